@@ -1,0 +1,68 @@
+"""Calendar dates as people write them. Only "today" depends on a zone."""
+
+import datetime as dt
+import re
+import zoneinfo
+from typing import TypeAlias
+
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.names import choose, fold
+
+DateLike: TypeAlias = dt.date | str | int | None
+
+_RELATIVE = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4})")
+
+
+def to_date(value: DateLike = None, tz: str | None = None) -> dt.date:
+    """The date that `value` names; none means today, locally or in the zone `tz`."""
+    zone = _zone(tz) if tz else None
+    text = "today" if value is None else str(value).strip()
+    if fold(text) in _RELATIVE:
+        # Whole days are added to the date, not hours to the time, which daylight saving bends.
+        return _now(zone).date() + dt.timedelta(days=_RELATIVE[fold(text)])
+    try:
+        return _read(text, zone)
+    except YachtError:
+        raise
+    except (ValueError, OverflowError):
+        raise YachtError(
+            f"{text!r} is not a date. Write it year first, as 2026-12-25, or today or yesterday."
+        ) from None
+
+
+def add_days(date: dt.date, days: int) -> dt.date:
+    try:
+        return date + dt.timedelta(days=days)
+    except OverflowError:
+        raise YachtError(f"{date} is too near the end of the calendar. Use another.") from None
+
+
+def _now(zone: dt.tzinfo | None) -> dt.datetime:
+    return dt.datetime.now(zone)
+
+
+def _read(text: str, zone: dt.tzinfo | None) -> dt.date:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return dt.date(*(int(part) for part in match.groups() if part))
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = map(int, match.groups())
+        day, month = max(first, second), min(first, second)
+        date = dt.date(year, month, day)
+        if month != day <= 12:
+            raise YachtError(
+                f"the date {text!r} is ambiguous: it could be {date} or "
+                f"{dt.date(year, day, month)}. Write it year first."
+            )
+        return date
+    moment = dt.datetime.fromisoformat(text)
+    return (moment.astimezone(zone) if zone and moment.tzinfo else moment).date()
+
+
+def _zone(name: str) -> dt.tzinfo:
+    try:
+        return zoneinfo.ZoneInfo(name)
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        known = sorted(zoneinfo.available_timezones())
+    return zoneinfo.ZoneInfo(choose(name, known, "time zone"))

@@ -1,0 +1,119 @@
+"""Text read in whatever way it was saved, and files written whole or not at all."""
+
+import codecs
+import os
+import shutil
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeAlias
+
+from yacht_sim.base.errors import YachtError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+_LARGEST_TYPED_FILE = 2**22
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# What word processors and chat programs put in place of the plain characters.
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\ufeff\u200b\ufe0e\ufe0f\x1a", "")
+)
+
+
+def to_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
+        raise YachtError(f"expected a file's path, not {path!r}.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown user)
+
+
+def is_file(path: object) -> bool:
+    """Whether `path` names a file; text too long or odd to be a path does not."""
+    try:
+        return to_path(path).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def read_bytes(path: PathLike, most: int = -1) -> bytes:
+    try:
+        with to_path(path).open("rb") as file:
+            return file.read(most)
+    except OSError as error:
+        raise YachtError(f"cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8 or UTF-16, marked or not, or else from the Windows code page."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding or "utf-8-sig")
+    except UnicodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def plain(text: str) -> str:
+    """Typed text with plain quotes, dashes, spaces and line ends."""
+    return "\n".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).splitlines())
+
+
+def read_typed(path: PathLike) -> str:
+    """The text of a small file that a person may have typed."""
+    data = read_bytes(path, _LARGEST_TYPED_FILE)
+    if len(data) == _LARGEST_TYPED_FILE:
+        raise YachtError(f"{path} is 4 MB or more, so it is not the file meant. Check the path.")
+    return plain(decode(data))
+
+
+def check_writable(path: PathLike) -> Path:
+    """Refuse, before any long work, a path that could not be written after it."""
+    target = Path(os.path.realpath(to_path(path)))
+    try:
+        if not target.parent.is_dir():
+            raise YachtError(f"the folder {target.parent} does not exist. Make it first.")
+        if target.exists() and not target.is_file():
+            raise YachtError(f"{path} is a folder or a device. Name a file.")
+        if not os.access(target.parent, os.W_OK) or (
+            target.exists() and not os.access(target, os.W_OK)
+        ):
+            raise YachtError(f"cannot write {path}: it is read-only. Choose another place.")
+    except OSError as error:
+        raise YachtError(f"cannot write {path}: {error.strerror}. Choose another name.") from None
+    return target
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is whole."""
+    target = check_writable(path)
+    draft = target.with_name(f".draft-{os.urandom(6).hex()}{target.suffix}")
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise YachtError(
+            f"cannot write {path}: {error.strerror or error}. Any earlier file is unchanged; "
+            "make room or choose another place."
+        ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")

@@ -1,0 +1,52 @@
+"""Figures in words that people can take in at a glance."""
+
+import math
+from collections.abc import Iterable
+
+_SCALES = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
+
+
+def odds(chance: float) -> str:
+    """A chance as a percentage or, when it is small, as `1 in 70 billion`."""
+    if math.isnan(chance):
+        return "-"
+    if chance <= 0:
+        return "never"
+    if chance >= 0.01:
+        return percent(chance)
+    if chance < 1e-300:
+        return "under 1 in 1e300"
+    one_in = float(f"{1 / chance:.{2 if chance < 1e-3 else 3}g}")
+    if one_in >= 1e15:
+        return f"1 in {one_in:.1e}".replace("e+", "e")
+    for size, name in _SCALES:
+        if one_in >= size:
+            return f"1 in {one_in / size:g} {name}"
+    return f"1 in {one_in:,.0f}"
+
+
+def percent(chance: float, against: float | None = None) -> str:
+    """A percentage that never rounds to a certainty. `against` is the exact `1 - chance`."""
+    if math.isnan(chance):
+        return "-"
+    against = 1 - chance if against is None else against
+    if against <= 0 or chance <= 0:
+        return "100%" if chance > 0 else "0%"
+    if against < 1e-4:
+        return ">99.99%"
+    return "<0.01%" if chance < 1e-4 else f"{chance:.2%}"
+
+
+def figure(value: float) -> str:
+    """A mean, to about five figures."""
+    if math.isnan(value):
+        return "-"
+    return f"{value:,.{2 if abs(value) < 1e3 else 1 if abs(value) < 1e5 else 0}f}"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def joined(items: Iterable[object], separator: str = " ") -> str:
+    return separator.join(map(str, items))

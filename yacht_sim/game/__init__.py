@@ -1,0 +1,1 @@
+"""The game itself: dice, hands, rules, and one readable engine that plays a run."""

@@ -1,0 +1,91 @@
+"""Dice as people type them and as a notebook draws them."""
+
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import plain
+from yacht_sim.base.html import Html
+from yacht_sim.base.numbers import whole
+from yacht_sim.base.wording import joined
+
+DiceLike: TypeAlias = str | int | Iterable[int]
+Faces: TypeAlias = tuple[int, ...]
+Positions: TypeAlias = tuple[int, ...]
+
+POSITIONS: Positions = (1, 2, 3, 4, 5)
+GLYPHS = "⚀⚁⚂⚃⚄⚅"
+
+_FROM_GLYPHS = str.maketrans(GLYPHS, "123456")
+_SEPARATORS = re.compile(r"[\s,;|/()\[\]]+|(?<=\d)-(?=\d)")
+_PIPS = ("4", "26", "246", "0268", "02468", "023568")  # cells of a three-by-three grid
+
+
+class Dice(tuple[int, ...]):
+    """A tuple of faces that draws itself in a notebook."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        return draw_dice(self)
+
+
+def read_faces(dice: DiceLike) -> Dice:
+    """Any number of faces, from `33456`, `3 3 4 5 6`, `3,3,4,5,6`, die glyphs or a list."""
+    if isinstance(dice, Iterable) and not isinstance(dice, str):
+        return Dice(whole(face, "a die's face", 1, 6) for face in dice)
+    digits = _SEPARATORS.sub("", plain(str(dice)).translate(_FROM_GLYPHS))
+    if stray := re.search(r"[^1-6]", digits):
+        raise YachtError(
+            f"{stray[0]!r} in {str(dice)[:40]!r} is not a die's face. "
+            "Type whole faces from 1 to 6, such as 33456."
+        )
+    return Dice(map(int, digits))
+
+
+def read_roll(dice: DiceLike) -> Dice:
+    """Five faces, in the order given."""
+    faces = read_faces(dice)
+    if len(faces) != 5:
+        raise YachtError(f"a roll has five dice, not {len(faces)}. Type all five, such as 33456.")
+    return faces
+
+
+def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
+    """Where to tap `dice` to keep these faces; the leftmost of dice that are alike."""
+    wanted = list(kept)
+    positions = []
+    for position, face in enumerate(dice, 1):
+        if face in wanted:
+            wanted.remove(face)
+            positions.append(position)
+    if wanted:
+        raise YachtError(
+            f"the dice {joined(dice)} have no {wanted[0]!r} left to keep. Keep only faces shown."
+        )
+    return tuple(positions)
+
+
+def faces_at(positions: Positions, dice: Faces) -> Faces:
+    return tuple(sorted(dice[position - 1] for position in positions))
+
+
+def draw_dice(dice: Faces, kept: Positions = ()) -> Html:
+    """A row of dice as SVG, with the kept ones in gold."""
+    shapes = []
+    for index, face in enumerate(dice):
+        left, fill = 26 * index, "#f5c84c" if index + 1 in kept else "#fff"
+        pips = "".join(
+            f"M{left + 6 + 6 * (cell % 3)} {6 + 6 * (cell // 3)}h0"
+            for cell in map(int, _PIPS[face - 1])
+        )
+        shapes.append(
+            f'<rect x="{left + 1}" y="1" width="22" height="22" rx="4" fill="{fill}"/>'
+            f'<path d="{pips}" stroke-width="4.2" stroke-linecap="round"/>'
+        )
+    return Html(
+        f'<svg width="{26 * len(dice)}" height="24" stroke="#333" role="img" '
+        f'aria-label="{joined(dice)}" style="vertical-align:middle;max-width:none">'
+        f"{''.join(shapes)}</svg>"
+    )

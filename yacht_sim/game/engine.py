@@ -1,0 +1,232 @@
+"""The readable engine. Every fast path is tested against it.
+
+A `Run` is immutable: each step returns a new one, so undoing is keeping the old.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from yacht_sim.base import html
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.wording import joined, plural
+from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, draw_dice, positions_of
+from yacht_sim.game.hands import HAND_NAMES
+from yacht_sim.game.rules import Rules
+from yacht_sim.game.state import Policy, Situation, State, ask, opening
+
+
+class Awaits(enum.Enum):
+    DICE = "a roll"
+    DECISION = "a keep or a confirm"
+    RELIC = "a relic"
+    NOTHING = "nothing: the run is over"
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """A finished play: the dice as shown, and the positions (1 to 5) kept at each reroll."""
+
+    stage: int
+    number: int
+    rolls: tuple[Dice, ...]
+    keeps: tuple[Positions, ...]
+    hand: str
+    points: int
+    multiplier: int
+    gain: int
+    score: int  # in this stage, after the play
+    total: int
+    cleared: bool
+    relic: int | None = None
+
+
+class Dealer(Protocol):
+    """Where dice and relics come from. It answers from the run alone, and so has no memory."""
+
+    def throw(self, run: Run) -> Faces | None:
+        """A face for each of `run.thrown`, or none if they are not known."""
+
+    def relic(self, run: Run) -> int | None:
+        """The relic for the stage just cleared, or none if it is not known."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Run:
+    """A run, finished or not, with every step that led here."""
+
+    rules: Rules
+    situation: Situation
+    awaits: Awaits = Awaits.DICE
+    plays: tuple[Play, ...] = ()
+    rolls: tuple[Dice, ...] = ()  # of the play in progress
+    keeps: tuple[Positions, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.plays[-1].total if self.plays else 0
+
+    @property
+    def stages_cleared(self) -> int:
+        return self.plays[-1].stage - (not self.plays[-1].cleared) if self.plays else 0
+
+    @property
+    def finished(self) -> bool:
+        return self.awaits is Awaits.NOTHING
+
+    @property
+    def won(self) -> bool:
+        return self.stages_cleared == self.rules.stages
+
+    @property
+    def relics(self) -> tuple[int, ...]:
+        """The relics held, in the order drawn."""
+        return tuple(play.relic for play in self.plays if play.relic)
+
+    @property
+    def thrown(self) -> Positions:
+        """The positions that the awaited roll fills."""
+        kept = self.keeps[-1] if self.keeps else ()
+        return tuple(position for position in POSITIONS if position not in kept)
+
+    @property
+    def state(self) -> State:
+        self._expect(Awaits.DECISION)
+        rerolls_left = self.rules.rerolls - len(self.keeps)
+        return State(Dice(sorted(self.rolls[-1])), rerolls_left, *self.situation, self.rules)
+
+    def roll(self, faces: Faces) -> Run:
+        """Land the thrown dice on `faces`, left to right. The last roll confirms itself."""
+        self._expect(Awaits.DICE)
+        dice = list(self.rolls[-1] if self.rolls else faces)
+        for position, face in zip(self.thrown, faces, strict=True):
+            dice[position - 1] = face
+        rolls = (*self.rolls, Dice(dice))
+        run = Run(self.rules, self.situation, Awaits.DECISION, self.plays, rolls, self.keeps)
+        return run.confirm() if len(self.keeps) == self.rules.rerolls else run
+
+    def keep(self, positions: Positions) -> Run:
+        """Keep these positions and throw the rest. Keeping all five confirms."""
+        self._expect(Awaits.DECISION)
+        if len(positions) == 5:
+            return self.confirm()
+        keeps = (*self.keeps, positions)
+        return Run(self.rules, self.situation, Awaits.DICE, self.plays, self.rolls, keeps)
+
+    def confirm(self) -> Run:
+        self._expect(Awaits.DECISION)
+        rules = self.rules
+        stage, plays_left, score, multiplier, held = self.situation
+        hand, points = rules.score(self.rolls[-1])
+        gain = points * multiplier
+        score += gain
+        cleared = score >= rules.targets[stage - 1]
+        number = rules.plays - plays_left + 1
+        scoring = hand, points, multiplier, gain, score, self.total + gain, cleared
+        plays = (*self.plays, Play(stage, number, self.rolls, self.keeps, *scoring))
+        if cleared and stage < rules.stages:
+            awaits = Awaits.RELIC if rules.relics.on_offer(held) else Awaits.DICE
+            return Run(rules, Situation(stage + 1, rules.plays, 0, multiplier, held), awaits, plays)
+        awaits = Awaits.NOTHING if cleared or plays_left == 1 else Awaits.DICE
+        return Run(rules, Situation(stage, plays_left - 1, score, multiplier, held), awaits, plays)
+
+    def take(self, relic: int) -> Run:
+        self._expect(Awaits.RELIC)
+        stage, plays_left, score, multiplier, held = self.situation
+        check_on_offer(self.rules, held, relic)
+        after = Situation(stage, plays_left, score, multiplier * relic, with_relic(held, relic))
+        plays = (*self.plays[:-1], replace(self.plays[-1], relic=relic))
+        return Run(self.rules, after, Awaits.DICE, plays)
+
+    def _expect(self, step: Awaits) -> None:
+        if self.awaits is not step:
+            raise YachtError(f"{step.value} cannot come here; the game awaits {self.awaits.value}.")
+
+    def __repr__(self) -> str:
+        return f"<run under {self.rules.name}: {outcome(self)}>"
+
+    def _repr_html_(self) -> str:
+        return draw_run(self, f"A run under {self.rules.name}: {outcome(self)}")
+
+
+def new_run(rules: Rules) -> Run:
+    return Run(rules, opening(rules))
+
+
+def with_relic(held: tuple[int, ...], relic: int) -> tuple[int, ...]:
+    return tuple(sorted((*held, relic)))
+
+
+def check_on_offer(rules: Rules, held: tuple[int, ...], relic: int) -> None:
+    offer = [candidate for candidate, _ in rules.relics.on_offer(held)]
+    if relic not in offer:
+        raise YachtError(
+            f"the rules '{rules.name}' cannot deal x{relic} as relic {len(held) + 1}, only "
+            f"x{joined(offer, ' or x')}. Check the relic, or choose rules that deal it."
+        )
+
+
+def deal(run: Run, dealer: Dealer) -> Run:
+    """Advance to the next decision or the end, or as far as the dealer knows."""
+    while True:
+        if run.awaits is Awaits.DICE and (faces := dealer.throw(run)):
+            run = run.roll(faces)
+        elif run.awaits is Awaits.RELIC and (relic := dealer.relic(run)):
+            run = run.take(relic)
+        else:
+            return run
+
+
+def play_run(policy: Policy, dealer: Dealer, rules: Rules) -> Run:
+    run = deal(new_run(rules), dealer)
+    while run.awaits is Awaits.DECISION:
+        run = deal(run.keep(positions_of(ask(policy, run.state), run.rolls[-1])), dealer)
+    return run
+
+
+def retrace(run: Run) -> Iterator[tuple[Run, Any]]:
+    """Each earlier point of `run`, with what came next: faces, positions kept or a relic."""
+    point = new_run(run.rules)
+    plays = [(play.rolls, play.keeps, True, play.relic) for play in run.plays]
+    for rolls, keeps, confirmed, relic in [*plays, (run.rolls, run.keeps, False, None)]:
+        decisions = [*keeps, POSITIONS] if confirmed else keeps
+        for index, dice in enumerate(rolls):
+            faces = tuple(dice[position - 1] for position in point.thrown)
+            yield point, faces
+            point = point.roll(faces)
+            if point.awaits is Awaits.DECISION and index < len(decisions):
+                yield point, decisions[index]
+                point = point.keep(decisions[index])
+        if relic:
+            yield point, relic
+            point = point.take(relic)
+
+
+def outcome(run: Run) -> str:
+    cleared = f"{run.stages_cleared} of {plural(run.rules.stages, 'stage')} cleared"
+    return f"{cleared}{'' if run.finished else ' so far'}, total {run.total:,}"
+
+
+def draw_run(run: Run, title: str, *notes: str) -> html.Html:
+    def rolls(shown: tuple[Dice, ...], keeps: tuple[Positions, ...]) -> html.Html:
+        drawn = [draw_dice(dice, kept) for dice, kept in zip(shown, (*keeps, ()), strict=False)]
+        return html.Html(" &rarr; ".join(drawn))
+
+    rows: list[tuple[object, ...]] = [
+        (
+            f"{play.stage}.{play.number}",
+            rolls(play.rolls, play.keeps),
+            HAND_NAMES[play.hand],
+            f"{play.points} × {play.multiplier:,}",
+            f"{play.total:,}",
+            f"×{play.relic}" if play.relic else "",
+        )
+        for play in run.plays
+    ]
+    if run.rolls:
+        rows.append(("", rolls(run.rolls, run.keeps), "", "", "", ""))
+    header = ("Play", "Dice (keep the gold ones)", "Hand", "Points", "Total", "Relic")
+    return html.table(title, header, rows, *notes)

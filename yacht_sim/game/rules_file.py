@@ -1,0 +1,55 @@
+"""Rules from a preset's name or a TOML file, and back to a file."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.files import PathLike, is_file, read_typed, write_text
+from yacht_sim.base.names import choose, fold, settings
+from yacht_sim.base.toml import check_format, parse_toml
+from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
+
+RulesLike: TypeAlias = Rules | PathLike | Mapping[str, Any] | None
+
+FORMAT = 1
+
+
+def load_rules(rules: RulesLike = None) -> Rules:
+    """Rules from a preset's name, a TOML file's path or a dict of settings; none is `guide`."""
+    if rules is None:
+        return PRESETS["guide"]
+    if isinstance(rules, Rules):
+        return rules
+    if isinstance(rules, Mapping):
+        given = settings(rules, (*SETTINGS, "format"), "setting")
+        check_format(given.pop("format", FORMAT), FORMAT)
+        return Rules(**given)
+    if not isinstance(rules, str | os.PathLike):
+        raise YachtError(f"rules must be Rules, a preset's name or a path, not {rules!r}.")
+    if isinstance(rules, str) and _names_a_preset(rules):
+        return PRESETS[choose(rules, PRESETS, "preset", otherwise="a TOML file's path")]
+    text = read_typed(rules)
+    with located(rules):
+        return load_rules(parse_toml(text))
+
+
+def save_rules(rules: RulesLike, path: PathLike) -> None:
+    """Write every setting to a TOML file that `load_rules` and `--rules` read."""
+    write_text(path, rules_toml(load_rules(rules)))
+
+
+def rules_toml(rules: Rules) -> str:
+    # Numbers, lists of numbers and fixed words: Python's repr is already TOML, a list to a line.
+    lines = [f"format = {FORMAT}"]
+    for key, value in rules.to_dict().items():
+        if isinstance(value, dict):
+            lines += ["", f"[{key}]", *(f"{name} = {item!r}" for name, item in value.items())]
+        else:
+            lines.append(f"{key} = {value!r}")
+    return "\n".join(lines).replace("'", '"') + "\n"
+
+
+def _names_a_preset(text: str) -> bool:
+    return fold(text) in map(fold, PRESETS) or not (re.search(r"[./\\]", text) or is_file(text))

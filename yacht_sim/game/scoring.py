@@ -1,0 +1,70 @@
+"""Points for whole arrays of rolls."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.jit import kernel
+from yacht_sim.game.dice import read_roll
+from yacht_sim.game.lattice import landings
+from yacht_sim.game.rules import hand_of_roll
+from yacht_sim.game.rules_file import RulesLike, load_rules
+
+_BATCH = 2**22  # rolls between chances for Ctrl-C
+
+
+def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
+    """The points of each roll: an array shaped (..., 5) gives one shaped (...)."""
+    rules = load_rules(rules)
+    faces = _as_faces(dice)
+    points_of_throw = np.array(rules.scores.points, np.int32)[hand_of_roll(rules)][landings(0)]
+    rolls = faces.reshape(-1, 5)
+    points = np.empty(len(rolls), np.int64)
+    for start in range(0, len(rolls), _BATCH):
+        batch = rolls[start : start + _BATCH].ravel()
+        if not _score(batch, points_of_throw, points[start : start + _BATCH]):
+            raise _bad_face(faces)
+    return points.reshape(faces.shape[:-1])[()]
+
+
+def _as_faces(dice: ArrayLike) -> Ints:
+    try:
+        faces = np.asarray(read_roll(dice) if isinstance(dice, str) else dice)
+    except YachtError:
+        raise
+    except ValueError:
+        raise YachtError("the rolls differ in length. Give five dice in each.") from None
+    if faces.shape[-1:] != (5,):
+        raise YachtError(f"dice must be shaped (..., 5), five to a roll, not {faces.shape}.")
+    if faces.dtype.kind not in "iuf":
+        raise YachtError(f"dice must be whole numbers from 1 to 6, not of type {faces.dtype}.")
+    if np.ma.is_masked(dice):  # type: ignore[no-untyped-call, unused-ignore]
+        raise YachtError("some dice are masked. Leave out the rolls that lack a die.")
+    if faces.dtype.kind == "f" or not faces.dtype.isnative:
+        if not np.isin(faces, range(1, 7)).all():
+            raise _bad_face(faces)
+        return faces.astype(np.uint8)
+    return faces
+
+
+def _bad_face(faces: Ints) -> YachtError:
+    index = tuple(np.argwhere(~np.isin(faces, range(1, 7)))[0].tolist())
+    return YachtError(
+        f"the die at {list(index)} is {faces[index]}. A face is a whole number from 1 to 6."
+    )
+
+
+@kernel
+def _score(faces: Ints, points_of_throw: Ints, points: Ints) -> bool:
+    """Read each five faces as a number in base six; false if any is not a face."""
+    for roll in range(len(points)):
+        throw = worst = np.uint64(0)
+        for die in range(5):
+            digit = np.uint64(faces[5 * roll + die]) - np.uint64(1)
+            worst = max(worst, digit)
+            throw = throw * np.uint64(6) + digit
+        if worst > np.uint64(5):
+            return False
+        points[roll] = points_of_throw[throw]
+    return True
