@@ -1,0 +1,1 @@
+"""Policies, the tables that they become, the solver and exact evaluation."""

@@ -1,0 +1,176 @@
+"""Walks over the lattice of keeps: up it with chances, down it with values.
+
+Throwing several dice is throwing one die several times, so a keep's value is the mean over its
+six one-die extensions: 1,260 additions in place of a 462 by 252 matrix. Everything summed has
+one sign, so a chance of 1e-15 keeps all its digits.
+"""
+
+import numpy as np
+
+from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.jit import kernel
+
+_ROLLS, _FIRST_ROLL, _KEEPS = 252, 210, 462
+
+TIE = 1e-12  # values this close, relatively, differ by rounding alone
+
+
+@kernel
+def _average_down(values: Floats, one_more: Ints) -> None:
+    """Given the value of each roll, fill in the value of each smaller keep."""
+    for keep in range(_FIRST_ROLL - 1, -1, -1):
+        total = 0.0
+        for face in range(6):
+            total += values[one_more[keep, face]]
+        values[keep] = total / 6
+
+
+@kernel
+def _throw_up(chances: Floats, one_more: Ints) -> None:
+    """Throw the missing dice: move the chance of each keep on to the rolls that it makes."""
+    for keep in range(_FIRST_ROLL):
+        share = chances[keep] / 6
+        chances[keep] = 0.0
+        for face in range(6):
+            chances[one_more[keep, face]] += share
+
+
+@kernel
+def _choose_up(first: Floats, second: Floats, one_more: Ints, best: Ints) -> None:
+    """Give each keep the least (first, second) among its sub-keeps; on a tie, its own."""
+    for keep in range(_KEEPS):
+        best[keep] = keep
+    for keep in range(_FIRST_ROLL):
+        mine, my_second, my_best = first[keep], second[keep], best[keep]
+        low, high = mine - TIE * abs(mine), mine + TIE * abs(mine)
+        second_high = my_second + TIE * abs(my_second)
+        for face in range(6):
+            larger = one_more[keep, face]
+            theirs, their_second, their_best = first[larger], second[larger], best[larger]
+            better = (theirs > high) | ((theirs >= low) & (their_second > second_high))
+            first[larger] = mine if better else theirs
+            second[larger] = my_second if better else their_second
+            best[larger] = my_best if better else their_best
+
+
+@kernel
+def solve_play(
+    first: Floats, second: Floats, hand_of_roll: Ints, one_more: Ints, keeps: Ints
+) -> tuple[float, float]:
+    """Fill `keeps[rerolls left - 1, roll]` to make the hands' (first, second) least on average."""
+    firsts, seconds = np.empty(_KEEPS), np.empty(_KEEPS)
+    best = np.empty(_KEEPS, np.uint16)
+    for rerolls_left in range(len(keeps) + 1):
+        # The smaller keeps hold the value of throwing on; all five is worth the hand itself.
+        for roll in range(_ROLLS):
+            firsts[_FIRST_ROLL + roll] = first[hand_of_roll[roll]]
+            seconds[_FIRST_ROLL + roll] = second[hand_of_roll[roll]]
+        if rerolls_left:
+            _choose_up(firsts, seconds, one_more, best)
+            for roll in range(_ROLLS):
+                keeps[rerolls_left - 1, roll] = best[_FIRST_ROLL + roll]
+        _average_down(firsts, one_more)
+        _average_down(seconds, one_more)
+    return firsts[0], seconds[0]
+
+
+@kernel
+def solve_situations(
+    low: int,
+    high: int,
+    safety_first: bool,
+    links: Ints,
+    gains: Ints,
+    leg_of: Ints,
+    next_entries: Ints,
+    next_chances: Floats,
+    hand_of_roll: Ints,
+    one_more: Ints,
+    fail: Floats,
+    clear: Floats,
+    score: Floats,
+    keeps: Ints,
+) -> None:
+    """Solve situations `high - 1` down to `low`, given the values of all later places."""
+    risk, shortfall = np.empty(9), np.empty(9)
+    for at in range(high - 1, low - 1, -1):
+        leg, onward = leg_of[at], 0.0
+        for draw in range(next_entries.shape[1]):
+            onward += next_chances[leg, draw] * score[next_entries[leg, draw]]
+        score[len(links) + leg] = onward
+        # Near 1 a chance has lost its digits, so a hopeless stage is judged by its clears.
+        hopeless = True
+        for roll in range(_ROLLS):
+            hopeless &= clear[links[at, hand_of_roll[roll]]] < 0.5
+        for hand in range(9):
+            place = links[at, hand]
+            risk[hand] = -clear[place] if hopeless else fail[place]
+            shortfall[hand] = -(gains[at, hand] + score[place])
+        first, second = (risk, shortfall) if safety_first else (shortfall, risk)
+        one, two = solve_play(first, second, hand_of_roll, one_more, keeps[at])
+        least_risk, score[at] = (one, -two) if safety_first else (two, -one)
+        fail[at] = 1 + least_risk if hopeless else least_risk
+        clear[at] = -least_risk if hopeless else 1 - least_risk
+
+
+@kernel
+def follow_plays(
+    keeps: Ints, hand_of_roll: Ints, one_more: Ints, hands: Floats, visits: Floats
+) -> None:
+    """Add up how often each play ends on each hand, and, if `visits` has rows, each decision."""
+    rolled, kept = np.zeros(_KEEPS), np.zeros(_KEEPS)
+    for at in range(len(keeps)):
+        kept[0] = 1.0
+        for rerolls_left in range(keeps.shape[1], -1, -1):
+            _throw_up(kept, one_more)
+            rolled, kept = kept, rolled
+            for roll in range(_ROLLS):
+                chance, keep = rolled[_FIRST_ROLL + roll], _FIRST_ROLL
+                rolled[_FIRST_ROLL + roll] = 0.0
+                if rerolls_left:
+                    keep = keeps[at, rerolls_left - 1, roll]
+                    if len(visits):
+                        visits[at, rerolls_left - 1, roll] = chance
+                if keep >= _FIRST_ROLL:
+                    hands[at, hand_of_roll[roll]] += chance
+                else:
+                    kept[keep] += chance
+
+
+@kernel
+def value_keeps(
+    keeps: Ints, payoffs: Floats, hand_of_roll: Ints, one_more: Ints, values: Floats
+) -> None:
+    """Fill `values[play, throws left - 1, keep]` with the mean payoff of playing on by `keeps`."""
+    for at in range(len(keeps)):
+        for rerolls_left in range(keeps.shape[1] + 1):
+            row = values[at, rerolls_left]
+            for roll in range(_ROLLS):
+                if rerolls_left:
+                    chosen = keeps[at, rerolls_left - 1, roll]
+                    row[_FIRST_ROLL + roll] = values[at, rerolls_left - 1, chosen]
+                else:
+                    row[_FIRST_ROLL + roll] = payoffs[at, hand_of_roll[roll]]
+            _average_down(row, one_more)
+            for roll in range(_ROLLS):
+                row[_FIRST_ROLL + roll] = payoffs[at, hand_of_roll[roll]]
+
+
+@kernel
+def spread_reach(
+    hands: Floats,
+    links: Ints,
+    leg_of: Ints,
+    next_entries: Ints,
+    next_chances: Floats,
+    reach: Floats,
+) -> None:
+    """Fill in the share of runs that reach each place."""
+    reach[0] = 1.0
+    for at in range(len(links)):
+        for hand in range(9):
+            reach[links[at, hand]] += reach[at] * hands[at, hand]
+        leg = leg_of[at]
+        if at + 1 == len(links) or leg_of[at + 1] != leg:
+            for draw in range(next_entries.shape[1]):
+                reach[next_entries[leg, draw]] += reach[len(links) + leg] * next_chances[leg, draw]

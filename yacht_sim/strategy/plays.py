@@ -1,0 +1,49 @@
+"""What a table's keeps make of single plays: hands, decisions met, and each keep's value."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from yacht_sim.base.arrays import Floats, Ints, frozen
+from yacht_sim.game.hands import HANDS
+from yacht_sim.game.lattice import KEEPS, ONE_MORE
+from yacht_sim.strategy import kernels
+
+_BATCH = 1024  # situations between chances for Ctrl-C
+
+
+def batches(situations: int) -> Iterator[slice]:
+    for start in range(0, situations, _BATCH):
+        yield slice(start, min(start + _BATCH, situations))
+
+
+def hand_chances(keeps: Ints, hand_of_roll: Ints) -> Floats:
+    """[play, hand]: the chance that each play ends on each hand."""
+    hands, no_visits = np.zeros((len(keeps), len(HANDS))), np.zeros((0, 0, 0))
+    for batch in batches(len(keeps)):
+        kernels.follow_plays(frozen(keeps[batch]), hand_of_roll, ONE_MORE, hands[batch], no_visits)
+    return hands
+
+
+def decision_chances(keeps: Ints, hand_of_roll: Ints) -> Floats:
+    """[play, rerolls left - 1, roll]: the chance that each play meets each decision."""
+    hands, visits = np.zeros((len(keeps), len(HANDS))), np.zeros(keeps.shape)
+    kernels.follow_plays(frozen(keeps[:]), hand_of_roll, ONE_MORE, hands, visits)
+    return visits
+
+
+def keep_values(keeps: Ints, payoffs: Floats, hand_of_roll: Ints) -> Floats:
+    """[play, rerolls left - 1, keep]: the mean of `payoffs[play, hand]` after each keep.
+
+    One row more than the rules have rerolls stands for the first roll, as a keep of no dice.
+    """
+    values = np.empty((len(keeps), keeps.shape[1] + 1, len(KEEPS)))
+    payoffs = np.array(payoffs, np.float64, order="C")
+    kernels.value_keeps(frozen(keeps[:]), payoffs, hand_of_roll, ONE_MORE, values)
+    return values
+
+
+def hands_after_keeps(keeps: Ints, hand_of_roll: Ints) -> Floats:
+    """[rerolls left - 1, keep, hand] for one play: the hands that each keep ends on."""
+    one_for_each_hand = np.repeat(keeps[None], len(HANDS), axis=0)
+    return keep_values(one_for_each_hand, np.eye(len(HANDS)), hand_of_roll).transpose(1, 2, 0)

@@ -1,0 +1,94 @@
+"""What exact and simulated results share, and the stamp that says where a table came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yacht_sim.base import html
+from yacht_sim.base.arrays import Floats
+from yacht_sim.base.version import __version__
+from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.game.rules import Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    policy: str
+    rules: Rules
+    survival: Floats  # for each stage, the share of all runs that clear it
+    lost_at_stage: Floats
+    mean_score: float
+
+    @property
+    def win(self) -> float:
+        return float(self.survival[-1])
+
+    @property
+    def loss(self) -> float:
+        return float(self.lost_at_stage.sum()) if self.win > 0.5 else 1 - self.win
+
+    @property
+    def mean_stages(self) -> float:
+        return float(self.survival.sum())
+
+    @property
+    def version(self) -> str:
+        return __version__
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a stage. `stage_loss` is the chance of failing it, having reached it."""
+        reached = self.survival + self.lost_at_stage
+        columns = {
+            "policy": self.policy,
+            "stage": np.arange(1, self.rules.stages + 1),
+            "target": self.rules.targets,
+            "survival": self.survival,
+            "lost_at_stage": self.lost_at_stage,
+            "stage_loss": self.lost_at_stage / np.where(reached, reached, np.nan),
+        }
+        return tidy(columns, self.rules, policy=self.policy)
+
+    def _method(self) -> str:
+        return "exact"
+
+    def _headline(self) -> str:
+        return (
+            f"{self.policy} under {self.rules.name}, {self._method()}: "
+            f"wins {percent(self.win, self.loss)}, loses {odds(self.loss)}, "
+            f"mean score {figure(self.mean_score)}"
+        )
+
+    def __repr__(self) -> str:
+        return f"<{self._headline()}>"
+
+    def _repr_html_(self) -> str:
+        losses = self.lost_at_stage.cumsum()
+        rows = zip(
+            range(1, self.rules.stages + 1),
+            self.rules.targets,
+            map(percent, self.survival, losses),
+            map(odds, self.lost_at_stage),
+            strict=True,
+        )
+        return html.table(self._headline(), ("Stage", "Target", "Survive", "Lost here"), rows)
+
+
+def stamp(rules: Rules, **facts: Any) -> dict[str, Any]:
+    """What every result records: its rules, policy, seed and our version, and any other facts."""
+    basics = {"rules_name": rules.name, "rules": rules.to_dict(), "policy": None, "seed": None}
+    return basics | facts | {"version": __version__}
+
+
+def tidy(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
+    """A DataFrame of `data` with the stamp as its `attrs`."""
+    import pandas as pd
+
+    frame = pd.DataFrame(data)
+    frame.attrs.update(stamp(rules, **facts))
+    return frame
