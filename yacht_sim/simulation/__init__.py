@@ -1,0 +1,1 @@
+"""Monte Carlo: millions of runs, with every roll rolled."""

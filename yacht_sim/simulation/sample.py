@@ -1,0 +1,109 @@
+"""What a simulation found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.numbers import whole
+from yacht_sim.base.progress import progress
+from yacht_sim.base.wording import plural
+from yacht_sim.game.engine import Run
+from yacht_sim.simulation import intervals, players
+from yacht_sim.simulation.intervals import Interval
+from yacht_sim.simulation.tally import Tally
+from yacht_sim.strategy.results import Result, tidy
+from yacht_sim.strategy.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROWS_IN_MEMORY = 50_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample(Result):
+    """A policy's simulated results, with standard errors and 95% intervals."""
+
+    runs: int
+    seed: int
+    _tally: Tally = field(repr=False)
+    _table: Table | None = field(repr=False)
+    _player: players.Player = field(repr=False)
+
+    @property
+    def loss(self) -> float:
+        return sum(self._tally.ends[:-1]) / self.runs
+
+    @property
+    def win_interval(self) -> Interval:
+        return intervals.for_share(self._tally.ends[-1], self.runs)
+
+    @property
+    def loss_interval(self) -> Interval:
+        return intervals.for_share(sum(self._tally.ends[:-1]), self.runs)
+
+    @property
+    def mean_score_interval(self) -> Interval:
+        return intervals.for_mean(self.mean_score, self.mean_score_se)
+
+    @property
+    def win_se(self) -> float:
+        """Zero when every run ends alike; `win_interval` is the honest guide there."""
+        return intervals.standard_error(self._tally.ends[-1], self._tally.ends[-1], self.runs)
+
+    @property
+    def mean_score_se(self) -> float:
+        return intervals.standard_error(self._tally.score, self._tally.score_squares, self.runs)
+
+    @property
+    def mean_stages_se(self) -> float:
+        ends = self._tally.ends
+        total, squares = (sum(n * done**power for done, n in enumerate(ends)) for power in (1, 2))
+        return intervals.standard_error(total, squares, self.runs)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a stage, with intervals for the survival and the losses."""
+        frame, ends = super().to_frame(), self._tally.ends
+        survivors = [sum(ends[stage:]) for stage in range(1, len(ends))]
+        for name, counts in (("survival", survivors), ("lost_at_stage", ends[:-1])):
+            bounds = [intervals.for_share(count, self.runs) for count in counts]
+            frame[f"{name}_low"], frame[f"{name}_high"] = np.array(bounds).T
+        frame.attrs.update(seed=self.seed, runs=self.runs)
+        return frame
+
+    def rows(self) -> pd.DataFrame:
+        """One row a run. To keep memory flat, `save_rows` streams them to Parquet instead."""
+        if self.runs > MAX_ROWS_IN_MEMORY:
+            raise YachtError(
+                f"{self.runs:,} rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held "
+                "in memory. Stream them to a .parquet file with save_rows."
+            )
+        return next(self._row_frames(self.runs))
+
+    def replay(self, run: int) -> Run:
+        """Run number `run`, from 0, roll by roll on the readable engine."""
+        return players.replay(self._table, self.seed, whole(run, "the run", 0, self.runs - 1))
+
+    def _row_frames(self, size: int) -> Iterator[pd.DataFrame]:
+        with progress("Listing runs", self.runs) as advance:
+            for first in range(0, self.runs, size):
+                scores, cleared = players.blank_rows(min(size, self.runs - first))
+                for start in range(0, len(scores), players.BATCH):
+                    batch = slice(start, start + players.BATCH)
+                    self._player.play(first + start, players.Rows(scores[batch], cleared[batch]))
+                    advance(len(scores[batch]))
+                columns = {
+                    "run": np.arange(first, first + len(scores)),
+                    "stages_cleared": cleared.astype(np.int64),
+                    "won": cleared == self.rules.stages,
+                    "score": scores,
+                }
+                yield tidy(columns, self.rules, policy=self.policy, seed=self.seed, runs=self.runs)
+
+    def _method(self) -> str:
+        return f"{plural(self.runs, 'run')} with seed {self.seed}"

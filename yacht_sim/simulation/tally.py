@@ -1,0 +1,53 @@
+"""Whole-number sums over runs, which add up alike in any order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from yacht_sim.simulation import kernels
+from yacht_sim.simulation.players import BATCH, Player, Rows, blank_rows
+
+
+@dataclass
+class Tally:
+    """One policy's sums. The last three compare it, run for run, with the first policy."""
+
+    ends: list[int]  # runs by stages cleared
+    score: int = 0
+    score_squares: int = 0
+    only_we_won: int = 0
+    only_they_won: int = 0
+    gap_squares: int = 0
+
+    def add(self, other: Tally) -> None:
+        self.ends = [ours + theirs for ours, theirs in zip(self.ends, other.ends, strict=True)]
+        self.score += other.score
+        self.score_squares += other.score_squares
+        self.only_we_won += other.only_we_won
+        self.only_they_won += other.only_they_won
+        self.gap_squares += other.gap_squares
+
+
+def blank_tallies(policies: int, stages: int) -> list[Tally]:
+    return [Tally([0] * (stages + 1)) for _ in range(policies)]
+
+
+def tally_chunk(players: Sequence[Player], stages: int, runs: range) -> list[Tally]:
+    """Play `runs` under every policy. The range starts at a multiple of `BATCH`."""
+    tallies = blank_tallies(len(players), stages)
+    first_buffer, other_buffer = blank_rows(BATCH), blank_rows(BATCH)
+    for start in runs[::BATCH]:
+        size = min(BATCH, runs.stop - start)
+        first, other = (Rows(*(c[:size] for c in rows)) for rows in (first_buffer, other_buffer))
+        for number, (player, tally) in enumerate(zip(players, tallies, strict=True)):
+            rows = other if number else first
+            player.play(start, rows)
+            ends = np.zeros(stages + 1, np.int64)
+            sums: tuple[float, ...] = kernels.tally_runs(*rows, ends)
+            if number:
+                sums += kernels.tally_pairs(*rows, *first, stages)
+            tally.add(Tally(ends.tolist(), *map(int, sums)))
+    return tallies
