@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
 from yacht_sim.base.version import __version__
-from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.base.wording import figure, joined, odds, percent
+from yacht_sim.game.engine import Play, Run
 from yacht_sim.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -92,3 +93,15 @@ def tidy(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
     frame = pd.DataFrame(data)
     frame.attrs.update(stamp(rules, **facts))
     return frame
+
+
+def run_frame(run: Run, **facts: Any) -> pd.DataFrame:
+    """One row for each finished play. Rolls and keeps are text, with `>` between them."""
+    names = [field.name for field in fields(Play)]
+    columns = {name: [getattr(play, name) for play in run.plays] for name in names}
+    for name in ("rolls", "keeps"):
+        columns[name] = [
+            joined((joined(part, "") or "none" for part in parts), " > ") for parts in columns[name]
+        ]
+    columns["relic"] = [relic or 0 for relic in columns["relic"]]
+    return tidy(columns, run.rules, **facts)

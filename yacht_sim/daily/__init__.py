@@ -1,0 +1,1 @@
+"""A date's dice: recipes, sources, the planner and calibration."""

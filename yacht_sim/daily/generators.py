@@ -1,0 +1,158 @@
+"""The random number generators of browser games, bit for bit as JavaScript runs them."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, islice
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from yacht_sim.base.arrays import Floats
+from yacht_sim.daily.hashes import MASK, signed, xmur3_output
+
+Seed: TypeAlias = int | str
+
+MULBERRY_STEP, SPLITMIX_STEP = 0x6D2B79F5, 0x9E3779B9
+
+
+@dataclass(frozen=True)
+class Generator:
+    """`values(seed, n)` are its first raw outputs; a draw is an output divided by `modulus`."""
+
+    values: Callable[[Any, int], Floats]
+    modulus: int = 2**32
+    states: int = 2**32  # how many seeds it can tell apart
+
+
+def _counter(step: int, mix: Callable[[Any], Any]) -> Generator:
+    """The state only counts, so a whole stream is mixed at once."""
+
+    def values(seed: int, length: int) -> Floats:
+        states = np.arange(1, length + 1, dtype=np.uint32) * np.uint32(step) + np.uint32(seed)
+        return np.asarray(mix(states), np.float64)
+
+    return Generator(values)
+
+
+def _chain(
+    outputs: Callable[[Any], Iterator[float]], modulus: int = 2**32, states: int = 2**32
+) -> Generator:
+    return Generator(lambda seed, n: np.fromiter(outputs(seed), np.float64, n), modulus, states)
+
+
+def _mulberry_scramble(bits: Any) -> Any:
+    bits = (bits ^ bits >> 15) * (bits | 1) & MASK
+    return bits ^ (bits + (bits ^ bits >> 7) * (bits | 61)) & MASK
+
+
+def _mulberry(bits: Any) -> Any:
+    bits = _mulberry_scramble(bits)
+    return bits ^ bits >> 14
+
+
+def _splitmix(first: int, shift: int, second: int, last_shift: int, bits: Any) -> Any:
+    bits = (bits ^ bits >> 16) * first
+    bits = (bits ^ bits >> shift) * second
+    return bits ^ bits >> last_shift
+
+
+def _mulberry_feedback(state: int) -> Iterator[int]:
+    while True:
+        state = _mulberry_scramble((state + MULBERRY_STEP) & MASK)
+        yield state ^ state >> 14
+
+
+def _mulberry_output_feedback(state: int) -> Iterator[int]:
+    while True:
+        state = _mulberry((state + MULBERRY_STEP) & MASK)
+        yield state
+
+
+def _lcg(factor: float, increment: int, modulus: int, states: int = 0) -> Generator:
+    """With a float for `factor`, the product rounds as it does under JavaScript's `*`."""
+
+    def outputs(state: float) -> Iterator[float]:
+        while True:
+            state = (state * factor + increment) % modulus
+            yield state
+
+    return _chain(outputs, modulus, states or modulus)
+
+
+def _xorshift(before_shifting_right: Callable[[int], int], state: int) -> Iterator[int]:
+    while True:
+        state ^= state << 13 & MASK
+        state ^= before_shifting_right(state) >> 17 & MASK
+        state ^= state << 5 & MASK
+        yield state
+
+
+def _sfc32(a: int, b: int, c: int, counter: int) -> Iterator[int]:
+    while True:
+        output = (a + b + counter) & MASK
+        a, b, c = b ^ b >> 9, (c + (c << 3)) & MASK, ((c << 21 | c >> 11) + output) & MASK
+        counter += 1
+        yield output
+
+
+def _sfc32_from_xmur3(seed: int) -> Iterator[int]:
+    words = [seed]
+    for _ in range(3):
+        words.append(xmur3_output(words[-1]))
+    return _sfc32(*words)
+
+
+def _sfc32_padded(seed: int) -> Iterator[int]:
+    return islice(_sfc32(0x9E3779B9, 0x243F6A88, 0xB7E15162, seed), 15, None)
+
+
+def _sine(seed: int) -> Iterator[float]:
+    for angle in count(seed):
+        scaled = math.sin(angle) * 10000
+        yield scaled - math.floor(scaled)
+
+
+def _arc4(key: bytes) -> Iterator[int]:
+    box, j = list(range(256)), 0
+    for i in range(256):
+        j = (j + box[i] + key[i % len(key)]) & 255
+        box[i], box[j] = box[j], box[i]
+    i = j = 0
+    while True:
+        i = (i + 1) & 255
+        j = (j + box[i]) & 255
+        box[i], box[j] = box[j], box[i]
+        yield box[(box[i] + box[j]) & 255]
+
+
+def _seedrandom(seed: Seed) -> Iterator[float]:
+    """ARC4 less its first 256 bytes, read until a draw has 53 significant bits."""
+    stream = islice(_arc4((seed if isinstance(seed, str) else f"{seed}\0").encode()), 256, None)
+    while True:
+        bits, width = int.from_bytes(bytes(islice(stream, 7))), 56
+        while bits < 2**52:
+            bits, width = bits << 8 | next(stream), width + 8
+        spare = bits.bit_length() - 53
+        yield math.ldexp(bits >> spare, spare - width)
+
+
+GENERATORS = {
+    "mulberry32": _counter(MULBERRY_STEP, _mulberry),
+    "lcg-9301": _lcg(9301, 49297, 233280),
+    "lcg-16807": _lcg(16807, 0, 2**31 - 1),
+    "lcg-1664525": _lcg(1664525, 1013904223, 2**32),
+    "lcg-1103515245": _lcg(1103515245, 12345, 2**31),
+    "lcg-1103515245-lossy": _lcg(1103515245.0, 12345, 2**31, states=2**23),
+    "mulberry32-feedback": _chain(_mulberry_feedback),
+    "mulberry32-output-feedback": _chain(_mulberry_output_feedback),
+    "sine": _chain(_sine, modulus=1),
+    "seedrandom": _chain(_seedrandom, modulus=1),
+    "xorshift32": _chain(partial(_xorshift, int)),
+    "xorshift32-signed": _chain(partial(_xorshift, signed)),
+    "splitmix32": _counter(SPLITMIX_STEP, partial(_splitmix, 0x21F0AAAD, 15, 0x735A2D97, 15)),
+    "splitmix32-murmur": _counter(SPLITMIX_STEP, partial(_splitmix, 0x85EBCA6B, 13, 0xC2B2AE35, 16)),
+    "sfc32": _chain(_sfc32_from_xmur3),
+    "sfc32-padded": _chain(_sfc32_padded),
+}

@@ -1,0 +1,152 @@
+"""Run records: short plain text that can be typed by hand or pasted into a chat.
+
+    date: 2026-12-25
+    rules: guide
+    61166 keep 666 66466 keep 6666 66266 relic 3
+    26666 keep 6666 26666 ...
+
+A line is a play, and its end confirms the last roll; `...` leaves the play open.
+"""
+
+import datetime as dt
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from yacht_sim.base.dates import to_date
+from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.files import PathLike, is_file, plain, read_typed, to_path, write_text
+from yacht_sim.base.names import choose
+from yacht_sim.base.numbers import whole
+from yacht_sim.base.toml import check_format
+from yacht_sim.base.wording import joined
+from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
+from yacht_sim.game.engine import Run, new_run
+from yacht_sim.game.moves import play_line, reroll_positions
+from yacht_sim.game.rules import PRESETS, Rules
+from yacht_sim.game.rules_file import load_rules
+
+FORMAT = 1
+
+_HEADER = re.compile(r"([A-Za-z][A-Za-z _-]*?)\s*:\s*(.*)")
+_TITLE = re.compile(r"yacht[ _-]?sim\s+run\s+(\S+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A run, and where its dice came from: a seed, a source's path, or else the player's eyes."""
+
+    run: Run
+    date: dt.date | None = None
+    seed: int | None = None
+    source: str | None = None
+
+    def __str__(self) -> str:
+        rules = self.run.rules
+        preset = rules.name if rules.name in PRESETS else json.dumps(rules.to_dict())
+        headers = {"date": self.date, "rules": preset, "seed": self.seed, "source": self.source}
+        lines = [f"yacht-sim run {FORMAT}"]
+        lines += [f"{key}: {value}" for key, value in headers.items() if value is not None]
+        for play in self.run.plays:
+            relic = f" relic {play.relic}" if play.relic else ""
+            lines.append(_write_play(play.rolls, play.keeps) + relic)
+        if self.run.rolls:
+            lines.append(_write_play(self.run.rolls, self.run.keeps) + " ...")
+        return "\n".join(lines) + "\n"
+
+    def save(self, path: PathLike) -> None:
+        write_text(path, str(self))
+
+    def _repr_html_(self) -> str:
+        return self.run._repr_html_()
+
+
+RecordLike: TypeAlias = Record | Run | PathLike
+
+
+def load_record(record: RecordLike, rules: Any = None) -> Record:
+    """A record from a file's path or from its text. `rules` serves if it names none."""
+    if isinstance(record, Record | Run):
+        record = record if isinstance(record, Record) else Record(record)
+        _agreed(record.run.rules, rules)
+        return record
+    if isinstance(record, str) and not is_file(record) and _is_text(record):
+        return parse_record(plain(record), rules)
+    text = read_typed(record)
+    with located(record):
+        return parse_record(text, rules, near=record)
+
+
+def parse_record(text: str, rules: Any = None, *, near: PathLike | None = None) -> Record:
+    """`near` is the record's own path, beside which a rules file that it names is sought."""
+    headers: dict[str, Any] = {}
+    plays = []
+    for number, typed in enumerate(text.splitlines(), 1):
+        line = re.sub(r"(^|\s)#.*|^```.*", "", typed.strip().lstrip("> ")).strip()
+        with located(f"line {number}"):
+            if title := _TITLE.fullmatch(line):
+                check_format(title[1], FORMAT)
+            elif header := _HEADER.fullmatch(line):
+                key = choose(header[1], ("date", "rules", "seed", "source"), "header")
+                if key in headers:
+                    raise YachtError(f"'{key}' is given twice. Keep one.")
+                headers[key] = _read_header(key, header[2], near)
+            elif line:
+                plays.append((number, line))
+    if not plays and not headers:
+        raise YachtError("the record is empty. Write a play on each line, as: 61166 keep 666 66466")
+    run = new_run(_agreed(headers.pop("rules", None), rules))
+    for number, line in plays:
+        with located(f"line {number}"):
+            if run.rolls:
+                raise YachtError("the line before leaves its play open. Put a play on one line.")
+            run = play_line(run, line)
+    return Record(run, **headers)
+
+
+def _is_text(record: str) -> bool:
+    return "\n" in record or not re.search(r"[\\/]|\.[A-Za-z]+$|^[^\W\d]\S*$", record)
+
+
+def _agreed(own: Rules | None, asked: Any) -> Rules:
+    if own is None:
+        return load_rules(asked)
+    if asked is not None and load_rules(asked) != own:
+        raise YachtError(f"the run was played under '{own.name}'. Leave out the other rules.")
+    return own
+
+
+def _read_header(key: str, value: str, near: PathLike | None) -> object:
+    if key == "date":
+        return to_date(value)
+    if key == "seed":
+        return whole(value, "the seed", 0, 2**64 - 1)
+    if key == "source":
+        return value
+    if value.startswith("{"):
+        try:
+            table = json.loads(value)
+        except (ValueError, RecursionError) as error:
+            raise YachtError(f"the rules are not valid JSON: {error}. Name a preset.") from None
+        return load_rules(table)
+    beside = to_path(near).parent / value if near else None
+    return load_rules(beside if is_file(beside) else value)
+
+
+def _write_play(rolls: tuple[Faces, ...], keeps: tuple[Positions, ...]) -> str:
+    words = []
+    for index, dice in enumerate(rolls):
+        words.append(joined(dice, ""))
+        if index < len(keeps):
+            after = rolls[index + 1] if index + 1 < len(rolls) else None
+            words += ["keep", _write_keep(dice, keeps[index], after)]
+    return joined(words)
+
+
+def _write_keep(dice: Faces, keep: Positions, after: Faces | None) -> str:
+    """The faces kept, unless they would leave a doubt about which dice those are."""
+    faces = faces_at(keep, dice)
+    if reroll_positions(faces, dice, after) == keep:
+        return joined(faces, "") or "none"
+    return joined((dice[p - 1] if p in keep else "-" for p in POSITIONS), "")
