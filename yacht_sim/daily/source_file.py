@@ -19,7 +19,7 @@ from yacht_sim.daily.hashes import MASK
 from yacht_sim.daily.recipe import Recipe, check_tweak, checked
 from yacht_sim.daily.source import DEFAULT_SOURCE, Known, Source
 from yacht_sim.game.dice import DiceLike, read_faces
-from yacht_sim.game.engine import Awaits, retrace
+from yacht_sim.game.engine import thrown_dice
 from yacht_sim.game.record import Record, parse_record
 from yacht_sim.game.relics import read_relics
 
@@ -95,8 +95,7 @@ def _unusual(part: Recipe | Draws, always: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _from_record(record: Record) -> Source:
-    throws = [step for point, step in retrace(record.run) if point.awaits is Awaits.DICE]
-    source = recorded_dice([face for throw in throws for face in throw], record.run.relics)
+    source = recorded_dice(thrown_dice(record.run), record.run.relics)
     return replace(source, _days={record.date: source._days[None]})
 
 

@@ -205,6 +205,12 @@ def retrace(run: Run) -> Iterator[tuple[Run, Any]]:
             point = point.take(relic)
 
 
+def thrown_dice(run: Run) -> Faces:
+    """Every die thrown so far, in order."""
+    throws = (faces for point, faces in retrace(run) if point.awaits is Awaits.DICE)
+    return tuple(face for faces in throws for face in faces)
+
+
 def outcome(run: Run) -> str:
     cleared = f"{run.stages_cleared} of {plural(run.rules.stages, 'stage')} cleared"
     return f"{cleared}{'' if run.finished else ' so far'}, total {run.total:,}"

@@ -28,6 +28,7 @@ from yacht_sim.game.rules import PRESETS, Rules
 from yacht_sim.game.rules_file import load_rules
 
 FORMAT = 1
+MAX_SEED = 2**32 - 1
 
 _HEADER = re.compile(r"([A-Za-z][A-Za-z _-]*?)\s*:\s*(.*)")
 _TITLE = re.compile(r"yacht[ _-]?sim\s+run\s+(\S+)", re.IGNORECASE)
@@ -121,7 +122,7 @@ def _read_header(key: str, value: str, near: PathLike | None) -> object:
     if key == "date":
         return to_date(value)
     if key == "seed":
-        return whole(value, "the seed", 0, 2**64 - 1)
+        return whole(value, "the seed", 0, MAX_SEED)
     if key == "source":
         return value
     if value.startswith("{"):

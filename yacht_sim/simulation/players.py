@@ -17,7 +17,14 @@ from yacht_sim.simulation.track import Track, lay_track
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.table import Table
 
-BATCH = 2**16  # runs summed at a time; fixed, so that rounding never depends on who does the work
+
+def batch_size(rules: Rules) -> int:
+    """Runs summed at a time. The rules alone fix it, so rounding cannot depend on who works."""
+    return 2**23 >> max(7, most_rolls(rules).bit_length())
+
+
+def most_rolls(rules: Rules) -> int:
+    return rules.stages * rules.plays * (rules.rerolls + 1)
 
 
 class Rows(NamedTuple):

@@ -77,11 +77,11 @@ class Sample(Result):
         return frame
 
     def rows(self) -> pd.DataFrame:
-        """One row a run. To keep memory flat, `save_rows` streams them to Parquet instead."""
+        """One row a run. To keep memory flat, `export_rows` streams them to Parquet instead."""
         if self.runs > MAX_ROWS_IN_MEMORY:
             raise YachtError(
                 f"{self.runs:,} rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held "
-                "in memory. Stream them to a .parquet file with save_rows."
+                "in memory. Stream them to a .parquet file with export_rows."
             )
         return next(self._row_frames(self.runs))
 
@@ -90,11 +90,12 @@ class Sample(Result):
         return players.replay(self._table, self.seed, whole(run, "the run", 0, self.runs - 1))
 
     def _row_frames(self, size: int) -> Iterator[pd.DataFrame]:
+        step = players.batch_size(self.rules)
         with progress("Listing runs", self.runs) as advance:
             for first in range(0, self.runs, size):
                 scores, cleared = players.blank_rows(min(size, self.runs - first))
-                for start in range(0, len(scores), players.BATCH):
-                    batch = slice(start, start + players.BATCH)
+                for start in range(0, len(scores), step):
+                    batch = slice(start, start + step)
                     self._player.play(first + start, players.Rows(scores[batch], cleared[batch]))
                     advance(len(scores[batch]))
                 columns = {

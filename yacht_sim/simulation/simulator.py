@@ -18,7 +18,8 @@ from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import Policy, policy_name
 from yacht_sim.simulation.dealer import read_seed
 from yacht_sim.simulation.players import (
-    BATCH,
+    batch_size,
+    most_rolls,
     OnEngine,
     Player,
     blank_rows,
@@ -35,7 +36,7 @@ MAX_RUNS = 10**12
 MAX_ENGINE_RUNS = 10_000_000
 DEFAULT_RUNS, DEFAULT_ENGINE_RUNS = 2_000_000, 10_000
 
-_PLAYS_A_CHUNK = 2**24  # at most: a twentieth of a second, so that Ctrl-C is prompt
+_ROLLS_A_CHUNK = 2**26  # at most: a twentieth of a second, so that Ctrl-C is prompt
 _REMOTE_CHUNKS = 8  # sent as one job, to repay the shipping of the tables
 
 
@@ -127,12 +128,13 @@ def _on_engine(policy: Policy, rules: Rules, runs: int, seed: int) -> OnEngine:
 def _tally(
     players: list[Player], rules: Rules, runs: int, workers: int, executor: Executor | None
 ) -> list[Tally]:
-    work = partial(tally_chunk, players, rules.stages)
+    work = partial(tally_chunk, players, rules)
     work(range(1))  # any compiling happens here, on the thread that Ctrl-C reaches
-    batches = max(1, _PLAYS_A_CHUNK // (BATCH * len(players) * rules.stages * rules.plays))
+    batch = batch_size(rules)
+    batches = max(1, _ROLLS_A_CHUNK // (batch * len(players) * most_rolls(rules)))
     if executor is not None:
         batches *= _REMOTE_CHUNKS
-    size = BATCH * min(batches, max(1, runs // (BATCH * 4 * workers)))
+    size = batch * min(batches, max(1, runs // (batch * 4 * workers)))
     starts = range(0, runs, size)
     chunks = (range(start, min(start + size, runs)) for start in starts)
     tallies = blank_tallies(len(players), rules.stages)

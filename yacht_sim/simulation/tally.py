@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from yacht_sim.simulation import kernels
-from yacht_sim.simulation.players import BATCH, Player, Rows, blank_rows
+from yacht_sim.simulation.players import Player, Rows, batch_size, blank_rows
+from yacht_sim.game.rules import Rules
 
 
 @dataclass
@@ -35,12 +36,13 @@ def blank_tallies(policies: int, stages: int) -> list[Tally]:
     return [Tally([0] * (stages + 1)) for _ in range(policies)]
 
 
-def tally_chunk(players: Sequence[Player], stages: int, runs: range) -> list[Tally]:
-    """Play `runs` under every policy. The range starts at a multiple of `BATCH`."""
+def tally_chunk(players: Sequence[Player], rules: Rules, runs: range) -> list[Tally]:
+    """Play `runs` under every policy. The range starts at a multiple of the batch size."""
+    stages, batch = rules.stages, batch_size(rules)
     tallies = blank_tallies(len(players), stages)
-    first_buffer, other_buffer = blank_rows(BATCH), blank_rows(BATCH)
-    for start in runs[::BATCH]:
-        size = min(BATCH, runs.stop - start)
+    first_buffer, other_buffer = blank_rows(batch), blank_rows(batch)
+    for start in runs[::batch]:
+        size = min(batch, runs.stop - start)
         first, other = (Rows(*(c[:size] for c in rows)) for rows in (first_buffer, other_buffer))
         for number, (player, tally) in enumerate(zip(players, tallies, strict=True)):
             rows = other if number else first

@@ -10,7 +10,7 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, frozen
 from yacht_sim.base.names import choose
 from yacht_sim.base.progress import progress
-from yacht_sim.game.dice import Faces
+from yacht_sim.game.dice import Faces, Positions, positions_of
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import KEEP_INDEX, ONE_MORE, keeps_of
 from yacht_sim.game.rules import Rules
@@ -30,11 +30,12 @@ class Option:
     """One keep, and what comes of it with best play from there on."""
 
     keep: Faces
+    positions: Positions  # from 1
     rank: int  # from 1; keeps that the objective cannot tell apart share one
     stage_loss: float
     loss: float
     win: float
-    mean_score: float  # still to be gained, this play included
+    mean_score: float  # final, counting the score so far
     cost: float  # against the best keep: in the chance of winning, or in points
     hands: dict[str, float]  # the chance that this play ends on each
 
@@ -65,9 +66,10 @@ class Solution(Table):
         return [
             Option(
                 tuple(keeps[i]),
+                positions_of(keeps[i], state.dice),
                 1 + int((first < first[i]).sum()),
                 *np.minimum(ahead[i, [Ahead.STAGE_LOSS, Ahead.LOSS, Ahead.WIN]], 1).tolist(),
-                mean_score=float(ahead[i, Ahead.SCORE]),
+                mean_score=state.score + float(ahead[i, Ahead.SCORE]),
                 cost=float(costs[i]),
                 hands=dict(zip(HANDS, hands[i].tolist(), strict=True)),
             )

@@ -1,0 +1,1 @@
+"""Working out a game's recipe from dice that a player saw."""
