@@ -3,6 +3,7 @@
 import codecs
 import os
 import shutil
+import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -73,6 +74,10 @@ def read_typed(path: PathLike) -> str:
     if len(data) == _LARGEST_TYPED_FILE:
         raise YachtError(f"{path} is 4 MB or more, so it is not the file meant. Check the path.")
     return plain(decode(data))
+
+
+def read_standard_input() -> str:
+    return plain(decode(sys.stdin.buffer.read(_LARGEST_TYPED_FILE)))
 
 
 def check_writable(path: PathLike) -> Path:

@@ -12,9 +12,7 @@ def inline(*parts: object) -> Html:
     return Html(" ".join(part if isinstance(part, Html) else escape(str(part)) for part in parts))
 
 
-def table(
-    title: str, header: Iterable[str], rows: Iterable[Iterable[object]], *notes: str
-) -> Html:
+def table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]], *notes: str) -> Html:
     def row(tag: str, cells: Iterable[object]) -> str:
         opening = f'<{tag} style="text-align:left">'
         return "<tr>" + "".join(f"{opening}{inline(cell)}</{tag}>" for cell in cells) + "</tr>"

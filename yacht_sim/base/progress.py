@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from yacht_sim.base.wording import printable
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -20,7 +22,7 @@ _one_bar = threading.Lock()
 
 def note(message: str) -> None:
     if not _quiet():
-        print(message, file=sys.stderr, flush=True)
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -69,5 +71,5 @@ def _bar(description: str, total: int) -> Progress:
         transient=True,
         redirect_stdout=False,
     )
-    bar.add_task(description, total=total)
+    bar.add_task(printable(description), total=total)
     return bar

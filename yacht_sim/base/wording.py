@@ -48,5 +48,10 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
+def printable(text: object) -> str:
+    """A user's text with control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
+
+
 def joined(items: Iterable[object], separator: str = " ") -> str:
     return separator.join(map(str, items))

@@ -15,7 +15,7 @@ from yacht_sim.daily.recipe import Recipe
 from yacht_sim.daily.source import Known, Source
 from yacht_sim.daily.source_file import SourceLike, load_source
 from yacht_sim.game.dice import Dice, Faces
-from yacht_sim.game.engine import Run, check_on_offer, with_relic
+from yacht_sim.game.engine import Awaits, Run, check_on_offer, retrace, with_relic
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -103,6 +103,16 @@ def open_day(
         check_on_offer(rules, held, relic)
         held = with_relic(held, relic)
     return Day(date, rules, known, source._draws)
+
+
+def deals_the_same(day: Day, run: Run) -> bool:
+    """Whether `day` deals the dice and relics that `run` had, as far as it knows them."""
+    for point, step in retrace(run):
+        if point.awaits is Awaits.DICE and day.throw(point) not in (None, step):
+            return False
+        if point.awaits is Awaits.RELIC and day.relic(point) != step:
+            return False
+    return True
 
 
 def day_dice(

@@ -152,7 +152,9 @@ GENERATORS = {
     "xorshift32": _chain(partial(_xorshift, int)),
     "xorshift32-signed": _chain(partial(_xorshift, signed)),
     "splitmix32": _counter(SPLITMIX_STEP, partial(_splitmix, 0x21F0AAAD, 15, 0x735A2D97, 15)),
-    "splitmix32-murmur": _counter(SPLITMIX_STEP, partial(_splitmix, 0x85EBCA6B, 13, 0xC2B2AE35, 16)),
+    "splitmix32-murmur": _counter(
+        SPLITMIX_STEP, partial(_splitmix, 0x85EBCA6B, 13, 0xC2B2AE35, 16)
+    ),
     "sfc32": _chain(_sfc32_from_xmur3),
     "sfc32-padded": _chain(_sfc32_padded),
 }

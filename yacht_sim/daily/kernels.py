@@ -26,7 +26,9 @@ def deal_throws(digits: Ints, kept_dice_draw: bool, throws: Ints) -> None:
             source = position + die if kept_dice_draw else position
             rest = position if kept_dice_draw else position + 1
             for thrown in range(1 << die, 32, 2 << die):
-                throws[position, thrown] = digits[source] << 3 * die | throws[rest, thrown ^ 1 << die]
+                throws[position, thrown] = (
+                    digits[source] << 3 * die | throws[rest, thrown ^ 1 << die]
+                )
 
 
 @kernel
@@ -82,10 +84,16 @@ def list_endings(
 
 @kernel
 def _offer(
-    count: int, costs: Ints, gain: float, after: Floats, step: int, best: Floats, choice: int,
+    count: int,
+    costs: Ints,
+    gain: float,
+    after: Floats,
+    step: int,
+    best: Floats,
+    choice: int,
     choices: Ints,
 ) -> None:
-    """At every position, take this ending if it misses fewer stages, scores more or rerolls less."""
+    """At each position, take this ending if it goes further, scores more or rerolls less."""
     missed, total, rerolls = best[0], best[1], best[2]
     then_missed, then_total, then_rerolls = after[0, step:], after[1, step:], after[2, step:]
     for at in range(count):
@@ -119,6 +127,12 @@ def plan_situations(
                 if steps[used]:
                     choice = hand * len(steps) + used
                     _offer(
-                        reach[at], costs[hand, used], gain, after, steps[used], values[at], choice,
+                        reach[at],
+                        costs[hand, used],
+                        gain,
+                        after,
+                        steps[used],
+                        values[at],
+                        choice,
                         choices[at],
                     )

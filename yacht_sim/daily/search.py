@@ -106,7 +106,9 @@ class _Search:
         values[size + 1, 0] = rules.stages - stage + 1
         shift = self.day.draws.per_relic if leg.draws and leg.draws[0].relic else 0
         for following, chance in self.onward[number]:
-            values[size] += chance * (np.roll(self.entered[following], -1, 1) if shift else self.entered[following])
+            values[size] += chance * (
+                np.roll(self.entered[following], -1, 1) if shift else self.entered[following]
+            )
         values[size, 0] = values[size, 0].round(_RISK_DIGITS)
         if len(self.endings.open_lines):
             self._value_open_endings(span, values)

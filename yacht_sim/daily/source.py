@@ -25,7 +25,7 @@ class Source:
     """Where a date's dice come from. `load_source` and `calibrate` make these."""
 
     _recipe: Recipe | None = None
-    _draws: Draws = Draws()
+    _draws: Draws = field(default_factory=Draws)
     _days: Mapping[dt.date | None, Known] = field(default_factory=dict)  # none: any date
     calibrated_on: tuple[dt.date, ...] = ()
     coincidence: float | None = None
@@ -48,7 +48,11 @@ class Source:
         known = self._known(date)
         if known.recipe is None:
             kept = "use up" if self._draws.kept_dice_draw else "use no"
-            return [f"These are {len(known.dice)} recorded dice; it assumes kept dice {kept} draws."]
+            return [
+                f"These are {len(known.dice)} recorded dice; it assumes kept dice {kept} draws."
+            ]
+        if self._recipe and self._recipe.date is None:
+            return []  # a seeded game, which claims to be no day's
         if self.coincidence is None:
             which = "the default" if known.recipe == Recipe() else "an uncalibrated"
             return [

@@ -28,6 +28,7 @@ SourceLike: TypeAlias = Source | Record | PathLike | None
 FORMAT = 1
 SOURCE_VARIABLE = "YACHT_SIM_SOURCE"
 
+_SEEDED_RELICS = "+123456789"  # stored records depend on it
 _IS_TOML = re.compile(r"^\s*(\[\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
 _IS_RECORD = re.compile(r"^[^#\n]*[A-Za-z]", re.MULTILINE)
 
@@ -62,11 +63,20 @@ def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
     return Source(None, Draws(relics="unknown"), {None: known})
 
 
+def dealt_source(record: Record) -> Source | None:
+    """The source that dealt a record's dice; none if the player typed them."""
+    if record.seed is not None:
+        return Source(Recipe(None, add=record.seed), Draws(relic_seed=_SEEDED_RELICS))
+    return None if record.source is None else load_source(record.source)
+
+
 def save_source(source: SourceLike, path: PathLike) -> None:
     """Write a TOML file that `load_source` and `--source` read."""
     import tomli_w
 
-    write_text(path, "# A yacht_sim dice source.\n" + tomli_w.dumps(source_table(load_source(source))))
+    write_text(
+        path, "# A yacht_sim dice source.\n" + tomli_w.dumps(source_table(load_source(source)))
+    )
 
 
 def source_table(source: Source) -> dict[str, Any]:
@@ -152,7 +162,9 @@ def _read_draws(table: object, recipes: list[Recipe]) -> Draws:
         read_relics(given.get("relic_order", ()), "relic_order"),
     )
     if (draws.relics == "fixed-order") != bool(draws.relic_order):
-        raise YachtError('relics = "fixed-order" and relic_order go together. Give both or neither.')
+        raise YachtError(
+            'relics = "fixed-order" and relic_order go together. Give both or neither.'
+        )
     if draws.relic_seed and not (recipes and draws.relics == "own-stream"):
         raise YachtError('relic_seed needs a recipe and relics = "own-stream". Remove it.')
     for recipe in recipes:

@@ -46,4 +46,4 @@ def landings(keep: int) -> Ints:
     reached = np.array([keep])
     for _ in range(5 - len(KEEPS[keep])):
         reached = ONE_MORE[reached].ravel()
-    return (reached - FIRST_ROLL).astype(np.uint8)
+    return np.asarray(reached - FIRST_ROLL, np.uint8)

@@ -76,7 +76,7 @@ def play_line(run: Run, line: str) -> Run:
             raise YachtError("the run is already over here. Check the plays and relics above.")
         if word == "relic":
             run = run.confirm() if run.awaits is Awaits.DECISION else run
-            run = _take(run, typed)
+            run = take_typed(run, typed)
         elif word == "...":
             return run
         elif word == "confirm" or (word, typed) == ("keep", "all"):
@@ -110,7 +110,7 @@ def _roll(run: Run, typed: str) -> Run:
     return roll_typed(run, read_faces(typed))
 
 
-def _take(run: Run, typed: str) -> Run:
+def take_typed(run: Run, typed: str) -> Run:
     if run.awaits is not Awaits.RELIC:
         stage, _, score, *_ = run.situation
         raise YachtError(

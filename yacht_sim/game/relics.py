@@ -70,7 +70,9 @@ class Relics:
 def read_relics(relics: object, what: str = "relics") -> tuple[int, ...]:
     """Multipliers, from a list or from text such as `2,3,2` or `x2 x3`."""
     return tuple(
-        whole(item.lstrip("xX×") if isinstance(item, str) else item, f"each of {what}", 1, MAX_SCORE)
+        whole(
+            item.lstrip("xX×") if isinstance(item, str) else item, f"each of {what}", 1, MAX_SCORE
+        )
         for item in listed(relics, what)
     )
 

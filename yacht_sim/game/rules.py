@@ -158,7 +158,7 @@ def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
 def hand_of_roll(rules: Rules) -> Ints:
     """For each of the 252 rolls, its highest-scoring hand; the first listed of equals."""
     worth = np.where(_matches(rules.small_straight_starts), rules.scores.points, -1)
-    return frozen(worth.argmax(axis=1).astype(np.uint8))
+    return frozen(np.asarray(worth.argmax(axis=1), np.uint8))
 
 
 @functools.cache
@@ -175,7 +175,7 @@ def _relic_settings(table: object) -> dict[str, Any]:
 
 
 def _flat(table: dict[str, Any]) -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for key, value in table.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{inner}": text for inner, text in _flat(value).items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.html import inline
-from yacht_sim.base.numbers import whole
+from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.game.dice import Dice, DiceLike, Faces, draw_dice, read_roll
 from yacht_sim.game.lattice import keeps_of
@@ -93,11 +93,11 @@ def make_state(
     dice: DiceLike,
     rules: RulesLike = None,
     *,
-    stage: int = 1,
-    score: int = 0,
-    plays_left: int | None = None,
-    rerolls_left: int | None = None,
-    multiplier: int | None = None,
+    stage: Count = 1,
+    score: Count = 0,
+    plays_left: Count | None = None,
+    rerolls_left: Count | None = None,
+    multiplier: Count | None = None,
     relics: Iterable[int] | str | None = None,
 ) -> State:
     """A checked state. Plays and rerolls default to all; the multiplier to that of `relics`.
@@ -108,7 +108,9 @@ def make_state(
     stage = whole(stage, "the stage", 1, rules.stages)
     held = None if relics is None else tuple(sorted(read_relics(relics)))
     product = math.prod(held or ())
-    multiplier = whole(product if multiplier is None else multiplier, "the multiplier", 1, MAX_SCORE)
+    multiplier = whole(
+        product if multiplier is None else multiplier, "the multiplier", 1, MAX_SCORE
+    )
     if held is not None and multiplier != product:
         raise YachtError(f"those relics make x{product}, not x{multiplier}. Give only one of them.")
     check_score_fits(rules, stage, multiplier)
@@ -151,7 +153,7 @@ def ask(policy: Policy, state: State) -> Faces:
             f"at {state}. It must answer in every state."
         ) from error
     try:
-        kept = tuple(sorted(faces))  # type: ignore[arg-type]
+        kept = tuple(sorted(faces))
         if kept in keeps_of(state.dice):
             return kept
     except (TypeError, ValueError):

@@ -55,9 +55,7 @@ def _key_runs(seed_key: Any, first: int, runs: Ints, count: int, lows: Ints, hig
 
 
 @kernel
-def _begin_play(
-    count: int, words: Ints, lows: Ints, highs: Ints, turns: Ints, exits: Ints
-) -> None:
+def _begin_play(count: int, words: Ints, lows: Ints, highs: Ints, turns: Ints, exits: Ints) -> None:
     """Number the play's draws, and draw the relic that a clear would earn."""
     for i in range(count):
         word = u32(words[i])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import whole
+from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import plural
 from yacht_sim.game.engine import Run
@@ -85,7 +85,7 @@ class Sample(Result):
             )
         return next(self._row_frames(self.runs))
 
-    def replay(self, run: int) -> Run:
+    def replay(self, run: Count) -> Run:
         """Run number `run`, from 0, roll by roll on the readable engine."""
         return players.replay(self._table, self.seed, whole(run, "the run", 0, self.runs - 1))
 

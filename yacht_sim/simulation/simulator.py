@@ -18,11 +18,11 @@ from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import Policy, policy_name
 from yacht_sim.simulation.dealer import read_seed
 from yacht_sim.simulation.players import (
-    batch_size,
-    most_rolls,
     OnEngine,
     Player,
+    batch_size,
     blank_rows,
+    most_rolls,
     on_track,
     table_if_steady,
 )

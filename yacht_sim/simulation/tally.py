@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from yacht_sim.game.rules import Rules
 from yacht_sim.simulation import kernels
 from yacht_sim.simulation.players import Player, Rows, batch_size, blank_rows
-from yacht_sim.game.rules import Rules
 
 
 @dataclass

@@ -60,7 +60,9 @@ def _moves(run_map: RunMap) -> tuple[np.uint64, Ints]:
     cuts = [relic_cuts(draw.chance for draw in leg.draws) for leg in run_map.legs]
     words = [
         _word(place, situation.stage, rules.plays - situation.plays_left, cuts[leg][0])
-        for place, (situation, leg) in enumerate(zip(run_map.situations, run_map.leg_of, strict=True))
+        for place, (situation, leg) in enumerate(
+            zip(run_map.situations, run_map.leg_of, strict=True)
+        )
     ]
     ended = [_word(len(words) + done, ENDED, 0, done) for done in range(rules.stages + 1)]
     extra, cleared = [(word, word) for word in ended], []

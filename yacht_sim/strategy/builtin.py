@@ -47,7 +47,7 @@ def triple_or_better(state: State) -> Faces:
 def straight_chaser(state: State) -> Faces:
     """Keeps one of each face towards the nearer Large Straight."""
     low, high = (set(state.dice).intersection(range(start, start + 5)) for start in (1, 2))
-    return tuple(sorted(max(high, low, key=len)))
+    return tuple(sorted(low if len(low) > len(high) else high))
 
 
 @depends_on("needed")

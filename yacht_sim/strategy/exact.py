@@ -70,7 +70,9 @@ class Exact(Result):
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
     """The exact results of a policy: no sampling, and tiny losses keep their digits."""
     table = tabulate(policy, rules)
-    return evaluate_hands(table.name, table._map, hand_chances(table._keeps, table._map.hand_of_roll))
+    return evaluate_hands(
+        table.name, table._map, hand_chances(table._keeps, table._map.hand_of_roll)
+    )
 
 
 def evaluate_hands(name: str, run_map: RunMap, hands: Floats) -> Exact:

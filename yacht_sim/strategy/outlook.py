@@ -27,7 +27,7 @@ class Outlook:
 
     def after(self, situations: int | slice) -> Floats:
         """[..., hand, Ahead]: the outlook once each hand is scored, its gain included."""
-        payoffs = self.values[self.map.links[situations]]
+        payoffs: Floats = self.values[self.map.links[situations]]
         payoffs[..., Ahead.SCORE] += self.map.gains[situations]
         return payoffs
 
@@ -43,7 +43,7 @@ class Outlook:
         clear, fail = after[..., Ahead.STAGE_CLEAR], after[..., Ahead.STAGE_LOSS]
         hopeless = clear.max(axis=1, keepdims=True) < 0.5
         rest = self.values[self.map.cleared][self.map.leg_of[situations], Ahead.WIN]
-        return np.where(hopeless, clear, -fail) * rest[:, None]
+        return np.asarray(np.where(hopeless, clear, -fail) * rest[:, None], np.float64)
 
 
 def look_ahead(run_map: RunMap, hands: Floats) -> Outlook:

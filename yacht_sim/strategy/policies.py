@@ -55,7 +55,7 @@ def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
     else:
         several = isinstance(policies, Iterable) and not isinstance(policies, str)
         named, seen = {}, Counter[str]()
-        for policy in map(load_policy, policies if several else [policies]):  # type: ignore[arg-type, list-item]
+        for policy in map(load_policy, policies if several else [policies]):  # type: ignore[arg-type]
             name = base = policy_name(policy)
             while name in named:
                 seen[base] += 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
+from yacht_sim.base.errors import YachtError
 from yacht_sim.base.version import __version__
 from yacht_sim.base.wording import figure, joined, odds, percent
 from yacht_sim.game.engine import Play, Run
@@ -16,6 +18,8 @@ from yacht_sim.game.rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
+
+HEADLINE_FIGURES = ("win", "loss", "mean_stages", "mean_score")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,6 +73,9 @@ class Result:
         return f"<{self._headline()}>"
 
     def _repr_html_(self) -> str:
+        return html.table(self._headline(), *self._stage_table())
+
+    def _stage_table(self) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
         losses = self.lost_at_stage.cumsum()
         rows = zip(
             range(1, self.rules.stages + 1),
@@ -77,7 +84,7 @@ class Result:
             map(odds, self.lost_at_stage),
             strict=True,
         )
-        return html.table(self._headline(), ("Stage", "Target", "Survive", "Lost here"), rows)
+        return ("Stage", "Target", "Survive", "Lost here"), list(rows)
 
 
 def stamp(rules: Rules, **facts: Any) -> dict[str, Any]:
@@ -105,3 +112,11 @@ def run_frame(run: Run, **facts: Any) -> pd.DataFrame:
         ]
     columns["relic"] = [relic or 0 for relic in columns["relic"]]
     return tidy(columns, run.rules, **facts)
+
+
+def check_columns(frame: object, columns: Iterable[str], maker: str) -> None:
+    """Refuse what is not a table of the kind that `maker` returns."""
+    missing = [name for name in columns if name not in getattr(frame, "columns", ())]
+    if missing or not len(frame):  # type: ignore[arg-type]
+        cause = f"it lacks {joined(missing, ', ')}" if missing else "it is empty"
+        raise YachtError(f"this needs a DataFrame from {maker}(), but {cause}.")

@@ -92,7 +92,9 @@ def _check_cost(run_map: RunMap, endings: list[tuple[Spread, Spread]]) -> None:
         count = min(counts[number], highest[number] // step + 1)
         terms += count * (len(cleared.scores) + len(lost.scores))
         finals += count * (len(lost.scores) + (0 if leg.draws else len(cleared.scores)))
-        after = highest[number] + int(max(cleared.scores.max(initial=0), lost.scores.max(initial=0)))
+        after = highest[number] + int(
+            max(cleared.scores.max(initial=0), lost.scores.max(initial=0))
+        )
         top = max(top, after)
         for draw in leg.draws:
             counts[draw.leg] += count * len(cleared.scores)

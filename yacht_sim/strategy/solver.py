@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,10 +66,12 @@ class Solution(Table):
         order = sorted(range(len(keeps)), key=lambda i: (keeps[i] != chosen, first[i], second[i]))
         return [
             Option(
-                tuple(keeps[i]),
-                positions_of(keeps[i], state.dice),
-                1 + int((first < first[i]).sum()),
-                *np.minimum(ahead[i, [Ahead.STAGE_LOSS, Ahead.LOSS, Ahead.WIN]], 1).tolist(),
+                keep=tuple(keeps[i]),
+                positions=positions_of(keeps[i], state.dice),
+                rank=1 + int((first < first[i]).sum()),
+                stage_loss=min(ahead.item(i, Ahead.STAGE_LOSS), 1.0),
+                loss=min(ahead.item(i, Ahead.LOSS), 1.0),
+                win=min(ahead.item(i, Ahead.WIN), 1.0),
                 mean_score=state.score + float(ahead[i, Ahead.SCORE]),
                 cost=float(costs[i]),
                 hands=dict(zip(HANDS, hands[i].tolist(), strict=True)),
@@ -88,7 +91,7 @@ class Solution(Table):
 
 
 def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
-    """The best policy: `win` loses least, and among equal keeps scores most; `score` the reverse."""
+    """The best policy. `win` loses least and then scores most; `score` is the reverse."""
     return _solve(load_rules(rules), read_objective(objective))
 
 
@@ -130,7 +133,7 @@ def _behind(worth: Floats) -> Floats:
     """How far each value is below the greatest, with near-equal values made equal."""
     levelled = worth.copy()
     order = np.argsort(-worth)
-    for above, below in zip(order, order[1:], strict=False):
+    for above, below in pairwise(order):
         if levelled[above] - worth[below] <= kernels.TIE * abs(levelled[above]):
             levelled[below] = levelled[above]
     behind: Floats = levelled.max() - levelled

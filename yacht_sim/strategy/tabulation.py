@@ -14,7 +14,7 @@ from yacht_sim.base.names import choose
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import KEEP_INDEX, KEEPS, ROLLS
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import Policy, State, ask, policy_name
+from yacht_sim.game.state import Policy, Situation, State, ask, policy_name
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.table import Table, blank_keeps
 
@@ -77,7 +77,8 @@ def _ask_again(policy: Policy, table: Table, run_map: RunMap) -> None:
         return
     decisions = zip(*(axis.tolist() for axis in np.unravel_index(picks, keeps.shape)), strict=True)
     for (at, row, roll), first in zip(decisions, keeps.ravel()[picks].tolist(), strict=True):
-        state = State(ROLLS[roll], row + 1, *run_map.situations[at], run_map.rules)
+        situation: Situation = run_map.situations[at]
+        state = State(ROLLS[roll], row + 1, *situation, run_map.rules)
         if (second := ask(policy, state)) != KEEPS[first]:
             undeclared = hasattr(policy, "_depends_on")
             raise UnsteadyPolicyError(

@@ -51,7 +51,9 @@ class Calibration:
         if self.coincidence is not None:
             lines.append(f"Chance that this is a coincidence: {odds(self.coincidence)}.")
         lists = {"Settled": self.settled, "Assumed": self.assumed, "Next": self.next_steps}
-        return "\n".join([*lines, *(f"{k}: {item}" for k, items in lists.items() for item in items)])
+        return "\n".join(
+            [*lines, *(f"{k}: {item}" for k, items in lists.items() for item in items)]
+        )
 
 
 def calibrate(
@@ -99,7 +101,9 @@ def _salted_fits(
     """The salted recipes that deal the other days too, for each number of skipped draws."""
     tried = 0
     for skip in range(catalogue.MAX_SKIP + 1):
-        recipes = sorted((r for seed in seeds for r in salts.salted(seed, first.date)), key=salts.oddity)
+        recipes = sorted(
+            (r for seed in seeds for r in salts.salted(seed, first.date)), key=salts.oddity
+        )
         ranked = (Candidate(recipe, n, n) for n, recipe in enumerate(recipes, tried + 1))
         yield [fit for one in ranked if (fit := fit_to_all(one, [*others, first], others))]
         tried += len(recipes)
@@ -173,7 +177,9 @@ def _too_few(longest: int, fits: list[Fit]) -> Calibration:
         f"Give at least {DICE_FOR_A_SEARCH} dice from one day: {DICE_FOR_A_SEARCH - longest} more. "
         "Reroll all five each time, and write down every roll from left to right."
     )
-    return Calibration("too-few-dice", summary, None, fits[0].coincidence if fits else None, next_steps=(step,))
+    return Calibration(
+        "too-few-dice", summary, None, fits[0].coincidence if fits else None, next_steps=(step,)
+    )
 
 
 def _no_match(
@@ -192,7 +198,9 @@ def _no_match(
         fits = [fit for one in candidates if (fit := fit_to_all(one, [start], [start]))]
         if fits and fits[0].coincidence <= MOST_COINCIDENCE:
             suspect = "the other days" if start == sightings[0] else f"die {count + 1}"
-            steps.insert(0, f"The first {count} dice of {start.date} fit a recipe. Check {suspect}.")
+            steps.insert(
+                0, f"The first {count} dice of {start.date} fit a recipe. Check {suspect}."
+            )
             break
     summary = f"No match among the {catalogue.size():,} recipes of the catalogue{where}."
     return Calibration("no-match", summary, next_steps=tuple(steps))

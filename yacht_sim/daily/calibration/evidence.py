@@ -152,4 +152,6 @@ def _recorded(record: Record) -> Sighting:
         )
     if record.date is None:
         raise YachtError("the record has no date. Add a first line such as: date: 2026-12-25")
-    return Sighting(record.date, record.run.rules, thrown_dice(record.run), record.run.relics, record.run)
+    return Sighting(
+        record.date, record.run.rules, thrown_dice(record.run), record.run.relics, record.run
+    )

@@ -36,7 +36,8 @@ def fit_to_all(
 ) -> Fit | None:
     """The fit, if the recipe deals every sighting. `tested_on` are those it was not made from."""
     recipe, tried, on_generator = candidate
-    days, uses = {}, list(USES)
+    days: dict[Sighting, Recipe] = {}
+    uses = list(USES)
     for sighting in sightings:
         # A game in another zone can be a day off at some hours only.
         shifts = DAY_SHIFTS if days and len(tested_on) == len(sightings) else ()

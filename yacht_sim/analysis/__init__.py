@@ -1,0 +1,1 @@
+"""Questions that people ask, answered as tidy DataFrames and small result objects."""

@@ -1,0 +1,155 @@
+"""Advice at the table, which needs no knowledge of the dice to come."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from yacht_sim.base import html
+from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.wording import figure, joined, odds, percent
+from yacht_sim.game.dice import Dice, DiceLike, draw_dice, positions_of, read_roll
+from yacht_sim.game.hands import HAND_NAMES
+from yacht_sim.game.limits import MAX_SCORE
+from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.game.state import State, circumstances, make_state
+from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.solver import OPTIMAL_NAMES, Option, read_objective, solved
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+OPTION_HEADINGS = ("Fails stage", "Wins run", "Mean score", "Cost")
+
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """Every distinct keep, best first. Positions count along `dice`, which are as shown."""
+
+    dice: Dice
+    state: State
+    objective: str
+    options: tuple[Option, ...]
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a keep, with the chance of ending the play on each hand."""
+        rows = [
+            {
+                **{key: value for key, value in vars(option).items() if key != "hands"},
+                "keep": joined(option.keep, ""),
+                "positions": joined(option.positions, ""),
+                **option.hands,
+            }
+            for option in self.options
+        ]
+        facts = {"dice": list(self.dice), "situation": circumstances(self.state)}
+        return tidy(rows, self.state.rules, policy=OPTIMAL_NAMES[self.objective], **facts)
+
+    def __repr__(self) -> str:
+        return f"<with {joined(self.dice)}: {instruction(self.best)}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                rank_text(self, option),
+                draw_dice(self.dice, option.positions),
+                *figures(self, option),
+            )
+            for option in self.options
+        ]
+        title = f"Best: {instruction(self.best)}"
+        header = ("Rank", "Keep the gold dice", *OPTION_HEADINGS)
+        return html.table(
+            title, header, rows, likely_hands(self.best), cost_meaning(self), setting(self)
+        )
+
+
+def advise(
+    dice: DiceLike,
+    rules: RulesLike = None,
+    *,
+    stage: Count = 1,
+    score: Count = 0,
+    plays_left: Count | None = None,
+    rerolls_left: Count | None = None,
+    multiplier: Count | None = None,
+    relics: Iterable[int] | str | None = None,
+    total: Count | None = None,
+    objective: str = "win",
+) -> Advice:
+    """Rank every keep. `score` is this stage's; `total`, the run's, only adds to the mean score."""
+    shown = read_roll(dice)
+    state = make_state(
+        shown,
+        rules,
+        stage=stage,
+        score=score,
+        plays_left=plays_left,
+        rerolls_left=rerolls_left,
+        multiplier=multiplier,
+        relics=relics,
+    )
+    banked = state.score if total is None else whole(total, "the total", state.score, MAX_SCORE)
+    return advise_state(shown, state, banked, read_objective(objective))
+
+
+def advise_state(shown: Dice, state: State, total: int, objective: str) -> Advice:
+    options = [
+        replace(
+            option,
+            positions=positions_of(option.keep, shown),
+            mean_score=option.mean_score + (total - state.score),
+        )
+        for option in solved(state.rules, objective).options(state)
+    ]
+    return Advice(shown, state, objective, tuple(options))
+
+
+def instruction(option: Option) -> str:
+    if len(option.keep) in (0, 5):
+        return "confirm" if option.keep else "reroll all five"
+    which = "die" if len(option.keep) == 1 else "dice"
+    return f"keep {joined(option.keep)} (tap {which} {joined(option.positions, ', ')}) and reroll"
+
+
+def setting(advice: Advice) -> str:
+    return f"Under {advice.state.rules.name}: {circumstances(advice.state)}."
+
+
+def cost_meaning(advice: Advice) -> str:
+    unit = "chance of winning" if advice.objective == "win" else "mean score"
+    return f"Cost is the {unit} given up against the best keep; = marks a tie."
+
+
+def rank_text(advice: Advice, option: Option) -> str:
+    tied = sum(other.rank == option.rank for other in advice.options) > 1
+    return f"{option.rank}{'=' * tied}"
+
+
+def cost_text(cost: float, objective: str) -> str:
+    if objective == "win":
+        return odds(cost)
+    return figure(cost) if cost >= 0.005 else f"{cost:.1e}"
+
+
+def figures(advice: Advice, option: Option) -> tuple[str, str, str, str]:
+    """The cells under `OPTION_HEADINGS`."""
+    level = "best" if option is advice.best else "tie" if option.rank == 1 else "0"
+    cost = cost_text(option.cost, advice.objective) if option.cost else level
+    return (
+        odds(option.stage_loss),
+        percent(option.win, option.loss),
+        figure(option.mean_score),
+        cost,
+    )
+
+
+def likely_hands(option: Option) -> str:
+    ranked = sorted(option.hands.items(), key=lambda item: -item[1])
+    shown = [f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= 0.005]
+    return f"The best keep ends on: {', '.join(shown)}."

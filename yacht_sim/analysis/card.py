@@ -1,0 +1,101 @@
+"""A strategy card: a few ordered tips that a person can remember, and a policy like any other."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from yacht_sim.analysis.card_search import CardSearch, Tips
+from yacht_sim.analysis.explanation import gap_between
+from yacht_sim.analysis.tips import CONFIRM_IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
+from yacht_sim.base import html
+from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.game.dice import Faces
+from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
+from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.game.state import State
+from yacht_sim.strategy.exact import Exact, evaluate
+from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.solver import read_objective, solved
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_TIPS = 30
+HOW_TO_READ = (
+    "Use the first line that fits. 'Needing 5 a play' is the points still needed, divided by the "
+    "multiplier and by the plays left, rounded up. Given a choice of faces, keep the middle ones."
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Card:
+    objective: str
+    exact: Exact
+    optimum: Exact
+    _tips: Tips = field(repr=False)
+
+    name = "card"
+    _depends_on = ("plays_left", "needed")
+
+    @property
+    def lines(self) -> list[str]:
+        return [*map(str, self._tips), OTHERWISE]
+
+    @property
+    def gap(self) -> float:
+        """To the optimum, exactly: in the chance of winning, or in mean score."""
+        return gap_between(self.exact, self.optimum, self.objective)
+
+    def __call__(self, state: State) -> Faces:
+        roll, needed = ROLL_INDEX[state.dice], state.needed
+        for tip in self._tips:
+            keep = keeps_by_roll(tip.move).item(roll)
+            shown = state.points >= needed if tip.move == CONFIRM_IF_ENOUGH else keep != NOT_SHOWN
+            if shown and tip.when.holds(state.plays_left, state.rerolls_left, needed):
+                return KEEPS[keep]
+        return ()
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = {"line": range(1, len(self.lines) + 1), "tip": self.lines}
+        facts = {"objective": self.objective, "gap": self.gap, "summary": card_summary(self)}
+        return tidy(columns, self.exact.rules, policy=self.name, **facts)
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [*(f"{n:2}. {line}" for n, line in enumerate(self.lines, 1)), card_summary(self)]
+        )
+
+    def _repr_html_(self) -> str:
+        title = f"Strategy card for {self.exact.rules.name}"
+        return html.table(
+            title, ("", "Tip"), enumerate(self.lines, 1), card_summary(self), HOW_TO_READ
+        )
+
+
+def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count = 12) -> Card:
+    """Search for at most `size` tips. The card is a good one, not provably the best."""
+    rules, objective = load_rules(rules), read_objective(objective)
+    size = whole(size, "the card's size", 1, MAX_TIPS)
+    search = CardSearch(rules, objective)
+    tips = search.find(size) if rules.rerolls else ()
+    return Card(objective, search.evaluate(tips), evaluate(solved(rules, objective), rules), tips)
+
+
+def card_summary(card: Card) -> str:
+    ours, best = card.exact, card.optimum
+    if card.objective == "score":
+        return (
+            f"It scores {figure(ours.mean_score)} against the optimal {figure(best.mean_score)}: "
+            f"a gap of {figure(card.gap)}."
+        )
+    if best.loss < 0.01 or not best.win:
+        return (
+            f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: "
+            f"a gap of {card.gap:.2g}."
+        )
+    return (
+        f"It wins {odds(ours.win)} against the optimal {odds(best.win)}: "
+        f"a gap of {odds(card.gap)}, and {percent(ours.win / best.win)} of the optimal rate."
+    )

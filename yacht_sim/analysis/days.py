@@ -1,0 +1,132 @@
+"""Many dates at once: what each policy, and foresight, makes of each."""
+
+from __future__ import annotations
+
+import datetime as dt
+import math
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from functools import partial
+from typing import TYPE_CHECKING
+
+from yacht_sim.base.dates import DateLike, add_days, to_date
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.numbers import Count
+from yacht_sim.base.pool import count_workers, run_jobs
+from yacht_sim.base.progress import progress
+from yacht_sim.daily.day import open_day
+from yacht_sim.daily.planner import FORESIGHT
+from yacht_sim.daily.search import best_line
+from yacht_sim.daily.source import Source
+from yacht_sim.daily.source_file import SourceLike, load_source
+from yacht_sim.game.engine import play_run
+from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.game.state import Policy
+from yacht_sim.simulation.simulator import make_tables
+from yacht_sim.strategy.exact import evaluate
+from yacht_sim.strategy.policies import PoliciesLike, load_policies
+from yacht_sim.strategy.results import check_columns, tidy
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_DAYS = 100_000
+DEFAULT_DAYS = 28
+
+_DAYS_A_REMOTE_JOB = 32
+
+
+def compare_days(
+    start: DateLike = None,
+    end: DateLike = None,
+    policies: PoliciesLike = None,
+    rules: RulesLike = None,
+    source: SourceLike = None,
+    *,
+    workers: Count | None = None,
+    executor: Executor | None = None,
+    tz: str | None = None,
+) -> pd.DataFrame:
+    """One row for each date and policy, `foresight` among them. `end` is included.
+
+    `end` is today unless given, and `start` four weeks before it. `luck` is the day's total less
+    the policy's exact mean.
+    """
+    rules, source, threads = load_rules(rules), load_source(source), count_workers(workers)
+    named, dates = load_policies(policies), _dates(start, end, tz)
+    if FORESIGHT in named:
+        raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
+    for date in dates:
+        if source._known(date).recipe is None:
+            raise YachtError(f"{date} has only recorded dice, which may run out. Use a recipe.")
+    tables = make_tables(named, rules)
+    means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
+    if len(means) < len(named):
+        threads, executor = 1, None  # a policy with memory must meet the days in order
+    work = partial(_play_days, {name: tables[name] or named[name] for name in named}, rules, source)
+    rows = work(dates[:1])  # any compiling happens here, on the thread that Ctrl-C reaches
+    size = _DAYS_A_REMOTE_JOB if executor else 1
+    jobs = (dates[at : at + size] for at in range(1, len(dates), size))
+    with progress("Playing days", len(dates)) as advance:
+        for found in run_jobs(work, jobs, threads, executor):
+            rows += found
+            advance(size)
+    columns = dict(
+        zip(("date", "policy", "stages_cleared", "total"), zip(*rows, strict=True), strict=True)
+    )
+    frame = tidy(columns, rules, policy=list(named), notes=source._caveats(dates[0]))
+    frame["date"] = frame["date"].astype("datetime64[ms]")
+    frame["won"] = frame["stages_cleared"] == rules.stages
+    frame["luck"] = frame["total"] - [means.get(name, math.nan) for name in frame["policy"]]
+    return frame
+
+
+def rank_days(days: pd.DataFrame) -> pd.DataFrame:
+    """One row a date, from `compare_days`, ranked from 1 in three ways.
+
+    The hardest day is the one on which the fair policies clear fewest stages, and then score
+    least; the luckiest has their greatest mean luck; the highest has foresight's best total.
+    """
+    check_columns(days, ("date", "policy", "stages_cleared", "total", "luck"), "compare_days")
+    planned = days["policy"] == FORESIGHT
+    ranked = days[~planned].groupby("date")[["stages_cleared", "total", "luck"]].mean()
+    ranked.columns = ["mean_stages", "mean_total", "mean_luck"]  # type: ignore[assignment, unused-ignore]
+    plans = days[planned].set_index("date")
+    ranked["foresight_stages"], ranked["foresight_total"] = plans["stages_cleared"], plans["total"]
+    for name, keys, ascending in (
+        ("hardest", ["mean_stages", "mean_total"], True),
+        ("luckiest", ["mean_luck", "mean_total"], False),
+        ("highest", ["foresight_total", "mean_total"], False),
+    ):
+        order = ranked.sort_values(keys, ascending=ascending, kind="stable").index
+        ranked[name] = order.get_indexer(ranked.index) + 1  # type: ignore[no-untyped-call, unused-ignore]
+    ranked = ranked.reset_index()
+    ranked.attrs = dict(days.attrs)
+    return ranked
+
+
+def _dates(start: DateLike, end: DateLike, tz: str | None) -> list[dt.date]:
+    last = to_date(end, tz)
+    first = add_days(last, 1 - DEFAULT_DAYS) if start is None else to_date(start, tz)
+    count = (last - first).days + 1
+    if not 1 <= count <= MAX_DAYS:
+        raise YachtError(
+            f"from {first} to {last} is not 1 to {MAX_DAYS:,} days. Give a start and an end, "
+            "the earlier first."
+        )
+    return [add_days(first, offset) for offset in range(count)]
+
+
+def _play_days(
+    policies: Mapping[str, Policy], rules: Rules, source: Source, dates: list[dt.date]
+) -> list[tuple[dt.date, str, int, int]]:
+    rows = []
+    for date in dates:
+        day = open_day(date, rules, source)
+        line = best_line(day)
+        rows.append((date, FORESIGHT, line.stages_cleared, line.total))
+        for name, policy in policies.items():
+            run = play_run(policy, day, rules)
+            rows.append((date, name, run.stages_cleared, run.total))
+    return rows

@@ -1,0 +1,169 @@
+"""A game in progress: dealt here or followed from the real one, and saved after every move."""
+
+import datetime as dt
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from yacht_sim.analysis.advice import Advice, advise_state
+from yacht_sim.base.dates import DateLike, to_date
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import PathLike, check_writable, to_path
+from yacht_sim.base.names import fold
+from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.wording import joined
+from yacht_sim.daily.day import Day, deals_the_same, open_day
+from yacht_sim.daily.source_file import SOURCE_VARIABLE, dealt_source
+from yacht_sim.game.dice import DiceLike, read_faces
+from yacht_sim.game.engine import Awaits, Run, deal, new_run, retrace
+from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
+from yacht_sim.game.record import MAX_SEED, Record, load_record
+from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.strategy.solver import read_objective
+
+
+class Game:
+    """A run played one move at a time. `play` starts or resumes one."""
+
+    def __init__(self, record: Record, day: Day | None, path: Path | None) -> None:
+        self._record, self._day, self._path = record, day, path
+        self._move_to(record.run)
+
+    @property
+    def record(self) -> Record:
+        return self._record
+
+    @property
+    def run(self) -> Run:
+        return self._record.run
+
+    @property
+    def awaits(self) -> str:
+        """`dice`, `decision`, `relic` or `nothing`."""
+        return self.run.awaits.name.lower()
+
+    @property
+    def notes(self) -> list[str]:
+        """What to bear in mind about where the dice come from."""
+        source, date = dealt_source(self._record), self._record.date
+        return source._caveats(date) if source and date else []
+
+    def keep(self, faces: DiceLike) -> None:
+        """Keep these faces, or the places marked as in `6--66`, and throw the rest."""
+        self.run._expect(Awaits.DECISION)
+        typed = faces if isinstance(faces, str) else joined(read_faces(faces), "")
+        self._move_to(keep_typed(self.run, typed))
+
+    def confirm(self) -> None:
+        self._move_to(self.run.confirm())
+
+    def roll(self, dice: DiceLike) -> None:
+        """Say what the real game rolled: all five dice, or just those thrown."""
+        self.run._expect(Awaits.DICE)
+        self._move_to(roll_typed(self.run, read_faces(dice)))
+
+    def take(self, relic: int | str) -> None:
+        """Say which relic the real game gave."""
+        self._move_to(take_typed(self.run, str(relic)))
+
+    def undo(self) -> None:
+        """Take back the last thing that the player entered."""
+        moves = [point for point, _ in retrace(self.run) if self._dealt(point) is point]
+        if not moves:
+            raise YachtError("there is nothing to undo yet. Make a move first.")
+        self._move_to(moves[-1])
+
+    def hint(self, objective: str = "win") -> Advice:
+        run = self.run
+        state = run.state
+        return advise_state(run.rolls[-1], state, run.total, read_objective(objective))
+
+    def _dealt(self, run: Run) -> Run:
+        """`run` taken on to the next point at which the player must enter something."""
+        if self._day is not None:
+            return deal(run, self._day)
+        if run.awaits is Awaits.RELIC:
+            offer = run.rules.relics.chances(run.situation.relics)
+            return run.take(*offer) if len(offer) == 1 else run
+        return run
+
+    def _move_to(self, run: Run) -> None:
+        record = replace(self._record, run=self._dealt(run))
+        if self._path:
+            record.save(self._path)
+        self._record = record
+
+    def __repr__(self) -> str:
+        return repr(self.run)
+
+    def _repr_html_(self) -> str:
+        return self.run._repr_html_()
+
+
+def play(
+    date: DateLike = None,
+    rules: RulesLike = None,
+    source: PathLike | None = None,
+    *,
+    seed: Count | None = None,
+    follow: bool = False,
+    record: PathLike | None = None,
+    tz: str | None = None,
+) -> Game:
+    """Start a game on a date's dice, on a `seed` (or `"random"`), or to `follow` the real one.
+
+    With `record`, the run is saved there after every move; if that file exists, it is resumed.
+    """
+    if (seed is not None) + follow + (source is not None) > 1 or (seed is not None and date):
+        raise YachtError("a game's dice come from one of: a seed, a date and source, or follow.")
+    path = None if record is None else check_writable(record)
+    day = None if date is None else to_date(date, tz)
+    if path and path.exists() and path.stat().st_size:
+        start = load_record(path, rules)
+        _check_same_game(start, path, day, seed, follow, source)
+    elif seed is not None:
+        start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
+    else:
+        dealer = None if follow else _source_name(source)
+        start = Record(new_run(load_rules(rules)), to_date(day, tz), source=dealer)
+    dealt = dealt_source(start)
+    if dealt is None:
+        return Game(start, None, path)
+    stream = open_day(start.date or dt.date.min, start.run.rules, dealt)
+    if not deals_the_same(stream, start.run):
+        raise YachtError(
+            f"{record} was played on other dice than its source now gives. Restore that source, "
+            "or remove the record's source line to type the dice yourself."
+        )
+    return Game(start, stream, path)
+
+
+def read_game_seed(seed: Count) -> int:
+    if fold(seed) == "random":
+        return int.from_bytes(os.urandom(4))
+    return whole(seed, "the seed, unless it is 'random',", 0, MAX_SEED)
+
+
+def _source_name(source: PathLike | None) -> str:
+    name = source or os.environ.get(SOURCE_VARIABLE) or "default"
+    return "default" if fold(name) == "default" else str(to_path(name).resolve())
+
+
+def _check_same_game(
+    saved: Record,
+    path: Path,
+    date: dt.date | None,
+    seed: Count | None,
+    follow: bool,
+    source: PathLike | None,
+) -> None:
+    same_seed = seed is None or (
+        saved.seed is not None and (fold(seed) == "random" or read_game_seed(seed) == saved.seed)
+    )
+    same_source = source is None or _source_name(source) == saved.source
+    dealt = saved.seed is not None or saved.source is not None
+    if not (same_seed and same_source) or date not in (None, saved.date) or (follow and dealt):
+        raise YachtError(
+            f"{path} holds a game on other dice. Resume it with no other options, or name a new "
+            "record file."
+        )

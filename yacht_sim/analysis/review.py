@@ -1,0 +1,195 @@
+"""A finished or unfinished run, judged against fair best play."""
+
+from __future__ import annotations
+
+import datetime as dt
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from yacht_sim.analysis.advice import cost_text
+from yacht_sim.analysis.words import keep_text
+from yacht_sim.base import html
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.wording import figure, joined
+from yacht_sim.daily.day import deals_the_same, open_day
+from yacht_sim.daily.planner import Plan, plan_day
+from yacht_sim.daily.source_file import SourceLike, dealt_source, load_source
+from yacht_sim.game.dice import Dice, Faces, draw_dice, faces_at, positions_of
+from yacht_sim.game.engine import Awaits, Run, outcome, retrace
+from yacht_sim.game.lattice import KEEP_INDEX
+from yacht_sim.game.record import Record, RecordLike, load_record
+from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.strategy.exact import evaluate
+from yacht_sim.strategy.outlook import Ahead
+from yacht_sim.strategy.plays import keep_values
+from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.solver import Solution, read_objective, solved
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Decision:
+    stage: int
+    play: int
+    rerolls_left: int
+    dice: Dice
+    kept: Faces
+    best: Faces  # `kept` itself if that is as good as any
+    cost: float
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """`result = expectation + luck + mistakes`, in points or in the chance of winning.
+
+    For an unfinished run, `result` is what best play can expect from where it stands.
+    """
+
+    record: Record
+    objective: str
+    decisions: tuple[Decision, ...]
+    result: float
+    expectation: float
+    luck: float
+    mistakes: float  # zero or less
+    percentile: float | None  # of the score; none if unfinished or past the limits
+    foresight: Plan | None
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a decision; the split of the result is in `attrs`."""
+        columns = {
+            name: [getattr(decision, name) for decision in self.decisions]
+            for name in Decision.__annotations__
+        }
+        for name in ("dice", "kept", "best"):
+            columns[name] = [joined(faces, "") for faces in columns[name]]
+        return tidy(columns, self.record.run.rules, seed=self.record.seed, **review_figures(self))
+
+    def __repr__(self) -> str:
+        return f"<{outcome(self.record.run)}. {verdict(self)}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                f"{decision.stage}.{decision.play}",
+                draw_dice(decision.dice, positions_of(decision.kept, decision.dice)),
+                *(
+                    (keep_text(decision.best), cost_text(decision.cost, self.objective))
+                    if decision.cost
+                    else ("", "")
+                ),
+            )
+            for decision in self.decisions
+        ]
+        header = ("Play", "Kept (gold)", "Better", "Cost")
+        return html.table(f"Review: {outcome(self.record.run)}", header, rows, verdict(self))
+
+
+def review(
+    record: RecordLike,
+    rules: RulesLike = None,
+    *,
+    objective: str = "score",
+    foresight: bool = False,
+    source: SourceLike = None,
+) -> Review:
+    """Judge each decision by what could be known then. `source` serves only `foresight`."""
+    record, objective = load_record(record, rules), read_objective(objective)
+    run, best = record.run, solved(record.run.rules, objective)
+    steps = list(retrace(run))
+    worths = [_worth(point, best) for point in (*(point for point, _ in steps), run)]
+    decisions, luck = [], []
+    for (point, step), before, after in zip(steps, worths, worths[1:], strict=False):
+        if point.awaits is Awaits.DECISION:
+            decisions.append(_judge(point, faces_at(step, point.rolls[-1]), best))
+        else:
+            luck.append(after - before)
+    return Review(
+        record,
+        objective,
+        tuple(decisions),
+        result=worths[-1],
+        expectation=worths[0],
+        luck=math.fsum(luck),
+        mistakes=0.0 - math.fsum(decision.cost for decision in decisions),
+        percentile=_percentile(run, best),
+        foresight=_foresee(record, source) if foresight else None,
+    )
+
+
+def review_figures(found: Review) -> dict[str, object]:
+    names = ("objective", "result", "expectation", "luck", "mistakes", "percentile")
+    return {name: getattr(found, name) for name in names}
+
+
+def verdict(found: Review) -> str:
+    def amount(value: float) -> str:
+        if found.objective == "score":
+            return figure(abs(value))
+        return f"{abs(value):.2%}" if abs(value) >= 1e-4 or not value else f"{abs(value):.1e}"
+
+    luck, mistakes = amount(found.luck), amount(found.mistakes)
+    text = (
+        f"{'Score' if found.objective == 'score' else 'Chance of winning'}"
+        f"{'' if found.record.run.finished else ' in prospect'} {amount(found.result)} = "
+        f"expectation {amount(found.expectation)} {'-' if found.luck < 0 else '+'} luck {luck} "
+        f"- mistakes {mistakes}."
+    )
+    if found.percentile is None:
+        return text
+    return f"{text} The score is at percentile {found.percentile:.1f} of fair best play."
+
+
+def _judge(point: Run, kept: Faces, best: Solution) -> Decision:
+    state = point.state
+    options = best.options(state)
+    cost = next(option.cost for option in options if option.keep == kept)
+    number = point.rules.plays - state.plays_left + 1
+    better = options[0].keep if cost else kept
+    return Decision(state.stage, number, state.rerolls_left, point.rolls[-1], kept, better, cost)
+
+
+def _worth(point: Run, best: Solution) -> float:
+    """What best play can expect from `point`: the final score, or the chance of winning."""
+    for_score = best.objective == "score"
+    if point.finished:
+        return float(point.total if for_score else point.won)
+    if point.awaits is Awaits.RELIC:
+        chances = point.rules.relics.chances(point.situation.relics)
+        return sum(chance * _worth(point.take(relic), best) for relic, chance in chances.items())
+    if point.awaits is Awaits.DECISION:
+        keep, row = best(point.state), point.state.rerolls_left - 1
+    else:
+        keep = faces_at(point.keeps[-1], point.rolls[-1]) if point.keeps else ()
+        row = point.rules.rerolls - len(point.keeps)
+    at = best._map.index[point.situation]
+    payoffs = best._outlook.after(slice(at, at + 1))[..., Ahead.SCORE if for_score else Ahead.WIN]
+    values = keep_values(best._keeps[at : at + 1], payoffs, best._map.hand_of_roll)
+    return float(values[0, row, KEEP_INDEX[keep]]) + point.total * for_score
+
+
+def _percentile(run: Run, best: Solution) -> float | None:
+    """The share of fair best runs that score less, with half of those that score the same."""
+    if not run.finished:
+        return None
+    try:
+        scores, chances = evaluate(best, run.rules)._spread
+    except YachtError:
+        return None
+    return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
+
+
+def _foresee(record: Record, named: SourceLike) -> Plan:
+    """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
+    run, date = record.run, record.date or dt.date.min
+    source = (dealt_source(record) if named is None else None) or load_source(named)
+    try:
+        fits = deals_the_same(open_day(date, run.rules, source, run.relics), run)
+    except YachtError:  # the source knows other dates only
+        fits = False
+    if not fits and named is not None:
+        raise YachtError("that source does not deal the record's dice. Leave it out, or calibrate.")
+    return plan_day(date, run.rules, source if fits else record, relics=run.relics)

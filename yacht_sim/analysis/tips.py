@@ -1,0 +1,111 @@
+"""The vocabulary of a strategy card: things to do with a roll, and times to do them."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.game.dice import Faces
+from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
+
+NOT_SHOWN = -1
+CONFIRM_IF_ENOUGH = "if the hand clears the stage, confirm"
+OTHERWISE = "Otherwise reroll all five."
+
+
+def _alike(least: int, dice: Faces) -> Faces | None:
+    face = max(dice, key=lambda face: (dice.count(face), -abs(face - 3.6)))
+    return (face,) * dice.count(face) if dice.count(face) >= least else None
+
+
+def _two_pairs(dice: Faces) -> Faces | None:
+    paired = [face for face in set(dice) if dice.count(face) >= 2]
+    return tuple(sorted(paired * 2)) if len(paired) == 2 else None
+
+
+def _full_house(dice: Faces) -> Faces | None:
+    return dice if sorted(map(dice.count, set(dice))) == [2, 3] else None
+
+
+def _first_of(*choices: str) -> Callable[[Faces], Faces | None]:
+    keeps = [tuple(map(int, choice)) for choice in choices]
+    return lambda dice: next((keep for keep in keeps if set(keep) <= set(dice)), None)
+
+
+# Where the words leave a choice of faces, the middle ones are kept.
+MOVES: dict[str, Callable[[Faces], Faces | None]] = {
+    "keep four or five alike": functools.partial(_alike, 4),
+    "keep three or more alike": functools.partial(_alike, 3),
+    "keep two or more alike": functools.partial(_alike, 2),
+    "confirm a Full House": _full_house,
+    "keep two pairs": _two_pairs,
+    "confirm five in a row": _first_of("12345", "23456"),
+    "keep four or five in a row": _first_of("12345", "23456", "2345", "1234", "3456"),
+    "keep 2-3-4-5": _first_of("2345"),
+    "keep three or more in a row": _first_of(
+        "12345", "23456", "2345", "1234", "3456", "345", "234", "456", "123"
+    ),
+    "keep 2-3-4 or 3-4-5": _first_of("345", "234"),
+    "keep any three of 2-3-4-5": _first_of("345", "234", "245", "235"),
+    "keep four of a straight with a gap": _first_of("1345", "2346", "1245", "2356", "1235", "2456"),
+    "keep a 3 and a 4": _first_of("34"),
+    "keep one middle die": _first_of("4", "3", "5", "2"),
+    "reroll all five": lambda dice: (),
+}
+
+
+@functools.cache
+def keeps_by_roll(move: str) -> Ints:
+    """The keep that a move makes of each roll; `CONFIRM_IF_ENOUGH` is taken as if enough."""
+    keeps = ROLLS if move == CONFIRM_IF_ENOUGH else map(MOVES[move], ROLLS)
+    return np.array([NOT_SHOWN if keep is None else KEEP_INDEX[keep] for keep in keeps], np.int16)
+
+
+@dataclass(frozen=True)
+class When:
+    """A pace is the hand points needed for each play left, rounded up. None is any."""
+
+    last_play: bool | None = None
+    last_reroll: bool | None = None
+    least_pace: int | None = None
+    most_pace: int | None = None
+
+    def holds(self, plays_left: Any, rerolls_left: Any, needed: Any) -> Any:
+        """For numbers, or for arrays of them."""
+        pace = -(-needed // plays_left)
+        return (
+            ((self.last_play is None) | ((plays_left == 1) == self.last_play))
+            & ((self.last_reroll is None) | ((rerolls_left == 1) == self.last_reroll))
+            & (pace >= (self.least_pace or 0))
+            & (pace <= (self.most_pace or pace))
+        )
+
+    @property
+    def clauses(self) -> list[str]:
+        found = []
+        if self.last_play is not None:
+            found.append(f"{'on' if self.last_play else 'before'} the last play")
+        if self.last_reroll is not None:
+            found.append("with one reroll left" if self.last_reroll else "with rerolls to spare")
+        low, high = self.least_pace, self.most_pace
+        if low or high:
+            amount = (
+                f"{low} to {high}" if low and high else f"{low} or more" if low else f"up to {high}"
+            )
+            found.append(
+                f"needing {low if low == high else amount}{'' if self.last_play else ' a play'}"
+            )
+        return found
+
+
+@dataclass(frozen=True)
+class Tip:
+    move: str
+    when: When
+
+    def __str__(self) -> str:
+        text = ": ".join(filter(None, [", ".join(self.when.clauses), self.move]))
+        return f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,57 @@
+"""The command that draws one chart."""
+
+from typing import Annotated, Any
+
+import yacht_sim as ys
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.names import choose
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.saving import Saver
+
+_KINDS = ("survival", "losses", "ranking", "scores", "hands", "keeps")
+
+
+def chart(
+    kind: Annotated[str, opt.argument("KIND", f"One of {', '.join(_KINDS)}.")],
+    policies: opt.Policies = None,
+    plot: Annotated[str | None, opt.option("FILE", "Where to draw; KIND.png if unset.")] = None,
+    rules: opt.Rules = None,
+    runs: opt.Runs = None,
+    seed: opt.Seed = None,
+    stage: Annotated[str | None, opt.option("N", "For keeps; the last if unset.")] = None,
+    plays_left: Annotated[str, opt.option("N", "For keeps.")] = "1",
+    rerolls_left: Annotated[str | None, opt.option("N", "For keeps; all if unset.")] = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """Draw one chart; --out and --json give its data.
+
+    The charts hands and keeps show one policy, optimal unless named. For a calendar use
+    'days --plot', and for a heat map 'sweep --plot'.
+
+    \b
+    Examples:
+      yacht-sim chart scores optimal-score most-common stand
+      yacht-sim chart keeps --rules no-relics --plot keeps.svg
+    """
+    kind = choose(kind, _KINDS, "chart")
+    saver = Saver(out, plot or f"{kind}.png")
+    if kind in ("hands", "keeps"):
+        policy, *others = policies or ["optimal"]
+        if others:
+            raise YachtError(f"the chart '{kind}' shows one policy. Name just one.")
+        moment: dict[str, Any] = {"plays_left": plays_left, "rerolls_left": rerolls_left}
+        if kind == "hands":
+            frame = ys.evaluate(policy, rules).hands()
+        else:
+            frame = ys.keep_map(policy, rules, stage=stage, **moment)
+    elif kind == "scores":
+        frame = ys.score_distributions(policies or None, rules)
+    else:
+        frame = (ys.compare if kind == "ranking" else ys.survival)(
+            policies or None, rules, runs, seed
+        )
+    if json:
+        output.print_json(output.frame_json(frame))
+    saver.save(frame, kind)

@@ -1,0 +1,187 @@
+"""Commands that improve a policy or balance the game."""
+
+from typing import Annotated, Any
+
+import yacht_sim as ys
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import check_writable
+from yacht_sim.base.numbers import whole
+from yacht_sim.base.progress import note
+from yacht_sim.base.wording import figure, odds, percent, plural
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.saving import Saver
+
+
+def explain(
+    policy: opt.Policy = "most-common",
+    rules: opt.Rules = None,
+    objective: opt.Objective = "win",
+    top: Annotated[str, opt.option("N", "How many kinds of decision to list.")] = "8",
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """Where a policy loses ground to the optimum.
+
+    \b
+    Examples:
+      yacht-sim explain most-common --rules no-relics
+      yacht-sim explain mine.py:keep_pairs --objective score --top 20
+    """
+    saver, listed = Saver(out), whole(top, "--top", 1, 10**6)
+    frame = ys.explain(policy, rules, objective)
+    if json:
+        output.print_json(output.frame_json(frame))
+    else:
+        _show_explanation(frame, listed)
+    saver.save(frame)
+
+
+def _show_explanation(frame: Any, listed: int) -> None:
+    from yacht_sim.analysis.advice import cost_text
+
+    facts, rest = frame.attrs, frame.iloc[listed:]
+    who, objective = f"{facts['policy']} under {facts['rules_name']}", facts["objective"]
+    if frame.empty:
+        output.heading(f"{who} makes no costly decision: it is optimal for {objective}.")
+        return
+    unit = "its chance of winning" if objective == "win" else "mean score"
+    gap = cost_text(facts["gap"], objective)
+    output.heading(f"{who} gives up {gap} in {unit}")
+    rows = [
+        (
+            f"{row.hand}\n{row.when}",
+            f"{row.kept}\nbetter: {row.best}",
+            f"{row.per_run:.3g}",
+            cost_text(row.cost, objective),
+            f"{row.share:.1%}",
+        )
+        for row in frame.iloc[:listed].itertuples()
+    ]
+    if len(rest):
+        cost, share = cost_text(rest["cost"].sum(), objective), f"{rest['share'].sum():.1%}"
+        rows.append(
+            (plural(len(rest), "other kind"), "", f"{rest['per_run'].sum():.3g}", cost, share)
+        )
+    output.table(("Showing", "It chooses to", "Times\na run", "Cost", "Share"), rows, "<<>>>")
+    output.paragraphs(
+        [
+            "The hand showing is 'enough' if it would clear the stage, and otherwise 'short'.",
+            f"The costliest of the first kind: {frame['example'].iloc[0]}.",
+        ]
+    )
+
+
+def card(
+    rules: opt.Rules = None,
+    objective: opt.Objective = "win",
+    size: Annotated[str, opt.option("N", "The most tips on the card.")] = "12",
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """Search for a strategy card that a person can remember.
+
+    In Python, strategy_card() returns the same card as a policy that you can run.
+
+    \b
+    Examples:
+      yacht-sim card --rules no-relics
+      yacht-sim card --objective score --size 6
+    """
+    from yacht_sim.analysis.card import HOW_TO_READ, card_summary
+
+    saver = Saver(out)
+    found = ys.strategy_card(rules, objective, size)
+    if json:
+        figures = {name: getattr(found.exact, name) for name in ("win", "loss", "mean_score")}
+        output.print_json(figures | output.frame_json(found.to_frame()))
+    else:
+        output.heading(f"Strategy card for {found.objective} under {found.exact.rules.name}")
+        output.table(("#", "Tip"), enumerate(found.lines, 1), "><")
+        output.paragraphs([card_summary(found), HOW_TO_READ])
+    saver.save(found)
+
+
+def sweep(
+    grid: Annotated[
+        list[str] | None,
+        opt.argument("[SETTING=VALUES]...", "As plays=2,3,4 or plays=2..4; part lists with /."),
+    ] = None,
+    policy: Annotated[
+        list[str] | None, opt.option("POLICY", "Repeat it for several.", "--policy")
+    ] = None,
+    rules: opt.Rules = None,
+    workers: opt.Workers = None,
+    scheduler: opt.Scheduler = None,
+    plot: opt.Plot = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """Evaluate policies exactly over a grid of rule settings.
+
+    A setting is any of a rules file, or target_scale. With none, plays and rerolls are swept.
+
+    \b
+    Examples:
+      yacht-sim sweep plays=2..4 rerolls=0..3 --rules no-relics --plot sweep.png
+      yacht-sim sweep relics.draw=random,unique,none --policy greedy
+      yacht-sim sweep relics.multipliers=2/2,3/2,3,5 target_scale=1,10,100
+    """
+    from yacht_sim.analysis.cluster import connect
+    from yacht_sim.analysis.sweeping import read_grid
+
+    saver, axes = Saver(out, plot), read_grid(grid or ["plays=2..4", "rerolls=0..3"])
+    with connect(scheduler) as executor:
+        frame = ys.sweep(axes, policy or "optimal", rules, workers=workers, executor=executor)
+    if json:
+        output.print_json(output.frame_json(frame))
+    else:
+        output.heading(f"Exact results around {frame.attrs['rules_name']}")
+        rows = [
+            (*point, percent(win, loss), odds(loss), f"{stages:.2f}", figure(score))
+            for *point, win, loss, stages, score in frame.itertuples(index=False)
+        ]
+        names = frame.attrs["settings"]
+        header = (*names, "Policy", "Wins", "Loses", "Stages", "Score")
+        output.table(header, rows, "<" * len(names) + "<>>>>")
+    saver.save(frame, "sweep")
+
+
+def tune(
+    win: Annotated[str | None, opt.option("RATE", "The wanted win rate, as 25% or 0.25.")] = None,
+    survival: Annotated[
+        str | None, opt.option("SHARES", "Or the wanted survival by stage, as 0.9,0.7,0.4.")
+    ] = None,
+    policy: Annotated[str, opt.option("POLICY", "Who plays.", "--policy")] = "optimal",
+    rules: opt.Rules = None,
+    save: Annotated[str | None, opt.option("FILE", "Write the rules file here.")] = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """Find rising targets that give a win rate or a survival curve.
+
+    \b
+    Examples:
+      yacht-sim tune --win 25% --save hard.toml
+      yacht-sim tune --survival 0.95,0.8,0.5,0.2 --policy greedy --rules no-relics
+    """
+    from yacht_sim.analysis.tuning import TUNING_HEADINGS, tuning_rows, tuning_summary
+
+    if out is not None and out.lower().endswith(".toml"):
+        if save is not None:
+            raise YachtError("--out and --save both name a rules file. Give only --save.")
+        out, save = None, out
+    saver = Saver(out)
+    if save is not None:
+        check_writable(save)
+    tuning = ys.tune(win, policy, rules, survival=survival)
+    if json:
+        figures = {"targets": tuning.rules.targets, "win": tuning.exact.win}
+        output.print_json(figures | output.frame_json(tuning.to_frame()))
+    else:
+        output.heading(tuning_summary(tuning))
+        output.table(TUNING_HEADINGS, tuning_rows(tuning))
+    saver.save(tuning)
+    if save is not None:
+        tuning.save(save)
+    note(f"Wrote {save}; pass it as --rules." if save else "Add --save FILE to write the rules.")

@@ -1,0 +1,45 @@
+"""Options that commands share. Numbers arrive as text, which the library reads and checks."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+POLICY_FORMS = "A built-in's name, module:function or file.py:function."
+
+
+def option(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help)
+
+
+def flag(name: str, help: str) -> Any:
+    return Option(name, help=help)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return Argument(metavar=metavar, help=help, show_default=False)
+
+
+Policy = Annotated[str, argument("POLICY", POLICY_FORMS)]
+Policies = Annotated[
+    list[str] | None, argument("[POLICY]...", f"{POLICY_FORMS} With none, all the built-ins.")
+]
+Rules = Annotated[
+    str | None,
+    option("RULES", "guide (the default), one-each, no-relics or a TOML file.", "--rules"),
+]
+Objective = Annotated[str, option("win|score", "What best means.")]
+Runs = Annotated[str | None, option("N", "Runs to simulate, as 1e6 or 10M; two million if unset.")]
+Seed = Annotated[str | None, option("N", "Fixes the simulated dice; a fresh one if unset.")]
+Workers = Annotated[str | None, option("N", "Threads; one a core if unset.")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Run on this Dask scheduler.")]
+Date = Annotated[
+    str | None, option("DATE", "As 2026-12-25, today (the default) or yesterday.", "--date")
+]
+Zone = Annotated[str | None, option("ZONE", "The time zone of 'today', as Asia/Seoul.", "--tz")]
+Source = Annotated[
+    str | None,
+    option("FILE", "A calibration, recorded dice or a run record; else $YACHT_SIM_SOURCE."),
+]
+Json = Annotated[bool, flag("--json", "Print JSON.")]
+Out = Annotated[str | None, option("FILE", "Also write a .csv, .json or .parquet file.")]
+Plot = Annotated[str | None, option("FILE", "Also draw a chart: .png, .svg or .pdf.")]

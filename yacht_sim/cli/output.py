@@ -1,0 +1,91 @@
+"""Printing. Everything goes out as plain text, never as markup, and fits 80 columns."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from yacht_sim.base.progress import note
+from yacht_sim.base.wording import printable
+
+
+def say(*lines: object, style: str = "") -> None:
+    """Never wrapped, so that a command or a path can be copied."""
+    console = _console()
+    for line in lines:
+        console.print(_text(line), style=style, soft_wrap=True)
+
+
+def heading(text: str) -> None:
+    paragraphs([text], style="bold")
+
+
+def paragraphs(texts: Iterable[str], style: str = "") -> None:
+    console = _console()
+    for text in texts:
+        console.print(_text(text), style=style)
+
+
+def footnotes(notes: Iterable[str]) -> None:
+    """Remarks that are no part of the result, and so go to standard error."""
+    for text in notes:
+        note(text)
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "", *, tight: bool = False
+) -> None:
+    """`align` has `<` or `>` for each column; by default all but the first are to the right."""
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    grid.padding = (0, 0 if tight else 1)
+    for name, side in zip(header, align or "<".ljust(len(header), ">"), strict=True):
+        grid.add_column(_text(name), justify="left" if side == "<" else "right", overflow="fold")
+    for row in rows:
+        grid.add_row(*map(_text, row))
+    console = _console()
+    console.line()
+    console.print(grid)
+    console.line()
+
+
+def dice_text(dice: Iterable[int], kept: Sequence[int] = ()) -> Text:
+    """The dice as shown, with brackets round the kept ones."""
+    return Text.assemble(
+        *(
+            (f"[{face}]", "bold yellow") if position in kept else f" {face} "
+            for position, face in enumerate(dice, 1)
+        )
+    )
+
+
+def print_json(document: Mapping[str, Any]) -> None:
+    print(json.dumps(_strict(document), indent=2))
+
+
+def frame_json(frame: Any, key: str = "rows") -> dict[str, Any]:
+    from yacht_sim.analysis.export.header import plain_rows
+
+    rows = [dict(zip(frame.columns, row, strict=True)) for row in plain_rows(frame)]
+    return {**frame.attrs, key: rows}
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_strict, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _console() -> Console:
+    return Console(file=sys.stdout, highlight=False)
+
+
+def _text(cell: object) -> Text:
+    return cell if isinstance(cell, Text) else Text(printable(cell))

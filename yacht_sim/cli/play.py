@@ -1,0 +1,174 @@
+"""The game in the terminal."""
+
+import shlex
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+from rich.text import Text
+
+import yacht_sim as ys
+from yacht_sim.base.dates import to_date
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import plain
+from yacht_sim.base.names import choose
+from yacht_sim.base.wording import plural
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.advice import show_advice
+from yacht_sim.cli.runs import run_json, standing
+from yacht_sim.game.hands import HAND_NAMES
+
+_HELP = (
+    "Type the faces to keep (666, or 6--66 by place), r to reroll all, c to confirm, "
+    "h for a hint, u to undo, or q to stop."
+)
+_HELP_FOLLOWING = "Type each roll as the real game shows it. Enter alone takes the advice."
+_WORDS = {
+    **dict.fromkeys(("confirm", "c", "all"), "confirm"),
+    **dict.fromkeys(("reroll", "r", "none"), "reroll"),
+    **dict.fromkeys(("hint", "h"), "hint"),
+    **dict.fromkeys(("undo", "u"), "undo"),
+    **dict.fromkeys(("quit", "q", "exit"), "quit"),
+    **dict.fromkeys(("help", "?"), "help"),
+}
+_PROMPTS = {"dice": "dice> ", "decision": "keep> ", "relic": "relic (its multiplier)> "}
+_HINTED_KEEPS = 4
+
+
+def play(
+    date: opt.Date = None,
+    seed: Annotated[str | None, opt.option("N|random", "Play a seed's dice, not a date's.")] = None,
+    follow: Annotated[
+        bool, opt.flag("--follow", "Type the real game's dice, and get advice at each step.")
+    ] = False,
+    record: Annotated[
+        str | None, opt.option("FILE", "Where the run is saved, or resumed from.")
+    ] = None,
+    objective: opt.Objective = "win",
+    rules: opt.Rules = None,
+    source: opt.Source = None,
+    tz: opt.Zone = None,
+    json: opt.Json = False,
+) -> None:
+    """Play in the terminal, or follow the real game with advice.
+
+    The run is saved after every move, and the same command resumes it.
+
+    \b
+    Examples:
+      yacht-sim play
+      yacht-sim play --seed random --rules no-relics
+      yacht-sim play --follow --record today.txt
+    """
+    from yacht_sim.analysis.game import read_game_seed
+    from yacht_sim.strategy.results import stamp
+    from yacht_sim.strategy.solver import read_objective
+
+    objective = read_objective(objective)
+    if record is None:
+        seed = None if seed is None else str(read_game_seed(seed))
+        record = _record_name(f"seed-{seed}" if seed else str(to_date(date, tz)), rules, follow)
+    game = ys.play(date, rules, source, seed=seed, follow=follow, record=record, tz=tz)
+    with redirect_stdout(sys.stderr if json else sys.stdout):
+        _Sitting(game, objective).play(record)
+    if json:
+        output.print_json(stamp(game.run.rules, seed=game.record.seed) | run_json(game.run))
+
+
+def _record_name(dice: str, rules: str | None, follow: bool) -> str:
+    reading = ys.load_rules(rules).name
+    parts = [dice, "custom" if " " in reading else reading, *["follow"] * follow]
+    return f"yacht-run-{'-'.join(part for part in parts if part != 'guide')}.txt"
+
+
+class _Sitting:
+    def __init__(self, game: "ys.Game", objective: str) -> None:
+        self.game, self.objective = game, objective
+
+    @property
+    def following(self) -> bool:
+        return self.game.record.seed is None and self.game.record.source is None
+
+    def play(self, path: str) -> None:
+        from yacht_sim.game.engine import outcome
+
+        game = self.game
+        output.heading(f"Yacht Roguelike under {game.run.rules.name}, saved in {path}")
+        if game.run.plays or game.run.keeps:
+            output.say(f"Resumed: {outcome(game.run)}.")
+        if not game.run.finished:
+            output.paragraphs([*game.notes, _HELP, *[_HELP_FOLLOWING] * self.following])
+        shown = None
+        while not game.run.finished:
+            if game.run is not shown:
+                self._show(shown)
+                shown = game.run
+            if not self._take_a_move():
+                output.say(f"\nStopped. Resume with: yacht-sim play --record {shlex.quote(path)}")
+                return
+        self._show(shown)
+        output.heading(f"\nYou {'won' if game.run.won else 'lost'}: {outcome(game.run)}.")
+        output.say(f"Review it with: yacht-sim review {shlex.quote(path)}")
+        output.say("For another game, name a new --record file or use --seed random.")
+
+    def _show(self, before: "ys.Run | None") -> None:
+        from yacht_sim.game.state import circumstances
+
+        run = self.game.run
+        for play in run.plays[len(before.plays) :] if before else ():
+            gain = f"{play.points} x {play.multiplier:,} = {play.gain:,}"
+            result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
+            output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
+        if self.game.awaits == "decision":
+            state = run.state
+            output.paragraphs([f"\nTotal {run.total:,}; {circumstances(state)}"])
+            hand = f"  {HAND_NAMES[state.hand]}, {plural(state.points, 'point')}"
+            output.say(Text.assemble(output.dice_text(run.rolls[-1]), hand), style="bold")
+            if self.following:
+                show_advice(self.game.hint(self.objective), _HINTED_KEEPS)
+        elif self.game.awaits == "dice" and run.rolls:
+            kept = output.dice_text(run.rolls[-1], run.keeps[-1])
+            output.say(Text.assemble(kept, "  Reroll, then type all five or just the new dice."))
+        elif self.game.awaits == "dice":
+            stage, plays_left, *_ = run.situation
+            output.say(f"\nStage {stage}, {plural(plays_left, 'play')} left. Type the first roll.")
+
+    def _take_a_move(self) -> bool:
+        """False once the player wants to stop."""
+        try:
+            typed = plain(input(_PROMPTS[self.game.awaits])).strip().lower()
+            if not sys.stdin.isatty():
+                output.say(typed)
+            for word in ("keep ", "k ", "relic ", "x"):
+                typed = typed.removeprefix(word)
+            if typed[:1].isalpha() or typed == "?":
+                return self._obey(_WORDS[choose(typed, _WORDS, "word", otherwise="dice")])
+            self._enter(typed)
+        except (EOFError, KeyboardInterrupt):
+            return False
+        except YachtError as error:
+            output.paragraphs([f"No: {error}"], style="red")
+        return True
+
+    def _obey(self, word: str) -> bool:
+        if word == "confirm":
+            self.game.confirm()
+        elif word == "reroll":
+            self.game.keep([])
+        elif word == "undo":
+            self.game.undo()
+        elif word == "hint":
+            show_advice(self.game.hint(self.objective), _HINTED_KEEPS)
+        elif word == "help":
+            output.paragraphs([_HELP])
+        return word != "quit"
+
+    def _enter(self, typed: str) -> None:
+        game = self.game
+        if typed:
+            {"dice": game.roll, "decision": game.keep, "relic": game.take}[game.awaits](typed)
+        elif self.following and game.awaits == "decision":
+            game.keep(game.hint(self.objective).best.keep)
+        else:
+            output.paragraphs([_HELP_FOLLOWING if self.following else _HELP])

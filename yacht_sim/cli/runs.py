@@ -1,0 +1,63 @@
+"""A run, roll by roll, on the screen and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from yacht_sim.base.wording import joined
+from yacht_sim.cli import output
+from yacht_sim.game.hands import HAND_NAMES
+
+if TYPE_CHECKING:
+    from yacht_sim.game.dice import Dice, Positions
+    from yacht_sim.game.engine import Play, Run
+
+
+def show_run(run: Run) -> None:
+    header = ("Play", "Dice, [kept]", "Then", "Points", "Total", "Stage")
+    output.table(header, _rows(run), "<<<>><")
+
+
+def run_json(run: Run) -> dict[str, Any]:
+    return {
+        "stages_cleared": run.stages_cleared,
+        "total": run.total,
+        "finished": run.finished,
+        "relics": run.relics,
+        "plays": [asdict(play) for play in run.plays],
+    }
+
+
+def standing(run: Run, play: Play) -> str:
+    """Where a play leaves its stage."""
+    if play.cleared:
+        return f"cleared, x{play.relic}" if play.relic else "cleared"
+    lost = "lost, " * (play.number == run.rules.plays)
+    return f"{lost}{play.score:,} of {run.rules.targets[play.stage - 1]:,}"
+
+
+def _rows(run: Run) -> Iterator[tuple[object, ...]]:
+    for play in run.plays:
+        name = f"{play.stage}.{play.number}"
+        yield from _rerolls(name, play.rolls, play.keeps)
+        yield (
+            "" if play.keeps else name,
+            output.dice_text(play.rolls[-1]),
+            f"confirm {HAND_NAMES[play.hand]}",
+            f"{play.points} x {play.multiplier:,}",
+            f"{play.total:,}",
+            standing(run, play),
+        )
+    stage, plays_left, *_ = run.situation
+    yield from _rerolls(f"{stage}.{run.rules.plays - plays_left + 1}", run.rolls, run.keeps)
+
+
+def _rerolls(
+    name: str, rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]
+) -> Iterator[tuple[object, ...]]:
+    for number, (dice, kept) in enumerate(zip(rolls, keeps, strict=False)):
+        faces = joined(dice[position - 1] for position in kept)
+        step = f"keep {faces}, reroll" if kept else "reroll all five"
+        yield "" if number else name, output.dice_text(dice, kept), step, "", "", ""

@@ -1,0 +1,49 @@
+"""`--out` and `--plot`: checked before the work starts, and written once it is done."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import yacht_sim as ys
+from yacht_sim.base.files import check_writable, replacing, to_path
+from yacht_sim.base.names import choose
+from yacht_sim.base.progress import note
+
+_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class Saver:
+    out: str | None = None
+    plot: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.out is not None:
+            from yacht_sim.analysis.export.files import check_export
+
+            check_export(self.out)
+        if self.plot is not None:
+            choose(to_path(self.plot).suffix, _PICTURES, "picture extension")
+            check_writable(self.plot)
+
+    def save(self, result: Any, chart: str = "", **settings: Any) -> None:
+        """Export `result`, and draw it with the function of `yacht_sim.plots` named `chart`."""
+        if self.out is not None:
+            ys.export(result, self.out)
+            note(f"Wrote {self.out}")
+        if self.plot is not None:
+            _draw(self.plot, chart, result, settings)
+            note(f"Wrote {self.plot}")
+
+
+def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:
+    import matplotlib
+
+    matplotlib.use("agg")
+    import matplotlib.pyplot as plt
+
+    figure = getattr(ys.plots, chart)(result, **settings).figure
+    try:
+        with replacing(path) as draft:
+            figure.savefig(draft, format=to_path(path).suffix[1:].lower(), dpi=120)
+    finally:
+        plt.close(figure)

@@ -1,0 +1,121 @@
+"""Charts that set whole policies side by side."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
+
+from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.plots import _style as style
+from yacht_sim.plots._inputs import ByStage, Exacts, by_stage, distributions, exact_or_simulated
+from yacht_sim.plots._stages import losses, survival
+from yacht_sim.strategy.results import check_columns
+from yacht_sim.strategy.solver import read_objective
+
+_SELDOM_LOST = 0.01  # when the best loses less, win rates look alike and losses are drawn
+
+
+def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None = None) -> Axes:
+    """The policies of `compare`, best at the top, `by` its objective or by `win` or `score`."""
+    check_columns(comparison, ("policy", "win", "sim_win", "loss", "mean_score"), "compare")
+    objective = read_objective(by or comparison.attrs.get("objective", "win"))
+    ax = style.axes(ax, 8, 1.6 + 0.34 * len(comparison))
+    if objective == "score":
+        return _score_bars(ax, comparison)
+    frame = comparison.assign(**{n: exact_or_simulated(comparison, n) for n in ("win", "loss")})
+    frame = frame.sort_values(["loss", "win"], ascending=[True, False], kind="stable")
+    if frame["loss"].min() < _SELDOM_LOST and frame["loss"].max() > 0:
+        _loss_dots(ax, frame)
+    else:
+        _bars(ax, frame, "win", list(map(percent, frame["win"], frame["loss"])))
+        ax.set_xlabel("Chance of winning")
+        ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
+    style.title(ax, f"Policies{style.under(frame)}, the safest first")
+    return ax
+
+
+def scores(data: Exacts, ax: Axes | None = None) -> Axes:
+    """The exact distribution of the final score, as the share of runs that reach each score."""
+    frame = distributions(data)
+    ax = style.axes(ax)
+    looks, lines, lowest, highest = style.looks(frame["policy"]), [], np.inf, 1.0
+    for policy, look in looks.items():
+        rows = frame[frame["policy"] == policy].sort_values("score")
+        score, reach = rows["score"].to_numpy(), rows["chance"].to_numpy()[::-1].cumsum()[::-1]
+        marked, (low, high) = (
+            np.searchsorted(-reach, -np.array(shares), side="right").clip(1) - 1
+            for shares in ((0.75, 0.5, 0.25), (0.99, 0.001))
+        )
+        lowest, highest = min(lowest, score[low]), max(highest, score[high])
+        drawing = {"where": "pre", "markevery": marked.tolist(), "markersize": 5}
+        lines += ax.step(score, reach, linewidth=1.4, **drawing, **look)
+    wide = lowest > 0 and highest > 40 * lowest
+    if wide:
+        ax.set_xscale("log")
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.set_xlim(lowest * 0.8 if wide else 0, highest * 1.05)
+    ax.set(
+        xlabel="Final score" + " (log scale)" * bool(wide), ylabel="Runs that score at least this"
+    )
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
+    ax.grid(color="0.9")
+    style.legend(ax, lines, looks)
+    style.title(ax, f"Scores{style.under(frame)}", "Exact; the marks are the quartiles")
+    return ax
+
+
+def overview(data: ByStage, fig: Figure | None = None) -> Figure:
+    """Survival, losses and mean scores in one figure."""
+    frame = by_stage(data)
+    fig = fig or style.new_figure(12, 8)
+    panels = fig.subplot_mosaic([["survival", "losses"], ["scores", "losses"]])
+    survival(frame, panels["survival"], legend=False)
+    losses(frame, panels["losses"], legend=False)
+    totals = frame.drop_duplicates("policy")
+    _score_bars(style.axes(panels["scores"]), totals)
+    names = totals["policy"] + np.where(totals["survival"].isna(), " (simulated)", "")
+    lines = panels["losses"].get_lines()
+    style.legend(fig, lines, names, loc="outside lower center", ncols=min(5, len(lines)))
+    return fig
+
+
+def _score_bars(ax: Axes, frame: pd.DataFrame) -> Axes:
+    frame = frame.assign(mean_score=exact_or_simulated(frame, "mean_score"))
+    _bars(ax, frame, "mean_score", list(map(figure, frame["mean_score"])))
+    ax.set_xlabel("Mean final score")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    style.title(ax, f"Mean score{style.under(frame)}")
+    return ax
+
+
+def _bars(ax: Axes, frame: pd.DataFrame, column: str, texts: list[str]) -> None:
+    looks, order = (
+        style.looks(frame["policy"]),
+        np.argsort(-frame[column].to_numpy(), kind="stable"),
+    )
+    frame = frame.iloc[order]
+    colours = [looks[policy]["color"] for policy in frame["policy"]]
+    bars = ax.barh(range(len(frame)), frame[column], color=colours, height=0.7)
+    ax.bar_label(bars, [texts[row] for row in order], padding=3, fontsize=9)
+    ax.margins(x=0.15)
+    _name_rows(ax, frame)
+
+
+def _loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
+    looks, least = style.looks(frame["policy"]), frame["loss"][frame["loss"] > 0].min()
+    for row, (policy, loss) in enumerate(zip(frame["policy"], frame["loss"], strict=True)):
+        ax.plot(loss or least / 10, row, markersize=8 if loss else 0, **looks[policy])
+        place = (loss or least / 10, row), (9, 0)
+        ax.annotate(odds(loss), *place, textcoords="offset points", va="center", fontsize=9)
+    ax.set(xscale="log", xlabel="Chance of losing the run (log scale)")
+    ax.margins(x=0.2)
+    ax.grid(axis="x", color="0.9")
+    style.odds_ticks(ax.xaxis, most=5)
+    _name_rows(ax, frame)
+
+
+def _name_rows(ax: Axes, frame: pd.DataFrame) -> None:
+    ax.set_yticks(range(len(frame)), [style.label(policy) for policy in frame["policy"]])
+    ax.set_ylim(len(frame) - 0.4, -0.6)

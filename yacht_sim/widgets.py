@@ -1,0 +1,69 @@
+"""An advisor for notebooks, with dice to click. It needs ipywidgets, from the `lab` extra."""
+
+from html import escape
+from typing import Any
+
+from yacht_sim.analysis.advice import advise
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.extras import require
+from yacht_sim.game.dice import GLYPHS, DiceLike, read_roll
+from yacht_sim.game.limits import MAX_SCORE
+from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules_file import RulesLike, load_rules
+
+__all__ = ["advisor"]
+
+_KEPT = "#f5c84c"
+
+
+def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
+    """A widget that ranks every keep. A click turns a die to its next face."""
+    rules, faces = load_rules(rules), list(read_roll(dice))
+    widgets = require("ipywidgets", "lab", "The advisor")
+    size = {"width": "64px", "height": "64px", "padding": "0"}
+    buttons = [widgets.Button(layout=size, style={"font_size": "52px"}) for _ in faces]
+    fields, answer = _fields(widgets, rules), widgets.HTML()
+
+    def refresh(_change: object = None) -> None:
+        try:
+            advice = advise(faces, rules, **{name: field.value for name, field in fields.items()})
+            answer.value, kept = advice._repr_html_(), advice.best.positions
+        except YachtError as error:
+            answer.value, kept = f"<p><b>Cannot advise:</b> {escape(str(error))}</p>", ()
+        for position, (button, face) in enumerate(zip(buttons, faces, strict=True), 1):
+            button.description = GLYPHS[face - 1]
+            button.tooltip = f"Die {position} shows {face}. Click to turn it."
+            button.style.button_color = _KEPT if position in kept else None
+
+    def turn(button: object) -> None:
+        index = buttons.index(button)
+        faces[index] = faces[index] % 6 + 1
+        refresh()
+
+    for button in buttons:
+        button.on_click(turn)
+    for field in fields.values():
+        field.observe(refresh, "value")
+    refresh()
+    situation = widgets.Box(list(fields.values()), layout={"flex_flow": "row wrap"})
+    return widgets.VBox([widgets.HBox(buttons), situation, answer])
+
+
+def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
+    """A control for each of `advise`'s arguments."""
+    look = {"layout": {"width": "170px"}}
+    ranges = {
+        "stage": (1, 1, rules.stages),
+        "score": (0, 0, max(rules.targets) - 1),
+        "multiplier": (1, 1, MAX_SCORE),
+        "plays_left": (rules.plays, 1, rules.plays),
+        "rerolls_left": (rules.rerolls, 0, rules.rerolls),
+    }
+    fields = {
+        name: widgets.BoundedIntText(
+            *bounds, description=name.replace("_", " ").capitalize(), **look
+        )
+        for name, bounds in ranges.items()
+    }
+    objective = widgets.Dropdown(options=("win", "score"), description="Play to", **look)
+    return fields | {"objective": objective}
