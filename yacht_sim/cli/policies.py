@@ -64,16 +64,14 @@ def _show_ranking(frame: Any) -> None:
     ]
     output.table(("#", "Policy", "Wins", "Loses", "Mean stages", "Mean score"), exact, "><>>>>")
     output.heading(f"Simulated: {_effort(facts)}")
-    simulated = [
-        (
-            row.policy,
-            f"{round(row.sim_loss * facts['runs']):,}",
-            _within(row.sim_mean_score, row.sim_mean_score_high),
-            _within(100 * row.sim_win_gap, 100 * row.sim_win_gap_high, "+.3f"),
-            _within(row.sim_score_gap, row.sim_score_gap_high, "+,.1f"),
-        )
-        for row in rows
-    ]
+    simulated = zip(
+        frame["policy"],
+        (f"{round(loss * facts['runs']):,}" for loss in frame["sim_loss"]),
+        _with_margins(frame, "sim_mean_score"),
+        _with_margins(frame, "sim_win_gap", sign="+", scale=100),
+        _with_margins(frame, "sim_score_gap", sign="+"),
+        strict=True,
+    )
     output.table(("Policy", "Runs lost", "Mean score", "Win gap, %", "Score gap"), simulated)
     output.paragraphs(
         [
@@ -87,8 +85,16 @@ def _means(row: Any) -> tuple[str, str]:
     return "-" if math.isnan(row.mean_stages) else f"{row.mean_stages:.4f}", figure(row.mean_score)
 
 
-def _within(value: float, high: float, form: str = ",.1f") -> str:
-    return f"{value:{form}}" + f" ({high - value:{form.lstrip('+')}})" * (not math.isnan(high))
+def _with_margins(frame: Any, name: str, sign: str = "", scale: int = 1) -> list[str]:
+    """`value (margin)`, to as many decimals as keep every margin from reading as zero."""
+    values, low, high = (scale * frame[name + end] for end in ("", "_low", "_high"))
+    margins = (high - values).combine(values - low, max)
+    least = min((margin for margin in margins if margin > 0), default=1)
+    form = f",.{max(1, -math.floor(math.log10(least)))}f"
+    return [
+        f"{value:{sign}{form}} ({margin:{form}})" if margin > 0 else f"{value:,.10g}"
+        for value, margin in zip(values, margins, strict=True)
+    ]
 
 
 def _effort(facts: dict[str, Any]) -> str:

@@ -28,9 +28,8 @@ def by_stage(data: ByStage) -> pd.DataFrame:
     joined = pd.concat(map(_marked_if_simulated, frames))
     # An exact and a simulated result of one policy share their rows.
     frame = joined.groupby(["policy", "stage"], sort=False, as_index=False).first()
-    for name in (*_EXACT, "survival_low", "survival_high"):
-        for column in {name, f"sim_{name}"} - set(frame.columns):
-            frame[column] = np.nan
+    simulated = [f"sim_{name}" for name in (*_EXACT, "survival_low", "survival_high")]
+    frame = frame.assign(**{name: np.nan for name in (*_EXACT, *simulated) if name not in frame})
     frame.attrs = _shared_attrs(frames)
     return frame
 

@@ -24,7 +24,7 @@ def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None 
     if objective == "score":
         return _score_bars(ax, comparison)
     frame = comparison.assign(**{n: exact_or_simulated(comparison, n) for n in ("win", "loss")})
-    frame = frame.sort_values(["loss", "win"], ascending=[True, False], kind="stable")
+    frame = frame.iloc[np.argsort([float(f"{loss:.11g}") for loss in frame["loss"]], kind="stable")]
     if frame["loss"].min() < _SELDOM_LOST and frame["loss"].max() > 0:
         _loss_dots(ax, frame)
     else:
@@ -45,12 +45,12 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
         score, reach = rows["score"].to_numpy(), rows["chance"].to_numpy()[::-1].cumsum()[::-1]
         marked, (low, high) = (
             np.searchsorted(-reach, -np.array(shares), side="right").clip(1) - 1
-            for shares in ((0.75, 0.5, 0.25), (0.99, 0.001))
+            for shares in ((0.75, 0.5, 0.25), (0.97, 0.002))
         )
         lowest, highest = min(lowest, score[low]), max(highest, score[high])
         drawing = {"where": "pre", "markevery": marked.tolist(), "markersize": 5}
         lines += ax.step(score, reach, linewidth=1.4, **drawing, **look)
-    wide = lowest > 0 and highest > 40 * lowest
+    wide = lowest > 0 and highest > 20 * lowest
     if wide:
         ax.set_xscale("log")
         ax.xaxis.set_minor_formatter(NullFormatter())

@@ -106,5 +106,8 @@ class Sample(Result):
                 }
                 yield tidy(columns, self.rules, policy=self.policy, seed=self.seed, runs=self.runs)
 
+    def _odds(self, chance: float) -> str:
+        return super()._odds(chance) if chance else "none seen"
+
     def _method(self) -> str:
         return f"{plural(self.runs, 'run')} with seed {self.seed}"

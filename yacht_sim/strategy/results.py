@@ -62,10 +62,13 @@ class Result:
     def _method(self) -> str:
         return "exact"
 
+    def _odds(self, chance: float) -> str:
+        return odds(chance)
+
     def _headline(self) -> str:
         return (
             f"{self.policy} under {self.rules.name}, {self._method()}: "
-            f"wins {percent(self.win, self.loss)}, loses {odds(self.loss)}, "
+            f"wins {percent(self.win, self.loss)}, loses {self._odds(self.loss)}, "
             f"mean score {figure(self.mean_score)}"
         )
 
@@ -81,7 +84,7 @@ class Result:
             range(1, self.rules.stages + 1),
             self.rules.targets,
             map(percent, self.survival, losses),
-            map(odds, self.lost_at_stage),
+            map(self._odds, self.lost_at_stage),
             strict=True,
         )
         return ("Stage", "Target", "Survive", "Lost here"), list(rows)

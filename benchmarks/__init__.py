@@ -1,0 +1,1 @@
+"""Speed, as ratios measured in one run. Each benchmark first checks that both sides agree."""
