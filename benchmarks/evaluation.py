@@ -21,8 +21,8 @@ def rows() -> Iterator[Row]:
     keeps = {roll: table(ys.make_state(roll, rules)) for roll in ROLLS}
     hands = {roll: rules.score(roll)[0] for roll in ROLLS}
 
-    def ours() -> np.ndarray:
-        return ys.evaluate(table, rules).hands()["share"].to_numpy()
+    def ours() -> list[float]:
+        return list(ys.evaluate(table, rules).hands_per_run.values())
 
     def theirs() -> list[float]:
         ending = _after_rerolls(keeps, rules.rerolls).map(hands)
@@ -30,7 +30,7 @@ def rows() -> Iterator[Row]:
 
     check(np.allclose(ours(), theirs(), rtol=1e-12, atol=0), "the chance of each hand")
     times = medians(timed(ours, 100), timed(theirs, 3), rounds=15)
-    yield Row("`evaluate`, one play's hands as a DataFrame", "icepool", *times, 20, 100)
+    yield Row("`evaluate`, one play's hands", "icepool", *times, 20, 100)
 
 
 def _after_rerolls(keeps: dict[Faces, Faces], rerolls: int) -> icepool.Die:

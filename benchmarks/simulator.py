@@ -40,7 +40,7 @@ def _one_thread(rules: str) -> Iterator[Row]:
     check(abs(in_c["mean_score"] - exact[0].mean_score) < 5 * error, "the mean score in C")
     check(abs(in_c["win"] - exact[0].win) < 1e-3, "the win rate in C")
 
-    plays = [truth.hands()["per_run"].sum() for truth in exact]
+    plays = [sum(truth.hands_per_run.values()) for truth in exact]
     rolls = plays[0] * (exact[0].rules.rerolls + 1)
     draws = round(rolls + (exact[0].rules.stages - 1) * (rules == "guide"))
     _only_draw(1, draws)

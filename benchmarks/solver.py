@@ -8,6 +8,7 @@ made beforehand.
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
@@ -53,14 +54,21 @@ def rows() -> Iterator[Row]:
         return ys.solve(ys.Rules(relics={"draw": "none"}))
 
     check(abs(ys.evaluate(ours(), rules).win - best_win(rules)) < 1e-12, "the best win rate")
-    times = medians(timed(ours, 50), timed(lambda: best_win(rules)), rounds=15)
-    yield Row("`solve`, `no-relics`", "QuantEcon", *times, 20, 100)
+    induction = partial(backward_induction, _model(rules)[0], _horizon(rules))
+    sides = timed(ours, 50), timed(partial(best_win, rules)), timed(induction)
+    mine, theirs, their_solving = medians(*sides, rounds=15)
+    yield Row("`solve`, `no-relics`", "QuantEcon", mine, theirs, 20, 100)
+    yield Row("The same", "QuantEcon, with its model already built", mine, their_solving)
 
 
 def best_win(rules: ys.Rules) -> float:
     model, starts = _model(rules)
-    values, _ = backward_induction(model, rules.plays * 2 * (rules.rerolls + 1))
+    values, _ = backward_induction(model, _horizon(rules))
     return float(values[0, starts[-1, rules.targets]].prod())
+
+
+def _horizon(rules: ys.Rules) -> int:
+    return rules.plays * 2 * (rules.rerolls + 1)
 
 
 def _model(rules: ys.Rules) -> tuple[DiscreteDP, np.ndarray]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.analysis.card_search import CardSearch, Tips
 from yacht_sim.analysis.explanation import gap_between
-from yacht_sim.analysis.tips import CONFIRM_IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
+from yacht_sim.analysis.tips import IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import figure, odds, percent
@@ -50,9 +50,10 @@ class Card:
 
     def __call__(self, state: State) -> Faces:
         roll, needed = ROLL_INDEX[state.dice], state.needed
+        enough = state.points >= needed
         for tip in self._tips:
             keep = keeps_by_roll(tip.move).item(roll)
-            shown = state.points >= needed if tip.move == CONFIRM_IF_ENOUGH else keep != NOT_SHOWN
+            shown = keep != NOT_SHOWN and (enough or not tip.move.startswith(IF_ENOUGH))
             if shown and tip.when.holds(state.plays_left, state.rerolls_left, needed):
                 return KEEPS[keep]
         return ()

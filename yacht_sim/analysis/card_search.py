@@ -1,57 +1,60 @@
 """The search for a strategy card: guess a tip's gain to first order, then check it exactly."""
 
 import math
+import random
 from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 
-from yacht_sim.analysis.tips import CONFIRM_IF_ENOUGH, MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
+from yacht_sim.analysis.tips import IF_ENOUGH, MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import points_needed
 from yacht_sim.strategy.exact import Exact, evaluate_hands
-from yacht_sim.strategy.outlook import look_ahead
 from yacht_sim.strategy.plays import decision_chances, hand_chances, keep_values
 from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.solver import solved
 
 Tips: TypeAlias = tuple[Tip, ...]
 
 MAX_DECISIONS = 4_000_000
 
-_MOVES = (CONFIRM_IF_ENOUGH, *MOVES)
 _CHECKED = 12  # guesses evaluated exactly at each step
-_ROUNDS = 3
-_SPARE = 3  # tips added beyond the size, and then weeded out
+_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 60
+_EFFORT = 2_000_000  # decisions times rounds, so that large rules take fewer
+_MOST_STRUCK = 6
+_SLACK = 0.01
+_SPARE = 2  # tips added beyond the size, and then weeded out
 _PER_CLAUSE = 0.98  # a simpler tip wins when its gain is nearly as large
 _WORTH_A_LINE = 1e-5
 
 
 class CardSearch:
-    """A card sees only the plays left and the points needed, so such situations share a *case*."""
+    """A card sees only the plays left and the points needed, so it is judged case by case."""
 
     def __init__(self, rules: Rules, objective: str) -> None:
         self.map, self.objective = map_run(rules), objective
+        self.best = solved(rules, objective)
         points = np.array(rules.scores.points)[self.map.hand_of_roll]
-        seen = [
-            (s.plays_left, points_needed(rules.targets[s.stage - 1], s.score, s.multiplier))
-            for s in self.map.situations
-        ]
-        cases, case_of = np.unique(seen, axis=0, return_inverse=True)
-        self.case_of = case_of.ravel()
+        cases, self.case_of = self.map.cases
         self.shape = (len(cases), rules.rerolls, len(ROLLS))
         if math.prod(self.shape) > MAX_DECISIONS:
             raise YachtError(
                 f"a card for these rules would weigh {math.prod(self.shape):,} decisions; the "
                 f"limit is {MAX_DECISIONS:,}. Use fewer plays or rerolls, or lower targets."
             )
-        plays_left, needed = cases[:, :1], cases[:, 1:]
-        self.moves = {move: keeps_by_roll(move)[None, None] for move in _MOVES}
-        enough = (points >= needed)[:, None]
-        self.moves[CONFIRM_IF_ENOUGH] = np.where(enough, self.moves[CONFIRM_IF_ENOUGH], NOT_SHOWN)
+        plays_left, needed = self.map.plays_left[cases, None], self.map.needed[cases, None]
+        enough, always = (points >= needed)[:, None], np.ones((1, 1, 1), bool)
+        self.moves = {
+            move: np.where(
+                enough if move.startswith(IF_ENOUGH) else always, keeps_by_roll(move), NOT_SHOWN
+            )
+            for move in MOVES
+        }
+        self.merits: dict[Tips, float] = {}
 
         rerolls_left = np.arange(1, rules.rerolls + 1)
         distinct: dict[bytes, When] = {}
@@ -63,22 +66,23 @@ class CardSearch:
         )
 
     def find(self, size: int) -> Tips:
+        """Over and over: strike out a few tips, add more than enough, and weed out the weakest."""
+        rounds = max(_FEWEST_ROUNDS, min(_MOST_ROUNDS, _EFFORT // math.prod(self.shape)))
+        chance = random.Random(0)  # seeded, so that the same rules give the same card
         best: Tips = ()
-        with progress("Searching for a card", _ROUNDS * (size + 1)) as advance:
-            for _ in range(_ROUNDS):
-                tips = best
-                for _ in range(size + _SPARE - len(tips)):
-                    tips = self._with_one_more(tips)
-                tips = self._weeded(tips, size)
+        tips = best
+        with progress("Searching for a card", rounds) as advance:
+            for _ in range(rounds):
+                struck = chance.sample(tips, min(len(tips), chance.randint(1, _MOST_STRUCK)))
+                trial = tuple(tip for tip in tips if tip not in struck)
+                for _ in range(size + _SPARE - len(trial)):
+                    trial = self._with_one_more(trial, struck)
+                trial = self._weeded(trial, size)
+                # Slightly worse cards are followed too, to get out of a local optimum.
+                if self._merit(trial) > self._merit(best) - _SLACK:
+                    tips = trial
+                best = max(best, trial, key=self._merit)
                 advance(1)
-                for tip in tips:
-                    swapped = self._with_one_more(tuple(other for other in tips if other != tip))
-                    tips = max(tips, swapped, key=self._merit)
-                    advance(1)
-                tips = self._weeded(tips, size)
-                if self._merit(tips) <= self._merit(best):
-                    break
-                best = tips
         return best
 
     def evaluate(self, tips: Tips) -> Exact:
@@ -87,10 +91,13 @@ class CardSearch:
 
     def _merit(self, tips: Tips) -> float:
         """On a log scale, so that one threshold suits a loss of 0.7 and one of 1e-11."""
-        exact = self.evaluate(tips)
-        if self.objective == "score":
-            return math.log(max(exact.mean_score, 1e-300))
-        return math.log(max(exact.win, 1e-300)) - math.log(max(exact.loss, 1e-300))
+        if tips not in self.merits:
+            exact = self.evaluate(tips)
+            good, bad = (
+                (exact.mean_score, 1) if self.objective == "score" else (exact.win, exact.loss)
+            )
+            self.merits[tips] = math.log(max(good, 1e-300)) - math.log(max(bad, 1e-300))
+        return self.merits[tips]
 
     def _keeps(self, tips: Tips) -> tuple[Ints, Ints]:
         """For each decision, the keep and the number of the tip that makes it."""
@@ -101,25 +108,33 @@ class CardSearch:
             owners[applies] = number
         return keeps, owners
 
-    def _with_one_more(self, tips: Tips) -> Tips:
+    def _with_one_more(self, tips: Tips, barred: list[Tip]) -> Tips:
         whens, promising = list(self.whens), {}
-        for move, gains in zip(_MOVES, self._first_order_gains(tips), strict=True):
+        for move, gains in zip(MOVES, self._first_order_gains(tips), strict=True):
             by_place = gains.max(axis=1)
             # Of the places that promise the same gain, the last disturbs the card least.
             for gain, place in {gain: place for place, gain in enumerate(by_place)}.items():
                 tip = Tip(move, whens[gains[place].argmax()])
-                promising[(*tips[:place], tip, *tips[place:])] = gain
+                if tip not in barred and tip not in tips:
+                    promising[(*tips[:place], tip, *tips[place:])] = gain
         trials = sorted(promising, key=promising.__getitem__)[-_CHECKED:]
-        return max([tips, *trials], key=self._merit)
+        return max(trials, key=self._merit, default=tips)
 
     def _first_order_gains(self, tips: Tips) -> Floats:
-        """[move, place in the card, when]: the gain if only the visited decisions changed."""
+        """[move, place in the card, when]: the gain at the decisions that the card now meets.
+
+        Best play is taken to follow them, so that a poor card does not hide a good tip.
+        """
         hands, (keeps, owners) = self.map.hand_of_roll, self._keeps(tips)
         exact, everywhere = self.evaluate(tips), slice(0, len(self.map))
-        stakes = look_ahead(self.map, exact._hands).stakes(everywhere, self.objective)
+        stakes = self.best._outlook.stakes(everywhere, self.objective)
         payoffs = np.zeros((len(keeps), stakes.shape[1]))
         np.add.at(payoffs, self.case_of, exact._reach[everywhere, None] * stakes)
-        values, visits = keep_values(keeps, payoffs, hands)[:, :-1], decision_chances(keeps, hands)
+        later_keeps = self.best._keeps[self.map.cases[0]]
+        values, visits = (
+            keep_values(later_keeps, payoffs, hands)[:, :-1],
+            decision_chances(keeps, hands),
+        )
         now = np.take_along_axis(values, keeps, axis=2)
         moments, places = self.shape[0] * self.shape[1], len(tips) + 1
         slots = (

@@ -93,7 +93,7 @@ def _groups(table: Table, best: Solution, batch: slice) -> Ints:
     run_map = table._map
     places = run_map.links[batch][:, None, run_map.hand_of_roll]
     clears = (places >= run_map.cleared.start) & (places < run_map.cleared.stop)
-    last = np.array([situation.plays_left == 1 for situation in run_map.situations[batch]])
+    last = run_map.plays_left[batch] == 1
     kinds = _KIND_OF_KEEP[table._keeps[batch]], _KIND_OF_KEEP[best._keeps[batch]]
     return np.ravel_multi_index(
         (run_map.hand_of_roll, clears, last[:, None, None], *kinds), _GROUPS

@@ -12,7 +12,7 @@ from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
 
 NOT_SHOWN = -1
-CONFIRM_IF_ENOUGH = "if the hand clears the stage, confirm"
+IF_ENOUGH = "if the hand clears the stage, "
 OTHERWISE = "Otherwise reroll all five."
 
 
@@ -35,8 +35,22 @@ def _first_of(*choices: str) -> Callable[[Faces], Faces | None]:
     return lambda dice: next((keep for keep in keeps if set(keep) <= set(dice)), None)
 
 
+def _making_the_hand(dice: Faces) -> Faces | None:
+    in_a_row = _first_of("12345", "23456", "2345", "1234", "3456")
+    return _full_house(dice) or in_a_row(dice) or _two_pairs(dice) or _alike(2, dice)
+
+
+def _if_poor(most_pairs: int, move: Callable[[Faces], Faces | None], dice: Faces) -> Faces | None:
+    made = _making_the_hand(dice) or ()
+    only_pairs = all(made.count(face) == 2 for face in made)
+    return move(dice) if only_pairs and len(made) <= 2 * most_pairs else None
+
+
 # Where the words leave a choice of faces, the middle ones are kept.
 MOVES: dict[str, Callable[[Faces], Faces | None]] = {
+    IF_ENOUGH + "confirm": lambda dice: dice,
+    IF_ENOUGH + "keep the dice that make it": _making_the_hand,
+    "keep the dice that make the hand": _making_the_hand,
     "keep four or five alike": functools.partial(_alike, 4),
     "keep three or more alike": functools.partial(_alike, 3),
     "keep two or more alike": functools.partial(_alike, 2),
@@ -51,16 +65,31 @@ MOVES: dict[str, Callable[[Faces], Faces | None]] = {
     "keep 2-3-4 or 3-4-5": _first_of("345", "234"),
     "keep any three of 2-3-4-5": _first_of("345", "234", "245", "235"),
     "keep four of a straight with a gap": _first_of("1345", "2346", "1245", "2356", "1235", "2456"),
+    "keep a 3 and a 4, with any 2 and 5": _first_of("2345", "345", "234", "34"),
+    "keep one each of 2, 3, 4 and 5": lambda dice: tuple(sorted({2, 3, 4, 5} & set(dice))),
     "keep a 3 and a 4": _first_of("34"),
     "keep one middle die": _first_of("4", "3", "5", "2"),
     "reroll all five": lambda dice: (),
 }
+MOVES |= {
+    f"with {hand} or less, {move}": functools.partial(_if_poor, pairs, MOVES[move])
+    for pairs, hand in enumerate(("One Pair", "Two Pair"), 1)
+    for move in (
+        "keep a 3 and a 4, with any 2 and 5",
+        "keep one each of 2, 3, 4 and 5",
+        "keep any three of 2-3-4-5",
+        "keep one middle die",
+    )
+}
+MOVES["with Two Pair or less, keep one pair"] = functools.partial(
+    _if_poor, 2, functools.partial(_alike, 2)
+)
 
 
 @functools.cache
 def keeps_by_roll(move: str) -> Ints:
-    """The keep that a move makes of each roll; `CONFIRM_IF_ENOUGH` is taken as if enough."""
-    keeps = ROLLS if move == CONFIRM_IF_ENOUGH else map(MOVES[move], ROLLS)
+    """The keep that a move makes of each roll, whether or not the hand is enough."""
+    keeps = map(MOVES[move], ROLLS)
     return np.array([NOT_SHOWN if keep is None else KEEP_INDEX[keep] for keep in keeps], np.int16)
 
 

@@ -203,7 +203,7 @@ def evaluate(
     """
     saver, exact = Saver(out), ys.evaluate(policy, rules)
     marks = {str(mark): exact.percentile(mark) for mark in _PERCENTILES if percentiles}
-    hands = exact.hands().groupby("hand", sort=False)["per_run"].sum().to_dict()
+    hands = exact.hands_per_run
     if json:
         output.print_json(_result_json(exact) | {"hands": hands, "percentiles": marks or None})
     else:

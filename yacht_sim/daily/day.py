@@ -63,8 +63,8 @@ class Day:
         number, relics, order = len(held), self.rules.relics, self.draws.relic_order
         if number < len(self.known.relics):
             return self.known.relics[number]
-        if len(chances := relics.chances(held)) == 1:
-            return next(iter(chances))
+        if len(offered := dict(relics.on_offer(held))) == 1:
+            return next(iter(offered))
         if order:
             check_on_offer(self.rules, held, order[number % len(order)])
             return order[number % len(order)]

@@ -25,6 +25,11 @@ class Generator:
     modulus: int = 2**32
     states: int = 2**32  # how many seeds it can tell apart
 
+    def streams(self, face: str) -> int:
+        """How many different streams of dice it can deal."""
+        # With a modulus that six divides, each remainder fixes the next.
+        return 6 if face == "modulo" and self.modulus % 6 == 0 else self.states
+
 
 def _counter(step: int, mix: Callable[[Any], Any]) -> Generator:
     """The state only counts, so a whole stream is mixed at once."""

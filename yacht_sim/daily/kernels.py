@@ -6,6 +6,7 @@ the first reroll lowest.
 """
 
 import numpy as np
+from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.jit import kernel
@@ -13,8 +14,11 @@ from yacht_sim.base.jit import kernel
 UNSEEN = 6
 NO_WAY = 255
 RUNS_OUT = -1
+BEST = 9  # a row after the nine hands: whichever of them scores most
 
 _HANDS = 9
+_SIXES = 0o55555  # the code that is last in any numbering of whole rolls
+_BLANKS = tuple(0o66666 >> 3 * count << 3 * count for count in range(6))  # all but so many unseen
 
 
 @kernel
@@ -32,7 +36,7 @@ def deal_throws(digits: Ints, kept_dice_draw: bool, throws: Ints) -> None:
 
 
 @kernel
-def list_endings(
+def search_plays(
     low: int,
     high: int,
     rerolls: int,
@@ -41,22 +45,22 @@ def list_endings(
     used_by: Ints,
     ending_of: Ints,
     alike: Ints,
-    costs: Ints,
+    hands_after: Ints,
+    reached: Ints,
     lines: Ints,
     open_from: int,
     open_lines: Ints,
 ) -> None:
-    """For plays from each position, the fewest rerolls to each (hand, dice used), and how.
+    """Set a bit of `reached[rerolls, dice used, position]` for each hand that a play can end on.
 
     A breadth-first search, in which rolls that are `alike` and have used as many dice are one.
-    A throw with unseen dice ends in `open_lines[position, rerolls left, the dice seen]` instead.
+    With `hands_after`, the last and widest level is looked up. Without it, `lines[hand, dice
+    used]` gets a shortest line, and a throw with unseen dice ends in `open_lines`.
     """
     widths = 5 * rerolls + 1
-    seen = np.full((alike.max() + 1) * widths, -1, np.int32)
+    seen = np.full((alike[_SIXES] + 1) * widths, -1, np.int32)
     queue = np.empty((len(seen) + 1, 3), np.int64)
-    fewest = np.empty(_HANDS * widths, np.uint8)
     for position in range(low, high):
-        fewest[:] = NO_WAY
         queue[0, 0], queue[0, 1], queue[0, 2] = 0, -5, 0
         head, tail = 0, 1
         for depth in range(rerolls + 1):
@@ -64,75 +68,131 @@ def list_endings(
             head = tail
             for item in level:
                 dice, used, line = queue[item, 0], queue[item, 1], queue[item, 2]
-                fresh = throws[position + used + 5]
+                at = u64(position + used + 5)
+                if depth and depth == rerolls and len(hands_after):
+                    for count in range(1, 6):
+                        hands = hands_after[
+                            alike[throws[at, (1 << count) - 1] | _BLANKS[count]], alike[u64(dice)]
+                        ]
+                        reached[u64(depth), u64(used + count), u64(position)] |= hands
+                    continue
                 for thrown in range(1 if depth else 31, 32):
-                    code = np.uint64(dice & kept_bits[thrown] | fresh[thrown])
-                    ending, now_used = ending_of[code], used + used_by[thrown]
+                    code = u64(dice & kept_bits[u64(thrown)] | throws[at, u64(thrown)])
+                    ending, now_used = ending_of[code], u64(used + used_by[u64(thrown)])
                     longer = line | thrown << 5 * depth >> 5
                     if ending >= _HANDS:
                         open_lines[position - open_from, rerolls - depth, ending - _HANDS] = longer
                         continue
-                    slot = np.uint64(ending * widths + now_used)
-                    if fewest[slot] == NO_WAY:
-                        fewest[slot] = costs[ending, now_used, position] = depth
-                        lines[ending, now_used, position] = longer
-                    if depth < rerolls and seen[alike[code] * widths + now_used] != position:
-                        seen[alike[code] * widths + now_used] = position
+                    reached[u64(depth), now_used, u64(position)] |= 1 << ending
+                    if len(lines) and lines[ending, now_used] < 0:
+                        lines[ending, now_used] = longer
+                    if depth < rerolls:
+                        slot = u64(alike[code]) * u64(widths) + now_used
                         queue[tail, 0], queue[tail, 1], queue[tail, 2] = code, now_used, longer
-                        tail += 1
+                        tail += seen[slot] != position
+                        seen[slot] = position
+
+
+@kernel
+def price_endings(reached: Ints, points: Ints, costs: Ints, best: Ints) -> None:
+    """Fill in the fewest rerolls to each ending, and for `BEST` its hand and its points."""
+    for used in range(reached.shape[1]):
+        best_cost, best_hand, best_points = costs[BEST, used], best[0, used], best[1, used]
+        for hand in range(_HANDS):
+            cost, worth = costs[hand, used], points[hand]
+            for depth in range(len(reached) - 1, -1, -1):
+                bits, bit = reached[depth, used], np.uint16(1 << hand)
+                for at in range(len(cost)):
+                    cost[at] = np.uint8(depth) if np.uint16(bits[at] & bit) else cost[at]
+            for at in range(len(cost)):
+                mine, old_cost, old_hand, old = (
+                    cost[at],
+                    best_cost[at],
+                    best_hand[at],
+                    best_points[at],
+                )
+                better = (mine != NO_WAY) & ((worth > old) | ((worth == old) & (mine < old_cost)))
+                best_cost[at] = mine if better else old_cost
+                best_hand[at] = np.int32(hand) if better else old_hand
+                best_points[at] = worth if better else old
 
 
 @kernel
 def _offer(
-    count: int,
-    costs: Ints,
+    span: tuple[int, int],
+    row: int,
+    least: int,
     gain: float,
+    multiplier: float,
+    steps: Ints,
+    costs: Ints,
+    points: Ints,
     after: Floats,
-    step: int,
     best: Floats,
-    choice: int,
     choices: Ints,
 ) -> None:
-    """At each position, take this ending if it goes further, scores more or rerolls less."""
-    missed, total, rerolls = best[0], best[1], best[2]
-    then_missed, then_total, then_rerolls = after[0, step:], after[1, step:], after[2, step:]
-    for at in range(count):
-        m, t, r = then_missed[at], then_total[at] + gain, then_rerolls[at] + costs[at]
-        old_m, old_t, old_r, old_choice = missed[at], total[at], rerolls[at], choices[at]
-        as_far = (t > old_t) | ((t == old_t) & (r < old_r))
-        better = (costs[at] != NO_WAY) & ((m < old_m) | ((m == old_m) & as_far))
-        missed[at] = m if better else old_m
-        total[at] = t if better else old_t
-        rerolls[at] = r if better else old_r
-        choices[at] = choice if better else old_choice
+    """At each position, take an ending of `row` if it goes further, scores more or rerolls less.
+
+    It must be worth `least` points or more, and gains `gain` plus `multiplier` times its points.
+    """
+    for used in range(len(steps)):
+        step, choice = u64(steps[used]), np.int16(row * len(steps) + used)
+        for at in range(u64(span[0]), u64(span[1] if step else 0)):
+            cost, worth = costs[used, at], points[used, at]
+            missed, rerolls = after[0, at + step], after[2, at + step] + cost
+            total = after[1, at + step] + (gain + multiplier * worth)
+            old_missed, old_total, old_rerolls = best[0, at], best[1, at], best[2, at]
+            old_choice = choices[at]
+            as_far = (total > old_total) | ((total == old_total) & (rerolls < old_rerolls))
+            further = (missed < old_missed) | ((missed == old_missed) & as_far)
+            better = (cost != NO_WAY) & (worth >= least) & further
+            best[0, at] = missed if better else old_missed
+            best[1, at] = total if better else old_total
+            best[2, at] = rerolls if better else old_rerolls
+            choices[at] = choice if better else old_choice
 
 
 @kernel
 def plan_situations(
     low: int,
     high: int,
-    reach: Ints,
+    multiplier: float,
+    spans: Ints,
+    needed: Ints,
     links: Ints,
     gains: Ints,
     steps: Ints,
     costs: Ints,
+    points: Ints,
     values: Floats,
     choices: Ints,
 ) -> None:
-    """Fill `values[situation, :, position]`, backwards, with the best of every ending."""
+    """Fill `values[situation, :, position]`, backwards, with the best of every ending.
+
+    The last two rows of `values` are the leg cleared and lost. Of the hands that end the leg, only
+    the one that scores most can be best.
+    """
+    cleared = len(values) - 2
     for at in range(high - 1, low - 1, -1):
+        offered = 0
         for hand in range(_HANDS):
-            after, gain = values[links[at, hand]], float(gains[at, hand])
-            for used in range(len(steps)):
-                if steps[used]:
-                    choice = hand * len(steps) + used
-                    _offer(
-                        reach[at],
-                        costs[hand, used],
-                        gain,
-                        after,
-                        steps[used],
-                        values[at],
-                        choice,
-                        choices[at],
-                    )
+            place, row, least, gain, times = links[at, hand], hand, 0, float(gains[at, hand]), 0.0
+            if place >= cleared:
+                if offered >> (place - cleared) & 1:
+                    continue
+                offered |= 1 << (place - cleared)
+                row, least, gain, times = BEST, needed[at] * (place == cleared), 0.0, multiplier
+            span, after = (spans[at, 0], spans[at, 1]), values[place]
+            _offer(
+                span,
+                row,
+                least,
+                gain,
+                times,
+                steps,
+                costs[row],
+                points,
+                after,
+                values[at],
+                choices[at],
+            )

@@ -53,12 +53,13 @@ class Plan:
     def run(self) -> Run:
         """The line, played on the readable engine."""
         run = deal(new_run(self.rules), self._day)
-        for number, line in enumerate(self._line.plays, 1):
-            for keep in keeps_along(line):
+        for number, ending in enumerate(self._line.plays, 1):
+            for keep in keeps_along(self._line.endings.line(*ending)):
                 run = deal(run.keep(keep), self._day)
-            runs_out = self._line.beyond and number == len(self._line.plays)
-            if len(run.plays) < number and not runs_out:
+            if len(run.plays) < number:
                 run = deal(run.confirm(), self._day)
+        for keep in keeps_along(self._line.beyond.line) if self._line.beyond else ():
+            run = deal(run.keep(keep), self._day)
         return run
 
     @property
@@ -71,7 +72,7 @@ class Plan:
         if self._line.beyond is None:
             return None
         stage, plays_left, *_ = self.run.situation
-        missed, score = self._line.beyond
+        _, missed, score = self._line.beyond
         play = self.rules.plays - plays_left + 1
         return Horizon(stage, play, self.rules.stages - missed, self.total + score)
 

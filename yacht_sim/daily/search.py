@@ -1,5 +1,6 @@
 """The dynamic programme over situation and stream position that finds a day's best line."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from yacht_sim.base.progress import progress
 from yacht_sim.daily import kernels
 from yacht_sim.daily.day import Day
 from yacht_sim.daily.draws import play_width
-from yacht_sim.daily.endings import Endings, list_endings
+from yacht_sim.daily.endings import Endings
 from yacht_sim.game.lattice import FIRST_ROLL
 from yacht_sim.strategy.outlook import Ahead
 from yacht_sim.strategy.plays import keep_values
@@ -30,12 +31,14 @@ _RISK_DIGITS = 9
 class Beyond(NamedTuple):
     """What fair play can expect from where a record runs out."""
 
+    line: int  # of the play that runs off the record
     stages_missed: float
     score: float
 
 
 class Line(NamedTuple):
-    plays: list[int]  # each play's line, as in `kernels.py`
+    endings: Endings
+    plays: list[tuple[int, int, int]]  # the position, hand and dice used of each whole play
     stages_cleared: int
     total: int
     guessed_relics: int
@@ -44,7 +47,7 @@ class Line(NamedTuple):
 
 def best_line(day: Day) -> Line:
     run_map = map_run(day.rules)
-    search = _Search(day, run_map, list_endings(day))
+    search = _Search(day, run_map, Endings(day))
     legs = search.legs_in_reach()
     with progress("Planning", len(legs)) as advance:
         for leg in reversed(legs):
@@ -67,7 +70,7 @@ class _Search:
 
     def __post_init__(self) -> None:
         self.width = play_width(self.day.rules)
-        self.starts = self.endings.costs.shape[2]
+        self.starts = self.endings.starts
         self.columns = self.starts + self.width + 1
 
     def legs_in_reach(self) -> list[int]:
@@ -98,32 +101,27 @@ class _Search:
         return [(draw.leg, 1.0 * (by_position == draw.relic)) for draw in draws]
 
     def plan_leg(self, number: int) -> None:
-        leg, rules = self.map.legs[number], self.day.rules
-        span, stage = leg.span, leg.entry.stage
-        size = span.stop - span.start
+        leg, rules, endings = self.map.legs[number], self.day.rules, self.endings
+        tables = _leg_tables(self.map, number, self.starts)
+        size = len(tables[0])
         values = np.zeros((size + 2, 3, self.columns))  # its situations, then cleared and lost
         values[:size, 0] = rules.stages + 1  # worse than any line
-        values[size + 1, 0] = rules.stages - stage + 1
-        shift = self.day.draws.per_relic if leg.draws and leg.draws[0].relic else 0
+        values[size + 1, 0] = rules.stages - leg.entry.stage + 1
+        takes_a_draw = self.day.draws.per_relic and leg.draws and leg.draws[0].relic
         for following, chance in self.onward[number]:
-            values[size] += chance * (
-                np.roll(self.entered[following], -1, 1) if shift else self.entered[following]
-            )
-        values[size, 0] = values[size, 0].round(_RISK_DIGITS)
-        if len(self.endings.open_lines):
-            self._value_open_endings(span, values)
+            entered = self.entered[following]
+            values[size] += chance * (np.roll(entered, -1, 1) if takes_a_draw else entered)
+        if len(self.onward[number]) > 1:
+            values[size, 0] = values[size, 0].round(_RISK_DIGITS)
+        if len(endings.open_lines):
+            self._value_open_endings(leg.span, values)
 
-        links = self.map.links[span].astype(np.intp) - span.start
-        links[links >= size] = size + 1
-        links[self.map.links[span] == len(self.map) + number] = size
-        reach = np.empty(size, np.intp)
-        for played, layer in enumerate(leg.layers, (stage - 1) * rules.plays):
-            reach[layer.start - span.start :] = min(played * self.width + stage, self.starts)
         choices = np.full((size, self.starts), kernels.RUNS_OUT, np.int16)
-        tables = reach, links, self.map.gains[span], self.endings.steps, self.endings.costs
-        batch = max(1, _CELLS_A_CALL // self.starts)
+        prices = endings.steps, endings.costs, endings.best_points
+        batch, multiplier = max(1, _CELLS_A_CALL // self.starts), float(leg.entry.multiplier)
         for high in range(size, 0, -batch):
-            kernels.plan_situations(max(high - batch, 0), high, *tables, values, choices)
+            low = max(high - batch, 0)
+            kernels.plan_situations(low, high, multiplier, *tables, *prices, values, choices)
         self.entered[number], self.choices[number] = values[0].copy(), choices
 
     def _value_open_endings(self, span: slice, values: Floats) -> None:
@@ -151,7 +149,7 @@ class _Search:
     def follow(self) -> Line:
         """Walk the choices forwards from the first roll."""
         run_map, endings = self.map, self.endings
-        plays: list[int] = []
+        plays: list[tuple[int, int, int]] = []
         at = position = total = guessed = 0
         while True:
             number = run_map.leg_of.item(at)
@@ -161,21 +159,39 @@ class _Search:
             if choice == kernels.RUNS_OUT:
                 lines, best = self._best_open_endings(at)
                 column = position - endings.open_from
-                beyond = Beyond(best.item(0, column), best.item(1, column))
-                return Line([*plays, lines.item(column)], entry.stage - 1, total, guessed, beyond)
+                beyond = Beyond(lines.item(column), best.item(0, column), best.item(1, column))
+                return Line(endings, plays, entry.stage - 1, total, guessed, beyond)
             hand, used = divmod(choice, len(endings.steps))
-            plays.append(endings.lines.item(hand, used, position))
+            if hand == kernels.BEST:
+                hand = endings.best_hands.item(used, position)
+            plays.append((position, hand, used))
             total += run_map.gains.item(at, hand)
             position += endings.steps.item(used)
             at = run_map.links.item(at, hand)
             if at >= len(run_map):
                 cleared = at == len(run_map) + number
                 if not (cleared and draws):
-                    return Line(plays, entry.stage - (not cleared), total, guessed, None)
-                draw = draws[0]
-                if draw.relic:
+                    return Line(endings, plays, entry.stage - (not cleared), total, guessed, None)
+                (following, _), *others = self.onward[number]
+                if others:
                     guessed += self.day.known_relic(entry.relics, position) is None
                     relic = self.day.shown_relic(entry.relics, position)
-                    draw = next(draw for draw in draws if draw.relic == relic)
-                    position += self.day.draws.per_relic
-                at = run_map.legs[draw.leg].span.start
+                    following = next(draw.leg for draw in draws if draw.relic == relic)
+                position += self.day.draws.per_relic if draws[0].relic else 0
+                at = run_map.legs[following].layers[0].start
+
+
+@functools.lru_cache(maxsize=256)
+def _leg_tables(run_map: RunMap, number: int, starts: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """By situation: the positions that it can begin at, its needs, links in the leg, and gains."""
+    leg, rules = run_map.legs[number], run_map.rules
+    span, earlier = leg.span, leg.entry.stage - 1
+    size = span.stop - span.start
+    links = (run_map.links[span].astype(np.intp) - span.start).clip(max=size + 1)
+    links[run_map.links[span] == len(run_map) + number] = size
+    links[run_map.links[span] == run_map.lost.start + number] = size + 1
+    played = rules.plays - run_map.plays_left[span]
+    first = 5 * (earlier + played)
+    last = (earlier * rules.plays + played) * play_width(rules) + earlier
+    spans = np.column_stack([first, last + 1]).clip(max=starts)
+    return spans, run_map.needed[span], links, run_map.gains[span]

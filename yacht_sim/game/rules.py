@@ -88,6 +88,14 @@ class Rules:
             )
         check_score_fits(self)
 
+    def __hash__(self) -> int:
+        return self._hash  # rules key several caches on the planner's path
+
+    @functools.cached_property
+    def _hash(self) -> int:
+        # Of numbers only: the hash of a text differs between processes, and this one is pickled.
+        return hash((self.targets, self.plays, self.rerolls, self.scores, self.relics.multipliers))
+
     @property
     def stages(self) -> int:
         return len(self.targets)

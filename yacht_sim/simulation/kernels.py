@@ -23,7 +23,7 @@ PLACE_BITS, PLAY_BITS, ROLL_BITS = 21, 5, 4
 ENDED = 63  # the stage of a run that is over
 RELIC_DRAW = 15  # numbered like a roll of the stage's first play
 
-_BLOCK = 1024
+_BLOCK = 4096
 _PLACE = u32(2**PLACE_BITS - 1)
 _FIRST_ENDED = u32(ENDED << PLAY_BITS << PLACE_BITS)
 _THROW_ALL, _LEAST_THROW = u32(7776 << 16), u32(6 << 16)

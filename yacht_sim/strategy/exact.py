@@ -31,6 +31,11 @@ class Exact(Result):
     _hands: Floats = field(repr=False)  # [situation, hand]
     _reach: Floats = field(repr=False)  # [place]
 
+    @property
+    def hands_per_run(self) -> dict[str, float]:
+        """How often a run scores each hand."""
+        return dict(zip(HANDS, (self._reach[: len(self._map)] @ self._hands).tolist(), strict=True))
+
     def hands(self) -> pd.DataFrame:
         """By stage: how often a run scores each hand, and its share of that stage's plays."""
         counts = np.zeros((self.rules.stages, len(HANDS)))

@@ -75,10 +75,17 @@ def solve_play(
 
 
 @kernel
+def _copy(source: Ints, target: Ints) -> None:
+    for i in range(len(source)):  # slice assignment is slower to run, and far slower to compile
+        target[i] = source[i]
+
+
+@kernel
 def solve_situations(
     low: int,
     high: int,
     safety_first: bool,
+    twins: Ints,
     links: Ints,
     gains: Ints,
     leg_of: Ints,
@@ -91,9 +98,17 @@ def solve_situations(
     score: Floats,
     keeps: Ints,
 ) -> None:
-    """Solve situations `high - 1` down to `low`, given the values of all later places."""
+    """Solve situations `high - 1` down to `low`, given the values of all later places.
+
+    A situation whose twin is a later one takes that one's answer.
+    """
     risk, shortfall = np.empty(9), np.empty(9)
     for at in range(high - 1, low - 1, -1):
+        twin = twins[at]
+        if twin != at:
+            fail[at], clear[at], score[at] = fail[twin], clear[twin], score[twin]
+            _copy(keeps[twin].ravel(), keeps[at].ravel())
+            continue
         leg, onward = leg_of[at], 0.0
         for draw in range(next_entries.shape[1]):
             onward += next_chances[leg, draw] * score[next_entries[leg, draw]]

@@ -5,9 +5,10 @@ or else the end of its leg, cleared or lost. Places are numbered in that order, 
 leads to a higher number, so one pass forwards or backwards visits them in a sound order.
 """
 
+import bisect
 import functools
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,6 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_DECISIONS, MAX_SITUATIONS
 from yacht_sim.game.rules import Rules, hand_of_roll
 from yacht_sim.game.state import Situation, opening, points_needed
-
-_CLEARED, _LOST = -1, -2
 
 
 class Draw(NamedTuple):
@@ -46,6 +45,8 @@ class RunMap:
     rules: Rules
     legs: tuple[Leg, ...]
     leg_of: Ints  # [situation]
+    plays_left: Ints  # [situation]
+    needed: Ints  # [situation] the hand points that would clear the stage
     scores: Ints  # [situation] the score so far in the stage
     links: Ints  # [situation, hand] the place that scoring the hand leads to
     gains: Ints  # [situation, hand]
@@ -74,6 +75,16 @@ class RunMap:
         return np.array([leg.entry.stage for leg in self.legs])
 
     @functools.cached_property
+    def cases(self) -> tuple[Ints, Ints]:
+        """Situations with the same plays left and points needed are one *case*.
+
+        This is the last situation of each case, and the case of each situation.
+        """
+        keys = (self.needed * (self.rules.plays + 1) + self.plays_left)[::-1]
+        _, last, case_of = np.unique(keys, return_index=True, return_inverse=True)
+        return len(self) - 1 - last, case_of[::-1]
+
+    @functools.cached_property
     def situations(self) -> list[Situation]:
         return [
             Situation(stage, plays_left - played, score, multiplier, relics)
@@ -90,65 +101,57 @@ class RunMap:
 @functools.lru_cache(maxsize=16)
 def map_run(rules: Rules, start: Situation | None = None) -> RunMap:
     """The map of a whole run, or of what is left of one from `start`."""
-    legs, shapes = _legs(rules, start or opening(rules))
-    sizes = [len(shape.points) for shape in shapes]
-    leg_of = np.repeat(np.arange(len(legs)), sizes)
-    firsts, scores, multipliers = np.array(
-        [(leg.span.start, leg.entry.score, leg.entry.multiplier) for leg in legs]
-    ).T
-    local = np.concatenate([shape.links for shape in shapes])
-    cleared = (len(leg_of) + leg_of)[:, None]
-    ending = np.where(local == _CLEARED, cleared, cleared + len(legs))
-    links = np.where(local < 0, ending, local + firsts[leg_of, None])
-    points = np.concatenate([shape.points for shape in shapes])
+    room = min(MAX_SITUATIONS, MAX_DECISIONS // (len(ROLLS) * max(rules.rerolls, 1)))
+    entries, draws = _entries(rules, start or opening(rules), room)
+    needs = [points_needed(rules.targets[e.stage - 1], e.score, e.multiplier) for e in entries]
+    plays = max(entry.plays_left for entry in entries)
+    sums = _sums_below(max(needs), rules.scores.points, plays, room)
 
-    width = max(1, *(len(leg.draws) for leg in legs))
-    next_entries = np.zeros((len(legs), width), np.uint32)
-    next_chances = np.zeros((len(legs), width))
-    for number, leg in enumerate(legs):
-        for slot, draw in enumerate(leg.draws):
-            next_entries[number, slot], next_chances[number, slot] = firsts[draw.leg], draw.chance
+    # Counted in hand points, every leg's layers are the first rows of the same `sums`.
+    legs, layers, size = [], [], 0
+    for number, (entry, needed) in enumerate(zip(entries, needs, strict=True)):
+        spans = []
+        for played in range(entry.plays_left):
+            if count := bisect.bisect_left(sums[played], needed):
+                spans.append(slice(size, size + count))
+                layers.append((count, size, number, played, needed, *entry[1:4]))
+                size += count
+        legs.append(Leg(entry, tuple(spans), draws[number]))
+        _check_room(size, room)
+    table = np.array(layers)
+    count, first, leg_of, played, needed, plays, score, multiplier = table.repeat(table[:, 0], 0).T
+    points, following = _sum_rows(sums, rules.scores.points, played, np.arange(size) - first)
+
+    cleared, last_play = (size + leg_of)[:, None], (played + 1 == plays)[:, None]
+    short = np.where(last_play, cleared + len(legs), (first + count)[:, None] + following)
+    clears = (needed - points)[:, None] <= rules.scores.points
     return RunMap(
         rules,
         tuple(legs),
-        frozen(leg_of),
-        frozen(scores[leg_of] + points * multipliers[leg_of]),
-        frozen(links.astype(np.uint32)),
-        frozen(multipliers[leg_of, None] * rules.scores.points),
+        frozen(leg_of.copy()),
+        frozen(plays - played),
+        frozen(needed - points),
+        frozen(score + points * multiplier),
+        frozen(np.where(clears, cleared, short).astype(np.uint32)),
+        frozen(multiplier[:, None] * rules.scores.points),
         hand_of_roll(rules),
-        frozen(next_entries),
-        frozen(next_chances),
+        *_padded_draws(legs),
     )
 
 
-class _Shape(NamedTuple):
-    """A stage counted in hand points, which legs that need the same points share."""
-
-    bounds: list[int]
-    points: Ints
-    links: Ints
-
-
-def _legs(rules: Rules, start: Situation) -> tuple[list[Leg], list[_Shape]]:
-    room = min(MAX_SITUATIONS, MAX_DECISIONS // (len(ROLLS) * max(rules.rerolls, 1)))
-    shape_of = functools.cache(functools.partial(_shape, rules.scores.points, room))
-    entries, numbers = [start], {start: 0}
-    legs, shapes, first = [], [], 0
+def _entries(
+    rules: Rules, start: Situation, room: int
+) -> tuple[list[Situation], list[tuple[Draw, ...]]]:
+    """Where each leg begins, and its ways on."""
+    entries, numbers, draws = [start], {start: 0}, []
     for entry in entries:  # grows as the relics open new legs
-        needed = points_needed(rules.targets[entry.stage - 1], entry.score, entry.multiplier)
-        shape = shape_of(needed, entry.plays_left)
-        draws = []
-        for relic, chance, following in _ways_on(rules, entry):
-            if following not in numbers:
-                numbers[following] = len(entries)
+        ways = _ways_on(rules, entry)
+        for _, _, following in ways:
+            if numbers.setdefault(following, len(entries)) == len(entries):
                 entries.append(following)
-            draws.append(Draw(relic, chance, numbers[following]))
-        layers = tuple(slice(first + low, first + high) for low, high in pairwise(shape.bounds))
-        legs.append(Leg(entry, layers, tuple(draws)))
-        shapes.append(shape)
-        first += len(shape.points)
-        _check_room(first + len(entries) - len(legs), room)
-    return legs, shapes
+        draws.append(tuple(Draw(relic, chance, numbers[after]) for relic, chance, after in ways))
+        _check_room(len(entries), room)
+    return entries, draws
 
 
 def _ways_on(rules: Rules, entry: Situation) -> list[tuple[int | None, float, Situation]]:
@@ -162,19 +165,38 @@ def _ways_on(rules: Rules, entry: Situation) -> list[tuple[int | None, float, Si
     ] or [(None, 1.0, Situation(stage + 1, rules.plays, 0, multiplier, held))]
 
 
-def _shape(hand_points: tuple[int, ...], room: int, needed: int, plays: int) -> _Shape:
-    layer, bounds, points, links = [0], [0], [], []
-    for plays_left in range(plays, 0, -1):
-        points += layer
-        bounds.append(len(points))
-        _check_room(len(points), room)
-        sums = [so_far + more for so_far in layer for more in hand_points]
-        layer = sorted({total for total in sums if total < needed}) if plays_left > 1 else []
-        numbers = {total: number for number, total in enumerate(layer, len(points))}
-        links += [_CLEARED if total >= needed else numbers.get(total, _LOST) for total in sums]
-        if not layer:
-            break
-    return _Shape(bounds, np.array(points), np.array(links).reshape(len(points), -1))
+def _sums_below(
+    needed: int, hand_points: tuple[int, ...], plays: int, room: int
+) -> list[list[int]]:
+    """For each number of plays made, the rising totals of points that are still short."""
+    sums = [[0]]
+    for _ in range(plays - 1):
+        totals = {so_far + more for so_far in sums[-1] for more in hand_points}
+        sums.append(sorted(total for total in totals if total < needed))
+        _check_room(len(sums[-1]), room)
+    return sums
+
+
+def _sum_rows(
+    sums: list[list[int]], hand_points: tuple[int, ...], played: Ints, rows: Ints
+) -> tuple[Ints, Ints]:
+    """The totals `sums[played][rows]`, and by hand the row that each leads to after one more."""
+    following = [
+        np.searchsorted(after, np.add.outer(before, hand_points))
+        for before, after in pairwise([*sums, []])
+    ]
+    flat = np.array([0, *accumulate(map(len, sums))])[played] + rows
+    return np.array([*chain(*sums)])[flat], np.concatenate(following)[flat]
+
+
+def _padded_draws(legs: list[Leg]) -> tuple[Ints, Floats]:
+    width = max(1, *(len(leg.draws) for leg in legs))
+    entries, chances = np.zeros((len(legs), width), np.uint32), np.zeros((len(legs), width))
+    for number, leg in enumerate(legs):
+        for slot, draw in enumerate(leg.draws):
+            entries[number, slot] = legs[draw.leg].layers[0].start
+            chances[number, slot] = draw.chance
+    return frozen(entries), frozen(chances)
 
 
 def _check_room(situations: int, room: int) -> None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, frozen
+from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.base.names import choose
 from yacht_sim.base.progress import progress
 from yacht_sim.game.dice import Faces, Positions, positions_of
@@ -104,17 +104,26 @@ def _solve(rules: Rules, objective: str, start: Situation | None = None) -> Solu
     keeps = blank_keeps(len(run_map), rules)
     fail, clear, score = np.zeros((3, run_map.places))
     fail[run_map.lost] = clear[run_map.cleared] = 1
+    twins: Ints = np.arange(len(run_map))
+    gains, next_chances = run_map.gains, run_map.next_chances
+    if objective == "win":
+        # Keeps that are equally safe lead on to the same later stages, so only this stage's
+        # points can part them, whatever the multiplier. Each case is then solved just once.
+        last_of_case, case_of = run_map.cases
+        twins, next_chances = last_of_case[case_of], frozen(np.zeros_like(next_chances))
+        gains = frozen(np.full(gains.shape, rules.scores.points))
     with progress("Solving", len(run_map)) as advance:
         for batch in reversed(list(batches(len(run_map)))):
             kernels.solve_situations(
                 batch.start,
                 batch.stop,
                 objective == "win",
+                twins,
                 run_map.links,
-                run_map.gains,
+                gains,
                 run_map.leg_of,
                 run_map.next_entries,
-                run_map.next_chances,
+                next_chances,
                 run_map.hand_of_roll,
                 ONE_MORE,
                 fail,

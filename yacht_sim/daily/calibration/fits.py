@@ -53,7 +53,7 @@ def fit_to_all(
     by_dice = by_state = float(latitude)
     for sighting in tested_on:
         by_dice *= len(sighting.distinct_layouts) * 6.0 ** -len(sighting.dice)
-        by_state /= GENERATORS[recipe.generator].states
+        by_state /= GENERATORS[recipe.generator].streams(recipe.face)
     # A wrong recipe matches by dealing the same dice, or by landing on the very same state.
     return Fit(days, uses, min(1.0, tried * by_dice + on_generator * by_state))
 

@@ -7,7 +7,9 @@ Each works on a block that stays in the nearest cache, in passes simple enough t
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy import uint8 as u8
 from numpy import uint32 as u32
+from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.jit import kernel
@@ -16,7 +18,7 @@ Step: TypeAlias = tuple[int, int, int, int]
 
 MULBERRY, SPLITMIX, FEEDBACK, XORSHIFT, WRAPPING_LCG, DOUBLE_LCG = range(6)
 
-_BLOCK = 2048
+_BLOCK = 4096
 
 
 @kernel
@@ -72,56 +74,78 @@ def _strike(values: Ints, low: Any, width: Any, alive: Ints) -> None:
     low, width = u32(low), u32(width)
     if width:
         for i in range(len(alive)):
-            alive[i] = alive[i] if u32(values[i] - low) < width else u32(0)
+            alive[i] &= u32(values[i] - low) < width
     else:
         most = u32((u32(0xFFFFFFFF) - low) // u32(6))
         for i in range(len(alive)):
             # Multiplying by a third and rotating divides exactly just the multiples of six.
             third = u32(u32(values[i] - low) * u32(0xAAAAAAAB))
-            alive[i] = alive[i] if u32(third >> u32(1) | third << u32(31)) <= most else u32(0)
+            alive[i] &= u32(third >> u32(1) | third << u32(31)) <= most
 
 
 @kernel
 def _gather(first: Any, stride: Any, alive: Ints, found: Ints, count: int) -> int:
-    for start in range(0, len(alive), 128):
-        group, any_alive = alive[start : start + 128], u32(0)
-        for i in range(len(group)):
-            any_alive = u32(any_alive | group[i])
-        if any_alive:
-            for i in range(len(group)):
-                found[count] = first + (start + i) * stride
-                count += group[i]
+    """Append the numbers still alive. They are rare, so eight flags are passed over at a time."""
+    eights = alive.view(u64)
+    for eight in range(len(eights)):
+        if eights[eight]:
+            for i in range(8 * eight, 8 * eight + 8):
+                found[count] = first + i * stride
+                count += alive[i]
     return count
 
 
 @kernel
-def sieve_counter(step: Step, first: int, stride: int, total: int, faces: Ints, found: Ints) -> int:
-    """The counters, of `total` from `first`, at which the outputs have the (low, width) `faces`.
+def _show_faces(values: Ints, by_remainder: bool, shown: Ints) -> None:
+    """The face, from 0, of each 32-bit output."""
+    for i in range(len(values)):
+        shown[i] = u32(values[i] % u32(6)) if by_remainder else u64(values[i]) * u64(6) >> u64(32)
 
-    Neighbouring counters share all their outputs but one, so each is mixed only once.
+
+@kernel
+def _match_five(shown: Ints, digits: Ints, alive: Ints) -> bool:
+    a, b, c, d, e = digits[0], digits[1], digits[2], digits[3], digits[4]
+    some = u8(0)
+    for i in range(len(alive)):
+        wrong = shown[i] ^ a | shown[i + 1] ^ b | shown[i + 2] ^ c | shown[i + 3] ^ d
+        alive[i] = u8(wrong | shown[i + 4] ^ e) == 0
+        some = u8(some | alive[i])
+    return bool(some)
+
+
+@kernel
+def sieve_counter(step: Step, first: int, stride: int, total: int, faces: Ints, found: Ints) -> int:
+    """The counters, of `total` from `first`, at which the outputs have five (low, width) `faces`.
+
+    Neighbouring counters share all their outputs but one, so each is mixed only once. `total` is
+    a whole number of blocks.
     """
-    values, alive, count = np.empty(_BLOCK + 16, u32), np.empty(_BLOCK, u32), 0
+    values, shown = np.empty(_BLOCK + 64, u32), np.empty(_BLOCK + 64, u8)
+    alive, digits, count = np.empty(_BLOCK, u8), np.empty(5, u8), 0
+    by_remainder = faces[0, 1] == 0
+    for die in range(5):
+        digits[die] = faces[die, 0] if by_remainder else faces[die, 0] * 6 >> 32
     for done in range(0, total, _BLOCK):
-        start, live = first + done * stride, alive[: min(_BLOCK, total - done)]
+        start = first + done * stride
         _count_from(start, stride, values)
         advance(step, values)
-        live[:] = 1
-        for die in range(len(faces)):
-            _strike(values[die:], faces[die, 0], faces[die, 1], live)
-        count = _gather(start, stride, live, found, count)
+        _show_faces(values, by_remainder, shown)
+        if _match_five(shown, digits, alive):
+            count = _gather(start, stride, alive, found, count)
     return count
 
 
 @kernel
 def sieve_chain(step: Step, first: int, stride: int, total: int, faces: Ints, found: Ints) -> int:
     """The numbers, of `total` from `first`, whose following outputs have those `faces`."""
-    values, alive, count = np.empty(_BLOCK, u32), np.empty(_BLOCK, u32), 0
+    values, alive, count = np.empty(_BLOCK, u32), np.empty(_BLOCK, u8), 0
     for done in range(0, total, _BLOCK):
-        start, live = first + done * stride, alive[: min(_BLOCK, total - done)]
+        start = first + done * stride
         _count_from(start, stride, values)
-        live[:] = 1
+        alive[:] = 1
+        alive[total - done :] = 0
         for die in range(len(faces)):
             advance(step, values)
-            _strike(values, faces[die, 0], faces[die, 1], live)
-        count = _gather(start, stride, live, found, count)
+            _strike(values, faces[die, 0], faces[die, 1], alive)
+        count = _gather(start, stride, alive, found, count)
     return count

@@ -1,0 +1,56 @@
+"""The commands, gathered under one program."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from yacht_sim.base.version import __version__
+from yacht_sim.cli import advice, calibration, charts, day, lab, options, play, policies
+
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Today's game": (
+        day.today,
+        day.dice,
+        advice.advise,
+        play.play,
+        advice.review,
+        calibration.calibrate,
+    ),
+    "Policies": (
+        policies.compare,
+        policies.survival,
+        policies.evaluate,
+        policies.simulate,
+        lab.explain,
+        lab.card,
+    ),
+    "The lab": (day.days, lab.sweep, lab.tune, charts.chart),
+}
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _panel, _commands in _COMMANDS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: Annotated[bool, options.flag("--version", "Show the version.")] = False,
+) -> None:
+    """Exact solver, fast simulator and daily planner for Yacht Roguelike.
+
+    \b
+    Examples:
+      yacht-sim today
+      yacht-sim advise 33456
+      yacht-sim compare --rules no-relics
+    """
+    if version or context.invoked_subcommand is None:
+        print(f"yacht-sim {__version__}" if version else context.get_help())
+        raise typer.Exit
