@@ -23,7 +23,7 @@ Tips: TypeAlias = tuple[Tip, ...]
 MAX_DECISIONS = 4_000_000
 
 _CHECKED = 12  # guesses evaluated exactly at each step
-_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 60
+_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 40
 _EFFORT = 2_000_000  # decisions times rounds, so that large rules take fewer
 _MOST_STRUCK = 6
 _SLACK = 0.01

@@ -53,7 +53,11 @@ def compare_days(
     `end` is today unless given, and `start` four weeks before it. `luck` is the day's total less
     the policy's exact mean.
     """
-    rules, source, threads = load_rules(rules), load_source(source), count_workers(workers)
+    rules, source, threads = (
+        load_rules(rules),
+        load_source(source),
+        count_workers(workers, executor),
+    )
     named, dates = load_policies(policies), _dates(start, end, tz)
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")

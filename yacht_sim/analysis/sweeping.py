@@ -49,7 +49,11 @@ def sweep(
 
     Besides the settings of a rules file, `target_scale` multiplies every target.
     """
-    rules, named, threads = load_rules(rules), load_policies(policies), count_workers(workers)
+    rules, named, threads = (
+        load_rules(rules),
+        load_policies(policies),
+        count_workers(workers, executor),
+    )
     axes = {
         key: listed(values, f"the values of {key}")
         for key, values in settings(grid, SWEEP_SETTINGS, "setting").items()

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.progress import abandonable
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -18,8 +19,10 @@ MAX_WORKERS = 1024
 _REMOTE_JOBS_IN_FLIGHT = 256
 
 
-def count_workers(workers: Count | None) -> int:
-    """`workers` checked, or else the cores that this process may use."""
+def count_workers(workers: Count | None, executor: Executor | None = None) -> int:
+    """`workers` checked, or else the cores that this process may use. It checks `executor` too."""
+    if executor is not None and not hasattr(executor, "submit"):
+        raise YachtError(f"executor must be a concurrent.futures.Executor, not {executor!r}.")
     if workers is not None:
         return whole(workers, "workers", 1, MAX_WORKERS)
     if hasattr(os, "sched_getaffinity"):
@@ -34,17 +37,17 @@ def run_jobs(
     executor: Executor | None = None,
 ) -> Iterator[Result]:
     """`map(work, jobs)`, a few jobs at a time, so memory stays flat and Ctrl-C is prompt."""
-    if executor is not None:
-        if not hasattr(executor, "submit"):
-            raise YachtError(f"executor must be a concurrent.futures.Executor, not {executor!r}.")
-        shipped = work if isinstance(executor, ThreadPoolExecutor) else _portable(work)
-        yield from _in_order(executor, shipped, jobs, _REMOTE_JOBS_IN_FLIGHT)
-    elif workers == 1:
+    if executor is None and workers == 1:
         yield from map(work, jobs)
-    else:
+    elif executor is None:
         # A pool for each call: one that outlived it would hang in a forked child.
-        with ThreadPoolExecutor(workers) as threads:
-            yield from _in_order(threads, work, jobs, 3 * workers)
+        with ThreadPoolExecutor(workers) as threads, abandonable(work) as watched:
+            yield from _in_order(threads, watched, jobs, 3 * workers)
+    elif isinstance(executor, ThreadPoolExecutor):
+        with abandonable(work) as watched:
+            yield from _in_order(executor, watched, jobs, _REMOTE_JOBS_IN_FLIGHT)
+    else:
+        yield from _in_order(executor, _portable(work), jobs, _REMOTE_JOBS_IN_FLIGHT)
 
 
 def _in_order(

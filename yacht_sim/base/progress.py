@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from yacht_sim.base.wording import printable
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _PATIENCE = 0.7  # seconds of work before a bar is worth drawing
 _one_bar = threading.Lock()
+_this_thread = threading.local()
 
 
 def note(message: str) -> None:
@@ -29,7 +30,7 @@ def note(message: str) -> None:
 def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yields `advance(amount)`. Only the outermost work that turns out long draws a bar."""
     if not _watched() or not _one_bar.acquire(blocking=False):
-        yield lambda amount: None
+        yield _stop_if_abandoned
         return
     with ExitStack() as stack:
         stack.callback(_one_bar.release)
@@ -44,6 +45,32 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
                 bar.update(bar.task_ids[0], completed=done)
 
         yield advance
+
+
+@contextmanager
+def abandonable(work: Callable[[Any], Any]) -> Iterator[Callable[[Any], Any]]:
+    """`work` for other threads, which Ctrl-C cannot reach.
+
+    Once the block is left, they stop at their next `advance`.
+    """
+    abandoned = threading.Event()
+
+    def watched(job: Any) -> Any:
+        _this_thread.abandoned = abandoned
+        try:
+            return work(job)
+        finally:
+            del _this_thread.abandoned
+
+    try:
+        yield watched
+    finally:
+        abandoned.set()
+
+
+def _stop_if_abandoned(amount: int) -> None:
+    if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
+        raise InterruptedError("nobody is waiting for this work")
 
 
 def _quiet() -> bool:

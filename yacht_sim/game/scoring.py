@@ -31,6 +31,8 @@ def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
 def _as_faces(dice: ArrayLike) -> Ints:
     try:
         faces = np.asarray(read_roll(dice) if isinstance(dice, str) else dice)
+        if faces.dtype == object and faces.size:  # as from pandas' nullable integers
+            faces = np.asarray(faces.tolist())
     except YachtError:
         raise
     except ValueError:

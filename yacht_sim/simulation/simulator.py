@@ -54,7 +54,7 @@ def read_effort(
     runs: Count | None, seed: Count | None, workers: Count | None, executor: Executor | None
 ) -> Effort:
     count = None if runs is None else whole(runs, "runs", 1, MAX_RUNS)
-    return Effort(count, read_seed(seed), count_workers(workers), executor)
+    return Effort(count, read_seed(seed), count_workers(workers, executor), executor)
 
 
 def simulate(

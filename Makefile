@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test quick lab bench notebooks test-oldest
+
+demo: .venv/has-parquet
+	$(BIN)/yacht-sim compare --runs 5M
+	$(BIN)/yacht-sim today
+	$(BIN)/yacht-sim survival --plot survival.png
+
+test: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+quick: .venv/has-dev
+	$(BIN)/pytest -m "not slow"
+
+lab: .venv/has-lab
+	$(BIN)/jupyter lab notebooks
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# Runs the notebooks again and stores their outputs.
+notebooks: .venv/has-dev
+	YACHT_SIM_QUIET=1 $(BIN)/python tests/notebook_runner.py notebooks/*.ipynb
+
+# The tests on the lowest version of each dependency that pyproject.toml allows.
+test-oldest: .venv/has-dev
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/oldest
+	$(BIN)/uv pip install --quiet --python build/oldest --resolution lowest-direct -e ".[test]"
+	build/oldest/bin/python -m pytest --ignore tests/test_packaging.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,69 @@
+"""Run as a script by `test_cluster.py`, so that its policy is defined in `__main__`."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import Executor
+
+import pandas as pd
+from distributed import Client, LocalCluster
+
+import yacht_sim as ys
+
+
+def keep_high(state):
+    return [face for face in state.dice if face > 3]
+
+
+class Saboteur(Executor):
+    """Kills a worker once it is at work, with jobs still to come."""
+
+    def __init__(self, client):
+        self.client, self.executor = client, client.get_executor(pure=False)
+        self.victim = next(iter(client.run(os.getpid).values()))
+        self.futures = []
+
+    def submit(self, *job):
+        self.futures.append(self.executor.submit(*job))
+        if len(self.futures) == 8:
+            self.futures[0].result()
+            os.kill(self.victim, signal.SIGKILL)
+            self.cut_short = sum(not future.done() for future in self.futures)
+        return self.futures[-1]
+
+
+def main():
+    jobs = [
+        lambda **where: ys.compare([keep_high, "optimal"], "no-relics", "3M", seed=1, **where),
+        lambda **where: ys.sweep({"plays": [1, 2, 3]}, keep_high, "no-relics", **where),
+        lambda **where: ys.compare_days("2026-01-01", "2026-04-01", keep_high, **where),
+    ]
+    shape = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "processes": True,
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(host="127.0.0.1", **shape) as cluster, Client(cluster) as client:
+        for job in jobs:
+            pd.testing.assert_frame_equal(
+                job(executor=client.get_executor()), job(), check_exact=True
+            )
+
+        for words in (["survival", "stand", "--seed=1"], ["sweep"], ["days", "stand"]):
+            command = [sys.executable, "-m", "yacht_sim", *words, "--json"]
+            remote = subprocess.check_output([*command, "--scheduler", cluster.scheduler_address])
+            assert json.loads(remote) == json.loads(subprocess.check_output(command))
+
+        saboteur = Saboteur(client)
+        survived = ys.simulate(keep_high, runs="150M", seed=2, executor=saboteur)
+        assert saboteur.cut_short
+        assert saboteur.victim not in client.run(os.getpid).values()
+        assert survived.mean_score == ys.simulate(keep_high, runs="150M", seed=2).mean_score
+    print("identical")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+import plain
+import pytest
+from support import near, refused
+
+import yacht_sim as ys
+
+
+@pytest.mark.parametrize(
+    "dice",
+    [33456, "3 3 4 5 6", "3,3,4,5,6", " 3, 3, 4, 5, 6 ", "⚂⚂⚃⚄⚅", "3-3-4-5-6", [3, 3, 4, 5, 6.0]],
+)
+def test_dice_are_read_in_any_ordinary_form(dice):
+    assert ys.advise(dice).options == ys.advise("33456").options
+
+
+def test_every_distinct_keep_is_ranked_with_places_as_shown():
+    advice = ys.advise("63534", "no-relics", stage=8)
+    assert len({option.keep for option in advice.options}) == len(advice.options) == 24
+    assert (advice.best.keep, advice.best.positions) == ((3, 4, 5, 6), (1, 2, 3, 5))
+    for option in advice.options:
+        assert option.cost == pytest.approx(advice.best.win - option.win, abs=1e-12)
+        assert sum(option.hands.values()) == near(1)
+    losses = [option.stage_loss for option in advice.options]
+    assert losses == near(sorted(losses))
+
+
+def test_the_hands_that_a_keep_ends_on():
+    hands = ys.advise("23455", rerolls_left=1).best.hands
+    assert (hands["large_straight"], hands["small_straight"]) == near((1 / 3, 2 / 3))
+
+
+def test_ties_share_a_rank_and_tiny_risks_do_not():
+    ranks = {option.keep: option.rank for option in ys.advise("33456").options}
+    assert ranks[3,] == ranks[4,] != ranks[5,]
+    early = ys.advise("12356", ys.Rules([1, 16], relics={"draw": "none"}))
+    assert 0 < early.options[-1].cost < 1e-9
+    assert early.options[-1].rank > 1
+
+
+def test_the_objective_picks_the_ranking():
+    last_stage = {"stage": 8, "multiplier": 648}
+    assert ys.advise("12356", objective="score", **last_stage).best.keep == (1, 2, 3, 5, 6)
+    assert ys.advise("12356", objective="win", **last_stage).best.keep == (3,)
+
+
+def test_a_multiplier_that_the_rules_never_deal():
+    rules = ys.Rules([4, 40, 90], plays=2, rerolls=1)
+    rival = plain.Expectimax(rules, "win")
+    for option in ys.advise("11256", rules, stage=2, score=3, multiplier=7).options:
+        win, more = rival.after_keep((2, 2, 3, (7,)), option.keep, 0)
+        assert (option.win, option.mean_score) == near((float(win), float(3 + more)))
+
+
+@pytest.mark.parametrize("rules", ["guide", "one-each", "no-relics"])
+@pytest.mark.parametrize("multiplier", [1, 5, 6, 10_000])
+def test_any_stage_takes_any_multiplier(rules, multiplier):
+    for stage in range(1, 9):
+        best = ys.advise("66666", rules, stage=stage, score=1, multiplier=multiplier).best
+        assert best.mean_score >= 1 + 12 * multiplier
+
+
+def test_with_no_reroll_left_the_only_option_is_to_confirm():
+    [option] = ys.advise("12356", rerolls_left=0, plays_left=1).options
+    assert (len(option.keep), option.stage_loss) == (5, 1)
+
+
+@pytest.mark.parametrize(
+    ("dice", "situation", "message"),
+    [
+        ("3345", {}, "five dice, not 4"),
+        ("33450", {}, "'0'"),
+        ("3.3456", {}, "'.'"),
+        ([3, 3, 4, 5, 5.5], {}, "not 5.5"),
+        ("33456", {"stage": 9}, "from 1 to 8"),
+        ("33456", {"score": 2}, "from 0 to 1"),
+        ("33456", {"plays_left": 0}, "from 1 to 3"),
+        ("33456", {"multiplier": 0}, "multiplier must be"),
+        ("33456", {"multiplier": 2.5}, "multiplier must be"),
+        ("33456", {"multiplier": 10**14}, "could score more than the limit"),
+        ("33456", {"multiplier": 5, "relics": "2,3"}, "make x6"),
+    ],
+)
+def test_an_impossible_situation_is_refused(dice, situation, message):
+    with refused(message):
+        ys.advise(dice, **situation)
+
+
+def test_clicking_the_advisor_changes_its_advice():
+    dice, fields, answer = ys.widgets.advisor("44443", "no-relics").children
+    assert "keep 4 4 4 4 (" in answer.value
+    assert [bool(die.style.button_color) for die in dice.children] == [True] * 4 + [False]
+    dice.children[4].click()
+    assert "Best: confirm" in answer.value
+    fields.children[1].value = 9
+    assert "Cannot advise" in answer.value

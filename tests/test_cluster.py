@@ -1,0 +1,21 @@
+import os
+import socket
+
+import pytest
+from support import ROOT, python
+
+from yacht_sim.analysis import cluster
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="kills a worker with a POSIX signal")
+def test_a_dask_cluster_gives_identical_results_even_when_a_worker_dies():
+    assert python(ROOT / "tests" / "on_a_cluster.py").stdout.strip() == "identical"
+
+
+def test_a_scheduler_that_is_not_there_is_named(command, monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, and never listened on
+        status, _, err = command("sweep", "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+    assert (status, "cannot reach a Dask scheduler" in err) == (2, True)

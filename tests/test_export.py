@@ -1,0 +1,112 @@
+import csv
+import json
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import CHRISTMAS, refused
+
+import yacht_sim as ys
+
+KINDS = ["csv", "json", "parquet"]
+AWKWARD_NAMES = [
+    "=1+1",
+    "+a",
+    "-a",
+    "@a",
+    " padded ",
+    "'quoted'",
+    'a,"b"\nc',
+    "NaN",
+    "007",
+    "true",
+    "주사위",
+]
+RESULTS = {
+    "exact": lambda: ys.evaluate("optimal"),
+    "sample": lambda: ys.simulate("stand", runs=1, seed=2**64 - 1),
+    "compare": lambda: ys.compare(dict.fromkeys(AWKWARD_NAMES, "stand"), runs=10),
+    "survival": lambda: ys.survival(["optimal", "stand"], ys.Rules([2, 99, 99]), runs=10),
+    "scores": lambda: ys.score_distributions("greedy", "no-relics"),
+    "plan": lambda: ys.plan_day(CHRISTMAS),
+    "advice": lambda: ys.advise("33456"),
+    "review": lambda: ys.review(ys.play_day("stand", CHRISTMAS)),
+    "explain": lambda: ys.explain("stand"),
+    "nothing to explain": lambda: ys.explain("optimal"),
+    "days": lambda: ys.compare_days("2026-12-23", CHRISTMAS, "stand"),
+    "indexed": lambda: ys.compare_days("2026-12-23", CHRISTMAS, "stand").set_index(
+        ["date", "policy"]
+    ),
+    "sweep": lambda: ys.sweep({"relics.multipliers": [[2], [2, 3]], "plays": [1, 2]}),
+    "tune": lambda: ys.tune(0.5, rules=ys.Rules([1, 2])),
+    "keeps": lambda: ys.keep_map("most-common", stage=1),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_result_loads_back_unchanged(name, kind):
+    result = RESULTS[name]()
+    frame = result if isinstance(result, pd.DataFrame) else result.to_frame()
+    ys.export(result, f"out.{kind}")
+    loaded = ys.load_export(f"out.{kind}")
+    pd.testing.assert_frame_equal(loaded, frame, check_exact=True)
+    assert loaded.attrs == frame.attrs
+    assert {"rules", "policy", "seed", "version"} <= loaded.attrs.keys()
+    assert ys.load_rules(loaded.attrs["rules"]).name == loaded.attrs["rules_name"]
+
+
+def test_other_tools_read_the_files():
+    exact = ys.evaluate("optimal")
+    for kind in KINDS:
+        ys.export(exact, f"out.{kind}")
+    rows = json.loads(Path("out.json").read_text())["rows"]
+    by_pandas = pd.read_csv("out.csv", float_precision="round_trip"), pd.read_parquet("out.parquet")
+    for frame in (*by_pandas, pd.DataFrame(rows)):
+        assert frame["lost_at_stage"].tolist() == exact.lost_at_stage.tolist()
+
+
+def test_a_name_cannot_become_a_spreadsheet_formula():
+    ys.export(RESULTS["compare"](), "out.csv")
+    with Path("out.csv").open(newline="", encoding="utf-8") as file:
+        assert not [row for row in csv.DictReader(file) if row["policy"][0] in "=+-@\t\r"]
+
+
+def test_rows_stream_to_parquet_in_parts():
+    from pyarrow.parquet import ParquetFile
+
+    sample = ys.simulate("greedy", "no-relics", runs=600_000, seed=1)
+    ys.export_rows(sample, "rows.parquet")
+    with ParquetFile("rows.parquet") as file:
+        assert file.num_row_groups == 3
+    pd.testing.assert_frame_equal(ys.load_export("rows.parquet"), sample.rows())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_file_cut_short_is_refused(kind):
+    path = Path(f"out.{kind}")
+    ys.export(RESULTS["scores"](), path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with refused(f"^out.{kind}: "):
+        ys.load_export(path)
+
+
+def test_a_csv_cut_inside_its_last_number_is_refused():
+    ys.export(ys.evaluate("optimal"), "out.csv")
+    Path("out.csv").write_bytes(Path("out.csv").read_bytes()[:-7])
+    with refused("cut short"):
+        ys.load_export("out.csv")
+
+
+def test_what_cannot_be_exported_is_refused(monkeypatch):
+    exact = ys.evaluate("stand")
+    with refused("unknown file extension '.xlsx'"):
+        ys.export(exact, "out.xlsx")
+    with refused("does not exist"):
+        ys.export(exact, "nowhere/out.csv")
+    with refused("cannot be exported"):
+        ys.export([1], "out.csv")
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with refused(r'pip install ".\[parquet\]"'):
+        ys.export(exact, "out.parquet")

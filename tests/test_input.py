@@ -1,0 +1,115 @@
+"""Dates, counts and files, as people and their tools write them."""
+
+import datetime as dt
+import zoneinfo
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import SAMPLES, refused
+
+import yacht_sim as ys
+from yacht_sim.base import dates
+from yacht_sim.base.numbers import whole
+from yacht_sim.base.wording import odds, percent
+
+READERS = {
+    "rules.toml": ys.load_rules,
+    "source.toml": ys.load_source,
+    "day-source.toml": ys.load_source,
+    "dice.txt": ys.load_source,
+    "run.txt": ys.load_record,
+    "export.csv": lambda path: ys.load_export(path).to_dict(),
+    "export.json": lambda path: ys.load_export(path).to_dict(),
+}
+SAVINGS = {
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 big-endian, unmarked": lambda text: text.encode("utf-16-be"),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "stray spaces": lambda text: "\n".join(f"  {line} " for line in text.splitlines()).encode(),
+    "no last newline": lambda text: text.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("name", READERS)
+def test_a_file_reads_the_same_however_it_was_saved(name, saving):
+    Path(name).write_bytes(SAVINGS[saving]((SAMPLES / name).read_text()))
+    assert READERS[name](name) == READERS[name](SAMPLES / name)
+
+
+@pytest.mark.parametrize("name", ["rules.toml", "day-source.toml", "run.txt"])
+def test_capitals_do_not_matter(name):
+    Path(name).write_text((SAMPLES / name).read_text().split("[calibration]")[0].upper())
+    Path("plain").write_text((SAMPLES / name).read_text().split("[calibration]")[0])
+    assert READERS[name](name) == READERS[name]("./plain")
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        *("2026-12-25", "20261225", "2026/12/25", "2026.12.25", " 2026. 12. 25. ", "25/12/2026"),
+        *(20261225, dt.date(2026, 12, 25), dt.datetime(2026, 12, 25, 23, 59)),
+        *(pd.Timestamp("2026-12-25 00:30", tz="Asia/Seoul"), np.datetime64("2026-12-25")),
+    ],
+)
+def test_dates(date):
+    assert ys.plan_day(date).date == dt.date(2026, 12, 25)
+
+
+@pytest.mark.parametrize(
+    ("date", "message"),
+    [
+        ("03/04/2026", "could be 2026-03-04 or 2026-04-03"),
+        ("2026-02-30", "not a date"),
+        ("26-12-25", "not a date"),
+        ("", "not a date"),
+        (pd.NaT, "not a date"),
+    ],
+)
+def test_doubtful_dates_are_refused(date, message):
+    with refused(message):
+        ys.day_dice(date)
+
+
+@pytest.mark.parametrize(
+    "zone", ["America/New_York", "America/Santiago", "Australia/Lord_Howe", "Pacific/Kiritimati"]
+)
+def test_daylight_saving_never_skips_or_repeats_a_date(zone, monkeypatch):
+    seen, start = [], dt.datetime(2026, 1, 1, tzinfo=dt.UTC)
+    for half_hours in range(48 * 366):
+        moment = start + dt.timedelta(minutes=30 * half_hours)
+        monkeypatch.setattr(dates, "_now", moment.astimezone)
+        seen.append(dates.to_date("today", zone))
+        assert seen[-1] == moment.astimezone(zoneinfo.ZoneInfo(zone)).date()
+        assert (seen[-1] - dates.to_date("Yesterday", zone)).days == 1
+    assert {step.days for step in np.diff(seen)} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    "count", ["1e6", "1_000_000", "1,000,000", "1M", "1000k", " 1 000 000 ", 1e6, np.int32(10**6)]
+)
+def test_counts(count):
+    assert whole(count, "runs", 1, 10**9) == 1_000_000
+
+
+@pytest.mark.parametrize(
+    "count", ["1,5", "1.000", "1e-1", "inf", float("nan"), True, "", "1e999", [1]]
+)
+def test_doubtful_counts_are_refused(count):
+    with refused("runs"):
+        whole(count, "runs", 1, 10**9)
+
+
+def test_chances_in_words_never_round_to_a_certainty():
+    assert list(map(odds, (0, 1.43e-11, 0.0026145, 0.68))) == [
+        "never",
+        "1 in 70 billion",
+        "1 in 382",
+        "68.00%",
+    ]
+    assert [percent(1.0, 1e-20), percent(1.0, 0), percent(1e-9)] == [">99.99%", "100%", "<0.01%"]

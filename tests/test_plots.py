@@ -1,0 +1,101 @@
+import io
+import random
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+from support import CHRISTMAS, near, refused
+
+import yacht_sim as ys
+from yacht_sim import plots
+
+CHARTS = {
+    "survival": lambda rules: ys.survival(rules=rules, runs=100),
+    "losses": lambda rules: ys.evaluate("optimal", rules),
+    "scores": lambda rules: ys.score_distributions(["stand", "optimal"], rules),
+    "ranking": lambda rules: ys.compare(rules=rules, runs=100),
+    "hands": lambda rules: ys.evaluate("greedy", rules),
+    "keeps": lambda rules: ys.keep_map(rules=rules),
+    "calendar": lambda rules: ys.compare_days("2026-12-20", CHRISTMAS, "stand", rules),
+    "sweep": lambda rules: ys.sweep({"plays": [1, 3], "rerolls": [0, 2]}, rules=rules),
+}
+NEVER_LOST, NEVER_WON = ys.Rules([1], scores={"chance": 1}), ys.Rules([99, 99], rerolls=0)
+
+
+@pytest.fixture(autouse=True)
+def closing_figures():
+    yield
+    plt.close("all")
+
+
+def rendered(ax):
+    ax.figure.savefig(io.BytesIO(), format="png", dpi=30)
+    return ax
+
+
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+@pytest.mark.parametrize("rules", ["guide", "no-relics", NEVER_LOST, NEVER_WON])
+@pytest.mark.parametrize("name", CHARTS)
+def test_each_chart_draws_on_the_axes_given_and_is_labelled(name, rules):
+    ax = plt.figure().add_subplot()
+    assert rendered(getattr(plots, name)(CHARTS[name](rules), ax=ax)) is ax
+    assert ax.get_title("left")
+    assert ax.get_xlabel()
+    assert len(plt.get_fignums()) == 1
+
+
+def test_losses_are_drawn_at_their_exact_values_on_a_log_scale():
+    exact = ys.evaluate("optimal")
+    ax = rendered(plots.losses(exact))
+    assert ax.get_yscale() == "log"
+    assert list(ax.lines[0].get_ydata()) == near(exact.lost_at_stage.tolist(), 1e-6)
+    assert "1 in 1 trillion" in [tick.get_text() for tick in ax.get_yticklabels()]
+
+
+def test_ten_policies_each_have_their_own_colour_marker_and_intervals():
+    survival, losses, _ = plots.overview(ys.survival(runs=100)).axes
+    assert len({line.get_color() for line in losses.lines}) == 10
+    assert len({line.get_marker() for line in losses.lines}) == 10
+    assert len(survival.containers) == 10
+
+
+def test_an_exact_and_a_simulated_result_share_one_line():
+    exact = ys.evaluate("greedy", "no-relics")
+    ax = plots.survival([exact, ys.simulate("greedy", "no-relics", runs=100)])
+    assert (len(ax.get_legend().texts), len(ax.containers)) == (1, 1)
+    assert list(ax.lines[0].get_ydata()) == exact.survival.tolist()
+
+
+def test_a_policy_with_no_exact_values_is_marked():
+    with pytest.warns(UserWarning, match="readable engine"):
+        frame = ys.survival({"coin": lambda s: random.choice([(), s.dice])}, ys.Rules([5]), runs=50)
+    assert plots.overview(frame).legends[0].texts[0].get_text() == "coin (simulated)"
+
+
+def test_a_name_stays_text_in_charts_and_in_html():
+    name = r"_<b>$\bad{$</b>"
+    frame = ys.survival({name: "stand"}, runs=10)
+    assert rendered(plots.survival(frame)).get_legend().texts[0].get_text() == name.replace(
+        "$", r"\$"
+    )
+    rendered(plots.ranking(ys.compare({name: "stand"}, runs=10)))
+
+    def policy(state):
+        return ()
+
+    policy.name = name
+    assert "_&lt;b&gt;" in ys.evaluate(policy, ys.Rules([5]))._repr_html_()
+
+
+def test_dice_plans_and_advice_draw_themselves():
+    plan = ys.plan_day(CHRISTMAS)
+    assert ys.day_dice(CHRISTMAS, 7)._repr_html_().count("<rect") == 7
+    assert plan._repr_html_().count("<svg") == sum(len(play.rolls) for play in plan.plays)
+    assert ys.advise("33456")._repr_html_().count("<svg") == 24
+
+
+@pytest.mark.parametrize("name", CHARTS)
+@pytest.mark.parametrize("wrong", ["optimal", pd.DataFrame({"a": [1]})])
+def test_the_wrong_input_is_refused(name, wrong):
+    with refused("needs"):
+        getattr(plots, name)(wrong)

@@ -1,0 +1,137 @@
+"""Nothing is lost, and the program behaves in awkward surroundings."""
+
+import errno
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from support import CHRISTMAS, ROOT, python, refused
+
+import yacht_sim as ys
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
+WRITERS = {
+    "rules.toml": lambda path: ys.save_rules("guide", path),
+    "source.toml": lambda path: ys.save_source("default", path),
+    "run.txt": lambda path: ys.play(seed=1).record.save(path),
+    **{
+        f"out.{kind}": lambda path: ys.export(ys.evaluate("stand"), path)
+        for kind in ("csv", "json", "parquet")
+    },
+}
+
+
+@pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(name, failure, monkeypatch):
+    def fail(descriptor):
+        raise failure
+
+    Path(name).write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with (
+        refused("No space left")
+        if isinstance(failure, OSError)
+        else pytest.raises(KeyboardInterrupt)
+    ):
+        WRITERS[name](name)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(name, "old")]
+
+
+def a_bit_of_everything(seed):
+    rules = ys.Rules(targets=[3, 9 + seed % 3, 30])
+    sample = ys.simulate("optimal", rules, runs=300_000, seed=seed, workers=2)
+    return sample.mean_score, ys.plan_day(CHRISTMAS, rules).run, ys.advise("33456", rules).best
+
+
+def test_several_threads_get_what_one_gets():
+    with ThreadPoolExecutor(6) as threads:
+        together = list(threads.map(a_bit_of_everything, range(12)))
+    assert together == list(map(a_bit_of_everything, range(12)))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+)
+def test_a_child_process_gets_what_its_parent_gets(method):
+    ours = a_bit_of_everything(1)
+    sample = ys.simulate(lambda state: state.dice[1:], runs=300_000, seed=1)
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        assert pool.submit(a_bit_of_everything, 1).result(timeout=300) == ours
+        shipped = ys.simulate(lambda state: state.dice[1:], runs=300_000, seed=1, executor=pool)
+    assert shipped.mean_score == sample.mean_score
+
+
+# Each would take hours, so ending at all shows that the interrupt reached every thread.
+ENDLESS = {
+    "simulate": "ys.simulate('stand', runs=1e12, workers=2)",
+    "sweep": "ys.sweep({'plays': [1, 9, 10]}, lambda s: s.plays_left > 1 and time.sleep(0.002) or (), "
+    "ys.Rules([90] * 20, rerolls=1, relics={'draw': 'none'}), workers=2)",
+}
+
+
+@posix_only
+@pytest.mark.parametrize("work", ENDLESS)
+def test_ctrl_c_stops_endless_work(work):
+    script = f"import time, yacht_sim as ys; ys.compare(runs=1); print(flush=True); {ENDLESS[work]}"
+    script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {script}"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        try:
+            process.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(2)
+            process.send_signal(signal.SIGINT)
+            assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+
+
+@pytest.mark.slow
+def test_nowhere_to_write_a_cache(tmp_path):
+    shutil.copytree(ROOT / "yacht_sim", "yacht_sim", ignore=shutil.ignore_patterns("__pycache__"))
+    # A file in each folder's place stops even the superuser.
+    for package in Path("yacht_sim").rglob("__init__.py"):
+        package.with_name("__pycache__").touch()
+    Path("home").touch()
+    homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), str(tmp_path / "home"))
+    words = ["survival", "optimal", "--runs=10", "--plot=chart.png"]
+    done = python("-m", "yacht_sim", *words, YACHT_SIM_QUIET="0", NUMBA_CACHE_DIR="", **homes)
+    assert "1 in 160 billion" in done.stdout
+    assert "Compiling" in done.stderr
+    assert Path("chart.png").exists()
+    assert not list(Path().rglob("*.nbi"))
+
+
+@pytest.mark.parametrize("words", [["today"], ["advise", "⚀⚀⚂⚃⚄"], ["--help"]])
+def test_a_console_without_unicode_or_colour(words):
+    printed = python("-m", "yacht_sim", *words, PYTHONIOENCODING="ascii", NO_COLOR="1").stdout
+    assert printed.isascii()
+    assert not {"?", "\x1b"} & set(printed)
+
+
+@posix_only
+@pytest.mark.parametrize("words", ["dice --count 1M", "dice --count 1M --json", "today"])
+def test_a_reader_that_stops_early_causes_no_traceback(words):
+    line = f"'{sys.executable}' -m yacht_sim {words} | head -c 1"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert (len(done.stdout), done.stderr) == (1, "")
+
+
+@pytest.mark.slow
+def test_the_kernels_stay_within_their_arrays(tmp_path):
+    names = ("scoring", "solver", "simulator", "planner", "calibration")
+    chosen = "naive or rational or run_for_run or exhaustive or record_is or sieve"
+    files = [ROOT / "tests" / f"test_{name}.py" for name in names]
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert (
+        " passed"
+        in python("-m", "pytest", "-qp", "no:cacheprovider", "-k", chosen, *files, **checked).stdout
+    )

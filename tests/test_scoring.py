@@ -1,0 +1,62 @@
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import plain
+import pytest
+from support import KNOWN, refused, small_rules
+
+import yacht_sim as ys
+
+EVERY_ROLL = list(product(range(1, 7), repeat=5))
+
+
+@pytest.mark.parametrize("rules", [ys.Rules(), *map(small_rules, range(4))])
+def test_every_roll_agrees_with_a_naive_scorer(rules):
+    naive = [plain.points(roll, rules) for roll in EVERY_ROLL]
+    assert ys.score_hands(EVERY_ROLL, rules).tolist() == naive
+    assert [rules.score(roll)[1] for roll in EVERY_ROLL] == naive
+
+
+def test_first_rolls_have_the_known_counts():
+    rules = ys.Rules()
+    assert Counter(rules.score(r)[0] for r in EVERY_ROLL) == KNOWN["first_roll_counts_of_7776"]
+
+
+def test_five_alike_match_four_but_not_a_full_house_or_two_pair():
+    rules = ys.Rules(scores={"yacht": 0, "full_house": 50, "two_pair": 40})
+    assert rules.score((4, 4, 4, 4, 4)) == ("four_of_a_kind", 7)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", ">i4", "uint64", "float32", "object"])
+def test_any_number_type_shape_and_layout_serves(dtype):
+    dice = np.array(EVERY_ROLL).reshape(6, 36, 36, 5)
+    points = ys.score_hands(dice)
+    assert points.shape == (6, 36, 36)
+    assert (ys.score_hands(np.asfortranarray(dice.astype(dtype))[::2]) == points[::2]).all()
+
+
+def test_one_roll_and_no_rolls():
+    assert ys.score_hands([2, 3, 4, 5, 6]) == ys.score_hands("23456") == 8
+    assert ys.score_hands(np.empty((0, 5), int)).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("dice", "message"),
+    [
+        ([1, 2, 3, 4, 7], r"\[4\] is 7"),
+        ([[1] * 5, [1, 0, 1, 1, 1]], r"\[1, 1\] is 0"),
+        ([1, 2, 3, 4, -250], "is -250"),
+        ([1, 2, 3, 4, 257], "is 257"),
+        ([1, 2, 3, 4, 4.5], "is 4.5"),
+        ([1, 2, 3, 4, np.nan], "is nan"),
+        ([1, 2, 3, 4, None], "whole number"),
+        ([1, 2, 3, 4], "five to a roll"),
+        ([[1] * 5, [1] * 4], "differ in length"),
+        ([True] * 5, "whole numbers"),
+        (np.ma.array([1] * 5, mask=[1, 0, 0, 0, 0]), "masked"),
+    ],
+)
+def test_bad_dice_are_refused(dice, message):
+    with refused(message):
+        ys.score_hands(dice)

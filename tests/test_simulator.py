@@ -1,0 +1,127 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from support import PRESETS, keep_pairs, near, refused, small_rules
+
+import yacht_sim as ys
+from yacht_sim.simulation import intervals, kernels, simulator
+from yacht_sim.simulation.dealer import dealer_for
+
+MANY_RELICS = ys.Rules(
+    [5, 20, 90, 500], relics={"multipliers": [1, 2, 3, 5, 7], "weights": [3, 1, 0, 2, 1]}
+)
+
+
+@pytest.mark.parametrize("rules", [*PRESETS, MANY_RELICS, *map(small_rules, range(12))])
+@pytest.mark.parametrize("policy", ["optimal-score", keep_pairs])
+def test_the_kernels_agree_with_the_readable_engine_run_for_run(rules, policy):
+    sample = ys.simulate(policy, rules, runs=70_000, seed=3)
+    rows = sample.rows()
+    for number in [*range(40), 4095, 4096, 65_535, 65_536, 69_999]:
+        run = sample.replay(number)
+        assert (run.total, run.stages_cleared) == tuple(
+            rows.loc[number, ["score", "stages_cleared"]]
+        )
+    assert (rows["score"].mean(), rows["won"].mean()) == near((sample.mean_score, sample.win))
+    assert rows["score"].sem() == near(sample.mean_score_se, 1e-6)
+
+
+@pytest.mark.parametrize("rules", [*PRESETS, MANY_RELICS])
+@pytest.mark.parametrize("policy", ys.POLICIES)
+def test_simulation_agrees_with_exact_values(rules, policy):
+    sample, exact = ys.simulate(policy, rules, runs=1_000_000, seed=7), ys.evaluate(policy, rules)
+    assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se
+    expected = exact.lost_at_stage * sample.runs
+    assert (abs(sample.lost_at_stage * sample.runs - expected) < 4 * np.sqrt(expected + 1)).all()
+
+
+def test_intervals_cover_the_truth_about_as_often_as_they_say():
+    table = ys.solve("no-relics")
+    exact = ys.evaluate(table, "no-relics")
+    samples = [ys.simulate(table, "no-relics", runs=1000, seed=seed) for seed in range(500)]
+    for name in ("win", "mean_score"):
+        bounds = [getattr(sample, f"{name}_interval") for sample in samples]
+        assert 0.92 < np.mean([low <= getattr(exact, name) <= high for low, high in bounds]) < 0.98
+
+
+def test_intervals_stay_open_when_every_run_ends_alike():
+    sure = ys.simulate("optimal", runs=1000, seed=1)
+    assert (sure.win, sure.win_interval.high, sure.loss_interval.low) == (1, 1, 0)
+    assert 0.003 < sure.loss_interval.high == near(1 - sure.win_interval.low)
+    assert intervals.for_paired_shares(0, 0, 1000).high > 0.003
+    assert "none seen" in repr(sure)
+
+
+def test_only_the_seed_and_the_runs_affect_the_result(monkeypatch):
+    def found(**how):
+        sample = ys.simulate("greedy", "no-relics", runs=700_001, **{"seed": 5} | how)
+        return sample.mean_score, sample.mean_score_se, sample.survival.tolist()
+
+    first = found(workers=1)
+    assert found(workers=2) == found(workers=7) == first != found(seed=6)
+    with ThreadPoolExecutor(3) as threads:
+        assert found(executor=threads) == first
+    monkeypatch.setattr(simulator, "_ROLLS_A_CHUNK", 1)
+    assert found(workers=2) == first
+
+
+def test_a_fresh_seed_is_recorded_and_the_largest_serves():
+    sample = ys.simulate("stand", runs=100)
+    assert ys.simulate("stand", runs=100, seed=sample.seed).mean_score == sample.mean_score
+    largest = ys.simulate("stand", runs=1, seed=2**64 - 1)
+    assert largest.replay(0).total == largest.mean_score
+
+
+def test_policies_meet_the_same_draws_and_gaps_are_paired():
+    names = ["optimal", "max-points"]
+    one, other = (ys.simulate(name, "no-relics", runs=50_000, seed=2) for name in names)
+    assert one.replay(9).plays[0].rolls[0] == other.replay(9).plays[0].rolls[0]
+    gaps = other.rows()["score"] - one.rows()["score"]
+    row = ys.compare(names, "no-relics", runs=50_000, seed=2).iloc[1]
+    assert row["sim_score_gap"] == near(gaps.mean())
+    assert row["sim_score_gap_high"] - gaps.mean() == near(1.96 * gaps.sem(), 1e-3)
+    assert row["sim_win_gap_low"] < other.win - one.win < row["sim_win_gap_high"]
+    assert gaps.sem() < 0.8 * np.hypot(one.mean_score_se, other.mean_score_se)
+
+
+def test_neighbouring_seeds_and_runs_are_unrelated():
+    runs = 400_000
+    one, other = (ys.simulate("stand", "no-relics", runs, seed).rows()["score"] for seed in (1, 2))
+    for shift in (-1, 0, 1):
+        assert abs(one.corr(other.shift(shift))) < 4 / runs**0.5
+    assert abs(one.autocorr()) < 4 / runs**0.5
+
+
+def test_no_face_is_biased_by_one_part_in_a_hundred_thousand():
+    for dice in range(1, 6):
+        # A 32-bit draw times 6**dice, shifted down, picks the throw: count the draws of each.
+        draws = np.diff(-(-np.arange(6**dice + 1) * 2**32 // 6**dice))
+        assert abs(draws / draws.mean() - 1).max() < 1e-5
+
+
+def test_one_runs_draws_are_even_and_unrelated():
+    dealers = [dealer_for(1, run) for run in range(20_000)]
+    faces = np.array(
+        [
+            [int(kernels.draw(d.low, d.high, np.uint32(n))) * 6 >> 32 for n in (0, 1, 16)]
+            for d in dealers
+        ]
+    )
+    counts = np.bincount(faces @ [36, 6, 1], minlength=216)
+    assert ((counts - counts.mean()) ** 2 / counts.mean()).sum() < 215 + 4 * 430**0.5
+
+
+def test_compare_ranks_by_either_objective_and_keeps_namesakes_apart():
+    assert ys.compare(runs=10)["policy"][0] == "optimal"
+    assert ys.compare(runs=10, objective="score")["policy"][0] == "optimal-score"
+    names = ys.compare([lambda s: (), lambda s: s.dice], ys.Rules([5]), runs=10)["policy"]
+    assert sorted(names) == ["<lambda>", "<lambda> (2)"]
+
+
+@pytest.mark.parametrize(
+    "how", [{"runs": 0}, {"runs": 1.5}, {"seed": -1}, {"workers": 0}, {"executor": 2}]
+)
+def test_bad_effort_is_refused_before_the_policy_is_asked(how):
+    with refused("must be"):
+        ys.simulate(lambda state: pytest.fail("asked"), **how)
