@@ -62,7 +62,10 @@ def test_other_tools_read_the_files():
     for kind in KINDS:
         ys.export(exact, f"out.{kind}")
     rows = json.loads(Path("out.json").read_text())["rows"]
-    by_pandas = pd.read_csv("out.csv", float_precision="round_trip"), pd.read_parquet("out.parquet")
+    by_pandas = (
+        pd.read_csv("out.csv", converters={"lost_at_stage": float}),
+        pd.read_parquet("out.parquet"),
+    )
     for frame in (*by_pandas, pd.DataFrame(rows)):
         assert frame["lost_at_stage"].tolist() == exact.lost_at_stage.tolist()
 

@@ -42,6 +42,12 @@ def test_a_file_reads_the_same_however_it_was_saved(name, saving):
     assert READERS[name](name) == READERS[name](SAMPLES / name)
 
 
+@pytest.mark.parametrize("name", ["rules.toml", "source.toml", "run.txt"])
+def test_a_file_pasted_from_a_chat_may_keep_its_fences(name):
+    Path(name).write_text(f"```text\n{(SAMPLES / name).read_text()}```\n")
+    assert READERS[name](name) == READERS[name](SAMPLES / name)
+
+
 @pytest.mark.parametrize("name", ["rules.toml", "day-source.toml", "run.txt"])
 def test_capitals_do_not_matter(name):
     Path(name).write_text((SAMPLES / name).read_text().split("[calibration]")[0].upper())

@@ -42,6 +42,11 @@ def test_a_card_follows_its_objective_and_size():
     assert max(len(safe.lines), len(rich.lines)) <= 5
 
 
+def test_a_game_that_cannot_be_won_has_no_card_for_winning():
+    with refused("no policy can win"):
+        ys.strategy_card(ys.Rules([99]))
+
+
 def test_a_keep_map_holds_the_advice():
     frame = ys.keep_map("optimal", "no-relics").set_index(["dice", "needed"])
     assert len(frame) == 252 * 12

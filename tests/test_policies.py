@@ -65,7 +65,7 @@ def test_an_illegal_keep_is_reported_with_its_state(answer):
 
 def test_an_exception_is_reported_with_its_state_and_cause():
     def fragile(state):
-        return [] if 1 / (state.stage - 3) else []
+        return state.dice[: 1 // (state.stage - 3) ** 2]
 
     with pytest.raises(ys.PolicyError, match=r"'fragile' raised ZeroDivision.*stage 3") as caught:
         ys.simulate(fragile)

@@ -69,10 +69,11 @@ def test_a_child_process_gets_what_its_parent_gets(method):
     assert shipped.mean_score == sample.mean_score
 
 
-# Each would take hours, so ending at all shows that the interrupt reached every thread.
+# Each would take far too long, so ending at all shows that the interrupt reached every thread.
 ENDLESS = {
     "simulate": "ys.simulate('stand', runs=1e12, workers=2)",
-    "sweep": "ys.sweep({'plays': [1, 9, 10]}, lambda s: s.plays_left > 1 and time.sleep(0.002) or (), "
+    "sweep": "ys.sweep({'plays': [1, 9, 10]}, "
+    "lambda s: s.plays_left > 1 and time.sleep(0.002) or (), "
     "ys.Rules([90] * 20, rerolls=1, relics={'draw': 'none'}), workers=2)",
 }
 

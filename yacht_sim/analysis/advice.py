@@ -29,6 +29,7 @@ class Advice:
 
     dice: Dice
     state: State
+    total: int  # the run's score so far, which each mean score counts
     objective: str
     options: tuple[Option, ...]
 
@@ -65,7 +66,7 @@ class Advice:
         title = f"Best: {instruction(self.best)}"
         header = ("Rank", "Keep the gold dice", *OPTION_HEADINGS)
         return html.table(
-            title, header, rows, likely_hands(self.best), cost_meaning(self), setting(self)
+            title, header, rows, likely_hands(self.best), key_to_figures(self), setting(self)
         )
 
 
@@ -107,7 +108,7 @@ def advise_state(shown: Dice, state: State, total: int, objective: str) -> Advic
         )
         for option in solved(state.rules, objective).options(state)
     ]
-    return Advice(shown, state, objective, tuple(options))
+    return Advice(shown, state, total, objective, tuple(options))
 
 
 def instruction(option: Option) -> str:
@@ -121,9 +122,12 @@ def setting(advice: Advice) -> str:
     return f"Under {advice.state.rules.name}: {circumstances(advice.state)}."
 
 
-def cost_meaning(advice: Advice) -> str:
+def key_to_figures(advice: Advice) -> str:
     unit = "chance of winning" if advice.objective == "win" else "mean score"
-    return f"Cost is the {unit} given up against the best keep; = marks a tie."
+    return (
+        f"Cost is the {unit} given up against the best keep; = marks a tie. "
+        f"Mean score is the final one, from a total so far of {advice.total:,}."
+    )
 
 
 def rank_text(advice: Advice, option: Option) -> str:
@@ -133,7 +137,7 @@ def rank_text(advice: Advice, option: Option) -> str:
 
 def cost_text(cost: float, objective: str) -> str:
     if objective == "win":
-        return odds(cost)
+        return percent(cost) if cost >= 1e-4 else odds(cost)
     return figure(cost) if cost >= 0.005 else f"{cost:.1e}"
 
 

@@ -9,6 +9,7 @@ from yacht_sim.analysis.card_search import CardSearch, Tips
 from yacht_sim.analysis.explanation import gap_between
 from yacht_sim.analysis.tips import IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
 from yacht_sim.base import html
+from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.game.dice import Faces
@@ -79,9 +80,12 @@ def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count =
     """Search for at most `size` tips. The card is a good one, not provably the best."""
     rules, objective = load_rules(rules), read_objective(objective)
     size = whole(size, "the card's size", 1, MAX_TIPS)
+    optimum = evaluate(solved(rules, objective), rules)
+    if objective == "win" and not optimum.win:
+        raise YachtError(f"no policy can win under '{rules.name}'. Ask for a card for score.")
     search = CardSearch(rules, objective)
     tips = search.find(size) if rules.rerolls else ()
-    return Card(objective, search.evaluate(tips), evaluate(solved(rules, objective), rules), tips)
+    return Card(objective, search.evaluate(tips), optimum, tips)
 
 
 def card_summary(card: Card) -> str:
@@ -91,7 +95,7 @@ def card_summary(card: Card) -> str:
             f"It scores {figure(ours.mean_score)} against the optimal {figure(best.mean_score)}: "
             f"a gap of {figure(card.gap)}."
         )
-    if best.loss < 0.01 or not best.win:
+    if best.loss < 0.01:
         return (
             f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: "
             f"a gap of {card.gap:.2g}."

@@ -20,7 +20,7 @@ from yacht_sim.strategy.solver import solved
 
 Tips: TypeAlias = tuple[Tip, ...]
 
-MAX_DECISIONS = 4_000_000
+MAX_DECISIONS = 16_000_000
 
 _CHECKED = 12  # guesses evaluated exactly at each step
 _FEWEST_ROUNDS, _MOST_ROUNDS = 4, 40
@@ -147,7 +147,8 @@ class CardSearch:
             gains.append(
                 by_owner.reshape(places, moments)[::-1].cumsum(axis=0)[::-1] @ self.weights.T
             )
-        return np.array(gains)
+        # Rounded, so that the order in which a processor adds cannot change the card.
+        return np.asarray(np.round(np.array(gains) / (np.abs(gains).max() or 1), 8), np.float64)
 
     def _weeded(self, tips: Tips, size: int) -> Tips:
         while tips:

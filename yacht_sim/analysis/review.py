@@ -11,7 +11,7 @@ from yacht_sim.analysis.advice import cost_text
 from yacht_sim.analysis.words import keep_text
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import figure, joined
+from yacht_sim.base.wording import figure, joined, percent
 from yacht_sim.daily.day import deals_the_same, open_day
 from yacht_sim.daily.planner import Plan, plan_day
 from yacht_sim.daily.source_file import SourceLike, dealt_source, load_source
@@ -129,7 +129,7 @@ def verdict(found: Review) -> str:
     def amount(value: float) -> str:
         if found.objective == "score":
             return figure(abs(value))
-        return f"{abs(value):.2%}" if abs(value) >= 1e-4 or not value else f"{abs(value):.1e}"
+        return f"{abs(value):.1e}" if 0 < abs(value) < 1e-4 else percent(abs(value))
 
     luck, mistakes = amount(found.luck), amount(found.mistakes)
     text = (

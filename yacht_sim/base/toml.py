@@ -15,6 +15,7 @@ _BARE_WORD = re.compile(
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse `text`, forgiving `Full House = 6` and `draw = none` their missing quotes."""
+    text = re.sub(r"(?m)^```\w*$", "", text)  # pasted from a chat
     text = _SPACED_KEY.sub(lambda key: key[1] + "_".join(key[2].split()) + key[3], text)
     text = _BARE_WORD.sub(r'\1"\2"\3', text)
     try:

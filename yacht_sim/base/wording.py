@@ -18,7 +18,7 @@ def odds(chance: float) -> str:
         return "under 1 in 1e300"
     one_in = float(f"{1 / chance:.{2 if chance < 1e-3 else 3}g}")
     if one_in >= 1e15:
-        return f"1 in {one_in:.1e}".replace("e+", "e")
+        return f"1 in {one_in:.1e}".replace("e+", "e").replace(".0e", "e")
     for size, name in _SCALES:
         if one_in >= size:
             return f"1 in {one_in / size:g} {name}"

@@ -76,7 +76,9 @@ def show_advice(advice: "ys.Advice", most: int | None = None) -> None:
         for option in advice.options[:most]
     ]
     output.table(("#", "Keep", "Tap", *words.OPTION_HEADINGS), rows, "<<<>>>>")
-    output.paragraphs([words.likely_hands(advice.best), *[words.cost_meaning(advice)] * (not most)])
+    output.paragraphs(
+        [words.likely_hands(advice.best), *[words.key_to_figures(advice)] * (not most)]
+    )
 
 
 def review(

@@ -39,6 +39,11 @@ class Day:
         """The most of the stream that a run can use."""
         return self.rules.stages * (self.rules.plays * play_width(self.rules) + 1)
 
+    @property
+    def starts(self) -> int:
+        """How many positions of the stream a play can begin at."""
+        return min(len(self.faces), self.most_used - play_width(self.rules)) + 1
+
     @functools.cached_property
     def faces(self) -> Ints:
         """The stream, as far as a run can reach or a record goes."""

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
+from yacht_sim.base.progress import progress
 from yacht_sim.daily import kernels
 from yacht_sim.daily.day import Day
 from yacht_sim.daily.draws import play_width
@@ -27,7 +28,7 @@ class Endings:
     def __init__(self, day: Day) -> None:
         self.rules, self.aligned = day.rules, day.draws.kept_dice_draw
         rerolls, width = day.rules.rerolls, play_width(day.rules)
-        self.starts = min(len(day.faces), day.most_used - width) + 1
+        self.starts = day.starts
         digits = np.full(self.starts + width + 5, kernels.UNSEEN, np.uint8)
         digits[: len(day.faces)] = day.faces - 1
         self._throws = np.zeros((self.starts + width, 32), np.uint16)
@@ -40,8 +41,14 @@ class Endings:
         self.open_lines = np.full((self.starts - self.open_from, rerolls + 1, FIRST_ROLL), -1)
         self._reached = np.zeros((rerolls + 1, len(self.steps), self.starts), np.uint16)
         shortcut = _NO_TABLE if self.aligned else _hands_after(day.rules)
-        self._search(range(self.open_from), shortcut, _NO_LINES)
-        self._search(range(self.open_from, self.starts), _NO_TABLE, _NO_LINES)
+        batch = max(1, 2**14 >> 2 * rerolls)  # for Ctrl-C
+        parts = (range(self.open_from), shortcut), (range(self.open_from, self.starts), _NO_TABLE)
+        with progress("Listing plays", self.starts) as advance:
+            for positions, hands_after in parts:
+                for low in positions[::batch]:
+                    high = min(low + batch, positions.stop)
+                    self._search(low, high, hands_after, _NO_LINES)
+                    advance(high - low)
 
         shape = (len(self.steps), self.starts)
         self.costs = np.full((kernels.BEST + 1, *shape), kernels.NO_WAY, np.uint8)
@@ -52,27 +59,25 @@ class Endings:
     def line(self, position: int, hand: int, used: int) -> int:
         """The line with fewest rerolls to an ending."""
         lines = np.full((len(HANDS), len(self.steps)), -1)
-        self._search(range(position, position + 1), _NO_TABLE, lines)
+        self._search(position, position + 1, _NO_TABLE, lines)
         return int(lines[hand, used])
 
-    def _search(self, positions: range, hands_after: Ints, lines: Ints) -> None:
-        batch = max(1, 2**16 >> 2 * self.rules.rerolls)  # for Ctrl-C
-        for low in positions[::batch]:
-            kernels.search_plays(
-                low,
-                min(low + batch, positions.stop),
-                self.rules.rerolls,
-                self._throws,
-                _KEPT_BITS,
-                _ALWAYS_FIVE if self.aligned else _COUNTS,
-                _ending_of_code(self.rules),
-                _EACH_CODE if self.aligned else _keep_of_code(),
-                hands_after,
-                self._reached,
-                lines,
-                self.open_from,
-                self.open_lines,
-            )
+    def _search(self, low: int, high: int, hands_after: Ints, lines: Ints) -> None:
+        kernels.search_plays(
+            low,
+            high,
+            self.rules.rerolls,
+            self._throws,
+            _KEPT_BITS,
+            _ALWAYS_FIVE if self.aligned else _COUNTS,
+            _ending_of_code(self.rules),
+            _EACH_CODE if self.aligned else _keep_of_code(),
+            hands_after,
+            self._reached,
+            lines,
+            self.open_from,
+            self.open_lines,
+        )
 
 
 def keeps_along(line: int) -> list[Positions]:

@@ -46,9 +46,9 @@ class Line(NamedTuple):
 
 
 def best_line(day: Day) -> Line:
-    run_map = map_run(day.rules)
-    search = _Search(day, run_map, Endings(day))
+    search = _Search(day, map_run(day.rules))
     legs = search.legs_in_reach()
+    search.endings = Endings(day)  # only once the size has passed its check
     with progress("Planning", len(legs)) as advance:
         for leg in reversed(legs):
             search.plan_leg(leg)
@@ -60,7 +60,7 @@ def best_line(day: Day) -> Line:
 class _Search:
     day: Day
     map: RunMap
-    endings: Endings
+    endings: Endings = field(init=False)
     # By leg: (stages missed, points to come, rerolls) by position as it is entered,
     entered: dict[int, Floats] = field(default_factory=dict)
     # the best ending by situation and position,
@@ -69,9 +69,8 @@ class _Search:
     onward: dict[int, list[tuple[int, Floats | float]]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.width = play_width(self.day.rules)
-        self.starts = self.endings.starts
-        self.columns = self.starts + self.width + 1
+        self.starts = self.day.starts
+        self.columns = self.starts + play_width(self.day.rules) + 1
 
     def legs_in_reach(self) -> list[int]:
         legs, sizes = {0}, []

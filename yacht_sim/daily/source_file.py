@@ -30,6 +30,7 @@ SOURCE_VARIABLE = "YACHT_SIM_SOURCE"
 
 _SEEDED_RELICS = "+123456789"  # stored records depend on it
 _IS_TOML = re.compile(r"^\s*(\[\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
+_SHORT_ITEMS = re.compile(r'\[\n((?: +[\d"-]+,\n)+)\]')
 _IS_RECORD = re.compile(r"^[^#\n]*[A-Za-z]", re.MULTILINE)
 
 
@@ -74,9 +75,12 @@ def save_source(source: SourceLike, path: PathLike) -> None:
     """Write a TOML file that `load_source` and `--source` read."""
     import tomli_w
 
-    write_text(
-        path, "# A yacht_sim dice source.\n" + tomli_w.dumps(source_table(load_source(source)))
-    )
+    text = tomli_w.dumps(source_table(load_source(source)))
+    write_text(path, "# A yacht_sim dice source.\n" + _SHORT_ITEMS.sub(_on_one_line, text))
+
+
+def _on_one_line(array: re.Match[str]) -> str:
+    return f"[{joined(array[1].split()).rstrip(',')}]"
 
 
 def source_table(source: Source) -> dict[str, Any]:

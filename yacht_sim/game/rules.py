@@ -105,7 +105,10 @@ class Rules:
         """The nearest preset, and any settings that differ from it."""
         mine = _flat(self.to_dict())
         candidates = [
-            [preset, *(f"{key}={mine[key]}" for key in mine if mine[key] != theirs[key])]
+            [
+                preset,
+                *(f"{key}={_shortened(mine[key])}" for key in mine if mine[key] != theirs[key]),
+            ]
             for preset, rules in PRESETS.items()
             for theirs in [_flat(rules.to_dict())]
         ]
@@ -180,6 +183,11 @@ def _wholes(values: object, what: str, most: int) -> tuple[int, ...]:
 
 def _relic_settings(table: object) -> dict[str, Any]:
     return settings(table, RELIC_SETTINGS, "relics setting")
+
+
+def _shortened(text: str) -> str:
+    items = text.split(",")
+    return text if len(items) <= 10 else joined([*items[:3], "...", *items[-2:]], ",")
 
 
 def _flat(table: dict[str, Any]) -> dict[str, str]:

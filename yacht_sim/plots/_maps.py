@@ -126,8 +126,8 @@ def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresi
         grid = placed.pivot_table(value, "row", "column")
         grid = grid.set_axis([f"{month.start_time:%b %Y}" for month in grid.index])
     else:
-        mondays = dates - pd.to_timedelta(dates.weekday, unit="D")
-        placed = ranked.assign(row=mondays, column=dates.weekday)
+        mondays = dates - pd.to_timedelta(dates.day_of_week, unit="D")
+        placed = ranked.assign(row=mondays, column=dates.day_of_week)
         grid = placed.pivot_table(value, "row", "column").reindex(columns=range(7))
         grid = grid.set_axis(_WEEKDAYS, axis=1).set_axis([f"{d:%d %b %Y}" for d in grid.index])
     ax = style.axes(ax, 10 if long else 8, min(2 + (0.26 if long else 0.42) * len(grid), 14))
@@ -165,7 +165,11 @@ def sweep(
     elif chance:
         bar.formatter = PercentFormatter(xmax=1)
     ax.set(xlabel=style.label(across), ylabel=style.label(joined(down, ", "), 60))
-    style.title(ax, f"{_CAPTIONS[value]}: {style.label(policy)}", f"Exact{style.under(frame)}")
+    style.title(
+        ax,
+        f"{_CAPTIONS[value]}: {style.label(policy)}",
+        f"Exact; other settings as{style.under(frame) or ' given'}",
+    )
     return ax
 
 

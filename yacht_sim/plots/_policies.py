@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.plots import _style as style
@@ -53,6 +53,7 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
     wide = lowest > 0 and highest > 20 * lowest
     if wide:
         ax.set_xscale("log")
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if highest < 300 * lowest else (1,)))
         ax.xaxis.set_minor_formatter(NullFormatter())
     ax.set_xlim(lowest * 0.8 if wide else 0, highest * 1.05)
     ax.set(

@@ -7,6 +7,7 @@ leads to a higher number, so one pass forwards or backwards visits them in a sou
 
 import bisect
 import functools
+import math
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
@@ -143,6 +144,9 @@ def _entries(
     rules: Rules, start: Situation, room: int
 ) -> tuple[list[Situation], list[tuple[Draw, ...]]]:
     """Where each leg begins, and its ways on."""
+    if rules.relics.draw == "random":  # the holdings can be counted, which is quicker than listing
+        kinds = len(rules.relics.chances(()))
+        _check_room(math.comb(rules.stages - start.stage + kinds, kinds), room)
     entries, numbers, draws = [start], {start: 0}, []
     for entry in entries:  # grows as the relics open new legs
         ways = _ways_on(rules, entry)

@@ -56,6 +56,8 @@ def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
         names, *rows = ([cell.strip() for cell in row] for row in table if "".join(row).strip())
     except csv.Error as error:
         raise YachtError(f"it is not valid CSV ({error}). Export it again.") from None
+    if rows and len(rows[-1]) < len(names) and not text.rstrip(" \t").endswith("\n"):
+        raise YachtError("its last row is cut short. Export it again.")
     rows = [row + [""] * (len(names) - len(row)) for row in rows]
     if any(any(row[len(names) :]) for row in rows):
         raise YachtError("a row has more cells than there are columns. Export it again.")

@@ -64,6 +64,8 @@ def plain_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 def parse_header(text: object) -> Any:
     try:
         return json.loads(text)  # type: ignore[arg-type]
+    except json.JSONDecodeError as error:
+        raise YachtError(f"its JSON is damaged ({error}). Export it again.") from None
     except (TypeError, ValueError, RecursionError):
         raise YachtError(_NOT_OURS) from None
 

@@ -1,0 +1,72 @@
+"""The manual's examples run, in order, and print what they show."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+import yacht_sim as ys
+from yacht_sim.daily.generators import GENERATORS
+from yacht_sim.daily.hashes import HASHES
+from yacht_sim.daily.spellings import SPELLINGS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if re.search("```(console|pycon)", text_of(p))], ids=lambda p: p.name
+)
+def test_examples(page, command):
+    names = {}
+    for language, title, body in BLOCK.findall(text_of(page)):
+        if title:
+            Path(title).write_text(body)
+        elif language == "pycon":
+            example, report = (
+                doctest.DocTestParser().get_doctest(body, names, page.name, None, 0),
+                [],
+            )
+            runner = doctest.DocTestRunner(verbose=False, optionflags=LOOSELY)
+            assert not runner.run(example, out=report.append, clear_globs=False).failed, "".join(
+                report
+            )
+            names = example.globs
+        elif language == "console":
+            for line, shown in re.findall(
+                r"^\$ yacht-sim (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE
+            ):
+                status, out, err = command(*shlex.split(line))
+                assert status == 0, err
+                assert doctest.OutputChecker().check_output(shown, out, LOOSELY), out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("reference.md", set(ys.__all__) - {"__version__"}),
+        ("policies.md", ys.POLICIES),
+        ("analysis.md", ys.plots.__all__),
+        ("recipes.md", [*GENERATORS, *HASHES, *SPELLINGS]),
+    ],
+)
+def test_lists_are_complete(page, names):
+    assert not [name for name in names if f"`{name}`" not in text_of(ROOT / "docs" / page)]
