@@ -1,5 +1,6 @@
 import io
 import random
+import re
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -88,10 +89,13 @@ def test_a_name_stays_text_in_charts_and_in_html():
 
 
 def test_dice_plans_and_advice_draw_themselves():
+    def glyphs(result):
+        return "".join(re.findall("[⚀-⚅]", result._repr_html_()))
+
     plan = ys.plan_day(CHRISTMAS)
-    assert ys.day_dice(CHRISTMAS, 7)._repr_html_().count("<rect") == 7
-    assert plan._repr_html_().count("<svg") == sum(len(play.rolls) for play in plan.plays)
-    assert ys.advise("33456")._repr_html_().count("<svg") == 24
+    assert glyphs(ys.day_dice(CHRISTMAS, 7)) == "⚅⚀⚀⚅⚅⚅⚃"
+    assert len(glyphs(plan)) == 5 * sum(len(play.rolls) for play in plan.plays)
+    assert glyphs(ys.advise("63534")) == "⚅⚂⚄⚂⚃" * 24
 
 
 @pytest.mark.parametrize("name", CHARTS)

@@ -95,6 +95,31 @@ def test_ctrl_c_stops_endless_work(work):
             process.kill()
 
 
+LANDS_IN_A_FINALISER = """
+import time, yacht_sim as ys
+from numba.core import event
+
+class Finaliser:
+    def __del__(self):
+        raise KeyboardInterrupt
+
+class Once(event.Listener):
+    def on_start(self, _):
+        doomed.clear()
+    on_end = on_start
+
+doomed = [Finaliser()]
+event.register("numba:run_pass", Once())
+ys.score_hands("33456")
+time.sleep(5)
+"""
+
+
+def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
+    done = python("-c", LANDS_IN_A_FINALISER, check=False, NUMBA_CACHE_DIR=str(tmp_path))
+    assert (done.returncode != 0, done.stderr.split()[-1]) == (True, "KeyboardInterrupt")
+
+
 @pytest.mark.slow
 def test_nowhere_to_write_a_cache(tmp_path):
     shutil.copytree(ROOT / "yacht_sim", "yacht_sim", ignore=shutil.ignore_patterns("__pycache__"))

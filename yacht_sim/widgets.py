@@ -6,14 +6,12 @@ from typing import Any
 from yacht_sim.analysis.advice import advise
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
-from yacht_sim.game.dice import GLYPHS, DiceLike, read_roll
+from yacht_sim.game.dice import GLYPHS, GOLD, DiceLike, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
 __all__ = ["advisor"]
-
-_KEPT = "#f5c84c"
 
 
 def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
@@ -33,7 +31,7 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
         for position, (button, face) in enumerate(zip(buttons, faces, strict=True), 1):
             button.description = GLYPHS[face - 1]
             button.tooltip = f"Die {position} shows {face}. Click to turn it."
-            button.style.button_color = _KEPT if position in kept else None
+            button.style.button_color = GOLD if position in kept else None
 
     def turn(button: object) -> None:
         index = buttons.index(button)

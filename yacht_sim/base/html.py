@@ -14,7 +14,7 @@ def inline(*parts: object) -> Html:
 
 def table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]], *notes: str) -> Html:
     def row(tag: str, cells: Iterable[object]) -> str:
-        opening = f'<{tag} style="text-align:left">'
+        opening = f'<{tag} style="text-align:left;padding:2px 8px">'
         return "<tr>" + "".join(f"{opening}{inline(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     body = "".join(row("td", cells) for cells in rows)

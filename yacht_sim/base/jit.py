@@ -1,6 +1,9 @@
 """The one way in which this package compiles a function."""
 
+import _thread
 import functools
+import sys
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -31,12 +34,36 @@ def _explain_the_wait() -> None:
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Says why there is a wait, and sees that Ctrl-C ends it."""
+
+    def __init__(self) -> None:
+        self.hooks: list[Callable[[Any], Any]] = []  # Numba compiles on one thread at a time
+        self.interrupt: threading.Timer | None = None
+
     def on_start(self, started: Any) -> None:
-        if str(started.data["dispatcher"].py_func.__module__).startswith("yacht_sim."):
+        if _is_ours(started):
             _explain_the_wait()
+            self.hooks.append(sys.unraisablehook)
+            sys.unraisablehook = self.pass_on_ctrl_c
 
     def on_end(self, ended: Any) -> None:
-        pass
+        if _is_ours(ended):
+            sys.unraisablehook = self.hooks.pop()
+            if self.interrupt and self.interrupt.is_alive():  # before any error that it caused
+                self.interrupt.cancel()
+                raise KeyboardInterrupt
+
+    def pass_on_ctrl_c(self, lost: Any) -> None:
+        """It often lands in one of LLVM's finalisers or callbacks, where Python would drop it."""
+        if issubclass(lost.exc_type, KeyboardInterrupt):
+            self.interrupt = threading.Timer(0.05, _thread.interrupt_main)
+            self.interrupt.start()
+        else:
+            self.hooks[0](lost)
+
+
+def _is_ours(compiling: Any) -> bool:
+    return str(compiling.data["dispatcher"].py_func.__module__).startswith("yacht_sim.")
 
 
 event.register("numba:compile", _CompileListener())

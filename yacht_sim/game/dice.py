@@ -16,10 +16,10 @@ Positions: TypeAlias = tuple[int, ...]
 
 POSITIONS: Positions = (1, 2, 3, 4, 5)
 GLYPHS = "⚀⚁⚂⚃⚄⚅"
+GOLD = "#f5c84c"  # of kept dice
 
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456")
 _SEPARATORS = re.compile(r"[\s,;|/()\[\]]+|(?<=\d)-(?=\d)")
-_PIPS = ("4", "26", "246", "0268", "02468", "023568")  # cells of a three-by-three grid
 
 
 class Dice(tuple[int, ...]):
@@ -72,20 +72,15 @@ def faces_at(positions: Positions, dice: Faces) -> Faces:
 
 
 def draw_dice(dice: Faces, kept: Positions = ()) -> Html:
-    """A row of dice as SVG, with the kept ones in gold."""
-    shapes = []
-    for index, face in enumerate(dice):
-        left, fill = 26 * index, "#f5c84c" if index + 1 in kept else "#fff"
-        pips = "".join(
-            f"M{left + 6 + 6 * (cell % 3)} {6 + 6 * (cell // 3)}h0"
-            for cell in map(int, _PIPS[face - 1])
-        )
-        shapes.append(
-            f'<rect x="{left + 1}" y="1" width="22" height="22" rx="4" fill="{fill}"/>'
-            f'<path d="{pips}" stroke-width="4.2" stroke-linecap="round"/>'
-        )
+    """A row of dice, with the kept ones in gold.
+
+    They are glyphs because Jupyter strips drawings from a notebook that it has not run itself.
+    """
+    gold = f' style="background-color:{GOLD};color:#000000"'
+    glyphs = "".join(
+        f"<span{gold * (position in kept)}>{GLYPHS[face - 1]}</span>"
+        for position, face in enumerate(dice, 1)
+    )
     return Html(
-        f'<svg width="{26 * len(dice)}" height="24" stroke="#333" role="img" '
-        f'aria-label="{joined(dice)}" style="vertical-align:middle;max-width:none">'
-        f"{''.join(shapes)}</svg>"
+        f'<span title="{joined(dice)}" style="font-size:30px;line-height:30px">{glyphs}</span>'
     )
