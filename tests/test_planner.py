@@ -141,6 +141,17 @@ def test_five_recorded_dice_are_worth_what_fair_advice_says(seed):
     assert (horizon.mean_stages if horizon else 1) == near(ys.advise(dice, rules).best.win, 1e-8)
 
 
+@pytest.mark.parametrize("count", [5, 12, 20])
+def test_relics_stated_past_the_end_of_a_record_count_in_its_value(count):
+    relics, source = [3, 2, 3, 2, 2, 2, 2], ys.recorded_dice(ys.day_dice(CHRISTMAS, count))
+    stated = ys.plan_day(source=source, relics=relics)
+    fixed = ys.plan_day(rules={"relics": {"draw": "cycle", "multipliers": relics}}, source=source)
+    assert (stated.plays, stated.horizon.mean_total) == (
+        fixed.plays,
+        near(fixed.horizon.mean_total),
+    )
+
+
 def test_unknown_relics_are_valued_at_fair_odds_and_owned_up_to():
     plan = ys.plan_day(CHRISTMAS, source=source_of("[draws]\nrelics = 'unknown'"), relics=[3, 2])
     assert merits(plan)[0] == 8

@@ -14,8 +14,8 @@ from yacht_sim.daily.day import Day
 from yacht_sim.daily.draws import play_width
 from yacht_sim.daily.endings import Endings
 from yacht_sim.game.lattice import FIRST_ROLL
-from yacht_sim.strategy.outlook import Ahead
-from yacht_sim.strategy.plays import keep_values
+from yacht_sim.strategy.outlook import Ahead, Outlook, look_ahead
+from yacht_sim.strategy.plays import hand_chances, keep_values
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.solver import solved
 
@@ -130,10 +130,16 @@ class _Search:
             values[row, :, self.endings.open_from : self.starts] = best
             values[row, :, self.starts :] = best[:, -1:]
 
+    @functools.cached_property
+    def _beyond(self) -> Outlook:
+        """Fair play past the end of a record, with any relics that are already known."""
+        keeps = solved(self.day.rules, "win")._keeps
+        return look_ahead(self.map, hand_chances(keeps, self.map.hand_of_roll), self.onward)
+
     def _best_open_endings(self, situation: int) -> tuple[Ints, Floats]:
         """By position: the line, and its (stages missed, points to come, rerolls)."""
         fair, rules = solved(self.day.rules, "win"), self.day.rules
-        payoffs = fair._outlook.after(situation).T[[Ahead.STAGES_MISSED, Ahead.SCORE]]
+        payoffs = self._beyond.after(situation).T[[Ahead.STAGES_MISSED, Ahead.SCORE]]
         ahead = keep_values(fair._keeps[[situation] * 2], payoffs, self.map.hand_of_roll)
         missed, score = ahead[:, :, :FIRST_ROLL].reshape(2, -1)
         rerolls = np.arange(rules.rerolls, -1, -1).repeat(FIRST_ROLL)

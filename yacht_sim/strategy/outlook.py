@@ -1,7 +1,9 @@
 """What lies ahead of each place on the map, under one table."""
 
 import enum
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -46,16 +48,22 @@ class Outlook:
         return np.asarray(np.where(hopeless, clear, -fail) * rest[:, None], np.float64)
 
 
-def look_ahead(run_map: RunMap, hands: Floats) -> Outlook:
-    """The outlook when each situation's play ends on each hand with the chances `hands`."""
+def look_ahead(
+    run_map: RunMap, hands: Floats, onward: Mapping[int, Iterable[tuple[int, Any]]] | None = None
+) -> Outlook:
+    """The outlook when each situation's play ends on each hand with the chances `hands`.
+
+    Where relics are known, `onward` replaces a leg's draws with (next leg, chance) pairs.
+    """
     outlook = Outlook(run_map, np.zeros((run_map.places, len(Ahead))))
     values = outlook.values
     cleared, lost = values[run_map.cleared], values[run_map.lost]
     lost[:, [Ahead.STAGE_LOSS, Ahead.LOSS]] = 1
     lost[:, Ahead.STAGES_MISSED] = run_map.rules.stages - run_map.stage_of_leg + 1
     for number, leg in reversed(list(enumerate(run_map.legs))):
-        for draw in leg.draws:
-            cleared[number] += draw.chance * values[run_map.legs[draw.leg].span.start]
+        fair = [(draw.leg, draw.chance) for draw in leg.draws]
+        for following, chance in (onward or {}).get(number, fair):
+            cleared[number] += chance * values[run_map.legs[following].span.start]
         cleared[number, [Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR]] = 0, 1
         if not leg.draws:
             cleared[number, Ahead.WIN] = 1
