@@ -11,8 +11,8 @@ from benchmarks.baseline import baseline_seconds, run_baseline
 from benchmarks.measure import Row, check, medians, timed
 from yacht_sim.simulation.kernels import draw, run_key
 
-RUNS = 50_000_000
-C_RUNS = 5_000_000
+RUNS = 25_000_000
+C_RUNS = 3_000_000
 
 
 def keep_pairs(state: ys.State) -> list[int]:
@@ -22,10 +22,11 @@ def keep_pairs(state: ys.State) -> list[int]:
 def rows() -> Iterator[Row]:
     for rules in ("guide", "no-relics"):
         yield from _one_thread(rules)
-    play = partial(ys.simulate, "most-common", runs=4 * RUNS, seed=1)
+    play = partial(ys.simulate, "most-common", runs=2 * RUNS, seed=1)
     one, two = partial(play, workers=1), partial(play, workers=2)
     check(one().mean_score == two().mean_score, "the mean score on one thread and on two")
-    yield Row("`simulate`, two threads", "one", *medians(timed(two), timed(one)), 1.7, 1.95)
+    times = medians(timed(two), timed(one), rounds=15)
+    yield Row("`simulate`, two threads", "one", *times, 1.7, 1.95)
 
 
 def _one_thread(rules: str) -> Iterator[Row]:
@@ -48,6 +49,7 @@ def _one_thread(rules: str) -> Iterator[Row]:
         *map(timed, sides),
         timed(partial(_only_draw, RUNS, draws)),
         lambda: baseline_seconds(C_RUNS, rules) * RUNS / C_RUNS,
+        rounds=15,
     )
     yield Row(f"`simulate`, `most-common`, `{rules}`", "`baseline.c`", ours, theirs, 5, 10)
     names = ("`optimal-score`", "a user's function")

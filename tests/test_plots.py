@@ -24,8 +24,7 @@ NEVER_LOST, NEVER_WON = ys.Rules([1], scores={"chance": 1}), ys.Rules([99, 99], 
 
 
 @pytest.fixture(autouse=True)
-def closing_figures():
-    yield
+def no_figures_open():
     plt.close("all")
 
 
