@@ -9,7 +9,7 @@ import numpy as np
 import yacht_sim as ys
 from benchmarks.baseline import baseline_seconds, run_baseline
 from benchmarks.measure import Row, check, medians, timed
-from yacht_sim.simulation.kernels import draw, run_key
+from yacht_sim.simulation.kernels import HEAT, draw, split_key
 
 RUNS = 25_000_000
 C_RUNS = 3_000_000
@@ -62,12 +62,9 @@ def _one_thread(rules: str) -> Iterator[Row]:
 @numba.njit(error_model="numpy")
 def _only_draw(runs: int, draws: int) -> int:
     """The simulator's own generator, in a loop that does nothing else."""
-    lows, highs, mixed = np.empty(1024, np.uint32), np.empty(1024, np.uint32), np.uint32(0)
-    for first in range(0, runs, len(lows)):
-        for i in range(len(lows)):
-            key = run_key(np.uint64(1), np.uint64(first + i))
-            lows[i], highs[i] = np.uint32(key), np.uint32(key >> np.uint64(32))
-        for number in range(draws):
-            for i in range(len(lows)):
-                mixed = np.uint32(mixed ^ draw(lows[i], highs[i], np.uint32(number)))
+    numbers, mixed = np.arange(HEAT).astype(np.uint32), np.uint32(0)
+    for roll in range(-(-runs // HEAT) * draws):
+        key = split_key(np.uint64(1), roll)
+        for i in range(HEAT):
+            mixed = np.uint32(mixed ^ draw(key, numbers[i]))
     return int(mixed)

@@ -5,8 +5,10 @@ import pytest
 from support import PRESETS, keep_pairs, near, refused, small_rules
 
 import yacht_sim as ys
+from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.simulation import intervals, kernels, simulator
 from yacht_sim.simulation.dealer import dealer_for
+from yacht_sim.simulation.players import blank_rows, on_track
 
 MANY_RELICS = ys.Rules(
     [5, 20, 90, 500], relics={"multipliers": [1, 2, 3, 5, 7], "weights": [3, 1, 0, 2, 1]}
@@ -18,7 +20,7 @@ MANY_RELICS = ys.Rules(
 def test_the_kernels_agree_with_the_readable_engine_run_for_run(rules, policy):
     sample = ys.simulate(policy, rules, runs=70_000, seed=3)
     rows = sample.rows()
-    for number in [*range(40), 4095, 4096, 65_535, 65_536, 69_999]:
+    for number in [*range(40), kernels.HEAT - 1, kernels.HEAT, 65_535, 65_536, 69_999]:
         run = sample.replay(number)
         assert (run.total, run.stages_cleared) == tuple(
             rows.loc[number, ["score", "stages_cleared"]]
@@ -102,14 +104,36 @@ def test_no_face_is_biased_by_one_part_in_a_hundred_thousand():
 
 def test_one_runs_draws_are_even_and_unrelated():
     dealers = [dealer_for(1, run) for run in range(20_000)]
-    faces = np.array(
-        [
-            [int(kernels.draw(d.low, d.high, np.uint32(n))) * 6 >> 32 for n in (0, 1, 16)]
-            for d in dealers
-        ]
-    )
+    rolls = [(1, 0, 0), (1, 0, 1), (1, 1, 0)]
+    faces = np.array([[dealer.draw(*roll) * 6 >> 32 for roll in rolls] for dealer in dealers])
     counts = np.bincount(faces @ [36, 6, 1], minlength=216)
     assert ((counts - counts.mean()) ** 2 / counts.mean()).sum() < 215 + 4 * 430**0.5
+
+
+def test_the_runs_of_a_heat_scatter_as_independent_runs_would():
+    heats, rules = 400, ys.Rules([1], plays=1, rerolls=0)  # one draw a run hides nothing
+    scores = ys.simulate("stand", rules, heats * kernels.HEAT, seed=1).rows()["score"].to_numpy()
+    for size in (2, 64, kernels.HEAT):
+        means = scores.reshape(-1, size).mean(axis=1)
+        assert abs(means.var() * size / scores.var() - 1) < 5 * (2 / len(means)) ** 0.5 + 0.01
+
+
+def test_runs_are_the_same_however_they_are_cut_up():
+    player, runs = on_track(ys.tabulate("greedy", MANY_RELICS), 4), 3 * kernels.HEAT
+    whole = blank_rows(runs)
+    player.play(0, whole)
+    for first, count in [(1, 1), (255, 257), (kernels.HEAT - 3, kernels.HEAT + 7)]:
+        part = blank_rows(count)
+        player.play(first, part)
+        assert np.array_equal(part, [column[first : first + count] for column in whole])
+
+
+def test_a_ticket_holds_the_highest_score_allowed():
+    assert 2 ** (64 - kernels.HEAT_BITS) > MAX_SCORE
+    rules = ys.Rules([1, 1], plays=1, scores={"chance": 1}, relics={"multipliers": [8 * 10**13]})
+    sample = ys.simulate("optimal-score", rules, runs=300, seed=1)
+    scores = sample.rows()["score"]
+    assert scores.max() == sample.replay(scores.idxmax()).total > 2**49
 
 
 def test_compare_ranks_by_either_objective_and_keeps_namesakes_apart():

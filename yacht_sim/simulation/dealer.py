@@ -17,34 +17,35 @@ def read_seed(seed: Count | None) -> int:
     return int.from_bytes(os.urandom(4)) if seed is None else whole(seed, "the seed", 0, 2**64 - 1)
 
 
-def seed_key(seed: int) -> np.uint64:
-    """The seed hashed, so that neighbouring seeds give unrelated runs."""
-    return np.uint64(kernels.run_key(np.uint64(seed), np.uint64(1)))
+def locate(seed: int, run: int) -> tuple[np.uint64, int]:
+    """The key of a run's heat, and its number there. The seed is hashed, to part its neighbours."""
+    heat, number = divmod(run, kernels.HEAT)
+    seed_key = np.uint64(kernels.split_key(np.uint64(seed), 1))
+    return np.uint64(kernels.split_key(seed_key, heat)), number
 
 
 @dataclass(frozen=True)
 class SeededDealer:
     """Every draw is fixed by seed, run, stage, play and roll, and so is the same for any policy."""
 
-    low: np.uint32
-    high: np.uint32
+    heat_key: np.uint64
+    number: int
 
     def throw(self, run: Run) -> Faces:
         stage, plays_left, *_ = run.situation
         dice = len(run.thrown)
-        throw = self._draw(stage, run.rules.plays - plays_left, len(run.rolls)) * 6**dice >> 32
+        throw = self.draw(stage, run.rules.plays - plays_left, len(run.rolls)) * 6**dice >> 32
         return tuple(throw // 6**place % 6 + 1 for place in reversed(range(dice)))
 
     def relic(self, run: Run) -> int:
         chances = run.rules.relics.chances(run.situation.relics)
-        bits = self._draw(run.stages_cleared, 0, kernels.RELIC_DRAW)
+        bits = self.draw(run.stages_cleared, 0, kernels.RELIC_ROLL)
         return list(chances)[sum(bits > cut for cut in relic_cuts(chances.values()))]
 
-    def _draw(self, stage: int, play: int, roll: int) -> int:
-        number = (stage << kernels.PLAY_BITS | play) << kernels.ROLL_BITS | roll
-        return int(kernels.draw(self.low, self.high, np.uint32(number)))
+    def draw(self, stage: int, play: int, roll: int) -> int:
+        key = np.uint64(kernels.roll_key(self.heat_key, stage, play, roll))
+        return int(kernels.draw(key, np.uint32(self.number)))
 
 
 def dealer_for(seed: int, run: int) -> SeededDealer:
-    high, low = divmod(int(kernels.run_key(seed_key(seed), np.uint64(run))), 2**32)
-    return SeededDealer(np.uint32(low), np.uint32(high))
+    return SeededDealer(*locate(seed, run))

@@ -1,13 +1,17 @@
 """The simulator's inner loops.
 
-Runs advance together in blocks, one play a step. A step is a few simple passes over the block:
-arithmetic, which vectorises, apart from table look-ups, which do not. No pass branches on a die.
+Runs set out in *heats*, and each waits in the queue of its situation. The situations are visited
+in order, and a queue is played a page at a time. So one row of the table serves a whole page, and
+a play is a few simple passes over it: arithmetic, which vectorises, apart from table look-ups,
+which do not. No pass branches on a die. Past the situations are queues for the runs that are over,
+one for each number of stages cleared.
 
-A run's whereabouts are one word, which `track.py` packs:
+    a run's *ticket*:  its total (50 bits) | its number in the heat (14)
+    a keep's *word*:   6 ** dice thrown (16 bits) | where its landings start (16)
 
-    relic cut (32 bits) | stage (6) | play (5) | place (21)
-
-A keep is one word too: 6 ** dice thrown (16 bits) | where its landings start (16).
+Tickets lie in pages of one pool. `tails[place]` is the seat after a queue's last ticket, or 0 if it
+is empty. `before[page]` is the tail that a queue had before it took the page; the same array chains
+the spare pages, from `before[0]`.
 """
 
 from typing import Any
@@ -19,162 +23,163 @@ from numpy import uint64 as u64
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.jit import kernel
 
-PLACE_BITS, PLAY_BITS, ROLL_BITS = 21, 5, 4
-ENDED = 63  # the stage of a run that is over
-RELIC_DRAW = 15  # numbered like a roll of the stage's first play
+HEAT_BITS = 14  # what a ticket has left beside the highest score allowed
+HEAT = 2**HEAT_BITS
+RELIC_ROLL = 15  # a relic is drawn like this roll of its stage's first play
 
-_BLOCK = 4096
-_PLACE = u32(2**PLACE_BITS - 1)
-_FIRST_ENDED = u32(ENDED << PLAY_BITS << PLACE_BITS)
+_PAGE = 256
+_WAYS = 256  # out of a situation, at most: a relic and a hand are numbered in one byte
 _THROW_ALL, _LEAST_THROW = u32(7776 << 16), u32(6 << 16)
 
 
 @kernel
-def run_key(seed_key: Any, run: Any) -> Any:
-    """SplitMix64's output number `run`: sixty-four random bits for each run."""
-    bits = u64(seed_key) + u64(run) * u64(0x9E3779B97F4A7C15)
+def split_key(key: Any, number: Any) -> Any:
+    """A new key of sixty-four random bits: SplitMix64's output `number` from `key`."""
+    bits = u64(key) + u64(number) * u64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> u64(30))) * u64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> u64(27))) * u64(0x94D049BB133111EB)
     return bits ^ (bits >> u64(31))
 
 
 @kernel
-def draw(low: Any, high: Any, number: Any) -> Any:
-    """Thirty-two random bits, a hash of a run's key and the draw's number within the run."""
-    bits = u32(low + u32(number * u32(0x9E3779B9)))
-    bits = u32(u32(bits ^ (bits >> u32(16))) * u32(0x21F0AAAD))
-    bits = u32(u32(bits ^ (bits >> u32(15)) ^ high) * u32(0x735A2D97))
-    return u32(bits ^ (bits >> u32(15)))
+def roll_key(heat_key: Any, stage: int, play: int, roll: int) -> Any:
+    return split_key(heat_key, stage << 9 | play << 4 | roll)
 
 
 @kernel
-def _key_runs(seed_key: Any, first: int, runs: Ints, count: int, lows: Ints, highs: Ints) -> None:
+def draw(key: Any, run: Any) -> Any:
+    """Thirty-two random bits for one run of a heat.
+
+    The key's high half makes any run's draw uniform, and its low half sets the runs apart.
+    """
+    bits = u32(u32(run) * u32(key | u64(1)))
+    return u32(u32(bits ^ (bits >> u32(16)) ^ u32(key >> u64(32))) * u32(0x735A2D97))
+
+
+@kernel
+def _landing(word: Any, bits: Any) -> Any:
+    return u32(word & u32(0xFFFF)) + u32(u64(bits) * u64(word >> u32(16)) >> u64(32))
+
+
+@kernel
+def _first_roll(key: Any, tickets: Ints, runs: Ints, held: Ints, slots: Ints) -> None:
+    for i in range(len(tickets)):
+        runs[i] = run = u32(u32(tickets[i]) & u32(HEAT - 1))
+        held[i], slots[i] = _THROW_ALL, _landing(_THROW_ALL, draw(key, run))
+
+
+@kernel
+def _decide(count: int, keeps: Ints, roll_at: Ints, slots: Ints) -> None:
+    """`slots` holds landings on the way in, and keeps on the way out."""
     for i in range(count):
-        key = run_key(seed_key, u64(first) + u64(runs[i]))
-        lows[i], highs[i] = u32(key), u32(key >> u64(32))
+        slots[i] = keeps[roll_at[slots[i]]]
 
 
 @kernel
-def _begin_play(count: int, words: Ints, lows: Ints, highs: Ints, turns: Ints, exits: Ints) -> None:
-    """Number the play's draws, and draw the relic that a clear would earn."""
-    for i in range(count):
-        word = u32(words[i])
-        turns[i] = u32(word >> u32(PLACE_BITS) << u32(ROLL_BITS))
-        stage = u32(word >> u32(PLACE_BITS + PLAY_BITS) << u32(PLAY_BITS + ROLL_BITS))
-        passed = draw(lows[i], highs[i], u32(stage | u32(RELIC_DRAW))) > u32(words[i] >> u64(32))
-        exits[i] = u32((word & _PLACE) * u32(18) + (u32(9) if passed else u32(0)))
-
-
-@kernel
-def _find_rows(count: int, words: Ints, keeps: Ints, rows: Ints, held: Ints) -> None:
-    """Find each run's part of the table. A run between situations borrows the last one's."""
-    last, width = u32(keeps.shape[1] - 1), u32(keeps.shape[2])
-    for i in range(count):
-        rows[i] = u32(min(u32(u32(words[i]) & _PLACE), last) * width)
-        held[i] = _THROW_ALL
-
-
-@kernel
-def _throw(
-    count: int, roll: int, turns: Ints, lows: Ints, highs: Ints, held: Ints, slots: Ints
-) -> None:
-    """Throw the dice not kept. `slots` holds keeps on the way in and landings on the way out."""
+def _reroll(count: int, key: Any, runs: Ints, held: Ints, slots: Ints) -> None:
     for i in range(count):
         earlier, chosen = held[i], slots[i]
-        keep = earlier if (roll == 0) | (earlier < _LEAST_THROW) else chosen  # a confirm sticks
-        bits = draw(lows[i], highs[i], u32(turns[i] | u32(roll)))
-        held[i] = keep
-        slots[i] = u32(keep & u32(0xFFFF)) + u32(u64(bits) * u64(keep >> u32(16)) >> u64(32))
+        confirmed = u32(u32(0) - u32(earlier < _LEAST_THROW))  # a mask: masked stores are slower
+        held[i] = word = u32(chosen ^ ((chosen ^ earlier) & confirmed))
+        slots[i] = _landing(word, draw(key, runs[i]))
 
 
 @kernel
-def _decide(count: int, rows: Ints, keeps: Ints, roll_at: Ints, slots: Ints) -> None:
-    for i in range(count):
-        slots[i] = keeps[u64(rows[i]) + u64(roll_at[slots[i]])]
+def _draw_relics(count: int, key: Any, cuts: Ints, stride: int, runs: Ints, slots: Ints) -> None:
+    """Draw the relic that a clear would earn: each cut passed leads on to the next one's exits."""
+    for cut in cuts:
+        for i in range(count):
+            slots[i] = u32(slots[i] + (u32(stride) if draw(key, runs[i]) > cut else u32(0)))
+
+
+@kernel
+def _next_seat(tail: Any, before: Ints) -> Any:
+    """Where a queue's next ticket goes: at its tail, or on a spare page."""
+    if tail % u64(_PAGE):
+        return tail
+    page = before[0]
+    before[0], before[page] = before[page], tail
+    return page * u64(_PAGE)
+
+
+@kernel
+def _last_page(tail: Any) -> Any:
+    return (tail - u64(1)) // u64(_PAGE)
+
+
+@kernel
+def _drop_page(tail: Any, before: Ints) -> Any:
+    """Make a queue's last page spare, and return its new tail."""
+    page = _last_page(tail)
+    tail, before[page], before[0] = before[page], before[0], page
+    return tail
 
 
 @kernel
 def _confirm(
-    count: int, exits: Ints, slots: Ints, hand_at: Ints, moves: Ints, words: Ints, totals: Ints
+    tickets: Ints, slots: Ints, exit_at: Ints, exits: Ints, pool: Ints, tails: Ints, before: Ints
 ) -> None:
-    for i in range(count):
-        move = u64(2) * (u64(exits[i]) + u64(hand_at[slots[i]]))
-        gain, words[i] = moves[move + u64(1)], moves[move]
-        totals[i] += gain
+    """Score each hand, and send the ticket on to its next queue."""
+    for i in range(len(tickets)):
+        way = u64(exit_at[slots[i]])
+        place, ticket = exits[way], tickets[i] + exits[way + u64(_WAYS)]
+        seat = _next_seat(tails[place], before)
+        pool[seat], tails[place] = ticket, seat + u64(1)
 
 
 @kernel
-def _retire(count: int, runs: Ints, words: Ints, totals: Ints, scores: Ints, ends: Ints) -> int:
-    """Once enough runs are over, write out their results and close up the rest."""
-    over = u32(0)
-    for i in range(count):
-        over = u32(over + (u32(words[i]) >= _FIRST_ENDED))
-    if 6 * over < count:
-        return count
-    kept = u64(0)
-    for i in range(count):
-        run, word, total = runs[i], words[i], totals[i]
-        scores[run], ends[run] = total, word >> u64(32)  # an ended run's cut is its stages cleared
-        runs[kept], words[kept], totals[kept] = run, word, total
-        kept += u64(u32(word) < _FIRST_ENDED)
-    return int(np.int64(kept))
+def _list_exits(links: Ints, gains: Ints, arrivals: Ints, exits: Ints) -> None:
+    """For each relic and hand in turn, the queue to join; then likewise what a ticket gains."""
+    for relic in range(arrivals.shape[1]):
+        for hand in range(len(links)):
+            way = relic * len(links) + hand
+            exits[way], exits[_WAYS + way] = arrivals[links[hand], relic], gains[hand] << HEAT_BITS
 
 
 @kernel
-def play_runs(
-    seed_key: Any,
-    first: int,
-    opening: Any,
-    keeps: Ints,
-    moves: Ints,
-    roll_at: Ints,
-    hand_at: Ints,
-    scores: Ints,
-    cleared: Ints,
-) -> None:
-    """Play runs `first` onwards, one for each entry of `scores` and `cleared`."""
-    words, totals = np.empty(_BLOCK, u64), np.empty(_BLOCK, u64)
-    lanes = np.empty((8, _BLOCK + 48), u32)  # padded, so that the rows do not share cache sets
-    runs, lows, highs, turns = lanes[0], lanes[1], lanes[2], lanes[3]
-    exits, rows, held, slots = lanes[4], lanes[5], lanes[6], lanes[7]
-    for start in range(0, len(scores), _BLOCK):
-        count, keyed = min(_BLOCK, len(scores) - start), 0
-        for i in range(count):
-            runs[i], words[i], totals[i] = start + i, opening, 0
-        while count:
-            if keyed != count:
-                _key_runs(seed_key, first, runs, count, lows, highs)
-                keyed = count
-            _begin_play(count, words, lows, highs, turns, exits)
-            _find_rows(count, words, keeps, rows, held)
-            for roll in range(len(keeps) + 1):
-                _throw(count, roll, turns, lows, highs, held, slots)
-                if roll < len(keeps):
-                    _decide(count, rows, keeps[roll].ravel(), roll_at, slots)
-            _confirm(count, exits, slots, hand_at, moves, words, totals)
-            count = _retire(count, runs, words, totals, scores, cleared)
+def _finish(tickets: Ints, stages: int, first: int, scores: Ints, cleared: Ints) -> None:
+    for ticket in tickets:
+        row = (ticket & u64(HEAT - 1)) - u64(first)
+        scores[row], cleared[row] = ticket >> u64(HEAT_BITS), stages
 
 
 @kernel
-def tally_runs(scores: Ints, cleared: Ints, ends: Ints) -> tuple[float, float]:
-    """Count the runs by stages cleared; return the sums of the scores and of their squares."""
-    total = squares = 0.0
-    for i in range(len(scores)):
-        score = float(scores[i])
-        total, squares = total + score, squares + score * score
-        ends[cleared[i]] += 1
-    return total, squares
+def _line_up(first: int, count: int, places: int) -> tuple[Ints, Ints, Ints]:
+    """The queues, with every run in the first."""
+    pages = count // _PAGE + min(places, count) + 3  # no queue has two pages part full
+    pool, tails = np.empty(pages * _PAGE, u64), np.zeros(places, u64)
+    before, tail = np.arange(1, pages + 1).astype(u64), u64(0)
+    for run in range(first, first + count):
+        seat = _next_seat(tail, before)
+        pool[seat], tail = run, seat + u64(1)
+    tails[0] = tail
+    return pool, tails, before
 
 
 @kernel
-def tally_pairs(
-    scores: Ints, cleared: Ints, their_scores: Ints, their_cleared: Ints, stages: int
-) -> tuple[int, int, float]:
-    """Runs that only we won, runs that only they won, and the sum of squared score gaps."""
-    ours, theirs, squares = 0, 0, 0.0
-    for i in range(len(scores)):
-        we_won, they_won = cleared[i] == stages, their_cleared[i] == stages
-        ours, theirs = ours + (we_won > they_won), theirs + (they_won > we_won)
-        gap = float(scores[i] - their_scores[i])
-        squares += gap * gap
-    return ours, theirs, squares
+def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints) -> None:
+    """Play a heat's runs from number `first`, one for each entry of `scores` and `cleared`."""
+    stages, stage_of, play_of, keeps, cuts, links, gains, arrivals, roll_at, exit_at = track
+    pool, tails, before = _line_up(first, len(scores), len(keeps) + stages + 1)
+    runs, held, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32), np.empty(_PAGE, u32)
+    exits = np.empty(2 * _WAYS, u64)
+    for place in range(len(keeps)):
+        if not tails[place]:
+            continue
+        stage, play = stage_of[place], play_of[place]
+        relic_key = roll_key(heat_key, stage, 0, RELIC_ROLL)
+        _list_exits(links[place], gains[place], arrivals, exits)
+        while tails[place]:
+            tickets = pool[_last_page(tails[place]) * u64(_PAGE) : tails[place]]
+            count = len(tickets)
+            _first_roll(roll_key(heat_key, stage, play, 0), tickets, runs, held, slots)
+            for reroll in range(keeps.shape[1]):
+                _decide(count, keeps[place, reroll], roll_at, slots)
+                _reroll(count, roll_key(heat_key, stage, play, reroll + 1), runs, held, slots)
+            _draw_relics(count, relic_key, cuts[place], len(roll_at), runs, slots)
+            _confirm(tickets, slots, exit_at, exits, pool, tails, before)
+            tails[place] = _drop_page(tails[place], before)
+    for done, tail in enumerate(tails[len(keeps) :]):
+        while tail:
+            _finish(pool[_last_page(tail) * u64(_PAGE) : tail], done, first, scores, cleared)
+            tail = _drop_page(tail, before)

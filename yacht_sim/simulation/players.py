@@ -12,7 +12,7 @@ from yacht_sim.game.engine import Run, play_run
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import Policy
 from yacht_sim.simulation import kernels
-from yacht_sim.simulation.dealer import dealer_for, seed_key
+from yacht_sim.simulation.dealer import dealer_for, locate
 from yacht_sim.simulation.track import Track, lay_track
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.table import Table
@@ -41,10 +41,15 @@ class OnTrack:
     """A table's runs, which are played afresh whenever they are wanted."""
 
     track: Track
-    key: np.uint64
+    seed: int
 
     def play(self, first: int, into: Rows) -> None:
-        kernels.play_runs(self.key, first, *self.track, *into)
+        done = 0
+        while done < len(into.scores):
+            heat_key, number = locate(self.seed, first + done)
+            rows = slice(done, done + kernels.HEAT - number)
+            kernels.play_heat(heat_key, number, self.track, into.scores[rows], into.cleared[rows])
+            done = rows.stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +74,7 @@ Player: TypeAlias = OnTrack | OnEngine
 
 
 def on_track(table: Table, seed: int) -> OnTrack:
-    return OnTrack(lay_track(table), seed_key(seed))
+    return OnTrack(lay_track(table), seed)
 
 
 def table_if_steady(policy: Policy, rules: Rules) -> Table | None:

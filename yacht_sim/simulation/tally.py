@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from yacht_sim.base.arrays import Ints
+from yacht_sim.base.jit import kernel
 from yacht_sim.game.rules import Rules
-from yacht_sim.simulation import kernels
 from yacht_sim.simulation.players import Player, Rows, batch_size, blank_rows
 
 
@@ -48,8 +49,33 @@ def tally_chunk(players: Sequence[Player], rules: Rules, runs: range) -> list[Ta
             rows = other if number else first
             player.play(start, rows)
             ends = np.zeros(stages + 1, np.int64)
-            sums: tuple[float, ...] = kernels.tally_runs(*rows, ends)
+            sums: tuple[float, ...] = _tally_runs(*rows, ends)
             if number:
-                sums += kernels.tally_pairs(*rows, *first, stages)
+                sums += _tally_pairs(*rows, *first, stages)
             tally.add(Tally(ends.tolist(), *map(int, sums)))
     return tallies
+
+
+@kernel
+def _tally_runs(scores: Ints, cleared: Ints, ends: Ints) -> tuple[float, float]:
+    """Count the runs by stages cleared; return the sums of the scores and of their squares."""
+    total = squares = 0.0
+    for i in range(len(scores)):
+        score = float(scores[i])
+        total, squares = total + score, squares + score * score
+        ends[cleared[i]] += 1
+    return total, squares
+
+
+@kernel
+def _tally_pairs(
+    scores: Ints, cleared: Ints, their_scores: Ints, their_cleared: Ints, stages: int
+) -> tuple[int, int, float]:
+    """Runs that only we won, runs that only they won, and the sum of squared score gaps."""
+    ours, theirs, squares = 0, 0, 0.0
+    for i in range(len(scores)):
+        we_won, they_won = cleared[i] == stages, their_cleared[i] == stages
+        ours, theirs = ours + (we_won > they_won), theirs + (they_won > we_won)
+        gap = float(scores[i] - their_scores[i])
+        squares += gap * gap
+    return ours, theirs, squares

@@ -1,4 +1,4 @@
-"""A table packed into the arrays that the simulator's kernels read."""
+"""A table laid out as the arrays that the simulator's kernels read."""
 
 import functools
 from collections.abc import Iterable
@@ -9,7 +9,6 @@ import numpy as np
 from yacht_sim.base.arrays import Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import KEEPS, landings
-from yacht_sim.simulation.kernels import ENDED, PLACE_BITS, PLAY_BITS
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.table import Table
 
@@ -17,24 +16,40 @@ _NEVER_PASSED = 2**32 - 1
 
 
 class Track(NamedTuple):
-    opening: np.uint64
-    keeps: Ints  # [reroll, situation, roll] a keep's word
-    moves: Ints  # [place, cut passed, hand] the next word and the gain, flattened
+    stages: int
+    stage_of: Ints  # [situation]
+    play_of: Ints  # [situation]
+    keeps: Ints  # [situation, reroll, roll] a keep's word
+    cuts: Ints  # [situation] its leg's `relic_cuts`, padded
+    links: Ints  # as in the run's map
+    gains: Ints
+    arrivals: Ints  # [place in the map, relic] the queue to join
     roll_at: Ints  # for every keep in turn, the roll that each throw lands on
-    hand_at: Ints
+    exit_at: Ints  # the same again for each relic, but numbering the relic and the hand
 
 
 def lay_track(table: Table) -> Track:
-    roll_at, keep_words = _landings()
-    opening, moves = _moves(table._map)
-    keeps = np.ascontiguousarray(keep_words[table._keeps[:, ::-1].transpose(1, 0, 2)])
-    return Track(opening, keeps, moves.ravel(), roll_at.copy(), table._map.hand_of_roll[roll_at])
+    """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
+    run_map, (roll_at, words) = table._map, _landings()
+    relics = np.arange(run_map.next_entries.shape[1])[:, None]
+    return Track(
+        run_map.rules.stages,
+        run_map.stage_of_leg[run_map.leg_of],
+        run_map.rules.plays - run_map.plays_left,
+        np.ascontiguousarray(words[table._keeps[:, ::-1]]),
+        _cuts(run_map)[run_map.leg_of],
+        run_map.links.copy(),
+        run_map.gains.copy(),
+        _arrivals(run_map),
+        roll_at.copy(),
+        (relics * len(HANDS) + run_map.hand_of_roll[roll_at]).astype(np.uint8).ravel(),
+    )
 
 
 def relic_cuts(chances: Iterable[float]) -> list[int]:
-    """A 32-bit draw picks the first relic whose cut it does not pass."""
-    cuts = np.ceil(np.cumsum(list(chances)) * 2**32) - 1
-    return [*(int(cut) for cut in cuts[:-1].clip(0, _NEVER_PASSED)), _NEVER_PASSED]
+    """A 32-bit draw picks the relic whose number is the count of these that it passes."""
+    cuts = np.ceil(np.cumsum(list(chances))[:-1] * 2**32) - 1
+    return [int(cut) for cut in cuts.clip(0, _NEVER_PASSED)]
 
 
 @functools.cache
@@ -45,39 +60,20 @@ def _landings() -> tuple[Ints, Ints]:
     return frozen(np.concatenate(each)), frozen(words.astype(np.uint32))
 
 
-def _word(place: int, stage: int, play: int, cut: int) -> int:
-    return cut << 32 | (stage << PLAY_BITS | play) << PLACE_BITS | place
+def _cuts(run_map: RunMap) -> Ints:
+    cuts = np.full_like(run_map.next_entries[:, 1:], _NEVER_PASSED)
+    for row, leg in zip(cuts, run_map.legs, strict=True):
+        its_cuts = relic_cuts(draw.chance for draw in leg.draws)
+        row[: len(its_cuts)] = its_cuts
+    return cuts
 
 
-def _moves(run_map: RunMap) -> tuple[np.uint64, Ints]:
-    """Where each hand leads, with the relic draw folded in.
-
-    A word carries one cut, which settles a draw between two relics. With more on offer, a run
-    that passes the cut waits a step at an extra place, whose cut is the next. Runs that are over
-    rest at extra places too.
-    """
-    rules = run_map.rules
-    cuts = [relic_cuts(draw.chance for draw in leg.draws) for leg in run_map.legs]
-    words = [
-        _word(place, situation.stage, rules.plays - situation.plays_left, cuts[leg][0])
-        for place, (situation, leg) in enumerate(
-            zip(run_map.situations, run_map.leg_of, strict=True)
-        )
-    ]
-    ended = [_word(len(words) + done, ENDED, 0, done) for done in range(rules.stages + 1)]
-    extra, cleared = [(word, word) for word in ended], []
-    for leg, its_cuts in zip(run_map.legs, cuts, strict=True):
-        entries = [words[run_map.legs[draw.leg].span.start] for draw in leg.draws] or [ended[-1]]
-        beyond = entries[-1]
-        for slot in range(len(entries) - 2, 0, -1):
-            extra.append((entries[slot], beyond))
-            beyond = _word(len(words) + len(extra) - 1, leg.entry.stage, 0, its_cuts[slot])
-        cleared.append((entries[0], beyond))
-    lost = [(ended[leg.entry.stage - 1],) * 2 for leg in run_map.legs]
-    arrivals = np.array([*zip(words, words, strict=True), *cleared, *lost], np.uint64)
-
-    moves = np.zeros((len(words) + len(extra), 2, len(HANDS), 2), np.uint64)
-    moves[: len(words), :, :, 0] = arrivals[run_map.links].transpose(0, 2, 1)
-    moves[: len(words), :, :, 1] = run_map.gains[:, None]
-    moves[len(words) :, :, :, 0] = np.array(extra, np.uint64)[:, :, None]
-    return np.uint64(words[0]), moves
+def _arrivals(run_map: RunMap) -> Ints:
+    """A cleared leg leads straight on to the next, and a run that is over to its last queue."""
+    over, stages = len(run_map), run_map.stage_of_leg[:, None]
+    arrivals = np.empty((run_map.places, run_map.next_entries.shape[1]), np.uint32)
+    arrivals[:over] = np.arange(over)[:, None]
+    won = stages == run_map.rules.stages
+    arrivals[run_map.cleared] = np.where(won, over + stages, run_map.next_entries)
+    arrivals[run_map.lost] = over + stages - 1
+    return arrivals
