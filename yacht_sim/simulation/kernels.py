@@ -27,7 +27,7 @@ HEAT_BITS = 14  # what a ticket has left beside the highest score allowed
 HEAT = 2**HEAT_BITS
 RELIC_ROLL = 15  # a relic is drawn like this roll of its stage's first play
 
-_PAGE = 256
+_PAGE = 512
 _WAYS = 256  # out of a situation, at most: a relic and a hand are numbered in one byte
 _THROW_ALL, _LEAST_THROW = u32(7776 << 16), u32(6 << 16)
 
@@ -62,10 +62,11 @@ def _landing(word: Any, bits: Any) -> Any:
 
 
 @kernel
-def _first_roll(key: Any, tickets: Ints, runs: Ints, held: Ints, slots: Ints) -> None:
+def _first_roll(key: Any, tickets: Ints, runs: Ints, slots: Ints) -> None:
+    for i in range(len(tickets)):  # apart, or the wide tickets would halve the draws' vectors
+        runs[i] = u32(tickets[i]) & u32(HEAT - 1)
     for i in range(len(tickets)):
-        runs[i] = run = u32(u32(tickets[i]) & u32(HEAT - 1))
-        held[i], slots[i] = _THROW_ALL, _landing(_THROW_ALL, draw(key, run))
+        slots[i] = _landing(_THROW_ALL, draw(key, runs[i]))
 
 
 @kernel
@@ -76,11 +77,11 @@ def _decide(count: int, keeps: Ints, roll_at: Ints, slots: Ints) -> None:
 
 
 @kernel
-def _reroll(count: int, key: Any, runs: Ints, held: Ints, slots: Ints) -> None:
+def _reroll(count: int, key: Any, reroll: int, runs: Ints, held: Ints, slots: Ints) -> None:
+    """A confirmed hand stays held. Each reroll has a row: one updated in place is much slower."""
     for i in range(count):
-        earlier, chosen = held[i], slots[i]
-        confirmed = u32(u32(0) - u32(earlier < _LEAST_THROW))  # a mask: masked stores are slower
-        held[i] = word = u32(chosen ^ ((chosen ^ earlier) & confirmed))
+        earlier, chosen = held[reroll, i], slots[i]
+        held[reroll + 1, i] = word = earlier if earlier < _LEAST_THROW else chosen
         slots[i] = _landing(word, draw(key, runs[i]))
 
 
@@ -116,15 +117,22 @@ def _drop_page(tail: Any, before: Ints) -> Any:
 
 
 @kernel
-def _confirm(
-    tickets: Ints, slots: Ints, exit_at: Ints, exits: Ints, pool: Ints, tails: Ints, before: Ints
+def _book_seats(
+    count: int, exit_at: Ints, exits: Ints, tails: Ints, before: Ints, ways: Ints, slots: Ints
 ) -> None:
-    """Score each hand, and send the ticket on to its next queue."""
-    for i in range(len(tickets)):
-        way = u64(exit_at[slots[i]])
-        place, ticket = exits[way], tickets[i] + exits[way + u64(_WAYS)]
+    """`slots` holds landings on the way in, and seats in the next queues on the way out."""
+    for i in range(count):
+        way = exit_at[slots[i]]
+        place = exits[way]
         seat = _next_seat(tails[place], before)
-        pool[seat], tails[place] = ticket, seat + u64(1)
+        ways[i], slots[i], tails[place] = way, seat, seat + u64(1)
+
+
+@kernel
+def _confirm(tickets: Ints, exits: Ints, ways: Ints, seats: Ints, pool: Ints) -> None:
+    """Score each hand and move its ticket. Done while booking, each move would stall the next."""
+    for i in range(len(tickets)):
+        pool[seats[i]] = tickets[i] + exits[u64(ways[i]) + u64(_WAYS)]
 
 
 @kernel
@@ -161,8 +169,9 @@ def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints
     """Play a heat's runs from number `first`, one for each entry of `scores` and `cleared`."""
     stages, stage_of, play_of, keeps, cuts, links, gains, arrivals, roll_at, exit_at = track
     pool, tails, before = _line_up(first, len(scores), len(keeps) + stages + 1)
-    runs, held, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32), np.empty(_PAGE, u32)
-    exits = np.empty(2 * _WAYS, u64)
+    runs, ways, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32), np.empty(_PAGE, u32)
+    held, exits = np.empty((keeps.shape[1] + 1, _PAGE), u32), np.empty(2 * _WAYS, u64)
+    held[0] = _THROW_ALL
     for place in range(len(keeps)):
         if not tails[place]:
             continue
@@ -172,12 +181,14 @@ def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints
         while tails[place]:
             tickets = pool[_last_page(tails[place]) * u64(_PAGE) : tails[place]]
             count = len(tickets)
-            _first_roll(roll_key(heat_key, stage, play, 0), tickets, runs, held, slots)
+            _first_roll(roll_key(heat_key, stage, play, 0), tickets, runs, slots)
             for reroll in range(keeps.shape[1]):
                 _decide(count, keeps[place, reroll], roll_at, slots)
-                _reroll(count, roll_key(heat_key, stage, play, reroll + 1), runs, held, slots)
+                key = roll_key(heat_key, stage, play, reroll + 1)
+                _reroll(count, key, reroll, runs, held, slots)
             _draw_relics(count, relic_key, cuts[place], len(roll_at), runs, slots)
-            _confirm(tickets, slots, exit_at, exits, pool, tails, before)
+            _book_seats(count, exit_at, exits, tails, before, ways, slots)
+            _confirm(tickets, exits, ways, slots, pool)
             tails[place] = _drop_page(tails[place], before)
     for done, tail in enumerate(tails[len(keeps) :]):
         while tail:
