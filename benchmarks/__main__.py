@@ -50,6 +50,7 @@ def _line(row: Row) -> str:
 
 
 def _duration(seconds: float) -> str:
+    seconds = float(f"{seconds:.3g}")  # first, or 999.6 ms would read 1e+03 ms
     unit, size = next((u, s) for u, s in (("s", 1), ("ms", 1e-3), ("µs", 0)) if seconds >= s)
     return f"{seconds / (size or 1e-6):.3g} {unit}"
 

@@ -95,26 +95,27 @@ def search_plays(
 
 @kernel
 def price_endings(reached: Ints, points: Ints, costs: Ints, best: Ints) -> None:
-    """Fill in the fewest rerolls to each ending, and for `BEST` its hand and its points."""
+    """Fill in the fewest rerolls to each ending, and for `BEST` its hand and its points.
+
+    A *merit* orders endings by points, then fewest rerolls, then hand, so `max` finds the best.
+    """
+    merits = np.empty(reached.shape[2], np.int32)
     for used in range(reached.shape[1]):
-        best_cost, best_hand, best_points = costs[BEST, used], best[0, used], best[1, used]
+        merits[:] = 0
         for hand in range(_HANDS):
-            cost, worth = costs[hand, used], points[hand]
-            for depth in range(len(reached) - 1, -1, -1):
+            cost, rank = costs[hand, used], (points <= points[hand]).sum()
+            for depth in range(len(reached)):
                 bits, bit = reached[depth, used], np.uint16(1 << hand)
+                merit = np.int32(rank << 16 | (NO_WAY - depth) << 8 | _HANDS - hand)
                 for at in range(len(cost)):
-                    cost[at] = np.uint8(depth) if np.uint16(bits[at] & bit) else cost[at]
-            for at in range(len(cost)):
-                mine, old_cost, old_hand, old = (
-                    cost[at],
-                    best_cost[at],
-                    best_hand[at],
-                    best_points[at],
-                )
-                better = (mine != NO_WAY) & ((worth > old) | ((worth == old) & (mine < old_cost)))
-                best_cost[at] = mine if better else old_cost
-                best_hand[at] = np.int32(hand) if better else old_hand
-                best_points[at] = worth if better else old
+                    found = np.int32(-np.int32(np.uint16(bits[at] & bit) != 0))  # a mask
+                    cost[at] = min(cost[at], np.uint8(depth | ~found))
+                    merits[at] = max(merits[at], np.int32(merit & found))
+        for at in range(len(merits)):
+            if merits[at]:
+                hand = _HANDS - (merits[at] & 255)
+                costs[BEST, used, at] = costs[hand, used, at]
+                best[0, used, at], best[1, used, at] = hand, points[hand]
 
 
 @kernel
