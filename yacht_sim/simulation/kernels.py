@@ -3,8 +3,9 @@
 Runs set out in *heats*, and each waits in the queue of its situation. The situations are visited
 in order, and a queue is played a page at a time. So one row of the table serves a whole page, and
 a play is a few simple passes over it: arithmetic, which vectorises, apart from table look-ups,
-which do not. No pass branches on a die. Past the situations are queues for the runs that are over,
-one for each number of stages cleared.
+which do not. No pass branches on a die. The runs are sorted into *bins* by relic and hand, and each
+bin then joins its next queue whole. Past the situations are queues for the runs that are over, one
+for each number of stages cleared.
 
     a run's *ticket*:  its total (50 bits) | its number in the heat (14)
     a keep's *word*:   6 ** dice thrown (16 bits) | where its landings start (16)
@@ -14,7 +15,7 @@ is empty. `before[page]` is the tail that a queue had before it took the page; t
 the spare pages, from `before[0]`.
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy import uint32 as u32
@@ -23,12 +24,14 @@ from numpy import uint64 as u64
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.jit import kernel
 
+Queues: TypeAlias = tuple[Ints, Ints, Ints]  # pool, tails, before
+
 HEAT_BITS = 14  # what a ticket has left beside the highest score allowed
 HEAT = 2**HEAT_BITS
 RELIC_ROLL = 15  # a relic is drawn like this roll of its stage's first play
 
-_PAGE = 512
-_WAYS = 256  # out of a situation, at most: a relic and a hand are numbered in one byte
+_PAGE = 1024
+_BIN = HEAT + 8  # padded, so that the bins do not compete for the same lines of cache
 _THROW_ALL, _LEAST_THROW = u32(7776 << 16), u32(6 << 16)
 
 
@@ -117,31 +120,41 @@ def _drop_page(tail: Any, before: Ints) -> Any:
 
 
 @kernel
-def _book_seats(
-    count: int, exit_at: Ints, exits: Ints, tails: Ints, before: Ints, ways: Ints, slots: Ints
-) -> None:
-    """`slots` holds landings on the way in, and seats in the next queues on the way out."""
-    for i in range(count):
-        way = exit_at[slots[i]]
-        place = exits[way]
-        seat = _next_seat(tails[place], before)
-        ways[i], slots[i], tails[place] = way, seat, seat + u64(1)
-
-
-@kernel
-def _confirm(tickets: Ints, exits: Ints, ways: Ints, seats: Ints, pool: Ints) -> None:
-    """Score each hand and move its ticket. Done while booking, each move would stall the next."""
+def _confirm(tickets: Ints, slots: Ints, exit_at: Ints, bins: Ints, tops: Ints) -> None:
+    """Put each ticket in the bin of its relic and hand."""
     for i in range(len(tickets)):
-        pool[seats[i]] = tickets[i] + exits[u64(ways[i]) + u64(_WAYS)]
+        way = exit_at[slots[i]]
+        top = tops[way]
+        slots[i], tops[way] = top, top + u32(1)
+    for i in range(len(tickets)):  # apart, or each move would hold up the next look-up
+        bins[slots[i]] = tickets[i]
 
 
 @kernel
-def _list_exits(links: Ints, gains: Ints, arrivals: Ints, exits: Ints) -> None:
-    """For each relic and hand in turn, the queue to join; then likewise what a ticket gains."""
-    for relic in range(arrivals.shape[1]):
-        for hand in range(len(links)):
-            way = relic * len(links) + hand
-            exits[way], exits[_WAYS + way] = arrivals[links[hand], relic], gains[hand] << HEAT_BITS
+def _join(tickets: Ints, gain: int, tail: Any, pool: Ints, before: Ints) -> Any:
+    """Score the tickets and add them to a queue. Return its new tail."""
+    done, count = u64(0), u64(len(tickets))
+    while done < count:
+        seat = _next_seat(tail, before)
+        size = min(count - done, u64(_PAGE) - seat % u64(_PAGE))
+        for i in range(size):
+            pool[seat + u64(i)] = tickets[done + u64(i)] + u64(gain << HEAT_BITS)
+        done, tail = done + size, seat + size
+    return tail
+
+
+@kernel
+def _empty_bins(
+    links: Ints, gains: Ints, arrivals: Ints, bins: Ints, tops: Ints, queues: Queues
+) -> None:
+    pool, tails, before = queues
+    for way in range(len(tops)):
+        bottom = way * _BIN
+        if tops[way] > bottom:
+            relic, hand = divmod(way, len(links))
+            place, tickets = arrivals[links[hand], relic], bins[bottom : tops[way]]
+            tails[place] = _join(tickets, gains[hand], tails[place], pool, before)
+            tops[way] = bottom
 
 
 @kernel
@@ -152,15 +165,12 @@ def _finish(tickets: Ints, stages: int, first: int, scores: Ints, cleared: Ints)
 
 
 @kernel
-def _line_up(first: int, count: int, places: int) -> tuple[Ints, Ints, Ints]:
+def _line_up(first: int, count: int, places: int) -> Queues:
     """The queues, with every run in the first."""
     pages = count // _PAGE + min(places, count) + 3  # no queue has two pages part full
     pool, tails = np.empty(pages * _PAGE, u64), np.zeros(places, u64)
-    before, tail = np.arange(1, pages + 1).astype(u64), u64(0)
-    for run in range(first, first + count):
-        seat = _next_seat(tail, before)
-        pool[seat], tail = run, seat + u64(1)
-    tails[0] = tail
+    before = np.arange(1, pages + 1).astype(u64)
+    tails[0] = _join(np.arange(first, first + count).view(u64), 0, tails[0], pool, before)
     return pool, tails, before
 
 
@@ -168,16 +178,17 @@ def _line_up(first: int, count: int, places: int) -> tuple[Ints, Ints, Ints]:
 def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints) -> None:
     """Play a heat's runs from number `first`, one for each entry of `scores` and `cleared`."""
     stages, stage_of, play_of, keeps, cuts, links, gains, arrivals, roll_at, exit_at = track
-    pool, tails, before = _line_up(first, len(scores), len(keeps) + stages + 1)
-    runs, ways, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32), np.empty(_PAGE, u32)
-    held, exits = np.empty((keeps.shape[1] + 1, _PAGE), u32), np.empty(2 * _WAYS, u64)
+    pool, tails, before = queues = _line_up(first, len(scores), len(keeps) + stages + 1)
+    ways = links.shape[1] * arrivals.shape[1]
+    bins, tops = np.empty(ways * _BIN, u64), (np.arange(ways) * _BIN).astype(u32)
+    runs, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32)
+    held = np.empty((keeps.shape[1] + 1, _PAGE), u32)
     held[0] = _THROW_ALL
     for place in range(len(keeps)):
         if not tails[place]:
             continue
         stage, play = stage_of[place], play_of[place]
         relic_key = roll_key(heat_key, stage, 0, RELIC_ROLL)
-        _list_exits(links[place], gains[place], arrivals, exits)
         while tails[place]:
             tickets = pool[_last_page(tails[place]) * u64(_PAGE) : tails[place]]
             count = len(tickets)
@@ -187,9 +198,9 @@ def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints
                 key = roll_key(heat_key, stage, play, reroll + 1)
                 _reroll(count, key, reroll, runs, held, slots)
             _draw_relics(count, relic_key, cuts[place], len(roll_at), runs, slots)
-            _book_seats(count, exit_at, exits, tails, before, ways, slots)
-            _confirm(tickets, exits, ways, slots, pool)
+            _confirm(tickets, slots, exit_at, bins, tops)
             tails[place] = _drop_page(tails[place], before)
+        _empty_bins(links[place], gains[place], arrivals, bins, tops, queues)
     for done, tail in enumerate(tails[len(keeps) :]):
         while tail:
             _finish(pool[_last_page(tail) * u64(_PAGE) : tail], done, first, scores, cleared)
