@@ -108,7 +108,7 @@ def price_endings(reached: Ints, points: Ints, costs: Ints, best: Ints) -> None:
                 bits, bit = reached[depth, used], np.uint16(1 << hand)
                 merit = np.int32(rank << 16 | (NO_WAY - depth) << 8 | _HANDS - hand)
                 for at in range(len(cost)):
-                    found = np.int32(-np.int32(np.uint16(bits[at] & bit) != 0))  # a mask
+                    found = np.int32(-np.int32(np.uint16(bits[at] & bit) != 0))  # a mask vectorises
                     cost[at] = min(cost[at], np.uint8(depth | ~found))
                     merits[at] = max(merits[at], np.int32(merit & found))
         for at in range(len(merits)):

@@ -25,7 +25,7 @@ class Track(NamedTuple):
     gains: Ints
     arrivals: Ints  # [place in the map, relic] the queue to join
     roll_at: Ints  # for every keep in turn, the roll that each throw lands on
-    exit_at: Ints  # the same again for each relic, but numbering the relic and the hand
+    exit_at: Ints  # the same again for each relic, but numbering relic and hand in one byte
 
 
 def lay_track(table: Table) -> Track:
