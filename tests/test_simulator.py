@@ -13,9 +13,12 @@ from yacht_sim.simulation.players import blank_rows, on_track
 MANY_RELICS = ys.Rules(
     [5, 20, 90, 500], relics={"multipliers": [1, 2, 3, 5, 7], "weights": [3, 1, 0, 2, 1]}
 )
+WIDE_TICKETS = ys.Rules([5, 5000, 10**7], relics={"multipliers": [400, 2000]})
 
 
-@pytest.mark.parametrize("rules", [*PRESETS, MANY_RELICS, *map(small_rules, range(12))])
+@pytest.mark.parametrize(
+    "rules", [*PRESETS, MANY_RELICS, WIDE_TICKETS, *map(small_rules, range(12))]
+)
 @pytest.mark.parametrize("policy", ["optimal-score", keep_pairs])
 def test_the_kernels_agree_with_the_readable_engine_run_for_run(rules, policy):
     sample = ys.simulate(policy, rules, runs=70_000, seed=3)
@@ -27,6 +30,16 @@ def test_the_kernels_agree_with_the_readable_engine_run_for_run(rules, policy):
         )
     assert (rows["score"].mean(), rows["won"].mean()) == near((sample.mean_score, sample.win))
     assert rows["score"].sem() == near(sample.mean_score_se, 1e-6)
+
+
+@pytest.mark.parametrize("rerolls", [2, 3, 4])
+def test_a_confirmed_hand_stays_confirmed_though_the_policy_would_think_again(rerolls):
+    def fickle(state):
+        confirms = (sum(state.dice) + state.rerolls_left) % 3 == 0
+        return state.dice if confirms else keep_pairs(state)
+
+    sample = ys.simulate(fickle, ys.Rules([4, 9], rerolls=rerolls), runs=1501, seed=1)
+    assert sample.rows()["score"].tolist() == [sample.replay(run).total for run in range(1501)]
 
 
 @pytest.mark.parametrize("rules", [*PRESETS, MANY_RELICS])
@@ -134,6 +147,13 @@ def test_a_ticket_holds_the_highest_score_allowed():
     sample = ys.simulate("optimal-score", rules, runs=300, seed=1)
     scores = sample.rows()["score"]
     assert scores.max() == sample.replay(scores.idxmax()).total > 2**49
+
+
+@pytest.mark.parametrize(("points", "width"), [(2**17 - 1, 4), (2**17, 8)])
+def test_tickets_are_narrow_only_while_every_total_fits(points, width):
+    rules = ys.Rules([1, 1], plays=1, scores={"chance": points}, relics={"draw": "none"})
+    assert on_track(ys.tabulate("stand", rules), 1).track.gains.itemsize == width
+    assert ys.simulate("stand", rules, runs=50, seed=1).mean_score == 2 * points
 
 
 def test_compare_ranks_by_either_objective_and_keeps_namesakes_apart():

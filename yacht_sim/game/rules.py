@@ -149,8 +149,8 @@ class Rules:
         return [int(hand) for hand in hand_of_roll(self)]
 
 
-def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
-    """Refuse a game that could pass the largest score from `stage` on."""
+def score_ceiling(rules: Rules, stage: int = 1, multiplier: int = 1) -> int:
+    """No run scores more than this from `stage` on."""
     highest, held = 0, tuple[int, ...]()
     for index, target in enumerate(rules.targets, 1):
         best_relic = max((relic for relic, _ in rules.relics.on_offer(held)), default=None)
@@ -159,7 +159,12 @@ def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
             highest += min(target - 1 + best_gain, best_gain * rules.plays)
             multiplier *= best_relic or 1
         held += (best_relic,) if best_relic else ()
-    if highest > limits.MAX_SCORE:
+    return highest
+
+
+def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
+    """Refuse a game that could pass the largest score from `stage` on."""
+    if score_ceiling(rules, stage, multiplier) > limits.MAX_SCORE:
         raise YachtError(
             f"a run could score more than the limit of {limits.MAX_SCORE:.0e}. "
             "Use fewer stages, smaller multipliers or smaller scores."

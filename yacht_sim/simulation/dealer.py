@@ -17,13 +17,6 @@ def read_seed(seed: Count | None) -> int:
     return int.from_bytes(os.urandom(4)) if seed is None else whole(seed, "the seed", 0, 2**64 - 1)
 
 
-def locate(seed: int, run: int) -> tuple[np.uint64, int]:
-    """The key of a run's heat, and its number there. The seed is hashed, to part its neighbours."""
-    heat, number = divmod(run, kernels.HEAT)
-    seed_key = np.uint64(kernels.split_key(np.uint64(seed), 1))
-    return np.uint64(kernels.split_key(seed_key, heat)), number
-
-
 @dataclass(frozen=True)
 class SeededDealer:
     """Every draw is fixed by seed, run, stage, play and roll, and so is the same for any policy."""
@@ -48,4 +41,5 @@ class SeededDealer:
 
 
 def dealer_for(seed: int, run: int) -> SeededDealer:
-    return SeededDealer(*locate(seed, run))
+    heat_key, number = kernels.locate(np.uint64(seed), run)
+    return SeededDealer(np.uint64(heat_key), number)

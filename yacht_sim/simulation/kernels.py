@@ -7,7 +7,7 @@ which do not. No pass branches on a die. The runs are sorted into *bins* by reli
 bin then joins its next queue whole. Past the situations are queues for the runs that are over, one
 for each number of stages cleared.
 
-    a run's *ticket*:  its total (50 bits) | its number in the heat (14)
+    a run's *ticket*:  its total (18 bits, or 50 if the rules need them) | its number (14)
     a keep's *word*:   6 ** dice thrown (16 bits) | where its landings start (16)
 
 Tickets lie in pages of one pool. `tails[place]` is the seat after a queue's last ticket, or 0 if it
@@ -31,7 +31,7 @@ HEAT = 2**HEAT_BITS
 RELIC_ROLL = 15  # a relic is drawn like this roll of its stage's first play
 
 _PAGE = 1024
-_BIN = HEAT + 8  # padded, so that the bins do not compete for the same lines of cache
+_BIN = HEAT + 16  # padded, so that the bins do not compete for the same lines of cache
 _THROW_ALL, _LEAST_THROW = u32(7776 << 16), u32(6 << 16)
 
 
@@ -42,6 +42,12 @@ def split_key(key: Any, number: Any) -> Any:
     bits = (bits ^ (bits >> u64(30))) * u64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> u64(27))) * u64(0x94D049BB133111EB)
     return bits ^ (bits >> u64(31))
+
+
+@kernel
+def locate(seed: Any, run: int) -> tuple[Any, int]:
+    """The key of a run's heat, and its number there. The seed is hashed, to part its neighbours."""
+    return split_key(split_key(seed, 1), run // HEAT), run % HEAT
 
 
 @kernel
@@ -66,26 +72,35 @@ def _landing(word: Any, bits: Any) -> Any:
 
 @kernel
 def _first_roll(key: Any, tickets: Ints, runs: Ints, slots: Ints) -> None:
-    for i in range(len(tickets)):  # apart, or the wide tickets would halve the draws' vectors
-        runs[i] = u32(tickets[i]) & u32(HEAT - 1)
     for i in range(len(tickets)):
+        runs[i] = u32(tickets[i]) & u32(HEAT - 1)
+    for i in range(len(tickets)):  # apart, or the draws are made in vectors of half as many
         slots[i] = _landing(_THROW_ALL, draw(key, runs[i]))
 
 
 @kernel
 def _decide(count: int, keeps: Ints, roll_at: Ints, slots: Ints) -> None:
-    """`slots` holds landings on the way in, and keeps on the way out."""
-    for i in range(count):
-        slots[i] = keeps[roll_at[slots[i]]]
+    """Turn landings into keeps. Loads and stores are the limit, so slots move two at a time."""
+    slots[count] = 0  # a partner for an odd one out
+    pairs = slots.view(u64)
+    for i in range((count + 1) // 2):
+        low, high = u32(pairs[i]), pairs[i] >> u64(32)
+        pairs[i] = u64(keeps[roll_at[low]]) | u64(keeps[roll_at[high]]) << u64(32)
 
 
 @kernel
-def _reroll(count: int, key: Any, reroll: int, runs: Ints, held: Ints, slots: Ints) -> None:
-    """A confirmed hand stays held. Each reroll has a row: one updated in place is much slower."""
+def _hold(count: int, reroll: int, held: Ints, slots: Ints) -> None:
+    """Overrule the keeps of hands already confirmed. A word that throws nothing is the lesser."""
     for i in range(count):
-        earlier, chosen = held[reroll, i], slots[i]
-        held[reroll + 1, i] = word = earlier if earlier < _LEAST_THROW else chosen
-        slots[i] = _landing(word, draw(key, runs[i]))
+        slots[i] = word = min(slots[i], held[i] if reroll else _THROW_ALL)
+        held[i] = word if word < _LEAST_THROW else _THROW_ALL
+
+
+@kernel
+def _reroll(count: int, key: Any, runs: Ints, slots: Ints) -> None:
+    """Turn keeps into landings."""
+    for i in range(count):
+        slots[i] = _landing(slots[i], draw(key, runs[i]))
 
 
 @kernel
@@ -131,14 +146,14 @@ def _confirm(tickets: Ints, slots: Ints, exit_at: Ints, bins: Ints, tops: Ints) 
 
 
 @kernel
-def _join(tickets: Ints, gain: int, tail: Any, pool: Ints, before: Ints) -> Any:
+def _join(tickets: Ints, gain: Any, tail: Any, pool: Ints, before: Ints) -> Any:
     """Score the tickets and add them to a queue. Return its new tail."""
     done, count = u64(0), u64(len(tickets))
     while done < count:
         seat = _next_seat(tail, before)
         size = min(count - done, u64(_PAGE) - seat % u64(_PAGE))
         for i in range(size):
-            pool[seat + u64(i)] = tickets[done + u64(i)] + u64(gain << HEAT_BITS)
+            pool[seat + u64(i)] = tickets[done + u64(i)] + gain
         done, tail = done + size, seat + size
     return tail
 
@@ -158,32 +173,32 @@ def _empty_bins(
 
 
 @kernel
-def _finish(tickets: Ints, stages: int, first: int, scores: Ints, cleared: Ints) -> None:
-    for ticket in tickets:
-        row = (ticket & u64(HEAT - 1)) - u64(first)
+def _finish(tickets: Ints, stages: int, offset: int, scores: Ints, cleared: Ints) -> None:
+    for i in range(len(tickets)):
+        ticket = u64(tickets[i])
+        row = (ticket & u64(HEAT - 1)) + u64(offset)
         scores[row], cleared[row] = ticket >> u64(HEAT_BITS), stages
 
 
 @kernel
-def _line_up(first: int, count: int, places: int) -> Queues:
-    """The queues, with every run in the first."""
+def _line_up(tickets: Ints, places: int) -> Queues:
+    """The queues, with every ticket in the first."""
+    count = len(tickets)
     pages = count // _PAGE + min(places, count) + 3  # no queue has two pages part full
-    pool, tails = np.empty(pages * _PAGE, u64), np.zeros(places, u64)
+    pool, tails = np.empty(pages * _PAGE, tickets.dtype), np.zeros(places, u64)
     before = np.arange(1, pages + 1).astype(u64)
-    tails[0] = _join(np.arange(first, first + count).view(u64), 0, tails[0], pool, before)
+    tails[0] = _join(tickets, u64(0), tails[0], pool, before)
     return pool, tails, before
 
 
 @kernel
-def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints) -> None:
-    """Play a heat's runs from number `first`, one for each entry of `scores` and `cleared`."""
-    stages, stage_of, play_of, keeps, cuts, links, gains, arrivals, roll_at, exit_at = track
-    pool, tails, before = queues = _line_up(first, len(scores), len(keeps) + stages + 1)
+def _play_heat(heat_key: Any, track: Any, queues: Queues) -> None:
+    """Play until every ticket is in a queue of runs that are over."""
+    _, stage_of, play_of, keeps, fickle, cuts, links, gains, arrivals, roll_at, exit_at = track
+    pool, tails, before = queues
     ways = links.shape[1] * arrivals.shape[1]
-    bins, tops = np.empty(ways * _BIN, u64), (np.arange(ways) * _BIN).astype(u32)
-    runs, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32)
-    held = np.empty((keeps.shape[1] + 1, _PAGE), u32)
-    held[0] = _THROW_ALL
+    bins, tops = np.empty(ways * _BIN, pool.dtype), (np.arange(ways) * _BIN).astype(u32)
+    runs, held, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32), np.empty(_PAGE + 2, u32)
     for place in range(len(keeps)):
         if not tails[place]:
             continue
@@ -195,13 +210,27 @@ def play_heat(heat_key: Any, first: int, track: Any, scores: Ints, cleared: Ints
             _first_roll(roll_key(heat_key, stage, play, 0), tickets, runs, slots)
             for reroll in range(keeps.shape[1]):
                 _decide(count, keeps[place, reroll], roll_at, slots)
-                key = roll_key(heat_key, stage, play, reroll + 1)
-                _reroll(count, key, reroll, runs, held, slots)
+                if fickle[place]:
+                    _hold(count, reroll, held, slots)
+                _reroll(count, roll_key(heat_key, stage, play, reroll + 1), runs, slots)
             _draw_relics(count, relic_key, cuts[place], len(roll_at), runs, slots)
             _confirm(tickets, slots, exit_at, bins, tops)
             tails[place] = _drop_page(tails[place], before)
         _empty_bins(links[place], gains[place], arrivals, bins, tops, queues)
-    for done, tail in enumerate(tails[len(keeps) :]):
-        while tail:
-            _finish(pool[_last_page(tail) * u64(_PAGE) : tail], done, first, scores, cleared)
-            tail = _drop_page(tail, before)
+
+
+@kernel
+def play_runs(seed: Any, first: int, track: Any, scores: Ints, cleared: Ints) -> None:
+    """Play from run number `first`, one run for each entry of `scores` and `cleared`."""
+    tickets, over, row = np.arange(HEAT).astype(track.gains.dtype), len(track.keeps), 0
+    while row < len(scores):
+        heat_key, number = locate(seed, first + row)
+        starters = tickets[number : number + len(scores) - row]
+        pool, tails, before = queues = _line_up(starters, over + track.stages + 1)
+        _play_heat(heat_key, track, queues)
+        for stages, tail in enumerate(tails[over:]):
+            while tail:
+                finishers = pool[_last_page(tail) * u64(_PAGE) : tail]
+                _finish(finishers, stages, row - number, scores, cleared)
+                tail = _drop_page(tail, before)
+        row += len(starters)

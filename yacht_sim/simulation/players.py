@@ -12,7 +12,7 @@ from yacht_sim.game.engine import Run, play_run
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import Policy
 from yacht_sim.simulation import kernels
-from yacht_sim.simulation.dealer import dealer_for, locate
+from yacht_sim.simulation.dealer import dealer_for
 from yacht_sim.simulation.track import Track, lay_track
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.table import Table
@@ -44,12 +44,7 @@ class OnTrack:
     seed: int
 
     def play(self, first: int, into: Rows) -> None:
-        done = 0
-        while done < len(into.scores):
-            heat_key, number = locate(self.seed, first + done)
-            rows = slice(done, done + kernels.HEAT - number)
-            kernels.play_heat(heat_key, number, self.track, into.scores[rows], into.cleared[rows])
-            done = rows.stop
+        kernels.play_runs(np.uint64(self.seed), first, self.track, *into)
 
 
 @dataclass(frozen=True, eq=False)

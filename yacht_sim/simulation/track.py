@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints, frozen
+from yacht_sim.base.arrays import Flags, Ints, frozen
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import KEEPS, landings
+from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, landings
+from yacht_sim.game.rules import score_ceiling
+from yacht_sim.simulation.kernels import HEAT_BITS
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.table import Table
 
@@ -20,9 +22,10 @@ class Track(NamedTuple):
     stage_of: Ints  # [situation]
     play_of: Ints  # [situation]
     keeps: Ints  # [situation, reroll, roll] a keep's word
+    fickle: Flags  # [situation] whether it would reroll a hand it had confirmed
     cuts: Ints  # [situation] its leg's `relic_cuts`, padded
     links: Ints  # as in the run's map
-    gains: Ints
+    gains: Ints  # [situation, hand] what to add to a ticket, in the tickets' own type
     arrivals: Ints  # [place in the map, relic] the queue to join
     roll_at: Ints  # for every keep in turn, the roll that each throw lands on
     exit_at: Ints  # the same again for each relic, but numbering relic and hand in one byte
@@ -32,14 +35,16 @@ def lay_track(table: Table) -> Track:
     """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
     run_map, (roll_at, words) = table._map, _landings()
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
+    keeps = table._keeps[:, ::-1]
     return Track(
         run_map.rules.stages,
         run_map.stage_of_leg[run_map.leg_of],
         run_map.rules.plays - run_map.plays_left,
-        np.ascontiguousarray(words[table._keeps[:, ::-1]]),
+        np.ascontiguousarray(words[keeps]),
+        _fickle(keeps),
         _cuts(run_map)[run_map.leg_of],
         run_map.links.copy(),
-        run_map.gains.copy(),
+        _gains(run_map),
         _arrivals(run_map),
         roll_at.copy(),
         (relics * len(HANDS) + run_map.hand_of_roll[roll_at]).astype(np.uint8).ravel(),
@@ -60,12 +65,24 @@ def _landings() -> tuple[Ints, Ints]:
     return frozen(np.concatenate(each)), frozen(words.astype(np.uint32))
 
 
+def _fickle(keeps: Ints) -> Flags:
+    confirms = keeps >= FIRST_ROLL
+    return np.asarray((confirms[:, :-1] & ~confirms[:, 1:]).any(axis=(1, 2)))
+
+
 def _cuts(run_map: RunMap) -> Ints:
     cuts = np.full_like(run_map.next_entries[:, 1:], _NEVER_PASSED)
     for row, leg in zip(cuts, run_map.legs, strict=True):
         its_cuts = relic_cuts(draw.chance for draw in leg.draws)
         row[: len(its_cuts)] = its_cuts
     return cuts
+
+
+def _gains(run_map: RunMap) -> Ints:
+    """Narrow tickets halve the memory that a heat moves, so are used when every total fits."""
+    narrow = score_ceiling(run_map.rules) < 2 ** (32 - HEAT_BITS)
+    gains = run_map.gains.astype(np.uint64) << HEAT_BITS
+    return gains.astype(np.uint32) if narrow else gains
 
 
 def _arrivals(run_map: RunMap) -> Ints:
