@@ -53,11 +53,11 @@ def advance(step: Step, values: Ints) -> None:
     elif kind == WRAPPING_LCG:
         for i in range(len(values)):
             values[i] = u32(u32(values[i] * a) + b) & c
-    else:
+    else:  # no modulus passes 2**31, and a signed result converts faster
         modulus = float(c) + 1
         for i in range(len(values)):
             product = float(values[i]) * float(a) + float(b)
-            values[i] = u32(product - np.floor(product / modulus) * modulus)
+            values[i] = np.int32(product - np.floor(product / modulus) * modulus)
 
 
 @kernel
