@@ -139,15 +139,16 @@ def _offer(
     for used in range(len(steps)):
         step, choice = u64(steps[used]), np.int16(row * len(steps) + used)
         for at in range(u64(span[0]), u64(span[1] if step else 0)):
-            cost, worth = costs[used, at], points[used, at]
-            missed, rerolls = after[0, at + step], after[2, at + step] + cost
+            cost, worth = float(costs[used, at]), float(points[used, at])
+            barred = (cost == NO_WAY) | (worth < least)
+            missed = after[0, at + step] + (np.inf if barred else 0.0)
+            rerolls = after[2, at + step] + cost
             total = after[1, at + step] + (gain + multiplier * worth)
             old_missed, old_total, old_rerolls = best[0, at], best[1, at], best[2, at]
             old_choice = choices[at]
             as_far = (total > old_total) | ((total == old_total) & (rerolls < old_rerolls))
-            further = (missed < old_missed) | ((missed == old_missed) & as_far)
-            better = (cost != NO_WAY) & (worth >= least) & further
-            best[0, at] = missed if better else old_missed
+            better = (missed < old_missed) | ((missed == old_missed) & as_far)
+            best[0, at] = min(missed, old_missed)  # a choice here makes a slow masked store
             best[1, at] = total if better else old_total
             best[2, at] = rerolls if better else old_rerolls
             choices[at] = choice if better else old_choice
