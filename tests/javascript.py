@@ -1,4 +1,4 @@
-"""Running `game.js` in Node."""
+"""Running the stand-in games in Node."""
 
 import json
 import os
@@ -11,9 +11,9 @@ import pytest
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
 
-def in_node(*jobs):
+def in_node(*jobs, script="game.js"):
     done = subprocess.run(
-        ["node", Path(__file__).with_name("game.js")],
+        ["node", Path(__file__).parent / script],
         input=json.dumps(jobs),
         env=os.environ | {"TZ": "UTC"},
         capture_output=True,

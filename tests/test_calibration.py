@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, keep_pairs, refused
+from yacht_sim.daily.generators import GENERATORS
+from yacht_sim.daily.recipe import FACE_MAPPINGS, Recipe
 
 import yacht_sim as ys
 from yacht_sim.daily.calibration import kernels, states
-from yacht_sim.daily.generators import GENERATORS
-from yacht_sim.daily.recipe import FACE_MAPPINGS, Recipe
 
 SECOND, UNSEEN = "2027-01-07", "2027-09-14"
 FIRST_DICE = KNOWN["days"][CHRISTMAS]["first_dice"]

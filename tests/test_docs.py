@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from support import ROOT
-
-import yacht_sim as ys
 from yacht_sim.daily.generators import GENERATORS
 from yacht_sim.daily.hashes import HASHES
 from yacht_sim.daily.spellings import SPELLINGS
+
+import yacht_sim as ys
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)

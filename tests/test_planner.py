@@ -6,9 +6,9 @@ import plain
 import pytest
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, PRESETS, near, refused, small_rules
+from yacht_sim.daily.recipe import Recipe
 
 import yacht_sim as ys
-from yacht_sim.daily.recipe import Recipe
 
 # A source's text, how the exhaustive search is to use the stream, and the same game in JavaScript.
 MECHANICS = {

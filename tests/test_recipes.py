@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, refused
+from yacht_sim.daily.generators import GENERATORS
+from yacht_sim.daily.recipe import Recipe, face_mappings
 
 import yacht_sim as ys
 from yacht_sim.daily.calibration.catalogue import seedings
-from yacht_sim.daily.generators import GENERATORS
-from yacht_sim.daily.recipe import Recipe, face_mappings
 
 
 def dealt(recipe, date, count):

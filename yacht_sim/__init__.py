@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from yacht_sim.analysis.tuning import Tuning, tune
     from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError, YachtError
     from yacht_sim.daily.calibration.calibrate import Calibration, calibrate
-    from yacht_sim.daily.day import day_dice
-    from yacht_sim.daily.planner import Plan, plan_day, play_day
-    from yacht_sim.daily.source import Source
-    from yacht_sim.daily.source_file import load_source, recorded_dice, save_source
+    from yacht_sim.daily.planner.plan import Plan, plan_day, play_day
+    from yacht_sim.daily.sources.listing import day_dice
+    from yacht_sim.daily.sources.loading import load_source, recorded_dice, save_source
+    from yacht_sim.daily.sources.source import Source
     from yacht_sim.game.dice import Dice
     from yacht_sim.game.engine import Play, Run
     from yacht_sim.game.hands import HANDS
@@ -129,10 +129,10 @@ _HOMES = {
     "simulation.sample": "Sample",
     "simulation.simulator": "simulate",
     "daily.calibration.calibrate": "Calibration calibrate",
-    "daily.day": "day_dice",
-    "daily.planner": "Plan plan_day play_day",
-    "daily.source": "Source",
-    "daily.source_file": "load_source recorded_dice save_source",
+    "daily.sources.listing": "day_dice",
+    "daily.planner.plan": "Plan plan_day play_day",
+    "daily.sources.source": "Source",
+    "daily.sources.loading": "load_source recorded_dice save_source",
     "analysis.advice": "Advice advise",
     "analysis.card": "Card strategy_card",
     "analysis.comparison": "compare score_distributions survival",

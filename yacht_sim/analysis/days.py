@@ -14,14 +14,15 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
-from yacht_sim.daily.day import open_day
-from yacht_sim.daily.planner import FORESIGHT
-from yacht_sim.daily.search import best_line
-from yacht_sim.daily.source import Source
-from yacht_sim.daily.source_file import SourceLike, load_source
+from yacht_sim.daily.planner.plan import FORESIGHT
+from yacht_sim.daily.planner.search import best_line
+from yacht_sim.daily.sources.loading import SourceLike, load_knowledge
+from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.theory import Seen
+from yacht_sim.daily.sources.trust import caveats
 from yacht_sim.game.engine import play_run
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import Policy
 from yacht_sim.simulation.simulator import make_tables
 from yacht_sim.strategy.exact import evaluate
@@ -53,22 +54,19 @@ def compare_days(
     `end` is today unless given, and `start` four weeks before it. `luck` is the day's total less
     the policy's exact mean.
     """
-    rules, source, threads = (
-        load_rules(rules),
-        load_source(source),
-        count_workers(workers, executor),
-    )
+    known, threads = load_knowledge(source), count_workers(workers, executor)
+    rules = known.rules_for(rules)
     named, dates = load_policies(policies), _dates(start, end, tz)
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
     for date in dates:
-        if source._known(date).recipe is None:
+        if isinstance(known.theories_for(date, rules)[0].supply, Seen):
             raise YachtError(f"{date} has only recorded dice, which may run out. Use a recipe.")
     tables = make_tables(named, rules)
     means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
     if len(means) < len(named):
         threads, executor = 1, None  # a policy with memory must meet the days in order
-    work = partial(_play_days, {name: tables[name] or named[name] for name in named}, rules, source)
+    work = partial(_play_days, {name: tables[name] or named[name] for name in named}, rules, known)
     rows = work(dates[:1])  # any compiling happens here, on the thread that Ctrl-C reaches
     size = _DAYS_A_REMOTE_JOB if executor else 1
     jobs = (dates[at : at + size] for at in range(1, len(dates), size))
@@ -79,7 +77,8 @@ def compare_days(
     columns = dict(
         zip(("date", "policy", "stages_cleared", "total"), zip(*rows, strict=True), strict=True)
     )
-    frame = tidy(columns, rules, policy=list(named), notes=source._caveats(dates[0]))
+    notes = caveats(known, known.days(dates[0], rules)[0])
+    frame = tidy(columns, rules, policy=list(named), notes=notes)
     frame["date"] = frame["date"].astype("datetime64[ms]")
     frame["won"] = frame["stages_cleared"] == rules.stages
     frame["luck"] = frame["total"] - [means.get(name, math.nan) for name in frame["policy"]]
@@ -123,12 +122,14 @@ def _dates(start: DateLike, end: DateLike, tz: str | None) -> list[dt.date]:
 
 
 def _play_days(
-    policies: Mapping[str, Policy], rules: Rules, source: Source, dates: list[dt.date]
+    policies: Mapping[str, Policy], rules: Rules, source: Knowledge, dates: list[dt.date]
 ) -> list[tuple[dt.date, str, int, int]]:
     rows = []
     for date in dates:
-        day = open_day(date, rules, source)
+        day, *_ = source.days(date, rules)
         line = best_line(day)
+        if line.beyond:
+            raise YachtError(f"the source's draws run out on {date}. Let it yield more.")
         rows.append((date, FORESIGHT, line.stages_cleared, line.total))
         for name, policy in policies.items():
             run = play_run(policy, day, rules)

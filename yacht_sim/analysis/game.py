@@ -2,6 +2,7 @@
 
 import datetime as dt
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,21 +13,43 @@ from yacht_sim.base.files import PathLike, check_writable, to_path
 from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.day import Day, deals_the_same, open_day
-from yacht_sim.daily.source_file import SOURCE_VARIABLE, dealt_source
+from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
+from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.sources.loading import (
+    SOURCE_VARIABLE,
+    SourceLike,
+    dealt_source,
+    load_knowledge,
+)
+from yacht_sim.daily.sources.resuming import days_that_deal
+from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
+from yacht_sim.daily.sources.trust import caveats
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.engine import Awaits, Run, deal, new_run, retrace
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
-from yacht_sim.game.record import MAX_SEED, Record, load_record
+from yacht_sim.game.record import MAX_SEED, Record, read_record
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.strategy.solver import read_objective
+
+_NO_FILE = "python.py:source"  # stands in a record for a source that was given as an object
 
 
 class Game:
     """A run played one move at a time. `play` starts or resumes one."""
 
-    def __init__(self, record: Record, day: Day | None, path: Path | None) -> None:
+    def __init__(
+        self,
+        record: Record,
+        day: Day | None,
+        path: Path | None,
+        notes: Iterable[str] = (),
+        foresee: Callable[[Run], tuple[Plan | None, tuple[str, ...]]] | None = None,
+    ) -> None:
         self._record, self._day, self._path = record, day, path
+        self._notes, self._foresee = list(notes), foresee
+        self._foreseen_from: Run | None = None
+        self._plan: Plan | None = None
+        self._slips: tuple[str, ...] = ()
         self._move_to(record.run)
 
     @property
@@ -45,8 +68,29 @@ class Game:
     @property
     def notes(self) -> list[str]:
         """What to bear in mind about where the dice come from."""
-        source, date = dealt_source(self._record), self._record.date
-        return source._caveats(date) if source and date else []
+        return [*self._notes, *self._slips]
+
+    @property
+    def plan(self) -> Plan | None:
+        """With foresight, the best line from here, once the dice to come are known.
+
+        When following, asking for it calibrates on the run so far, which can take some seconds.
+        """
+        if self._foresee and self._foreseen_from is not self.run:
+            self._plan, self._slips = self._foresee(self.run)
+            self._foreseen_from = self.run
+        return self._plan
+
+    @property
+    def foreseen(self) -> Run | None:
+        """The run after the plan's next step, be that a roll, a keep or a relic, if it is known."""
+        return next_step(self.plan, self.run) if self.plan else None
+
+    def accept(self) -> None:
+        """Take the step that `foreseen` shows."""
+        if self.foreseen is None:
+            raise YachtError("the next step is not known. Enter it yourself.")
+        self._move_to(self.foreseen)
 
     def keep(self, faces: DiceLike) -> None:
         """Keep these faces, or the places marked as in `6--66`, and throw the rest."""
@@ -103,39 +147,68 @@ class Game:
 def play(
     date: DateLike = None,
     rules: RulesLike = None,
-    source: PathLike | None = None,
+    source: SourceLike = None,
     *,
     seed: Count | None = None,
     follow: bool = False,
     record: PathLike | None = None,
     tz: str | None = None,
+    foresight: bool = False,
+    page: PathLike | Iterable[PathLike] | None = None,
 ) -> Game:
     """Start a game on a date's dice, on a `seed` (or `"random"`), or to `follow` the real one.
 
     With `record`, the run is saved there after every move; if that file exists, it is resumed.
+    With `foresight`, the game has a `plan`. When following, that comes from calibrating on the run
+    as it goes, helped by any `source` and saved `page`.
     """
-    if (seed is not None) + follow + (source is not None) > 1 or (seed is not None and date):
+    dealing = source is not None and not (follow and foresight)
+    if (seed is not None) + follow + dealing > 1 or (seed is not None and date):
         raise YachtError("a game's dice come from one of: a seed, a date and source, or follow.")
+    if page is not None and not foresight:
+        raise YachtError("a page serves only to calibrate while following. Add foresight.")
     path = None if record is None else check_writable(record)
     day = None if date is None else to_date(date, tz)
     if path and path.exists() and path.stat().st_size:
-        start = load_record(path, rules)
-        _check_same_game(start, path, day, seed, follow, source)
+        usual = load_knowledge(source).rules if foresight else None
+        start = read_record(path, rules, usual)
+        helping = foresight and start.seed is None and start.source is None
+        _check_same_game(start, path, day, seed, follow, None if helping else source)
     elif seed is not None:
         start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
     else:
+        asked = load_knowledge(source).rules_for(rules) if foresight or not follow else rules
         dealer = None if follow else _source_name(source)
-        start = Record(new_run(load_rules(rules)), to_date(day, tz), source=dealer)
-    dealt = dealt_source(start)
-    if dealt is None:
-        return Game(start, None, path)
-    stream = open_day(start.date or dt.date.min, start.run.rules, dealt)
-    if not deals_the_same(stream, start.run):
+        start = Record(new_run(load_rules(asked)), to_date(day, tz), source=dealer)
+    if start.seed is None and start.source is None:
+        return Game(start, None, path, (), _lookout(start, source, page, tz) if foresight else None)
+    named_again = start.source == _source_name(source)
+    dealt = load_knowledge(source) if named_again else dealt_source(start)
+    assert dealt
+    try:
+        days = days_that_deal(dealt, sighting_of(start, start.date or ANY_DATE))
+    except YachtError:
+        if not start.run.plays and not start.run.rolls:
+            raise
         raise YachtError(
             f"{record} was played on other dice than its source now gives. Restore that source, "
             "or remove the record's source line to type the dice yourself."
-        )
-    return Game(start, stream, path)
+        ) from None
+    notes = caveats(dealt, days[0]) if start.date else []
+    foresee = (lambda run: (plan_from(dealt, days, run), ())) if foresight else None
+    return Game(start, days[0], path, notes, foresee)
+
+
+def _lookout(
+    record: Record, source: SourceLike, page: PathLike | Iterable[PathLike] | None, tz: str | None
+) -> Callable[[Run], tuple[Plan | None, tuple[str, ...]]]:
+    # Imported here, as only this needs the calibration's kernels.
+    from yacht_sim.analysis.lookout import Lookout
+    from yacht_sim.daily.calibration.page import read_page
+
+    known = load_knowledge(source)
+    lookout = Lookout(to_date(record.date, tz), None if known.guess else known, read_page(page))
+    return lambda run: (lookout.plan(run), lookout.slips)
 
 
 def read_game_seed(seed: Count) -> int:
@@ -144,8 +217,10 @@ def read_game_seed(seed: Count) -> int:
     return whole(seed, "the seed, unless it is 'random',", 0, MAX_SEED)
 
 
-def _source_name(source: PathLike | None) -> str:
+def _source_name(source: SourceLike) -> str:
     name = source or os.environ.get(SOURCE_VARIABLE) or "default"
+    if not isinstance(name, str | os.PathLike):
+        return _NO_FILE
     return "default" if fold(name) == "default" else str(to_path(name).resolve())
 
 
@@ -155,7 +230,7 @@ def _check_same_game(
     date: dt.date | None,
     seed: Count | None,
     follow: bool,
-    source: PathLike | None,
+    source: SourceLike,
 ) -> None:
     same_seed = seed is None or (
         saved.seed is not None and (fold(seed) == "random" or read_game_seed(seed) == saved.seed)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime as dt
 import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,11 +11,12 @@ from yacht_sim.analysis.words import keep_text
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import figure, joined, percent
-from yacht_sim.daily.day import deals_the_same, open_day
-from yacht_sim.daily.planner import Plan, plan_day
-from yacht_sim.daily.source_file import SourceLike, dealt_source, load_source
+from yacht_sim.daily.planner.plan import Plan, plan_from
+from yacht_sim.daily.sources.loading import SourceLike, dealt_source, load_knowledge
+from yacht_sim.daily.sources.resuming import days_that_deal
+from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
 from yacht_sim.game.dice import Dice, Faces, draw_dice, faces_at, positions_of
-from yacht_sim.game.engine import Awaits, Run, outcome, retrace
+from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace
 from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.game.record import Record, RecordLike, load_record
 from yacht_sim.game.rules_file import RulesLike
@@ -184,12 +184,13 @@ def _percentile(run: Run, best: Solution) -> float | None:
 
 def _foresee(record: Record, named: SourceLike) -> Plan:
     """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
-    run, date = record.run, record.date or dt.date.min
-    source = (dealt_source(record) if named is None else None) or load_source(named)
+    source = (dealt_source(record) if named is None else None) or load_knowledge(named)
+    sighting = sighting_of(record, record.date or ANY_DATE)
     try:
-        fits = deals_the_same(open_day(date, run.rules, source, run.relics), run)
-    except YachtError:  # the source knows other dates only
-        fits = False
-    if not fits and named is not None:
-        raise YachtError("that source does not deal the record's dice. Leave it out, or calibrate.")
-    return plan_day(date, run.rules, source if fits else record, relics=run.relics)
+        days = days_that_deal(source, sighting)
+    except YachtError:
+        if named is not None:
+            raise
+        source = load_knowledge(record)
+        days = source.days(sighting.date, sighting.rules)
+    return plan_from(source, days, new_run(sighting.rules))

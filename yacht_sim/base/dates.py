@@ -13,11 +13,12 @@ DateLike: TypeAlias = dt.date | str | int | None
 _RELATIVE = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4})")
+_OFFSET = re.compile(r"UTC([+-])([01]?\d)(?::([0-5]\d))?", re.IGNORECASE)
 
 
 def to_date(value: DateLike = None, tz: str | None = None) -> dt.date:
     """The date that `value` names; none means today, locally or in the zone `tz`."""
-    zone = _zone(tz) if tz else None
+    zone = to_zone(tz) if tz else None
     text = "today" if value is None else str(value).strip()
     if fold(text) in _RELATIVE:
         # Whole days are added to the date, not hours to the time, which daylight saving bends.
@@ -60,7 +61,11 @@ def _read(text: str, zone: dt.tzinfo | None) -> dt.date:
     return (moment.astimezone(zone) if zone and moment.tzinfo else moment).date()
 
 
-def _zone(name: str) -> dt.tzinfo:
+def to_zone(name: str) -> dt.tzinfo:
+    """A zone by its name, as `Asia/Seoul`, or by its offset, as `UTC+9` or `UTC-3:30`."""
+    if offset := _OFFSET.fullmatch(name):
+        ahead = dt.timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return dt.timezone(ahead if offset[1] == "+" else -ahead)
     try:
         return zoneinfo.ZoneInfo(name)
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from typing import Any
 
 from yacht_sim.base.errors import YachtError
@@ -16,6 +17,8 @@ _BARE_WORD = re.compile(
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse `text`, forgiving `Full House = 6` and `draw = none` their missing quotes."""
     text = re.sub(r"(?m)^```\w*$", "", text)  # pasted from a chat
+    with suppress(ValueError, RecursionError):  # the mends below could reach into a quoted text
+        return tomllib.loads(text + "\n")
     text = _SPACED_KEY.sub(lambda key: key[1] + "_".join(key[2].split()) + key[3], text)
     text = _BARE_WORD.sub(r'\1"\2"\3', text)
     try:

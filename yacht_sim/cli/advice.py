@@ -112,7 +112,11 @@ def review(
             | run_json(run)
             | review_figures(found)
             | {"decisions": [asdict(decision) for decision in found.decisions]}
-            | ({"foresight": run_json(plan.run) | {"notes": plan.notes}} if plan else {})
+            | (
+                {"foresight": run_json(plan.run) | {"trust": plan.trust, "notes": plan.notes}}
+                if plan
+                else {}
+            )
         )
     else:
         _show_review(found)
@@ -143,5 +147,7 @@ def _show_review(found: "ys.Review") -> None:
     output.paragraphs([count, verdict(found)])
     if plan := found.foresight:
         output.heading(f"\nWith foresight: {outcome(plan.run)}")
+        *notes, basis = plan.notes
+        output.paragraphs([f"Trust: {plan.trust}. {basis}"])
         show_run(plan.run)
-        output.paragraphs(plan.notes)
+        output.paragraphs(notes)

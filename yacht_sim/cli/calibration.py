@@ -12,53 +12,64 @@ from yacht_sim.cli import output
 
 def calibrate(
     seen: Annotated[
-        list[str], opt.argument("DATE=DICE...", "Dice seen on a date, or a run record's file.")
+        list[str], opt.argument("DATE=DICE...", "Dice seen on a date, a run record, or a source.")
     ],
-    save: Annotated[str | None, opt.option("FILE", "Write a finding here, for --source.")] = None,
+    save: Annotated[
+        str | None, opt.option("FILE", "Write a source here, or add to the one there.")
+    ] = None,
     relics: Annotated[
         list[str] | None, opt.option("[DATE=]2,3,2", "The relics seen, in order.")
     ] = None,
     search: Annotated[
-        bool, typer.Option(help="After the catalogue, search every 32-bit state.")
+        bool, typer.Option(help="After the plain recipes, try odd ones and every 32-bit state.")
     ] = True,
     rules: opt.Rules = None,
     workers: opt.Workers = None,
     json: opt.Json = False,
+    page: opt.Page = None,
 ) -> None:
     """Find the site's recipe from dice that you saw.
 
-    Reroll all five dice every time, and write down each roll from left to right. Twenty dice are
-    enough. The exit status is 1 when nothing is found.
+    Give records of runs, or reroll all five dice every time and write down each roll from left to
+    right. Twenty dice find a plain recipe; three whole runs settle most. The exit status is 1 when
+    no recipe is found, and the evidence is saved all the same.
 
     \b
     Examples:
       yacht-sim calibrate 2026-12-25=61166642266662454632 --save site.toml
-      yacht-sim calibrate monday.txt tuesday.txt --save site.toml
+      yacht-sim calibrate monday.txt tuesday.txt --page game.html --save site.toml
     """
-    from yacht_sim.daily.source_file import source_table
+    from yacht_sim.daily.calibration.calibrate import paragraphs
+    from yacht_sim.daily.sources.loading import load_knowledge, saved_source
+    from yacht_sim.daily.sources.source_file import source_table
 
-    if save is not None:
-        check_writable(save)
+    earlier = None if save is None else saved_source(check_writable(save))
     found = ys.calibrate(
-        _rejoined(seen), rules, relics=_relics(relics), search=search, workers=workers
+        [*_rejoined(seen), *filter(None, [earlier])],
+        rules,
+        relics=_relics(relics),
+        search=search,
+        workers=workers,
+        page=page,
     )
-    if save is not None and found.found:
+    if save is not None:
         found.save(save)
     if json:
-        table = found.source and source_table(found.source)
-        output.print_json(vars(found) | {"found": found.found, "source": table})
+        table = source_table(load_knowledge(found.evidence))
+        tables = {"source": found.source and table, "evidence": table.get("evidence", [])}
+        output.print_json(vars(found) | {"found": found.found} | tables)
     else:
-        summary, *details = repr(found).splitlines()
+        summary, *details = paragraphs(found)
         output.heading(summary)
         output.paragraphs(details)
-    if not found.found:
-        output.footnotes(["Nothing was saved."] * (save is not None))
-        raise typer.Exit(1)
+    what = "this" if found.found else "the evidence"
     output.footnotes(
-        [f"Wrote {save}. Pass it as --source, or set YACHT_SIM_SOURCE to its path."]
+        [f"Wrote {what} to {save}. Pass it as --source, or set YACHT_SIM_SOURCE to its path."]
         if save
-        else ["Add --save FILE to keep this for --source."]
+        else [f"Add --save FILE to keep {what} for --source."]
     )
+    if not found.found:
+        raise typer.Exit(1)
 
 
 def _rejoined(seen: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import figure, joined
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
-from yacht_sim.cli.runs import run_json, show_run
+from yacht_sim.cli.runs import TRUST_STYLES, run_json, show_run
 from yacht_sim.cli.saving import Saver
 
 _DAYS_LISTED = 5
@@ -26,6 +26,9 @@ def today(
     tz: opt.Zone = None,
     out: opt.Out = None,
     json: opt.Json = False,
+    record: Annotated[
+        str | None, opt.option("FILE", "A run in progress: plan the rest of it.")
+    ] = None,
 ) -> None:
     """The best line on a day's dice, and how the fair policies fare.
 
@@ -33,27 +36,27 @@ def today(
     Examples:
       yacht-sim today
       yacht-sim today --date 2026-12-25 --rules no-relics
-      yacht-sim today --source site.toml --relics 2,3,2
+      yacht-sim today --source site.toml --record run.txt
+      yacht-sim today --source mine.js:draws --relics 2,3,2
       yacht-sim today --dice 61166642266662454632
     """
+    from yacht_sim.daily.planner.plan import fair_runs, headline, played
     from yacht_sim.strategy.results import stamp
 
     if dice is not None and source is not None:
         raise YachtError("--dice and --source both say what the dice are. Give one of them.")
     saver = Saver(out)
-    stream = ys.load_source(source) if dice is None else ys.recorded_dice(dice)
-    plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz)
-    fair = {
-        name: ys.play_day(name, plan.date, plan.rules, stream, relics=relics)
-        for name in ys.POLICIES
-    }
-    fair = dict(sorted(fair.items(), key=lambda item: (-item[1].stages_cleared, -item[1].total)))
+    stream = source if dice is None else ys.recorded_dice(dice)
+    plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
+    fair = fair_runs(plan)
     if json:
         figures = ("stages_cleared", "total", "finished")
         output.print_json(
             stamp(plan.rules, policy="foresight", date=str(plan.date))
             | run_json(plan.run)
             | {
+                "trust": plan.trust,
+                "dispute": plan.dispute and asdict(plan.dispute),
                 "horizon": plan.horizon and asdict(plan.horizon),
                 "fair": [
                     {"policy": name} | {key: getattr(run, key) for key in figures}
@@ -63,14 +66,16 @@ def today(
             }
         )
     else:
-        output.heading(plan._headline())
-        show_run(plan.run)
-        output.heading("The same day without foresight")
+        *notes, basis = plan.notes
+        output.heading(headline(plan))
+        output.paragraphs([f"Trust: {plan.trust}. {basis}"], style=TRUST_STYLES[plan.trust])
+        show_run(plan.run, played(plan) if record else None)
+        output.heading(f"{'From there' if record else 'The same day'} without foresight")
         rows = [
             (name, run.stages_cleared, f"{run.total:,}", _ending(run)) for name, run in fair.items()
         ]
         output.table(("Policy", "Stages", "Total", "Result"), rows, "<>><")
-        output.paragraphs(plan.notes)
+        output.paragraphs(notes)
     saver.save(plan)
 
 
@@ -93,14 +98,17 @@ def dice(
       yacht-sim dice
       yacht-sim dice --date 2026-12-25 --count 100 --json
     """
-    day, stream = to_date(date, tz), ys.load_source(source)
-    faces, notes = ys.day_dice(day, count, stream, rules=rules), stream._caveats(day)
+    day = to_date(date, tz)
+    faces = ys.day_dice(day, count, source, rules=rules)
+    trust, basis, dispute = faces.verdict
     if json:
-        output.print_json({"date": str(day), "dice": faces, "notes": notes})
+        doubts = {"trust": trust, "dispute": dispute and asdict(dispute), "notes": [basis]}
+        output.print_json({"date": str(day), "dice": faces} | doubts)
         return
+    # A note, so that the dice alone can be piped or saved as a source.
+    output.footnotes([f"The first {len(faces):,} dice of {day}. Trust: {trust}. {basis}"])
     fives = [joined(faces[start : start + 5], "") for start in range(0, len(faces), 5)]
     print("\n".join(joined(fives[start : start + 10]) for start in range(0, len(fives), 10)))
-    output.footnotes([f"The first {len(faces):,} dice of {day}.", *notes])
 
 
 def days(

@@ -38,7 +38,13 @@ Date = Annotated[
 Zone = Annotated[str | None, option("ZONE", "The time zone of 'today', as Asia/Seoul.", "--tz")]
 Source = Annotated[
     str | None,
-    option("FILE", "A calibration, recorded dice or a run record; else $YACHT_SIM_SOURCE."),
+    option("FILE", "A calibration, dice, a run record or mine.py:draws; else $YACHT_SIM_SOURCE."),
+]
+Page = Annotated[
+    list[str] | None,
+    option(
+        "PATH", "The game's page as you saved it, searched for salts. May be repeated.", "--page"
+    ),
 ]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Out = Annotated[str | None, option("FILE", "Also write a .csv, .json or .parquet file.")]

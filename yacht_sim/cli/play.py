@@ -16,6 +16,7 @@ from yacht_sim.base.wording import plural
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.advice import show_advice
+from yacht_sim.cli.foresight import Foresight
 from yacht_sim.cli.runs import run_json, standing
 from yacht_sim.game.hands import HAND_NAMES
 
@@ -50,6 +51,10 @@ def play(
     source: opt.Source = None,
     tz: opt.Zone = None,
     json: opt.Json = False,
+    foresight: Annotated[
+        bool, opt.flag("--foresight", "Calibrate as you go, then advise the day's best line.")
+    ] = False,
+    page: opt.Page = None,
 ) -> None:
     """Play in the terminal, or follow the real game with advice.
 
@@ -60,6 +65,7 @@ def play(
       yacht-sim play
       yacht-sim play --seed random --rules no-relics
       yacht-sim play --follow --record today.txt
+      yacht-sim play --follow --foresight --source site.toml
     """
     from yacht_sim.analysis.game import read_game_seed
     from yacht_sim.strategy.results import stamp
@@ -69,9 +75,21 @@ def play(
     if record is None:
         seed = None if seed is None else str(read_game_seed(seed))
         record = _record_name(f"seed-{seed}" if seed else str(to_date(date, tz)), rules, follow)
-    game = ys.play(date, rules, source, seed=seed, follow=follow, record=record, tz=tz)
+    game = ys.play(
+        date,
+        rules,
+        source,
+        seed=seed,
+        follow=follow,
+        record=record,
+        tz=tz,
+        foresight=foresight,
+        page=page,
+    )
     with redirect_stdout(sys.stderr if json else sys.stdout):
-        _Sitting(game, objective).play(record)
+        again = [*["--foresight"] * foresight, *(["--source", source] if source else [])]
+        again += [word for path in page or () for word in ("--page", path)]
+        _Sitting(game, objective, foresight).play(record, again)
     if json:
         output.print_json(stamp(game.run.rules, seed=game.record.seed) | run_json(game.run))
 
@@ -83,14 +101,15 @@ def _record_name(dice: str, rules: str | None, follow: bool) -> str:
 
 
 class _Sitting:
-    def __init__(self, game: "ys.Game", objective: str) -> None:
+    def __init__(self, game: "ys.Game", objective: str, foresight: bool) -> None:
         self.game, self.objective = game, objective
+        self.foresight = Foresight(game) if foresight else None
 
     @property
     def following(self) -> bool:
         return self.game.record.seed is None and self.game.record.source is None
 
-    def play(self, path: str) -> None:
+    def play(self, path: str, again: list[str]) -> None:
         from yacht_sim.game.engine import outcome
 
         game = self.game
@@ -105,11 +124,16 @@ class _Sitting:
                 self._show(shown)
                 shown = game.run
             if not self._take_a_move():
-                output.say(f"\nStopped. Resume with: yacht-sim play --record {shlex.quote(path)}")
+                words = shlex.join(["--record", path, *again])
+                output.say(f"\nStopped. Resume with: yacht-sim play {words}")
                 return
         self._show(shown)
         output.heading(f"\nYou {'won' if game.run.won else 'lost'}: {outcome(game.run)}.")
         output.say(f"Review it with: yacht-sim review {shlex.quote(path)}")
+        if self.following:
+            output.say(
+                f"Keep what it shows: yacht-sim calibrate {shlex.quote(path)} --save site.toml"
+            )
         output.say("For another game, name a new --record file or use --seed random.")
 
     def _show(self, before: "ys.Run | None") -> None:
@@ -120,19 +144,27 @@ class _Sitting:
             gain = f"{play.points} x {play.multiplier:,} = {play.gain:,}"
             result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
             output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
+        if self.foresight and not run.finished:
+            self.foresight.show_news()
         if self.game.awaits == "decision":
             state = run.state
             output.paragraphs([f"\nTotal {run.total:,}; {circumstances(state)}"])
             hand = f"  {HAND_NAMES[state.hand]}, {plural(state.points, 'point')}"
             output.say(Text.assemble(output.dice_text(run.rolls[-1]), hand), style="bold")
             if self.following:
-                show_advice(self.game.hint(self.objective), _HINTED_KEEPS)
+                self._hint()
         elif self.game.awaits == "dice" and run.rolls:
             kept = output.dice_text(run.rolls[-1], run.keeps[-1])
             output.say(Text.assemble(kept, "  Reroll, then type all five or just the new dice."))
         elif self.game.awaits == "dice":
             stage, plays_left, *_ = run.situation
             output.say(f"\nStage {stage}, {plural(plays_left, 'play')} left. Type the first roll.")
+        if self.foresight and self.game.awaits in ("dice", "relic"):
+            self.foresight.show_next()
+
+    def _hint(self) -> None:
+        if not (self.foresight and self.foresight.show_next()):
+            show_advice(self.game.hint(self.objective), _HINTED_KEEPS)
 
     def _take_a_move(self) -> bool:
         """False once the player wants to stop."""
@@ -159,7 +191,7 @@ class _Sitting:
         elif word == "undo":
             self.game.undo()
         elif word == "hint":
-            show_advice(self.game.hint(self.objective), _HINTED_KEEPS)
+            self._hint()
         elif word == "help":
             output.paragraphs([_HELP])
         return word != "quit"
@@ -168,6 +200,8 @@ class _Sitting:
         game = self.game
         if typed:
             {"dice": game.roll, "decision": game.keep, "relic": game.take}[game.awaits](typed)
+        elif game.foreseen:
+            game.accept()
         elif self.following and game.awaits == "decision":
             game.keep(game.hint(self.objective).best.keep)
         else:

@@ -14,10 +14,17 @@ if TYPE_CHECKING:
     from yacht_sim.game.dice import Dice, Positions
     from yacht_sim.game.engine import Play, Run
 
+TRUST_STYLES = {"guess": "yellow", "stated": "", "disputed": "yellow", "calibrated": "green"}
 
-def show_run(run: Run) -> None:
+
+def show_run(run: Run, played: Run | None = None) -> None:
+    """A mark shows where `played`, the part that is already over, ends."""
     header = ("Play", "Dice, [kept]", "Then", "Points", "Total", "Stage")
-    output.table(header, _rows(run), "<<<>><")
+    rows = list(_rows(run))
+    if played and not played.finished:
+        done = sum(len(play.rolls) for play in played.plays) + len(played.keeps)
+        rows.insert(done, ("", "-- you are here", "", "", "", ""))
+    output.table(header, rows, "<<<>><")
 
 
 def run_json(run: Run) -> dict[str, Any]:

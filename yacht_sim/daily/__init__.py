@@ -1,1 +1,1 @@
-"""A date's dice: recipes, sources, the planner and calibration."""
+"""A date's dice: where they come from, the best line through them, and calibration."""

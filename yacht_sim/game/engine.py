@@ -181,7 +181,11 @@ def deal(run: Run, dealer: Dealer) -> Run:
 
 
 def play_run(policy: Policy, dealer: Dealer, rules: Rules) -> Run:
-    run = deal(new_run(rules), dealer)
+    return play_on(policy, dealer, new_run(rules))
+
+
+def play_on(policy: Policy, dealer: Dealer, run: Run) -> Run:
+    run = deal(run, dealer)
     while run.awaits is Awaits.DECISION:
         run = deal(run.keep(positions_of(ask(policy, run.state), run.rolls[-1])), dealer)
     return run

@@ -11,7 +11,7 @@ A line is a play, and its end confirms the last roll; `...` leaves the play open
 import datetime as dt
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from yacht_sim.base.dates import to_date
@@ -42,6 +42,7 @@ class Record:
     date: dt.date | None = None
     seed: int | None = None
     source: str | None = None
+    lines: tuple[int, ...] = field(default=(), compare=False, repr=False)  # each play's, as read
 
     def __str__(self) -> str:
         rules = self.run.rules
@@ -49,12 +50,7 @@ class Record:
         headers = {"date": self.date, "rules": preset, "seed": self.seed, "source": self.source}
         lines = [f"yacht-sim run {FORMAT}"]
         lines += [f"{key}: {value}" for key, value in headers.items() if value is not None]
-        for play in self.run.plays:
-            relic = f" relic {play.relic}" if play.relic else ""
-            lines.append(_write_play(play.rolls, play.keeps) + relic)
-        if self.run.rolls:
-            lines.append(_write_play(self.run.rolls, self.run.keeps) + " ...")
-        return "\n".join(lines) + "\n"
+        return "\n".join([*lines, *written_plays(self.run)]) + "\n"
 
     def save(self, path: PathLike) -> None:
         write_text(path, str(self))
@@ -68,18 +64,25 @@ RecordLike: TypeAlias = Record | Run | PathLike
 
 def load_record(record: RecordLike, rules: Any = None) -> Record:
     """A record from a file's path or from its text. `rules` serves if it names none."""
+    return read_record(record, rules)
+
+
+def read_record(record: RecordLike, rules: Any = None, usual: Rules | None = None) -> Record:
+    """The same, with `usual` rules for when neither the record nor the caller names any."""
     if isinstance(record, Record | Run):
         record = record if isinstance(record, Record) else Record(record)
         _agreed(record.run.rules, rules)
         return record
     if isinstance(record, str) and not is_file(record) and _is_text(record):
-        return parse_record(plain(record), rules)
+        return parse_record(plain(record), rules, usual=usual)
     text = read_typed(record)
     with located(record):
-        return parse_record(text, rules, near=record)
+        return parse_record(text, rules, near=record, usual=usual)
 
 
-def parse_record(text: str, rules: Any = None, *, near: PathLike | None = None) -> Record:
+def parse_record(
+    text: str, rules: Any = None, *, near: PathLike | None = None, usual: Rules | None = None
+) -> Record:
     """`near` is the record's own path, beside which a rules file that it names is sought."""
     headers: dict[str, Any] = {}
     plays = []
@@ -97,13 +100,25 @@ def parse_record(text: str, rules: Any = None, *, near: PathLike | None = None) 
                 plays.append((number, line))
     if not plays and not headers:
         raise YachtError("the record is empty. Write a play on each line, as: 61166 keep 666 66466")
-    run = new_run(_agreed(headers.pop("rules", None), rules))
+    own = headers.pop("rules", None)
+    run = new_run(_agreed(own, usual if own is None and rules is None else rules))
+    lines: list[int] = []
     for number, line in plays:
         with located(f"line {number}"):
             if run.rolls:
                 raise YachtError("the line before leaves its play open. Put a play on one line.")
             run = play_line(run, line)
-    return Record(run, **headers)
+        lines += [number] * (len(run.plays) + bool(run.rolls) - len(lines))
+    return Record(run, **headers, lines=tuple(lines))
+
+
+def written_plays(run: Run) -> list[str]:
+    """A record's line for each play."""
+    lines = [
+        _write_play(play.rolls, play.keeps) + (f" relic {play.relic}" if play.relic else "")
+        for play in run.plays
+    ]
+    return [*lines, _write_play(run.rolls, run.keeps) + " ..."] if run.rolls else lines
 
 
 def _is_text(record: str) -> bool:

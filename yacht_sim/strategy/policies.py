@@ -1,17 +1,12 @@
 """From whatever names a policy to the policy, and on to its table."""
 
-import importlib
-import os
-import sys
-import types
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
-from yacht_sim.base.files import decode, read_bytes, to_path
 from yacht_sim.base.names import choose
+from yacht_sim.base.user_code import load_function
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import Policy, policy_name
@@ -36,14 +31,7 @@ def load_policy(policy: PolicyLike) -> Policy:
     if not home:
         others = "module:function, or file.py:function"
         return BUILT_IN[choose(name, BUILT_IN, "policy", otherwise=others)]
-    found = vars(_load_module(home))
-    if not callable(found.get(name)):
-        functions = [key for key in found if callable(found[key]) and not key.startswith("_")]
-        if not functions:
-            raise YachtError(f"{home} defines no function. Add def {name}(state).")
-        name = choose(name, functions, f"function in {home}")
-    function: Policy = found[name]
-    return function
+    return load_function(home, name, "state", PolicyError)
 
 
 def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
@@ -83,31 +71,3 @@ def check_fit(policies: Mapping[str, Policy], rules: Rules) -> None:
     for policy in policies.values():
         if isinstance(policy, Table):
             check_same_rules(policy, rules)
-
-
-def _load_module(home: str) -> types.ModuleType:
-    is_path = home.lower().endswith(".py")
-    source = decode(read_bytes(home)) if is_path else ""
-    # As when Python runs a script, the policy's neighbours can be imported.
-    folder = str(to_path(home).resolve().parent if is_path else Path.cwd())
-    sys.path.insert(0, folder)
-    try:
-        return _run_file(source, home) if is_path else importlib.import_module(home)
-    except Exception as error:
-        raise PolicyError(
-            f"cannot load {home}: {type(error).__name__}: {error}. Check its name and its code."
-        ) from error
-    finally:
-        sys.path.remove(folder)
-
-
-def _run_file(source: str, path: str) -> types.ModuleType:
-    module = types.ModuleType(f"policy_{os.urandom(4).hex()}")
-    module.__file__ = path
-    # Registered while it runs, for dataclasses; not afterwards, so that it ships by value.
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    finally:
-        del sys.modules[module.__name__]
-    return module

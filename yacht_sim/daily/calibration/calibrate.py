@@ -1,32 +1,52 @@
-"""Calibration from end to end: the catalogue, then every state, then a salt."""
+"""Calibration from end to end: from what was seen to every theory that still fits it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import datetime as dt
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import PathLike
+from yacht_sim.base.files import PathLike, check_writable, replacing
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers
+from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined, odds, plural
-from yacht_sim.daily.calibration import catalogue, salts, states
-from yacht_sim.daily.calibration.catalogue import Candidate
-from yacht_sim.daily.calibration.evidence import Evidence, Sighting, StatedRelics, read_evidence
-from yacht_sim.daily.calibration.fits import Fit, doubts, fit_to_all
-from yacht_sim.daily.calibration.mechanics import settle
-from yacht_sim.daily.recipe import Recipe
-from yacht_sim.daily.source import Known, Source
-from yacht_sim.daily.source_file import save_source
+from yacht_sim.daily.calibration.evidence import Case, Evidence, StatedRelics, read_case
+from yacht_sim.daily.calibration.page import Clues, read_page
+from yacht_sim.daily.calibration.plainness import Plainness
+from yacht_sim.daily.calibration.relics import accounts
+from yacht_sim.daily.calibration.report import report
+from yacht_sim.daily.calibration.scouting import best_scout
+from yacht_sim.daily.calibration.search import (
+    CATALOGUE,
+    DICE_FOR_A_SEARCH,
+    EVERYTHING,
+    GLANCE,
+    Search,
+    enough_for_a_search,
+)
+from yacht_sim.daily.calibration.trial import MOST_COINCIDENCE, Fit, Trial
+from yacht_sim.daily.sources.loading import save_source, saved_source
+from yacht_sim.daily.sources.pooling import pool
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.sighting import dates_text
+from yacht_sim.daily.sources.source import Knowledge, Source
+from yacht_sim.daily.sources.theory import Theory, outputs_at
 from yacht_sim.game.rules_file import RulesLike
 
-MOST_COINCIDENCE = 1e-3  # a match likelier than this to be chance is a guess, not a finding
-DICE_FOR_A_SEARCH = 20
-_DICE_FOR_A_SEARCH_WITH_A_SECOND_DAY = 15
-_MOST_SEEDS_TO_WALK_BACK = 4
+_MOST_THEORIES = 400
+_OVERLAP_TO_EXCUSE_A_SLIP = 10
 
 
 @dataclass(frozen=True, repr=False)
 class Calibration:
-    """`status` is `every-date`, `seen-dates`, `too-few-dice` or `no-match`."""
+    """`status` is `every-date`, `seen-dates`, `too-few-dice` or `no-match`.
+
+    `source` is none unless a recipe was found. `evidence` is a source either way: what `save`
+    writes, and what a day that was seen can still be planned on.
+    """
 
     status: str
     summary: str
@@ -35,25 +55,41 @@ class Calibration:
     settled: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
     next_steps: tuple[str, ...] = ()
+    evidence: Source = field(default_factory=Knowledge)
+    slips: tuple[str, ...] = ()  # dice that were mistyped; `assumed` starts with them
 
     @property
     def found(self) -> bool:
         return self.source is not None
 
     def save(self, path: PathLike) -> None:
-        """Write the finding as a dice source. Without one there is nothing to save."""
-        if self.source is None:
-            raise YachtError(f"nothing was found to save. {self.summary} {self.next_steps[0]}")
-        save_source(self.source, path)
+        """Write a dice source, or add to the one that is there.
+
+        A file that this would not carry on whole is first copied beside itself.
+        """
+        ours, target = self.evidence, check_writable(path)
+        assert isinstance(ours, Knowledge)
+        old = saved_source(target)
+        if old and not _holds(ours, old):
+            with suppress(YachtError):
+                ours = calibrated(
+                    read_case([ours, old], ours.rules, None), Clues(), CATALOGUE
+                ).evidence
+                assert isinstance(ours, Knowledge)
+        if target.exists() and target.stat().st_size and not (old and _holds(ours, old)):
+            note(f"What {path} held is not all carried on, so it is kept as {_backed_up(target)}")
+        save_source(ours, path)
 
     def __repr__(self) -> str:
-        lines = [self.summary]
-        if self.coincidence is not None:
-            lines.append(f"Chance that this is a coincidence: {odds(self.coincidence)}.")
-        lists = {"Settled": self.settled, "Assumed": self.assumed, "Next": self.next_steps}
-        return "\n".join(
-            [*lines, *(f"{k}: {item}" for k, items in lists.items() for item in items)]
-        )
+        return joined(paragraphs(self), "\n")
+
+
+def paragraphs(found: Calibration) -> list[str]:
+    lines = [found.summary]
+    if found.coincidence is not None:
+        lines.append(f"Chance that this is a coincidence: {odds(found.coincidence)}.")
+    lists = {"Settled": found.settled, "Assumed": found.assumed, "Next": found.next_steps}
+    return [*lines, *(f"{kind}: {item}" for kind, items in lists.items() for item in items)]
 
 
 def calibrate(
@@ -63,144 +99,202 @@ def calibrate(
     relics: StatedRelics = None,
     search: bool = True,
     workers: Count | None = None,
+    page: PathLike | Iterable[PathLike] | None = None,
 ) -> Calibration:
-    """Find the recipe behind dice that you saw: `{date: dice}`, `"DATE=DICE"` or run records.
+    """Find the recipes behind dice that you saw.
 
-    With `search`, a game that is not in the catalogue is sought in every 32-bit state, which
-    takes some seconds.
+    `seen` is `{date: dice}`, or any of `"DATE=DICE"`, run records and sources, whose evidence is
+    pooled. `page` is the game's page as you saved it, which is searched for salts and constants.
+    Without `search` only plain recipes are tried; with it, finding nothing can take a minute.
     """
-    sightings, threads = read_evidence(seen, rules, relics), count_workers(workers)
-    longest, total = len(sightings[0].dice), sum(len(sighting.dice) for sighting in sightings)
-    candidates = catalogue.openings_that_match(sightings[0]) if longest >= 5 else []
-    fits = [fit for one in candidates if (fit := fit_to_all(one, sightings, sightings))]
-    if fits and fits[0].coincidence <= MOST_COINCIDENCE:
-        return _for_every_date(fits)
-    enough = longest >= DICE_FOR_A_SEARCH or (
-        longest >= _DICE_FOR_A_SEARCH_WITH_A_SECOND_DAY and total >= DICE_FOR_A_SEARCH + 5
+    case, threads = read_case(seen, rules, relics), count_workers(workers)
+    return calibrated(case, read_page(page), EVERYTHING if search else CATALOGUE, threads)
+
+
+def calibrated(case: Case, clues: Clues, depth: int, workers: int | None = None) -> Calibration:
+    sightings = sorted([*case.sightings, *case.vouched], key=lambda one: -len(one.dice))
+    trial = Trial(sightings, Plainness(clues))
+    earlier = [theory.supply for theory in case.theories if isinstance(theory.supply, Recipe)]
+    search = Search(trial, count_workers(workers), depth)
+    fits = search.run(recipe for recipe in earlier if recipe.date)
+    if fits and fits[0].recipe.date:
+        return _finding(case, trial, fits)
+    found = {fit.dates[0] for fit in fits}
+    for date in trial.first_rolls.keys() - found:  # what earlier searches found for single dates
+        alone = trial.on(date)
+        own = {t.supply for t in case.theories if t.date == date and isinstance(t.supply, Recipe)}
+        fits += alone.convincing(fit for recipe in own for fit in alone.fits(recipe))
+    return _finding(case, trial, fits) if fits else _no_recipe(case, search)
+
+
+def _finding(case: Case, trial: Trial, fits: list[Fit]) -> Calibration:
+    whole = bool(fits[0].recipe.date) and len(fits[0].dates) == len(trial.sightings)
+    in_seeds = trial.luck_in_seeds(fits[0]) if whole else 1.0
+    every_date = in_seeds <= MOST_COINCIDENCE
+    dates = sorted(trial.first_rolls if whole else {fit.dates[0] for fit in fits})
+    if every_date:
+        theories, best = _theories(case, trial, fits, None), [(trial, fits[0])]
+    else:
+        theories, best = [], []
+        for date in dates:
+            own = (
+                (trial, fits)
+                if whole
+                else (trial.on(date), [f for f in fits if f.dates[0] == date])
+            )
+            theories += _theories(case, *own, date)
+            best += [(own[0], own[1][0])] * (not whole or not best)
+    coincidence = min(1.0, sum(t.luck_in_dice(fit) for t, fit in best) + in_seeds * every_date)
+    words = report([t for t in theories if t.date == theories[0].date], trial.sightings, case.rules)
+    slips = tuple(text for own, fit in best for text in _slips(own, fit))
+    assumed = (*slips, *words.assumed)
+    source = replace(
+        _evidence(case),
+        calibrated_on=tuple(dates),
+        coincidence=coincidence,
+        assumed=assumed,
+        theories=tuple(theories),
     )
-    if not enough:
-        return _too_few(longest, fits)
-    found = _by_search(sightings, threads) if search else None
-    return found or _no_match(sightings, candidates, search)
+    recipe, steps = theories[0].supply, ()
+    assert isinstance(recipe, Recipe)
+    described = recipe.describe(theories[0].layout.counters)
+    summary = f"Found the recipe for every date: {described}."
+    if not every_date:
+        summary = f"Found the dice of {joined(dates, ', ')} only: {described}."
+        steps = (_towards_every_date(trial),)
+    status = "every-date" if every_date else "seen-dates"
+    settled = tuple(words.settled)
+    return Calibration(status, summary, source, coincidence, settled, assumed, steps, source, slips)
 
 
-def _by_search(sightings: Sequence[Sighting], workers: int) -> Calibration | None:
-    first, *others = sightings
-    for seeds in states.search_states(first, workers):
-        for fits in _salted_fits(seeds, first, others, workers) if others else ():
-            if fits and fits[0].coincidence <= MOST_COINCIDENCE:
-                return _for_every_date(fits)
-        if len(first.dice) >= DICE_FOR_A_SEARCH:
-            return _for_seen_dates(seeds[0], sightings, workers)
-    return None
+def _theories(case: Case, trial: Trial, fits: list[Fit], date: dt.date | None) -> list[Theory]:
+    found = [replace(account.theory, date=date) for account in accounts(trial, fits)]
+    if case.vouched:  # what that calibration settled is likelier than the rest, though unproven
+        found.sort(key=lambda theory: theory.layout != case.theories[0].layout)
+    pairs = zip(fits[0].dates, trial.sightings, strict=True)
+    first = fits[0].recipe.date
+    shifts = {(day - one.date).days + (first.day_shift if first else 0) for day, one in pairs}
+    # A game that was a day off at one hour need not be at another.
+    order = [*shifts, 0] if len(shifts) == 1 else [0, *shifts]
+    shifted = [_shifted(t, shift) for shift in order for t in found] if shifts != {0} else found
+    return list(dict.fromkeys(shifted))[:_MOST_THEORIES]
 
 
-def _salted_fits(
-    seeds: list[Recipe], first: Sighting, others: list[Sighting], workers: int
-) -> Iterator[list[Fit]]:
-    """The salted recipes that deal the other days too, for each number of skipped draws."""
-    tried = 0
-    for skip in range(catalogue.MAX_SKIP + 1):
-        recipes = sorted(
-            (r for seed in seeds for r in salts.salted(seed, first.date)), key=salts.oddity
+def _shifted(theory: Theory, shift: int) -> Theory:
+    def moved(recipe: Recipe) -> Recipe:
+        return replace(recipe, date=recipe.date and replace(recipe.date, day_shift=shift))
+
+    assert isinstance(theory.supply, Recipe)
+    own = theory.relic_recipe
+    return replace(theory, supply=moved(theory.supply), relic_recipe=own and moved(own))
+
+
+def _slips(trial: Trial, fit: Fit) -> list[str]:
+    return [
+        f"{sighting.name_die(die)} was mistyped: it reads {sighting.dice[die]}, and the recipe "
+        f"deals {dealt}."
+        for number, die, dealt in fit.slips
+        for sighting in [trial.sightings[number]]
+    ]
+
+
+def _towards_every_date(trial: Trial) -> str:
+    if len(trial.first_rolls) == 1:
+        return "Add the dice of a second day, best from another month, to get every date."
+    return (
+        "No salt that could be trusted ties the days together. Check their dice and dates, give "
+        "the game's saved page with --page, or calibrate each day as it comes."
+    )
+
+
+def _evidence(case: Case) -> Knowledge:
+    return Knowledge(evidence=case.sightings, relics=case.relics, rules=case.rules)
+
+
+def _no_recipe(case: Case, search: Search) -> Calibration:
+    trial, source = search.trial, _evidence(case)
+    if not case.sightings:
+        raise YachtError("that source keeps no dice, and its recipe no longer fits. Give dice.")
+    pools = pool(case.sightings)
+    for (one, die), (other, its) in pools[0].clashes.values():
+        if pools[0].overlap < _OVERLAP_TO_EXCUSE_A_SLIP * len(pools[0].clashes):
+            raise YachtError(
+                f"{one.date} is given twice, with dice that no game could deal: {one.name_die(die)} "
+                f"is a {one.dice[die]}, and {other.name_die(its)} is a {other.dice[its]}. Correct "
+                "one, or check their dates."
+            )
+    longest = len(trial.anchor.dice)
+    if not enough_for_a_search(trial):
+        summary = f"Too few dice: {plural(longest, 'die', 'dice')} cannot single out a recipe."
+        step = (
+            f"Give at least {DICE_FOR_A_SEARCH} dice from one day: {DICE_FOR_A_SEARCH - longest} "
+            "more. Write down every roll from left to right."
         )
-        ranked = (Candidate(recipe, n, n) for n, recipe in enumerate(recipes, tried + 1))
-        yield [fit for one in ranked if (fit := fit_to_all(one, [*others, first], others))]
-        tried += len(recipes)
-        if len(seeds) > _MOST_SEEDS_TO_WALK_BACK or skip == catalogue.MAX_SKIP:
-            return
-        seeds = [
-            replace(seed, add=earlier, skip=skip + 1)
-            for seed in seeds
-            for earlier in states.seeds_a_draw_earlier(seed.generator, seed.add, workers)
-        ]
-
-
-def _for_every_date(fits: list[Fit]) -> Calibration:
-    best = fits[0]
-    summary = f"Found the recipe for every date: {best.recipe.describe()}."
-    return _finding("every-date", summary, best, best.recipe, doubts(best, fits), ())
-
-
-def _for_seen_dates(recipe: Recipe, sightings: Sequence[Sighting], workers: int) -> Calibration:
-    first, *others = sightings
-    days, uses = {first: recipe}, first.uses_that_fit(recipe)
-    for other in (other for other in others if len(other.dice) >= DICE_FOR_A_SEARCH):
-        for seeds in states.search_states(other, workers, [recipe.generator]):
-            if fitting := [use for use in other.uses_that_fit(seeds[0]) if use in uses]:
-                days[other], uses = seeds[0], fitting
-                break
-    chance = sum(len(day.distinct_layouts) * 6.0 ** -len(day.dice) for day in days)
-    dates = joined(sorted(day.date for day in days), ", ")
-    step = (
-        "No prefix or constant that could be trusted ties the days together. Check their dice "
-        "and dates, add a third day, or calibrate each day as it comes."
-        if others
-        else "Add the dice of a second day, best from another month, to get every date."
-    )
-    summary = f"Found the dice of {dates} only: {recipe.describe()}."
-    fit = Fit(days, uses, states.STATES_SEARCHED * chance)
-    return _finding("seen-dates", summary, fit, None, [], (step,))
-
-
-def _finding(
-    status: str,
-    summary: str,
-    fit: Fit,
-    recipe: Recipe | None,
-    open_points: list[str],
-    next_steps: tuple[str, ...],
-) -> Calibration:
-    mechanics = settle(fit.days, fit.uses)
-    assumed = (*open_points, *mechanics.assumed)
-    known = {
-        day.date: Known((), day.relics, None if recipe else its_own)
-        for day, its_own in fit.days.items()
-        if day.relics or not recipe
-    }
-    dates = tuple(sorted(day.date for day in fit.days))
-    source = Source(recipe, mechanics.draws, dict(known.items()), dates, fit.coincidence, assumed)
-    settled = tuple(mechanics.settled)
-    return Calibration(status, summary, source, fit.coincidence, settled, assumed, next_steps)
-
-
-def _too_few(longest: int, fits: list[Fit]) -> Calibration:
-    summary = f"Too few dice: {plural(longest, 'die', 'dice')} cannot single out a recipe."
-    if fits:
-        summary += f" The first that fits may well be chance ({fits[0].recipe.describe()})."
-    elif longest >= 5:
-        summary = (
-            f"No match among the {catalogue.size():,} recipes of the catalogue, and {longest} "
-            "dice are too few for the search of every state."
-        )
-    step = (
-        f"Give at least {DICE_FOR_A_SEARCH} dice from one day: {DICE_FOR_A_SEARCH - longest} more. "
-        "Reroll all five each time, and write down every roll from left to right."
-    )
-    return Calibration(
-        "too-few-dice", summary, None, fits[0].coincidence if fits else None, next_steps=(step,)
-    )
-
-
-def _no_match(
-    sightings: Sequence[Sighting], candidates: list[Candidate], searched: bool
-) -> Calibration:
-    where = f" or the {states.STATES_SEARCHED:,} generator states" * searched
+        return Calibration("too-few-dice", summary, next_steps=(step,), evidence=source)
+    last = max(sighting.date for sighting in case.sightings)
+    days = source.days(last, case.rules)
+    words = report([day.theory for day in days], case.sightings, case.rules)
+    slips = [
+        f"{one.name_die(die)} or {other.name_die(its)} was mistyped, so that die is not used."
+        for (one, die), (other, its) in pools[0].clashes.values()
+    ]
     steps = [
+        *_suspects(search),
         "Check the dice: they must start at the run's first roll, each roll from left to right. "
         "If you kept any, give a run record instead.",
-        *["Allow the search of every state."] * (not searched),
-        "The game's stream is the same for everyone, so you can still plan from what you saw: "
-        "yacht-sim today --dice DICE",
+        *["Allow the search of every state."] * (search.depth < EVERYTHING),
+        *["Save the game's page from your browser, and give it with --page."]
+        * (not trial.plainness.clues.texts),
+        "The dice are the same for everyone, so you can still plan on those that were seen: "
+        "yacht-sim today --source with the saved file, or yacht-sim today --dice DICE",
+        best_scout(days),
     ]
-    for count in range(len(sightings[0].dice), 9, -1):
-        start = replace(sightings[0], dice=sightings[0].dice[:count])
-        fits = [fit for one in candidates if (fit := fit_to_all(one, [start], [start]))]
-        if fits and fits[0].coincidence <= MOST_COINCIDENCE:
-            suspect = "the other days" if start == sightings[0] else f"die {count + 1}"
-            steps.insert(
-                0, f"The first {count} dice of {start.date} fit a recipe. Check {suspect}."
-            )
-            break
-    summary = f"No match among the {catalogue.size():,} recipes of the catalogue{where}."
-    return Calibration("no-match", summary, next_steps=tuple(steps))
+    summary = f"No match: no recipe that was tried deals the dice of {dates_text(case.sightings)}."
+    assumed = (*slips, *words.assumed)
+    return Calibration(
+        "no-match",
+        summary,
+        None,
+        None,
+        tuple(words.settled),
+        assumed,
+        tuple(steps),
+        source,
+        tuple(slips),
+    )
+
+
+def _suspects(search: Search) -> list[str]:
+    """A plain recipe that deals the start of the evidence points at where it goes wrong."""
+    trial, anchor = search.trial, search.trial.anchor
+    if len(trial.sightings) > 1:
+        alone = Search(Trial([anchor], trial.plainness), search.workers, GLANCE).run()
+        if alone:
+            return [
+                f"The run of {anchor.date} fits a recipe. Check the other runs and their dates."
+            ]
+    start = Trial([replace(anchor, dice=anchor.dice[:15])], trial.plainness)
+    fits = Search(start, search.workers, GLANCE).run()
+    if not fits or len(anchor.dice) <= 15:
+        return []
+    layout, recipe = fits[0].layout, fits[0].recipe
+    dealt = recipe.faces(outputs_at(recipe, anchor.date, anchor.placed(layout).dice)).tolist()
+    wrong = [n for n, face in enumerate(dealt) if face != anchor.dice[n]]
+    return [f"The first {n} dice fit a recipe. Check {anchor.name_die(n)}." for n in wrong[:1]]
+
+
+def _holds(new: Knowledge, old: Knowledge) -> bool:
+    """Whether `new` has all the evidence of `old`, and a recipe for any date that it had one for."""
+    kept = all(any(one.extends(seen) for one in new.evidence) for seen in old.evidence)
+    dates = {theory.date for theory in new.theories}
+    covered = None in dates or all(theory.date in dates for theory in old.theories)
+    known = set(new.calibrated_on) >= set(old.calibrated_on)
+    return kept and covered and known and (old.coincidence is not None or not old.theories)
+
+
+def _backed_up(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.bak{n or ''}") for n in range(10_000))
+    backup = next(name for name in names if not name.exists())
+    with replacing(backup) as draft:
+        shutil.copyfile(path, draft)
+    return backup

@@ -1,86 +1,291 @@
-"""Trying every recipe that can be put together from the known parts."""
+"""Every recipe that the known parts can make, in boxes from the likeliest to the least.
 
+Each part's choices come in *tiers*, and a *box* is one tier of each. The whole is far too large to
+try, so boxes are ordered by the chance of holding a game's recipe over the time that they take.
+"""
+
+import datetime as dt
 import functools
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from yacht_sim.daily.calibration.evidence import Sighting
-from yacht_sim.daily.generators import GENERATORS
-from yacht_sim.daily.hashes import HASHES, NUMBER_HASHES, UNHASHED_TEXT
-from yacht_sim.daily.recipe import Recipe, face_mappings
-from yacht_sim.daily.spellings import NUMERIC_SPELLINGS, SPELLINGS
+from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.calibration.sifting import OWN, Dealer, Shape
+from yacht_sim.daily.calibration.vocabulary import Tail, unique
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.sources.spellings import Spelling
+from yacht_sim.daily.sources.steps import MERSENNE, Step
 
-DAY_SHIFTS = (0, -1, 1)
-MAX_SKIP = 5
+Choice = TypeVar("Choice")
 
-_RESEEDINGS = (("", 0), *product("+:-", (0, 1)))
+NEAR = 96  # the page's clues that are taken as likely
+SKIPS = (1, 2, 3, 4, 5, 10, 12, 15, 20)
 
-
-class Candidate(NamedTuple):
-    """A recipe, and how many were tried that are no less likely: in all, and on its generator."""
-
-    recipe: Recipe
-    tried: int
-    tried_on_generator: int
-
-
-def seedings() -> Iterator[Recipe]:
-    """Every pairing of a date's spelling and a hash that fit together."""
-    for spelling, name in product(SPELLINGS, HASHES):
-        if name not in NUMBER_HASHES or spelling in NUMERIC_SPELLINGS:
-            yield Recipe(spelling, name)
+_PLAIN_CUTS = ("unsigned", "abs", "31-bit")
+_RARE_CUTS = (
+    (Step("halve"),),
+    (Step("mod", MERSENNE),),
+    (Step("abs"), Step("mod", MERSENNE)),
+    (Step("signed"), Step("park-miller")),
+    (Step("mod", MERSENNE - 1), Step("add", 1)),
+    (Step("abs"), Step("mod", MERSENNE - 1), Step("add", 1)),
+)
+_MURMUR3, _GOLDEN = (Step("murmur3"),), (Step("times2654435761"),)
+_LOSSY_GOLDEN = (Step("times2654435761-lossy"),)
 
 
-def openings_that_match(sighting: Sighting) -> list[Candidate]:
-    """The recipes that deal the sighting's first five dice, the plainest first."""
-    wanted, found = bytes(sighting.dice[:5]), []
-    outputs = functools.cache(lambda name, seed: GENERATORS[name].values(seed, MAX_SKIP + 5))
-    for (each_play, first_play), shift, seeding in product(_RESEEDINGS, DAY_SHIFTS, seedings()):
-        seeding = replace(seeding, day_shift=shift, each_play=each_play, first_play=first_play)
-        tweak = f"{each_play}{first_play}" if each_play else ""
-        if not seeding.takes(tweak):
+@dataclass(frozen=True, eq=False)
+class Tier(Generic[Choice]):
+    chance: float
+    choices: Sequence[Choice]
+    each_die: bool = False  # for tails and constants: the last counter is the die's
+    first: int = 0  # for the constants of each die: what that counter starts from
+
+
+class Box(NamedTuple):
+    dates: Tier[Spelling]
+    salts: Tier[tuple[str, str]]
+    tails: Tier[Tail]
+    hashes: Tier[str]
+    constants: Tier[int]
+    shapes: Tier[Shape]
+    dealers: Tier[Dealer]
+
+    @property
+    def hash_nanoseconds(self) -> float:
+        """For one date and salt, with all its tails and hashes."""
+        each = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(self.hashes.choices[0], 2)
+        each *= 8 if "lossy" in self.hashes.choices[0] else 1
+        each *= 4 if self.tails.each_die else 1
+        return len(self.hashes.choices) * (50 + each * len(self.tails.choices))
+
+    @property
+    def sift_nanoseconds(self) -> float:
+        """For the same."""
+        sizes = (self.tails, self.hashes, self.constants, self.shapes)
+        packed = self.hashes.choices[0] == UNHASHED_TEXT
+        each = 2 if packed else _dealing_nanoseconds(self.dealers)
+        each += 2 if self.tails.each_die or self.constants.each_die else 0.3
+        return float(functools.reduce(lambda size, tier: size * len(tier.choices), sizes, each))
+
+    @property
+    def seconds(self) -> float:
+        heads = len(self.dates.choices) * len(self.salts.choices)
+        return 1e-4 + heads * (self.hash_nanoseconds / 2 + self.sift_nanoseconds) / 1e9
+
+    @property
+    def chance(self) -> float:
+        return float(functools.reduce(lambda chance, tier: chance * tier.chance, self, 1.0))
+
+
+NO_SALT, NO_TAIL = Tier(0.45, [("", "")]), Tier(0.7, [Tail()])
+NO_CONSTANT: Tier[int] = Tier(0.8, [0])
+
+
+def boxes(
+    dates: Sequence[dt.date],
+    clues: Clues,
+    dealer: Dealer | None = None,
+    offsets: Sequence[int] = (),
+) -> list[Box]:
+    """The most promising first. A known `dealer` leaves just a first seed to explain, and
+    `offsets` are what counters may have put into that."""
+    known = None if dealer is None else [Tier(1.0, (dealer,))]
+    constants = [NO_CONSTANT, *_constant_tiers(clues, dealer is None)]
+    constants += [Tier(0.8, offsets)] if offsets else []
+    tails = [NO_TAIL] if known else [NO_TAIL, *_tail_tiers(clues)]
+    salts, spellings = [NO_SALT, *_salt_tiers(clues)], _date_tiers(dates, clues)
+    found = []
+    for hashes, dealers, own in product(_HASH_TIERS, known or _DEALER_TIERS, constants):
+        kind, generator = hashes.choices[0], dealers.choices[0].generator
+        if kind == UNHASHED_TEXT and (generator != "seedrandom" or own is not NO_CONSTANT):
             continue
-        seed = seeding.seed(sighting.date, tweak)
-        for dealer in _dealers(seeding.hash == UNHASHED_TEXT):
-            faces = dealer.faces(outputs(dealer.generator, seed)).tobytes()
-            if wanted in faces:
-                recipe = replace(seeding, generator=dealer.generator, face=dealer.face)
-                skips = [n for n in range(MAX_SKIP + 1) if faces.startswith(wanted, n)]
-                found += [replace(recipe, skip=skip) for skip in skips]
-    return [_candidate(recipe) for recipe in sorted(found, key=_oddities)]
+        if kind == UNHASHED_TEXT:
+            dealers = _only_seedrandom(dealers)
+        shapes = _shape_tiers(kind, GENERATORS[generator].wraps, own is not NO_CONSTANT)
+        texts: tuple[Any, ...] = spellings, salts, [NO_TAIL] if own.each_die else tails
+        if kind == NO_HASH:
+            texts = [_numeric(tier) for tier in spellings], [NO_SALT], [NO_TAIL]
+        found += map(Box._make, product(*texts, [hashes], [own], shapes, [dealers]))
+    found = [box for box in found if box.dates.choices and box.chance > 1e-8]
+    return sorted(found, key=lambda box: box.seconds / box.chance)
 
 
-def size(*, plain: bool = False) -> int:
-    """How many recipes there are. A plain one has no skip, no shift and one stream."""
-    return _sizes(plain).total()
+def _date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
+    common, last = words.SPELLINGS[: len(words.COMMON_FORMS)], max(dates)
+    days = (words.FIRST_LAUNCH + dt.timedelta(n) for n in range((last - words.FIRST_LAUNCH).days))
+    new_years = (dt.date(year, 1, 1) for year in (2000, *range(2020, min(last.year, 2040) + 1)))
+    tiers = [
+        (0.5, common),
+        (0.35, words.SPELLINGS),
+        (0.02, [replace(one, day_shift=shift) for one in common for shift in (-1, 1)]),
+        (0.04, words.since([*new_years, *clues.dates[:8]])),
+        (0.03, words.ZONED_SPELLINGS),
+        (0.005, [replace(one, day_shift=shift) for one in words.SPELLINGS for shift in (-1, 1)]),
+        (0.02, words.since(day for _, day in zip(range(5000), days, strict=False))),
+    ]
+    # Of spellings that these dates cannot tell apart, one is tried and the rest join it later.
+    written: dict[tuple[str, ...], Spelling] = {}
+    return [
+        Tier(chance, [s for s in some if written.setdefault(tuple(map(s.spell, dates)), s) is s])
+        for chance, some in [(c, [replace(s) for s in some]) for c, some in tiers]
+    ]
+
+
+@functools.lru_cache(maxsize=16)
+def _numeric(tier: Tier[Spelling]) -> Tier[Spelling]:
+    return Tier(tier.chance, [spelling for spelling in tier.choices if spelling.numeric])
+
+
+def _salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
+    gaps, names, near = words.SEPARATORS, words.SALT_WORDS, clues.texts[:NEAR]
+    alike, pairs = [(gap, gap) for gap in gaps[:9]], [run for run in clues.runs if len(run) == 2]
+    return _fresh(
+        (0.2, words.one_sided(names[:7], gaps[:5])),
+        (0.1, words.one_sided(names, gaps)),
+        (0.04, words.two_sided(names[:7], alike[:7])),
+        (0.03, words.two_sided(names[:20], alike)),
+        (0.01, words.two_sided(names[:10], product(gaps[:7], repeat=2))),
+        (0.005, words.two_sided(names, alike)),
+        (0.3, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
+        (0.1, words.one_sided(near, gaps[:9])),
+        (0.06, words.two_sided(near[:48], [("", "")])),
+        (0.03, _joined(near[:24], gaps[:7])),
+        (0.1, [*words.one_sided(clues.texts[:3000], [""]), *pairs[:3000]]),
+        (0.04, words.one_sided(clues.texts[:3000], gaps[:7])),
+        (0.02, [*words.one_sided(clues.texts, [""]), *pairs]),
+    )
+
+
+def _joined(texts: Sequence[str], gaps: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Two texts of the page, either of which may be a variable that a separator stands beside."""
+    for before, after, gap in product(texts, texts, gaps):
+        yield from ((before + gap, gap + after), (before + gap, after), (before, gap + after))
+
+
+def _tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
+    gaps, vocabularies = words.SEPARATORS, words.COUNTER_WORDS
+    in_page = [*((text,) for text in clues.texts[: NEAR // 2]), *clues.runs[:NEAR]]
+    for each_die, share in ((False, 1.0), (True, 0.25)):
+        labellings = [
+            (0.08, words.bare_labels(gaps[:4], each_die), False),
+            (0.03, words.bare_labels(gaps, each_die), True),
+            (0.04, words.worded_labels(vocabularies[:2], gaps[:4], each_die), False),
+            (0.025, words.worded_labels(vocabularies[:4], gaps[:9], each_die), True),
+            (0.005, words.worded_labels(vocabularies, gaps[:9], each_die), False),
+            (0.03, iter(in_page), True),
+        ]
+        for tier in _fresh(*((c * share, words.tails(x, mixed=m)) for c, x, m in labellings)):
+            by_length = sorted(
+                tier.choices, key=lambda tail: sum(map(len, tail.labels)) + len(tail.labels)
+            )
+            yield Tier(tier.chance, by_length, each_die)
+
+
+def _constant_tiers(clues: Clues, each_die: bool) -> list[Tier[int]]:
+    """A salt, or what counters that start from 1 put into the first seed."""
+    likely = [(0.08, words.CONSTANTS), (0.1, clues.numbers[:NEAR])]
+    tiers = _fresh(
+        *likely,
+        (0.02, range(1, 2**11)),
+        (0.02, clues.numbers[:3000]),
+        (0.01, range(2**11, 2**15)),
+    )
+    tiers += [Tier(0.01, range(2**15, 2**18)), Tier(0.005, range(2**18, 2**21))]
+    factors = _fresh((0.025, words.CONSTANTS[:16]), (0.015, words.CONSTANTS), (0.02, likely[1][1]))
+    for tier, first in product(factors if each_die else (), (0, 1)):
+        tiers.append(Tier(tier.chance / 2, tier.choices, True, first))
+    return tiers
 
 
 @functools.cache
-def _dealers(text_seed: bool) -> list[Recipe]:
-    names = ["seedrandom"] if text_seed else GENERATORS
-    return [Recipe(generator=name, face=face) for name in names for face in face_mappings(name)]
+def _shape_tiers(hashing: str, wraps: bool, with_a_constant: bool) -> list[Tier[Shape]]:
+    """A generator that `wraps` cannot tell a signed seed, or a wider one, from an unsigned."""
+    if hashing == UNHASHED_TEXT:
+        return [Tier(1.0, ((Step("unsigned"),),))]
+    cuts: list[Shape] = [(Step(name),) for name in _PLAIN_CUTS]
+    cuts += [] if wraps else [(Step("signed"),), *[()] * (hashing == NO_HASH)]
+    numeric = hashing == NO_HASH
+    scrambles = [_MURMUR3, *([_GOLDEN, _LOSSY_GOLDEN, _GOLDEN + _MURMUR3] if numeric else [])]
+    scrambled = [scramble + cut for scramble in scrambles for cut in cuts]
+    if with_a_constant:
+        return [
+            Tier(0.75, unique(_with_a_constant(cuts, wraps))),
+            Tier(0.4 if numeric else 0.15, unique(_with_a_constant(scrambled, wraps))),
+        ]
+    rare = [*_RARE_CUTS, *(scramble + cut for scramble in scrambles[:2] for cut in _RARE_CUTS)]
+    rare += (
+        [] if numeric else [scramble + cut for scramble in (_GOLDEN, _LOSSY_GOLDEN) for cut in cuts]
+    )
+    return [
+        Tier(0.8, tuple(cuts)),
+        Tier(0.4 if numeric else 0.15, tuple(scrambled)),
+        Tier(0.02 if wraps else 0.1, tuple(rare)),
+    ]
 
 
-@functools.cache
-def _sizes(plain: bool) -> Counter[str]:
-    sizes: Counter[str] = Counter()
-    for seeding in seedings():
-        reseedings = sum(seeding.takes(each_play) for each_play, _ in _RESEEDINGS)
-        variants = 1 if plain else reseedings * len(DAY_SHIFTS) * (MAX_SKIP + 1)
-        for dealer in _dealers(seeding.hash == UNHASHED_TEXT):
-            sizes[dealer.generator] += variants
-    return sizes
+def _with_a_constant(shapes: Iterable[Shape], wraps: bool) -> Iterator[Shape]:
+    for shape, name in product(shapes, ("add", "xor")):
+        wrapped = shape[-1:] == (Step("unsigned"),)
+        for at in range(len(shape) + (not (wrapped and wraps))):
+            yield (*shape[:at], Step(name, OWN), *shape[at:])
 
 
-def _oddities(recipe: Recipe) -> int:
-    return bool(recipe.skip) + bool(recipe.day_shift) + bool(recipe.each_play)
+def _fresh(*tiers: tuple[float, Iterable[Any]]) -> list[Tier[Any]]:
+    """The tiers, each without what an earlier one holds."""
+    taken: set[Any] = set()
+    found = []
+    for chance, choices in tiers:
+        if new := [choice for choice in unique(choices) if choice not in taken]:
+            taken.update(new)
+            found.append(Tier(chance, new))
+    return found
 
 
-def _candidate(recipe: Recipe) -> Candidate:
-    sizes = _sizes(plain=not _oddities(recipe))
-    # Recipes with the other face mapping cannot share a state by chance.
-    on_generator = sizes[recipe.generator] // len(face_mappings(recipe.generator))
-    return Candidate(recipe, sizes.total(), on_generator)
+@functools.lru_cache(maxsize=64)
+def _dealing_nanoseconds(tier: Tier[Dealer]) -> float:
+    return sum(dealer.nanoseconds for dealer in tier.choices)
+
+
+@functools.lru_cache(maxsize=16)
+def _only_seedrandom(tier: Tier[Dealer]) -> Tier[Dealer]:
+    return Tier(tier.chance, tuple(d for d in tier.choices if d.generator == "seedrandom"))
+
+
+def _dealer_tiers() -> Iterator[Tier[Dealer]]:
+    """Within a tier, all generators wrap their seed or none does."""
+    common = ("lcg-1664525", "lcg-1103515245", "xorshift32", "splitmix32", "splitmix32-murmur")
+    groups = [
+        (0.72, ["mulberry32"]),
+        (0.07, [*common, "mwc"]),
+        (0.07, [name for name in GENERATORS if "lcg" in name and not GENERATORS[name].wraps]),
+        (0.025, ["sfc32", "sfc32-early", "sfc32-padded", "sfc32-padded-early"]),
+        (0.035, ["sine"]),
+        (0.02, ["seedrandom"]),
+        (0.01, ["seedrandom-string"]),
+    ]
+    listed = {name for _, names in groups for name in names}
+    for chance, names in [*groups, (0.03, [name for name in GENERATORS if name not in listed])]:
+        yield Tier(chance, tuple(map(Dealer, names)))
+        if GENERATORS[names[0]].modulus > 1:
+            yield Tier(chance / 8, tuple(Dealer(name, "modulo") for name in names))
+        skips = SKIPS[:5] if "seedrandom" in names[0] else SKIPS
+        yield Tier(chance / 40, tuple(Dealer(name, "floor", n) for name in names for n in skips))
+        if GENERATORS[names[0]].modulus > 1:
+            skipping = (Dealer(name, "modulo", n) for name in names for n in skips[:5])
+            yield Tier(chance / 320, tuple(skipping))
+
+
+_DEALER_TIERS = list(_dealer_tiers())
+_HASH_TIERS = [
+    Tier(0.65, tuple(TEXT_HASHES)[:4]),
+    Tier(0.12, tuple(TEXT_HASHES)[4:7]),
+    Tier(0.04, tuple(TEXT_HASHES)[7:9]),
+    Tier(0.005, tuple(TEXT_HASHES)[9:]),
+    Tier(0.45, (NO_HASH,)),
+    Tier(1.0, (UNHASHED_TEXT,)),
+]

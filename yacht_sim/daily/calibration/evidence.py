@@ -1,150 +1,138 @@
-"""What a player saw on each date, and whether a recipe would have dealt it."""
+"""From whatever a player gives `calibrate` to sightings, and what earlier sources knew."""
 
 import datetime as dt
-import functools
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import is_file
-from yacht_sim.daily.day import Day, open_day
-from yacht_sim.daily.draws import Draws, play_width
-from yacht_sim.daily.recipe import Recipe
-from yacht_sim.daily.source import Known, Source
-from yacht_sim.game.dice import DiceLike, Faces, read_faces
-from yacht_sim.game.engine import Awaits, Run, play_run, retrace, thrown_dice
-from yacht_sim.game.record import Record, RecordLike, load_record
+from yacht_sim.base.files import is_file, read_typed
+from yacht_sim.daily.sources.functions import names_code
+from yacht_sim.daily.sources.loading import IS_TOML, load_knowledge
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct, sighting_of
+from yacht_sim.daily.sources.source import Knowledge, Source, bare_dice, check_relics
+from yacht_sim.daily.sources.theory import Seen, Theory
+from yacht_sim.game.dice import DiceLike, read_faces
+from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
-Evidence: TypeAlias = Mapping[Any, DiceLike] | Iterable[RecordLike] | RecordLike
+Evidence: TypeAlias = Mapping[Any, DiceLike] | Iterable[RecordLike | Source] | RecordLike | Source
 StatedRelics: TypeAlias = Mapping[Any, Iterable[int] | str] | Iterable[int] | str | None
-Layout: TypeAlias = tuple[tuple[int, int], ...]  # (position in the stream, face)
 
 MAX_DICE = 5000
 
-# The ways in which a run can use the stream, as far as its dice can show.
-USES = tuple(
-    Draws(kept_dice_draw, relics)
-    for relics in ("own-stream", "dice-stream")
-    for kept_dice_draw in (False, True)
-)
-
 
 @dataclass(frozen=True)
-class Sighting:
-    """One date's dice in the order thrown. Without a record, every die was rerolled."""
+class Case:
+    """All that a calibration starts from."""
 
-    date: dt.date
     rules: Rules
-    dice: Faces
-    relics: tuple[int, ...] = ()
-    recorded: Run | None = None
-
-    def layout(self, draws: Draws, reseeded: bool = False) -> Layout:
-        """Where the dice lay in the stream, if the game uses it in this way."""
-        if self.recorded is None and not draws.per_relic:
-            return tuple(enumerate(self.dice))
-        points = [point for point in self._points if point.awaits is Awaits.DICE]
-        places = [place for point in points for place in draws.next_throw(point, reseeded)]
-        places += range(places[-1] + 1, places[-1] + 1 + len(self.dice))
-        return tuple(zip(places, self.dice, strict=False))
-
-    def relic_positions(self, draws: Draws) -> list[int]:
-        points = [point for point in self._points if point.awaits is Awaits.RELIC]
-        return [draws.play_start(point, reseeded=False) for point in points]
-
-    def uses_that_fit(self, recipe: Recipe) -> list[Draws]:
-        reseeded, width = bool(recipe.each_play), play_width(self.rules)
-        layouts = self._layouts[reseeded]
-        length = 1 + max(layout[-1][0] for layout in layouts.values())
-        faces = recipe.faces(recipe.values(self.date, length, width)).tolist()
-        return [
-            draws
-            for draws, layout in layouts.items()
-            if all(faces[place] == face for place, face in layout)
-        ]
+    sightings: tuple[Sighting, ...]
+    earlier: tuple[Knowledge, ...] = ()
+    relics: Mapping[dt.date, tuple[int, ...]] = field(default_factory=dict)
 
     @property
-    def distinct_layouts(self) -> set[Layout]:
-        return set(self._layouts[False].values())
+    def theories(self) -> list[Theory]:
+        return [t for one in self.earlier for t in one.theories if isinstance(t.supply, Recipe)]
 
-    @functools.cached_property
-    def _layouts(self) -> dict[bool, dict[Draws, Layout]]:
-        return {
-            reseeded: {d: self.layout(d, reseeded) for d in USES if not (reseeded and d.per_relic)}
-            for reseeded in (False, True)
-        }
+    @property
+    def vouched(self) -> list[Sighting]:
+        """Format 1 kept a calibration's dates but not its dice. Its first plays stand in for them."""
+        seen, found = {sighting.date for sighting in self.sightings}, []
+        for source in self.earlier:
+            for date in set(source.calibrated_on) - {one.date for one in source.evidence}:
+                known = [t for t in source.theories if t.date in (date, None)]
+                if known and isinstance(recipe := known[-1].supply, Recipe):
+                    streams = known[-1].layout.streams(self.rules, 1, 15 if recipe.date else 30)
+                    dice = tuple(recipe.faces(recipe.outputs(date, streams)).tolist())
+                    if known[-1].layout.relics_follow_dice:
+                        dice = dice[: 5 * self.rules.rerolls + 5]
+                    found += [Sighting(date, self.rules, dice)] * (
+                        date not in seen or not recipe.date
+                    )
+        return sorted(found, key=lambda sighting: sighting.date)
 
-    @functools.cached_property
-    def _points(self) -> list[Run]:
-        run = self.recorded
-        if run is None:
-            known = Known(self.dice + (1,) * 4, self.relics)  # padded to finish the last roll
-            day = Day(self.date, self.rules, known, Draws(relics="unknown"))
-            run = play_run(lambda state: (), day, self.rules)
-        return [point for point, _ in retrace(run)]
 
-
-def read_evidence(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> list[Sighting]:
-    """One sighting a date, the one with most dice first."""
-    if isinstance(seen, Mapping):
-        sightings = [_typed(date, dice, rules) for date, dice in seen.items()]
-    else:
-        alone = isinstance(seen, str | os.PathLike) or not isinstance(seen, Iterable)
-        sightings = [_read(item, rules) for item in ([seen] if alone else seen)]  # type: ignore[union-attr]
-    if not sightings:
+def read_case(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> Case:
+    alone = isinstance(seen, str | os.PathLike) or not isinstance(seen, Iterable)
+    items: list[Any] = (
+        [seen] if alone else list(seen.items() if isinstance(seen, Mapping) else seen)
+    )  # type: ignore[arg-type]
+    earlier = tuple(load_knowledge(item) for item in items if _is_source(item))
+    usual = next((source.rules for source in earlier if source.rules), None)
+    new = [_read(item, rules, usual) for item in items if not _is_source(item)]
+    recorded = next((sighting.rules for sighting in new if sighting.run), usual)
+    asked = load_rules(recorded if rules is None else rules)
+    new = [sighting if sighting.run else replace(sighting, rules=asked) for sighting in new]
+    old = [sighting for source in earlier for sighting in _sightings_in(source, asked)]
+    written = {date: some for source in earlier for date, some in source.relics.items()}
+    case = Case(asked, distinct(_with_relics(new, old, relics)), earlier, written)
+    if not case.sightings and not case.vouched:
         raise YachtError("no dice were given. Give DATE=DICE, as 2026-12-25=61166, or a record.")
-    by_date: dict[dt.date, Sighting] = {}
-    for sighting in sightings:
-        if by_date.setdefault(sighting.date, sighting) != sighting:
-            raise YachtError(f"{sighting.date} is given twice. Keep the one with more dice.")
+    for sighting in case.sightings:
         if not 1 <= len(sighting.dice) <= MAX_DICE:
             raise YachtError(f"{sighting.date} needs 1 to {MAX_DICE:,} dice; twenty are plenty.")
+    return case
+
+
+def _is_source(item: object) -> bool:
+    if callable(item) or names_code(item):
+        raise YachtError("a generator of your own needs no calibration. Give it as the source.")
+    return isinstance(item, Source) or (is_file(item) and bool(IS_TOML.search(read_typed(item))))  # type: ignore[arg-type]
+
+
+def _sightings_in(source: Knowledge, rules: Rules) -> list[Sighting]:
+    bare = [
+        Sighting(t.date, rules, bare_dice(t.supply), source.relics.get(t.date, ()))
+        for t in source.theories
+        if isinstance(t.supply, Seen) and t.date
+    ]
+    return [sighting for sighting in (*source.evidence, *bare) if sighting.date != ANY_DATE]
+
+
+def _with_relics(new: list[Sighting], old: list[Sighting], relics: StatedRelics) -> list[Sighting]:
     if relics is not None and not isinstance(relics, Mapping):
-        if len(by_date) > 1:
+        dates = {sighting.date for sighting in new or old}
+        if len(dates) > 1:
             raise YachtError("with several dates, say whose relics these are: DATE=2,3,2.")
-        relics = {sightings[0].date: relics}
-    for name, stated in (relics or {}).items():
-        by_date[to_date(name)] = _with_relics(by_date, to_date(name), read_relics(stated))
-    return sorted(by_date.values(), key=lambda sighting: -len(sighting.dice))
+        relics = dict.fromkeys(dates, relics)
+    sightings = new + old
+    for name, given in (relics or {}).items():
+        date, stated = to_date(name), read_relics(given)
+        at = next((n for n, sighting in enumerate(sightings) if sighting.date == date), None)
+        if at is None:
+            raise YachtError(f"relics are given for {date}, but no dice. Add that day's dice.")
+        known = sightings[at].relics
+        if stated[: len(known)] != known[: len(stated)]:
+            raise YachtError(f"the relics given for {date} differ from its record. Correct one.")
+        check_relics(sightings[at].rules, stated)
+        sightings[at] = replace(sightings[at], relics=max(stated, known, key=len))
+    return sightings
 
 
-def _with_relics(
-    by_date: dict[dt.date, Sighting], date: dt.date, relics: tuple[int, ...]
-) -> Sighting:
-    if date not in by_date:
-        raise YachtError(f"relics are given for {date}, but no dice. Add that day's dice.")
-    sighting = by_date[date]
-    if any(ours != theirs for ours, theirs in zip(relics, sighting.relics, strict=False)):
-        raise YachtError(f"the relics given for {date} differ from its record. Correct one.")
-    open_day(date, sighting.rules, Source(Recipe()), relics)  # refuses ones the rules cannot deal
-    return replace(sighting, relics=max(relics, sighting.relics, key=len))
-
-
-def _read(item: Any, rules: RulesLike) -> Sighting:
+def _read(item: Any, rules: RulesLike, usual: Rules | None) -> Sighting:
     if isinstance(item, tuple) and len(item) == 2:
-        return _typed(*item, rules)
+        return _typed(*item)
     if isinstance(item, str) and "\n" not in item and not is_file(item):
         date, equals, dice = item.partition("=")
         if equals:
-            return _typed(date, dice, rules)
+            return _typed(date, dice)
         if item.replace(" ", "").isdigit():
             raise YachtError(f"say which day {item} was seen on, as today={item.replace(' ', '')}.")
-    return _recorded(load_record(item, rules))
+    return _recorded(read_record(item, rules, usual), str(item) if is_file(item) else "")
 
 
-def _typed(date: Any, dice: DiceLike, rules: RulesLike) -> Sighting:
-    day, rules = to_date(date), load_rules(rules)
-    with located(day):
-        return Sighting(day, rules, tuple(read_faces(dice)))
+def _typed(date: Any, dice: DiceLike) -> Sighting:
+    with located(day := to_date(date)):
+        return Sighting(day, load_rules(), tuple(read_faces(dice)))
 
 
-def _recorded(record: Record) -> Sighting:
+def _recorded(record: Record, name: str) -> Sighting:
     if record.seed is not None or record.source is not None:
         raise YachtError(
             "that record's dice were dealt by yacht_sim, so they say nothing of the site. "
@@ -152,6 +140,4 @@ def _recorded(record: Record) -> Sighting:
         )
     if record.date is None:
         raise YachtError("the record has no date. Add a first line such as: date: 2026-12-25")
-    return Sighting(
-        record.date, record.run.rules, thrown_dice(record.run), record.run.relics, record.run
-    )
+    return sighting_of(record, record.date, name)

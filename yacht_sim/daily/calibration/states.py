@@ -1,21 +1,22 @@
 """Searching every state of the 32-bit generators for one that deals a day's dice."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.pool import run_jobs
 from yacht_sim.base.progress import progress
-from yacht_sim.daily.calibration import kernels
-from yacht_sim.daily.calibration.evidence import Layout, Sighting
-from yacht_sim.daily.generators import GENERATORS, MULBERRY_STEP, SPLITMIX_STEP
-from yacht_sim.daily.hashes import MASK
-from yacht_sim.daily.recipe import FACE_MAPPINGS, Recipe
+from yacht_sim.daily.calibration import state_kernels as kernels
+from yacht_sim.daily.calibration.sifting import Dealer
+from yacht_sim.daily.sources.generators import GENERATORS, MULBERRY_STEP, SPLITMIX_STEP
+from yacht_sim.daily.sources.steps import MASK
 
 _CHUNK = 2**25
+_MOST_STARTS = 4
 
 
 @dataclass(frozen=True)
@@ -42,33 +43,60 @@ _SPACES = {
         (kernels.SPLITMIX, 0x85EBCA6B, 0xC2B2AE35, 13 << 8 | 16), SPLITMIX_STEP
     ),
 }
-SEARCHED = tuple(_SPACES)
-STATES_SEARCHED = len(FACE_MAPPINGS) * sum(GENERATORS[name].modulus for name in SEARCHED)
+SEARCHED = tuple(Dealer(name, face) for face in ("floor", "modulo") for name in _SPACES)
 
 
-def search_states(
-    sighting: Sighting, workers: int, generators: Iterable[str] = SEARCHED
-) -> Iterator[list[Recipe]]:
-    """For each state that deals the sighting, a one-day recipe for each seed that leads to it."""
-    searches = [(name, face) for face in FACE_MAPPINGS for name in generators]
-    with progress("Searching every state", 1000 * len(searches)) as advance:
-        for name, face in searches:
-            space, ranges = _SPACES[name], _face_ranges(name, face)
-            starts = _sieve_opening(space, ranges, sighting.dice[:5], name, workers, advance)
-            matches = {
-                int(start)
-                for layout in sighting.distinct_layouts
-                for start in _dealing(space, ranges, starts, layout)
-            }
-            for start in sorted(matches):
-                if seeds := _seeds_before(name, start, workers):
-                    yield [Recipe(None, generator=name, face=face, add=seed) for seed in seeds]
+@dataclass(frozen=True)
+class Starts:
+    """The counters, or else the first outputs, from which a dealer throws five given dice."""
+
+    dealer: Dealer
+    numbers: Ints
+
+    @property
+    def counts(self) -> bool:
+        """Whether its seeds follow from its numbers with no further search."""
+        return bool(_SPACES[self.dealer.generator].stride)
+
+    def seeds(self, draws_before: int = 0) -> Ints:
+        """For a generator that counts."""
+        back = (draws_before + 1) * _SPACES[self.dealer.generator].stride
+        return (self.numbers.astype(np.int64) - back) & MASK
+
+    def dealing(self, dice: Mapping[int, int], at: int, workers: int) -> list[int]:
+        """The seeds that deal `dice`, by draw, but for one slip; the five come at draw `at`."""
+        name, space = self.dealer.generator, _SPACES[self.dealer.generator]
+        ranges, starts = _face_ranges(name, self.dealer.face), self.numbers
+        if space.stride:
+            starts = starts - np.uint32(at * space.stride & MASK)
+        values, slips, made = starts.copy(), np.zeros(len(starts), np.uint8), 0
+        for draw, face in sorted(dice.items()):
+            if at <= draw < at + 5 or not len(starts):
+                continue
+            if space.stride:
+                values = starts + np.uint32(draw * space.stride & MASK)
+            for _ in range(1 if space.stride else draw - made):
+                kernels.advance(space.step, values)
+            made, (low, width) = draw, ranges[face - 1].tolist()
+            slips += values - np.uint32(low) >= width if width else values % 6 != low
+            starts, values, slips = (array[slips <= 1] for array in (starts, values, slips))
+        # Undoing a step takes a search, which a start that may well be chance does not earn.
+        margin = len(self.numbers) * 6.0 ** (5 - len(dice)) * (1 if space.stride else 100)
+        sure = starts[margin * (5 * len(dice)) ** slips.astype(int) < (99 if space.stride else 1)]
+        return [
+            s for start in sure[:_MOST_STARTS] for s in _seeds_before(name, int(start), workers)
+        ]
 
 
-def seeds_a_draw_earlier(name: str, seed: int, workers: int) -> list[int]:
-    if name == "mulberry32-feedback":
-        seed ^= seed >> 14  # the kernels know that generator by its outputs
-    return _seeds_before(name, seed, workers)
+def sieve(dealer: Dealer, roll: tuple[int, ...], workers: int) -> Starts:
+    name, space = dealer.generator, _SPACES[dealer.generator]
+    # The lowest bit of these only alternates, which rules most rolls out at a glance.
+    alternates = dealer.face == "modulo" and space.step[0] == kernels.WRAPPING_LCG
+    if alternates and any((before - after) % 2 == 0 for before, after in pairwise(roll)):
+        return Starts(dealer, np.zeros(0, np.uint32))
+    with progress(f"Searching every state of {name}", 1000) as advance:
+        ranges = _face_ranges(name, dealer.face)
+        return Starts(dealer, _sieve_opening(space, ranges, roll, name, workers, advance))
 
 
 def _seeds_before(name: str, start: int, workers: int) -> list[int]:
@@ -131,19 +159,3 @@ def _sieve_chunk(sieve: Callable[..., int], space: _Space, faces: Ints, numbers:
     found = np.empty(len(numbers) + 1, np.uint32)  # only the pages that get written are mapped
     count = sieve(space.step, numbers.start & MASK, numbers.step, len(numbers), faces, found)
     return found[:count].copy()
-
-
-def _dealing(space: _Space, ranges: Ints, starts: Ints, layout: Layout) -> Ints:
-    """Those of `starts` that go on to deal the whole layout."""
-    values, at = starts.copy(), 0
-    for position, face in layout:
-        if space.stride:
-            values = starts + np.uint32(position * space.stride & MASK)
-        for _ in range(1 if space.stride else position - at):
-            kernels.advance(space.step, values)
-        at = position
-        if position >= 5:
-            low, width = ranges[face - 1].tolist()
-            shows = values - np.uint32(low) < width if width else values % 6 == low
-            starts, values = starts[shows], values[shows]
-    return starts

@@ -1,7 +1,7 @@
 """The planner's inner loops.
 
-Five dice in order are a *code* of three bits each, the leftmost lowest; a die past the end of a
-record is `UNSEEN`. A *line* is the rerolls of one play, five bits each for the positions thrown,
+Five dice in order are a *code* of three bits each, the leftmost lowest; a die that is not known
+is `UNSEEN`. A *line* is the rerolls of one play, five bits each for the positions thrown,
 the first reroll lowest.
 """
 
@@ -14,7 +14,6 @@ from yacht_sim.base.jit import kernel
 UNSEEN = 6
 NO_WAY = 255
 RUNS_OUT = -1
-BEST = 9  # a row after the nine hands: whichever of them scores most
 
 _HANDS = 9
 _SIXES = 0o55555  # the code that is last in any numbering of whole rolls
@@ -39,7 +38,10 @@ def deal_throws(digits: Ints, kept_dice_draw: bool, throws: Ints) -> None:
 def search_plays(
     low: int,
     high: int,
+    stride: int,
     rerolls: int,
+    fixed_rolls: bool,
+    so_far: Ints,
     throws: Ints,
     kept_bits: Ints,
     used_by: Ints,
@@ -51,8 +53,9 @@ def search_plays(
     open_from: int,
     open_lines: Ints,
 ) -> None:
-    """Set a bit of `reached[rerolls, dice used, position]` for each hand that a play can end on.
+    """Set a bit of `reached[rerolls, slots used, position]` for each hand that a play can end on.
 
+    `so_far` is where the play stands: its dice, the slots used beyond five, and the rolls made.
     A breadth-first search, in which rolls that are `alike` and have used as many dice are one.
     With `hands_after`, the last and widest level is looked up. Without it, `lines[hand, dice
     used]` gets a shortest line, and a throw with unseen dice ends in `open_lines`.
@@ -60,14 +63,20 @@ def search_plays(
     widths = 5 * rerolls + 1
     seen = np.full((alike[_SIXES] + 1) * widths, -1, np.int32)
     queue = np.empty((len(seen) + 1, 3), np.int64)
-    for position in range(low, high):
-        queue[0, 0], queue[0, 1], queue[0, 2] = 0, -5, 0
+    made = so_far[2]
+    for position in range(low, high, stride):
+        queue[0, 0], queue[0, 1], queue[0, 2] = so_far[0], so_far[1], 0
         head, tail = 0, 1
-        for depth in range(rerolls + 1):
+        if made:  # the dice on the table can be confirmed as they are
+            reached[made - 1, so_far[1], position] |= 1 << ending_of[so_far[0]]
+            if len(lines):
+                lines[ending_of[so_far[0]], so_far[1]] = 0
+        for depth in range(made, rerolls + 1):
             level = range(head, tail)
             head = tail
             for item in level:
                 dice, used, line = queue[item, 0], queue[item, 1], queue[item, 2]
+                used = 5 * depth - 5 if fixed_rolls else used
                 at = u64(position + used + 5)
                 if depth and depth == rerolls and len(hands_after):
                     for count in range(1, 6):
@@ -79,7 +88,7 @@ def search_plays(
                 for thrown in range(1 if depth else 31, 32):
                     code = u64(dice & kept_bits[u64(thrown)] | throws[at, u64(thrown)])
                     ending, now_used = ending_of[code], u64(used + used_by[u64(thrown)])
-                    longer = line | thrown << 5 * depth >> 5
+                    longer = line | thrown << 5 * (depth - made + (made > 0)) >> 5
                     if ending >= _HANDS:
                         open_lines[position - open_from, rerolls - depth, ending - _HANDS] = longer
                         continue
@@ -94,56 +103,52 @@ def search_plays(
 
 
 @kernel
-def price_endings(reached: Ints, points: Ints, costs: Ints, best: Ints) -> None:
-    """Fill in the fewest rerolls to each ending, and for `BEST` its hand and its points.
-
-    A *merit* orders endings by points, then fewest rerolls, then hand, so `max` finds the best.
-    """
-    merits = np.empty(reached.shape[2], np.int32)
+def price_endings(reached: Ints, worths: Ints, costs: Ints, best: Ints) -> None:
+    """For each group, fill in the worth of its best hand, and the fewest rerolls to that."""
+    fewest = np.full((_HANDS, reached.shape[2]), NO_WAY, np.uint8)
     for used in range(reached.shape[1]):
-        merits[:] = 0
         for hand in range(_HANDS):
-            cost, rank = costs[hand, used], (points <= points[hand]).sum()
+            cost, bit = fewest[hand], np.uint16(1 << hand)
+            cost[:] = NO_WAY
             for depth in range(len(reached)):
-                bits, bit = reached[depth, used], np.uint16(1 << hand)
-                merit = np.int32(rank << 16 | (NO_WAY - depth) << 8 | _HANDS - hand)
+                bits = reached[depth, used]
                 for at in range(len(cost)):
                     found = np.int32(-np.int32(np.uint16(bits[at] & bit) != 0))  # a mask vectorises
                     cost[at] = min(cost[at], np.uint8(depth | ~found))
-                    merits[at] = max(merits[at], np.int32(merit & found))
-        for at in range(len(merits)):
-            if merits[at]:
-                hand = _HANDS - (merits[at] & 255)
-                costs[BEST, used, at] = costs[hand, used, at]
-                best[0, used, at], best[1, used, at] = hand, points[hand]
+        for group in range(len(worths)):
+            least, most = costs[group, used], best[group, used]
+            for hand in range(_HANDS):
+                cost, worth = fewest[hand], worths[group, hand]
+                for at in range(len(cost) if worth >= 0 else 0):
+                    old_cost, old_worth = least[at], most[at]
+                    sooner = (worth == old_worth) & (cost[at] < old_cost)
+                    better = (cost[at] != NO_WAY) & ((worth > old_worth) | sooner)
+                    mask = np.int32(-np.int32(better))
+                    least[at] = old_cost ^ ((old_cost ^ cost[at]) & mask)
+                    most[at] = old_worth ^ ((old_worth ^ worth) & mask)
 
 
 @kernel
 def _offer(
     span: tuple[int, int],
-    row: int,
-    least: int,
-    gain: float,
-    multiplier: float,
+    leader: int,
+    base: float,
+    scale: float,
     steps: Ints,
     costs: Ints,
-    points: Ints,
+    worths: Ints,
     after: Floats,
     best: Floats,
     choices: Ints,
 ) -> None:
-    """At each position, take an ending of `row` if it goes further, scores more or rerolls less.
-
-    It must be worth `least` points or more, and gains `gain` plus `multiplier` times its points.
-    """
+    """At each position, take an ending that goes further, scores more or rerolls less."""
     for used in range(len(steps)):
-        step, choice = u64(steps[used]), np.int16(row * len(steps) + used)
+        step, choice = u64(steps[used]), np.int16(leader * len(steps) + used)
         for at in range(u64(span[0]), u64(span[1] if step else 0)):
-            cost, worth = float(costs[used, at]), float(points[used, at])
-            barred = (cost == NO_WAY) | (worth < least)
-            missed = after[0, at + step] + (np.inf if barred else 0.0)
+            cost, worth = float(costs[used, at]), float(worths[used, at])
+            missed = after[0, at + step] + (np.inf if cost == NO_WAY else 0.0)
             rerolls = after[2, at + step] + cost
-            total = after[1, at + step] + (gain + multiplier * worth)
+            total = after[1, at + step] + (base + scale * worth)
             old_missed, old_total, old_rerolls = best[0, at], best[1, at], best[2, at]
             old_choice = choices[at]
             as_far = (total > old_total) | ((total == old_total) & (rerolls < old_rerolls))
@@ -158,43 +163,35 @@ def _offer(
 def plan_situations(
     low: int,
     high: int,
-    multiplier: float,
     spans: Ints,
-    needed: Ints,
-    links: Ints,
-    gains: Ints,
+    groups: Ints,
+    places: Ints,
+    bases: Floats,
+    scales: Floats,
     steps: Ints,
     costs: Ints,
-    points: Ints,
+    worths: Ints,
     values: Floats,
     choices: Ints,
 ) -> None:
     """Fill `values[situation, :, position]`, backwards, with the best of every ending.
 
-    The last two rows of `values` are the leg cleared and lost. Of the hands that end the leg, only
-    the one that scores most can be best.
+    The last two rows of `values` are the leg cleared and lost, by the slot at which its dice end.
+    `steps[0]` leads to the next play, and `steps[1]` to that slot.
     """
-    cleared = len(values) - 2
     for at in range(high - 1, low - 1, -1):
-        offered = 0
         for hand in range(_HANDS):
-            place, row, least, gain, times = links[at, hand], hand, 0, float(gains[at, hand]), 0.0
-            if place >= cleared:
-                if offered >> (place - cleared) & 1:
-                    continue
-                offered |= 1 << (place - cleared)
-                row, least, gain, times = BEST, needed[at] * (place == cleared), 0.0, multiplier
-            span, after = (spans[at, 0], spans[at, 1]), values[place]
-            _offer(
-                span,
-                row,
-                least,
-                gain,
-                times,
-                steps,
-                costs[row],
-                points,
-                after,
-                values[at],
-                choices[at],
-            )
+            group, place = groups[at, hand], places[at, hand]
+            if group >= 0:
+                _offer(
+                    (spans[at, 0], spans[at, 1]),
+                    hand,
+                    bases[at, hand],
+                    scales[at, hand],
+                    steps[int(place >= len(values) - 2)],
+                    costs[group],
+                    worths[group],
+                    values[place],
+                    values[at],
+                    choices[at],
+                )

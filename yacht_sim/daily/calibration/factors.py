@@ -1,0 +1,198 @@
+"""From the seed of a run's first stream to the factors by which counters make the others."""
+
+import datetime as dt
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.daily.calibration.sifting import Dealer, Probe, Shape, dealing, probe_of
+from yacht_sim.daily.calibration.trial import Trial
+from yacht_sim.daily.sources.layout import Address, Key, Layout
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.steps import MASK, MIXES, WITH_A_CONSTANT, Step, combined, signed
+
+_FEWEST_FACTORS = 128
+_PAIRS = 2**21  # of a seed and a factor, that are tried where there are so many factors
+_PAIRS_A_CALL = 2**17
+_MOST_CARRIED = 24
+_DICE_A_PROBE = 12
+
+
+class Solution(NamedTuple):
+    """Its first stream has the seed that it was solved from, whatever `first` is."""
+
+    seed: int  # an index
+    mix: str
+    factors: tuple[int, ...]
+    first: tuple[int, ...]
+
+
+@dataclass
+class FactorSearch:
+    """`seeds` are candidates for each date's first seed, as it stands before the steps `after`."""
+
+    trial: Trial
+    seeds: Mapping[dt.date, Ints]
+    after: Shape
+    dealer: Dealer
+    factors: Ints  # to choose from, the likeliest first
+    _first_tries: dict[object, Ints] = field(default_factory=dict)
+
+    def solve(self, layout: Layout) -> Iterator[Solution]:
+        dice = {date: self.trial.dice_of(date, layout) for date in self.seeds}
+        size = len(layout.counters)
+        stages = _in_order(dice, size)
+        if stages is None:
+            return
+        for mix in islice(MIXES, 2 if size == 1 else 3):
+            # Rows of (seed, factors..., first...), with the counters not yet solved at zero.
+            rows = np.zeros((0, 1 + 2 * size), np.int64)
+            for number, (counter, probes) in enumerate(stages):
+                if counter is None:
+                    rows = self._opening(probes, size)
+                else:
+                    rows = self._widened(
+                        rows[: _MOST_CARRIED if number > 1 else None], mix, counter, probes[0]
+                    )
+                for date, probe in probes if counter is not None else ():
+                    rows = rows[self._dealing(rows, mix, date, probe, 1)] if len(rows) else rows
+                if not len(rows):
+                    break
+            for seed, *rest in rows[:_MOST_CARRIED].tolist():
+                yield Solution(seed, mix, tuple(rest[:size]), tuple(rest[size:]))
+
+    def _opening(self, probes: list[tuple[dt.date, Probe]], size: int) -> Ints:
+        date, probe = probes[0]
+        key = date, probe.shots
+        if key not in self._first_tries:
+            slips = int(len(self.seeds[date]) == 1)
+            self._first_tries[key] = dealing(
+                self.seeds[date][None], self.after, self.dealer, probe, slips
+            )
+        rows = np.zeros((len(self._first_tries[key]), 1 + 2 * size), np.int64)
+        rows[:, 0] = self._first_tries[key]
+        return rows
+
+    def _widened(self, rows: Ints, mix: str, counter: int, first: tuple[dt.date, Probe]) -> Ints:
+        """Each row with each factor for one more counter that deals the first few of its dice."""
+        (date, whole), size = first, rows.shape[1] // 2
+        shots = whole.shots[:5]
+        probe = Probe(whole.keys[: shots[-1][0] + 1], shots)
+        factors = self.factors[: max(_FEWEST_FACTORS, _PAIRS // len(rows))]
+        slips, found = int(len(rows) * len(factors) < 2**13 and len(shots) == 5), []
+        for one in (0, 1) if mix == "xor-counters" else (0,):
+            fresh, op = not rows[:, 1:].any(), MIXES[mix][0]
+            counts = tuple(key[counter] for key in probe.keys)
+            known = len(rows), int(rows[:, 0].sum()), date, counts, shots, op, one
+            if not fresh or known not in self._first_tries:
+                pairs = self._pairs(rows, factors, mix, counter, one, date, probe, slips)
+                if fresh:
+                    self._first_tries[known] = pairs
+            pairs = self._first_tries[known] if fresh else pairs
+            wider = rows[pairs[:, 1]]
+            wider[:, 1 + counter], wider[:, 1 + size + counter] = factors[pairs[:, 0]], one
+            found.append(np.column_stack([pairs[:, 0], wider]))
+        ranked = np.concatenate(found)
+        return ranked[np.argsort(ranked[:, 0], kind="stable"), 1:]
+
+    def _pairs(
+        self,
+        rows: Ints,
+        factors: Ints,
+        mix: str,
+        counter: int,
+        one: int,
+        date: dt.date,
+        probe: Probe,
+        slips: int,
+    ) -> Ints:
+        """The (factor, row) that deal the probe."""
+        size, step = rows.shape[1] // 2, max(1, _PAIRS_A_CALL // len(rows))
+        seeds, found = self.seeds[date][rows[:, 0]], []
+        columns: list[Any] = [column if column.any() else 0 for column in rows[:, 1:].T]
+        columns[size + counter] = one
+        for low in range(0, len(factors), step):
+            columns[counter] = factors[low : low + step, None]
+            mixed = [_mixed(seeds, mix, columns[:size], columns[size:], key) for key in probe.keys]
+            table = np.array(np.broadcast_arrays(*mixed)) if len(mixed) > 1 else mixed[0][None]
+            hits = dealing(table.reshape(len(mixed), -1), self.after, self.dealer, probe, slips)
+            found.append(np.column_stack(np.divmod(hits + low * len(rows), len(rows))))
+        return np.concatenate(found)
+
+    def _dealing(self, rows: Ints, mix: str, date: dt.date, probe: Probe, slips: int) -> Ints:
+        size, seeds = rows.shape[1] // 2, self.seeds[date][rows[:, 0]]
+        factors, first = list(rows[:, 1 : 1 + size].T), list(rows[:, 1 + size :].T)
+        table = np.array([_mixed(seeds, mix, factors, first, key) for key in probe.keys])
+        return dealing(table, self.after, self.dealer, probe, slips)
+
+
+def _mixed(seeds: Ints, mix: str, factors: Sequence[Any], first: Sequence[Any], key: Key) -> Ints:
+    terms = [k * (n + one) ^ k * one for k, one, n in zip(factors, first, key, strict=True) if n]
+    mixed: Ints = WITH_A_CONSTANT[MIXES[mix][0]](seeds, combined(mix, terms))
+    return mixed
+
+
+def _in_order(
+    dice: Mapping[dt.date, Mapping[Address, int]], size: int
+) -> list[tuple[int | None, list[tuple[dt.date, Probe]]]] | None:
+    """The first stream, then each counter with the dice that need no counter solved after it.
+
+    None if some counter never moved.
+    """
+    moved = {
+        (date, address): frozenset(counter for counter in range(size) if address.key[counter])
+        for date, some in dice.items()
+        for address in some
+    }
+    stages: list[tuple[int | None, list[tuple[dt.date, Probe]]]] = []
+    solved: set[int] = set()
+    for _ in range(size + 1):
+        choices: dict[int | None, list[tuple[dt.date, Address]]] = {}
+        for place, counters in moved.items():
+            if len(new := counters - solved) == bool(stages):
+                choices.setdefault(min(new, default=None), []).append(place)
+        if not choices:
+            return None
+        counter = max(choices, key=lambda one: len(choices[one]))
+        stages.append((counter, _probes(choices[counter], dice)))
+        solved |= set() if counter is None else {counter}
+    return stages
+
+
+def _probes(
+    places: list[tuple[dt.date, Address]], dice: Mapping[dt.date, Mapping[Address, int]]
+) -> list[tuple[dt.date, Probe]]:
+    """A few probes, the first of which starts with a whole roll if there is one."""
+    whole = next((n for n, (_, (_, draw)) in enumerate(places) if draw == 4), 4)
+    whole = whole - 4 if places[max(whole - 4, 0)][1].draw == 0 and whole >= 4 else 0
+    probes = []
+    for date in dict.fromkeys(date for date, _ in places[whole:] + places):
+        addresses = [address for day, address in places[whole:] + places[:whole] if day == date]
+        for low in range(0, min(len(addresses), 3 * _DICE_A_PROBE), _DICE_A_PROBE):
+            some = addresses[low : low + _DICE_A_PROBE]
+            probes.append((date, probe_of((address, dice[date][address]) for address in some)))
+    return probes
+
+
+def reseeded(opening: Recipe, at: int, found: Solution) -> Recipe:
+    """The recipe that mixes the counters in before its step `at`, with the same first seed."""
+    before, after = list(opening.steps[:at]), opening.steps[at:]
+    name, factors = MIXES[found.mix][0], found.factors
+    constant = before.pop().constant if before and before[-1].name == name else 0
+    undo = WITH_A_CONSTANT[name]
+
+    @functools.cache
+    def left(first: tuple[int, ...]) -> int:
+        opening = combined(found.mix, (k * one for k, one in zip(factors, first, strict=True)))
+        return int(constant - opening if name == "add" else undo(constant, opening) & MASK)
+
+    # An added constant may be just the counters, starting from 1.
+    starts = product((0, 1), repeat=len(factors)) if name == "add" else [found.first]
+    first = next((one for one in starts if not signed(left(one))), found.first)
+    before += [Step(name, left(first))] if signed(left(first)) else []
+    return replace(opening, steps=(*before, Step(found.mix), *after), factors=factors, first=first)

@@ -1,0 +1,113 @@
+"""Hashing millions of texts. A table of texts has one a row: its length, then its code units.
+
+Most hashes are one step with different constants, so a `hashing` is rows of
+(start, factor, mask of a xor before, of an add, of a xor after, rotation, ending), one for each
+half of its state. For the odd ones, the ending alone says what to do.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy import int64 as i64
+from numpy import uint32 as u32
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.base.jit import kernel
+
+PLAIN, XMUR3, CYRB53_LOW, CYRB53_HIGH, LOSSY_SIGNED, LOSSY_UNSIGNED, NEVER_WRAPPED = range(7)
+
+_BLOCK = 512
+
+
+@kernel
+def _step(state: Any, code: Any, half: Any) -> Any:
+    factor, before, add, after, turn = half
+    state = u32(u32(u32(state ^ (code & before)) * factor) + (code & add))
+    return u32(u32(state << turn | state >> u32((u32(32) - turn) & u32(31))) ^ (code & after))
+
+
+@kernel
+def _end(ending: int, states: Ints, words: Ints) -> None:
+    if ending == PLAIN:
+        for i in range(len(words)):
+            words[i] = states[i]
+    elif ending == XMUR3:
+        for i in range(len(words)):
+            bits = u32(u32(states[i] ^ states[i] >> u32(16)) * u32(2246822507))
+            bits = u32(u32(bits ^ bits >> u32(13)) * u32(3266489909))
+            words[i] = u32(bits ^ bits >> u32(16))
+    elif ending == CYRB53_LOW:
+        for i in range(len(words)):
+            words[i] = u32(u32(states[i] ^ states[i] >> u32(16)) * u32(2246822507))
+    else:
+        for i in range(len(words)):
+            words[i] ^= i64(u32(u32(states[i] ^ states[i] >> u32(13)) * u32(3266489909)))
+
+
+@kernel
+def join_texts(
+    prefixes: Ints, dates: Ints, suffixes: Ints, tails: Ints, rows: Ints, texts: Ints
+) -> None:
+    """Fill `texts` with the prefix, date, suffix and tail that each (salt, date, tail) names."""
+    for i in range(len(rows)):
+        length = 0
+        for table, row in (
+            (prefixes, rows[i, 0]),
+            (dates, rows[i, 1]),
+            (suffixes, rows[i, 0]),
+            (tails, rows[i, 2]),
+        ):
+            for at in range(table[row, 0]):
+                texts[i, length + at + 1] = table[row, at + 1]
+            length += table[row, 0]
+        texts[i, 0] = length
+
+
+@kernel
+def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
+    """Fill `words[tail, head]`. It is quickest with the tails in order of length."""
+    if hashing[0, 6] >= LOSSY_SIGNED:
+        _hash_lossily(hashing[0], heads, tails, words)
+        return
+    after_head, states = np.empty(_BLOCK, u32), np.empty(_BLOCK, u32)
+    for low in range(0, len(heads), _BLOCK):
+        size = min(_BLOCK, len(heads) - low)
+        for row in hashing:
+            half, counted = (u32(row[1]), u32(row[2]), u32(row[3]), u32(row[4]), u32(row[5])), -1
+            for tail in range(len(tails)):
+                length = tails[tail, 0] * (row[6] == XMUR3)  # xmur3 starts from the whole length
+                if length != counted:
+                    counted = length
+                    for i in range(size):
+                        own = heads[low + i, 0]
+                        state = u32(row[0] ^ (own + length) * (row[6] == XMUR3))
+                        for at in range(1, own + 1):
+                            state = _step(state, u32(heads[low + i, at]), half)
+                        after_head[i] = state
+                for i in range(size):
+                    states[i] = after_head[i]
+                for at in range(1, tails[tail, 0] + 1):
+                    code = u32(tails[tail, at])
+                    for i in range(size):
+                        states[i] = _step(states[i], code, half)
+                _end(row[6], states, words[tail, low : low + size])
+
+
+@kernel
+def _lossy_text(row: Ints, state: float, text: Ints) -> float:
+    for at in range(1, text[0] + 1):
+        if row[6] == NEVER_WRAPPED:
+            state = min(state * row[1] + text[at], 2.0**90)
+        else:
+            bits = u32(i64(state) ^ i64(text[at]))
+            state = (float(np.int32(bits)) if row[6] == LOSSY_SIGNED else float(bits)) * row[1]
+    return state
+
+
+@kernel
+def _hash_lossily(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
+    for i in range(len(heads)):
+        after_head = _lossy_text(row, float(row[0]), heads[i])
+        for tail in range(len(tails)):
+            state = _lossy_text(row, after_head, tails[tail])
+            words[tail, i] = i64(state - np.floor(state / 2.0**32) * 2.0**32)

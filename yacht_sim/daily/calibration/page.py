@@ -1,0 +1,180 @@
+"""Clues from the game's page as the player saved it. It is only read: nothing runs or is fetched.
+
+Minified script cannot be cut into tokens without parsing it, so anything that could be a text or a
+number is taken, and ranked by how near it stands to code that looks like a generator's.
+"""
+
+import base64
+import datetime as dt
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+
+Clue = TypeVar("Clue")
+
+MAX_PAGE_BYTES = 32 * 2**20
+
+_MOST_CLUES = 60_000
+_READ = re.compile(r"\.([cm]?js|html?|har)(\.[^.]+)?$", re.IGNORECASE)  # Chrome adds .download
+_CHARACTER = r"(?:[^{}\\\n]|\\.)"
+# Each quote is tried as an opening, so that a stray one in a pattern cannot hide what follows.
+_TEXTS = re.compile(
+    r"(?:(?<=[=(,:\[+?|&{;!>\sn])|^)(?="
+    + "|".join(f"{q}({_CHARACTER.format(q)}{{1,64}}){q}(?![\\w$])" for q in "\"'")
+    + r")|[`}](?=([^`{}\\\n;()]{1,64}?)(?:\$\{|`))"
+)
+_NUMBERS = re.compile(r"(?<![\w.$])-?(0[xX][\da-fA-F]{1,13}|\d[\d_]{0,14}(?:e\d\d?)?)(?![\w.])")
+_DATES = re.compile(r"(20\d\d)(?:-(\d\d)-|, ?(\d\d?), ?)(\d\d?)")
+_ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
+_LANDMARKS = re.compile(
+    r"Math\.imul|charCodeAt|FullYear|toISOString|toDateString|Math\.sin|>>> ?0|864e5|seedrandom"
+    r"|1831565813|6[dD]2[bB]79[fF]5|16777619|2166136261|811[cC]9[dD][cC]5|5381|4294967296|233280"
+    r"|2147483647|1664525|1103515245|2654435761|3432918353|36969"
+    r"|[Yy]acht|[Rr]elic|[Cc]harm|[Rr]eroll|[Dd]aily|[Ss]eed|[Dd]ice|[Ss]tage"
+)
+_REACH = 300  # characters over which a landmark's pull halves
+
+
+@dataclass(frozen=True)
+class Clues:
+    """Each kind with the likeliest first."""
+
+    texts: tuple[str, ...] = ()
+    runs: tuple[tuple[str, ...], ...] = ()  # texts that follow one another, as around a variable
+    numbers: tuple[int, ...] = ()
+    dates: tuple[dt.date, ...] = ()
+
+
+def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:
+    """From HTML with its folder, a folder, scripts or HAR files."""
+    if paths is None:
+        return Clues()
+    several = isinstance(paths, Iterable) and not isinstance(paths, str)
+    given: Any = paths if several else [paths]
+    files = list(dict.fromkeys(file for path in given for file in _files(path)))
+    if sum(file.stat().st_size for file in files) > MAX_PAGE_BYTES:
+        raise YachtError(
+            f"the page is over the limit of {MAX_PAGE_BYTES >> 20} MB. Name just its scripts."
+        )
+    return _clues([script for file in files for script in _scripts(file)])
+
+
+def _files(named: PathLike) -> list[Path]:
+    path = to_path(named)
+    if path.is_dir():
+        found = [f for f in sorted(path.rglob("*")) if _READ.search(f.name) and f.is_file()]
+        if not found:
+            raise YachtError(f"{named} holds no scripts. Save the page as 'Webpage, Complete'.")
+        return found
+    read_bytes(named, 1)  # for the usual error if it is not there
+    # Browsers name the folder after the page, with "_files" in the user's language.
+    beside = path.parent.iterdir() if path.suffix.lower() in (".html", ".htm") else ()
+    folders = [f for f in beside if re.fullmatch(re.escape(path.stem) + r"[ _.-].+", f.name)]
+    inside = (file for folder in sorted(folders) for file in sorted(folder.rglob("*")))
+    return [path, *(file for file in inside if _READ.search(file.name) and file.is_file())]
+
+
+def _scripts(file: Path) -> Iterator[str]:
+    text = decode(read_bytes(file, MAX_PAGE_BYTES))
+    if file.suffix.lower() != ".har":
+        yield text
+        return
+    with located(file):
+        try:
+            for entry in json.loads(text)["log"]["entries"]:
+                content = entry["response"].get("content", {})
+                if re.search("script|html|json|^$", content.get("mimeType", "")):
+                    body, packed = content.get("text", ""), content.get("encoding") == "base64"
+                    yield decode(base64.b64decode(body)) if packed else body
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise YachtError("this is not a whole HAR file. Export it again.") from None
+
+
+def _clues(scripts: list[str]) -> Clues:
+    marks = [[(found[0], found.start()) for found in _LANDMARKS.finditer(s)] for s in scripts]
+    common = Counter(word for some in marks for word, _ in some)
+    texts: dict[str, float] = {}
+    runs: dict[tuple[str, ...], float] = {}
+    numbers: dict[int, float] = {}
+    dates: dict[dt.date, float] = {}
+    for script, landmarks in zip(scripts, marks, strict=True):
+        found = list(_texts(script))
+        _score(texts, found, landmarks, common)
+        _score(runs, list(_runs(found)), landmarks, common)
+        _score(numbers, list(_numbers(script)), landmarks, common)
+        _score(dates, list(_dates(script)), landmarks, common)
+    return Clues(_ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates))
+
+
+def _texts(script: str) -> Iterator[tuple[str, int]]:
+    for found in _TEXTS.finditer(script):
+        text = _ESCAPE.sub(_unescaped, found[found.lastindex or 0])
+        with suppress(UnicodeError):  # half a surrogate pair could not be saved
+            yield text.encode("utf-16", "surrogatepass").decode("utf-16"), found.start()
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if escape[3]:
+        return {"n": "\n", "t": "\t", "0": "\0"}.get(escape[3], escape[3])
+    return chr(int(escape[1] or escape[2], 16))
+
+
+def _runs(texts: list[tuple[str, int]]) -> Iterator[tuple[tuple[str, ...], int]]:
+    """Up to four in a row, leaving out the code between two texts that passed for one."""
+    apart, end = [], -1
+    for text, at in texts:
+        if at > end:
+            apart.append((text, at))
+            end = at + len(text) + 1
+    for index, (_, at) in enumerate(apart):
+        near = [text for text, start in apart[index : index + 4] if start - at < 160]
+        yield from ((tuple(near[:size]), at) for size in range(2, len(near) + 1))
+
+
+def _numbers(script: str) -> Iterator[tuple[int, int]]:
+    for found in _NUMBERS.finditer(script):
+        digits = found[1].lower().replace("_", "")
+        size = int(digits, 16) if "x" in digits else int(float(digits))
+        if 0 < size < 2**53:
+            yield size, found.start()
+            if found[0][0] == "-":
+                yield -size, found.start()
+
+
+def _dates(script: str) -> Iterator[tuple[dt.date, int]]:
+    for found in _DATES.finditer(script):
+        with suppress(ValueError):
+            month = int(found[2]) if found[2] else int(found[3]) + 1
+            yield dt.date(int(found[1]), month, int(found[4])), found.start()
+
+
+def _score(
+    scores: dict[Clue, float],
+    found: list[tuple[Clue, int]],
+    landmarks: list[tuple[str, int]],
+    common: Counter[str],
+) -> None:
+    """Each kind of landmark pulls from its nearest, and a rare kind pulls harder."""
+    places, pull = np.array([at for _, at in found], np.int64), np.zeros(len(found))
+    for word in {word for word, _ in landmarks}:
+        marks = np.array([-(2**40), *(at for other, at in landmarks if other == word), 2**40])
+        after = np.searchsorted(marks, places)
+        distance = np.minimum(marks[after] - places, places - marks[after - 1])
+        pull += 1 / (1 + distance / _REACH) / math.sqrt(common[word])
+    for (clue, _), score in zip(found, pull.tolist(), strict=True):
+        scores[clue] = max(scores.get(clue, 0), score)
+
+
+def _ranked(scores: dict[Clue, float]) -> tuple[Clue, ...]:
+    return tuple(sorted(scores, key=lambda clue: -scores[clue])[:_MOST_CLUES])

@@ -1,0 +1,92 @@
+"""How odd a recipe is, in bits: about the logarithm of how many recipes are at least as plain."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.spellings import Spelling
+from yacht_sim.daily.sources.steps import MASK, WITH_A_CONSTANT, Step, signed
+
+_ANY_WORD = 32  # bits in a number that was solved for
+_STEPS = {"unsigned": 0.2, "signed": 1, "abs": 1.7, "31-bit": 2.5, "murmur3": 3, "add-counters": 1}
+_FACES = {"floor": 0, "modulo": 3, "floor-inclusive": 2}
+_HASHES = {NO_HASH: 0.0} | {name: math.log2(rank) for rank, name in enumerate(TEXT_HASHES, 1)}
+_GENERATORS = {name: 3 + math.log2(rank) if rank else 0 for rank, name in enumerate(GENERATORS)}
+_SPELLINGS = {
+    spelling: math.log2(rank)
+    for rank, spelling in enumerate((*words.SPELLINGS, *words.ZONED_SPELLINGS), 1)
+}
+
+
+@dataclass(frozen=True)
+class Plainness:
+    """What stands in the page is plain, and the more so the likelier a clue it is."""
+
+    clues: Clues
+
+    def oddity(self, recipe: Recipe) -> float:
+        return self.opening(recipe) + self.reseeding(recipe)
+
+    def opening(self, recipe: Recipe) -> float:
+        """Of the parts that make the first stream."""
+        bits = 1 + self.dealer(recipe) + sum(map(self._step, recipe.steps))
+        if recipe.date is None:
+            return bits + _ANY_WORD
+        bits += _spelling(recipe.date) + _HASHES.get(recipe.hash, 1)
+        bits += self.text(recipe.prefix) + self.text(recipe.suffix)
+        bits += sum(0.7 * self.text(label) + 1 for label in recipe.labels)
+        return bits + (_ANY_WORD + 1) * (recipe.after_prefix is not None)
+
+    def dealer(self, recipe: Recipe) -> float:
+        return _GENERATORS[recipe.generator] + _FACES[recipe.face] + 7 * bool(recipe.skip)
+
+    def reseeding(self, recipe: Recipe) -> float:
+        return sum(self.number(factor) + 1 for factor in recipe.factors)
+
+    def text(self, text: str) -> float:
+        if not text:
+            return 0
+        bits = [6.0 * len(text) + 6]
+        for rank, gap in enumerate(words.SEPARATORS, 1):
+            for word in {text.removeprefix(gap), text.removesuffix(gap)}:
+                if word in self._texts and len(word + gap) == len(text):
+                    bits.append(self._texts[word] + math.log2(rank) + 2)
+        return min(bits)
+
+    def number(self, number: int) -> float:
+        plain = min(abs(signed(number)).bit_length() + 2, _ANY_WORD)
+        return float(min(self._numbers.get(number & MASK, plain), plain))
+
+    def _step(self, step: Step) -> float:
+        if step.name in WITH_A_CONSTANT:
+            return self.number(step.constant) + 3 + 0.1 * (step.name != "add")
+        return _STEPS.get(step.name, 3)
+
+    @functools.cached_property
+    def _texts(self) -> dict[str, float]:
+        counters = [word for vocabulary in words.COUNTER_WORDS for word in vocabulary]
+        return _ranks(["", *words.SALT_WORDS, *counters], self.clues.texts)
+
+    @functools.cached_property
+    def _numbers(self) -> dict[int, float]:
+        return _ranks(words.CONSTANTS, [number & MASK for number in self.clues.numbers])
+
+
+def _ranks(*lists: Sequence[words.Item]) -> dict[words.Item, float]:
+    ranks: dict[words.Item, float] = {}
+    for items in lists:
+        for rank, item in enumerate(items, 2):
+            ranks[item] = min(ranks.get(item, math.inf), math.log2(rank))
+    return ranks
+
+
+def _spelling(spelling: Spelling) -> float:
+    unshifted = Spelling(spelling.form, 0, spelling.launch, spelling.zone)
+    new_year = (spelling.launch.month, spelling.launch.day) in ((1, 1), (12, 31))
+    return _SPELLINGS.get(unshifted, 8 if new_year else 14) + 6 * bool(spelling.day_shift)

@@ -1,0 +1,240 @@
+"""Which ways of drawing relics give the relics seen, and how likely each makes them."""
+
+import datetime as dt
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, pairwise, product
+from typing import NamedTuple
+
+from yacht_sim.base.arrays import Floats
+from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.catalogue import NEAR
+from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.calibration.trial import Fit, Trial
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.relic_odds import RelicOdds
+from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.sources.steps import UNSIGNED, Step
+from yacht_sim.daily.sources.theory import Theory, outputs_at, own_relic_outputs, relic_draws
+
+RULED_OUT = 1e-3  # a way that makes the relics this much less likely than the best is dropped
+
+# The chances, before any relic is seen, of each way.
+_UNKNOWN, _DICE_STREAM, _FIXED_ORDER, _OWN_STREAM, _BY_REMAINDER = 0.1, 0.11, 0.1, 0.12, 0.02
+_MISREAD = 1e-6  # of relics that follow the dice, yet by no odds at all
+_RULES_ARE_RIGHT = 0.6
+_OWN_STREAMS_TRIED = (150, 2500, 14_000)  # in turn, until one convinces
+_MOST_GUESSES = 3
+
+
+class Account(NamedTuple):
+    theory: Theory
+    fit: Fit
+    weight: float  # its chance beforehand, times the chance that it gives the relics seen
+
+
+def accounts(trial: Trial, fits: Sequence[Fit]) -> list[Account]:
+    """Each fit with each way of drawing relics that is still alive; the likeliest first."""
+    judge = _Judge(trial)
+    found = [account for fit in fits for account in judge.simple_accounts(fit)]
+    apart = [fit for fit in fits if not fit.layout.relics_follow_dice]
+    for low, high in pairwise((0, *_OWN_STREAMS_TRIED)):
+        best = max(account.weight for account in found)
+        # A stream so far down the list could neither win nor put the best in doubt.
+        if low and best > _OWN_STREAM / low * RULED_OUT * 30:
+            break
+        for recipe in islice(dict.fromkeys(fit.recipe for fit in apart), 3 if low else None):
+            alike = [fit for fit in apart if fit.recipe == recipe]
+            found += judge.own_streams(alike, range(low, high))
+    best = max(account.weight for account in found)
+    alive = [account for account in found if account.weight >= best * RULED_OUT]
+    return sorted(alive, key=lambda one: trial.oddity(one.fit) - math.log2(one.weight))
+
+
+class _Judge:
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.rules = trial, trial.anchor.rules
+        self.kinds = len(self.rules.relics.multipliers)
+
+    def simple_accounts(self, fit: Fit) -> Iterator[Account]:
+        theory, by_chance = Theory(fit.recipe, fit.layout), self._by_chance(fit)
+        if not fit.layout.relics_follow_dice:
+            yield Account(theory, fit, _UNKNOWN * by_chance)
+            yield from self._fixed_orders(theory, fit)
+            return
+        outputs = [
+            (one, outputs_at(fit.recipe, date, one.placed(fit.layout).relics))
+            for one, date in self._runs(fit)
+        ]
+        # Bare dice may stop short of relics that were stated, and those prove nothing.
+        unplaced = by_chance / self._by_chance(fit, [len(some) for _, some in outputs])
+        for odds, chance in self._odds(fit.recipe, outputs):
+            weight = _DICE_STREAM * chance * unplaced or _MISREAD * by_chance * (
+                not odds.by_remainder
+            )
+            if weight:
+                yield Account(replace(theory, relic_odds=odds), fit, weight)
+
+    def own_streams(self, fits: list[Fit], ranks: range) -> Iterator[Account]:
+        recipes = _own_recipes(fits[0].recipe, self.trial.plainness.clues)
+        runs, found = self._runs(fits[0]), 0
+        unknown = _UNKNOWN * self._by_chance(fits[0])
+        for rank, own in zip(ranks, islice(recipes, ranks.start, None), strict=False):
+            outputs = (
+                (one, own_relic_outputs(own, date, len(one.relics)))
+                for one, date in runs
+                if one.relics
+            )
+            for odds, chance in self._odds(own, outputs, lazily=True):
+                weight = _OWN_STREAM / (rank + 1) * chance
+                if weight > unknown or (weight and found < _MOST_GUESSES):
+                    found += 1
+                    for fit in fits:
+                        layout = replace(fit.layout, relics="own-stream")
+                        yield Account(Theory(fit.recipe, layout, own, (), odds), fit, weight)
+            if found >= _MOST_GUESSES and _OWN_STREAM / (rank + 1) < unknown:
+                return
+
+    def _runs(self, fit: Fit) -> list[tuple[Sighting, dt.date]]:
+        """A fit for one date answers only for that date's runs."""
+        sightings = self.trial.sightings
+        if len(fit.dates) < len(sightings):
+            sightings = self.trial.on(fit.dates[0]).sightings
+        return list(zip(sightings, fit.dates, strict=True))
+
+    def _odds(
+        self, recipe: Recipe, outputs: Iterable[tuple[Sighting, Floats]], *, lazily: bool = False
+    ) -> Iterator[tuple[RelicOdds, float]]:
+        """By draw and by remainder: the odds that the picks leave, and the chance of such odds."""
+        whole_outputs = GENERATORS[recipe.generator].modulus > 1 and recipe.face == "modulo"
+        ways = [RelicOdds(), *[RelicOdds(by_remainder=True)] * whole_outputs]
+        for sighting, some in outputs:
+            for at, odds in enumerate(ways):
+                draws = relic_draws(recipe, some, odds, self.kinds).tolist()
+                ways[at] = odds.seeing(
+                    (draws[n], relic) for n, relic in _picks(sighting) if n < len(draws)
+                )
+            if lazily and not any(odds.possible for odds in ways):
+                return
+        for odds in ways:
+            yield odds, self._chance_of(odds) * (_BY_REMAINDER if odds.by_remainder else 1)
+
+    def _chance_of(self, odds: RelicOdds) -> float:
+        if not odds.possible:
+            return 0
+        if not odds.spans:
+            return 1
+        gaps = [above.low - below.high for below, above in pairwise(odds.spans)]
+        room = math.prod(gaps or [1 - odds.spans[0].high + odds.spans[0].low / 4])
+        listed, order = self.rules.relics.multipliers, [span.relic for span in odds.spans]
+        room *= 0.75 if order == [relic for relic in listed if relic in order] else 0.25
+        agreed = all(relic in listed for relic in order) and odds.agree_with(self.rules)
+        return _RULES_ARE_RIGHT * agreed + (1 - _RULES_ARE_RIGHT) * room
+
+    def _by_chance(self, fit: Fit, counts: Sequence[int] | None = None) -> float:
+        """The chance of the relics seen if nothing predicts them, at the rules' odds or any."""
+        picks = {
+            (date, number): relic
+            for at, (sighting, date) in enumerate(self._runs(fit))
+            for number, relic in _picks(sighting)
+            if counts is None or number < counts[at]
+        }
+        chances, seen = self.rules.relics.chances(()), Counter(picks.values())
+        kinds = max(len(chances), len(seen), 1)
+        at_any_odds = math.prod(map(math.factorial, [kinds - 1, *seen.values()]))
+        at_any_odds /= math.factorial(len(picks) + kinds - 1)
+        at_the_rules = math.prod(chances.get(relic, 0) for relic in picks.values())
+        chance = _RULES_ARE_RIGHT * at_the_rules + (1 - _RULES_ARE_RIGHT) * at_any_odds
+        return max(float(chance), 1e-200)
+
+    def _fixed_orders(self, theory: Theory, fit: Fit) -> Iterator[Account]:
+        runs = [sighting.relics for sighting, _ in self._runs(fit)]
+        longest, repeats = max(runs, key=len), set()
+        for period in range(1, len(longest) + 1) if len(self.rules.relics.chances(())) > 1 else ():
+            repeated = (longest[:period] * self.rules.stages)[: self.rules.stages - 1]
+            if repeated not in repeats and all(
+                run[: len(repeated)] == repeated[: len(run)] for run in runs
+            ):
+                repeats.add(repeated)
+                layout = replace(theory.layout, relics="fixed-order")
+                weight = _FIXED_ORDER / (period + 1) * self.kinds**-period
+                yield Account(
+                    replace(theory, layout=layout, relic_order=longest[:period]), fit, weight
+                )
+
+
+def _picks(sighting: Sighting) -> list[tuple[int, int]]:
+    """(number, relic) for those that were drawn from the whole offer, where there was a choice."""
+    relics, seen = sighting.rules.relics, sighting.relics[: sighting.rules.stages - 1]
+    if relics.draw == "random":
+        return list(enumerate(seen)) if len(set(relics.multipliers)) > 1 else []
+    return list(enumerate(seen[:1])) if len(relics.chances(())) > 1 else []
+
+
+def _own_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
+    """Ways to make a second stream from the dice's recipe, the plainest first, none twice."""
+    base, tried = dice.unseeded, set()
+    names, gaps, numbers = words.RELIC_WORDS, words.SEPARATORS, words.CONSTANTS
+    for recipe in chain(
+        _salted(base, [":relics"], everywhere=False),
+        _shifted(base, [1], everywhere=False),
+        _salted(base, _gapped(names[:4], gaps[:5]), everywhere=False),
+        _shifted(base, numbers[:32], everywhere=False),
+        _salted(base, clues.texts[: NEAR // 3], everywhere=False),
+        _shifted(base, [*clues.numbers[: NEAR // 3], *numbers], everywhere=False),
+        _salted(base, _gapped(names, gaps[:9]), everywhere=True),
+        _each_stage(base, _gapped(names[:3], gaps[:4]), numbers[:12]),
+        _salted(base, clues.texts[:NEAR], everywhere=True),
+        _shifted(base, [*numbers, *clues.numbers[:NEAR]], everywhere=True),
+        _salted(base, _gapped(clues.texts[:NEAR], gaps[:4]), everywhere=False),
+        _shifted(base, range(2, 1200), everywhere=False),
+        _salted(base, clues.texts[:2000], everywhere=False),
+        _shifted(base, [*clues.numbers[:1000], *range(1200, 10_000)], everywhere=False),
+    ):
+        if recipe not in tried:
+            tried.add(recipe)
+            yield recipe
+
+
+def _gapped(names: Sequence[str], gaps: Sequence[str]) -> list[str]:
+    return [gap + name for name, gap in product(names, gaps)]
+
+
+def _salted(base: Recipe, texts: Iterable[str], *, everywhere: bool) -> Iterator[Recipe]:
+    for text in texts if base.date and base.hash != NO_HASH else ():
+        yield replace(base, suffix=base.suffix + text)
+        yield replace(base, suffix=text)
+        word = text.lstrip("".join(words.SEPARATORS))
+        before = word + text.removesuffix(word)  # the separator changes sides
+        if everywhere and base.after_prefix is None:
+            for prefix in (before + base.prefix, base.prefix + before, before):
+                yield replace(base, prefix=prefix)
+            yield replace(base, prefix=before, suffix="")
+            yield replace(base, prefix="", suffix=text)
+
+
+def _shifted(base: Recipe, numbers: Iterable[int], *, everywhere: bool) -> Iterator[Recipe]:
+    """With a constant on the finished seed, or before its last step, or anywhere."""
+    steps, wraps = base.steps, GENERATORS[base.generator].wraps
+    last = len(steps) - (wraps and steps[-1:] == UNSIGNED)
+    places = range(last, -1, -1) if everywhere else words.unique((last, max(len(steps) - 1, 0)))
+    for number, name in product(numbers if base.hash != UNHASHED_TEXT else (), ("add", "xor")):
+        step = Step(name, number)
+        yield from (replace(base, steps=(*steps[:at], step, *steps[at:])) for at in places)
+        if not wraps:
+            yield replace(base, steps=(*steps, step, *UNSIGNED))
+
+
+def _each_stage(base: Recipe, texts: Sequence[str], numbers: Sequence[int]) -> Iterator[Recipe]:
+    for first in (0,), (1,):
+        for text in texts if base.date and base.hash != NO_HASH else ():
+            for label in (text + text[0], text):
+                yield replace(base, labels=(label,), first=first)
+        for number, mix in product(numbers, ("add-counters", "xor-counters")):
+            if base.hash != UNHASHED_TEXT:
+                steps = (*base.steps, Step(mix))
+                yield replace(base, steps=steps, factors=(number,), first=first)

@@ -1,0 +1,115 @@
+"""Recipes that the evidence cannot tell from one that fits, though another date might."""
+
+import datetime as dt
+import functools
+import random
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.trial import Fit, Trial
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.steps import CUTS, MASK, MIXES, Step, apply
+
+_MOST_TWINS = 48  # by then they disagree on nearly every date
+_CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]
+_SAMPLES = 160
+_CHANCE = random.Random(0)
+_DATES = [dt.date(2024, 1, 1) + dt.timedelta(_CHANCE.randrange(3653)) for _ in range(_SAMPLES)]
+_COUNTS = np.array([[_CHANCE.randrange(1 + n % 30) for n in range(_SAMPLES)] for _ in range(4)])
+
+
+def with_twins(trial: Trial, fits: list[Fit]) -> list[Fit]:
+    """The fits, and all that one change after another leads to. Of those that deal alike on every
+    date, the plainest stands for all."""
+    found: dict[Hashable, list[Fit]] = {}
+    queue = sorted(dict.fromkeys(fit.recipe for fit in fits), key=trial.plainness.oddity)
+    tried = set(queue)
+    for recipe in queue:  # grows as twins are found
+        if (key := _behaviour(recipe)) in found:
+            known = found[key]
+            if known and trial.plainness.oddity(recipe) < trial.plainness.oddity(known[0].recipe):
+                found[key] = [replace(fit, recipe=recipe) for fit in known]
+            continue
+        found[key] = trial.fits(recipe)
+        if sum(map(bool, found.values())) >= _MOST_TWINS:
+            break
+        for twin in _one_change_from(recipe) if found[key] else ():
+            if twin not in tried:
+                tried.add(twin)
+                queue += [twin] if _opens_alike(twin, recipe, trial.anchor.date) else []
+    return trial.convincing(fit for some in found.values() for fit in some)
+
+
+def _one_change_from(recipe: Recipe) -> Iterator[Recipe]:
+    if date := recipe.date:
+        for spelling in (*words.SPELLINGS, *words.ZONED_SPELLINGS):
+            if recipe.hash != NO_HASH or spelling.numeric:
+                yield replace(recipe, date=replace(spelling, day_shift=date.day_shift))
+    if recipe.hash == UNHASHED_TEXT:
+        return
+    if recipe.date and recipe.hash != NO_HASH and recipe.after_prefix is None:
+        yield from (replace(recipe, hash=name) for name in TEXT_HASHES)
+    for name in GENERATORS:
+        if name.split("-")[0] == recipe.generator.split("-")[0]:
+            yield replace(recipe, generator=name)
+    # A larger modulus and one less part on fewer than one die in a hundred million.
+    if 1 < GENERATORS[recipe.generator].modulus < 2**30 and recipe.face != "modulo":
+        yield from (replace(recipe, face=face) for face in ("floor", "floor-inclusive"))
+    if recipe.date or recipe.factors:
+        yield from (replace(recipe, steps=steps) for steps in _steps_changed(recipe.steps))
+
+
+def _steps_changed(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
+    for at, step in enumerate(steps):
+        before, after = steps[:at], steps[at + 1 :]
+        others = [Step(name) for name in MIXES] if step.name in MIXES else []
+        if step.name in ("add", "xor"):
+            others = [Step("add", step.constant), Step("xor", step.constant)]
+        elif step.name in CUTS:
+            others = _CUTS
+            yield before + after
+        elif step.name.startswith("times"):
+            others = [Step("times2654435761"), Step("times2654435761-lossy")]
+        yield from ((*before, other, *after) for other in others)
+        if after:
+            yield (*before, after[0], step, *after[1:])
+    if sum(step.name in CUTS for step in steps) < 2:
+        for at in range(len(steps) + 1):
+            yield from ((*steps[:at], cut, *steps[at:]) for cut in _CUTS)
+
+
+def _opens_alike(twin: Recipe, recipe: Recipe, date: dt.date) -> bool:
+    if twin.generator == recipe.generator and GENERATORS[twin.generator].states == 2**32:
+        seeds = twin.seed(date), recipe.seed(date)
+        return seeds[0] == seeds[1] or (
+            isinstance(seeds[0], int)
+            and isinstance(seeds[1], int)
+            and not (seeds[0] - seeds[1]) & MASK
+        )
+    first = [one.faces(one.outputs(date, (((), 5),))).tobytes() for one in (twin, recipe)]
+    return first[0] == first[1]
+
+
+def _behaviour(recipe: Recipe) -> Hashable:
+    """The same for two recipes just when they have the same seeds on a sample of ten years."""
+    dealer = recipe.generator, recipe.face, recipe.skip, len(recipe.first)
+    if recipe.hash == UNHASHED_TEXT:
+        return dealer, recipe
+    head = replace(recipe, generator="", face="", skip=0, steps=(), factors=())
+    counts = zip(recipe.factors, recipe.first, _COUNTS, strict=False)
+    seeds = apply(recipe.steps, _hashed(head), [k * (n + one) for k, one, n in counts])
+    generator = GENERATORS[recipe.generator]
+    exact = generator.wraps or generator.states == generator.modulus > 1
+    return dealer, (seeds % generator.modulus if exact else seeds).tobytes()
+
+
+@functools.lru_cache(maxsize=256)
+def _hashed(head: Recipe) -> Ints:
+    keys = _COUNTS[: len(head.first)].T.tolist()
+    return np.array([head.hashed(date, tuple(key)) for date, key in zip(_DATES, keys, strict=True)])

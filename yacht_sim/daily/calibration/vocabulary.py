@@ -1,0 +1,115 @@
+"""The words, numbers and spellings that games use, each list with the commonest first."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from itertools import combinations, product
+from typing import NamedTuple, TypeVar
+
+from yacht_sim.daily.sources.spellings import FORMS, Spelling
+
+Item = TypeVar("Item")
+
+
+def unique(items: Iterable[Item]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+SEPARATORS = (":", "-", "_", "|", "", "/", "#", ".", " ", "::", ",", "@")
+SALT_WORDS = (
+    *("yacht", "daily", "dice", "yacht-roguelike", "yachtroguelike", "yacht_roguelike", "seed"),
+    *("roguelike", "YachtRoguelike", "Yacht Roguelike", "yacht-daily", "daily-yacht", "gwirae"),
+    *("roll", "rolls", "v1", "game", "rng", "run", "yacht roguelike", "yachtRoguelike", "Yacht"),
+    *("yacht-rogue", "yachtrogue", "yacht_rogue", "yacht-dice", "daily-dice", "dice-daily", "yr"),
+    *("YACHT", "DAILY", "Daily", "Dice", "v2", "day", "date", "salt", "puzzle", "challenge"),
+    *("yahtzee", "rogue", "daily-seed", "yacht-v1", "yacht-roguelike-v1", "gwirae-yacht"),
+    *("yacht-roguelike-daily", "yacht:daily", "yacht:dice", "yacht_daily", "daily_dice"),
+)
+RELIC_WORDS = (
+    *("relics", "relic", "charm", "charms", "reward", "rewards", "loot", "item", "items", "bonus"),
+    *("r", "drop", "drops", "RELIC", "Relic", "shop", "2", "1", "b"),
+)
+COUNTER_WORDS = (
+    ("stage", "play", "roll", "die"),
+    ("s", "p", "r", "d"),
+    ("stage", "round", "roll", "die"),
+    ("stage", "hand", "roll", "die"),
+    ("level", "turn", "throw", "dice"),
+    ("round", "turn", "reroll", "i"),
+    ("S", "P", "R", "D"),
+    ("s", "h", "r", "i"),
+)
+CONSTANTS = unique(
+    [
+        *(1, 0x9E3779B9, 1000, 100, 10, 7919, 31, 2654435761, 0x85EBCA6B, 0xC2B2AE35, 104729, 7),
+        *(10_000, 12345, 1337, 42, 0xDEADBEEF, 17, 13, 101, 97, 1009, 131, 37, 0x5BD1E995, 997),
+        *(100_000, 1_000_000, 1_000_003, 10007, 100_003, 9973, 0x6D2B79F5, 0x27D4EB2F, 65537),
+        *(2, 3, 5, 11, 15, 16, 53, 256, 257, 777, 999, 9999, 1234, 4096, 65536, 1013, 7777, 977),
+        *(0x165667B1, 668265263, 73856093, 19349663, 83492791, 1299709, 15485863, 31337, 6151),
+        *(16777619, 2246822519, 3266489917, 0x1B873593, 0xCC9E2D51, 0x45D9F3B, 0x7F4A7C15, 54321),
+        *(0xA5A5A5A5, 0x5A5A5A5A, 0x55555555, 0xAAAAAAAA, 0xCAFEBABE, 0xC0FFEE, 0x12345678, 0x5EED),
+        *(0xABCDEF, 0xBEEF, 0xDEAD, 0xCAFE, 0xD1CE, 0xABCD, 0xFFFF, 0xFFFFFFFF, 0x5F3759DF, 0x1234),
+        *(123456, 123456789, 987654321, 1234567, 99999, 99991, 999_983, 1013904223, 1664525, 49297),
+        *(9301, 48271, 16807, 69069, 1103515245, 2166136261, 0x517CC1B7, 0x2545F491, 0x9E37, 8191),
+        *(2024, 2025, 2026, 20, 25, 50, 64, 128, 500, 1024, 5000, 0xFF, 0xBADC0DE, 0xFEEDFACE),
+    ]
+)
+
+COMMON_FORMS = ("YYYY-MM-DD", "YYYYMMDD", "YYYY-M-D", "days", "YYYY-M0-D", "toDateString")
+SPELLINGS = unique(
+    [*map(Spelling, (*COMMON_FORMS, *FORMS)), Spelling("milliseconds", zone="Asia/Seoul")]
+)
+_ZONES = (
+    *("America/New_York", "America/Los_Angeles", "America/Chicago", "America/Denver"),
+    *("Europe/London", "Europe/Berlin", "Europe/Helsinki", "Australia/Sydney", "Pacific/Auckland"),
+    *(f"UTC{hours:+}" for hours in range(-12, 15) if hours not in (0, 9)),
+    *("UTC+3:30", "UTC+4:30", "UTC+5:30", "UTC+5:45", "UTC+6:30", "UTC+9:30"),
+)
+ZONED_SPELLINGS = (
+    *(Spelling("milliseconds", zone=zone) for zone in _ZONES),
+    Spelling("seconds", zone="Asia/Seoul"),
+)
+FIRST_LAUNCH = dt.date(2020, 1, 1)
+
+
+def since(launches: Iterable[dt.date]) -> tuple[Spelling, ...]:
+    """A launch is day 0 or day 1."""
+    days = (launch - dt.timedelta(before) for launch in launches for before in (0, 1))
+    return unique(Spelling("days", launch=day) for day in days)
+
+
+def one_sided(words: Iterable[str], separators: Iterable[str]) -> list[tuple[str, str]]:
+    """(prefix, suffix) pairs."""
+    pairs = list(product(words, separators))
+    return [salt for word, gap in pairs for salt in ((word + gap, ""), ("", gap + word))]
+
+
+def two_sided(words: tuple[str, ...], gaps: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(a + left, right + b) for left, right in gaps for a, b in product(words, repeat=2)]
+
+
+class Tail(NamedTuple):
+    """How counters are joined to a text."""
+
+    labels: tuple[str, ...] = ()
+    first: tuple[int, ...] = ()
+
+
+def tails(labellings: Iterable[tuple[str, ...]], *, mixed: bool) -> Iterator[Tail]:
+    """Counting all from 0 or all from 1 or, if `mixed`, only the outer counters from 1."""
+    for labels in labellings:
+        size = len(labels)
+        for ones in range(size + 1) if mixed else (0, size):
+            yield Tail(labels, (1,) * ones + (0,) * (size - ones))
+
+
+def bare_labels(separators: Iterable[str], each_die: bool) -> Iterator[tuple[str, ...]]:
+    return ((gap,) * size for gap in separators for size in range(1, 4 + each_die))
+
+
+def worded_labels(
+    vocabularies: Iterable[tuple[str, ...]], separators: Iterable[str], each_die: bool
+) -> Iterator[tuple[str, ...]]:
+    for words, gap in product(vocabularies, separators):
+        for size, after in product(range(1 - each_die, 4), unique(("", gap))):
+            for chosen in combinations(words[:3], size):
+                yield tuple(gap + word + after for word in (*chosen, *words[3:] * each_die))

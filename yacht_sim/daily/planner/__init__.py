@@ -1,0 +1,1 @@
+"""The best line through dice that are known."""

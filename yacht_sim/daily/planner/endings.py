@@ -1,0 +1,187 @@
+"""Every way in which a play can end, from every position of a tape."""
+
+import functools
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.base.progress import progress
+from yacht_sim.daily.planner import kernels
+from yacht_sim.daily.planner.outcomes import OUTSIDE
+from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.sources.layout import Layout, play_width
+from yacht_sim.daily.sources.theory import UNKNOWN_FACE
+from yacht_sim.game.dice import POSITIONS, Faces, Positions
+from yacht_sim.game.hands import HANDS
+from yacht_sim.game.lattice import FIRST_ROLL, KEEP_INDEX, KEEPS, ONE_MORE, ROLLS
+from yacht_sim.game.rules import Rules, hand_of_roll
+
+_THROWN = [[die for die in range(5) if thrown >> die & 1] for thrown in range(32)]
+_KEPT_BITS = np.array([0o77777 - sum(7 << 3 * die for die in dice) for dice in _THROWN])
+_COUNTS = np.array([len(dice) for dice in _THROWN])
+_ALWAYS_FIVE, _EACH_CODE = np.full(32, 5), np.arange(8**5, dtype=np.uint16)
+_NO_TABLE, _NO_LINES = np.zeros((0, 0), np.uint16), np.zeros((0, 0), np.int64)
+_DIGITS = np.array([kernels.UNSEEN, *range(6)], np.uint8)  # by face, from the unknown one
+_FRESH = np.array([0, -5, 0])
+
+
+class Underway(NamedTuple):
+    """A play that has begun. Its dice may be those of a reroll that is not all known."""
+
+    position: int
+    dice: Faces
+    keeps: tuple[Positions, ...]
+
+
+class Endings:
+    """An ending is a hand and the number of slots, beyond five, that the play used."""
+
+    def __init__(
+        self, day: Day, stage: int, starts: int, worths: Ints, underway: Underway | None
+    ) -> None:
+        self.rules, self.layout, self.underway = day.rules, day.layout, underway
+        rerolls, width, tape = day.rules.rerolls, play_width(day.rules), day.tape(stage)
+        digits = np.full(starts + width + 5, kernels.UNSEEN, np.uint8)
+        digits[: len(tape)] = _DIGITS[tape[: len(digits)]]
+        self._throws = np.zeros((starts + width, 32), np.uint16)
+        kernels.deal_throws(digits, self.layout.kept_dice_draw, self._throws)
+        self.steps = _steps(self.layout, day.rules)
+
+        # From here on a play can meet a die that is not known, by a line that `open_lines` holds
+        # for each [position - open_from, rerolls left, the dice seen as a keep].
+        first_unseen = int((digits == kernels.UNSEEN).argmax())
+        self.open_from = min(max(first_unseen - width + 1, 0), starts)
+        self.open_lines = np.full((starts - self.open_from, rerolls + 1, FIRST_ROLL), -1)
+        self._reached = np.zeros((rerolls + 1, self.steps.shape[1], starts), np.uint16)
+        self._list_plays(starts)
+        if underway:
+            self._go_on_from(underway)
+
+        shape = (len(worths), *self._reached.shape[1:])
+        self.costs = np.full(shape, kernels.NO_WAY, np.uint8)
+        self.worths = np.full(shape, OUTSIDE, worths.dtype)
+        kernels.price_endings(self._reached, worths, self.costs, self.worths)
+
+    def best_hand(self, group: int, worths: Ints, position: int, used: int) -> int:
+        """The hand by which `worths[group]` came to its price."""
+        cost, worth = (
+            self.costs.item(group, used, position),
+            self.worths.item(group, used, position),
+        )
+        hands = self._reached.item(cost, used, position)
+        of_group = worths[group].tolist()
+        return next(h for h in range(len(HANDS)) if hands >> h & 1 and of_group[h] == worth)
+
+    def line(self, position: int, hand: int, used: int) -> int:
+        """The line with fewest rerolls to an ending."""
+        lines, underway = np.full((len(HANDS), self.steps.shape[1]), -1), self.underway
+        here = underway if underway and underway.position == position else None
+        self._search(range(position, position + 1), _NO_TABLE, lines, here)
+        return int(lines[hand, used])
+
+    def _list_plays(self, starts: int) -> None:
+        shortcut = _NO_TABLE if self.layout.kept_dice_draw else _hands_after(self.rules)
+        batch = max(1, 2**14 >> 2 * self.rules.rerolls)  # for Ctrl-C
+        every = range(0, starts, self.layout.next_play(self.rules, 1))
+        whole = len(range(0, self.open_from, every.step))
+        with progress("Listing plays", len(every)) as advance:
+            for positions, hands_after in (every[:whole], shortcut), (every[whole:], _NO_TABLE):
+                for low in range(0, len(positions), batch):
+                    self._search(positions[low : low + batch], hands_after, _NO_LINES, None)
+                    advance(len(positions[low : low + batch]))
+
+    def _go_on_from(self, underway: Underway) -> None:
+        """No later play can begin where this one did, so its endings take that position's place."""
+        position, dice, keeps = underway
+        self._reached[:, :, position] = 0
+        if position >= self.open_from:
+            self.open_lines[position - self.open_from] = -1
+        if UNKNOWN_FACE in dice:
+            known = KEEP_INDEX[tuple(sorted(filter(None, dice)))]
+            self.open_lines[position - self.open_from, self.rules.rerolls - len(keeps), known] = 0
+        else:
+            self._search(range(position, position + 1), _NO_TABLE, _NO_LINES, underway)
+
+    def _search(
+        self, positions: range, hands_after: Ints, lines: Ints, underway: Underway | None
+    ) -> None:
+        so_far, by_position = _FRESH, self.layout.kept_dice_draw
+        if underway:
+            code = sum(face - 1 << 3 * die for die, face in enumerate(underway.dice))
+            used = self.layout.slots_used(underway.keeps) - 5
+            so_far = np.array([code, used, len(underway.keeps) + 1])
+        kernels.search_plays(
+            positions.start,
+            positions.stop,
+            positions.step,
+            self.rules.rerolls,
+            self.layout.fixed_rolls,
+            so_far,
+            self._throws,
+            _KEPT_BITS,
+            _ALWAYS_FIVE if by_position else _COUNTS,
+            _ending_of_code(self.rules),
+            _EACH_CODE if by_position else _keep_of_code(),
+            hands_after,
+            self._reached,
+            lines,
+            self.open_from,
+            self.open_lines,
+        )
+
+
+def keeps_along(line: int) -> list[Positions]:
+    """The positions kept at each reroll of a line."""
+    keeps = []
+    while line:
+        line, thrown = divmod(line, 32)
+        keeps.append(tuple(p for p in POSITIONS if p - 1 not in _THROWN[thrown]))
+    return keeps
+
+
+@functools.lru_cache(maxsize=16)
+def _steps(layout: Layout, rules: Rules) -> Ints:
+    """By slots used: how far on the next play starts, and the dice end. Zero if no play can."""
+    ends = np.arange(5, play_width(rules) + 1)
+    if layout.kept_dice_draw:
+        ends[ends % 5 > 0] = 0
+    return np.array([layout.next_play(rules, ends), ends])
+
+
+@functools.lru_cache(maxsize=16)
+def _hands_after(rules: Rules) -> Ints:
+    """[dice thrown, roll], both numbered as keeps: a bit for each hand that they can make."""
+    table, bits = (
+        np.zeros((len(KEEPS), len(KEEPS)), np.uint16),
+        1 << hand_of_roll(rules).astype(int),
+    )
+    for count in range(1, 6):
+        thrown = [number for number, keep in enumerate(KEEPS) if len(keep) == count]
+        made = np.array([list(combinations(roll, 5 - count)) for roll in ROLLS], int)
+        kept = np.zeros(made.shape[:2], int)
+        for faces in np.moveaxis(made, 2, 0):
+            kept = ONE_MORE[kept, faces - 1]
+        kept = kept[None]
+        for faces in np.array([KEEPS[number] for number in thrown]).T:
+            kept = ONE_MORE[kept, faces[:, None, None] - 1]
+        table[thrown, FIRST_ROLL:] = np.bitwise_or.reduce(bits[kept - FIRST_ROLL], axis=2)
+    return table
+
+
+@functools.cache
+def _keep_of_code() -> Ints:
+    """The dice of each code that were seen, as a keep's number."""
+    one_more = np.hstack([ONE_MORE, np.arange(FIRST_ROLL).repeat(2).reshape(-1, 2)])
+    keeps = np.zeros(1, np.intp)
+    for _ in range(5):
+        keeps = one_more[keeps].ravel()
+    return keeps.astype(np.uint16)
+
+
+@functools.lru_cache(maxsize=16)
+def _ending_of_code(rules: Rules) -> Ints:
+    """A code's hand or, with dice unseen, the number of hands plus the keep that was seen."""
+    endings = np.concatenate([len(HANDS) + np.arange(FIRST_ROLL), hand_of_roll(rules)])
+    return endings.astype(np.uint8)[_keep_of_code()]

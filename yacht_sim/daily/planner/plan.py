@@ -1,0 +1,240 @@
+"""The best line through a day whose dice are known, and how far to trust it."""
+
+from __future__ import annotations
+
+import datetime as dt
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from yacht_sim.base.dates import DateLike, to_date
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import is_file
+from yacht_sim.base.wording import figure, joined, plural
+from yacht_sim.daily.planner.endings import keeps_along
+from yacht_sim.daily.planner.search import Line, best_line
+from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.sources.loading import SourceLike, dealt_source, load_knowledge
+from yacht_sim.daily.sources.resuming import days_that_deal
+from yacht_sim.daily.sources.sighting import sighting_of
+from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.trust import Dispute, Verdict, Witness, rests_on_evidence, verdict
+from yacht_sim.game.engine import (
+    Awaits,
+    Play,
+    Run,
+    deal,
+    draw_run,
+    new_run,
+    outcome,
+    play_on,
+    play_run,
+    retrace,
+)
+from yacht_sim.game.record import Record, RecordLike, read_record
+from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.strategy.policies import POLICIES, PolicyLike, load_policy
+from yacht_sim.strategy.results import run_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORESIGHT = "foresight"
+
+
+@dataclass(frozen=True)
+class Horizon:
+    """Where the known dice run out, and what fair best play can expect of the whole run."""
+
+    stage: int
+    play: int
+    mean_stages: float
+    mean_total: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Plan:
+    """The furthest stage, then the highest total, then the fewest rerolls, with foresight.
+
+    Its figures and plays cover the whole run, with any part that was already played.
+    """
+
+    date: dt.date
+    rules: Rules
+    stages_cleared: int
+    total: int
+    _line: Line = field(repr=False)
+    _days: list[Day] = field(repr=False)
+    _source: Knowledge = field(repr=False)
+    _played: Run = field(repr=False)
+
+    @functools.cached_property
+    def run(self) -> Run:
+        """The line, played on the readable engine."""
+        day, line = self._days[0], self._line
+        run = deal(self._played, day)
+        for number, (endings, *ending) in enumerate(
+            line.plays, len(_start(self._played, day).plays)
+        ):
+            for keep in keeps_along(endings.line(*ending)):
+                run = deal(run.keep(keep), day)
+            if len(run.plays) <= number:
+                run = deal(run.confirm(), day)
+        for keep in keeps_along(line.beyond.line) if line.beyond else ():
+            run = deal(run.keep(keep), day)
+        return run
+
+    @property
+    def plays(self) -> tuple[Play, ...]:
+        return self.run.plays
+
+    @property
+    def horizon(self) -> Horizon | None:
+        """None unless the line meets a die that is not known."""
+        if self._line.beyond is None:
+            return None
+        stage, plays_left, *_ = self.run.situation
+        _, missed, score = self._line.beyond
+        play = self.rules.plays - plays_left + 1
+        return Horizon(stage, play, self.rules.stages - missed, self.total + score)
+
+    @property
+    def trust(self) -> str:
+        """`guess`, `stated`, `disputed` or `calibrated`."""
+        return self._verdict.trust
+
+    @property
+    def dispute(self) -> Dispute | None:
+        """If it is disputed, the first roll or relic at which the game may part from it."""
+        return self._verdict.dispute
+
+    @property
+    def notes(self) -> list[str]:
+        """What to bear in mind before following it. The last puts `trust` into words."""
+        notes = ["The plan uses foresight: it knows the dice to come, as no fair player does."]
+        if horizon := self.horizon:
+            notes.append(
+                f"The record runs out in stage {horizon.stage}, play {horizon.play}. Fair best "
+                f"play from there averages {horizon.mean_stages:.2f} stages and a total of "
+                f"{figure(horizon.mean_total)}; 'yacht-sim advise' takes over."
+            )
+        if guessed := self._line.guessed_relics:
+            notes.append(
+                f"The line has {plural(guessed, 'relic')} not known, and so valued at fair odds. "
+                f"It is shown for {joined(self.run.relics, ',')}; if you get others, plan again "
+                "with --record or --relics."
+            )
+        return [*notes, self._verdict.words]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a play."""
+        facts = {"date": str(self.date), "trust": self.trust, "notes": self.notes}
+        return run_frame(self.run, policy=FORESIGHT, **facts)
+
+    @functools.cached_property
+    def _verdict(self) -> Verdict:
+        source, days, dispute = self._source, self._days, None
+        if rests_on_evidence(source, days[0]):
+            dispute = Witness(source, days).first_dispute(self.run, self._played)
+        return verdict(source, days, dispute)
+
+    def __repr__(self) -> str:
+        return f"<{headline(self)}>"
+
+    def _repr_html_(self) -> str:
+        *notes, basis = self.notes
+        return draw_run(self.run, f"{headline(self)}. Trust: {self.trust}. {basis}", *notes)
+
+
+def headline(plan: Plan) -> str:
+    return f"Best line for {plan.date} under {plan.rules.name}: {outcome(plan.run)}"
+
+
+def played(plan: Plan) -> Run:
+    """The part of the run that the plan was given."""
+    return plan._played
+
+
+def fair_runs(plan: Plan) -> dict[str, Run]:
+    """What each built-in policy makes of the same dice from the same point; the best first."""
+    day = plan._days[0]
+    runs = {name: play_on(load_policy(name), day, plan._played) for name in POLICIES}
+    return dict(sorted(runs.items(), key=lambda item: (-item[1].stages_cleared, -item[1].total)))
+
+
+def next_step(plan: Plan, run: Run) -> Run | None:
+    """`run`, which the plan starts from, after one more roll, keep or relic, if that is known."""
+    day = plan._days[0]
+    if run.awaits is Awaits.RELIC and day.known_relic(*day.relic_place(run)) is None:
+        return None
+    points = [*(point for point, _ in retrace(plan.run)), plan.run]
+    return next(iter(points[sum(1 for _ in retrace(run)) + 1 :]), None)
+
+
+def plan_day(
+    date: DateLike = None,
+    rules: RulesLike = None,
+    source: SourceLike = None,
+    *,
+    relics: Iterable[int] | str | None = None,
+    tz: str | None = None,
+    record: RecordLike | None = None,
+) -> Plan:
+    """The provably best line on a date's dice. Look at its `trust` before you follow it.
+
+    With the `record` of a run in progress, the plan goes on from where that stands, and the date
+    is the record's. The rules are by default those that the source was calibrated under.
+    `relics` states the first ones that you saw.
+    """
+    known = load_knowledge(source)
+    if record is None:
+        days = known.days(to_date(date, tz), known.rules_for(rules), relics)
+        return plan_from(known, days, new_run(days[0].rules))
+    given = read_record(record, rules, known.rules)
+    known = (dealt_source(given) if source is None else None) or known
+    name = str(record) if is_file(record) else ""
+    sighting = sighting_of(given, _date_of(given, date, tz), name)
+    return plan_from(known, days_that_deal(known, sighting, relics), given.run)
+
+
+def plan_from(source: Knowledge, days: list[Day], played: Run) -> Plan:
+    """The best line on `days[0]`, with the other days as its rivals."""
+    day, start = days[0], _start(played, days[0])
+    if start.finished:
+        line = Line([], start.stages_cleared, start.total, 0, None)
+    else:
+        line = best_line(day, start)
+    if played.awaits is Awaits.RELIC and day.known_relic(*day.relic_place(played)) is None:
+        line = line._replace(guessed_relics=line.guessed_relics + 1)
+    return Plan(day.date, day.rules, line.stages_cleared, line.total, line, days, source, played)
+
+
+def play_day(
+    policy: PolicyLike,
+    date: DateLike = None,
+    rules: RulesLike = None,
+    source: SourceLike = None,
+    *,
+    relics: Iterable[int] | str | None = None,
+    tz: str | None = None,
+) -> Run:
+    """What a policy, which cannot see ahead, makes of a date's dice, as far as they are known."""
+    known = load_knowledge(source)
+    day, *_ = known.days(to_date(date, tz), known.rules_for(rules), relics)
+    return play_run(load_policy(policy), day, day.rules)
+
+
+def _start(played: Run, day: Day) -> Run:
+    """`played` with whatever it awaits dealt, unless that is the first roll of a play."""
+    run = played.take(day.relic(played)) if played.awaits is Awaits.RELIC else played
+    if run.awaits is Awaits.DICE and run.rolls and (faces := day.throw(run)):
+        return _start(run.roll(faces), day)
+    return run
+
+
+def _date_of(record: Record, date: DateLike, tz: str | None) -> dt.date:
+    if record.date and date is not None and to_date(date, tz) != record.date:
+        raise YachtError(f"the record is of {record.date}, not {date}. Leave out the date.")
+    return record.date or to_date(date, tz)

@@ -1,0 +1,215 @@
+"""The dynamic programme over situation and tape position that finds a day's best line.
+
+It learns what a hand does from the run map alone, and where the dice lie from the layout alone.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.progress import progress
+from yacht_sim.daily.planner import kernels
+from yacht_sim.daily.planner.endings import Endings, Underway
+from yacht_sim.daily.planner.outcomes import outcomes_of
+from yacht_sim.daily.planner.unknown import RISK_DIGITS, FairPlay
+from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.sources.layout import Layout, play_width
+from yacht_sim.game.dice import Faces
+from yacht_sim.game.engine import Awaits, Run, new_run
+from yacht_sim.strategy.runmap import RunMap, map_run
+
+MAX_CELLS = 500_000_000  # situations times positions; two bytes each
+MAX_CELLS_A_STAGE = 40_000_000  # 24 bytes each
+
+_CELLS_A_CALL = 2**19
+
+
+class Ending(NamedTuple):
+    endings: Endings
+    position: int
+    hand: int
+    used: int
+
+
+class Beyond(NamedTuple):
+    """What fair play can expect from where the known dice run out."""
+
+    line: int  # of the play that meets an unknown die
+    stages_missed: float
+    score: float
+
+
+class Line(NamedTuple):
+    plays: list[Ending]
+    stages_cleared: int
+    total: int
+    guessed_relics: int
+    beyond: Beyond | None
+
+
+def best_line(day: Day, run: Run | None = None) -> Line:
+    """From the start, or from a `run` that awaits a decision, a new play or unknown dice."""
+    search = _Search(day, run or new_run(day.rules))
+    legs = search.legs_in_reach()
+    with progress("Planning", len(legs)) as advance:
+        for leg in reversed(legs):
+            search.plan_leg(leg)
+            advance(1)
+    return search.follow()
+
+
+class _Search:
+    def __init__(self, day: Day, run: Run) -> None:
+        self.day, self.run, self.layout, self.rules = day, run, day.layout, day.rules
+        self.map = map_run(day.rules, run.situation) if run.plays else map_run(day.rules)
+        self.outcomes, self.fair = outcomes_of(self.map), FairPlay(self.map)
+        self.position = self.layout.play_start(run)
+        self.starts = self._count_starts()
+        self.columns = self.starts + play_width(self.rules) + 1
+        self.endings: dict[int, Endings] = {}  # by tape
+        # By leg: (stages missed, points to come, rerolls) by position as it is entered,
+        self.entered: dict[int, Floats] = {}
+        # the best ending by situation and position,
+        self.choices: dict[int, Ints] = {}
+        # and the legs that follow, each with its chance, for all end slots or by end slot.
+        self.onward: dict[int, list[tuple[int, Floats | float]]] = {}
+        self.beyond: dict[int, tuple[Ints, Floats]] = {}  # by situation: open lines, and values
+
+    def _count_starts(self) -> int:
+        """Positions at which a play can begin. If dice run out, the last has none that is known."""
+        rules = self.rules
+        most = self.layout.tape_length(rules) - play_width(rules) + 1
+        tapes = [self.day.tape(t) for t in {*map(self.layout.tape_of, range(1, rules.stages + 1))}]
+        if all(tape.all() for tape in tapes):
+            return most
+        known = max(np.flatnonzero(tape).max(initial=-1) + 1 for tape in tapes)
+        return int(self.layout.next_play(rules, max(known, self.position + 1))) + 1
+
+    def legs_in_reach(self) -> list[int]:
+        legs, sizes = {0}, []
+        for number, leg in enumerate(self.map.legs):
+            if number in legs:
+                self.onward[number] = self._ways_on(number)
+                legs.update(following for following, _ in self.onward[number])
+                sizes.append((leg.span.stop - leg.span.start) * self.columns)
+        if sum(sizes) > MAX_CELLS or max(sizes) > MAX_CELLS_A_STAGE:
+            raise YachtError(
+                f"planning these rules takes {sum(sizes):,} cells, {max(sizes):,} in one stage, "
+                "which is past the limit. Use fewer stages, plays or rerolls."
+            )
+        return sorted(legs)
+
+    def _ways_on(self, number: int) -> list[tuple[int, Floats | float]]:
+        entry, _, draws = self.map.legs[number]
+        if len(draws) < 2:
+            return [(draw.leg, 1.0) for draw in draws]
+        last = min(self.columns - 2, self.layout.tape_length(self.rules))
+        ends = range(1, last + 1 if self.layout.relics_follow_dice else 2)
+        relics = [self.day.known_relic(entry.relics, entry.stage, end) or 0 for end in ends]
+        if len(set(relics)) == 1 and relics[0]:
+            return [(draw.leg, 1.0) for draw in draws if draw.relic == relics[0]]
+        by_end = np.zeros(self.columns, int)
+        by_end[ends] = relics
+        return [(d.leg, np.where(by_end, by_end == d.relic, d.chance)) for d in draws]
+
+    def _endings(self, stage: int) -> Endings:
+        tape, run = self.layout.tape_of(stage), self.run
+        if tape not in self.endings:
+            here = run.rolls and tape == self.layout.tape_of(run.situation.stage)
+            underway = Underway(self.position, self._on_the_table(), run.keeps) if here else None
+            worths = self.outcomes.worths
+            self.endings[tape] = Endings(self.day, stage, self.starts, worths, underway)
+        return self.endings[tape]
+
+    def _on_the_table(self) -> Faces:
+        run, dice = self.run, dict(enumerate(self.run.rolls[-1], 1))
+        if run.awaits is Awaits.DICE:
+            dice.update(zip(run.thrown, self.day.faces(run), strict=True))
+        return tuple(dice.values())
+
+    def plan_leg(self, number: int) -> None:
+        leg, rules = self.map.legs[number], self.rules
+        endings = self._endings(leg.entry.stage)
+        tables = _leg_tables(self.map, number, self.layout, self.position, self.starts)
+        size = len(tables[0])
+        values = np.zeros((size + 2, 3, self.columns))  # its situations, then cleared and lost
+        values[:size, 0] = rules.stages + 1  # worse than any line
+        values[size + 1, 0] = rules.stages - leg.entry.stage + 1
+        drawn = bool(leg.draws and leg.draws[0].relic)
+        onward = _next_stage(self.layout, self.map, drawn, self.columns)
+        for following, chance in self.onward[number]:
+            values[size] += chance * self.entered[following].take(onward, axis=1)
+        if len(self.onward[number]) > 1:
+            values[size, 0] = values[size, 0].round(RISK_DIGITS)
+
+        choices = np.full((size, self.starts), kernels.RUNS_OUT, np.int16)
+        prices = endings.steps, endings.costs, endings.worths
+        batch = 1 if len(endings.open_lines) else max(1, _CELLS_A_CALL // self.starts)
+        for high in range(size, 0, -batch):
+            low = max(high - batch, 0)
+            if len(endings.open_lines):
+                lines = self.fair.value(leg.span.start + low, low, endings, values)
+                self.beyond[leg.span.start + low] = lines, values[low, :2, : self.starts].copy()
+            kernels.plan_situations(low, high, *tables, *prices, values, choices)
+        self.entered[number], self.choices[number] = values[0].copy(), choices
+
+    def follow(self) -> Line:
+        """Walk the choices forwards."""
+        run_map, worths = self.map, self.outcomes.worths
+        plays: list[Ending] = []
+        at, guessed, position, total = 0, 0, self.position, self.run.total
+        while True:
+            number = run_map.leg_of.item(at)
+            entry, layers, draws = run_map.legs[number]
+            endings, position = self._endings(entry.stage), min(position, self.starts - 1)
+            choice = self.choices[number].item(at - layers[0].start, position)
+            if choice == kernels.RUNS_OUT:
+                lines, values = self.beyond[at]
+                beyond = Beyond(lines.item(position), *values[:, position].tolist())
+                return Line(plays, entry.stage - 1, total, guessed, beyond)
+            leader, used = divmod(choice, endings.steps.shape[1])
+            hand = endings.best_hand(self.outcomes.groups.item(at, leader), worths, position, used)
+            plays.append(Ending(endings, position, hand, used))
+            total += run_map.gains.item(at, hand)
+            at, end = run_map.links.item(at, hand), position + endings.steps.item(1, used)
+            position += endings.steps.item(0, used)
+            if at >= len(run_map):
+                cleared = at == len(run_map) + number
+                if not (cleared and draws):
+                    return Line(plays, entry.stage - (not cleared), total, guessed, None)
+                (following, _), *others = self.onward[number]
+                if others:
+                    guessed += self.day.known_relic(entry.relics, entry.stage, end) is None
+                    relic = self.day.shown_relic(entry.relics, entry.stage, end)
+                    following = next(draw.leg for draw in draws if draw.relic == relic)
+                position = self.layout.next_stage(self.rules, end, bool(draws[0].relic))
+                at = run_map.legs[following].layers[0].start
+
+
+@functools.lru_cache(maxsize=64)
+def _next_stage(layout: Layout, run_map: RunMap, relic_drawn: bool, columns: int) -> Ints:
+    """By the slot at which a stage ends, the position at which the next begins."""
+    starts: Ints = layout.next_stage(run_map.rules, np.arange(columns), relic_drawn)
+    return starts.clip(max=columns - 1)
+
+
+@functools.lru_cache(maxsize=256)
+def _leg_tables(
+    run_map: RunMap, number: int, layout: Layout, position: int, starts: int
+) -> tuple[Ints, Ints, Ints, Floats, Floats]:
+    """By situation: the positions that it can begin at, and the outcomes of its hands."""
+    leg, rules, start = run_map.legs[number], run_map.rules, run_map.legs[0].entry
+    span, outcomes, width = leg.span, outcomes_of(run_map), play_width(rules)
+    played, earlier = leg.entry.plays_left - run_map.plays_left[span], leg.entry.stage - start.stage
+    if layout.restarts and earlier:
+        position, earlier = 0, 0
+        slack = layout.relic_slots(rules)
+    else:
+        slack = earlier * (rules.plays * width + layout.relic_slots(rules))
+    first, last = position + 5 * (earlier + played), position + slack + played * width
+    spans = np.column_stack([first, last + 1]).clip(max=starts)
+    tables = outcomes.groups, outcomes.places, outcomes.bases, outcomes.scales
+    return spans, tables[0][span], tables[1][span], tables[2][span], tables[3][span]

@@ -1,0 +1,110 @@
+"""One date's dice and relics by one theory, dealt to the engine or laid out for the planner."""
+
+import datetime as dt
+import functools
+import math
+from dataclasses import dataclass, field
+
+from yacht_sim.base.arrays import Ints
+from yacht_sim.daily.sources.layout import Layout
+from yacht_sim.daily.sources.theory import (
+    UNKNOWN_FACE,
+    Seen,
+    Theory,
+    outputs_at,
+    own_relic_outputs,
+    relic_draws,
+)
+from yacht_sim.game.dice import Faces
+from yacht_sim.game.engine import Run
+from yacht_sim.game.rules import Rules
+
+
+@dataclass(frozen=True, eq=False)
+class Day:
+    date: dt.date
+    rules: Rules
+    theory: Theory
+    given_relics: tuple[int, ...] = ()  # the first ones, whatever the theory would deal
+    _tapes: dict[int, Ints] = field(default_factory=dict, init=False)
+    _draws_by_end: dict[int, list[float]] = field(default_factory=dict, init=False)
+
+    @property
+    def layout(self) -> Layout:
+        return self.theory.layout
+
+    def tape(self, stage: int) -> Ints:
+        """The face in each slot that a stage can reach."""
+        stage, supply = self.layout.tape_of(stage), self.theory.supply
+        if stage not in self._tapes:
+            streams = self.layout.streams(self.rules, stage, self.layout.tape_length(self.rules))
+            self._tapes[stage] = supply.faces(supply.outputs(self.date, streams))
+        return self._tapes[stage]
+
+    def faces(self, run: Run) -> Faces:
+        """The awaited roll, with `UNKNOWN_FACE` for each die that is not known."""
+        slots = self.layout.throw_slots(self.layout.play_start(run), run)
+        return tuple(map(self.tape(run.situation.stage).item, slots))
+
+    def throw(self, run: Run) -> Faces | None:
+        faces = self.faces(run)
+        return None if UNKNOWN_FACE in faces else faces
+
+    def relic(self, run: Run) -> int:
+        return self.shown_relic(*self.relic_place(run))
+
+    def relic_place(self, run: Run) -> tuple[tuple[int, ...], int, int]:
+        """For a run that awaits a relic: those held, the stage cleared, and its end slot."""
+        return run.situation.relics, run.stages_cleared, self.layout.last_end(run)
+
+    def shown_relic(self, held: tuple[int, ...], stage: int, end: int) -> int:
+        """The next relic; where it is not known, the likeliest stands in."""
+        chances = self.rules.relics.chances(held)
+        return self.known_relic(held, stage, end) or max(chances, key=chances.__getitem__)
+
+    def known_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
+        """The relic for a stage whose dice stop short of the slot `end`."""
+        if len(held) < len(self.given_relics):
+            return self.given_relics[len(held)]
+        return self.dealt_relic(held, stage, end)
+
+    def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
+        """The same by the theory alone."""
+        rules, theory = self.rules, self.theory
+        if len(offer := dict(rules.relics.on_offer(held))) == 1:
+            return next(iter(offer))
+        if order := theory.relic_order:
+            return order[len(held) % len(order)] if order[len(held) % len(order)] in offer else None
+        if isinstance(theory.supply, Seen) and self.layout.relics_follow_dice:
+            relic = theory.supply.relics.get(self.layout.relic_address(rules, stage, end))
+            return relic if relic in offer else None
+        if math.isnan(draw := self.relic_draw(held, stage, end)):
+            return None
+        odds = theory.relic_odds
+        return odds.pick(rules, held, draw) if odds else rules.relics.pick(held, draw)
+
+    def relic_draw(self, held: tuple[int, ...], stage: int, end: int) -> float:
+        """The draw that picks that relic; NaN if there is none, or it is not known."""
+        if self.theory.relic_recipe:
+            return self._own_draws[len(held)]
+        if not self.layout.relics_follow_dice:
+            return math.nan
+        layout, supply, stage = self.layout, self.theory.supply, self.layout.tape_of(stage)
+        if stage not in self._draws_by_end:
+            ends = range(1, layout.tape_length(self.rules) + 1)
+            addresses = [layout.relic_address(self.rules, stage, end) for end in ends]
+            outputs = outputs_at(supply, self.date, addresses)
+            draws = relic_draws(supply, outputs, self.theory.relic_odds, self._kinds)
+            self._draws_by_end[stage] = [math.nan, *draws.tolist()]
+        return self._draws_by_end[stage][end]
+
+    @functools.cached_property
+    def _own_draws(self) -> list[float]:
+        recipe = self.theory.relic_recipe
+        assert recipe
+        outputs = own_relic_outputs(recipe, self.date, self.rules.stages)
+        return list(relic_draws(recipe, outputs, self.theory.relic_odds, self._kinds).tolist())
+
+    @property
+    def _kinds(self) -> int:
+        return len(self.rules.relics.multipliers)

@@ -1,0 +1,168 @@
+"""Which draw is each die and each relic. Only this module knows about reseeding.
+
+A *stream* is the draws of one seeded generator, and its *key* is the counters that seed it. For
+the planner the streams are laid end to end as a *tape* of *slots*, with room for the longest play.
+"""
+
+import functools
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Any, NamedTuple, TypeAlias
+
+from yacht_sim.game.dice import Positions
+from yacht_sim.game.engine import Run
+from yacht_sim.game.rules import Rules
+
+Key: TypeAlias = tuple[int, ...]
+Streams: TypeAlias = tuple[tuple[Key, int], ...]  # each with the number of draws wanted
+
+COUNTERS = ("stage", "play", "roll", "die")
+RELIC_SOURCES = ("own-stream", "dice-stream", "next-seed", "fixed-order", "unknown")
+
+
+class Address(NamedTuple):
+    key: Key
+    draw: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The defaults are the default recipe's.
+
+    The game takes a new seed whenever one of `counters` changes. Each counts from 0 within the one
+    before it, so `("play",)` numbers the plays of the run and `("stage", "play")` those of a stage.
+    """
+
+    counters: tuple[str, ...] = ()
+    kept_dice_draw: bool = False  # every roll takes five draws, one for each position
+    relics: str = "own-stream"
+    running_on: bool = False  # the counter after the stage's does not restart with it
+
+    @property
+    def relics_follow_dice(self) -> bool:
+        """Whether a relic depends on where the play before it ended, and so on the line."""
+        return self.relics in ("dice-stream", "next-seed")
+
+    @property
+    def restarts(self) -> bool:
+        """Whether each stage starts at the head of its tape, whatever came before."""
+        return "stage" in self.counters and not self.running_on
+
+    @property
+    def fixed_rolls(self) -> bool:
+        """Whether a roll has five slots however few dice it throws."""
+        return self.kept_dice_draw or "roll" in self.counters
+
+    def tape_of(self, stage: int) -> int:
+        """The first stage that reads the same tape."""
+        return stage if "stage" in self.counters else 1
+
+    def tape_length(self, rules: Rules) -> int:
+        stages = 1 if self.restarts else rules.stages
+        return stages * (rules.plays * play_width(rules) + self.relic_slots(rules))
+
+    def streams(self, rules: Rules, stage: int, slots: int) -> Streams:
+        """The streams that make up so many slots of a stage's tape."""
+        size = self._sizes(rules)[-1] or slots
+        return tuple(
+            (self.address(rules, stage, slot).key, min(size, slots - slot))
+            for slot in range(0, slots, size)
+        )
+
+    def address(self, rules: Rules, stage: int, slot: int) -> Address:
+        key = [stage - 1] if "stage" in self.counters else []
+        for size in self._sizes(rules)[1:]:
+            count, slot = divmod(slot, size)
+            key.append(count)
+        return Address(tuple(key), slot)
+
+    def relic_address(self, rules: Rules, stage: int, end: int) -> Address:
+        """The draw that follows a stage whose dice stop short of the slot `end`."""
+        key, draw = self.address(rules, stage, end - 1)
+        if self.relics == "next-seed":
+            return Address((*key[:-1], key[-1] + 1), 0)
+        return Address(key, draw + 1)
+
+    def relic_slots(self, rules: Rules) -> int:
+        """How far a relic pushes the dice after it."""
+        inner = self._sizes(rules)[1:]
+        if self.relics == "dice-stream":
+            return int(not self.counters)
+        if self.relics != "next-seed":
+            return 0
+        return (inner[0] if len(inner) == 1 and not self.restarts else 0) if inner else 1
+
+    def next_play(self, rules: Rules, end: Any) -> Any:
+        """The slot at which a play starts, from where the one before it ended."""
+        size = max(*self._sizes(rules), 1)
+        return -(-end // size) * size
+
+    def next_stage(self, rules: Rules, end: Any, relic_drawn: bool) -> Any:
+        start = 0 * end if self.restarts else self.next_play(rules, end)
+        return start + relic_drawn * self.relic_slots(rules)
+
+    def slots_used(self, keeps: tuple[Positions, ...]) -> int:
+        """From a play's first slot to just past its last die."""
+        unthrown = () if self.kept_dice_draw else keeps[-1:] if self.fixed_rolls else keeps
+        return 5 * (1 + len(keeps)) - sum(map(len, unthrown))
+
+    def play_start(self, run: Run, plays: int | None = None) -> int:
+        """The first slot of the play in progress, or of the one after so many `plays`."""
+        slot, rules = 0, run.rules
+        for play in run.plays[:plays]:
+            end = slot + self.slots_used(play.keeps)
+            if play.cleared:
+                slot = self.next_stage(rules, end, play.relic is not None)
+            else:
+                slot = self.next_play(rules, end)
+        return slot
+
+    def last_end(self, run: Run) -> int:
+        """The slot just past the last die of the last finished play."""
+        return self.play_start(run, -1) + self.slots_used(run.plays[-1].keeps)
+
+    def throw_slots(self, start: int, run: Run) -> list[int]:
+        """The slot of each die of the awaited roll, in a play that began at `start`."""
+        if run.rolls:
+            start += 5 * len(run.rolls) if self.fixed_rolls else self.slots_used(run.keeps[:-1])
+        if self.kept_dice_draw:
+            return [start + position - 1 for position in run.thrown]
+        return list(range(start, start + len(run.thrown)))
+
+    def _sizes(self, rules: Rules) -> tuple[int, ...]:
+        return _sizes(self.counters, rules.rerolls)
+
+
+@functools.cache
+def _sizes(counters: tuple[str, ...], rerolls: int) -> tuple[int, ...]:
+    """0 for a whole tape, and then the slots that each counter within a stage steps over."""
+    sizes = {"play": 5 * (rerolls + 1), "roll": 5, "die": 1}
+    return 0, *(sizes[counter] for counter in counters if counter != "stage")
+
+
+def play_width(rules: Rules) -> int:
+    """The most dice that one play can throw."""
+    return 5 * (rules.rerolls + 1)
+
+
+def oddity(layout: Layout) -> float:
+    """How unusual a layout is, in bits."""
+    counters = sum({"play": 1, "stage": 1.1, "roll": 1.2, "die": 2}[c] for c in layout.counters)
+    relics = {"dice-stream": 0.3, "next-seed": 3}.get(layout.relics, 0)
+    return counters + 0.5 * layout.kept_dice_draw + relics + 3 * layout.running_on
+
+
+def _every_layout() -> list[Layout]:
+    subsets = [counters for size in range(5) for counters in combinations(COUNTERS, size)]
+    return [
+        Layout(counters, kept_dice_draw, relics, running_on)
+        for counters, kept_dice_draw, relics, running_on in product(
+            subsets, (False, True), ("unknown", "dice-stream", "next-seed"), (False, True)
+        )
+        if (counters or relics != "next-seed")
+        and (not running_on or (counters[:1] == ("stage",) and len(counters) > 1))
+    ]
+
+
+# Every way to place the dice, plainest first. "unknown" stands for any relics that lie apart.
+LAYOUTS = tuple(sorted(_every_layout(), key=oddity))

@@ -1,0 +1,116 @@
+"""From whatever names a source to the source, and back to a file."""
+
+import datetime as dt
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.files import PathLike, is_file, read_typed, write_text
+from yacht_sim.base.names import fold
+from yacht_sim.base.toml import parse_toml
+from yacht_sim.daily.sources.functions import Function, load_generator, names_code
+from yacht_sim.daily.sources.layout import LAYOUTS, Layout
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.recipe_table import tweaked
+from yacht_sim.daily.sources.relic_odds import RelicOdds
+from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
+from yacht_sim.daily.sources.source import DEFAULT_SOURCE, Knowledge, Source, bare_theory
+from yacht_sim.daily.sources.source_file import enough_to_plan_on, read_source, source_toml
+from yacht_sim.daily.sources.theory import Seen, Theory
+from yacht_sim.daily.sources.theory_table import read_theory
+from yacht_sim.game.dice import DiceLike, read_faces
+from yacht_sim.game.record import Record, parse_record
+from yacht_sim.game.relics import read_relics
+
+SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
+
+SOURCE_VARIABLE = "YACHT_SIM_SOURCE"
+IS_TOML = re.compile(r"^\s*(\[+\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
+
+_SEEDED_RELICS = "+123456789"  # stored records depend on it
+_IS_RECORD = re.compile(r"^[^#\n]*[A-Za-z]", re.MULTILINE)
+
+
+def load_source(source: SourceLike = None) -> Source:
+    """A source from a TOML file, a file of dice, a run record, or a generator of your own.
+
+    A generator is a function that takes a `datetime.date` and yields draws in [0, 1), or its
+    place, as `mine.py:draws` or `mine.js:draws`. None means what `YACHT_SIM_SOURCE` names, or else
+    the default recipe, which `"default"` always means.
+    """
+    return load_knowledge(source)
+
+
+def load_knowledge(source: SourceLike) -> Knowledge:
+    if source is None:
+        with located(SOURCE_VARIABLE):
+            return load_knowledge(os.environ.get(SOURCE_VARIABLE) or "default")
+    if isinstance(source, Knowledge):
+        return source
+    if isinstance(source, Record):
+        return _from_record(source)
+    if isinstance(source, Source):
+        raise YachtError("a Source cannot be made by hand. Use load_source or calibrate.")
+    if callable(source) or names_code(source):
+        return _from_function(load_generator(source))
+    if isinstance(source, str) and fold(source) == "default":
+        return DEFAULT_SOURCE
+    text = read_typed(source)
+    with located(source):
+        if IS_TOML.search(text):
+            return read_source(parse_toml(text))
+        if _IS_RECORD.search(text):
+            return _from_record(parse_record(text, near=source))
+        return load_knowledge(recorded_dice(re.sub(r"#.*", "", text)))
+
+
+def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
+    """A source of the dice that a player saw thrown, in order, and any relics."""
+    like, seen = Theory(Seen({}), Layout(relics="unknown")), read_relics(relics)
+    theory = bare_theory(enough_to_plan_on(read_faces(dice)), like, ANY_DATE)
+    return Knowledge(theories=(theory,), relics={ANY_DATE: seen} if seen else {})
+
+
+def dealt_source(record: Record) -> Knowledge | None:
+    """The source that dealt a record's dice; none if the player typed them."""
+    if record.seed is not None:
+        recipe = Recipe(None, number=record.seed)
+        return Knowledge(theories=(Theory(recipe, Layout(), tweaked(recipe, _SEEDED_RELICS, "")),))
+    if names_code(record.source):
+        raise YachtError(
+            f"the record's dice came from code, {record.source}, and a record never runs code. "
+            "If you trust it, name it as the source again."
+        )
+    return None if record.source is None else load_knowledge(record.source)
+
+
+def save_source(source: SourceLike, path: PathLike) -> None:
+    """Write a TOML file that `load_source` and `--source` read."""
+    write_text(path, source_toml(load_knowledge(source)))
+
+
+def _from_record(record: Record) -> Knowledge:
+    sighting = sighting_of(record, record.date or ANY_DATE)
+    enough_to_plan_on(sighting.dice)
+    return Knowledge(evidence=(sighting,), rules=record.run.rules)
+
+
+def _from_function(function: Function) -> Knowledge:
+    if stated := function.settings:
+        with located(function.name):
+            return Knowledge(theories=(read_theory(function, stated, "unknown"),))
+    # It says nothing of keeps or relics, so a record may still choose among these.
+    plain = Theory(function, Layout(), relic_odds=RelicOdds())
+    return Knowledge(theories=tuple(replace(plain, layout=x) for x in LAYOUTS if not x.counters))
+
+
+def saved_source(path: PathLike) -> Knowledge | None:
+    """The source in a TOML file that may not exist, or may hold something else."""
+    with suppress(YachtError):
+        if is_file(path) and IS_TOML.search(text := read_typed(path)):
+            return read_source(parse_toml(text))
+    return None

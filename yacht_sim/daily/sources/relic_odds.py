@@ -1,0 +1,78 @@
+"""How a draw picks a relic, as far as the relics that were seen can show."""
+
+import bisect
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from yacht_sim.game.rules import Rules
+
+_ROUND_FRACTIONS = ((2,), (10, 4, 3), (20,), (100,), (10**4,))  # denominators, plainest first
+
+
+class Span(NamedTuple):
+    """The lowest and the highest draw that were seen to give a relic."""
+
+    low: float
+    high: float
+    relic: int
+
+
+@dataclass(frozen=True)
+class RelicOdds:
+    """Each relic has one stretch of the draws. Where it ends, between two spans, is not known."""
+
+    spans: tuple[Span, ...] = ()
+    by_remainder: bool = False  # the game takes the raw output modulo the kinds of relic
+
+    @property
+    def possible(self) -> bool:
+        return all(below.high < above.low for below, above in pairwise(self.spans))
+
+    def seeing(self, picks: Iterable[tuple[float, int]]) -> "RelicOdds":
+        """With more (draw, relic) pairs taken in."""
+        spans = {span.relic: span for span in self.spans}
+        for draw, relic in picks:
+            low, high, _ = spans.get(relic, (draw, draw, relic))
+            spans[relic] = Span(min(low, draw), max(high, draw), relic)
+        return RelicOdds(tuple(sorted(spans.values())), self.by_remainder)
+
+    def agree_with(self, rules: Rules) -> bool:
+        """Whether the rules' own weights give every relic seen."""
+        pick = rules.relics.pick
+        return all(pick((), low) == pick((), high) == relic for low, high, relic in self.spans)
+
+    def pick(self, rules: Rules, held: tuple[int, ...], draw: float) -> int | None:
+        """By the rules' weights if they fit, and else by the roundest odds that do."""
+        if not self.possible:
+            return None
+        if not self._apply_to(rules, held) or self.agree_with(rules):
+            return rules.relics.pick(held, draw)
+        return self.spans[bisect.bisect(self.cuts, draw)].relic
+
+    def sure_of(self, rules: Rules, held: tuple[int, ...], draw: float) -> bool:
+        """Whether all the odds that fit give the same relic for this draw."""
+        if not (self.spans and self.possible and self._apply_to(rules, held)):
+            return False
+        if len(self.spans) == len(rules.relics.chances(())):  # no other relic can lie outside
+            draw = min(max(draw, self.spans[0].low), self.spans[-1].high)
+        return any(low <= draw <= high for low, high, _ in self.spans)
+
+    @functools.cached_property
+    def cuts(self) -> list[float]:
+        return [_roundest(below.high, above.low) for below, above in pairwise(self.spans)]
+
+    def _apply_to(self, rules: Rules, held: tuple[int, ...]) -> bool:
+        offer = rules.relics.chances(held)
+        return offer == rules.relics.chances(()) and all(s.relic in offer for s in self.spans)
+
+
+def _roundest(low: float, high: float) -> float:
+    middle = (low + high) / 2
+    for denominators in _ROUND_FRACTIONS:
+        nearest = [round(middle * parts) / parts for parts in denominators]
+        if inside := [cut for cut in nearest if low < cut <= high]:
+            return min(inside, key=lambda cut: abs(cut - middle))
+    return middle

@@ -1,0 +1,83 @@
+"""Which theories would have dealt a run that is already under way."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from yacht_sim.base.errors import YachtError
+from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.theory import UNKNOWN_FACE, Seen
+from yacht_sim.game.engine import Awaits, Run, retrace
+
+
+class _Difference(NamedTuple):
+    dice_before: int
+    text: str
+
+
+def days_that_deal(
+    source: Knowledge, sighting: Sighting, relics: Iterable[int] | str | None = None
+) -> list[Day]:
+    """The sighting's date by each theory that deals its run, with what the run adds taken in."""
+    date, rules = sighting.date, sighting.rules
+    days = _dealing(source.days(date, rules, relics), sighting)
+    if isinstance(days[0].theory.supply, Seen) and source.evidence:
+        return _dealing(source.seeing(sighting).days(date, rules, relics), sighting)
+    return days
+
+
+def _dealing(days: list[Day], sighting: Sighting) -> list[Day]:
+    assert sighting.run
+    steps = list(retrace(sighting.run))
+    days = [_with_its_relics(_narrowed(day, steps), sighting) for day in days]
+    differences = [_first_difference(day, steps, sighting) for day in days]
+    if alive := [day for day, difference in zip(days, differences, strict=True) if not difference]:
+        return alive
+    latest = max(filter(None, differences), key=lambda difference: difference.dice_before)
+    raise YachtError(
+        f"the source does not deal the record's dice: {latest.text}. Check the record and its "
+        "date, or calibrate on it."
+    )
+
+
+def _narrowed(day: Day, steps: list[tuple[Run, int]]) -> Day:
+    """A relic whose draw fell where the odds were open closes them further."""
+    odds, relics = day.theory.relic_odds, day.rules.relics
+    if odds is None:
+        return day
+    picks = [
+        (day.relic_draw(*day.relic_place(point)), relic)
+        for point, relic in steps
+        if point.awaits is Awaits.RELIC and relics.chances(point.relics) == relics.chances(())
+    ]
+    odds = odds.seeing(pick for pick in picks if not math.isnan(pick[0]))
+    return replace(day, theory=replace(day.theory, relic_odds=odds)) if odds.possible else day
+
+
+def _with_its_relics(day: Day, sighting: Sighting) -> Day:
+    """Where nothing predicts relics and no line can change them, the run's own are the day's."""
+    if day.layout.relics != "unknown":
+        return day
+    return replace(day, given_relics=day.given_relics + sighting.relics[len(day.given_relics) :])
+
+
+def _first_difference(
+    day: Day, steps: list[tuple[Run, int]], sighting: Sighting
+) -> _Difference | None:
+    count = 0
+    for point, step in steps:
+        if point.awaits is Awaits.DICE:
+            for dealt in day.faces(point):
+                if dealt not in (UNKNOWN_FACE, seen := sighting.dice[count]):
+                    where = sighting.name_die(count)
+                    return _Difference(count, f"{where} is a {seen}, where it deals a {dealt}")
+                count += 1
+        elif point.awaits is Awaits.RELIC:
+            relic = day.known_relic(*day.relic_place(point))
+            if relic not in (None, step):
+                which = f"the relic after stage {point.stages_cleared}"
+                return _Difference(count, f"{which} is x{step}, where it deals x{relic}")
+    return None

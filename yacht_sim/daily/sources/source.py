@@ -1,0 +1,139 @@
+"""A dice source: everything that is known of how dates become dice and relics."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.wording import joined
+from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.sources.layout import Address, Layout
+from yacht_sim.daily.sources.pooling import pool
+from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct
+from yacht_sim.daily.sources.theory import DEFAULT_THEORY, Seen, Theory
+from yacht_sim.game.dice import Faces
+from yacht_sim.game.engine import check_on_offer, with_relic
+from yacht_sim.game.relics import read_relics
+from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules_file import RulesLike, load_rules
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a date's dice come from. `load_source` and `calibrate` make these."""
+
+    calibrated_on: tuple[dt.date, ...] = ()
+    coincidence: float | None = None
+    assumed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Knowledge(Source):
+    """A source from the inside: what was seen, and the theories that fit it, plainest first."""
+
+    theories: tuple[Theory, ...] = ()
+    evidence: tuple[Sighting, ...] = ()
+    relics: Mapping[dt.date, tuple[int, ...]] = field(default_factory=dict)  # written for a date
+    rules: Rules | None = None  # that it was fitted under
+    guess: bool = False
+    _pooled: dict[Sighting | None, list[Theory]] = field(
+        default_factory=dict, init=False, compare=False
+    )
+
+    def __repr__(self) -> str:
+        dates = self.calibrated_on or sorted({one.date for one in self.evidence} - {ANY_DATE})
+        return f"<dice source{', from dice seen on ' * bool(dates)}{joined(dates, ', ')}>"
+
+    def rules_for(self, asked: RulesLike) -> Rules:
+        return load_rules(self.rules if asked is None else asked)
+
+    def days(
+        self, date: dt.date, rules: Rules, relics: Iterable[int] | str | None = None
+    ) -> list[Day]:
+        """The date by each theory, with `relics` as the first that the player saw."""
+        stated = () if relics is None else read_relics(relics)
+        written = self.relics.get(date) or self.relics.get(ANY_DATE, ())
+        written = stated + written[len(stated) :]
+        seen = _dealable(rules, self._relics_seen(date))
+        apart = written + seen[len(written) :]
+        days = [
+            Day(date, rules, theory, stated if theory.layout.relics_follow_dice else apart)
+            for theory in self.theories_for(date, rules)
+        ]
+        check_relics(rules, days[0].given_relics)
+        if len(rules.relics.chances(())) > 1:
+            check_relics(rules, days[0].theory.relic_order[:1])
+        return days
+
+    def theories_for(self, date: dt.date, rules: Rules) -> list[Theory]:
+        for wanted in (date, ANY_DATE, None):
+            if theories := [theory for theory in self.theories if theory.date == wanted]:
+                supply = theories[0].supply
+                if not isinstance(supply, Seen):
+                    return theories
+                # Bare dice do not say what a keep does, so every layout is a rival.
+                return theories + self._pool(date, Sighting(date, rules, bare_dice(supply)))
+        if any(sighting.date in (date, ANY_DATE) for sighting in self.evidence):
+            return self._pool(date, None)
+        dates = {theory.date for theory in self.theories} | {one.date for one in self.evidence}
+        raise YachtError(
+            f"this dice source knows only {joined(sorted(filter(None, dates)), ', ')}, not "
+            f"{date}. Choose that date, or calibrate with dice from two days to get every date."
+        )
+
+    def seeing(self, sighting: Sighting) -> "Knowledge":
+        """With one more run as evidence, though with no new search."""
+        if any(one.date == ANY_DATE for one in self.evidence):
+            sighting = replace(sighting, date=ANY_DATE)
+        return replace(self, evidence=distinct([*self.evidence, sighting]))
+
+    def _pool(self, date: dt.date, bare: Sighting | None) -> list[Theory]:
+        if bare not in self._pooled:
+            pools = pool([bare] if bare else self.evidence)
+            dates = {bare.date} if bare else {sighting.date for sighting in self.evidence}
+            self._pooled[bare] = [one.theory(day) for one in pools for day in dates]
+        theories = self._pooled[bare]
+        return [t for t in theories if t.date == date] or [
+            t for t in theories if t.date == ANY_DATE
+        ]
+
+    def _relics_seen(self, date: dt.date) -> tuple[int, ...]:
+        """As far as the date's runs agree on them."""
+        runs = [one.relics for one in self.evidence if one.date in (date, ANY_DATE)]
+        columns = (
+            {run[number] for run in runs if number < len(run)}
+            for number in range(max(map(len, runs), default=0))
+        )
+        return tuple(column.pop() for column in takewhile(lambda c: len(c) == 1, columns))
+
+
+def bare_theory(dice: Faces, like: Theory, date: dt.date) -> Theory:
+    """Dice in the order thrown, as one stream that is otherwise used as `like` has it."""
+    layout = Layout((), like.layout.kept_dice_draw, like.layout.relics)
+    supply = Seen({Address((), draw): face for draw, face in enumerate(dice)})
+    return replace(like, supply=supply, layout=layout, date=date)
+
+
+def bare_dice(supply: Seen) -> Faces:
+    return tuple(supply.dice.values())
+
+
+def check_relics(rules: Rules, relics: tuple[int, ...]) -> None:
+    held: tuple[int, ...] = ()
+    for relic in relics[: rules.stages - 1]:
+        if not rules.relics.on_offer(held):
+            break
+        check_on_offer(rules, held, relic)
+        held = with_relic(held, relic)
+
+
+def _dealable(rules: Rules, relics: tuple[int, ...]) -> tuple[int, ...]:
+    """The first of `relics`, up to one that these rules could not deal."""
+    for number, relic in enumerate(relics):
+        if relic not in rules.relics.chances(relics[:number]):
+            return relics[:number]
+    return relics
+
+
+DEFAULT_SOURCE = Knowledge(theories=(DEFAULT_THEORY,), guess=True)
