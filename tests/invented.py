@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
     trust: str
     honoured: bool  # the game gave every roll and relic that the plan showed
     best: bool
+    dispute: object = None
 
 
 class Result(NamedTuple):
@@ -50,7 +51,8 @@ def followed(game, plan, **start):
     best = ask(game, "best", date=date, **start)
     honoured = ys.load_record(played["record"]).run.plays == plan.plays
     figures = plan.stages_cleared, plan.total
-    return Outcome(plan.trust, honoured, honoured and figures == (best["stages"], best["total"]))
+    is_best = honoured and figures == (best["stages"], best["total"])
+    return Outcome(plan.trust, honoured, is_best, plan.dispute)
 
 
 def try_game(game, folder, runs=3):
@@ -87,7 +89,9 @@ def main(first, last):
         verdict = "FALSE PROMISE" if result.false_promise else "best" if result.best else "MISSED"
         print(game, verdict, result.found.status, *trusts, f"{result.seconds:.1f} s", flush=True)
         if verdict != "best":
-            print("   ", *result.parts.values(), result.found.summary, sep=" | ", flush=True)
+            print("   ", *result.parts.values(), sep=" | ")
+            missed = [plan.dispute for plan in result.plans if not plan.best]
+            print("   ", result.found.summary, *missed[:1], flush=True)
     print(dict(tally), f"median {sorted(times)[len(times) // 2]:.1f} s, longest {max(times):.0f} s")
 
 

@@ -31,6 +31,7 @@ from yacht_sim.daily.calibration.trial import MOST_COINCIDENCE, Fit, Trial
 from yacht_sim.daily.sources.loading import save_source, saved_source
 from yacht_sim.daily.sources.pooling import pool
 from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.sources.relic_odds import RelicOdds
 from yacht_sim.daily.sources.sighting import dates_text
 from yacht_sim.daily.sources.source import Knowledge, Source
 from yacht_sim.daily.sources.theory import Theory, outputs_at
@@ -169,8 +170,12 @@ def _finding(case: Case, trial: Trial, fits: list[Fit]) -> Calibration:
 
 def _theories(case: Case, trial: Trial, fits: list[Fit], date: dt.date | None) -> list[Theory]:
     found = [replace(account.theory, date=date) for account in accounts(trial, fits)]
-    if case.vouched:  # what that calibration settled is likelier than the rest, though unproven
-        found.sort(key=lambda theory: theory.layout != case.theories[0].layout)
+    if case.vouched:
+        # What that calibration settled stands first, until a record puts it to the test.
+        old = next((t for t in case.theories if t.date == date), found[0])
+        found.sort(key=lambda theory: (theory.supply != old.supply, theory.layout != old.layout))
+        if found[0].supply == old.supply and not any(one.run for one in case.sightings):
+            found.insert(0, replace(old, relic_odds=old.relic_odds or RelicOdds()))
     pairs = zip(fits[0].dates, trial.sightings, strict=True)
     first = fits[0].recipe.date
     shifts = {(day - one.date).days + (first.day_shift if first else 0) for day, one in pairs}

@@ -21,6 +21,7 @@ _PAIRS = 2**21  # of a seed and a factor, that are tried where there are so many
 _PAIRS_A_CALL = 2**17
 _MOST_CARRIED = 24
 _DICE_A_PROBE = 12
+_PLAINLY = {"add": np.add, "xor": np.bitwise_xor}
 
 
 class Solution(NamedTuple):
@@ -44,14 +45,12 @@ class FactorSearch:
     _first_tries: dict[object, Ints] = field(default_factory=dict)
 
     def solve(self, layout: Layout) -> Iterator[Solution]:
-        dice = {date: self.trial.dice_of(date, layout) for date in self.seeds}
-        size = len(layout.counters)
-        stages = _in_order(dice, size)
+        size, stages = len(layout.counters), _stages(self.trial, tuple(self.seeds), layout)
         if stages is None:
             return
         for mix in islice(MIXES, 2 if size == 1 else 3):
             # Rows of (seed, factors..., first...), with the counters not yet solved at zero.
-            rows = np.zeros((0, 1 + 2 * size), np.int64)
+            rows: Ints = np.zeros((0, 1 + 2 * size), np.int64)
             for number, (counter, probes) in enumerate(stages):
                 if counter is None:
                     rows = self._opening(probes, size)
@@ -120,7 +119,7 @@ class FactorSearch:
             columns[counter] = factors[low : low + step, None]
             mixed = [_mixed(seeds, mix, columns[:size], columns[size:], key) for key in probe.keys]
             table = np.array(np.broadcast_arrays(*mixed)) if len(mixed) > 1 else mixed[0][None]
-            hits = dealing(table.reshape(len(mixed), -1), self.after, self.dealer, probe, slips)
+            hits = self._sift(table.reshape(len(mixed), -1), mix, probe, slips)
             found.append(np.column_stack(np.divmod(hits + low * len(rows), len(rows))))
         return np.concatenate(found)
 
@@ -128,22 +127,30 @@ class FactorSearch:
         size, seeds = rows.shape[1] // 2, self.seeds[date][rows[:, 0]]
         factors, first = list(rows[:, 1 : 1 + size].T), list(rows[:, 1 + size :].T)
         table = np.array([_mixed(seeds, mix, factors, first, key) for key in probe.keys])
-        return dealing(table, self.after, self.dealer, probe, slips)
+        return self._sift(table, mix, probe, slips)
+
+    def _sift(self, table: Ints, mix: str, probe: Probe, slips: int) -> Ints:
+        signs = (Step("signed"),) * (MIXES[mix][0] == "xor")
+        return dealing(table, signs + self.after, self.dealer, probe, slips)
 
 
 def _mixed(seeds: Ints, mix: str, factors: Sequence[Any], first: Sequence[Any], key: Key) -> Ints:
-    terms = [k * (n + one) ^ k * one for k, one, n in zip(factors, first, key, strict=True) if n]
-    mixed: Ints = WITH_A_CONSTANT[MIXES[mix][0]](seeds, combined(mix, terms))
-    return mixed
+    """The seeds of the stream `key`, from those of the first. A xor is still to be signed."""
+    meet, combine = (_PLAINLY[name] for name in MIXES[mix])
+    counts = zip(factors, first, key, strict=True)
+    terms = [k * (n + one) ^ k * one if np.any(one) else k * n for k, one, n in counts if n]
+    return np.asarray(meet(seeds, functools.reduce(combine, terms)) if terms else seeds)
 
 
-def _in_order(
-    dice: Mapping[dt.date, Mapping[Address, int]], size: int
+@functools.lru_cache(maxsize=256)
+def _stages(
+    trial: Trial, dates: tuple[dt.date, ...], layout: Layout
 ) -> list[tuple[int | None, list[tuple[dt.date, Probe]]]] | None:
     """The first stream, then each counter with the dice that need no counter solved after it.
 
     None if some counter never moved.
     """
+    dice, size = {date: trial.dice_of(date, layout) for date in dates}, len(layout.counters)
     moved = {
         (date, address): frozenset(counter for counter in range(size) if address.key[counter])
         for date, some in dice.items()

@@ -16,21 +16,23 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.base.pool import run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.calibration import sifting
-from yacht_sim.daily.calibration.catalogue import NO_CONSTANT, NO_TAIL, Box, Tier
-from yacht_sim.daily.calibration.sifting import OWN, Probe, probe_of
+from yacht_sim.daily.calibration.catalogue import Box
+from yacht_sim.daily.calibration.sifting import OWN, Dealer, Probe, Shape, probe_of
+from yacht_sim.daily.calibration.tiers import NO_CONSTANT, NO_TAIL, Tier
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.calibration.vocabulary import Tail
+from yacht_sim.daily.calibration.vocabulary import Tail, unique
 from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
 from yacht_sim.daily.sources.layout import LAYOUTS, Address, Key
 from yacht_sim.daily.sources.recipe import Recipe, counters_text
 from yacht_sim.daily.sources.spellings import Spelling
-from yacht_sim.daily.sources.steps import Step
+from yacht_sim.daily.sources.steps import UNSIGNED, Step
 
 _SECONDS_A_JOB = 0.03
 _WORDS_A_CALL = 2**17
-_DICE_IN_A_SECOND_PROBE = 10
+_DICE_IN_A_SECOND_PROBE = 8
 _MOST_FROM_A_JOB = 40
-_SALT, _DATE, _TAIL, _CONSTANT, _SHAPE, _DEALER = range(6)  # the columns of a table of survivors
+# The columns of a table of survivors. A constant for each die comes with that counter's start.
+_SALT, _DATE, _TAIL, _CONSTANT, _FIRST, _SHAPE, _DEALER = range(7)
 
 
 class Opening(NamedTuple):
@@ -39,10 +41,85 @@ class Opening(NamedTuple):
     factors: tuple[int, ...] = ()  # that its counters are likely to have
 
 
-class _Job(NamedTuple):
+@dataclass(frozen=True)
+class _Job:
     boxes: list[Box]  # with the same texts, which are hashed once
     hash: str
     heads: range  # of salts, and within each the dates
+
+    @property
+    def texts(self) -> Box:
+        return self.boxes[0]
+
+    @property
+    def each_die(self) -> bool:
+        return self.texts.tails.each_die or self.texts.constants.each_die
+
+    @functools.cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        return unique(shape for box in self.boxes for shape in box.shapes.choices)
+
+    @functools.cached_property
+    def dealers(self) -> tuple[Dealer, ...]:
+        return unique(dealer for box in self.boxes for dealer in box.dealers.choices)
+
+    def words(self, date: dt.date, keys: Sequence[Key], rows: Ints, *, every_tail: bool) -> Ints:
+        """[stream, word] for rows of (salt, date, tail). With no tails, one stream serves all."""
+        box = self.texts
+        if self.hash == NO_HASH:
+            return _date_numbers(box.dates, date)[None, rows[:, _DATE]]
+        (prefixes, suffixes), dates = _salt_tables(box.salts), _date_table(box.dates, date)
+        tails = [_tail_table(box.tails, key) for key in ([()] if box.tails is NO_TAIL else keys)]
+        if every_tail:
+            heads = sifting.joined_texts(prefixes, dates, suffixes, sifting.NO_TEXT, rows)
+            return np.array([sifting.hashed(self.hash, heads, table) for table in tails])
+        texts = (sifting.joined_texts(prefixes, dates, suffixes, table, rows) for table in tails)
+        return np.array([sifting.hashed(self.hash, table) for table in texts])
+
+    def own(self, constants: Ints, first: Ints | int, keys: Sequence[Key]) -> Ints:
+        """[stream, word]: the constant that each word takes in each stream."""
+        if self.texts.constants.each_die:
+            return np.array([constants * (key[-1] + first) for key in keys])
+        return np.broadcast_to(constants, (len(keys), len(constants)))
+
+    def passing(self, rows: Ints, date: dt.date, probe: Probe, slips: int) -> Ints:
+        """The survivors that deal these dice too."""
+        if not (len(rows) and probe.shots):
+            return rows
+        own = self.own(rows[:, _CONSTANT], rows[:, _FIRST], probe.keys)
+        words = self.words(date, probe.keys, rows[:, :3], every_tail=False)
+        found = sifting.sift(
+            np.broadcast_to(words, own.shape),
+            self.shapes,
+            self.dealers,
+            probe,
+            slips,
+            own=own,
+            pairs=rows[:, _SHAPE:],
+            packed=self.hash == UNHASHED_TEXT,
+        )
+        return rows[found[:, 0]]
+
+    def opening(self, row: list[int]) -> Opening:
+        box, constant = self.texts, row[_CONSTANT]
+        tail, (prefix, suffix) = box.tails.choices[row[_TAIL]], box.salts.choices[row[_SALT]]
+        in_first_seed = constant * (row[_FIRST] if box.constants.each_die else 1)
+        steps = tuple(
+            Step(name, in_first_seed if given == OWN else given)
+            for name, given in self.shapes[row[_SHAPE]]
+            if given != OWN or in_first_seed
+        )
+        recipe = Recipe(
+            box.dates.choices[row[_DATE]],
+            self.hash,
+            *self.dealers[row[_DEALER]],
+            prefix=prefix,
+            suffix=suffix,
+            steps=steps or UNSIGNED * (self.hash != NO_HASH),
+            labels=tail.labels,
+            first=tail.first,
+        )
+        return Opening(recipe, self.each_die, (constant,) * bool(constant))
 
 
 @dataclass
@@ -68,71 +145,55 @@ class Sifter:
         return sorted(found, key=lambda opening: self.trial.plainness.oddity(opening.recipe))
 
     def _run(self, job: _Job) -> list[Opening]:
-        texts, date = job.boxes[0], self.trial.anchor.date
-        salt, spelling = np.divmod(np.array(job.heads), len(texts.dates.choices))
-        heads = np.column_stack([salt, spelling, 0 * salt])
-        keys = self._first_roll(date, texts.tails.each_die, self._shots).keys
-        words = _words(texts, job.hash, date, keys, heads, every_tail=True)
-        found = []
-        for box in job.boxes:
-            survivors = np.concatenate(list(self._sift(box, job.hash, words, heads)))
-            survivors = self._confirmed(box, job.hash, survivors)
-            found += [_opening(box, job.hash, row) for row in survivors[:_MOST_FROM_A_JOB].tolist()]
-        return found
+        salt, spelling = np.divmod(np.array(job.heads), len(job.texts.dates.choices))
+        heads, date = np.column_stack([salt, spelling, 0 * salt]), self.trial.anchor.date
+        # The fifth die is cheaper to try on just the survivors.
+        probe = self._first_roll(date, job.each_die, 5 if self.alone else 4)
+        words = job.words(date, probe.keys, heads, every_tail=True)
+        parts = [rows for box in job.boxes for rows in self._sift(job, box, probe, words, heads)]
+        survivors = self._confirmed(job, np.concatenate(parts))
+        return [job.opening(row) for row in survivors[:_MOST_FROM_A_JOB].tolist()]
 
-    @property
-    def _shots(self) -> int:
-        return 5 if self.alone else 4  # the fifth die is cheaper to try on just the survivors
-
-    def _sift(self, box: Box, hashing: str, words: Ints, heads: Ints) -> Iterator[Ints]:
-        each_die = box.tails.each_die or box.constants.each_die
-        probe = self._first_roll(self.trial.anchor.date, each_die, self._shots)
-        count, constants = words.shape[1], _constants(box.constants)
-        step = max(1, _WORDS_A_CALL // count)
+    def _sift(self, job: _Job, box: Box, probe: Probe, words: Ints, heads: Ints) -> Iterator[Ints]:
+        shapes, dealers = tuple(box.shapes.choices), tuple(box.dealers.choices)
+        shape_of = np.array([job.shapes.index(shape) for shape in shapes])
+        dealer_of = np.array([job.dealers.index(dealer) for dealer in dealers])
+        count, constants, first = words.shape[1], _constants(box.constants), box.constants.first
+        step, packed = max(1, _WORDS_A_CALL // count), job.hash == UNHASHED_TEXT
         for low in range(0, len(constants), step):
             some, own, tiled = constants[low : low + step], None, words
             if box.constants is not NO_CONSTANT:
-                own = _own(box, some.repeat(count), probe.keys)
+                own = job.own(some.repeat(count), first, probe.keys)
                 tiled = np.broadcast_to(np.tile(words, len(some)), own.shape)
-            found = _sifted(box, hashing, tiled, own, probe, int(self.alone))
+            found = sifting.sift(tiled, shapes, dealers, probe, self.alone, own=own, packed=packed)
             constant, word = np.divmod(found[:, 0], count)
             tail, head = np.divmod(word, len(heads))
-            yield np.column_stack([heads[head, :2], tail, low + constant, found[:, 1:]])
+            ends = shape_of[found[:, 1]], dealer_of[found[:, 2]]
+            yield np.column_stack([heads[head, :2], tail, some[constant], 0 * tail + first, *ends])
 
-    def _confirmed(self, box: Box, hashing: str, survivors: Ints) -> Ints:
+    def _confirmed(self, job: _Job, survivors: Ints) -> Ints:
         """Those that deal the other dates' first rolls or, with no other, the next dice."""
         anchor, *others = self.trial.first_rolls
         others = [] if self.alone else others[:2]
-        each_die = box.tails.each_die or box.constants.each_die
-
-        def passing(rows: Ints, date: dt.date, probe: Probe, slips: int) -> Ints:
-            if not len(rows):
-                return rows
-            words = _words(box, hashing, date, probe.keys, rows[:, :3], every_tail=False)
-            own = _own(box, _constants(box.constants)[rows[:, _CONSTANT]], probe.keys)
-            found = _sifted(
-                box, hashing, np.broadcast_to(words, own.shape), own, probe, slips, rows
-            )
-            return rows[found[:, 0]]
-
         if self.stream:
             dice = ((Address((), draw), face) for draw, face in enumerate(self.stream))
-            survivors = passing(survivors, anchor, probe_of(dice), 0)
+            survivors = job.passing(survivors, anchor, probe_of(dice), 0)
         for date in others:
-            probe = self._first_roll(date, each_die, 5)
-            survivors = passing(survivors, date, probe, int(len(others) > 1))
-        exact = passing(survivors, anchor, self._first_roll(anchor, each_die, 5), 0)
-        if others or self.stream or box.constants.each_die:
+            probe = self._first_roll(date, job.each_die, 5)
+            survivors = job.passing(survivors, date, probe, len(others) - 1)
+        exact = job.passing(survivors, anchor, self._first_roll(anchor, job.each_die, 5), 0)
+        if others or self.stream or job.texts.constants.each_die or not len(survivors):
             return exact
-        sizes = np.array([len(tail.labels) for tail in box.tails.choices])
+        sizes = np.array([len(tail.labels) for tail in job.texts.tails.choices])
         found = [
-            passing(rows[sizes[rows[:, _TAIL]] == size], anchor, probe, slips)
-            for size, probe in self._next_dice[each_die]
-            for rows, slips in ((survivors, 0), (exact, 1))
+            job.passing(of_size, anchor, probe, slips)
+            for rows, slips in [(exact, 1), *[(survivors, 0)] * self.alone]
+            for size, probes in self._next_dice[job.each_die].items()
+            if len(of_size := rows[sizes[rows[:, _TAIL]] == size])
+            for probe in probes
         ]
         # Counters may be mixed into the seed of any of these, by factors that are not yet known.
-        found += [exact] if box.tails is NO_TAIL and self.alone else []
-        rows = np.concatenate(found)
+        rows = np.concatenate([*found, exact[: None if self.alone and not sizes.any() else 0]])
         return rows[np.sort(np.unique(rows, axis=0, return_index=True)[1])]
 
     def _first_roll(self, date: dt.date, each_die: bool, count: int) -> Probe:
@@ -140,90 +201,28 @@ class Sifter:
         return probe_of((Address((n,), 0) if each_die else Address((), n), f) for n, f in faces)
 
     @functools.cached_property
-    def _next_dice(self) -> dict[bool, set[tuple[int, Probe]]]:
+    def _next_dice(self) -> dict[bool, dict[int, dict[Probe, None]]]:
         """The dice after the first roll, as each layout with so many counters places them."""
-        probes: dict[bool, set[tuple[int, Probe]]] = {False: set(), True: set()}
+        probes: dict[bool, dict[int, dict[Probe, None]]] = {False: {}, True: {}}
         for layout in LAYOUTS:
             dice = self.trial.dice_of(self.trial.anchor.date, layout).items()
             probe = probe_of(islice(dice, 5, 5 + _DICE_IN_A_SECOND_PROBE))
-            probes["die" in layout.counters].add((len(layout.counters), probe))
+            probes["die" in layout.counters].setdefault(len(layout.counters), {})[probe] = None
         return probes
 
 
 def _jobs(boxes: Sequence[Box]) -> Iterator[_Job]:
     def texts(box: Box) -> list[int]:
-        return [id(tier) for tier in box[:4]]
+        return [*map(id, box[:4]), box.constants.each_die]
 
     for _, alike in groupby(sorted(boxes, key=texts), texts):
         group = list(alike)
-        box, each = group[0], sum(box.sift_nanoseconds for box in group)
-        each = (each + box.hash_nanoseconds) / len(box.hashes.choices) / 1e9
-        size = max(1, min(int(_SECONDS_A_JOB / each), 4 * _WORDS_A_CALL // len(box.tails.choices)))
+        box = group[0]
         heads = range(len(box.dates.choices) * len(box.salts.choices))
+        each = sum(box.seconds for box in group) / len(heads) / len(box.hashes.choices)
+        size = max(1, min(int(_SECONDS_A_JOB / each), 4 * _WORDS_A_CALL // len(box.tails.choices)))
         for hashing in box.hashes.choices:
             yield from (_Job(group, hashing, heads[low : low + size]) for low in heads[::size])
-
-
-def _words(
-    box: Box, hashing: str, date: dt.date, keys: Sequence[Key], rows: Ints, *, every_tail: bool
-) -> Ints:
-    """[stream, word] for rows of (salt, date, tail). Without tails, one stream serves for all."""
-    if hashing == NO_HASH:
-        return _date_numbers(box.dates, date)[None, rows[:, _DATE]]
-    (prefixes, suffixes), dates = _salt_tables(box.salts), _date_table(box.dates, date)
-    tails = [
-        _tail_table(box.tails, key) for key in ([()] if box.tails is NO_TAIL else keys or [()])
-    ]
-    if every_tail:
-        heads = sifting.joined_texts(prefixes, dates, suffixes, sifting.NO_TEXT, rows)
-        return np.array([sifting.hashed(hashing, heads, table) for table in tails])
-    texts = (sifting.joined_texts(prefixes, dates, suffixes, table, rows) for table in tails)
-    return np.array([sifting.hashed(hashing, table) for table in texts])
-
-
-def _own(box: Box, constants: Ints, keys: Sequence[Key]) -> Ints:
-    """[stream, word]: the constant that each word takes in each stream."""
-    tier = box.constants
-    times = [key[-1] + tier.first if tier.each_die else 1 for key in keys] or [1]
-    return np.multiply.outer(times, constants)
-
-
-def _sifted(
-    box: Box,
-    hashing: str,
-    words: Ints,
-    own: Ints | None,
-    probe: Probe,
-    slips: int,
-    survivors: Ints | None = None,
-) -> Ints:
-    shapes, dealers = tuple(box.shapes.choices), tuple(box.dealers.choices)
-    pairs = sifting.NO_PAIRS if survivors is None else survivors[:, _SHAPE:]
-    packed = hashing == UNHASHED_TEXT
-    shapes = ((),) if packed else shapes
-    return sifting.sift(words, shapes, dealers, probe, slips, own=own, pairs=pairs, packed=packed)
-
-
-def _opening(box: Box, hashing: str, row: list[int]) -> Opening:
-    tier, tail = box.constants, box.tails.choices[row[_TAIL]]
-    constant, (prefix, suffix) = tier.choices[row[_CONSTANT]], box.salts.choices[row[_SALT]]
-    in_first_seed = constant * (tier.first if tier.each_die else 1)
-    steps = tuple(
-        Step(name, in_first_seed if given == OWN else given)
-        for name, given in box.shapes.choices[row[_SHAPE]]
-        if given != OWN or in_first_seed
-    )
-    recipe = Recipe(
-        box.dates.choices[row[_DATE]],
-        hashing,
-        *box.dealers.choices[row[_DEALER]],
-        prefix=prefix,
-        suffix=suffix,
-        steps=steps,
-        labels=tail.labels,
-        first=tail.first,
-    )
-    return Opening(recipe, box.tails.each_die or tier.each_die, (constant,) * bool(constant))
 
 
 @functools.lru_cache(maxsize=32)

@@ -13,8 +13,8 @@ import numpy as np
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import vocabulary as words
-from yacht_sim.daily.calibration.catalogue import NEAR
 from yacht_sim.daily.calibration.sifting import Dealer, Shape, dealing, probe_of
+from yacht_sim.daily.calibration.tiers import NEAR
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, TextHash
 from yacht_sim.daily.sources.layout import Address

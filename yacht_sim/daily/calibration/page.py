@@ -10,9 +10,9 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,12 +20,14 @@ import numpy as np
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+from yacht_sim.daily.sources.steps import MASK
 
 Clue = TypeVar("Clue")
 
 MAX_PAGE_BYTES = 32 * 2**20
 
 _MOST_CLUES = 60_000
+_NAMED = 100
 _READ = re.compile(r"\.([cm]?js|html?|har)(\.[^.]+)?$", re.IGNORECASE)  # Chrome adds .download
 _CHARACTER = r"(?:[^{}\\\n]|\\.)"
 # Each quote is tried as an opening, so that a stray one in a pattern cannot hide what follows.
@@ -35,6 +37,8 @@ _TEXTS = re.compile(
     + r")|[`}](?=([^`{}\\\n;()]{1,64}?)(?:\$\{|`))"
 )
 _NUMBERS = re.compile(r"(?<![\w.$])-?(0[xX][\da-fA-F]{1,13}|\d[\d_]{0,14}(?:e\d\d?)?)(?![\w.])")
+_TIMES_A_NAME = re.compile(r"-?\w+ ?\* ?\(?[\w$]+\.(\w+)")
+_A_NAME_TIMES = re.compile(r"\.(\w+)(?: ?\+ ?1)?\)? ?[*,] ?$")
 _DATES = re.compile(r"(20\d\d)(?:-(\d\d)-|, ?(\d\d?), ?)(\d\d?)")
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
 _LANDMARKS = re.compile(
@@ -54,6 +58,7 @@ class Clues:
     runs: tuple[tuple[str, ...], ...] = ()  # texts that follow one another, as around a variable
     numbers: tuple[int, ...] = ()
     dates: tuple[dt.date, ...] = ()
+    names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
 
 
 def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:
@@ -108,13 +113,24 @@ def _clues(scripts: list[str]) -> Clues:
     runs: dict[tuple[str, ...], float] = {}
     numbers: dict[int, float] = {}
     dates: dict[dt.date, float] = {}
+    places: dict[int, tuple[str, int]] = {}
     for script, landmarks in zip(scripts, marks, strict=True):
         found = list(_texts(script))
         _score(texts, found, landmarks, common)
         _score(runs, list(_runs(found)), landmarks, common)
-        _score(numbers, list(_numbers(script)), landmarks, common)
+        best = _score(numbers, list(_numbers(script)), landmarks, common)
+        places |= {number: (script, at) for number, at in best.items()}
         _score(dates, list(_dates(script)), landmarks, common)
-    return Clues(_ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates))
+    near = _ranked(numbers)[:_NAMED]
+    names = {number & MASK: _multiplied_name(*places[number]) for number in reversed(near)}
+    return Clues(_ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates), names)
+
+
+def _multiplied_name(script: str, at: int) -> str:
+    """The property beside a number, as in `7919*e.stage`. Minifiers leave such names alone."""
+    after = _TIMES_A_NAME.match(script, at)
+    before = _A_NAME_TIMES.search(script, max(at - 40, 0), at)
+    return after[1] if after else before[1] if before else ""
 
 
 def _texts(script: str) -> Iterator[tuple[str, int]]:
@@ -164,16 +180,22 @@ def _score(
     found: list[tuple[Clue, int]],
     landmarks: list[tuple[str, int]],
     common: Counter[str],
-) -> None:
-    """Each kind of landmark pulls from its nearest, and a rare kind pulls harder."""
+) -> dict[Clue, int]:
+    """Each kind of landmark pulls from its nearest, and a rare kind pulls harder.
+
+    Returns where each clue stands that scores higher here than before.
+    """
     places, pull = np.array([at for _, at in found], np.int64), np.zeros(len(found))
     for word in {word for word, _ in landmarks}:
         marks = np.array([-(2**40), *(at for other, at in landmarks if other == word), 2**40])
         after = np.searchsorted(marks, places)
         distance = np.minimum(marks[after] - places, places - marks[after - 1])
         pull += 1 / (1 + distance / _REACH) / math.sqrt(common[word])
-    for (clue, _), score in zip(found, pull.tolist(), strict=True):
-        scores[clue] = max(scores.get(clue, 0), score)
+    best = {}
+    for (clue, at), score in zip(found, pull.tolist(), strict=True):
+        if score > scores.get(clue, -1):
+            scores[clue], best[clue] = score, at
+    return best
 
 
 def _ranked(scores: dict[Clue, float]) -> tuple[Clue, ...]:

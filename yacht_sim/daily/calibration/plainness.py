@@ -11,7 +11,7 @@ from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.spellings import Spelling
-from yacht_sim.daily.sources.steps import MASK, WITH_A_CONSTANT, Step, signed
+from yacht_sim.daily.sources.steps import MASK, UNSIGNED, WITH_A_CONSTANT, Step, signed
 
 _ANY_WORD = 32  # bits in a number that was solved for
 _STEPS = {"unsigned": 0.2, "signed": 1, "abs": 1.7, "31-bit": 2.5, "murmur3": 3, "add-counters": 1}
@@ -36,6 +36,7 @@ class Plainness:
     def opening(self, recipe: Recipe) -> float:
         """Of the parts that make the first stream."""
         bits = 1 + self.dealer(recipe) + sum(map(self._step, recipe.steps))
+        bits -= 0.3 * (recipe.steps[-1:] == UNSIGNED)  # the usual way to end
         if recipe.date is None:
             return bits + _ANY_WORD
         bits += _spelling(recipe.date) + _HASHES.get(recipe.hash, 1)
@@ -48,6 +49,12 @@ class Plainness:
 
     def reseeding(self, recipe: Recipe) -> float:
         return sum(self.number(factor) + 1 for factor in recipe.factors)
+
+    def misnamed(self, recipe: Recipe, counters: tuple[str, ...]) -> float:
+        """For each counter whose label, or factor in the page, goes by another counter's name."""
+        names = recipe.labels or [self.clues.names.get(k & MASK, "") for k in recipe.factors]
+        pairs = zip(names, counters, strict=False)
+        return sum(3.0 for name, counter in pairs if counter not in words.meanings(name))
 
     def text(self, text: str) -> float:
         if not text:

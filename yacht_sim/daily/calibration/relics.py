@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from yacht_sim.base.arrays import Floats
 from yacht_sim.daily.calibration import vocabulary as words
-from yacht_sim.daily.calibration.catalogue import NEAR
 from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.calibration.tiers import NEAR
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
@@ -145,8 +145,8 @@ class _Judge:
         }
         chances, seen = self.rules.relics.chances(()), Counter(picks.values())
         kinds = max(len(chances), len(seen), 1)
-        at_any_odds = math.prod(map(math.factorial, [kinds - 1, *seen.values()]))
-        at_any_odds /= math.factorial(len(picks) + kinds - 1)
+        orders = math.prod(map(math.factorial, [kinds - 1, *seen.values()]))
+        at_any_odds = orders / math.factorial(len(picks) + kinds - 1)
         at_the_rules = math.prod(chances.get(relic, 0) for relic in picks.values())
         chance = _RULES_ARE_RIGHT * at_the_rules + (1 - _RULES_ARE_RIGHT) * at_any_odds
         return max(float(chance), 1e-200)
@@ -161,7 +161,11 @@ class _Judge:
             ):
                 repeats.add(repeated)
                 layout = replace(theory.layout, relics="fixed-order")
-                weight = _FIXED_ORDER / (period + 1) * self.kinds**-period
+                weight = (
+                    _FIXED_ORDER
+                    * (period / 4 if period < 3 else 2 / period**2)
+                    * self.kinds**-period
+                )
                 yield Account(
                     replace(theory, layout=layout, relic_order=longest[:period]), fit, weight
                 )

@@ -10,13 +10,14 @@ from itertools import product
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.daily.calibration import catalogue, states
+from yacht_sim.daily.calibration import states
 from yacht_sim.daily.calibration import vocabulary as words
-from yacht_sim.daily.calibration.catalogue import NEAR, Box
+from yacht_sim.daily.calibration.catalogue import Box, Catalogue
 from yacht_sim.daily.calibration.factors import FactorSearch, reseeded
 from yacht_sim.daily.calibration.openings import Opening, Sifter
 from yacht_sim.daily.calibration.origins import solved_origins
 from yacht_sim.daily.calibration.sifting import Dealer
+from yacht_sim.daily.calibration.tiers import NEAR
 from yacht_sim.daily.calibration.trial import MOST_COINCIDENCE, Fit, Trial
 from yacht_sim.daily.calibration.twins import with_twins
 from yacht_sim.daily.sources.generators import GENERATORS
@@ -35,6 +36,7 @@ _BANDS = (0.05, 0.4, 2.0, 10.0, 45.0)
 _BANDS_FOR_ONE_DATE = (0.05, 0.3, 1.2)
 _MOST_OPENINGS = 60
 _MOST_SOLVED = 12  # openings of a band whose factors are sought
+_BITS_A_SLIP = 6
 _RIVAL_BITS = 14  # a recipe with a solved constant is a rival if it is no odder by more than this
 _ONE_STREAM = [layout for layout in LAYOUTS if not layout.counters]
 _RESEEDED = [layout for layout in LAYOUTS if layout.counters]
@@ -46,6 +48,7 @@ class Search:
     workers: int
     depth: int
     _tried: set[Box] = field(default_factory=set)
+    _barren: set[object] = field(default_factory=set)  # first seeds for which no factors exist
 
     def run(self, earlier: Iterable[Recipe] = ()) -> list[Fit]:
         """The best fits to all the evidence or, failing that, to each date that has one.
@@ -81,14 +84,12 @@ class Search:
             yield partial(self._states, likely[0], later_roll=True)
 
     @functools.cached_property
-    def _boxes(self) -> list[Box]:
-        return catalogue.boxes(list(self.trial.first_rolls)[:3], self.trial.plainness.clues)
+    def _catalogue(self) -> Catalogue:
+        return Catalogue(list(self.trial.first_rolls)[:3], self.trial.plainness.clues)
 
     def _band(self, seconds: float, *, alone: bool = False) -> list[Fit]:
-        boxes = _within(self._boxes, seconds)
-        fresh = [box for box in boxes if box not in self._tried]
-        if not alone or len(self.trial.first_rolls) == 1:
-            self._tried.update(fresh)
+        fresh = [box for box in self._catalogue.within(seconds) if box not in self._tried]
+        self._tried.update(() if alone and len(self.trial.first_rolls) > 1 else fresh)
         openings = Sifter(self.trial, self.workers, alone).openings(fresh)
         return self._settled(self._explained(openings))
 
@@ -114,25 +115,26 @@ class Search:
         trial, fits = self.trial, list[Fit]()
         for recipe, each_die, _ in openings[: 5 * _MOST_OPENINGS]:
             fits += trial.fits(recipe, [x for x in LAYOUTS if ("die" in x.counters) == each_die])
-        unsolved = [one for one in openings if not one.recipe.labels and self._opens(one)]
-        for thorough in (False, True):
+        if trial.convincing(fits):
+            return fits
+        margins = {one: self._margin(one) for one in openings if not one.recipe.labels}
+        for thorough, least, most in ((False, -3, solved), (True, 4, 2)):
+            for opening in [one for one, margin in margins.items() if margin >= least][:most]:
+                fits += self._with_factors(opening, thorough)
             if trial.convincing(fits):
                 break
-            for opening in unsolved[: 2 if thorough else solved]:
-                if not thorough or self._surely_opens(opening):
-                    fits += self._with_factors(opening, thorough)
         return fits
 
-    def _opens(self, opening: Opening) -> bool:
-        """Whether it deals all the first rolls, but for one die."""
-        recipe, wrong = opening.recipe, 0
-        for date, roll in self.trial.first_rolls.items() if not opening.each_die else ():
-            wrong += (recipe.faces(recipe.outputs(date, (((), len(roll)),))) != roll).sum()
-        return wrong <= (len(self.trial.first_rolls) > 1) and recipe.hash != UNHASHED_TEXT
-
-    def _surely_opens(self, opening: Opening) -> bool:
-        dice = sum(map(len, self.trial.first_rolls.values()))
-        return self.trial.plainness.opening(opening.recipe) < dice * math.log2(6) - 4
+    def _margin(self, opening: Opening) -> float:
+        """By how many bits the first rolls that it deals outweigh its oddity."""
+        recipe, bits = opening.recipe, 0.0
+        for date, roll in self.trial.first_rolls.items():
+            faces = roll if opening.each_die else recipe.faces(recipe.outputs(date, (((), 5),)))
+            wrong = sum(dealt != seen for dealt, seen in zip(faces, roll, strict=False))
+            bits += len(roll) * math.log2(6) - _BITS_A_SLIP * wrong
+        odd = self.trial.plainness.opening(recipe) + 8 * opening.each_die
+        solved_for = recipe.after_prefix is not None or odd > 36  # which spends the first date
+        return bits - odd + 19 * solved_for if recipe.hash != UNHASHED_TEXT else -math.inf
 
     def _with_factors(self, opening: Opening, thorough: bool) -> Iterator[Fit]:
         recipe, wraps = opening.recipe, GENERATORS[opening.recipe.generator].wraps
@@ -143,11 +145,17 @@ class Search:
         for steps, at in _places_for_counters(recipe.steps, wraps):
             hashed = {date: recipe.hashed(date) for date in self.trial.first_rolls}
             seeds = {date: np.array([apply(steps[:at], word)]) for date, word in hashed.items()}
+            task = (*(seed.item() for seed in seeds.values()), steps[at:], dealer, len(factors))
+            if (task, opening.each_die) in self._barren:
+                continue
+            self._barren.add((task, opening.each_die))
             search = FactorSearch(self.trial, seeds, steps[at:], dealer, factors)
             for layout in layouts:
                 for found in search.solve(layout):
                     whole = reseeded(replace(recipe, steps=steps), at, found)
-                    yield from self.trial.fits(whole, [layout])
+                    for fit in self.trial.fits(whole, [layout]):
+                        self._barren.discard((task, opening.each_die))
+                        yield fit
 
     def _factors(self, likely: Sequence[int], count: int) -> Ints:
         in_page = self.trial.plainness.clues.numbers
@@ -209,11 +217,9 @@ class Search:
         several, offsets = len(trial.first_rolls) > 1, _offsets(day)
         stream = tuple(day.faces(day.outputs(trial.anchor.date, (((), 14),))).tolist())
         constants = [step.constant for step in offsets]
-        boxes = catalogue.boxes(
-            list(trial.first_rolls)[:3], trial.plainness.clues, dealer, constants
-        )
+        known = Catalogue(list(trial.first_rolls)[:3], trial.plainness.clues, dealer, constants)
         for seconds in _BANDS[1:4] if several else _BANDS[1:2]:
-            openings = Sifter(trial, self.workers, stream=stream).openings(_within(boxes, seconds))
+            openings = Sifter(trial, self.workers, stream=stream).openings(known.within(seconds))
             fits = self._explained([one._replace(factors=day.factors) for one in openings])
             if any(trial.luck_in_seeds(fit) <= MOST_COINCIDENCE for fit in fits):
                 return fits
@@ -235,18 +241,6 @@ def enough_for_a_search(trial: Trial) -> bool:
     """Fifteen dice leave a few states of the 2**32, among which a second date can choose."""
     dice = [len(sighting.dice) for sighting in trial.sightings]
     return dice[0] >= DICE_FOR_A_SEARCH or (dice[0] >= 15 and sum(dice) >= DICE_FOR_A_SEARCH + 5)
-
-
-def _within(boxes: Sequence[Box], seconds: float) -> list[Box]:
-    """The most promising boxes that the time allows."""
-    chosen, left = [], seconds
-    for box in boxes:
-        if box.seconds <= min(left, seconds / 4):
-            chosen.append(box)
-            left -= box.seconds
-        if left < seconds / 50:
-            break
-    return chosen
 
 
 def _has_lookalikes(recipe: Recipe) -> bool:

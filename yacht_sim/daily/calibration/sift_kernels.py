@@ -17,8 +17,8 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.jit import kernel
 
 # The steps. ADD_OWN and XOR_OWN take a constant that differs from word to word.
-END, ADD, XOR, MOD, MURMUR3, GOLDEN, LOSSY_GOLDEN, MASK, SIGNED, ABS, HALVE = range(11)
-PARK_MILLER, ADD_OWN, XOR_OWN = range(11, 14)
+END, ADD, XOR, MOD, MURMUR3, GOLDEN, LOSSY_GOLDEN, MASK, ABS, HALVE, PARK_MILLER = range(11)
+ADD_OWN, XOR_OWN = range(11, 13)
 # The kinds of dealer. PACKED takes a word that `pack_seedrandom` made.
 MULBERRY, SPLITMIX, FEEDBACK, XORSHIFT, WRAPPING_LCG, DOUBLE_LCG, MWC, SFC32 = range(8)
 SINE, SEEDRANDOM, PACKED = range(8, 11)
@@ -26,7 +26,7 @@ FROM_XMUR3, PADDED, REPEATED = range(3)  # how sfc32 fills its state
 
 PACKED_FACES = 12
 
-_BLOCK = 512
+_BLOCK, _STRETCH = 2048, 128
 _TURNS_HIGH, _TURNS_LOW = 0x28BE60DB9391054A, 0.4962438318155379  # 2**64 / 2π, and its fraction
 
 
@@ -58,7 +58,7 @@ def _shape(shape: Ints, words: Ints, own: Ints, seeds: Ints) -> None:
         elif step == ADD_OWN:
             for i in lanes:
                 seeds[i] += own[i]
-        elif step == XOR or step == SIGNED:
+        elif step == XOR:
             for i in lanes:
                 seeds[i] = np.int32(seeds[i] ^ constant)
         elif step == XOR_OWN:
@@ -132,7 +132,7 @@ def _pack_numbers(seeds: Ints, ended: int, count: int, live: Ints, packed: Float
     """The same for a number: its digits and, if `ended`, the NUL that marks it as not a text."""
     box, key = np.empty(256, u8), np.zeros(24, np.uint16)
     for i in range(len(seeds)):
-        if live[i]:
+        if live[i] > 0:
             rest, length = abs(seeds[i]), 1 + (seeds[i] < 0)
             while rest >= 10:
                 rest, length = rest // 10, length + 1
@@ -148,7 +148,7 @@ def _start(dealer: Ints, seeds: Ints, state: Ints, numbers: Floats) -> None:
     a, b, c, d = state[0], state[1], state[2], state[3]
     for i in lanes:
         a[i] = u32(seeds[i])
-    if kind == DOUBLE_LCG or kind == PACKED:
+    if kind in (DOUBLE_LCG, PACKED):
         for i in lanes:
             numbers[i] = seeds[i]
     elif kind == MWC:
@@ -240,12 +240,12 @@ def _strike(dealer: Ints, face: int, outputs: Ints, lives: Ints) -> None:
     """Take a life from each output that does not show the face."""
     if dealer[5]:
         for i in range(len(lives)):
-            lives[i] -= u8((u32(outputs[i] % u32(6)) != u32(face)) & (lives[i] != 0))
+            lives[i] = np.int32(lives[i] - (u32(outputs[i] % u32(6)) != u32(face)))
     else:
         low = u32((face * dealer[4] + 5) // 6)
         width = u32(((face + 1) * dealer[4] + 5) // 6 - low)
         for i in range(len(lives)):
-            lives[i] -= u8((u32(outputs[i] - low) >= width) & (lives[i] != 0))
+            lives[i] = np.int32(lives[i] - (u32(outputs[i] - low) >= width))
 
 
 @kernel
@@ -265,7 +265,7 @@ def _shoot(dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, num
             _jump(dealer, draw, state[0], outputs)
         elif kind == SINE:
             for i in range(size):
-                if lives[i]:
+                if lives[i] > 0:
                     outputs[i] = _sine(row[i] + draw)
         elif kind >= SEEDRANDOM:
             for i in range(size):
@@ -275,6 +275,20 @@ def _shoot(dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, num
                 _step(dealer, wide and not made, state, numbers, outputs)
                 made += 1
         _strike(dealer, face, outputs, lives)
+
+
+@kernel
+def _gather(lives: Ints, first: int, shape: int, dealer: int, found: Ints, count: int) -> int:
+    """Survivors are rare, so stretches with none are passed over whole."""
+    for low in range(u64(0), u64(len(lives)), u64(_STRETCH)):
+        high, most = min(low + u64(_STRETCH), u64(len(lives))), np.int32(0)
+        for i in range(low, high):
+            most = max(most, lives[i])
+        for i in range(low, high if most else low):
+            if lives[i] > 0 and count < len(found):
+                found[count, 0], found[count, 1], found[count, 2] = first + i64(i), shape, dealer
+                count += 1
+    return count
 
 
 @kernel
@@ -293,7 +307,7 @@ def sift(
     With `pairs`, each word is tried with just the (shape, dealer) in its row.
     """
     block, count = 1 if len(pairs) else _BLOCK, 0
-    seeds, lives = np.empty((len(words), block), i64), np.empty(block, u8)
+    seeds, lives = np.empty((len(words), block), i64), np.empty(block, np.int32)
     state, numbers = np.zeros((5, block), u32), np.zeros(block)
     for low in range(0, words.shape[1], block):
         high = min(low + block, words.shape[1])
@@ -306,11 +320,5 @@ def sift(
                 for i in range(len(alive)):
                     alive[i] = slips + 1
                 _shoot(dealers[dealer], seeds, shots, alive, state, numbers)
-                some = u8(0)
-                for i in range(len(alive)):
-                    some = u8(some | alive[i])
-                for i in range(len(alive) if some else 0):
-                    if alive[i] and count < len(found):
-                        found[count, 0], found[count, 1], found[count, 2] = low + i, shape, dealer
-                        count += 1
+                count = _gather(alive, low, shape, dealer, found, count)
     return count

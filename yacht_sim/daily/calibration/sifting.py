@@ -10,7 +10,6 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import hash_kernels as hashing
 from yacht_sim.daily.calibration import sift_kernels as kernels
 from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import code_units
 from yacht_sim.daily.sources.layout import Address, Key
 from yacht_sim.daily.sources.steps import GOLDEN, MASK, MERSENNE, Step
 
@@ -45,7 +44,7 @@ _STEPS = {
     "times2654435761": (kernels.GOLDEN, 0),
     "times2654435761-lossy": (kernels.LOSSY_GOLDEN, 0),
     "unsigned": (kernels.MASK, MASK),
-    "signed": (kernels.SIGNED, 0),
+    "signed": (kernels.XOR, 0),
     "abs": (kernels.ABS, 0),
     "31-bit": (kernels.MASK, MERSENNE),
     "halve": (kernels.HALVE, 0),
@@ -81,7 +80,7 @@ _GENERATORS = {
     "sfc32-repeated": (kernels.SFC32, kernels.REPEATED, 0, 0, 12),
     "sfc32-repeated-early": (kernels.SFC32, kernels.REPEATED, 1, 0, 12),
 }
-_NANOSECONDS = {kernels.SINE: 25, kernels.SEEDRANDOM: 1500, kernels.DOUBLE_LCG: 4, kernels.SFC32: 6}
+_NANOSECONDS = {kernels.SINE: 28, kernels.SEEDRANDOM: 1600, kernels.DOUBLE_LCG: 3.5, kernels.SFC32: 6}
 
 
 class Dealer(NamedTuple):
@@ -94,7 +93,7 @@ class Dealer(NamedTuple):
     @property
     def nanoseconds(self) -> float:
         """About what it costs to try one seed."""
-        return _NANOSECONDS.get(_GENERATORS[self.generator][0], 1.3)
+        return _NANOSECONDS.get(_GENERATORS[self.generator][0], 1.8)
 
 
 class Probe(NamedTuple):
@@ -111,11 +110,11 @@ def probe_of(dice: Iterable[tuple[Address, int]]) -> Probe:
 
 
 def text_table(texts: Sequence[str]) -> Ints:
-    units = [code_units(text) for text in texts]
-    table = np.zeros((len(units), 1 + max(map(len, units))), np.uint16)
-    for row, codes in zip(table, units, strict=True):
-        row[0], row[1 : 1 + len(codes)] = len(codes), codes
-    return table
+    units = [text.encode("utf-16-le") for text in texts]
+    width = max(map(len, units))
+    padded = np.frombuffer(b"".join([unit.ljust(width, b"\0") for unit in units]), "<u2")
+    lengths = np.array([len(unit) // 2 for unit in units], np.uint16)
+    return np.column_stack([lengths, padded.reshape(len(units), width // 2)])
 
 
 NO_TEXT = text_table([""])
@@ -158,11 +157,11 @@ def sift(
     count = kernels.sift(
         words,
         words if own is None else np.ascontiguousarray(own, np.int64),
-        _shape_table(shapes, own is not None),
+        _shape_table(((),) if packed else shapes, own is not None),
         _dealer_table(dealers, packed),
         np.ascontiguousarray(pairs),
         np.array(probe.shots, np.int64).reshape(-1, 3),
-        slips,
+        int(slips),
         found,
     )
     return found[:count].copy()

@@ -37,7 +37,7 @@ class Fit:
     dice: int  # how many different draws it was tried on
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     sightings: Sequence[Sighting]  # the first is the *anchor*, whose first roll a search starts on
     plainness: Plainness
@@ -98,7 +98,8 @@ class Trial:
         return Fit(recipe, layout, tuple(dates), tuple(slips), len(dice))
 
     def oddity(self, fit: Fit) -> float:
-        return self.plainness.oddity(fit.recipe) + oddity(fit.layout)
+        misnamed = self.plainness.misnamed(fit.recipe, fit.layout.counters)
+        return self.plainness.oddity(fit.recipe) + oddity(fit.layout) + misnamed
 
     def days_off(self, fit: Fit) -> int:
         return sum(date != one.date for date, one in zip(fit.dates, self.sightings, strict=True))

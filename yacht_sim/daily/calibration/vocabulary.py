@@ -1,10 +1,12 @@
 """The words, numbers and spellings that games use, each list with the commonest first."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple, TypeVar
 
+from yacht_sim.daily.sources.layout import COUNTERS
 from yacht_sim.daily.sources.spellings import FORMS, Spelling
 
 Item = TypeVar("Item")
@@ -85,6 +87,16 @@ def one_sided(words: Iterable[str], separators: Iterable[str]) -> list[tuple[str
 
 def two_sided(words: tuple[str, ...], gaps: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(a + left, right + b) for left, right in gaps for a, b in product(words, repeat=2)]
+
+
+def meanings(name: str) -> set[str]:
+    """The counters that a label or a variable may stand for; any, if its name does not say."""
+    last = re.findall("[A-Za-z][a-z]*", name)[::-1] or [name]
+    for word in (word.lower().removesuffix("s") or "s" for word in last):
+        pairs = (pair for names in COUNTER_WORDS for pair in zip(names, COUNTERS, strict=True))
+        if found := {counter for known, counter in pairs if known == word}:
+            return found
+    return set(COUNTERS)
 
 
 class Tail(NamedTuple):

@@ -147,7 +147,7 @@ def play_width(rules: Rules) -> int:
 
 def oddity(layout: Layout) -> float:
     """How unusual a layout is, in bits."""
-    counters = sum({"play": 1, "stage": 1.1, "roll": 1.2, "die": 2}[c] for c in layout.counters)
+    counters = sum({"stage": 1, "play": 1.1, "roll": 1.2, "die": 2}[c] for c in layout.counters)
     relics = {"dice-stream": 0.3, "next-seed": 3}.get(layout.relics, 0)
     return counters + 0.5 * layout.kept_dice_draw + relics + 3 * layout.running_on
 

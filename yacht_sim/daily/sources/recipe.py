@@ -109,7 +109,7 @@ class Recipe:
 
 
 def counters_text(labels: tuple[str, ...], first: tuple[int, ...], key: Key) -> str:
-    return "".join(f"{text}{n + one}" for text, one, n in zip(labels, first, key, strict=False))
+    return "".join([f"{text}{n + one}" for text, one, n in zip(labels, first, key, strict=False)])
 
 
 def face_mappings(generator: str) -> tuple[str, ...]:

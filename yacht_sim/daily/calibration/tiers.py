@@ -1,15 +1,11 @@
-"""Every recipe that the known parts can make, in boxes from the likeliest to the least.
-
-Each part's choices come in *tiers*, and a *box* is one tier of each. The whole is far too large to
-try, so boxes are ordered by the chance of holding a game's recipe over the time that they take.
-"""
+"""The choices for each part of a recipe, in *tiers*: so many choices, with so much chance."""
 
 import datetime as dt
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
@@ -46,76 +42,11 @@ class Tier(Generic[Choice]):
     first: int = 0  # for the constants of each die: what that counter starts from
 
 
-class Box(NamedTuple):
-    dates: Tier[Spelling]
-    salts: Tier[tuple[str, str]]
-    tails: Tier[Tail]
-    hashes: Tier[str]
-    constants: Tier[int]
-    shapes: Tier[Shape]
-    dealers: Tier[Dealer]
-
-    @property
-    def hash_nanoseconds(self) -> float:
-        """For one date and salt, with all its tails and hashes."""
-        each = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(self.hashes.choices[0], 2)
-        each *= 8 if "lossy" in self.hashes.choices[0] else 1
-        each *= 4 if self.tails.each_die else 1
-        return len(self.hashes.choices) * (50 + each * len(self.tails.choices))
-
-    @property
-    def sift_nanoseconds(self) -> float:
-        """For the same."""
-        sizes = (self.tails, self.hashes, self.constants, self.shapes)
-        packed = self.hashes.choices[0] == UNHASHED_TEXT
-        each = 2 if packed else _dealing_nanoseconds(self.dealers)
-        each += 2 if self.tails.each_die or self.constants.each_die else 0.3
-        return float(functools.reduce(lambda size, tier: size * len(tier.choices), sizes, each))
-
-    @property
-    def seconds(self) -> float:
-        heads = len(self.dates.choices) * len(self.salts.choices)
-        return 1e-4 + heads * (self.hash_nanoseconds / 2 + self.sift_nanoseconds) / 1e9
-
-    @property
-    def chance(self) -> float:
-        return float(functools.reduce(lambda chance, tier: chance * tier.chance, self, 1.0))
-
-
 NO_SALT, NO_TAIL = Tier(0.45, [("", "")]), Tier(0.7, [Tail()])
 NO_CONSTANT: Tier[int] = Tier(0.8, [0])
 
 
-def boxes(
-    dates: Sequence[dt.date],
-    clues: Clues,
-    dealer: Dealer | None = None,
-    offsets: Sequence[int] = (),
-) -> list[Box]:
-    """The most promising first. A known `dealer` leaves just a first seed to explain, and
-    `offsets` are what counters may have put into that."""
-    known = None if dealer is None else [Tier(1.0, (dealer,))]
-    constants = [NO_CONSTANT, *_constant_tiers(clues, dealer is None)]
-    constants += [Tier(0.8, offsets)] if offsets else []
-    tails = [NO_TAIL] if known else [NO_TAIL, *_tail_tiers(clues)]
-    salts, spellings = [NO_SALT, *_salt_tiers(clues)], _date_tiers(dates, clues)
-    found = []
-    for hashes, dealers, own in product(_HASH_TIERS, known or _DEALER_TIERS, constants):
-        kind, generator = hashes.choices[0], dealers.choices[0].generator
-        if kind == UNHASHED_TEXT and (generator != "seedrandom" or own is not NO_CONSTANT):
-            continue
-        if kind == UNHASHED_TEXT:
-            dealers = _only_seedrandom(dealers)
-        shapes = _shape_tiers(kind, GENERATORS[generator].wraps, own is not NO_CONSTANT)
-        texts: tuple[Any, ...] = spellings, salts, [NO_TAIL] if own.each_die else tails
-        if kind == NO_HASH:
-            texts = [_numeric(tier) for tier in spellings], [NO_SALT], [NO_TAIL]
-        found += map(Box._make, product(*texts, [hashes], [own], shapes, [dealers]))
-    found = [box for box in found if box.dates.choices and box.chance > 1e-8]
-    return sorted(found, key=lambda box: box.seconds / box.chance)
-
-
-def _date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
+def date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
     common, last = words.SPELLINGS[: len(words.COMMON_FORMS)], max(dates)
     days = (words.FIRST_LAUNCH + dt.timedelta(n) for n in range((last - words.FIRST_LAUNCH).days))
     new_years = (dt.date(year, 1, 1) for year in (2000, *range(2020, min(last.year, 2040) + 1)))
@@ -136,12 +67,7 @@ def _date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
     ]
 
 
-@functools.lru_cache(maxsize=16)
-def _numeric(tier: Tier[Spelling]) -> Tier[Spelling]:
-    return Tier(tier.chance, [spelling for spelling in tier.choices if spelling.numeric])
-
-
-def _salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
+def salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
     gaps, names, near = words.SEPARATORS, words.SALT_WORDS, clues.texts[:NEAR]
     alike, pairs = [(gap, gap) for gap in gaps[:9]], [run for run in clues.runs if len(run) == 2]
     return _fresh(
@@ -149,7 +75,7 @@ def _salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
         (0.1, words.one_sided(names, gaps)),
         (0.04, words.two_sided(names[:7], alike[:7])),
         (0.03, words.two_sided(names[:20], alike)),
-        (0.01, words.two_sided(names[:10], product(gaps[:7], repeat=2))),
+        (0.01, words.two_sided(names[:10], product(gaps[:7], gaps[:7]))),
         (0.005, words.two_sided(names, alike)),
         (0.3, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
         (0.1, words.one_sided(near, gaps[:9])),
@@ -167,7 +93,7 @@ def _joined(texts: Sequence[str], gaps: Sequence[str]) -> Iterator[tuple[str, st
         yield from ((before + gap, gap + after), (before + gap, after), (before, gap + after))
 
 
-def _tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
+def tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
     gaps, vocabularies = words.SEPARATORS, words.COUNTER_WORDS
     in_page = [*((text,) for text in clues.texts[: NEAR // 2]), *clues.runs[:NEAR]]
     for each_die, share in ((False, 1.0), (True, 0.25)):
@@ -186,7 +112,7 @@ def _tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
             yield Tier(tier.chance, by_length, each_die)
 
 
-def _constant_tiers(clues: Clues, each_die: bool) -> list[Tier[int]]:
+def constant_tiers(clues: Clues, each_die: bool) -> list[Tier[int]]:
     """A salt, or what counters that start from 1 put into the first seed."""
     likely = [(0.08, words.CONSTANTS), (0.1, clues.numbers[:NEAR])]
     tiers = _fresh(
@@ -203,7 +129,7 @@ def _constant_tiers(clues: Clues, each_die: bool) -> list[Tier[int]]:
 
 
 @functools.cache
-def _shape_tiers(hashing: str, wraps: bool, with_a_constant: bool) -> list[Tier[Shape]]:
+def shape_tiers(hashing: str, wraps: bool, with_a_constant: bool) -> list[Tier[Shape]]:
     """A generator that `wraps` cannot tell a signed seed, or a wider one, from an unsigned."""
     if hashing == UNHASHED_TEXT:
         return [Tier(1.0, ((Step("unsigned"),),))]
@@ -246,16 +172,6 @@ def _fresh(*tiers: tuple[float, Iterable[Any]]) -> list[Tier[Any]]:
     return found
 
 
-@functools.lru_cache(maxsize=64)
-def _dealing_nanoseconds(tier: Tier[Dealer]) -> float:
-    return sum(dealer.nanoseconds for dealer in tier.choices)
-
-
-@functools.lru_cache(maxsize=16)
-def _only_seedrandom(tier: Tier[Dealer]) -> Tier[Dealer]:
-    return Tier(tier.chance, tuple(d for d in tier.choices if d.generator == "seedrandom"))
-
-
 def _dealer_tiers() -> Iterator[Tier[Dealer]]:
     """Within a tier, all generators wrap their seed or none does."""
     common = ("lcg-1664525", "lcg-1103515245", "xorshift32", "splitmix32", "splitmix32-murmur")
@@ -280,12 +196,12 @@ def _dealer_tiers() -> Iterator[Tier[Dealer]]:
             yield Tier(chance / 320, tuple(skipping))
 
 
-_DEALER_TIERS = list(_dealer_tiers())
-_HASH_TIERS = [
+DEALER_TIERS = list(_dealer_tiers())
+HASH_TIERS = [
     Tier(0.65, tuple(TEXT_HASHES)[:4]),
     Tier(0.12, tuple(TEXT_HASHES)[4:7]),
     Tier(0.04, tuple(TEXT_HASHES)[7:9]),
     Tier(0.005, tuple(TEXT_HASHES)[9:]),
     Tier(0.45, (NO_HASH,)),
-    Tier(1.0, (UNHASHED_TEXT,)),
+    Tier(1.0, (UNHASHED_TEXT,)),  # of the games that use seedrandom
 ]
