@@ -1,0 +1,130 @@
+"""Every recipe that the known parts can make, in boxes from the likeliest to the least.
+
+A *box* is one tier of each part. The whole is far too large to try, so boxes are ordered by the
+time that they take over the chance that they hold a game's recipe.
+"""
+
+import datetime as dt
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yacht_sim.daily.calibration import tiers
+from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.calibration.sifting import Dealer, Shape
+from yacht_sim.daily.calibration.tiers import NO_CONSTANT, NO_SALT, NO_TAIL, Tier
+from yacht_sim.daily.calibration.vocabulary import Tail
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
+from yacht_sim.daily.sources.spellings import Spelling
+
+_SECONDS_A_BOX = 8e-5  # for each hash, however few recipes it holds
+_HOPELESS = 1e6  # seconds over chance
+
+
+class Box(NamedTuple):
+    dates: Tier[Spelling]
+    salts: Tier[tuple[str, str]]
+    tails: Tier[Tail]
+    hashes: Tier[str]
+    constants: Tier[int]
+    shapes: Tier[Shape]
+    dealers: Tier[Dealer]
+    seconds: float  # an estimate, for one processor; never a measurement, so results repeat
+
+
+class _Shelf(NamedTuple):
+    """For one tier of hashes: the tiers before the hash, and those after it."""
+
+    hashes: Tier[str]
+    texts: list[tuple[Tier[Any], ...]]
+    ends: list[tuple[Tier[Any], ...]]
+
+
+class Catalogue:
+    """A known `dealer` leaves just a first seed to explain, and `offsets` are what counters may
+    have put into that."""
+
+    def __init__(
+        self,
+        dates: Sequence[dt.date],
+        clues: Clues,
+        dealer: Dealer | None = None,
+        offsets: Sequence[int] = (),
+    ) -> None:
+        self._shelves = list(_shelves(dates, clues, dealer, offsets))
+        rows = np.concatenate([_priced(n, shelf) for n, shelf in enumerate(self._shelves)])
+        self._rows = rows[np.argsort(rows[:, 0], kind="stable")]
+
+    def within(self, seconds: float) -> list[Box]:
+        """The most promising boxes that the time allows."""
+        rows = self._rows[self._rows[:, 1] <= seconds / 4]
+        chosen = []
+        for _, cost, *place in rows[rows[:, 1].cumsum() <= seconds].tolist():
+            (hashes, texts, ends), text, end = self._shelves[int(place[0])], *map(int, place[1:])
+            chosen.append(Box._make([*texts[text], hashes, *ends[end], cost]))
+        return chosen
+
+
+def _shelves(
+    dates: Sequence[dt.date], clues: Clues, dealer: Dealer | None, offsets: Sequence[int]
+) -> Iterator[_Shelf]:
+    constants = [NO_CONSTANT, *tiers.constant_tiers(clues, dealer is None)]
+    constants += [Tier(0.8, offsets)] if offsets else []
+    tails = [NO_TAIL] if dealer else [NO_TAIL, *tiers.tail_tiers(clues)]
+    salts, spellings = [NO_SALT, *tiers.salt_tiers(clues)], tiers.date_tiers(dates, clues)
+    numbers = [Tier(t.chance, [one for one in t.choices if one.numeric]) for t in spellings]
+    for hashes in tiers.HASH_TIERS:
+        kind, dealing = hashes.choices[0], [Tier(1.0, (dealer,))] if dealer else tiers.DEALER_TIERS
+        parts: Any = (
+            (numbers, [NO_SALT], [NO_TAIL]) if kind == NO_HASH else (spellings, salts, tails)
+        )
+        ends = [
+            (own, shapes, dealers)
+            for dealers, own in product(dealing, constants)
+            for name in [dealers.choices[0].generator]
+            if kind != UNHASHED_TEXT or (name == "seedrandom" and own is NO_CONSTANT)
+            for shapes in tiers.shape_tiers(kind, GENERATORS[name].wraps, own is not NO_CONSTANT)
+        ]
+        if ends:
+            yield _Shelf(hashes, [text for text in product(*parts) if text[0].choices], [*ends])
+
+
+def _priced(number: int, shelf: _Shelf) -> Any:
+    """Rows of (seconds over chance, seconds, shelf, texts, ends) for the boxes worth a thought."""
+    kind = shelf.hashes.choices[0]
+    heads, tails, each_die, text_chance = np.array(
+        [
+            (len(d.choices) * len(s.choices), len(t.choices), t.each_die, _chance(d, s, t))
+            for d, s, t in shelf.texts
+        ]
+    ).T[:, :, None]
+    sifting, own_for_each_die, end_chance = np.array(
+        [(_sifting(*end, kind), end[0].each_die, _chance(*end)) for end in shelf.ends]
+    ).T[:, None, :]
+    hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 16 if "lossy" in kind else 2)
+    # Boxes with the same texts share their hashing, so each bears half.
+    nanoseconds = heads * (
+        25 + tails * (hashing / 2 * (1 + 3 * each_die) + sifting * (1 + each_die))
+    )
+    seconds = len(shelf.hashes.choices) * (_SECONDS_A_BOX + nanoseconds / 1e9)
+    ratio = seconds / (shelf.hashes.chance * text_chance * end_chance)
+    has_tails = np.array([[text[2] is not NO_TAIL] for text in shelf.texts])
+    texts, ends = np.nonzero((ratio < _HOPELESS) & ~(has_tails & (own_for_each_die > 0)))
+    return np.column_stack(
+        [ratio[texts, ends], seconds[texts, ends], 0 * ends + number, texts, ends]
+    )
+
+
+def _chance(*parts: Tier[Any]) -> float:
+    return math.prod(tier.chance for tier in parts)
+
+
+def _sifting(own: Tier[int], shapes: Tier[Shape], dealers: Tier[Dealer], hashing: str) -> float:
+    """Nanoseconds for one word."""
+    each = 2 if hashing == UNHASHED_TEXT else dealers.choices[0].nanoseconds
+    each = each * len(dealers.choices) + (2 if own.each_die else 0.3)
+    return each * len(own.choices) * len(shapes.choices)
