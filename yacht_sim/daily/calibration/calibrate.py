@@ -5,7 +5,10 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
+
+import numpy as np
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, replacing
@@ -23,11 +26,11 @@ from yacht_sim.daily.calibration.search import (
     CATALOGUE,
     DICE_FOR_A_SEARCH,
     EVERYTHING,
-    GLANCE,
     Search,
     enough_for_a_search,
 )
 from yacht_sim.daily.calibration.trial import MOST_COINCIDENCE, Fit, Trial
+from yacht_sim.daily.sources.layout import LAYOUTS
 from yacht_sim.daily.sources.loading import save_source, saved_source
 from yacht_sim.daily.sources.pooling import pool
 from yacht_sim.daily.sources.recipe import Recipe
@@ -39,6 +42,7 @@ from yacht_sim.game.rules_file import RulesLike
 
 _MOST_THEORIES = 400
 _OVERLAP_TO_EXCUSE_A_SLIP = 10
+_DICE_TO_SUSPECT_THE_REST = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -271,21 +275,15 @@ def _no_recipe(case: Case, search: Search) -> Calibration:
 
 def _suspects(search: Search) -> list[str]:
     """A plain recipe that deals the start of the evidence points at where it goes wrong."""
-    trial, anchor = search.trial, search.trial.anchor
-    if len(trial.sightings) > 1:
-        alone = Search(Trial([anchor], trial.plainness), search.workers, GLANCE).run()
-        if alone:
-            return [
-                f"The run of {anchor.date} fits a recipe. Check the other runs and their dates."
-            ]
-    start = Trial([replace(anchor, dice=anchor.dice[:15])], trial.plainness)
-    fits = Search(start, search.workers, GLANCE).run()
-    if not fits or len(anchor.dice) <= 15:
+    anchor, right = search.trial.anchor, [0]
+    for recipe, layout in product(search.near_misses, LAYOUTS):
+        if len(recipe.first) == len(layout.counters):
+            dealt = recipe.faces(outputs_at(recipe, anchor.date, anchor.placed(layout).dice))
+            right.append(int(np.append(dealt == anchor.dice[: len(dealt)], False).argmin()))
+    if (count := max(right)) < _DICE_TO_SUSPECT_THE_REST:
         return []
-    layout, recipe = fits[0].layout, fits[0].recipe
-    dealt = recipe.faces(outputs_at(recipe, anchor.date, anchor.placed(layout).dice)).tolist()
-    wrong = [n for n, face in enumerate(dealt) if face != anchor.dice[n]]
-    return [f"The first {n} dice fit a recipe. Check {anchor.name_die(n)}." for n in wrong[:1]]
+    rest = "the other runs" if count == len(anchor.dice) else f"from {anchor.name_die(count)} on"
+    return [f"The first {count} dice of {anchor.date} fit a recipe. Check {rest}."]
 
 
 def _holds(new: Knowledge, old: Knowledge) -> bool:

@@ -30,7 +30,7 @@ class Box(NamedTuple):
     salts: Tier[tuple[str, str]]
     tails: Tier[Tail]
     hashes: Tier[str]
-    constants: Tier[int]
+    constants: Tier[Any]
     shapes: Tier[Shape]
     dealers: Tier[Dealer]
     seconds: float  # an estimate, for one processor; never a measurement, so results repeat
@@ -73,7 +73,7 @@ def _shelves(
     dates: Sequence[dt.date], clues: Clues, dealer: Dealer | None, offsets: Sequence[int]
 ) -> Iterator[_Shelf]:
     constants = [NO_CONSTANT, *tiers.constant_tiers(clues, dealer is None)]
-    constants += [Tier(0.8, offsets)] if offsets else []
+    constants += [Tier(0.8, tiers.constants(offsets))] if offsets else []
     tails = [NO_TAIL] if dealer else [NO_TAIL, *tiers.tail_tiers(clues)]
     salts, spellings = [NO_SALT, *tiers.salt_tiers(clues)], tiers.date_tiers(dates, clues)
     numbers = [Tier(t.chance, [one for one in t.choices if one.numeric]) for t in spellings]
@@ -87,10 +87,15 @@ def _shelves(
             for dealers, own in product(dealing, constants)
             for name in [dealers.choices[0].generator]
             if kind != UNHASHED_TEXT or (name == "seedrandom" and own is NO_CONSTANT)
-            for shapes in tiers.shape_tiers(kind, GENERATORS[name].wraps, own is not NO_CONSTANT)
+            for shapes in tiers.shape_tiers(kind, GENERATORS[name].wraps, _meetings(own))
         ]
         if ends:
             yield _Shelf(hashes, [text for text in product(*parts) if text[0].choices], [*ends])
+
+
+def _meetings(constants: Tier[Any]) -> tuple[str, ...]:
+    """A sum may be added or xored into a seed; a xor of several is only ever xored."""
+    return () if constants is NO_CONSTANT else ("add", "xor")[constants.joins == "xor" :]
 
 
 def _priced(number: int, shelf: _Shelf) -> Any:
@@ -123,7 +128,7 @@ def _chance(*parts: Tier[Any]) -> float:
     return math.prod(tier.chance for tier in parts)
 
 
-def _sifting(own: Tier[int], shapes: Tier[Shape], dealers: Tier[Dealer], hashing: str) -> float:
+def _sifting(own: Tier[Any], shapes: Tier[Shape], dealers: Tier[Dealer], hashing: str) -> float:
     """Nanoseconds for one word."""
     each = 2 if hashing == UNHASHED_TEXT else dealers.choices[0].nanoseconds
     each = each * len(dealers.choices) + (2 if own.each_die else 0.3)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
+from yacht_sim.base.pool import run_jobs
 from yacht_sim.daily.calibration.sifting import Dealer, Probe, Shape, dealing, probe_of
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.sources.layout import Address, Key, Layout
@@ -42,6 +43,7 @@ class FactorSearch:
     after: Shape
     dealer: Dealer
     factors: Ints  # to choose from, the likeliest first
+    workers: int
     _first_tries: dict[object, Ints] = field(default_factory=dict)
 
     def solve(self, layout: Layout) -> Iterator[Solution]:
@@ -112,16 +114,19 @@ class FactorSearch:
     ) -> Ints:
         """The (factor, row) that deal the probe."""
         size, step = rows.shape[1] // 2, max(1, _PAIRS_A_CALL // len(rows))
-        seeds, found = self.seeds[date][rows[:, 0]], []
+        seeds = self.seeds[date][rows[:, 0]]
         columns: list[Any] = [column if column.any() else 0 for column in rows[:, 1:].T]
         columns[size + counter] = one
-        for low in range(0, len(factors), step):
-            columns[counter] = factors[low : low + step, None]
-            mixed = [_mixed(seeds, mix, columns[:size], columns[size:], key) for key in probe.keys]
+
+        def tried(low: int) -> Ints:
+            some = [*columns[:counter], factors[low : low + step, None], *columns[counter + 1 :]]
+            mixed = [_mixed(seeds, mix, some[:size], some[size:], key) for key in probe.keys]
             table = np.array(np.broadcast_arrays(*mixed)) if len(mixed) > 1 else mixed[0][None]
             hits = self._sift(table.reshape(len(mixed), -1), mix, probe, slips)
-            found.append(np.column_stack(np.divmod(hits + low * len(rows), len(rows))))
-        return np.concatenate(found)
+            return np.column_stack(np.divmod(hits + low * len(rows), len(rows)))
+
+        chunks = range(0, len(factors), step)
+        return np.concatenate(list(run_jobs(tried, chunks, self.workers if chunks[3:] else 1)))
 
     def _dealing(self, rows: Ints, mix: str, date: dt.date, probe: Probe, slips: int) -> Ints:
         size, seeds = rows.shape[1] // 2, self.seeds[date][rows[:, 0]]

@@ -31,8 +31,8 @@ _SECONDS_A_JOB = 0.03
 _WORDS_A_CALL = 2**17
 _DICE_IN_A_SECOND_PROBE = 8
 _MOST_FROM_A_JOB = 40
-# The columns of a table of survivors. A constant for each die comes with that counter's start.
-_SALT, _DATE, _TAIL, _CONSTANT, _FIRST, _SHAPE, _DEALER = range(7)
+# The columns of a table of survivors.
+_SALT, _DATE, _TAIL, _OFFSET, _FACTOR, _FIRST, _SHAPE, _DEALER = range(8)
 
 
 class Opening(NamedTuple):
@@ -76,17 +76,19 @@ class _Job:
         texts = (sifting.joined_texts(prefixes, dates, suffixes, table, rows) for table in tails)
         return np.array([sifting.hashed(self.hash, table) for table in texts])
 
-    def own(self, constants: Ints, first: Ints | int, keys: Sequence[Key]) -> Ints:
+    def own(self, constants: Ints, keys: Sequence[Key]) -> Ints:
         """[stream, word]: the constant that each word takes in each stream."""
-        if self.texts.constants.each_die:
-            return np.array([constants * (key[-1] + first) for key in keys])
-        return np.broadcast_to(constants, (len(keys), len(constants)))
+        tier, (offset, factor, first) = self.texts.constants, constants.T
+        if not tier.each_die:
+            return np.broadcast_to(offset, (len(keys), len(offset)))
+        dice = np.array([factor * (key[-1] + first) for key in keys])
+        return np.asarray(offset + dice if tier.joins == "add" else offset ^ dice)
 
     def passing(self, rows: Ints, date: dt.date, probe: Probe, slips: int) -> Ints:
         """The survivors that deal these dice too."""
         if not (len(rows) and probe.shots):
             return rows
-        own = self.own(rows[:, _CONSTANT], rows[:, _FIRST], probe.keys)
+        own = self.own(rows[:, _OFFSET:_SHAPE], probe.keys)
         words = self.words(date, probe.keys, rows[:, :3], every_tail=False)
         found = sifting.sift(
             np.broadcast_to(words, own.shape),
@@ -101,9 +103,9 @@ class _Job:
         return rows[found[:, 0]]
 
     def opening(self, row: list[int]) -> Opening:
-        box, constant = self.texts, row[_CONSTANT]
+        box, constants = self.texts, np.array([row[_OFFSET:_SHAPE]])
         tail, (prefix, suffix) = box.tails.choices[row[_TAIL]], box.salts.choices[row[_SALT]]
-        in_first_seed = constant * (row[_FIRST] if box.constants.each_die else 1)
+        in_first_seed = self.own(constants, [(0,)]).item()
         steps = tuple(
             Step(name, in_first_seed if given == OWN else given)
             for name, given in self.shapes[row[_SHAPE]]
@@ -119,7 +121,7 @@ class _Job:
             labels=tail.labels,
             first=tail.first,
         )
-        return Opening(recipe, self.each_die, (constant,) * bool(constant))
+        return Opening(recipe, self.each_die, tuple(filter(None, row[_OFFSET:_FIRST])))
 
 
 @dataclass
@@ -158,18 +160,18 @@ class Sifter:
         shapes, dealers = tuple(box.shapes.choices), tuple(box.dealers.choices)
         shape_of = np.array([job.shapes.index(shape) for shape in shapes])
         dealer_of = np.array([job.dealers.index(dealer) for dealer in dealers])
-        count, constants, first = words.shape[1], _constants(box.constants), box.constants.first
+        count, constants = words.shape[1], np.asarray(box.constants.choices)
         step, packed = max(1, _WORDS_A_CALL // count), job.hash == UNHASHED_TEXT
         for low in range(0, len(constants), step):
             some, own, tiled = constants[low : low + step], None, words
             if box.constants is not NO_CONSTANT:
-                own = job.own(some.repeat(count), first, probe.keys)
+                own = job.own(some, probe.keys).repeat(count, axis=1)
                 tiled = np.broadcast_to(np.tile(words, len(some)), own.shape)
             found = sifting.sift(tiled, shapes, dealers, probe, self.alone, own=own, packed=packed)
             constant, word = np.divmod(found[:, 0], count)
             tail, head = np.divmod(word, len(heads))
             ends = shape_of[found[:, 1]], dealer_of[found[:, 2]]
-            yield np.column_stack([heads[head, :2], tail, some[constant], 0 * tail + first, *ends])
+            yield np.column_stack([heads[head, :2], tail, some[constant], *ends])
 
     def _confirmed(self, job: _Job, survivors: Ints) -> Ints:
         """Those that deal the other dates' first rolls or, with no other, the next dice."""
@@ -212,8 +214,8 @@ class Sifter:
 
 
 def _jobs(boxes: Sequence[Box]) -> Iterator[_Job]:
-    def texts(box: Box) -> list[int]:
-        return [*map(id, box[:4]), box.constants.each_die]
+    def texts(box: Box) -> tuple[list[int], str]:
+        return [*map(id, box[:4])], box.constants.joins * box.constants.each_die
 
     for _, alike in groupby(sorted(boxes, key=texts), texts):
         group = list(alike)
@@ -223,11 +225,6 @@ def _jobs(boxes: Sequence[Box]) -> Iterator[_Job]:
         size = max(1, min(int(_SECONDS_A_JOB / each), 4 * _WORDS_A_CALL // len(box.tails.choices)))
         for hashing in box.hashes.choices:
             yield from (_Job(group, hashing, heads[low : low + size]) for low in heads[::size])
-
-
-@functools.lru_cache(maxsize=32)
-def _constants(tier: Tier[int]) -> Ints:
-    return np.fromiter(tier.choices, np.int64)
 
 
 @functools.lru_cache(maxsize=32)

@@ -17,6 +17,7 @@ _ANY_WORD = 32  # bits in a number that was solved for
 _STEPS = {"unsigned": 0.2, "signed": 1, "abs": 1.7, "31-bit": 2.5, "murmur3": 3, "add-counters": 1}
 _FACES = {"floor": 0, "modulo": 3, "floor-inclusive": 2}
 _HASHES = {NO_HASH: 0.0} | {name: math.log2(rank) for rank, name in enumerate(TEXT_HASHES, 1)}
+_HASHES["character-sum"] += 4  # its few values are too easily hit by chance
 _GENERATORS = {name: 3 + math.log2(rank) if rank else 0 for rank, name in enumerate(GENERATORS)}
 _SPELLINGS = {
     spelling: math.log2(rank)

@@ -32,8 +32,8 @@ GLANCE, CATALOGUE, LIKELY_STATES, EVERYTHING = range(4)  # how deep to go
 
 # Where each band of the catalogue ends, in estimated seconds of one processor. One date cannot
 # vouch for an odd recipe, so it earns less.
-_BANDS = (0.05, 0.4, 2.0, 10.0, 45.0)
-_BANDS_FOR_ONE_DATE = (0.05, 0.3, 1.2)
+_BANDS = (0.05, 0.4, 2.0, 10.0, 26.0)
+_BANDS_FOR_ONE_DATE = (0.05, 0.25, 0.7)
 _MOST_OPENINGS = 60
 _MOST_SOLVED = 12  # openings of a band whose factors are sought
 _BITS_A_SLIP = 6
@@ -47,6 +47,7 @@ class Search:
     trial: Trial
     workers: int
     depth: int
+    near_misses: list[Recipe] = field(default_factory=list)  # plain, and right on the first dice
     _tried: set[Box] = field(default_factory=set)
     _barren: set[object] = field(default_factory=set)  # first seeds for which no factors exist
 
@@ -91,13 +92,15 @@ class Search:
         fresh = [box for box in self._catalogue.within(seconds) if box not in self._tried]
         self._tried.update(() if alone and len(self.trial.first_rolls) > 1 else fresh)
         openings = Sifter(self.trial, self.workers, alone).openings(fresh)
+        self.near_misses += [opening.recipe for opening in openings[:_MOST_SOLVED]] * alone
         return self._settled(self._explained(openings))
 
     def _from_another_date(self) -> list[Fit]:
         first = self.trial.anchor.date
         order = sorted(self.trial.sightings, key=lambda sighting: sighting.date == first)
-        other = Search(Trial(order, self.trial.plainness), self.workers, LIKELY_STATES)
-        recipes = [fit.recipe for fit in other.run() if fit.recipe.date]
+        other = Search(Trial(order, self.trial.plainness), self.workers, CATALOGUE)
+        fits = other._band(_BANDS[2]) or other._states(Dealer("mulberry32"), one_stream=True)
+        recipes = [fit.recipe for fit in fits if fit.recipe.date]
         return self._settled(fit for one in dict.fromkeys(recipes) for fit in self.trial.fits(one))
 
     def _settled(self, fits: Iterable[Fit]) -> list[Fit]:
@@ -131,7 +134,7 @@ class Search:
         for date, roll in self.trial.first_rolls.items():
             faces = roll if opening.each_die else recipe.faces(recipe.outputs(date, (((), 5),)))
             wrong = sum(dealt != seen for dealt, seen in zip(faces, roll, strict=False))
-            bits += len(roll) * math.log2(6) - _BITS_A_SLIP * wrong
+            bits += len(roll) * math.log2(6) - _BITS_A_SLIP * wrong**3
         odd = self.trial.plainness.opening(recipe) + 8 * opening.each_die
         solved_for = recipe.after_prefix is not None or odd > 36  # which spends the first date
         return bits - odd + 19 * solved_for if recipe.hash != UNHASHED_TEXT else -math.inf
@@ -149,7 +152,7 @@ class Search:
             if (task, opening.each_die) in self._barren:
                 continue
             self._barren.add((task, opening.each_die))
-            search = FactorSearch(self.trial, seeds, steps[at:], dealer, factors)
+            search = FactorSearch(self.trial, seeds, steps[at:], dealer, factors, self.workers)
             for layout in layouts:
                 for found in search.solve(layout):
                     whole = reseeded(replace(recipe, steps=steps), at, found)
@@ -164,10 +167,14 @@ class Search:
         first = np.array(words.unique(n for n in listed if abs(n) <= MASK))
         return np.concatenate([first, np.setdiff1d(np.arange(1, count), first, True)])
 
-    def _states(self, dealer: Dealer, *, later_roll: bool = False) -> list[Fit]:
+    def _states(
+        self, dealer: Dealer, *, later_roll: bool = False, one_stream: bool = False
+    ) -> list[Fit]:
         """A seed for the anchor's date, and then a recipe for it or else the other dates' seeds."""
         trial = self.trial
-        fits = self._seed_of(trial.on(trial.anchor.date), dealer, later_roll)
+        fits = self._seed_of(
+            trial.on(trial.anchor.date), dealer, later_roll, one_stream or later_roll
+        )
         if not fits:
             return []
         for day in dict.fromkeys(fit.recipe for fit in fits[:4]):
@@ -177,10 +184,14 @@ class Search:
         for date in list(trial.first_rolls)[1:]:
             alone = trial.on(date)
             if fits and enough_for_a_search(alone):
-                fits += alone.convincing(self._seed_of(alone, dealer, False))
+                fits += alone.convincing(
+                    self._seed_of(alone, dealer, False, not fits[0].layout.counters)
+                )
         return fits
 
-    def _seed_of(self, trial: Trial, dealer: Dealer, later_roll: bool) -> list[Fit]:
+    def _seed_of(
+        self, trial: Trial, dealer: Dealer, later_roll: bool, one_stream: bool
+    ) -> list[Fit]:
         anchor, at = trial.anchor, 0
         if later_roll:
             sizes = [len(point.thrown) for point in anchor.throws]
@@ -196,10 +207,12 @@ class Search:
         }
         seeds = {s for dice, at in placings for s in starts.dealing(dict(dice), at, self.workers)}
         fits = [fit for seed in sorted(seeds) for fit in trial.fits(one_day(number=seed))]
-        if trial.convincing(fits) or later_roll or not self._worth_reseeding(starts):
+        if trial.convincing(fits) or one_stream or not self._worth_reseeding(starts):
             return sorted(fits, key=lambda fit: len(fit.slips))
         numbers = starts.seeds()
-        search = FactorSearch(trial, {anchor.date: numbers}, (), dealer, self._factors((), 2**21))
+        search = FactorSearch(
+            trial, {anchor.date: numbers}, (), dealer, self._factors((), 2**21), self.workers
+        )
         for layout in _RESEEDED:
             plain = layout.relics != "next-seed" and not layout.running_on
             for found in search.solve(layout) if plain and "die" not in layout.counters else ():
@@ -209,7 +222,8 @@ class Search:
 
     def _worth_reseeding(self, starts: states.Starts) -> bool:
         likeliest = starts.dealer == Dealer("mulberry32")
-        return starts.counts and (likeliest or len(self.trial.first_rolls) > 1)
+        likely = starts.dealer.face == "floor" or starts.dealer.generator == "mulberry32"
+        return starts.counts and (likeliest or (likely and len(self.trial.first_rolls) > 1))
 
     def _from_seed(self, day: Recipe) -> list[Fit]:
         """Every-date recipes that give the anchor's date this seed."""

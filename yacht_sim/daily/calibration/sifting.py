@@ -80,7 +80,12 @@ _GENERATORS = {
     "sfc32-repeated": (kernels.SFC32, kernels.REPEATED, 0, 0, 12),
     "sfc32-repeated-early": (kernels.SFC32, kernels.REPEATED, 1, 0, 12),
 }
-_NANOSECONDS = {kernels.SINE: 28, kernels.SEEDRANDOM: 1600, kernels.DOUBLE_LCG: 3.5, kernels.SFC32: 6}
+_NANOSECONDS = {
+    kernels.SINE: 28,
+    kernels.SEEDRANDOM: 1600,
+    kernels.DOUBLE_LCG: 3.5,
+    kernels.SFC32: 6,
+}
 
 
 class Dealer(NamedTuple):

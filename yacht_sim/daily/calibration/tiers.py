@@ -2,10 +2,13 @@
 
 import datetime as dt
 import functools
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, product
 from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
@@ -39,11 +42,19 @@ class Tier(Generic[Choice]):
     chance: float
     choices: Sequence[Choice]
     each_die: bool = False  # for tails and constants: the last counter is the die's
-    first: int = 0  # for the constants of each die: what that counter starts from
+    joins: str = ""  # for constants that are made of several: by "add" or by "xor"
+
+
+def constants(
+    offsets: Iterable[int], factors: Iterable[int] = (0,), starts: Iterable[int] = (0,)
+) -> Any:
+    """Rows of (a constant in every seed, the factor of a counter of dice, what that starts from)."""
+    grid = np.meshgrid(*(np.fromiter(some, np.int64) for some in (offsets, factors, starts)))
+    return np.stack(grid, axis=-1).reshape(-1, 3)
 
 
 NO_SALT, NO_TAIL = Tier(0.45, [("", "")]), Tier(0.7, [Tail()])
-NO_CONSTANT: Tier[int] = Tier(0.8, [0])
+NO_CONSTANT = Tier(0.8, constants([0]))
 
 
 def date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
@@ -112,25 +123,51 @@ def tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
             yield Tier(tier.chance, by_length, each_die)
 
 
-def constant_tiers(clues: Clues, each_die: bool) -> list[Tier[int]]:
+def constant_tiers(clues: Clues, each_die: bool) -> Iterator[Tier[Any]]:
     """A salt, or what counters that start from 1 put into the first seed."""
-    likely = [(0.08, words.CONSTANTS), (0.1, clues.numbers[:NEAR])]
-    tiers = _fresh(
-        *likely,
-        (0.02, range(1, 2**11)),
-        (0.02, clues.numbers[:3000]),
-        (0.01, range(2**11, 2**15)),
-    )
-    tiers += [Tier(0.01, range(2**15, 2**18)), Tier(0.005, range(2**18, 2**21))]
-    factors = _fresh((0.025, words.CONSTANTS[:16]), (0.015, words.CONSTANTS), (0.02, likely[1][1]))
-    for tier, first in product(factors if each_die else (), (0, 1)):
-        tiers.append(Tier(tier.chance / 2, tier.choices, True, first))
-    return tiers
+    known, near = words.CONSTANTS, clues.numbers[:NEAR]
+    singles = (0.08, known), (0.1, near), (0.02, range(1, 2**11)), (0.02, clues.numbers[:3000])
+    yield from (Tier(tier.chance, constants(tier.choices)) for tier in _fresh(*singles))
+    for chance, low, high in ((0.01, 11, 15), (0.01, 15, 18), (0.003, 18, 21)):
+        yield Tier(chance, _between(2**low, 2**high))
+    dice = _fresh((0.6, known[:12]), (0.4, near[:24]), (0.25, known), (0.1, near))
+    for joins in ("add", "xor"):
+        sums = _fresh(
+            (0.015, _sums(known[:12], joins)),
+            (0.03, _sums(near[:12], joins)),
+            (0.008, _sums(known[:40], joins)),
+            (0.008, _sums(near[:32], joins)),
+        )
+        yield from (Tier(tier.chance, constants(tier.choices), False, joins) for tier in sums)
+        offsets = [
+            Tier(0.025, [0]),
+            *_fresh((0.006, known[:12]), (0.008, near[:24]), (0.004, known)),
+        ]
+        offsets += [Tier(tier.chance / 4, tier.choices) for tier in sums]
+        for offset, factor in product(offsets, dice) if each_die else ():
+            if len(offset.choices) * len(factor.choices) < 2**18:
+                table = constants(offset.choices, factor.choices, (0, 1))
+                yield Tier(offset.chance * factor.chance, table, True, joins)
 
 
 @functools.cache
-def shape_tiers(hashing: str, wraps: bool, with_a_constant: bool) -> list[Tier[Shape]]:
-    """A generator that `wraps` cannot tell a signed seed, or a wider one, from an unsigned."""
+def _between(low: int, high: int) -> Any:
+    numbers = np.zeros((high - low, 3), np.int64)
+    numbers[:, 0] = np.arange(low, high)
+    return numbers
+
+
+def _sums(numbers: Sequence[int], joins: str) -> list[int]:
+    join = operator.add if joins == "add" else operator.xor
+    return [functools.reduce(join, some) for size in (2, 3) for some in combinations(numbers, size)]
+
+
+@functools.cache
+def shape_tiers(hashing: str, wraps: bool, meetings: tuple[str, ...]) -> list[Tier[Shape]]:
+    """`meetings` are the steps by which a constant may meet the seed, if there is one.
+
+    A generator that `wraps` cannot tell a signed seed, or a wider one, from an unsigned.
+    """
     if hashing == UNHASHED_TEXT:
         return [Tier(1.0, ((Step("unsigned"),),))]
     cuts: list[Shape] = [(Step(name),) for name in _PLAIN_CUTS]
@@ -138,10 +175,10 @@ def shape_tiers(hashing: str, wraps: bool, with_a_constant: bool) -> list[Tier[S
     numeric = hashing == NO_HASH
     scrambles = [_MURMUR3, *([_GOLDEN, _LOSSY_GOLDEN, _GOLDEN + _MURMUR3] if numeric else [])]
     scrambled = [scramble + cut for scramble in scrambles for cut in cuts]
-    if with_a_constant:
+    if meetings:
         return [
-            Tier(0.75, unique(_with_a_constant(cuts, wraps))),
-            Tier(0.4 if numeric else 0.15, unique(_with_a_constant(scrambled, wraps))),
+            Tier(0.75, unique(_with_a_constant(cuts, wraps, meetings))),
+            Tier(0.4 if numeric else 0.15, unique(_with_a_constant(scrambled, wraps, meetings))),
         ]
     rare = [*_RARE_CUTS, *(scramble + cut for scramble in scrambles[:2] for cut in _RARE_CUTS)]
     rare += (
@@ -154,11 +191,15 @@ def shape_tiers(hashing: str, wraps: bool, with_a_constant: bool) -> list[Tier[S
     ]
 
 
-def _with_a_constant(shapes: Iterable[Shape], wraps: bool) -> Iterator[Shape]:
-    for shape, name in product(shapes, ("add", "xor")):
+def _with_a_constant(
+    shapes: Iterable[Shape], wraps: bool, meetings: tuple[str, ...]
+) -> Iterator[Shape]:
+    for shape, name in product(shapes, meetings):
         wrapped = shape[-1:] == (Step("unsigned"),)
         for at in range(len(shape) + (not (wrapped and wraps))):
             yield (*shape[:at], Step(name, OWN), *shape[at:])
+        if not wraps and shape and not wrapped:  # it may be wrapped again afterwards
+            yield (*shape, Step(name, OWN), Step("unsigned"))
 
 
 def _fresh(*tiers: tuple[float, Iterable[Any]]) -> list[Tier[Any]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from yacht_sim.game.rules import Rules
 
-_ROUND_FRACTIONS = ((2,), (10, 4, 3), (20,), (100,), (10**4,))  # denominators, plainest first
+_ROUND_FRACTIONS = ((2,), (10, 4), (3,), (20,), (100,), (10**4,))  # denominators, plainest first
 
 
 class Span(NamedTuple):
