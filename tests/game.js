@@ -16,10 +16,14 @@ const spellings = {
   "YYYY. M. D.": (d) => `${d.getFullYear()}. ${d.getMonth() + 1}. ${d.getDate()}.`,
   "M/D/YYYY": (d) => d.toLocaleDateString("en-US"),
   "DD/MM/YYYY": (d) => `${two(d.getDate())}/${two(d.getMonth() + 1)}/${d.getFullYear()}`,
+  "D.M0.YYYY": (d) => [d.getDate(), d.getMonth(), d.getFullYear()].join("."),
+  milliseconds: (d) => d.getTime(),
+  toISOString: (d) => d.toISOString(),
+  "getDay-getMonth-getYear": (d) => `${d.getDay()}${d.getMonth()}${d.getYear()}`,
   toDateString: (d) => d.toDateString(),
 };
 
-const fold = (start, step) => (text) => [...text].reduce((h, c) => step(h, c.charCodeAt(0)), start);
+const fold = (start, step) => (text) => text.split("").reduce((h, c) => step(h, c.charCodeAt(0)), start);
 const times31 = fold(0, (h, c) => ((h << 5) - h + c) | 0);
 const djb2 = fold(5381, (h, c) => ((h << 5) + h + c) | 0);
 function xmur3(text) {
@@ -47,7 +51,13 @@ const hashes = {
   "djb2-abs": (text) => Math.abs(djb2(text)),
   "djb2-xor": fold(5381, (h, c) => (h * 33) ^ c),
   "djb2-lossy": fold(5381, (h, c) => h * 33 + c),
+  "times31-lossy": fold(0, (h, c) => h * 31 + c),
   xmur3: (text) => xmur3(text)(),
+  cyrb53(text) {
+    const low = fold(0xdeadbeef, (h, c) => Math.imul(h ^ c, 2654435761))(text);
+    const high = fold(0x41c6ce57, (h, c) => Math.imul(h ^ c, 1597334677))(text);
+    return Math.imul(low ^ (low >>> 16), 2246822507) ^ Math.imul(high ^ (high >>> 13), 3266489909);
+  },
 };
 
 // Each generator is [modulus, seed => a function that gives raw outputs].
@@ -74,6 +84,14 @@ const sfc32 = (a, b, c, d) => () => {
   [a, b, c, d] = [b ^ (b >>> 9), (c + (c << 3)) | 0, (((c << 21) | (c >>> 11)) + t) | 0, (d + 1) | 0];
   return t >>> 0;
 };
+const mwc = (high) => (s) => {
+  let [z, w] = [(987654321 - s) | 0, (123456789 + s) | 0];
+  return () => {
+    z = (36969 * (z & 65535) + high(z)) | 0;
+    w = (18000 * (w & 65535) + high(w)) | 0;
+    return ((z << 16) + (w & 65535)) >>> 0;
+  };
+};
 const skipping = (count, next) => (Array.from({ length: count }, next), next);
 const WORD = 2 ** 32;
 const generators = {
@@ -90,6 +108,13 @@ const generators = {
   splitmix32: [WORD, splitmix(0x21f0aaad, 15, 0x735a2d97, 15)],
   "splitmix32-murmur": [WORD, splitmix(0x85ebca6b, 13, 0xc2b2ae35, 16)],
   "sfc32-padded": [WORD, (s) => skipping(15, sfc32(0x9e3779b9, 0x243f6a88, 0xb7e15162, s))],
+  "sfc32-padded-early": [WORD, (s) => skipping(15, sfc32(0x9e3779b9, 0x243f6a88, 0xb7e15162, s + 1))],
+  "sfc32-repeated": [WORD, (s) => skipping(12, sfc32(s | 0, s | 0, s | 0, 1))],
+  "lcg-48271": lcg(48271, 0, 2147483647),
+  "lcg-1103515245-32": [WORD, (s) => () => (s = (Math.imul(s, 1103515245) + 12345) >>> 0)],
+  "lcg-1103515245-32-lossy": [WORD, (s) => () => (s = (s * 1103515245 + 12345) >>> 0)],
+  mwc: [WORD, mwc((s) => s >>> 16)],
+  "mwc-signed": [WORD, mwc((s) => s >> 16)],
   sine: [1, (s) => () => ((x) => x - Math.floor(x))(Math.sin(s++) * 10000)],
 };
 
@@ -161,4 +186,6 @@ function dice(job) {
 }
 
 const jobs = JSON.parse(require("fs").readFileSync(0, "utf8"));
-console.log(JSON.stringify(jobs.map((job) => (job.count ? dice(job) : play(job)))));
+const parts = { spellings, hashes, generators };
+const names = Object.fromEntries(Object.entries(parts).map(([kind, all]) => [kind, Object.keys(all)]));
+console.log(JSON.stringify(jobs.map((job) => (job.list ? names : job.count ? dice(job) : play(job)))));

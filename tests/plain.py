@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, permutations, product
+from typing import NamedTuple
 
 
 def matches(dice, starts=(1, 2, 3)):
@@ -129,47 +130,117 @@ def outcomes(choose, rules):
     return ended
 
 
-def best_on_stream(rules, stream, relic_for, *, kept_dice_draw=False, relic_draws=0, each_play=0):
-    """(stages, total, rerolls) of the best line, trying every set of positions at every reroll.
+class Counts(NamedTuple):
+    """What a game keeps count of as it deals, each from 0."""
 
-    `relic_for(held, position)` is the next relic. With `each_play`, every play takes so many dice.
+    stage: int = 0
+    play: int = 0
+    roll: int = 0
+    die: int = 0
+    draws: int = 0  # from the generator in hand
+    key: tuple = ()  # that seeded it
+
+
+class Game:
+    """A game that deals as its code would, with counters that tick and restart.
+
+    `draw(key, n)` is a stream's draw, and `own_relic(held)` serves unless they follow the dice.
     """
 
-    @cache
-    def endings(start):
-        found, level = {}, {(tuple(stream[start : start + 5]), start + 5)}
-        for rerolls in range(rules.rerolls + 1):
-            if rerolls:
-                level = {reroll(*state, thrown) for state in level for thrown in range(1, 32)}
-            for dice, at in level:
-                found.setdefault(
-                    (points(dice, rules), start + each_play if each_play else at), rerolls
-                )
-        return found
+    def __init__(self, rules, layout, draw, own_relic):
+        self.rules, self.layout, self.draw, self.own_relic = rules, layout, cache(draw), own_relic
+        self.tick, self.take, self.endings = cache(self.tick), cache(self.take), cache(self.endings)
+        self.best = cache(self.best)
 
-    def reroll(dice, at, thrown):
+    def tick(self, counts, name):
+        """A stage, play, roll or die is over. Only counters in the seed are kept."""
+        used = self.layout.counters
+        if name not in used:
+            return counts
+        inner = used[used.index(name) + 1 :]
+        inner = inner[1:] if name == "stage" and self.layout.running_on else inner
+        return counts._replace(**{name: getattr(counts, name) + 1}, **dict.fromkeys(inner, 0))
+
+    def take(self, counts):
+        key = tuple(getattr(counts, name) for name in self.layout.counters)
+        draws = counts.draws if key == counts.key else 0
+        return self.draw(key, draws), counts._replace(draws=draws + 1, key=key)
+
+    def throw(self, dice, counts, thrown):
         dice = list(dice)
         for place in range(5):
-            if thrown >> place & 1:
-                dice[place] = stream[at]
-            at += kept_dice_draw or thrown >> place & 1
-        return tuple(dice), at
+            if thrown >> place & 1 or self.layout.kept_dice_draw:
+                draw, counts = self.take(counts)
+                counts = self.tick(counts, "die")
+                dice[place] = int(6 * draw) + 1 if thrown >> place & 1 else dice[place]
+        return tuple(dice), self.tick(counts, "roll")
 
-    @cache
-    def best(at, stage, plays, score, held):
-        lines = []
-        for (hand_points, after), rerolls in endings(at).items():
+    def endings(self, dice, counts, rerolls_left):
+        found, level = {}, {(dice, counts)}
+        for rerolls in range(rerolls_left + 1):
+            if rerolls:
+                level = {self.throw(*state, thrown) for state in level for thrown in range(1, 32)}
+            for dice, after in level:
+                found.setdefault((points(dice, self.rules), self.tick(after, "play")), rerolls)
+        return found
+
+    def relic(self, counts, held):
+        """The relic, and the counts as the next stage begins."""
+        used, after = self.layout.counters, self.tick(counts, "stage")
+        if not (chances := relic_chances(self.rules, held)):
+            return (), after
+        if self.layout.relics == "dice-stream":
+            draw, after = self.draw(counts.key, counts.draws), after._replace(draws=counts.draws + 1)
+        elif self.layout.relics == "next-seed" and used == ("stage",):
+            draw, after = self.take(after)
+        elif self.layout.relics == "next-seed":
+            draw = self.draw((*counts.key[:-1], counts.key[-1] + 1), 0)
+            runs_on = len(used) == 1 or (len(used) == 2 and self.layout.running_on)
+            after = self.tick(after, used[-1]) if runs_on else after
+        else:
+            draw = self.own_relic(held)
+        for relic, chance in chances.items():
+            if (draw := draw - chance) < 0:
+                return (relic,), after
+        raise AssertionError
+
+    def best(self, counts, stage, plays, score, held, table=None):
+        """(stages, points to come, minus the rerolls). `table` is (dice, rerolls left)."""
+        if table is None:
+            dice, counts = self.throw((0,) * 5, counts, 31)
+            table = dice, self.rules.rerolls
+        rules, lines = self.rules, []
+        for (hand_points, after), rerolls in self.endings(table[0], counts, table[1]).items():
             gain = hand_points * math.prod(held)
             cleared = score + gain >= rules.targets[stage - 1]
             if cleared and stage < rules.stages:
-                new = (relic_for(held, after),) if relic_chances(rules, held) else ()
-                rest = best(after + relic_draws * len(new), stage + 1, rules.plays, 0, held + new)
+                new, after = self.relic(after, held)
+                rest = self.best(after, stage + 1, rules.plays, 0, held + new)
             elif cleared or plays == 1:
                 rest = (stage - (not cleared), 0, 0)
             else:
-                rest = best(after, stage, plays - 1, score + gain, held)
+                rest = self.best(after, stage, plays - 1, score + gain, held)
             lines.append((rest[0], rest[1] + gain, rest[2] - rerolls))
         return max(lines)
 
-    stages, total, rerolls = best(0, 1, rules.plays, 0, ())
-    return stages, total, -rerolls
+    def best_after(self, plays=(), keeps=None):
+        """(stages, total, rerolls) of the best run that begins with these keeps.
+
+        `plays` has the keeps of each finished play, and `keeps` those of one that is under way.
+        """
+        rules, counts, stage, left, score, held, total = self.rules, Counts(), 1, self.rules.plays, 0, (), 0
+        spent, table = sum(map(len, plays)) + len(keeps or ()), None
+        for number, kept_each_time in enumerate([*plays, *[keeps] * (keeps is not None)]):
+            dice, counts = self.throw((0,) * 5, counts, 31)
+            for kept in kept_each_time:
+                dice, counts = self.throw(dice, counts, 31 - sum(1 << place - 1 for place in kept))
+            if number == len(plays):
+                table = dice, rules.rerolls - len(keeps)
+                break
+            gain = points(dice, rules) * math.prod(held)
+            counts, left, score, total = self.tick(counts, "play"), left - 1, score + gain, total + gain
+            if score >= rules.targets[stage - 1]:
+                new, counts = self.relic(counts, held)
+                stage, left, score, held = stage + 1, rules.plays, 0, held + new
+        stages, more, rerolls = self.best(counts, stage, left, score, held, table)
+        return stages, total + more, spent - rerolls

@@ -1,34 +1,31 @@
+import dataclasses
 import datetime as dt
 import random
 from pathlib import Path
 
+import numpy as np
 import plain
 import pytest
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, PRESETS, near, refused, small_rules
-from yacht_sim.daily.recipe import Recipe
+from yacht_sim.daily.planner.search import best_line
+from yacht_sim.daily.sources.layout import LAYOUTS, Layout
+from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.game.engine import retrace
+from yacht_sim.strategy.runmap import map_run
 
 import yacht_sim as ys
 
-# A source's text, how the exhaustive search is to use the stream, and the same game in JavaScript.
+# A source's text, and the same game in JavaScript.
 MECHANICS = {
-    "default": ("", {}, {}),
-    "kept dice draw": (
-        "[draws]\nkept_dice_draw = true",
-        {"kept_dice_draw": True},
-        {"keptDiceDraw": True},
-    ),
-    "relics from the dice": (
-        "[draws]\nrelics = 'dice-stream'",
-        {"relic_draws": 1},
-        {"relics": "dice"},
-    ),
+    "default": ("", {}),
+    "kept dice draw": ("[draws]\nkept_dice_draw = true", {"keptDiceDraw": True}),
+    "relics from the dice": ("[draws]\nrelics = 'dice-stream'", {"relics": "dice"}),
     "both": (
         "[draws]\nkept_dice_draw = true\nrelics = 'dice-stream'",
-        {"kept_dice_draw": True, "relic_draws": 1},
         {"keptDiceDraw": True, "relics": "dice"},
     ),
-    "seeded each play": ("each_play = ':'", {"each_play": True}, {"eachPlay": ":"}),
+    "seeded each play": ("each_play = ':'", {"eachPlay": ":"}),
 }
 
 
@@ -43,20 +40,27 @@ def merits(plan):
     return plan.stages_cleared, plan.total, sum(len(play.keeps) for play in plan.plays)
 
 
-def exhaustive(date, rules, source, how):
-    draws = {tweak: Recipe().values(date, 800, tweak=tweak) / 2**32 for tweak in ("", ":relics")}
-
-    def relic_for(held, position):
-        draw = draws[""][position] if "relic_draws" in how else draws[":relics"][len(held)]
-        for relic, chance in plain.relic_chances(rules, held).items():
-            if (draw := draw - chance) < 0:
-                return relic
-        raise AssertionError
-
-    width = {"each_play": 5 * rules.rerolls + 5} if "each_play" in how else {}
-    return plain.best_on_stream(
-        rules, ys.day_dice(date, 800, source, rules=rules), relic_for, **how | width
+def laid_out(layout, date, rules):
+    """A source with this layout, and the same game for the exhaustive search."""
+    relics = layout.relics.replace("unknown", "own-stream")
+    source = source_of(
+        f"labels = {[':'] * len(layout.counters)}\n[draws]\ncounters = {list(layout.counters)}\n"
+        f"kept_dice_draw = '{layout.kept_dice_draw}'\nrunning_on = '{layout.running_on}'\n"
+        f"relics = '{relics}'"
     )
+
+    def draw(suffix, number):
+        return Recipe(suffix=suffix).outputs(date, (((), number + 1),))[-1] / 2**32
+
+    def of_the_dice(key, number):
+        return draw("".join(f":{count}" for count in key), number)
+
+    return source, plain.Game(rules, layout, of_the_dice, lambda held: draw(":relics", len(held)))
+
+
+def name_of(layout):
+    flags = ["kept"] * layout.kept_dice_draw + ["running"] * layout.running_on
+    return "-".join([*layout.counters, *flags, layout.relics])
 
 
 @pytest.mark.parametrize(("date", "day"), KNOWN["days"].items())
@@ -68,22 +72,76 @@ def test_the_known_days_have_the_known_plans(date, day):
 @pytest.mark.parametrize("rules", PRESETS)
 def test_an_exhaustive_search_confirms_the_presets(rules):
     date, rules = dt.date(2027, 3, 1), ys.load_rules(rules)
-    assert merits(ys.plan_day(date, rules)) == exhaustive(date, rules, None, {})
+    assert merits(ys.plan_day(date, rules)) == laid_out(Layout(), date, rules)[1].best_after()
 
 
-@pytest.mark.parametrize("mechanics", MECHANICS)
-@pytest.mark.parametrize("seed", range(16))
-def test_an_exhaustive_search_confirms_small_games(mechanics, seed):
-    text, how, _ = MECHANICS[mechanics]
-    date, rules, source = dt.date(2027, 1, 1 + seed), small_rules(seed), source_of(text)
-    assert merits(ys.plan_day(date, rules, source)) == exhaustive(date, rules, source, how)
+@pytest.mark.parametrize("layout", LAYOUTS, ids=name_of)
+def test_an_exhaustive_search_confirms_each_layout_from_any_point(layout):
+    chance = random.Random(name_of(layout))
+    for rules in small_rules(chance.random()), ys.Rules([3, 9, 14], plays=2, rerolls=1):
+        date = dt.date(2027, 1, 1) + dt.timedelta(chance.randrange(999))
+        source, game = laid_out(layout, date, rules)
+        assert merits(ys.plan_day(date, rules, source)) == game.best_after()
+        wandering = ys.play(date, rules, source)
+        while not wandering.run.finished:
+            wandering.keep("".join(chance.choice([str(f), "-"]) for f in wandering.run.rolls[-1]))
+        points = [point for point, _ in retrace(wandering.run)]
+        for point in chance.sample(points, min(3, len(points))):
+            plan = ys.plan_day(date, source=source, record=point)
+            under_way = point.keeps if point.rolls else None
+            assert merits(plan) == game.best_after([p.keeps for p in point.plays], under_way)
+            assert point in [earlier for earlier, _ in retrace(plan.run)]
 
 
-@pytest.mark.parametrize("mechanics", ["default", "kept dice draw"])
-def test_an_exhaustive_search_confirms_more_rerolls(mechanics):
-    text, how, _ = MECHANICS[mechanics]
-    date, rules, source = dt.date(2027, 5, 5), ys.Rules([13], plays=2, rerolls=3), source_of(text)
-    assert merits(ys.plan_day(date, rules, source)) == exhaustive(date, rules, source, how)
+@pytest.mark.parametrize(
+    "layout", [Layout(), Layout((), True), Layout(("roll",), relics="dice-stream")], ids=name_of
+)
+def test_an_exhaustive_search_confirms_more_rerolls(layout):
+    date, rules = dt.date(2027, 5, 5), ys.Rules([13], plays=2, rerolls=3)
+    source, game = laid_out(layout, date, rules)
+    assert merits(ys.plan_day(date, rules, source)) == game.best_after()
+
+
+def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
+    """A bonus that only the map knows of, for a hand that scores least, must change the line."""
+    rules = ys.Rules([1], plays=1)
+    run_map = map_run(rules)
+    bonus = np.array([0, 0, 0, 0, 0, 0, 0, 100, 0])
+    changed = dataclasses.replace(run_map, gains=run_map.gains + bonus)
+    monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda rules: changed)
+    [day] = ys.load_source("default").days(dt.date(2026, 12, 25), rules)
+    line = best_line(day)
+    assert (line.total, ys.HANDS[line.plays[0].hand]) == (101, "one_pair")
+
+
+def test_a_record_is_planned_on_from_the_middle_of_a_play(command):
+    Path("run.txt").write_text(f"date: {CHRISTMAS}\n61166 keep 11 61142\n26666 ...")
+    plan = command("today", "--record", "run.txt", "--json").json
+    assert (plan["date"], plan["plays"][0]["keeps"]) == (CHRISTMAS, [[2, 3]])
+    _, game = laid_out(Layout(), dt.date(2026, 12, 25), ys.Rules())
+    assert plan["total"] == game.best_after([[(2, 3)]], ())[1] < 17439
+    rows = command("today", "--record", "run.txt").out.splitlines()
+    here = next(n for n, row in enumerate(rows) if "you are here" in row)
+    assert rows[here + 1].startswith("1.2")
+
+
+def test_a_finished_record_is_its_own_plan():
+    run = ys.play_day("stand", CHRISTMAS)
+    assert ys.plan_day(CHRISTMAS, record=run).run == run
+
+
+@pytest.mark.parametrize(
+    ("plays", "message"),
+    [
+        ("61166 keep 11 61143", "die 5 in roll 2 of play 1.1, on line 2 .* is a 3, where it deals a 2"),
+        ("61166 relic 2", "the relic after stage 1 is x2, where it deals x3"),
+    ],
+)
+def test_a_record_that_the_source_would_not_deal_is_refused(plays, message):
+    with refused(message):
+        ys.plan_day(record=f"date: {CHRISTMAS}\n{plays}")
+    with refused("the record is of 2026-12-25, not 2027-01-01"):
+        ys.plan_day("2027-01-01", record=f"date: {CHRISTMAS}\n{plays}")
 
 
 def test_a_year_of_plans_replay_to_their_totals():
@@ -96,7 +154,7 @@ def test_a_year_of_plans_replay_to_their_totals():
 @needs_node
 @pytest.mark.parametrize("mechanics", MECHANICS)
 def test_following_the_plan_in_a_javascript_game_gives_its_total(mechanics):
-    text, _, game = MECHANICS[mechanics]
+    text, game = MECHANICS[mechanics]
     plan = ys.plan_day(CHRISTMAS, source=source_of(text))
     [played] = in_node(game | {"date": CHRISTMAS, "keeps": [play.keeps for play in plan.plays]})
     assert (played["stages"], played["total"]) == (plan.stages_cleared, plan.total)

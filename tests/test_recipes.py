@@ -7,15 +7,16 @@ from pathlib import Path
 import pytest
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, refused
-from yacht_sim.daily.generators import GENERATORS
-from yacht_sim.daily.recipe import Recipe, face_mappings
 
 import yacht_sim as ys
-from yacht_sim.daily.calibration.catalogue import seedings
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.recipe import Recipe, face_mappings
+from yacht_sim.daily.sources.recipe_table import read_recipe
 
 
 def dealt(recipe, date, count):
-    return "".join(map(str, recipe.faces(recipe.values(dt.date.fromisoformat(date), count))))
+    outputs = recipe.outputs(dt.date.fromisoformat(date), (((), count),))
+    return "".join(map(str, recipe.faces(outputs)))
 
 
 @pytest.mark.parametrize(("date", "day"), KNOWN["days"].items())
@@ -31,7 +32,7 @@ def test_the_default_recipe_deals_the_known_days(date, day):
         (Recipe(), 2183670930, "6264133616"),
         (Recipe(hash="fnv1a-lossy"), 1572001402, "1511453352"),
         (Recipe(hash="times31"), 1161665765, "1565465464"),
-        (Recipe("YYYYMMDD", "none"), 20260115, "3521463222"),
+        (read_recipe({"date": "YYYYMMDD", "hash": "none"}), 20260115, "3521463222"),
     ],
 )
 def test_vectors_from_node(recipe, seed, dice):
@@ -47,22 +48,23 @@ def test_lost_bits_and_seedrandom():
 
 @needs_node
 def test_every_part_deals_what_javascript_deals():
-    recipes = [seeding for seeding in seedings() if seeding.hash != "text"] + [
-        Recipe(
-            spelling,
-            "xmur3" if name == "sfc32" else hashing,
-            name,
-            face,
-            skip=2 * (name != "sfc32"),
-        )
-        for name in GENERATORS.keys() - {"seedrandom"}
-        for face in face_mappings(name)
+    [names] = in_node({"list": True})
+    numeric = {"none", "times2654435761", "times2654435761-lossy"}
+    tables = [
+        {"date": spelling, "hash": name}
+        for spelling, name in product(names["spellings"], names["hashes"])
+        if name not in numeric or read_recipe({"date": spelling}).date.numeric
+    ] + [
+        {"date": spelling, "hash": hashing, "generator": name, "face": face, "skip": 2}
+        for name in names["generators"]
+        for face in face_mappings(name)[:2]
         for spelling, hashing in (("YYYY-MM-DD", "fnv1a"), ("YYYYMMDD", "none"))
     ]
-    cases = list(product(recipes, (CHRISTMAS, "2028-02-29", "2031-01-05")))
-    jobs = [vars(r) | {"spelling": r.date, "date": date, "count": 400} for r, date in cases]
-    for (recipe, date), dice in zip(cases, in_node(*jobs), strict=True):
-        assert dealt(recipe, date, 400) == dice, recipe
+    tables += [{"hash": "xmur3", "generator": "sfc32"}, {"prefix": "요트 🎲", "hash": "xmur3"}]
+    cases = list(product(tables, (CHRISTMAS, "2028-02-29", "2031-01-05")))
+    jobs = [t | {"spelling": t.get("date"), "date": date, "count": 400} for t, date in cases]
+    for (table, date), dice in zip(cases, in_node(*jobs), strict=True):
+        assert dealt(read_recipe(table), date, 400) == dice, table
 
 
 @needs_node
@@ -91,6 +93,11 @@ def test_the_variable_names_the_default_source(monkeypatch):
         ("[recipe]\n[draws]\nrelics = 'fixed-order'", "go together"),
         ("[days.2026-12-25]\ndice = '123'", "at least the first five"),
         ("[days.2026-12-24]\ndice = '12345'", "knows only 2026-12-24"),
+        ("[recipe]\nsteps = ['add']", "the number after 'add'"),
+        ("[recipe]\nfactors = [7]", "one step that mixes them in"),
+        ("[recipe]\nlabels = [':', ':']", "needs a label or a factor"),
+        ("[recipe]\n[draws]\nrelics = 'next-seed'", "needs counters"),
+        ("[[evidence]]\ndice = '12345'", "evidence 1: it needs a date"),
         ("format = 1", "no dice"),
         ("format = 9", "Upgrade"),
     ],
