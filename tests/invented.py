@@ -57,6 +57,7 @@ def followed(game, plan, **start):
 
 def try_game(game, folder, runs=3):
     chance, about = random.Random(game), ask(game, "describe")
+    Path(folder).mkdir(exist_ok=True)
     days = sorted(chance.sample(range(chance.choice([3, 10, 45])), runs))
     first = dt.date(2026, 12, 1) + dt.timedelta(chance.randrange(120))
     records = [ask(game, "play", date=str(first + dt.timedelta(n)), player=n) for n in days]

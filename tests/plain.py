@@ -190,7 +190,10 @@ class Game:
         if not (chances := relic_chances(self.rules, held)):
             return (), after
         if self.layout.relics == "dice-stream":
-            draw, after = self.draw(counts.key, counts.draws), after._replace(draws=counts.draws + 1)
+            draw, after = (
+                self.draw(counts.key, counts.draws),
+                after._replace(draws=counts.draws + 1),
+            )
         elif self.layout.relics == "next-seed" and used == ("stage",):
             draw, after = self.take(after)
         elif self.layout.relics == "next-seed":
@@ -228,7 +231,15 @@ class Game:
 
         `plays` has the keeps of each finished play, and `keeps` those of one that is under way.
         """
-        rules, counts, stage, left, score, held, total = self.rules, Counts(), 1, self.rules.plays, 0, (), 0
+        rules, counts, stage, left, score, held, total = (
+            self.rules,
+            Counts(),
+            1,
+            self.rules.plays,
+            0,
+            (),
+            0,
+        )
         spent, table = sum(map(len, plays)) + len(keeps or ()), None
         for number, kept_each_time in enumerate([*plays, *[keeps] * (keeps is not None)]):
             dice, counts = self.throw((0,) * 5, counts, 31)
@@ -238,7 +249,12 @@ class Game:
                 table = dice, rules.rerolls - len(keeps)
                 break
             gain = points(dice, rules) * math.prod(held)
-            counts, left, score, total = self.tick(counts, "play"), left - 1, score + gain, total + gain
+            counts, left, score, total = (
+                self.tick(counts, "play"),
+                left - 1,
+                score + gain,
+                total + gain,
+            )
             if score >= rules.targets[stage - 1]:
                 new, counts = self.relic(counts, held)
                 stage, left, score, held = stage + 1, rules.plays, 0, held + new

@@ -33,6 +33,39 @@ def keep_pairs(state):
     return [face for face in state.dice if state.dice.count(face) > 1]
 
 
+def source_from(recipe, draws=""):
+    Path("game.toml").write_text(f"[recipe]\n{recipe}\n[draws]\n{draws}", encoding="utf-8")
+    return ys.load_source("game.toml")
+
+
+def recorded(source, date, rules=None, policy=None):
+    """A run as a player would write it down. By default it spoils its first play on purpose."""
+
+    def scout(state):
+        return [] if (state.stage, state.plays_left) == (2, 3) else keep_pairs(state)
+
+    game = ys.play(date, rules, source)
+    while policy is None and game.run.stages_cleared == 0 and game.run.state.rerolls_left:
+        counts = game.run.state.dice.count
+        game.keep([face for face in game.run.state.dice if counts(face) == 1][:4])
+    while not game.run.finished:
+        game.keep((policy or scout)(game.run.state))
+    return ys.Record(game.run, game.record.date)
+
+
+def dealt_by(source, plan):
+    """Whether a game with this source would throw every roll of the plan."""
+    game = ys.play(plan.date, plan.rules, source)
+    for number, play in enumerate(plan.plays):
+        for dice, kept in zip(play.rolls, play.keeps, strict=False):
+            if game.run.finished or game.run.rolls[-1] != dice:
+                return False
+            game.keep("".join(str(f) if at in kept else "-" for at, f in enumerate(dice, 1)))
+        if len(game.run.plays) == number:
+            game.confirm()
+    return [play.rolls for play in game.run.plays] == [play.rolls for play in plan.plays]
+
+
 def small_rules(seed, rerolls=(0, 1, 1, 2)):
     chance = random.Random(seed)
     multipliers = chance.sample([1, 2, 3, 5], chance.randint(1, 3))

@@ -1,18 +1,16 @@
 import datetime as dt
+import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 from javascript import in_node, needs_node
-from support import CHRISTMAS, KNOWN, keep_pairs, refused
-from yacht_sim.daily.generators import GENERATORS
-from yacht_sim.daily.recipe import FACE_MAPPINGS, Recipe
+from support import CHRISTMAS, KNOWN, SAMPLES, dealt_by, keep_pairs, recorded, refused, source_from
 
 import yacht_sim as ys
-from yacht_sim.daily.calibration import kernels, states
 
 SECOND, UNSEEN = "2027-01-07", "2027-09-14"
 FIRST_DICE = KNOWN["days"][CHRISTMAS]["first_dice"]
+DATES = CHRISTMAS, SECOND, "2027-03-02"
 NO_RECIPE = "31415526535621323246264335"
 
 
@@ -47,9 +45,9 @@ def test_too_few_dice_are_never_saved_as_a_finding(count):
     found = ys.calibrate({CHRISTMAS: FIRST_DICE[:count]})
     assert (found.status, found.found) == ("too-few-dice", False)
     assert f"{20 - count} more" in found.next_steps[0]
-    with refused("nothing was found to save"):
-        found.save("site.toml")
-    assert not Path("site.toml").exists()
+    found.save("site.toml")
+    assert "[recipe]" not in Path("site.toml").read_text()
+    assert text(ys.day_dice(CHRISTMAS, source="site.toml")) == FIRST_DICE[:count]
 
 
 def test_dice_that_many_recipes_deal_do_not_single_one_out():
@@ -57,10 +55,26 @@ def test_dice_that_many_recipes_deal_do_not_single_one_out():
     assert not ys.calibrate({CHRISTMAS: "123456" * 4}, search=False).found
 
 
-def test_a_miscopied_die_is_pointed_out():
-    found = ys.calibrate({CHRISTMAS: FIRST_DICE[:17] + "1" + FIRST_DICE[18:]}, search=False)
+@pytest.mark.parametrize("index", [0, 4, 5, 17])
+def test_a_mistyped_die_is_named_and_does_not_cost_the_match(index):
+    dice = FIRST_DICE[:index] + "3" + FIRST_DICE[index + 1 :]
+    found = ys.calibrate({CHRISTMAS: dice}, search=False)
+    assert (found.status, len(found.slips)) == ("every-date", 1)
+    assert f"die {index + 1} of {CHRISTMAS} was mistyped: it reads 3" in found.assumed[0]
+    assert ys.day_dice(CHRISTMAS, 30, found.source) == ys.day_dice(CHRISTMAS)
+
+
+def test_a_mistyped_die_of_a_record_is_named_with_its_line():
+    wrong = (SAMPLES / "run.txt").read_text().replace("55644", "55643")
+    Path("run.txt").write_text(wrong)
+    [slip] = ys.calibrate("run.txt").slips
+    assert slip.startswith("die 5 in roll 2 of play 3.1, on line 6 of run.txt was mistyped")
+
+
+def test_a_die_left_out_is_pointed_at():
+    found = ys.calibrate({CHRISTMAS: FIRST_DICE[:17] + FIRST_DICE[18:]}, search=False)
     assert found.status == "no-match"
-    assert "Check die 18" in found.next_steps[0]
+    assert "Check from die 18 of" in found.next_steps[0]
 
 
 @needs_node
@@ -122,39 +136,102 @@ def test_relics_that_nothing_explains_are_kept_for_their_day_only():
     assert ys.plan_day(CHRISTMAS, source=found.source).run.relics[:5] == (2, 2, 2, 2, 3)
 
 
-@pytest.mark.parametrize("face", FACE_MAPPINGS)
-@pytest.mark.parametrize("name", states.SEARCHED)
-def test_each_sieve_keeps_just_the_states_that_the_plain_generator_keeps(name, face):
-    space, ranges = states._SPACES[name], states._face_ranges(name, face)
-    recipe = Recipe(None, generator=name, face=face, add=123_456_789)
-    values = recipe.values(dt.date.min, 40_000)
-    faces = recipe.faces(values)
-    if space.stride:
-        numbers = range(recipe.add + space.stride, 2**64, space.stride)[: 2**15]
-        found = states._sieve(kernels.sieve_counter, space, numbers, ranges[faces[:5] - 1], 1)
-        alike = [n for n in range(2**15) if (faces[n : n + 5] == faces[:5]).all()]
-        assert found.tolist() == [numbers[n] % 2**32 for n in alike]
-        return
-    following = values[:-1].astype(np.uint32)
-    kernels.advance(space.step, following)
-    assert (following == values[1:]).all()
-    for start in range(50):
-        numbers, wanted = range(int(values[start]), 2**32)[:1], faces[start + 1 : start + 5]
-        for dice, count in ((wanted, 1), (np.r_[wanted[:3], wanted[3] % 6 + 1], 0)):
-            assert (
-                len(states._sieve(kernels.sieve_chain, space, numbers, ranges[dice - 1], 1))
-                == count
-            )
-    assert values.max() < GENERATORS[name].modulus
+NESTED = "counters = ['stage', 'play', 'roll']"
+# A recipe and its draws, as a source file has them.
+GRAMMAR = [
+    ("suffix = ':yacht-roguelike'", "relics = 'dice-stream'"),
+    ("prefix = 'daily-'\nsuffix = '-dice'\nhash = 'cyrb53'", "relic_seed = '-charm'"),
+    ("date = 'D.M.YYYY'\nhash = 'djb2'\nsteps = ['murmur3', 'abs']", "relic_seed = '+1'"),
+    ("steps = ['signed']\ngenerator = 'sine'", "relics = 'fixed-order'\nrelic_order = [3, 2]"),
+    ("date = 'milliseconds'\nzone = 'Asia/Seoul'\nhash = 'text'\ngenerator = 'seedrandom'", ""),
+    ("date = 'days'\nlaunch = 2026-01-01\nhash = 'xmur3'\ngenerator = 'sfc32-early'", ""),
+    ("date = 'getDay-getMonth-getYear'\nhash = 'none'\ngenerator = 'mwc-signed'", ""),
+    ("labels = ['-s', '-p', '-r']\nfirst = [1, 1, 1]", f"{NESTED}\nkept_dice_draw = true"),
+    ("labels = [':']", "counters = ['die']\nrelics = 'next-seed'"),
+    ("steps = ['xor-counters']\nfactors = [0x9E3779B9]\nfirst = [1]", "counters = ['play']"),
+    ("steps = ['add-counters']\nfactors = [7919]", "counters = ['roll']\nrelics = 'dice-stream'"),
+    ("steps = ['add-counters']\nfactors = [1000, 100, 10]\nfirst = [1, 1, 1]", NESTED),
+    ("steps = ['add-counters', 'murmur3']\nfactors = [31, 1]", "counters = ['play', 'die']"),
+]
+
+
+@pytest.mark.parametrize(("recipe", "draws"), GRAMMAR)
+def test_three_runs_give_the_best_plan_for_a_far_date(recipe, draws):
+    game = source_from(recipe, draws)
+    ys.calibrate([recorded(game, date) for date in DATES]).save("site.toml")
+    plan = ys.plan_day(UNSEEN, source="site.toml")
+    assert ys.day_dice(UNSEEN, 15, "site.toml") == ys.day_dice(UNSEEN, 15, game)
+    best = ys.plan_day(UNSEEN, source=game, relics=None if "relic" in draws else plan.run.relics)
+    assert plan.run == best.run or (plan.trust, plan.dispute.roll) == ("disputed", None)
+
+
+def test_one_run_finds_the_games_name_after_the_date():
+    found = ys.calibrate(recorded(source_from("suffix = ':yacht-roguelike'"), CHRISTMAS))
+    assert found.status == "every-date"
+    assert "YYYY-MM-DD + ':yacht-roguelike'" in found.summary
+
+
+def test_relics_that_were_never_compared_settle_nothing():
+    found = ys.calibrate({"2027-01-01": ys.day_dice("2027-01-01", 20)}, relics=[2] * 7)
+    assert found.settled == ()
+
+
+def test_uneven_odds_are_fitted_with_their_range():
+    uneven = {"relics": {"weights": [7, 3]}}
+    game = source_from("", "relics = 'dice-stream'")
+    runs = [str(recorded(game, date, uneven)).replace("rules:", "#") for date in DATES]
+    found = ys.calibrate(runs)
+    claim = r"from the dice stream, and about 70% of them are x2 \(any share from (\d+)% to (\d+)%"
+    low, high = map(int, re.search(claim, found.settled[1]).groups())
+    assert 50 < low < 70 < high
+    assert ys.plan_day(UNSEEN, source=found.source).total == ys.plan_day(UNSEEN, uneven, game).total
+
+
+def test_a_source_remembers_its_rules():
+    uneven = ys.Rules(relics={"weights": [7, 3]})
+    ys.calibrate({CHRISTMAS: FIRST_DICE}, uneven).save("site.toml")
+    assert ys.plan_day(UNSEEN, source="site.toml").rules == uneven
+    assert ys.play_day("stand", UNSEEN, source="site.toml").rules == uneven
+    assert ys.plan_day(source="site.toml", record=f"date: {CHRISTMAS}\n61166 ...").rules == uneven
+    assert "other rules" in ys.plan_day(UNSEEN, "guide", "site.toml").dispute.reason
+
+
+def test_evidence_adds_up(command):
+    command("calibrate", f"{CHRISTMAS}={FIRST_DICE[:8]}", "--save", "site.toml")
+    second = text(ys.day_dice(SECOND, 8))
+    assert command("calibrate", f"{SECOND}={second}", "--save", "site.toml").status == 0
+    ys.calibrate(SAMPLES / "run.txt").save("site.toml")
+    assert ys.calibrate(["site.toml", f"{UNSEEN}=" + text(ys.day_dice(UNSEEN, 5))]).found
+    source = ys.load_source("site.toml")
+    assert [len(seen.dice) for seen in source.evidence] == [75, 8, 8]
+    assert list(Path().glob("*.bak")) == []
+
+
+def test_new_dice_add_to_a_format_1_calibration(command):
+    Path("site.toml").write_bytes((SAMPLES / "source.toml").read_bytes())
+    dice, before = (
+        ys.day_dice("2027-02-03", 20, "site.toml"),
+        ys.plan_day(UNSEEN, source="site.toml"),
+    )
+    assert command("calibrate", f"2027-02-03={text(dice)}", "--save", "site.toml").status == 0
+    assert ys.plan_day(UNSEEN, source="site.toml").run == before.run
+    assert len(ys.load_source("site.toml").calibrated_on) == 3
+
+
+@pytest.mark.parametrize("name", ["source.toml", "run.txt", "rules.toml"])
+def test_what_a_save_cannot_carry_on_is_kept_beside_it(name):
+    Path(name).write_bytes((SAMPLES / name).read_bytes())
+    ys.calibrate({"2027-02-03": ys.day_dice("2027-02-03")}).save(name)
+    assert Path(f"{name}.bak").read_bytes() == (SAMPLES / name).read_bytes()
+    assert ys.day_dice("2027-02-03", source=name) == ys.day_dice("2027-02-03")
 
 
 @pytest.mark.slow
 def test_one_day_of_a_salted_game_gives_the_rest_of_that_day():
-    hidden = Recipe(None, add=4_000_000_000)
-    dice = hidden.faces(hidden.values(dt.date.min, 300)).tolist()
+    dice = list(ys.day_dice(CHRISTMAS, 300, source_from("seed = 4_000_000_000")))
     found = ys.calibrate({CHRISTMAS: dice[:20]})
     assert found.status == "seen-dates"
-    assert 1e-7 < found.coincidence < 1e-3
+    assert 1e-8 < found.coincidence < 1e-3
     found.save("site.toml")
     assert list(ys.day_dice(CHRISTMAS, 300, "site.toml")) == dice
     with refused("knows only 2026-12-25"):
@@ -180,12 +257,21 @@ def test_two_days_of_a_salted_game_give_every_date(game):
 
 
 @pytest.mark.slow
+def test_one_day_gives_a_seed_and_the_factors_of_its_counters():
+    game = source_from("seed = 4e9\nsteps = ['add-counters']\nfactors = [1000, 100, 10]", NESTED)
+    found = ys.calibrate(recorded(game, CHRISTMAS))
+    assert found.status == "seen-dates"
+    assert dealt_by(game, ys.plan_day(CHRISTMAS, source=found.source))
+
+
+@pytest.mark.slow
 def test_no_match_is_said_plainly_with_what_to_try(command):
     printed = command("calibrate", f"{CHRISTMAS}={NO_RECIPE}", "--save", "site.toml")
     assert printed.status == 1
     assert printed.words.startswith("No match")
     assert "yacht-sim today --dice" in printed.words
-    assert not Path("site.toml").exists()
+    assert "The scouting run that would reveal most" in printed.words
+    assert text(ys.day_dice(CHRISTMAS, source="site.toml")) == NO_RECIPE
 
 
 @pytest.mark.parametrize(
@@ -196,6 +282,7 @@ def test_no_match_is_said_plainly_with_what_to_try(command):
         ([f"{CHRISTMAS}=61166", f"{CHRISTMAS}=61165"], "given twice"),
         (f"{CHRISTMAS}=61167", "'7'"),
         ("61166\n", "no date"),
+        ("mine.py:draws", "needs no calibration"),
         (f"date: {CHRISTMAS}\nsource: default\n61166", "say nothing of the site"),
     ],
 )

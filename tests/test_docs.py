@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from support import ROOT
-from yacht_sim.daily.generators import GENERATORS
-from yacht_sim.daily.hashes import HASHES
-from yacht_sim.daily.spellings import SPELLINGS
-
-import yacht_sim as ys
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import HASHES
+from yacht_sim.daily.sources.layout import RELIC_SOURCES
+from yacht_sim.daily.sources.spellings import NAMED_FORMS
+from yacht_sim.daily.sources.steps import STEPS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -65,7 +65,7 @@ def test_links_lead_somewhere(page):
         ("reference.md", set(ys.__all__) - {"__version__"}),
         ("policies.md", ys.POLICIES),
         ("analysis.md", ys.plots.__all__),
-        ("recipes.md", [*GENERATORS, *HASHES, *SPELLINGS]),
+        ("recipes.md", [*GENERATORS, *HASHES, *NAMED_FORMS, *STEPS, *RELIC_SOURCES]),
     ],
 )
 def test_lists_are_complete(page, names):

@@ -133,7 +133,10 @@ def test_a_finished_record_is_its_own_plan():
 @pytest.mark.parametrize(
     ("plays", "message"),
     [
-        ("61166 keep 11 61143", "die 5 in roll 2 of play 1.1, on line 2 .* is a 3, where it deals a 2"),
+        (
+            "61166 keep 11 61143",
+            "die 5 in roll 2 of play 1.1, on line 2 .* is a 3, where it deals a 2",
+        ),
         ("61166 relic 2", "the relic after stage 1 is x2, where it deals x3"),
     ],
 )

@@ -1,0 +1,72 @@
+"""Clues from a saved page."""
+
+import base64
+import json
+from pathlib import Path
+
+import pytest
+from support import CHRISTMAS, recorded, refused, source_from
+
+import yacht_sim as ys
+from yacht_sim.daily.calibration.page import read_page
+
+DATES = CHRISTMAS, "2027-01-07", "2027-03-02"
+SCRIPT = (
+    """var q=/["']/g,n="unrelated",m='it\\'s';function h(e){for(var t=2166136261,r=0;r<e.length;"""
+    """r++)t=Math.imul(t^e.charCodeAt(r),16777619);return t}var s=h("k9\\u2013Zq=x#/".concat(d,"""
+    """"~v7"))+48611*e.stage,u=`pre${d}post`,w=0x1f2e3d4c,l=Date.UTC(2025,2,14);"""
+)
+RECIPE = """prefix = "k9\\u2013Zq=x#/"\nsuffix = '~v7'\nhash = 'xmur3'\ngenerator = 'sfc32'"""
+
+
+def saved_as(kind):
+    if kind == "har":
+        packed = {"text": base64.b64encode(SCRIPT.encode()).decode(), "encoding": "base64"}
+        contents = [{"mimeType": "image/png"}, {"mimeType": "text/javascript", **packed}]
+        entries = [{"response": {"content": content}} for content in contents]
+        Path("game.har").write_text(json.dumps({"log": {"entries": entries}}), "utf-8-sig")
+        return "game.har"
+    Path("Yacht (1).html").write_text("<html><script src='a.js'></script></html>")
+    Path("Yacht (1)_files").mkdir()
+    Path("Yacht (1)_files/a.js.download").write_text(SCRIPT)
+    return {"html": "Yacht (1).html", "folder": ".", "script": "Yacht (1)_files/a.js.download"}[
+        kind
+    ]
+
+
+@pytest.mark.parametrize("kind", ["html", "folder", "script", "har"])
+def test_each_way_of_saving_gives_the_same_clues(kind):
+    clues = read_page([saved_as(kind)])
+    assert {"k9\u2013Zq=x#/", "~v7", "pre", "post", "it's"} <= set(clues.texts)
+    assert ("k9\u2013Zq=x#/", "~v7") in clues.runs
+    assert {48611, 0x1F2E3D4C} <= set(clues.numbers)
+    assert (clues.names[48611], str(clues.dates[0])) == ("stage", "2025-03-14")
+
+
+def test_an_arbitrary_salt_is_found_with_the_page_and_survives_saving(command):
+    game = source_from(RECIPE)
+    for date in DATES:
+        recorded(game, date).save(f"{date}.txt")
+    runs = [f"{date}.txt" for date in DATES]
+    assert command("calibrate", *runs, "--no-search", "--save", "site.toml").status == 1
+    words = ("--no-search", "--page", saved_as("html"), "--page", saved_as("har"))
+    assert command("calibrate", "site.toml", *words, "--save", "site.toml").status == 0
+    assert ys.day_dice("2028-01-01", 50, "site.toml") == ys.day_dice("2028-01-01", 50, game)
+
+
+def test_a_page_proves_nothing_without_dice():
+    found = ys.calibrate(
+        {CHRISTMAS: "31415526535621323246264335"}, page=saved_as("har"), search=False
+    )
+    assert found.status == "no-match"
+
+
+def test_a_bad_page_is_refused():
+    with Path("big.js").open("wb") as file:
+        file.truncate(33 * 2**20)
+    Path("cut.har").write_text('{"log": {"entr')
+    Path("empty").mkdir()
+    causes = {"big.js": "limit of 32 MB", "cut.har": "not a whole HAR", "empty": "holds no scripts"}
+    for page, message in (causes | {"gone.html": "cannot read"}).items():
+        with refused(message):
+            ys.calibrate({CHRISTMAS: "61166"}, page=page)
