@@ -17,6 +17,7 @@ from javascript import in_node
 import yacht_sim as ys
 
 MAIN = "games/main.js"
+SPREAD = 60  # days, among which the runs are played
 
 
 class Outcome(NamedTuple):
@@ -58,7 +59,7 @@ def followed(game, plan, **start):
 def try_game(game, folder, runs=3):
     chance, about = random.Random(game), ask(game, "describe")
     Path(folder).mkdir(exist_ok=True)
-    days = sorted(chance.sample(range(chance.choice([3, 10, 45])), runs))
+    days = sorted(chance.sample(range(SPREAD), runs))
     first = dt.date(2026, 12, 1) + dt.timedelta(chance.randrange(120))
     records = [ask(game, "play", date=str(first + dt.timedelta(n)), player=n) for n in days]
     page = about["needsPage"] and ask(game, "page", folder=str(folder), bytes=2 * 10**6)["path"]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support import ROOT
+
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import HASHES
 from yacht_sim.daily.sources.layout import RELIC_SOURCES

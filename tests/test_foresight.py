@@ -1,6 +1,5 @@
 """Following the real game with foresight, in one sitting."""
 
-import pytest
 from support import CHRISTMAS, recorded, refused, source_from
 
 import yacht_sim as ys

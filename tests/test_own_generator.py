@@ -87,7 +87,7 @@ def test_a_function_that_runs_out_is_planned_as_far_as_it_goes():
         (lambda date: "abc", "gave 'a'"),
         (lambda date: [], "gave no draws"),
         (lambda date: 0.5, "raised TypeError"),
-        (lambda: [], "It must take a date"),
+        (list, "It must take a date"),
         ("gone.js:draws", "cannot read gone.js"),
     ],
 )

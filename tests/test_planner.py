@@ -8,13 +8,13 @@ import plain
 import pytest
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, PRESETS, near, refused, small_rules
+
+import yacht_sim as ys
 from yacht_sim.daily.planner.search import best_line
 from yacht_sim.daily.sources.layout import LAYOUTS, Layout
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.game.engine import retrace
 from yacht_sim.strategy.runmap import map_run
-
-import yacht_sim as ys
 
 # A source's text, and the same game in JavaScript.
 MECHANICS = {

@@ -22,6 +22,7 @@ from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
 from yacht_sim.daily.sources.spellings import Spelling
 
 _SECONDS_A_BOX = 8e-5  # for each hash, however few recipes it holds
+_LEFT = 0.06  # of a box's chance, once the search of every state has covered it
 _HOPELESS = 1e6  # seconds over chance
 
 
@@ -56,14 +57,19 @@ class Catalogue:
         offsets: Sequence[int] = (),
     ) -> None:
         self._shelves = list(_shelves(dates, clues, dealer, offsets))
-        rows = np.concatenate([_priced(n, shelf) for n, shelf in enumerate(self._shelves)])
-        self._rows = rows[np.argsort(rows[:, 0], kind="stable")]
+        self._rows = np.concatenate([_priced(n, shelf) for n, shelf in enumerate(self._shelves)])
 
-    def within(self, seconds: float) -> list[Box]:
-        """The most promising boxes that the time allows."""
+    def within(self, seconds: float, *, after_states: bool = False) -> list[Box]:
+        """The most promising boxes that the time allows.
+
+        Once mulberry32's states have been searched in vain, most boxes that they cover are empty.
+        """
         rows = self._rows[self._rows[:, 1] <= seconds / 4]
+        rows = rows[
+            np.argsort(rows[:, 0] / np.where(after_states * rows[:, 5], _LEFT, 1), kind="stable")
+        ]
         chosen = []
-        for _, cost, *place in rows[rows[:, 1].cumsum() <= seconds].tolist():
+        for _, cost, *place, _ in rows[rows[:, 1].cumsum() <= seconds].tolist():
             (hashes, texts, ends), text, end = self._shelves[int(place[0])], *map(int, place[1:])
             chosen.append(Box._make([*texts[text], hashes, *ends[end], cost]))
         return chosen
@@ -99,7 +105,7 @@ def _meetings(constants: Tier[Any]) -> tuple[str, ...]:
 
 
 def _priced(number: int, shelf: _Shelf) -> Any:
-    """Rows of (seconds over chance, seconds, shelf, texts, ends) for the boxes worth a thought."""
+    """Rows of (seconds over chance, seconds, shelf, texts, ends, whether states cover it)."""
     kind = shelf.hashes.choices[0]
     heads, tails, each_die, text_chance = np.array(
         [
@@ -118,9 +124,18 @@ def _priced(number: int, shelf: _Shelf) -> Any:
     seconds = len(shelf.hashes.choices) * (_SECONDS_A_BOX + nanoseconds / 1e9)
     ratio = seconds / (shelf.hashes.chance * text_chance * end_chance)
     has_tails = np.array([[text[2] is not NO_TAIL] for text in shelf.texts])
+    likeliest = np.array([end[2].choices[0][::2] == ("mulberry32", 0) for end in shelf.ends])
+    covered = ~has_tails & likeliest & (own_for_each_die == 0)
     texts, ends = np.nonzero((ratio < _HOPELESS) & ~(has_tails & (own_for_each_die > 0)))
     return np.column_stack(
-        [ratio[texts, ends], seconds[texts, ends], 0 * ends + number, texts, ends]
+        [
+            ratio[texts, ends],
+            seconds[texts, ends],
+            0 * ends + number,
+            texts,
+            ends,
+            covered[texts, ends],
+        ]
     )
 
 

@@ -15,7 +15,15 @@ from yacht_sim.daily.calibration.sifting import Dealer, Probe, Shape, dealing, p
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.sources.layout import Address, Key, Layout
 from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.steps import MASK, MIXES, WITH_A_CONSTANT, Step, combined, signed
+from yacht_sim.daily.sources.steps import (
+    MASK,
+    MIXES,
+    WITH_A_CONSTANT,
+    Step,
+    apply,
+    combined,
+    signed,
+)
 
 _FEWEST_FACTORS = 128
 _PAIRS = 2**21  # of a seed and a factor, that are tried where there are so many factors
@@ -207,4 +215,6 @@ def reseeded(opening: Recipe, at: int, found: Solution) -> Recipe:
     starts = product((0, 1), repeat=len(factors)) if name == "add" else [found.first]
     first = next((one for one in starts if not signed(left(one))), found.first)
     before += [Step(name, left(first))] if signed(left(first)) else []
+    if opening.date is None:  # a bare seed takes the constant in
+        opening, before = replace(opening, number=apply(before, opening.number) & MASK), []
     return replace(opening, steps=(*before, Step(found.mix), *after), factors=factors, first=first)

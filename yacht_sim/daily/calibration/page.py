@@ -5,6 +5,7 @@ number is taken, and ranked by how near it stands to code that looks like a gene
 """
 
 import base64
+import bisect
 import datetime as dt
 import json
 import math
@@ -39,6 +40,10 @@ _TEXTS = re.compile(
 _NUMBERS = re.compile(r"(?<![\w.$])-?(0[xX][\da-fA-F]{1,13}|\d[\d_]{0,14}(?:e\d\d?)?)(?![\w.])")
 _TIMES_A_NAME = re.compile(r"-?\w+ ?\* ?\(?[\w$]+\.(\w+)")
 _A_NAME_TIMES = re.compile(r"\.(\w+)(?: ?\+ ?1)?\)? ?[*,] ?$")
+_NAMING = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$]*) ?= ?$")
+_JOINED_NAME = re.compile(
+    r"(?:\$\{|concat\(|[+^] ?)([A-Za-z_$][\w$]*)(?![\w$.(\[])|\(([A-Za-z_$][\w$]*) ?[+)]"
+)
 _DATES = re.compile(r"(20\d\d)(?:-(\d\d)-|, ?(\d\d?), ?)(\d\d?)")
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
 _LANDMARKS = re.compile(
@@ -116,9 +121,11 @@ def _clues(scripts: list[str]) -> Clues:
     places: dict[int, tuple[str, int]] = {}
     for script, landmarks in zip(scripts, marks, strict=True):
         found = list(_texts(script))
-        _score(texts, found, landmarks, common)
+        in_script = list(_numbers(script))
+        _score(texts, [*found, *_used(script, found, landmarks)], landmarks, common)
         _score(runs, list(_runs(found)), landmarks, common)
-        best = _score(numbers, list(_numbers(script)), landmarks, common)
+        best = _score(numbers, in_script, landmarks, common)
+        _score(numbers, list(_used(script, in_script, landmarks)), landmarks, common)
         places |= {number: (script, at) for number, at in best.items()}
         _score(dates, list(_dates(script)), landmarks, common)
     near = _ranked(numbers)[:_NAMED]
@@ -173,6 +180,20 @@ def _dates(script: str) -> Iterator[tuple[dt.date, int]]:
         with suppress(ValueError):
             month = int(found[2]) if found[2] else int(found[3]) + 1
             yield dt.date(int(found[1]), month, int(found[4])), found.start()
+
+
+def _used(
+    script: str, found: list[tuple[Clue, int]], landmarks: list[tuple[str, int]]
+) -> Iterator[tuple[Clue, int]]:
+    """A clue that is given a name also stands wherever that name is joined to something."""
+    named: dict[str, list[tuple[int, Clue]]] = {}
+    for clue, at in found if landmarks else ():
+        if script[at - 1] in "= " and (name := _NAMING.search(script, max(at - 40, 0), at)):
+            named.setdefault(name[1], []).append((at, clue))
+    for use in _JOINED_NAME.finditer(script) if named else ():
+        if places := named.get(use[1] or use[2]):
+            after = bisect.bisect(places, use.start(), key=lambda place: place[0])
+            yield places[max(after - 1, 0)][1], use.start()
 
 
 def _score(

@@ -9,6 +9,7 @@ from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES
+from yacht_sim.daily.sources.layout import COUNTERS
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.spellings import Spelling
 from yacht_sim.daily.sources.steps import MASK, UNSIGNED, WITH_A_CONSTANT, Step, signed
@@ -52,10 +53,18 @@ class Plainness:
         return sum(self.number(factor) + 1 for factor in recipe.factors)
 
     def misnamed(self, recipe: Recipe, counters: tuple[str, ...]) -> float:
-        """For each counter whose label, or factor in the page, goes by another counter's name."""
+        """For each counter whose label, or factor in the page, goes by another counter's name.
+
+        A factor that the page multiplies by its own counter's name is no oddity at all.
+        """
         names = recipe.labels or [self.clues.names.get(k & MASK, "") for k in recipe.factors]
-        pairs = zip(names, counters, strict=False)
-        return sum(3.0 for name, counter in pairs if counter not in words.meanings(name))
+        bits = 0.0
+        for at, (name, counter) in enumerate(zip(names, counters, strict=False)):
+            if counter not in (meanings := words.meanings(name)):
+                bits += 3
+            elif recipe.factors and len(meanings) < len(COUNTERS):
+                bits -= self.number(recipe.factors[at]) + 3
+        return bits
 
     def text(self, text: str) -> float:
         if not text:

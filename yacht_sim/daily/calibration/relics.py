@@ -5,29 +5,27 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, pairwise, product
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from yacht_sim.base.arrays import Floats
-from yacht_sim.daily.calibration import vocabulary as words
-from yacht_sim.daily.calibration.page import Clues
-from yacht_sim.daily.calibration.tiers import NEAR
+from yacht_sim.daily.calibration.relic_streams import relic_recipes
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.relic_odds import RelicOdds
 from yacht_sim.daily.sources.sighting import Sighting
-from yacht_sim.daily.sources.steps import UNSIGNED, Step
 from yacht_sim.daily.sources.theory import Theory, outputs_at, own_relic_outputs, relic_draws
 
 RULED_OUT = 1e-3  # a way that makes the relics this much less likely than the best is dropped
 
 # The chances, before any relic is seen, of each way.
-_UNKNOWN, _DICE_STREAM, _FIXED_ORDER, _OWN_STREAM, _BY_REMAINDER = 0.1, 0.11, 0.1, 0.12, 0.02
+_UNKNOWN, _DICE_STREAM, _FIXED_ORDER, _OWN_STREAM, _BY_REMAINDER = 0.1, 0.11, 0.1, 0.12, 0.2
+_POOLS = (2, 3, 4, 5, 10, 100)  # what a game may take a raw output modulo
 _MISREAD = 1e-6  # of relics that follow the dice, yet by no odds at all
+_ALTERNATING = 2e-3  # of relics that only look like a fixed order
 _RULES_ARE_RIGHT = 0.6
-_OWN_STREAMS_TRIED = (150, 2500, 14_000)  # in turn, until one convinces
+_OWN_STREAMS_TRIED = (200, 2000, 6000, 20_000)  # in turn, until one convinces
 _MOST_GUESSES = 3
 
 
@@ -42,10 +40,11 @@ def accounts(trial: Trial, fits: Sequence[Fit]) -> list[Account]:
     judge = _Judge(trial)
     found = [account for fit in fits for account in judge.simple_accounts(fit)]
     apart = [fit for fit in fits if not fit.layout.relics_follow_dice]
+    unknown = _UNKNOWN * judge.by_chance(fits[0])
     for low, high in pairwise((0, *_OWN_STREAMS_TRIED)):
         best = max(account.weight for account in found)
-        # A stream so far down the list could neither win nor put the best in doubt.
-        if low and best > _OWN_STREAM / low * RULED_OUT * 30:
+        # Stop once one way stands out, or no stream so far down the list could.
+        if low and not (unknown * low < _OWN_STREAM / 4 and best * RULED_OUT < unknown):
             break
         for recipe in islice(dict.fromkeys(fit.recipe for fit in apart), 3 if low else None):
             alike = [fit for fit in apart if fit.recipe == recipe]
@@ -58,12 +57,13 @@ def accounts(trial: Trial, fits: Sequence[Fit]) -> list[Account]:
 class _Judge:
     def __init__(self, trial: Trial) -> None:
         self.trial, self.rules = trial, trial.anchor.rules
-        self.kinds = len(self.rules.relics.multipliers)
 
     def simple_accounts(self, fit: Fit) -> Iterator[Account]:
-        theory, by_chance = Theory(fit.recipe, fit.layout), self._by_chance(fit)
+        theory, by_chance = Theory(fit.recipe, fit.layout), self.by_chance(fit)
         if not fit.layout.relics_follow_dice:
-            yield Account(theory, fit, _UNKNOWN * by_chance)
+            yield Account(
+                theory, fit, _UNKNOWN * max(by_chance, _ALTERNATING * _alternates(fit.recipe))
+            )
             yield from self._fixed_orders(theory, fit)
             return
         outputs = [
@@ -71,18 +71,16 @@ class _Judge:
             for one, date in self._runs(fit)
         ]
         # Bare dice may stop short of relics that were stated, and those prove nothing.
-        unplaced = by_chance / self._by_chance(fit, [len(some) for _, some in outputs])
+        unplaced = by_chance / self.by_chance(fit, [len(some) for _, some in outputs])
         for odds, chance in self._odds(fit.recipe, outputs):
-            weight = _DICE_STREAM * chance * unplaced or _MISREAD * by_chance * (
-                not odds.by_remainder
-            )
+            weight = _DICE_STREAM * chance * unplaced or _MISREAD * by_chance * (not odds.pool)
             if weight:
                 yield Account(replace(theory, relic_odds=odds), fit, weight)
 
     def own_streams(self, fits: list[Fit], ranks: range) -> Iterator[Account]:
-        recipes = _own_recipes(fits[0].recipe, self.trial.plainness.clues)
+        recipes = relic_recipes(fits[0].recipe, self.trial.plainness.clues)
         runs, found = self._runs(fits[0]), 0
-        unknown = _UNKNOWN * self._by_chance(fits[0])
+        unknown = _UNKNOWN * self.by_chance(fits[0])
         for rank, own in zip(ranks, islice(recipes, ranks.start, None), strict=False):
             outputs = (
                 (one, own_relic_outputs(own, date, len(one.relics)))
@@ -111,17 +109,17 @@ class _Judge:
     ) -> Iterator[tuple[RelicOdds, float]]:
         """By draw and by remainder: the odds that the picks leave, and the chance of such odds."""
         whole_outputs = GENERATORS[recipe.generator].modulus > 1 and recipe.face == "modulo"
-        ways = [RelicOdds(), *[RelicOdds(by_remainder=True)] * whole_outputs]
+        ways = [RelicOdds(), *(RelicOdds(pool=pool) for pool in _POOLS if whole_outputs)]
         for sighting, some in outputs:
             for at, odds in enumerate(ways):
-                draws = relic_draws(recipe, some, odds, self.kinds).tolist()
+                draws = relic_draws(recipe, some, odds).tolist()
                 ways[at] = odds.seeing(
                     (draws[n], relic) for n, relic in _picks(sighting) if n < len(draws)
                 )
             if lazily and not any(odds.possible for odds in ways):
                 return
         for odds in ways:
-            yield odds, self._chance_of(odds) * (_BY_REMAINDER if odds.by_remainder else 1)
+            yield odds, self._chance_of(odds) * (_BY_REMAINDER / odds.pool if odds.pool else 1)
 
     def _chance_of(self, odds: RelicOdds) -> float:
         if not odds.possible:
@@ -135,7 +133,7 @@ class _Judge:
         agreed = all(relic in listed for relic in order) and odds.agree_with(self.rules)
         return _RULES_ARE_RIGHT * agreed + (1 - _RULES_ARE_RIGHT) * room
 
-    def _by_chance(self, fit: Fit, counts: Sequence[int] | None = None) -> float:
+    def by_chance(self, fit: Fit, counts: Sequence[int] | None = None) -> float:
         """The chance of the relics seen if nothing predicts them, at the rules' odds or any."""
         picks = {
             (date, number): relic
@@ -164,11 +162,17 @@ class _Judge:
                 weight = (
                     _FIXED_ORDER
                     * (period / 4 if period < 3 else 2 / period**2)
-                    * self.kinds**-period
+                    * len(self.rules.relics.multipliers) ** -period
                 )
                 yield Account(
                     replace(theory, layout=layout, relic_order=longest[:period]), fit, weight
                 )
+
+
+def _alternates(recipe: Recipe) -> bool:
+    """Whether its lowest bit only alternates, so that relics by remainder say next to nothing."""
+    even = GENERATORS[recipe.generator].modulus % 2 == 0
+    return recipe.face == "modulo" and recipe.generator.startswith("lcg") and even
 
 
 def _picks(sighting: Sighting) -> list[tuple[int, int]]:
@@ -177,68 +181,3 @@ def _picks(sighting: Sighting) -> list[tuple[int, int]]:
     if relics.draw == "random":
         return list(enumerate(seen)) if len(set(relics.multipliers)) > 1 else []
     return list(enumerate(seen[:1])) if len(relics.chances(())) > 1 else []
-
-
-def _own_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
-    """Ways to make a second stream from the dice's recipe, the plainest first, none twice."""
-    base, tried = dice.unseeded, set()
-    names, gaps, numbers = words.RELIC_WORDS, words.SEPARATORS, words.CONSTANTS
-    for recipe in chain(
-        _salted(base, [":relics"], everywhere=False),
-        _shifted(base, [1], everywhere=False),
-        _salted(base, _gapped(names[:4], gaps[:5]), everywhere=False),
-        _shifted(base, numbers[:32], everywhere=False),
-        _salted(base, clues.texts[: NEAR // 3], everywhere=False),
-        _shifted(base, [*clues.numbers[: NEAR // 3], *numbers], everywhere=False),
-        _salted(base, _gapped(names, gaps[:9]), everywhere=True),
-        _each_stage(base, _gapped(names[:3], gaps[:4]), numbers[:12]),
-        _salted(base, clues.texts[:NEAR], everywhere=True),
-        _shifted(base, [*numbers, *clues.numbers[:NEAR]], everywhere=True),
-        _salted(base, _gapped(clues.texts[:NEAR], gaps[:4]), everywhere=False),
-        _shifted(base, range(2, 1200), everywhere=False),
-        _salted(base, clues.texts[:2000], everywhere=False),
-        _shifted(base, [*clues.numbers[:1000], *range(1200, 10_000)], everywhere=False),
-    ):
-        if recipe not in tried:
-            tried.add(recipe)
-            yield recipe
-
-
-def _gapped(names: Sequence[str], gaps: Sequence[str]) -> list[str]:
-    return [gap + name for name, gap in product(names, gaps)]
-
-
-def _salted(base: Recipe, texts: Iterable[str], *, everywhere: bool) -> Iterator[Recipe]:
-    for text in texts if base.date and base.hash != NO_HASH else ():
-        yield replace(base, suffix=base.suffix + text)
-        yield replace(base, suffix=text)
-        word = text.lstrip("".join(words.SEPARATORS))
-        before = word + text.removesuffix(word)  # the separator changes sides
-        if everywhere and base.after_prefix is None:
-            for prefix in (before + base.prefix, base.prefix + before, before):
-                yield replace(base, prefix=prefix)
-            yield replace(base, prefix=before, suffix="")
-            yield replace(base, prefix="", suffix=text)
-
-
-def _shifted(base: Recipe, numbers: Iterable[int], *, everywhere: bool) -> Iterator[Recipe]:
-    """With a constant on the finished seed, or before its last step, or anywhere."""
-    steps, wraps = base.steps, GENERATORS[base.generator].wraps
-    last = len(steps) - (wraps and steps[-1:] == UNSIGNED)
-    places = range(last, -1, -1) if everywhere else words.unique((last, max(len(steps) - 1, 0)))
-    for number, name in product(numbers if base.hash != UNHASHED_TEXT else (), ("add", "xor")):
-        step = Step(name, number)
-        yield from (replace(base, steps=(*steps[:at], step, *steps[at:])) for at in places)
-        if not wraps:
-            yield replace(base, steps=(*steps, step, *UNSIGNED))
-
-
-def _each_stage(base: Recipe, texts: Sequence[str], numbers: Sequence[int]) -> Iterator[Recipe]:
-    for first in (0,), (1,):
-        for text in texts if base.date and base.hash != NO_HASH else ():
-            for label in (text + text[0], text):
-                yield replace(base, labels=(label,), first=first)
-        for number, mix in product(numbers, ("add-counters", "xor-counters")):
-            if base.hash != UNHASHED_TEXT:
-                steps = (*base.steps, Step(mix))
-                yield replace(base, steps=steps, factors=(number,), first=first)

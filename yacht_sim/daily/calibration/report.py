@@ -1,6 +1,7 @@
 """What the theories still alive agree on, and what they leave open, in words."""
 
 import datetime as dt
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -114,12 +115,12 @@ def _about_relics(found: Report, theories: Sequence[Theory], seen: int, rules: R
         "fixed-order": f"relics come in the fixed order {joined(best.relic_order, ',')}, repeating",
         "own-stream": "relics come from a stream of their own",
     }[best.layout.relics]
-    if odds and len(odds.spans) > 1 and not odds.by_remainder:
+    if odds and len(odds.spans) > 1 and not odds.pool:
         below, above, *_ = odds.spans
         own = rules.relics.chances(()).get(below.relic) if odds.agree_with(rules) else odds.cuts[0]
         claim += (
-            f", and about {own:.0%} of them are x{below.relic} (any share from {below.high:.0%} "
-            f"to {above.low:.0%} fits)"
+            f", and about {own:.0%} of them are x{below.relic} (any share from {math.floor(100 * below.high)}% "
+            f"to {math.ceil(100 * above.low)}% fits)"
         )
     ways = {(t.layout.relics, t.relic_order) for t in theories}
     own_streams = {t.relic_recipe for t in theories if t.supply == best.supply}

@@ -89,7 +89,11 @@ class Search:
         return Catalogue(list(self.trial.first_rolls)[:3], self.trial.plainness.clues)
 
     def _band(self, seconds: float, *, alone: bool = False) -> list[Fit]:
-        fresh = [box for box in self._catalogue.within(seconds) if box not in self._tried]
+        fresh = [
+            box
+            for box in self._catalogue.within(seconds, after_states=seconds > _BANDS[2])
+            if box not in self._tried
+        ]
         self._tried.update(() if alone and len(self.trial.first_rolls) > 1 else fresh)
         openings = Sifter(self.trial, self.workers, alone).openings(fresh)
         self.near_misses += [opening.recipe for opening in openings[:_MOST_SOLVED]] * alone
@@ -241,13 +245,15 @@ class Search:
                 fits = self._explained(self._origins(day), _MOST_OPENINGS)
                 if any(trial.luck_in_seeds(fit) <= MOST_COINCIDENCE for fit in fits):
                     return fits
-        return []
+        # A counter that never moved, but starts from 1, left its factor in the seed.
+        fits = self._explained(self._origins(day, 12), _MOST_OPENINGS) if day.factors else []
+        return [fit for fit in fits if trial.luck_in_seeds(fit) <= MOST_COINCIDENCE]
 
-    def _origins(self, recipe: Recipe) -> list[Opening]:
+    def _origins(self, recipe: Recipe, hidden: int = 0) -> list[Opening]:
         if len(self.trial.first_rolls) == 1 or recipe.labels or recipe.hash == UNHASHED_TEXT:
             return []
         seed = int(recipe.seed(self.trial.anchor.date))
-        found = solved_origins(self.trial, recipe, seed, _offsets(recipe))
+        found = solved_origins(self.trial, recipe, seed, _offsets(recipe, hidden))
         return [Opening(one, False, recipe.factors) for one in found]
 
 
@@ -267,14 +273,15 @@ def _has_lookalikes(recipe: Recipe) -> bool:
     )
 
 
-def _offsets(recipe: Recipe) -> list[Step]:
-    """What the recipe's counters would put into the first seed, if some start from 1."""
+def _offsets(recipe: Recipe, hidden: int = 0) -> list[Step]:
+    """What the recipe's counters would put into the first seed, if some start from 1, with one of
+    the `hidden` commonest factors besides."""
     mix = next((step.name for step in recipe.steps if step.name in MIXES), None)
     if mix is None:
         return []
-    starts = product((0, 1), repeat=len(recipe.factors))
-    sums = (combined(mix, np.multiply(recipe.factors, first).tolist()) for first in starts)
-    return [Step(MIXES[mix][0], total) for total in words.unique(sums) if total]
+    starts = product(product((0, 1), repeat=len(recipe.factors)), words.CONSTANTS[:hidden] or [0])
+    sums = (combined(mix, [*np.multiply(recipe.factors, first).tolist(), k]) for first, k in starts)
+    return [Step(MIXES[mix][0], total) for total in words.unique(sums) if total][:32]
 
 
 def _places_for_counters(

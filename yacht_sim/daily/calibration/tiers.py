@@ -82,19 +82,21 @@ def salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
     gaps, names, near = words.SEPARATORS, words.SALT_WORDS, clues.texts[:NEAR]
     alike, pairs = [(gap, gap) for gap in gaps[:9]], [run for run in clues.runs if len(run) == 2]
     return _fresh(
-        (0.2, words.one_sided(names[:7], gaps[:5])),
-        (0.1, words.one_sided(names, gaps)),
-        (0.04, words.two_sided(names[:7], alike[:7])),
-        (0.03, words.two_sided(names[:20], alike)),
-        (0.01, words.two_sided(names[:10], product(gaps[:7], gaps[:7]))),
-        (0.005, words.two_sided(names, alike)),
-        (0.3, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
-        (0.1, words.one_sided(near, gaps[:9])),
-        (0.06, words.two_sided(near[:48], [("", "")])),
-        (0.03, _joined(near[:24], gaps[:7])),
-        (0.1, [*words.one_sided(clues.texts[:3000], [""]), *pairs[:3000]]),
-        (0.04, words.one_sided(clues.texts[:3000], gaps[:7])),
-        (0.02, [*words.one_sided(clues.texts, [""]), *pairs]),
+        (0.17, words.one_sided(names[:7], gaps[:5])),
+        (0.1, words.one_sided(names[:20], gaps[:8])),
+        (0.03, words.one_sided(names, gaps)),
+        (0.06, words.two_sided(names[:17], words.LAST_WORDS[:5], alike[:6])),
+        (0.015, words.two_sided(names[:30], [*words.LAST_WORDS, *names[:7]], alike)),
+        (0.005, words.two_sided(names[:10], names[:10], product(gaps[:7], gaps[:7]))),
+        (0.003, words.two_sided(names, names, alike)),
+        (0.2, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
+        (0.15, words.one_sided(near[:24], gaps[:8])),
+        (0.05, words.one_sided(near, gaps[:9])),
+        (0.06, words.two_sided(near[:48], near[:48], [("", "")])),
+        (0.03, _joined(near[:16], gaps[:7])),
+        (0.04, [*words.one_sided(clues.texts[:3000], [""]), *pairs[:3000]]),
+        (0.02, words.one_sided(clues.texts[:3000], gaps[:7])),
+        (0.01, [*words.one_sided(clues.texts, [""]), *pairs]),
     )
 
 
@@ -110,11 +112,14 @@ def tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
     for each_die, share in ((False, 1.0), (True, 0.25)):
         labellings = [
             (0.08, words.bare_labels(gaps[:4], each_die), False),
-            (0.03, words.bare_labels(gaps, each_die), True),
+            (0.035, words.bare_labels(gaps[:8], each_die), True),
+            (0.005, words.bare_labels(gaps, each_die), True),
             (0.04, words.worded_labels(vocabularies[:2], gaps[:4], each_die), False),
-            (0.025, words.worded_labels(vocabularies[:4], gaps[:9], each_die), True),
-            (0.005, words.worded_labels(vocabularies, gaps[:9], each_die), False),
-            (0.03, iter(in_page), True),
+            (0.035, words.worded_labels(vocabularies[:8], gaps[:4], each_die), False),
+            (0.015, words.worded_labels(vocabularies[:8], gaps[:4], each_die), True),
+            (0.01, words.worded_labels(vocabularies[:8], gaps[:8], each_die), False),
+            (0.004, words.worded_labels(vocabularies, gaps[:9], each_die), True),
+            (0.02, iter(in_page), True),
         ]
         for tier in _fresh(*((c * share, words.tails(x, mixed=m)) for c, x, m in labellings)):
             by_length = sorted(

@@ -112,7 +112,7 @@ class Trial:
         bits = max(bits + oddity(fit.layout), math.log2(_ALWAYS_TRIED))
         bits += len(fit.slips) * math.log2(5 * fit.dice) + 2 * self.days_off(fit)
         streams = GENERATORS[recipe.generator].streams(recipe.face)
-        if streams <= 6 and not recipe.first:  # such a stream says nothing of its seed
+        if streams <= 6:  # such a stream says nothing of its seed
             return 1.0
         return float(2 ** min(bits - fit.dice * math.log2(6), 0))
 

@@ -13,6 +13,7 @@ from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.sources.layout import COUNTERS
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.steps import CUTS, MASK, MIXES, Step, apply
 
@@ -29,7 +30,12 @@ def with_twins(trial: Trial, fits: list[Fit]) -> list[Fit]:
     date, the plainest stands for all."""
     found: dict[Hashable, list[Fit]] = {}
     queue = sorted(dict.fromkeys(fit.recipe for fit in fits), key=trial.plainness.oddity)
-    tried = set(queue)
+    tried, names = set(queue), trial.plainness.clues.names
+    named = [
+        number
+        for number, name in names.items()
+        if "play" in words.meanings(name) and "die" not in words.meanings(name)
+    ]
     for recipe in queue:  # grows as twins are found
         if (key := _behaviour(recipe)) in found:
             known = found[key]
@@ -39,14 +45,15 @@ def with_twins(trial: Trial, fits: list[Fit]) -> list[Fit]:
         found[key] = trial.fits(recipe)
         if sum(map(bool, found.values())) >= _MOST_TWINS:
             break
-        for twin in _one_change_from(recipe) if found[key] else ():
+        for twin in _one_change_from(recipe, named) if found[key] else ():
             if twin not in tried:
                 tried.add(twin)
                 queue += [twin] if _opens_alike(twin, recipe, trial.anchor.date) else []
     return trial.convincing(fit for some in found.values() for fit in some)
 
 
-def _one_change_from(recipe: Recipe) -> Iterator[Recipe]:
+def _one_change_from(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
+    yield from _counting_plays_too(recipe, play_factors)
     if date := recipe.date:
         for spelling in (*words.SPELLINGS, *words.ZONED_SPELLINGS):
             if recipe.hash != NO_HASH or spelling.numeric:
@@ -63,6 +70,24 @@ def _one_change_from(recipe: Recipe) -> Iterator[Recipe]:
         yield from (replace(recipe, face=face) for face in ("floor", "floor-inclusive"))
     if recipe.date or recipe.factors:
         yield from (replace(recipe, steps=steps) for steps in _steps_changed(recipe.steps))
+
+
+def _counting_plays_too(recipe: Recipe, likely: list[int]) -> Iterator[Recipe]:
+    """If every stage was cleared at once, a counter of its plays shows as a constant, or not at all."""
+    at = next((n for n, step in enumerate(recipe.steps) if step.name in MIXES), None)
+    if at is None or len(recipe.factors) == len(COUNTERS):
+        return
+    steps, before = recipe.steps, recipe.steps[:at][-1:]
+    choices = [(steps, factor, 0) for factor in likely[:2]]
+    if before and before[0].name == MIXES[steps[at].name][0]:
+        choices.append((steps[: at - 1] + steps[at:], before[0].constant, 1))
+    for steps, factor, first in choices:
+        yield replace(
+            recipe,
+            steps=steps,
+            factors=(recipe.factors[0], factor, *recipe.factors[1:]),
+            first=(recipe.first[0], first, *recipe.first[1:]),
+        )
 
 
 def _steps_changed(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:

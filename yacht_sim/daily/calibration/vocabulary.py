@@ -19,15 +19,16 @@ def unique(items: Iterable[Item]) -> tuple[Item, ...]:
 SEPARATORS = (":", "-", "_", "|", "", "/", "#", ".", " ", "::", ",", "@")
 SALT_WORDS = (
     *("yacht", "daily", "dice", "yacht-roguelike", "yachtroguelike", "yacht_roguelike", "seed"),
-    *("roguelike", "YachtRoguelike", "Yacht Roguelike", "yacht-daily", "daily-yacht", "gwirae"),
-    *("roll", "rolls", "v1", "game", "rng", "run", "yacht roguelike", "yachtRoguelike", "Yacht"),
-    *("yacht-rogue", "yachtrogue", "yacht_rogue", "yacht-dice", "daily-dice", "dice-daily", "yr"),
-    *("YACHT", "DAILY", "Daily", "Dice", "v2", "day", "date", "salt", "puzzle", "challenge"),
-    *("yahtzee", "rogue", "daily-seed", "yacht-v1", "yacht-roguelike-v1", "gwirae-yacht"),
-    *("yacht-roguelike-daily", "yacht:daily", "yacht:dice", "yacht_daily", "daily_dice"),
+    *("roguelike", "YachtRoguelike", "yachtRoguelike", "Yacht Roguelike", "yacht-daily", "gwirae"),
+    *("daily-yacht", "yacht-dice", "daily-dice", "yacht-rogue", "roll", "v1", "game", "rng", "run"),
+    *("rolls", "yacht roguelike", "Yacht", "yachtrogue", "yacht_rogue", "dice-daily", "yr", "v2"),
+    *("YACHT", "DAILY", "Daily", "Dice", "day", "date", "salt", "puzzle", "challenge", "yahtzee"),
+    *("rogue", "daily-seed", "yacht-v1", "yacht-roguelike-v1", "gwirae-yacht", "yacht:daily"),
+    *("yacht-roguelike-daily", "yacht:dice", "yacht_daily", "daily_dice", "yacht_dice"),
 )
+LAST_WORDS = ("dice", "daily", "v1", "seed", "v2", "yacht", "roll", "rolls", "yacht-roguelike")
 RELIC_WORDS = (
-    *("relics", "relic", "charm", "charms", "reward", "rewards", "loot", "item", "items", "bonus"),
+    *("relics", "relic", "charm", "reward", "charms", "rewards", "loot", "item", "items", "bonus"),
     *("r", "drop", "drops", "RELIC", "Relic", "shop", "2", "1", "b"),
 )
 COUNTER_WORDS = (
@@ -35,10 +36,13 @@ COUNTER_WORDS = (
     ("s", "p", "r", "d"),
     ("stage", "round", "roll", "die"),
     ("stage", "hand", "roll", "die"),
+    ("stage", "turn", "roll", "die"),
+    ("s", "r", "r", "d"),
+    ("s", "h", "r", "d"),
+    ("s", "t", "r", "d"),
     ("level", "turn", "throw", "dice"),
     ("round", "turn", "reroll", "i"),
     ("S", "P", "R", "D"),
-    ("s", "h", "r", "i"),
 )
 CONSTANTS = unique(
     [
@@ -85,8 +89,10 @@ def one_sided(words: Iterable[str], separators: Iterable[str]) -> list[tuple[str
     return [salt for word, gap in pairs for salt in ((word + gap, ""), ("", gap + word))]
 
 
-def two_sided(words: tuple[str, ...], gaps: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    return [(a + left, right + b) for left, right in gaps for a, b in product(words, repeat=2)]
+def two_sided(
+    before: Iterable[str], after: Iterable[str], gaps: Iterable[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    return [(a + left, right + b) for (left, right), a, b in product(gaps, before, after)]
 
 
 def meanings(name: str) -> set[str]:
@@ -107,11 +113,13 @@ class Tail(NamedTuple):
 
 
 def tails(labellings: Iterable[tuple[str, ...]], *, mixed: bool) -> Iterator[Tail]:
-    """Counting all from 0 or all from 1 or, if `mixed`, only the outer counters from 1."""
+    """Counting all from 0, all from 1, or just the stage from 1; or, if `mixed`, each either way."""
     for labels in labellings:
         size = len(labels)
-        for ones in range(size + 1) if mixed else (0, size):
-            yield Tail(labels, (1,) * ones + (0,) * (size - ones))
+        usual = (0,) * size, (1,) * size, (1, *(0,) * (size - 1))
+        yield from (
+            Tail(labels, first) for first in (product((0, 1), repeat=size) if mixed else usual)
+        )
 
 
 def bare_labels(separators: Iterable[str], each_die: bool) -> Iterator[tuple[str, ...]]:

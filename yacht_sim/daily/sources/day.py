@@ -94,7 +94,7 @@ class Day:
             ends = range(1, layout.tape_length(self.rules) + 1)
             addresses = [layout.relic_address(self.rules, stage, end) for end in ends]
             outputs = outputs_at(supply, self.date, addresses)
-            draws = relic_draws(supply, outputs, self.theory.relic_odds, self._kinds)
+            draws = relic_draws(supply, outputs, self.theory.relic_odds)
             self._draws_by_end[stage] = [math.nan, *draws.tolist()]
         return self._draws_by_end[stage][end]
 
@@ -103,8 +103,4 @@ class Day:
         recipe = self.theory.relic_recipe
         assert recipe
         outputs = own_relic_outputs(recipe, self.date, self.rules.stages)
-        return list(relic_draws(recipe, outputs, self.theory.relic_odds, self._kinds).tolist())
-
-    @property
-    def _kinds(self) -> int:
-        return len(self.rules.relics.multipliers)
+        return list(relic_draws(recipe, outputs, self.theory.relic_odds).tolist())

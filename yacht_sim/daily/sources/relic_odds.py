@@ -25,7 +25,7 @@ class RelicOdds:
     """Each relic has one stretch of the draws. Where it ends, between two spans, is not known."""
 
     spans: tuple[Span, ...] = ()
-    by_remainder: bool = False  # the game takes the raw output modulo the kinds of relic
+    pool: int = 0  # if the game takes the raw output modulo this, in place of a draw
 
     @property
     def possible(self) -> bool:
@@ -37,7 +37,7 @@ class RelicOdds:
         for draw, relic in picks:
             low, high, _ = spans.get(relic, (draw, draw, relic))
             spans[relic] = Span(min(low, draw), max(high, draw), relic)
-        return RelicOdds(tuple(sorted(spans.values())), self.by_remainder)
+        return RelicOdds(tuple(sorted(spans.values())), self.pool)
 
     def agree_with(self, rules: Rules) -> bool:
         """Whether the rules' own weights give every relic seen."""

@@ -70,10 +70,10 @@ def own_relic_outputs(recipe: Recipe, date: dt.date, count: int) -> Floats:
     return recipe.outputs(date, each_stage if recipe.first else (((), count),))
 
 
-def relic_draws(supply: Supply, outputs: Floats, odds: RelicOdds | None, kinds: int) -> Floats:
-    """The numbers from 0 to 1 by which these outputs pick among so many kinds of relic."""
-    if odds and odds.by_remainder:
-        return (outputs % kinds + 0.5) / kinds
+def relic_draws(supply: Supply, outputs: Floats, odds: RelicOdds | None) -> Floats:
+    """The numbers from 0 to 1 by which these outputs pick relics."""
+    if odds and odds.pool:
+        return (outputs % odds.pool + 0.5) / odds.pool
     return supply.draws(outputs)
 
 

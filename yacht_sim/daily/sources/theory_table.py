@@ -1,12 +1,11 @@
 """The `draws` table of a source file: all that a theory holds besides its supply."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.names import choose, settings
-from yacht_sim.base.numbers import listed, share
+from yacht_sim.base.numbers import listed, share, whole
 from yacht_sim.daily.sources.layout import COUNTERS, RELIC_SOURCES, Layout
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.recipe_table import read_recipe, recipe_table, tweaked
@@ -16,7 +15,7 @@ from yacht_sim.game.relics import read_relics
 
 _KEYS = (
     *("counters", "running_on", "kept_dice_draw"),
-    *("relics", "relic_seed", "relic_recipe", "relic_order", "relic_draws", "relic_by_remainder"),
+    *("relics", "relic_seed", "relic_recipe", "relic_order", "relic_draws", "relic_pool"),
 )
 
 
@@ -26,7 +25,7 @@ def draws_table(theory: Theory) -> dict[str, Any]:
         "counters": list(layout.counters),
         "running_on": layout.running_on,
         "relic_order": list(theory.relic_order),
-        "relic_by_remainder": odds and odds.by_remainder,
+        "relic_pool": odds and odds.pool,
     }
     table = {"kept_dice_draw": layout.kept_dice_draw, "relics": layout.relics} | {
         key: value for key, value in table.items() if value
@@ -98,8 +97,9 @@ def _read_odds(given: dict[str, Any]) -> RelicOdds | None:
         for relic in read_relics([name])
         for low, high in [listed(span, "a span")]
     ]
-    odds = RelicOdds(tuple(sorted(spans)))
-    return replace(odds, by_remainder=_flag(given, "relic_by_remainder"))
+    return RelicOdds(
+        tuple(sorted(spans)), whole(given.get("relic_pool", 0), "relic_pool", 0, 10**6)
+    )
 
 
 def _check_layout(layout: Layout, recipe: Recipe | None) -> None:
