@@ -115,6 +115,7 @@ const generators = {
   "lcg-1103515245-32-lossy": [WORD, (s) => () => (s = (s * 1103515245 + 12345) >>> 0)],
   mwc: [WORD, mwc((s) => s >>> 16)],
   "mwc-signed": [WORD, mwc((s) => s >> 16)],
+  "sine-43758": [1, (s) => () => ((x) => x - Math.floor(x))(Math.sin(s++) * 43758.5453)],
   sine: [1, (s) => () => ((x) => x - Math.floor(x))(Math.sin(s++) * 10000)],
 };
 

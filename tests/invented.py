@@ -56,12 +56,13 @@ def followed(game, plan, **start):
     return Outcome(plan.trust, honoured, is_best, plan.dispute)
 
 
-def try_game(game, folder, runs=3):
+def try_game(game, folder):
     chance, about = random.Random(game), ask(game, "describe")
     Path(folder).mkdir(exist_ok=True)
-    days = sorted(chance.sample(range(SPREAD), runs))
+    days = sorted(chance.sample(range(SPREAD), 3))
     first = dt.date(2026, 12, 1) + dt.timedelta(chance.randrange(120))
-    records = [ask(game, "play", date=str(first + dt.timedelta(n)), player=n) for n in days]
+    players = zip(days, ["scout", "play", "play"], strict=True)
+    records = [ask(game, who, date=str(first + dt.timedelta(n)), player=n) for n, who in players]
     page = about["needsPage"] and ask(game, "page", folder=str(folder), bytes=2 * 10**6)["path"]
     start = time.perf_counter()
     found = ys.calibrate([run["record"] for run in records], page=page or None)

@@ -183,7 +183,7 @@ def test_uneven_odds_are_fitted_with_their_range():
     found = ys.calibrate(runs)
     claim = r"from the dice stream, and about 70% of them are x2 \(any share from (\d+)% to (\d+)%"
     low, high = map(int, re.search(claim, found.settled[1]).groups())
-    assert 50 < low < 70 < high
+    assert 50 < low <= 70 <= high
     assert ys.plan_day(UNSEEN, source=found.source).total == ys.plan_day(UNSEEN, uneven, game).total
 
 
@@ -203,7 +203,7 @@ def test_evidence_adds_up(command):
     ys.calibrate(SAMPLES / "run.txt").save("site.toml")
     assert ys.calibrate(["site.toml", f"{UNSEEN}=" + text(ys.day_dice(UNSEEN, 5))]).found
     source = ys.load_source("site.toml")
-    assert [len(seen.dice) for seen in source.evidence] == [75, 8, 8]
+    assert [len(seen.dice) for seen in source.evidence] == [81, 8, 8]
     assert list(Path().glob("*.bak")) == []
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
+import yacht_sim as ys
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import HASHES
 from yacht_sim.daily.sources.layout import RELIC_SOURCES

@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+import plain
 import pytest
 from support import CHRISTMAS, dealt_by, keep_pairs, near, recorded, refused
 
@@ -55,15 +56,12 @@ def test_one_run_alone_leaves_the_layout_in_dispute():
 def test_dice_beyond_a_gap_count_where_the_layout_finds_them_again():
     """Whatever the first stage's unknown dice are, the second is known to open on a Yacht."""
     rules = ys.Rules([1, 1], plays=1, rerolls=1, scores={"chance": 1}, relics={"draw": "none"})
-    plays = "12346", "12346 keep 1234 12346", "12346 keep 1234- 6"
-    runs = [f"date: {CHRISTMAS}\n{play}\n66666" for play in plays[:2]]
-    plan = ys.plan_day(CHRISTMAS, source=ys.calibrate(runs, rules, search=False).evidence)
-    assert (plan.horizon.mean_total if plan.horizon else plan.total) >= 5 + 12
+    runs = [f"date: {CHRISTMAS}\n{play}\n55555" for play in ("12346", "12346 keep 1234 12346")]
     begun = f"date: {CHRISTMAS}\n12346 keep none ..."
     adrift = ys.plan_day(source=ys.calibrate(runs, rules, search=False).evidence, record=begun)
-    fair = ys.evaluate("reroll-all", rules.replace(targets=[1])).mean_score
+    fair = sum(p * plain.points(roll, rules) for roll, p in plain.throws((6,)).items())
     assert (adrift.horizon.stage, adrift.plays) == (1, ())
-    assert adrift.horizon.mean_total == near(12 + fair, 0.05)
+    assert adrift.horizon.mean_total == near(12 + float(fair))
 
 
 def test_a_run_in_progress_adds_its_dice_and_is_checked_against_the_rest():

@@ -4,7 +4,7 @@
 const { taped, bestFrom } = require("./best");
 const { invent, load } = require("./invent");
 const { writePage } = require("./page");
-const { playRun, ordinaryPlayer, follower } = require("./play");
+const { playRun, ordinaryPlayer, scout, follower } = require("./play");
 
 const summary = ({ record, stages, total }) => ({ record, stages, total });
 
@@ -14,6 +14,8 @@ const jobs = {
   // Each keep and each confirm is a decision, even the confirm that the last reroll forces.
   play: ({ code }, { date, player, decisions }) =>
     summary(playRun(load(code), date, ordinaryPlayer(player, date), { decisions: decisions ?? Infinity })),
+
+  scout: ({ code }, { date, player }) => summary(playRun(load(code), date, scout(player, date))),
 
   // `keeps` has a list of rerolls for each play, and each reroll lists the positions kept, from 1.
   follow: ({ code }, { date, keeps }) => summary(playRun(load(code), date, follower(keeps), { plays: keeps.length })),

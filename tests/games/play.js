@@ -79,6 +79,13 @@ function ordinaryPlayer(seed, date) {
   };
 }
 
+// Wastes the first two plays of a run, as the manual advises, and then plays as usual.
+function scout(seed, date) {
+  const usual = ordinaryPlayer(seed, date);
+  const spoil = (dice) => points(dice) >= 2 && dice.map((face, i) => i < 3 && dice.indexOf(face) === i);
+  return (dice, played) => (played < 2 ? spoil(dice) : usual(dice));
+}
+
 const follower = (keeps) => (dice, played, used) => keeps[played][used] && dice.map((_, i) => keeps[played][used].includes(i + 1));
 
-module.exports = { REROLLS, points, opening, isOver, confirm, playRun, ordinaryPlayer, follower };
+module.exports = { REROLLS, points, opening, isOver, confirm, playRun, ordinaryPlayer, scout, follower };

@@ -1,6 +1,7 @@
 """Text read in whatever way it was saved, and files written whole or not at all."""
 
 import codecs
+import itertools
 import os
 import shutil
 import sys
@@ -117,6 +118,15 @@ def replacing(path: PathLike) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file beside itself, under a name that is free."""
+    names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
+    backup = next(name for name in names if not name.exists())
+    with replacing(backup) as draft:
+        shutil.copyfile(path, draft)
+    return backup
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -1,11 +1,11 @@
 """The command that works out the site's recipe."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
 import yacht_sim as ys
-from yacht_sim.base.files import check_writable
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 
@@ -39,19 +39,13 @@ def calibrate(
       yacht-sim calibrate 2026-12-25=61166642266662454632 --save site.toml
       yacht-sim calibrate monday.txt tuesday.txt --page game.html --save site.toml
     """
-    from yacht_sim.daily.calibration.calibrate import paragraphs
-    from yacht_sim.daily.sources.loading import load_knowledge, saved_source
+    from yacht_sim.daily.calibration.calibrate import calibrate_onto, paragraphs
+    from yacht_sim.daily.sources.loading import load_knowledge
     from yacht_sim.daily.sources.source_file import source_table
 
-    earlier = None if save is None else saved_source(check_writable(save))
-    found = ys.calibrate(
-        [*_rejoined(seen), *filter(None, [earlier])],
-        rules,
-        relics=_relics(relics),
-        search=search,
-        workers=workers,
-        page=page,
-    )
+    settings: dict[str, Any] = {"search": search, "workers": workers, "page": page}
+    calibrating = partial(ys.calibrate, rules=rules, relics=_relics(relics), **settings)
+    found = calibrate_onto(save, _rejoined(seen), calibrating)
     if save is not None:
         found.save(save)
     if json:

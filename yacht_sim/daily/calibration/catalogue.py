@@ -114,7 +114,7 @@ def _priced(number: int, shelf: _Shelf) -> Any:
         ]
     ).T[:, :, None]
     sifting, own_for_each_die, end_chance = np.array(
-        [(_sifting(*end, kind), end[0].each_die, _chance(*end)) for end in shelf.ends]
+        [(_sifting(kind, *end), end[0].each_die, _chance(*end)) for end in shelf.ends]
     ).T[:, None, :]
     hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 16 if "lossy" in kind else 2)
     # Boxes with the same texts share their hashing, so each bears half.
@@ -143,7 +143,7 @@ def _chance(*parts: Tier[Any]) -> float:
     return math.prod(tier.chance for tier in parts)
 
 
-def _sifting(own: Tier[Any], shapes: Tier[Shape], dealers: Tier[Dealer], hashing: str) -> float:
+def _sifting(hashing: str, own: Tier[Any], shapes: Tier[Shape], dealers: Tier[Dealer]) -> float:
     """Nanoseconds for one word."""
     each = 2 if hashing == UNHASHED_TEXT else dealers.choices[0].nanoseconds
     each = each * len(dealers.choices) + (2 if own.each_die else 0.3)

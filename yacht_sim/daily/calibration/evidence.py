@@ -1,6 +1,7 @@
 """From whatever a player gives `calibrate` to sightings, and what earlier sources knew."""
 
 import datetime as dt
+import functools
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import is_file, read_typed
 from yacht_sim.daily.sources.functions import names_code
+from yacht_sim.daily.sources.layout import play_width
 from yacht_sim.daily.sources.loading import IS_TOML, load_knowledge
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct, sighting_of
@@ -41,28 +43,30 @@ class Case:
         return [t for one in self.earlier for t in one.theories if isinstance(t.supply, Recipe)]
 
     @property
+    def evidence(self) -> Knowledge:
+        return Knowledge(evidence=self.sightings, relics=self.relics, rules=self.rules)
+
+    def recipes(self, date: dt.date | None = None) -> list[Recipe]:
+        """Those of earlier sources: all, or just one date's own."""
+        supplies = (theory.supply for theory in self.theories if date in (None, theory.date))
+        return [supply for supply in dict.fromkeys(supplies) if isinstance(supply, Recipe)]
+
+    @functools.cached_property
     def vouched(self) -> list[Sighting]:
-        """Format 1 kept a calibration's dates but not its dice. Its first plays stand in for them."""
-        seen, found = {sighting.date for sighting in self.sightings}, []
+        """Format 1 kept a calibration's dates but no dice. Each date's first play stands in."""
+        found = []
         for source in self.earlier:
-            for date in set(source.calibrated_on) - {one.date for one in source.evidence}:
-                known = [t for t in source.theories if t.date in (date, None)]
-                if known and isinstance(recipe := known[-1].supply, Recipe):
-                    streams = known[-1].layout.streams(self.rules, 1, 15 if recipe.date else 30)
-                    dice = tuple(recipe.faces(recipe.outputs(date, streams)).tolist())
-                    if known[-1].layout.relics_follow_dice:
-                        dice = dice[: 5 * self.rules.rerolls + 5]
-                    found += [Sighting(date, self.rules, dice)] * (
-                        date not in seen or not recipe.date
-                    )
-        return sorted(found, key=lambda sighting: sighting.date)
+            for date in sorted(set(source.calibrated_on) - {one.date for one in source.evidence}):
+                day, *_ = source.days(date, self.rules)
+                dice = day.tape(1)[: play_width(self.rules)].tolist()
+                found.append(Sighting(date, self.rules, tuple(filter(None, dice))))
+        return found
 
 
 def read_case(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> Case:
-    alone = isinstance(seen, str | os.PathLike) or not isinstance(seen, Iterable)
-    items: list[Any] = (
-        [seen] if alone else list(seen.items() if isinstance(seen, Mapping) else seen)
-    )  # type: ignore[arg-type]
+    given: Any = seen.items() if isinstance(seen, Mapping) else seen
+    alone = isinstance(given, str | os.PathLike) or not isinstance(given, Iterable)
+    items = [given] if alone else list(given)
     earlier = tuple(load_knowledge(item) for item in items if _is_source(item))
     usual = next((source.rules for source in earlier if source.rules), None)
     new = [_read(item, rules, usual) for item in items if not _is_source(item)]
@@ -80,10 +84,10 @@ def read_case(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> Case:
     return case
 
 
-def _is_source(item: object) -> bool:
+def _is_source(item: Any) -> bool:
     if callable(item) or names_code(item):
         raise YachtError("a generator of your own needs no calibration. Give it as the source.")
-    return isinstance(item, Source) or (is_file(item) and bool(IS_TOML.search(read_typed(item))))  # type: ignore[arg-type]
+    return isinstance(item, Source) or (is_file(item) and bool(IS_TOML.search(read_typed(item))))
 
 
 def _sightings_in(source: Knowledge, rules: Rules) -> list[Sighting]:

@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
@@ -15,6 +16,8 @@ from yacht_sim.daily.sources.spellings import Spelling
 from yacht_sim.daily.sources.steps import MASK, UNSIGNED, WITH_A_CONSTANT, Step, signed
 
 _ANY_WORD = 32  # bits in a number that was solved for
+_ANY_TEXT = 22  # and in a text that some page once held
+_RUNGS = {pair for ladder in words.LADDERS for pair in pairwise(ladder)}
 _STEPS = {"unsigned": 0.2, "signed": 1, "abs": 1.7, "31-bit": 2.5, "murmur3": 3, "add-counters": 1}
 _FACES = {"floor": 0, "modulo": 3, "floor-inclusive": 2}
 _HASHES = {NO_HASH: 0.0} | {name: math.log2(rank) for rank, name in enumerate(TEXT_HASHES, 1)}
@@ -50,7 +53,12 @@ class Plainness:
         return _GENERATORS[recipe.generator] + _FACES[recipe.face] + 7 * bool(recipe.skip)
 
     def reseeding(self, recipe: Recipe) -> float:
-        return sum(self.number(factor) + 1 for factor in recipe.factors)
+        factors = [factor & MASK for factor in recipe.factors]
+        rungs = [False, *(pair in _RUNGS for pair in pairwise(factors))]
+        return sum(
+            0.5 if next_up else self.number(k) + 1
+            for k, next_up in zip(factors, rungs, strict=False)
+        )
 
     def misnamed(self, recipe: Recipe, counters: tuple[str, ...]) -> float:
         """For each counter whose label, or factor in the page, goes by another counter's name.
@@ -58,7 +66,9 @@ class Plainness:
         A factor that the page multiplies by its own counter's name is no oddity at all.
         """
         names = recipe.labels or [self.clues.names.get(k & MASK, "") for k in recipe.factors]
-        bits = 0.0
+        # A bare date and number is what a source's `each_play` means, so it is read that way first.
+        bare = recipe.labels in ((":",), ("-",)) and not recipe.prefix + recipe.suffix
+        bits = -0.2 * (bare and counters == ("play",))
         for at, (name, counter) in enumerate(zip(names, counters, strict=False)):
             if counter not in (meanings := words.meanings(name)):
                 bits += 3
@@ -69,10 +79,10 @@ class Plainness:
     def text(self, text: str) -> float:
         if not text:
             return 0
-        bits = [6.0 * len(text) + 6]
+        bits = [min(6.0 * len(text) + 6, _ANY_TEXT)]
         for rank, gap in enumerate(words.SEPARATORS, 1):
-            for word in {text.removeprefix(gap), text.removesuffix(gap)}:
-                if word in self._texts and len(word + gap) == len(text):
+            for word in (text.removeprefix(gap), text.removeprefix(gap).removesuffix(gap)):
+                if word in self._texts:
                     bits.append(self._texts[word] + math.log2(rank) + 2)
         return min(bits)
 

@@ -20,7 +20,8 @@ from yacht_sim.daily.sources.theory import Theory, outputs_at, own_relic_outputs
 RULED_OUT = 1e-3  # a way that makes the relics this much less likely than the best is dropped
 
 # The chances, before any relic is seen, of each way.
-_UNKNOWN, _DICE_STREAM, _FIXED_ORDER, _OWN_STREAM, _BY_REMAINDER = 0.1, 0.11, 0.1, 0.12, 0.2
+_UNKNOWN, _DICE_STREAM, _FIXED_ORDER, _OWN_STREAM, _BY_REMAINDER = 0.1, 0.11, 0.07, 0.12, 0.2
+_EACH_IN_TURN = 0.06  # of one fixed order that has each relic once
 _POOLS = (2, 3, 4, 5, 10, 100)  # what a game may take a raw output modulo
 _MISREAD = 1e-6  # of relics that follow the dice, yet by no odds at all
 _ALTERNATING = 2e-3  # of relics that only look like a fixed order
@@ -50,8 +51,23 @@ def accounts(trial: Trial, fits: Sequence[Fit]) -> list[Account]:
             alike = [fit for fit in apart if fit.recipe == recipe]
             found += judge.own_streams(alike, range(low, high))
     best = max(account.weight for account in found)
-    alive = [account for account in found if account.weight >= best * RULED_OUT]
-    return sorted(alive, key=lambda one: trial.oddity(one.fit) - math.log2(one.weight))
+    plainest = min(map(trial.oddity, fits))
+
+    def stands(account: Account) -> bool:
+        """Each odd twin has thousands of streams of its own to try, and pays for that."""
+        tried_many = account.theory.relic_recipe and account.weight < best
+        discount = 2 ** (plainest - trial.oddity(account.fit)) if tried_many else 1
+        return account.weight * discount >= best * RULED_OUT
+
+    alive = filter(stands, found)
+    # Among thousands of streams some fit by chance, so fair odds stand unless one is well ahead.
+    caution = min(sum(len(sighting.relics) for sighting in trial.sightings) / 2, 3)
+
+    def oddity(account: Account) -> float:
+        unsure = account.theory.layout.relics == "unknown"
+        return trial.oddity(account.fit) - math.log2(account.weight) - caution * unsure
+
+    return sorted(alive, key=oddity)
 
 
 class _Judge:
@@ -150,23 +166,17 @@ class _Judge:
         return max(float(chance), 1e-200)
 
     def _fixed_orders(self, theory: Theory, fit: Fit) -> Iterator[Account]:
-        runs = [sighting.relics for sighting, _ in self._runs(fit)]
-        longest, repeats = max(runs, key=len), set()
-        for period in range(1, len(longest) + 1) if len(self.rules.relics.chances(())) > 1 else ():
-            repeated = (longest[:period] * self.rules.stages)[: self.rules.stages - 1]
-            if repeated not in repeats and all(
-                run[: len(repeated)] == repeated[: len(run)] for run in runs
-            ):
+        runs = [sighting.relics[: self.rules.stages - 1] for sighting, _ in self._runs(fit)]
+        longest, kinds = max(runs, key=len), len(self.rules.relics.chances(()))
+        layout, repeats = replace(theory.layout, relics="fixed-order"), set()
+        for period in range(1, len(longest) + 1) if kinds > 1 else ():
+            order = longest[:period]
+            repeated = (order * self.rules.stages)[: self.rules.stages - 1]
+            if repeated not in repeats and all(run == repeated[: len(run)] for run in runs):
                 repeats.add(repeated)
-                layout = replace(theory.layout, relics="fixed-order")
-                weight = (
-                    _FIXED_ORDER
-                    * (period / 4 if period < 3 else 2 / period**2)
-                    * len(self.rules.relics.multipliers) ** -period
-                )
-                yield Account(
-                    replace(theory, layout=layout, relic_order=longest[:period]), fit, weight
-                )
+                each_once = period == len(set(order)) == kinds
+                weight = _EACH_IN_TURN if each_once else _FIXED_ORDER / (period + 1) / kinds**period
+                yield Account(replace(theory, layout=layout, relic_order=order), fit, weight)
 
 
 def _alternates(recipe: Recipe) -> bool:

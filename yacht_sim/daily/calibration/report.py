@@ -5,12 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.daily.sources.layout import Layout
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Theory
 from yacht_sim.daily.sources.untested import untested
 from yacht_sim.game.rules import Rules
@@ -23,12 +25,21 @@ _LATER = {"stage": "a later stage", "play": "a stage's later plays", "roll": "re
 class Report:
     settled: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
+    slips: list[str] = field(default_factory=list)
 
     def add(self, agreed: bool, claim: str, test: str) -> None:
         if agreed:
             self.settled.append(f"{claim}.")
         else:
             self.assumed.append(f"{claim}. {test}.")
+
+
+class Finding(NamedTuple):
+    status: str
+    summary: str
+    source: Knowledge
+    report: Report
+    next_steps: tuple[str, ...] = ()
 
 
 def report(theories: Sequence[Theory], evidence: Sequence[Sighting], rules: Rules) -> Report:
@@ -38,7 +49,9 @@ def report(theories: Sequence[Theory], evidence: Sequence[Sighting], rules: Rule
         found.assumed += _about_the_recipe(best, theories, evidence)
     agreed = len({_seeding(layout) for layout in layouts}) == 1
     if not (agreed and isinstance(best.supply, Recipe)):  # or else the summary has said it
-        found.add(agreed, _seeding(best.layout), "A run with other keeps would test it")
+        found.add(
+            agreed, _seeding(best.layout), "A run with other keeps and more plays would test it"
+        )
     found.add(
         len({layout.kept_dice_draw for layout in layouts}) == 1,
         f"kept dice use {'up' if best.layout.kept_dice_draw else 'no'} draws",
@@ -85,7 +98,10 @@ def _about_the_recipe(
             )
     if doubts := untested(best, evidence):
         parts = joined((_LATER[name] for name in doubts), " and ")
-        yield f"the recipe holds for {parts}, of which too little was seen. A whole run would tell."
+        test = "A whole run would tell"
+        if list(doubts) == ["play"]:
+            test = "A run that needs all its plays for a stage would tell"
+        yield f"the recipe holds for {parts}, of which too little was seen. {test}."
 
 
 def _parting(best: Theory, rivals: list[Theory], last: dt.date) -> tuple[dt.date, Theory] | None:
@@ -118,10 +134,9 @@ def _about_relics(found: Report, theories: Sequence[Theory], seen: int, rules: R
     if odds and len(odds.spans) > 1 and not odds.pool:
         below, above, *_ = odds.spans
         own = rules.relics.chances(()).get(below.relic) if odds.agree_with(rules) else odds.cuts[0]
-        claim += (
-            f", and about {own:.0%} of them are x{below.relic} (any share from {math.floor(100 * below.high)}% "
-            f"to {math.ceil(100 * above.low)}% fits)"
-        )
+        low, high = math.floor(100 * below.high), math.ceil(100 * above.low)
+        claim += f", and about {own:.0%} of them are x{below.relic}"
+        claim += f" (any share from {low}% to {high}% fits)"
     ways = {(t.layout.relics, t.relic_order) for t in theories}
     own_streams = {t.relic_recipe for t in theories if t.supply == best.supply}
     found.add(len(ways) == len(own_streams) == 1, claim, "Whole runs of more days may settle it")

@@ -228,10 +228,10 @@ def _step(dealer: Ints, wide: bool, state: Ints, numbers: Floats, outputs: Ints)
 
 
 @kernel
-def _sine(angle: int) -> Any:
+def _sine(angle: int, scale: float) -> Any:
     """Whole turns are taken off in fixed point, which is far quicker for so large an angle."""
     turns = float(i64(u64(angle) * u64(_TURNS_HIGH))) + angle * _TURNS_LOW
-    scaled = np.sin(turns * (2 * np.pi / 2.0**64)) * 10000
+    scaled = np.sin(turns * (2 * np.pi / 2.0**64)) * scale
     return u32((scaled - np.floor(scaled)) * (2.0**32 - 1))
 
 
@@ -266,7 +266,7 @@ def _shoot(dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, num
         elif kind == SINE:
             for i in range(size):
                 if lives[i] > 0:
-                    outputs[i] = _sine(row[i] + draw)
+                    outputs[i] = _sine(row[i] + draw, dealer[1] + dealer[2] / 10000)
         elif kind >= SEEDRANDOM:
             for i in range(size):
                 outputs[i] = i64(numbers[i]) >> 3 * draw & 7 if draw < PACKED_FACES else face

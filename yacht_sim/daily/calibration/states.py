@@ -53,15 +53,9 @@ class Starts:
     dealer: Dealer
     numbers: Ints
 
-    @property
-    def counts(self) -> bool:
-        """Whether its seeds follow from its numbers with no further search."""
-        return bool(_SPACES[self.dealer.generator].stride)
-
-    def seeds(self, draws_before: int = 0) -> Ints:
+    def seeds(self) -> Ints:
         """For a generator that counts."""
-        back = (draws_before + 1) * _SPACES[self.dealer.generator].stride
-        return (self.numbers.astype(np.int64) - back) & MASK
+        return (self.numbers.astype(np.int64) - _SPACES[self.dealer.generator].stride) & MASK
 
     def dealing(self, dice: Mapping[int, int], at: int, workers: int) -> list[int]:
         """The seeds that deal `dice`, by draw, but for one slip; the five come at draw `at`."""
@@ -79,13 +73,18 @@ class Starts:
                 kernels.advance(space.step, values)
             made, (low, width) = draw, ranges[face - 1].tolist()
             slips += values - np.uint32(low) >= width if width else values % 6 != low
-            starts, values, slips = (array[slips <= 1] for array in (starts, values, slips))
+            starts, values, slips = starts[slips <= 1], values[slips <= 1], slips[slips <= 1]
         # Undoing a step takes a search, which a start that may well be chance does not earn.
         margin = len(self.numbers) * 6.0 ** (5 - len(dice)) * (1 if space.stride else 100)
         sure = starts[margin * (5 * len(dice)) ** slips.astype(int) < (99 if space.stride else 1)]
         return [
             s for start in sure[:_MOST_STARTS] for s in _seeds_before(name, int(start), workers)
         ]
+
+
+def counts(dealer: Dealer) -> bool:
+    """Whether its state only counts, so that its seeds follow from its starts with no search."""
+    return bool(_SPACES[dealer.generator].stride)
 
 
 def sieve(dealer: Dealer, roll: tuple[int, ...], workers: int) -> Starts:

@@ -48,7 +48,7 @@ class Tier(Generic[Choice]):
 def constants(
     offsets: Iterable[int], factors: Iterable[int] = (0,), starts: Iterable[int] = (0,)
 ) -> Any:
-    """Rows of (a constant in every seed, the factor of a counter of dice, what that starts from)."""
+    """Rows of (a constant in every seed, the factor of a counter of dice, and its start)."""
     grid = np.meshgrid(*(np.fromiter(some, np.int64) for some in (offsets, factors, starts)))
     return np.stack(grid, axis=-1).reshape(-1, 3)
 
@@ -138,17 +138,22 @@ def constant_tiers(clues: Clues, each_die: bool) -> Iterator[Tier[Any]]:
     dice = _fresh((0.6, known[:12]), (0.4, near[:24]), (0.25, known), (0.1, near))
     for joins in ("add", "xor"):
         sums = _fresh(
-            (0.015, _sums(known[:12], joins)),
+            (0.04, [total for row in words.LADDERS for total in _sums(row, joins)]),
+            (0.006, _sums(known[:12], joins)),
             (0.03, _sums(near[:12], joins)),
-            (0.008, _sums(known[:40], joins)),
+            (0.004, _sums(known[:40], joins)),
             (0.008, _sums(near[:32], joins)),
         )
         yield from (Tier(tier.chance, constants(tier.choices), False, joins) for tier in sums)
+        if each_die:
+            rows = [constants([0, *r, *_sums(r, joins)], r, (0, 1)) for r in words.LADDERS]
+            table: Any = np.unique(np.concatenate(rows), axis=0)
+            yield Tier(0.02, table, True, joins)
         offsets = [
             Tier(0.025, [0]),
             *_fresh((0.006, known[:12]), (0.008, near[:24]), (0.004, known)),
         ]
-        offsets += [Tier(tier.chance / 4, tier.choices) for tier in sums]
+        offsets += [Tier(tier.chance / 4, tier.choices) for tier in sums[1:]]
         for offset, factor in product(offsets, dice) if each_die else ():
             if len(offset.choices) * len(factor.choices) < 2**18:
                 table = constants(offset.choices, factor.choices, (0, 1))
@@ -185,7 +190,8 @@ def shape_tiers(hashing: str, wraps: bool, meetings: tuple[str, ...]) -> list[Ti
             Tier(0.75, unique(_with_a_constant(cuts, wraps, meetings))),
             Tier(0.4 if numeric else 0.15, unique(_with_a_constant(scrambled, wraps, meetings))),
         ]
-    rare = [*_RARE_CUTS, *(scramble + cut for scramble in scrambles[:2] for cut in _RARE_CUTS)]
+    odd_cuts = _RARE_CUTS[: 3 if wraps else None]  # the rest keep an LCG's seed from 0
+    rare = [*odd_cuts, *(scramble + cut for scramble in scrambles[:2] for cut in odd_cuts)]
     rare += (
         [] if numeric else [scramble + cut for scramble in (_GOLDEN, _LOSSY_GOLDEN) for cut in cuts]
     )
@@ -227,6 +233,7 @@ def _dealer_tiers() -> Iterator[Tier[Dealer]]:
         (0.07, [name for name in GENERATORS if "lcg" in name and not GENERATORS[name].wraps]),
         (0.025, ["sfc32", "sfc32-early", "sfc32-padded", "sfc32-padded-early"]),
         (0.035, ["sine"]),
+        (0.007, ["sine-43758"]),
         (0.02, ["seedrandom"]),
         (0.01, ["seedrandom-string"]),
     ]

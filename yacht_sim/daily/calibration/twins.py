@@ -73,12 +73,14 @@ def _one_change_from(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe
 
 
 def _counting_plays_too(recipe: Recipe, likely: list[int]) -> Iterator[Recipe]:
-    """If every stage was cleared at once, a counter of its plays shows as a constant, or not at all."""
+    """If every stage was cleared at once, a counter of its plays shows as a constant at most."""
     at = next((n for n, step in enumerate(recipe.steps) if step.name in MIXES), None)
     if at is None or len(recipe.factors) == len(COUNTERS):
         return
     steps, before = recipe.steps, recipe.steps[:at][-1:]
-    choices = [(steps, factor, 0) for factor in likely[:2]]
+    ends = tuple(factor & MASK for factor in recipe.factors[:2])
+    between = [ladder[1] for ladder in words.LADDERS if ladder[:3:2] == ends]
+    choices = [(steps, factor, 0) for factor in (*likely[:2], *between)]
     if before and before[0].name == MIXES[steps[at].name][0]:
         choices.append((steps[: at - 1] + steps[at:], before[0].constant, 1))
     for steps, factor, first in choices:

@@ -44,10 +44,41 @@ COUNTER_WORDS = (
     ("round", "turn", "reroll", "i"),
     ("S", "P", "R", "D"),
 )
+# Factors that go together, for counters from the outermost in.
+LADDERS = (
+    (1000, 100, 10, 1),
+    (10_000, 1000, 100, 10),
+    (1_000_000, 10_000, 100, 1),
+    (100_000, 1000, 10, 1),
+    (0x9E3779B9, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F),
+    (73856093, 19349663, 83492791, 2654435761),
+    (1_000_003, 10007, 101, 7),
+    (104729, 7919, 101, 1),
+    (7919, 104729, 1299709, 15485863),
+    (1009, 131, 31, 7),
+)
 CONSTANTS = unique(
     [
         *(1, 0x9E3779B9, 1000, 100, 10, 7919, 31, 2654435761, 0x85EBCA6B, 0xC2B2AE35, 104729, 7),
-        *(10_000, 12345, 1337, 42, 0xDEADBEEF, 17, 13, 101, 97, 1009, 131, 37, 0x5BD1E995, 997),
+        *(
+            10_000,
+            1_000_000,
+            1_000_003,
+            73856093,
+            12345,
+            1337,
+            42,
+            0xDEADBEEF,
+            17,
+            13,
+            101,
+            97,
+            1009,
+            131,
+            37,
+            0x5BD1E995,
+            997,
+        ),
         *(100_000, 1_000_000, 1_000_003, 10007, 100_003, 9973, 0x6D2B79F5, 0x27D4EB2F, 65537),
         *(2, 3, 5, 11, 15, 16, 53, 256, 257, 777, 999, 9999, 1234, 4096, 65536, 1013, 7777, 977),
         *(0x165667B1, 668265263, 73856093, 19349663, 83492791, 1299709, 15485863, 31337, 6151),
@@ -113,7 +144,7 @@ class Tail(NamedTuple):
 
 
 def tails(labellings: Iterable[tuple[str, ...]], *, mixed: bool) -> Iterator[Tail]:
-    """Counting all from 0, all from 1, or just the stage from 1; or, if `mixed`, each either way."""
+    """Counting all from 0, all from 1, or just the stage from 1; if `mixed`, each either way."""
     for labels in labellings:
         size = len(labels)
         usual = (0,) * size, (1,) * size, (1, *(0,) * (size - 1))

@@ -60,7 +60,7 @@ class Function:
         return outputs
 
     def faces(self, outputs: Floats) -> Ints:
-        return np.nan_to_num(np.floor(outputs * 6) + 1, nan=UNKNOWN_FACE).astype(np.uint8)
+        return np.asarray(np.nan_to_num(np.floor(outputs * 6) + 1, nan=UNKNOWN_FACE), np.uint8)
 
 
 @dataclass(frozen=True)

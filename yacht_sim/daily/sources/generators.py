@@ -135,9 +135,9 @@ def _multiply_with_carry(before_shifting: Callable[[int], int], seed: int) -> It
         yield (high << 16 | low & 65535) & MASK
 
 
-def _sine(seed: int) -> Iterator[float]:
+def _sine(scale: float, seed: int) -> Iterator[float]:
     for angle in count(seed):
-        scaled = math.sin(angle) * 10000
+        scaled = math.sin(angle) * scale
         yield scaled - math.floor(scaled)
 
 
@@ -178,7 +178,7 @@ GENERATORS = {
     "lcg-1103515245-32-lossy": _lcg(1103515245.0, 12345, 2**32, states=2**23),
     "mulberry32-feedback": _chain(_mulberry_feedback),
     "mulberry32-output-feedback": _chain(_mulberry_output_feedback),
-    "sine": _chain(_sine, modulus=1, wraps=False),
+    "sine": _chain(partial(_sine, 10000), modulus=1, wraps=False),
     "seedrandom": _chain(_seedrandom, modulus=1, wraps=False),
     "seedrandom-string": _chain(lambda seed: _seedrandom(str(seed)), modulus=1, wraps=False),
     "xorshift32": _chain(partial(_xorshift, int)),
@@ -187,6 +187,7 @@ GENERATORS = {
     "splitmix32-murmur": _counter(
         SPLITMIX_STEP, partial(_splitmix, 0x85EBCA6B, 13, 0xC2B2AE35, 16)
     ),
+    "sine-43758": _chain(partial(_sine, 43758.5453), modulus=1, wraps=False),
     "mwc": _chain(partial(_multiply_with_carry, int)),
     "mwc-signed": _chain(partial(_multiply_with_carry, signed)),
     "sfc32": _chain(partial(_sfc32_from_xmur3, 0)),
