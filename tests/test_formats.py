@@ -27,6 +27,15 @@ def test_a_source_for_single_days():
     assert ys.day_dice("2026-12-26", source=source) == (1, 2, 3, 4, 5, 6, 6)
 
 
+def test_a_source_with_evidence_and_rivals():
+    source = ys.load_source(SAMPLES / "source-2.toml")
+    plans = [ys.plan_day(date, source=source) for date in ("2027-11-14", "2027-09-14")]
+    assert [(plan.total, plan.trust) for plan in plans] == [(5631, "disputed"), (4174, "disputed")]
+    assert [plan.dispute.roll for plan in plans] == [None, 1]  # a relic's odds; an unpadded month
+    assert plans[0].rules == ys.Rules(relics={"weights": [7, 3]})
+    assert ys.calibrate(source).source == source
+
+
 def test_recorded_dice():
     assert ys.day_dice(source=SAMPLES / "dice.txt") == ys.day_dice(CHRISTMAS, 20)
 

@@ -17,6 +17,7 @@ from yacht_sim.base.wording import odds, percent
 READERS = {
     "rules.toml": ys.load_rules,
     "source.toml": ys.load_source,
+    "source-2.toml": ys.load_source,
     "day-source.toml": ys.load_source,
     "dice.txt": ys.load_source,
     "run.txt": ys.load_record,

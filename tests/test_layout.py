@@ -39,6 +39,14 @@ def test_imports_go_one_way():
                 assert other == part or ROW_OF[other] < ROW_OF[part], f"{path} imports {module}"
 
 
+def test_planner_and_calibration_stand_on_sources_alone():
+    for path in (PACKAGE / "daily").glob("*/*.py"):
+        parts = {
+            name.split(".")[2] for name in imported(path) if name.startswith("yacht_sim.daily")
+        }
+        assert parts <= {path.parent.name, "sources"}, path
+
+
 def test_nothing_can_contact_the_site():
     used = {module.split(".")[0] for path in PACKAGE.rglob("*.py") for module in imported(path)}
     assert not used & {"socket", "http", "urllib", "requests", "httpx", "webbrowser"}

@@ -52,6 +52,13 @@ def test_following_resumes_and_undoes_at_every_step():
         game.undo()
 
 
+def test_the_next_roll_shows_which_of_two_alike_dice_was_kept():
+    game = ys.play(CHRISTMAS, follow=True)
+    for move, typed in (("roll", "61166"), ("keep", "6"), ("roll", "23456")):
+        getattr(game, move)(typed)
+    assert (game.run.keeps, game.run.rolls[-1]) == (((5,),), (2, 3, 4, 5, 6))
+
+
 def test_another_game_is_never_written_over():
     take_the_hint(ys.play(seed=1, record="run.txt"), 2)
     Path("notes.txt").write_text("my notes")

@@ -90,6 +90,7 @@ USES = {
     "rules.toml": lambda path: ys.evaluate("stand", path),
     "source.toml": lambda path: ys.plan_day(CHRISTMAS, source=path).run,
     "day-source.toml": lambda path: ys.plan_day(CHRISTMAS, source=path).run,
+    "source-2.toml": lambda path: ys.plan_day(CHRISTMAS, source=path).notes,
     "dice.txt": lambda path: ys.plan_day(source=path).run,
     "run.txt": ys.review,
     "seeded-run.txt": lambda path: ys.play(record=path),

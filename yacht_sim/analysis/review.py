@@ -186,11 +186,12 @@ def _foresee(record: Record, named: SourceLike) -> Plan:
     """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
     source = (dealt_source(record) if named is None else None) or load_knowledge(named)
     sighting = sighting_of(record, record.date or ANY_DATE)
-    try:
-        days = days_that_deal(source, sighting)
-    except YachtError:
-        if named is not None:
-            raise
-        source = load_knowledge(record)
-        days = source.days(sighting.date, sighting.rules)
-    return plan_from(source, days, new_run(sighting.rules))
+    start = new_run(sighting.rules)
+    for relics in None, sighting.relics:  # a source may have the dice right, but not the relics
+        try:
+            return plan_from(source, days_that_deal(source, sighting, relics), start)
+        except YachtError:
+            if relics is not None and named is not None:
+                raise
+    own = load_knowledge(record)
+    return plan_from(own, own.days(sighting.date, sighting.rules), start)

@@ -180,7 +180,9 @@ class _Sitting:
         except (EOFError, KeyboardInterrupt):
             return False
         except YachtError as error:
-            output.paragraphs([f"No: {error}"], style="red")
+            slipped = self.game.awaits == "dice" and self.game.run.keeps
+            undo = " If you kept other dice, type u, and then those." if slipped else ""
+            output.paragraphs([f"No: {error}{undo}"], style="red")
         return True
 
     def _obey(self, word: str) -> bool:

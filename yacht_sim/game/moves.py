@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose
@@ -50,6 +51,9 @@ def roll_typed(run: Run, faces: Faces) -> Run:
     if all(faces[p - 1] == before[p - 1] for p in keep):
         return run.roll(tuple(faces[p - 1] for p in thrown))
     kept = faces_at(keep, before)
+    held = reroll_positions(kept, before, faces)
+    if all(faces[p - 1] == before[p - 1] for p in held):  # other dice with the same faces were kept
+        return roll_typed(replace(run, keeps=(*run.keeps[:-1], held)), faces)
     if Counter(kept) - Counter(faces):
         raise YachtError(
             f"{joined(faces, '')} cannot follow keeping {joined(kept, '')}, since kept dice do "

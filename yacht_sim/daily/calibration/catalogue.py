@@ -84,7 +84,10 @@ def _shelves(
     salts, spellings = [NO_SALT, *tiers.salt_tiers(clues)], tiers.date_tiers(dates, clues)
     numbers = [Tier(t.chance, [one for one in t.choices if one.numeric]) for t in spellings]
     for hashes in tiers.HASH_TIERS:
-        kind, dealing = hashes.choices[0], [Tier(1.0, (dealer,))] if dealer else tiers.DEALER_TIERS
+        kind, dealing = (
+            hashes.choices[0],
+            [Tier(1.0, (dealer,))] if dealer else tiers.dealer_tiers(clues),
+        )
         parts: Any = (
             (numbers, [NO_SALT], [NO_TAIL]) if kind == NO_HASH else (spellings, salts, tails)
         )

@@ -46,20 +46,25 @@ def solved_origins(trial: Trial, like: Recipe, seed: int, offsets: Sequence[Step
     """Recipes with `like`'s dealer that have `seed` on the anchor's date, and deal the first rolls
     of the others. `offsets` are what counters may have done to it. The plainest come first."""
     bare = Recipe(generator=like.generator, face=like.face, skip=like.skip)
-    found = [*_with_a_constant(trial, bare, seed)]
+    found = [*_with_a_constant(trial, bare, seed, offsets[:8])]
     for last in [(), *((offset,) for offset in offsets)]:
         found += _after_a_prefix(trial, bare, seed, last)
     return sorted(found, key=trial.plainness.oddity)
 
 
-def _with_a_constant(trial: Trial, bare: Recipe, seed: int) -> Iterator[Recipe]:
+def _with_a_constant(
+    trial: Trial, bare: Recipe, seed: int, offsets: Sequence[Step]
+) -> Iterator[Recipe]:
     heads = [
         replace(bare, date=spelling, hash=name)
         for spelling, name in product(_SPELLINGS, (NO_HASH, *TEXT_HASHES))
         if name != NO_HASH or spelling.numeric
     ]
     hashed = {date: np.array([head.hashed(date) for head in heads]) for date in _dates(trial)}
-    for (before, after), name in product(_AROUND, ("add", "xor")):
+    for (before, ending), name, last in product(_AROUND, ("add", "xor"), [None, *offsets]):
+        if last and last.name == name and ending in ((), UNSIGNED):
+            continue  # the constant takes it in
+        after = (*ending, last) if last else ending
         starts = {date: apply(before, some) for date, some in hashed.items()}
         for wanted in _undone(after, seed):
             start = starts[trial.anchor.date]

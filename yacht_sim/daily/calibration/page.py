@@ -21,6 +21,8 @@ import numpy as np
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.spellings import UNIX_EPOCH
 from yacht_sim.daily.sources.steps import MASK
 
 Clue = TypeVar("Clue")
@@ -29,6 +31,9 @@ MAX_PAGE_BYTES = 32 * 2**20
 
 _MOST_CLUES = 60_000
 _NAMED = 100
+_MILLISECONDS = range(
+    1_500_000_300_000, 2_200_000_000_000, 900_000
+)  # quarter hours from 2017 to 2039
 _READ = re.compile(r"\.([cm]?js|html?|har)(\.[^.]+)?$", re.IGNORECASE)  # Chrome adds .download
 _CHARACTER = r"(?:[^{}\\\n]|\\.)"
 # Each quote is tried as an opening, so that a stray one in a pattern cannot hide what follows.
@@ -52,6 +57,19 @@ _LANDMARKS = re.compile(
     r"|2147483647|1664525|1103515245|2654435761|3432918353|36969"
     r"|[Yy]acht|[Rr]elic|[Cc]harm|[Rr]eroll|[Dd]aily|[Ss]eed|[Dd]ice|[Ss]tage"
 )
+# How a family of generators gives itself away. mulberry32 is tried first in any case.
+_SIGNS = {
+    family: re.compile(sign)
+    for family, sign in {
+        **{f"lcg-{factor}": str(factor) for factor in (9301, 16807, 48271, 1664525, 1103515245)},
+        "xorshift32": r"<< ?13\b.{1,30}>> ?17\b",
+        "splitmix32": r"(?i)0x21f0aaad|569420461|(?:0x9e3779b9|2654435769).{1,80}Math\.imul",
+        "mwc": "36969",
+        "sfc32": r"<< ?21\b.{1,20}>>> ?11\b",
+        "sine": r"Math\.sin\(.{1,20}(?:1e4|10000|43758)|(?:1e4|10000|43758\.5453) ?\* ?Math\.sin",
+        "seedrandom": "seedrandom",
+    }.items()
+}
 _REACH = 300  # characters over which a landmark's pull halves
 
 
@@ -63,6 +81,7 @@ class Clues:
     runs: tuple[tuple[str, ...], ...] = ()  # texts that follow one another, as around a variable
     numbers: tuple[int, ...] = ()
     dates: tuple[dt.date, ...] = ()
+    generators: tuple[str, ...] = ()  # whose constants or shifts stand in it
     names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
 
 
@@ -127,10 +146,12 @@ def _clues(scripts: list[str]) -> Clues:
         best = _score(numbers, in_script, landmarks, common)
         _score(numbers, list(_used(script, in_script, landmarks)), landmarks, common)
         places |= {number: (script, at) for number, at in best.items()}
-        _score(dates, list(_dates(script)), landmarks, common)
+        _score(dates, list(_dates(script, in_script)), landmarks, common)
+    families = tuple(name for name, sign in _SIGNS.items() if any(map(sign.search, scripts)))
+    seen = tuple(name for name in GENERATORS if name.startswith(families))
     near = _ranked(numbers)[:_NAMED]
     names = {number & MASK: _multiplied_name(*places[number]) for number in reversed(near)}
-    return Clues(_ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates), names)
+    return Clues(_ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates), seen, names)
 
 
 def _multiplied_name(script: str, at: int) -> str:
@@ -175,11 +196,14 @@ def _numbers(script: str) -> Iterator[tuple[int, int]]:
                 yield -size, found.start()
 
 
-def _dates(script: str) -> Iterator[tuple[dt.date, int]]:
+def _dates(script: str, numbers: list[tuple[int, int]]) -> Iterator[tuple[dt.date, int]]:
     for found in _DATES.finditer(script):
         with suppress(ValueError):
             month = int(found[2]) if found[2] else int(found[3]) + 1
             yield dt.date(int(found[1]), month, int(found[4])), found.start()
+    for number, at in numbers:
+        if number in _MILLISECONDS:  # at midnight, in whichever zone
+            yield UNIX_EPOCH + dt.timedelta(round(number / 864e5)), at
 
 
 def _used(

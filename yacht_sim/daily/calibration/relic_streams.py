@@ -29,6 +29,11 @@ def _bases(dice: Recipe) -> Iterator[Recipe]:
     """The dice's recipe without its counters, which may have hidden a part in a constant."""
     base = dice.unseeded
     yield base
+    # Where the salt ends and the first label begins cannot be seen in the dice.
+    text = dice.suffix + "".join(dice.labels[:1])
+    for end in range(len(text)) if dice.labels else ():
+        if text[end] in words.SEPARATORS:
+            yield replace(base, suffix=text[:end])
     at = next((n for n, step in enumerate(dice.steps) if step.name in MIXES), 0)
     if at and dice.steps[at - 1].name in ("add", "xor"):
         yield replace(base, steps=base.steps[: at - 1] + base.steps[at:])
@@ -42,18 +47,20 @@ def _bases(dice: Recipe) -> Iterator[Recipe]:
 
 def _plain_variations(base: Recipe, clues: Clues) -> Iterator[Recipe]:
     names, gaps = words.RELIC_WORDS, _gaps(base)
+    telling = [number for number in clues.numbers[:24] if number > 100]
     return chain(
         _after(base, [":relics"]),
         _shifted(base, [1]),
         _after(base, _gapped(names[:5], gaps[:2])),
         _before(base, names[:5], gaps[:2]),
         _each_stage(_after(base, _gapped(names[:5], gaps[:1])), gaps[:1]),
-        _shifted(base, words.CONSTANTS[:32]),
+        _shifted(base, [*telling, *words.CONSTANTS[:32]]),
+        _after(base, clues.texts[:24]),
         _after(base, _gapped(names[:5], gaps[:7])),
         _before(base, names[:5], gaps[:7]),
         _shifted(base, [*clues.numbers[:24], *words.CONSTANTS]),
-        _after(base, clues.texts[:24]),
         _before(base, clues.texts[:24], [""]),
+        _stepping(base, telling, _STAGE_FACTORS[:4]),
     )
 
 

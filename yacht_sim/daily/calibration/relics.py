@@ -13,7 +13,7 @@ from yacht_sim.daily.calibration.relic_streams import relic_recipes
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.relic_odds import RelicOdds
+from yacht_sim.daily.sources.relic_odds import RelicOdds, Span
 from yacht_sim.daily.sources.sighting import Sighting
 from yacht_sim.daily.sources.theory import Theory, outputs_at, own_relic_outputs, relic_draws
 
@@ -146,8 +146,12 @@ class _Judge:
         room = math.prod(gaps or [1 - odds.spans[0].high + odds.spans[0].low / 4])
         listed, order = self.rules.relics.multipliers, [span.relic for span in odds.spans]
         room *= 0.75 if order == [relic for relic in listed if relic in order] else 0.25
-        agreed = all(relic in listed for relic in order) and odds.agree_with(self.rules)
-        return _RULES_ARE_RIGHT * agreed + (1 - _RULES_ARE_RIGHT) * room
+        mirrored = RelicOdds(
+            tuple(Span(1 - high, 1 - low, relic) for low, high, relic in odds.spans)
+        )
+        as_listed, as_mirrored = odds.agree_with(self.rules), mirrored.agree_with(self.rules)
+        by_the_rules = min(0.85 * as_listed + 0.25 * as_mirrored, 1)
+        return _RULES_ARE_RIGHT * by_the_rules + (1 - _RULES_ARE_RIGHT) * room
 
     def by_chance(self, fit: Fit, counts: Sequence[int] | None = None) -> float:
         """The chance of the relics seen if nothing predicts them, at the rules' odds or any."""

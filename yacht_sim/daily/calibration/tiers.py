@@ -16,6 +16,7 @@ from yacht_sim.daily.calibration.sifting import OWN, Dealer, Shape
 from yacht_sim.daily.calibration.vocabulary import Tail, unique
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.sources.recipe import face_mappings
 from yacht_sim.daily.sources.spellings import Spelling
 from yacht_sim.daily.sources.steps import MERSENNE, Step
 
@@ -65,6 +66,7 @@ def date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
         (0.5, common),
         (0.35, words.SPELLINGS),
         (0.02, [replace(one, day_shift=shift) for one in common for shift in (-1, 1)]),
+        (0.2, words.since(clues.dates[:2])),
         (0.04, words.since([*new_years, *clues.dates[:8]])),
         (0.03, words.ZONED_SPELLINGS),
         (0.005, [replace(one, day_shift=shift) for one in words.SPELLINGS for shift in (-1, 1)]),
@@ -89,8 +91,8 @@ def salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
         (0.015, words.two_sided(names[:30], [*words.LAST_WORDS, *names[:7]], alike)),
         (0.005, words.two_sided(names[:10], names[:10], product(gaps[:7], gaps[:7]))),
         (0.003, words.two_sided(names, names, alike)),
-        (0.2, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
-        (0.15, words.one_sided(near[:24], gaps[:8])),
+        (0.45, [*words.one_sided(near[:24], gaps[:5]), *pairs[:24]]),
+        (0.08, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
         (0.05, words.one_sided(near, gaps[:9])),
         (0.06, words.two_sided(near[:48], near[:48], [("", "")])),
         (0.03, _joined(near[:16], gaps[:7])),
@@ -224,6 +226,16 @@ def _fresh(*tiers: tuple[float, Iterable[Any]]) -> list[Tier[Any]]:
     return found
 
 
+def dealer_tiers(clues: Clues) -> list[Tier[Dealer]]:
+    """A generator that shows in the page is nearly as likely as mulberry32."""
+    faces = {"floor": 0.6, "modulo": 0.1}
+    return _DEALER_TIERS + [
+        Tier(faces[face] / len(clues.generators), (Dealer(name, face),))
+        for name in clues.generators
+        for face in face_mappings(name)[:2]
+    ]
+
+
 def _dealer_tiers() -> Iterator[Tier[Dealer]]:
     """Within a tier, all generators wrap their seed or none does."""
     common = ("lcg-1664525", "lcg-1103515245", "xorshift32", "splitmix32", "splitmix32-murmur")
@@ -249,7 +261,7 @@ def _dealer_tiers() -> Iterator[Tier[Dealer]]:
             yield Tier(chance / 320, tuple(skipping))
 
 
-DEALER_TIERS = list(_dealer_tiers())
+_DEALER_TIERS = list(_dealer_tiers())
 HASH_TIERS = [
     Tier(0.65, tuple(TEXT_HASHES)[:4]),
     Tier(0.12, tuple(TEXT_HASHES)[4:7]),
