@@ -110,8 +110,7 @@ def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
     changed = dataclasses.replace(run_map, gains=run_map.gains + bonus)
     monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda rules: changed)
     [day] = ys.load_source("default").days(dt.date(2026, 12, 25), rules)
-    line = best_line(day)
-    assert (line.total, ys.HANDS[line.plays[0].hand]) == (101, "one_pair")
+    assert best_line(day).total == 100 + rules.scores["one_pair"]
 
 
 def test_a_record_is_planned_on_from_the_middle_of_a_play(command):
@@ -193,6 +192,11 @@ def test_a_short_record_is_planned_as_far_as_it_reaches(rules, count):
     else:
         assert merits(plan)[0] == plan.horizon.stage - 1 <= plan.horizon.mean_stages
         assert f"runs out in stage {plan.horizon.stage}, play {plan.horizon.play}" in plan.notes[1]
+
+
+def test_lines_that_are_as_safe_beyond_a_record_are_parted_by_their_score():
+    source = ys.recorded_dice("61456 66534 11623 64556 62")
+    assert ys.plan_day(rules="no-relics", source=source).horizon.mean_total == near(80.871507, 1e-7)
 
 
 @pytest.mark.parametrize("seed", range(5))

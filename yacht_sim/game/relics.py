@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose
@@ -62,9 +61,12 @@ class Relics:
 
     def pick(self, held: tuple[int, ...], draw: float) -> int:
         """The first relic on offer whose running weight exceeds `draw` times the total."""
-        relics, weights = zip(*self.on_offer(held), strict=True)
-        *running, total = accumulate(weights)
-        return int(relics[sum(weight <= draw * total for weight in running)])
+        offer = self.on_offer(held)
+        bar, running = draw * sum([weight for _, weight in offer]), 0.0
+        for relic, weight in offer[:-1]:
+            if (running := running + weight) > bar:
+                return relic
+        return offer[-1][0]
 
 
 def read_relics(relics: object, what: str = "relics") -> tuple[int, ...]:

@@ -59,27 +59,21 @@ class Endings:
         if underway:
             self._go_on_from(underway)
 
+        self._group_worths = worths
         shape = (len(worths), *self._reached.shape[1:])
         self.costs = np.full(shape, kernels.NO_WAY, np.uint8)
         self.worths = np.full(shape, OUTSIDE, worths.dtype)
         kernels.price_endings(self._reached, worths, self.costs, self.worths)
 
-    def best_hand(self, group: int, worths: Ints, position: int, used: int) -> int:
-        """The hand by which `worths[group]` came to its price."""
-        cost, worth = (
-            self.costs.item(group, used, position),
-            self.worths.item(group, used, position),
-        )
-        hands = self._reached.item(cost, used, position)
-        of_group = worths[group].tolist()
-        return next(h for h in range(len(HANDS)) if hands >> h & 1 and of_group[h] == worth)
-
-    def line(self, position: int, hand: int, used: int) -> int:
-        """The line with fewest rerolls to an ending."""
-        lines, underway = np.full((len(HANDS), self.steps.shape[1]), -1), self.underway
+    def line(self, position: int, group: int, used: int) -> int:
+        """The line with fewest rerolls to the best hand of a group."""
+        place, underway = (group, used, position), self.underway
+        hands = self._reached.item(self.costs.item(place), used, position)
+        best = np.flatnonzero(self._group_worths[group] == self.worths.item(place)).tolist()
+        lines = np.full((len(HANDS), self.steps.shape[1]), -1)
         here = underway if underway and underway.position == position else None
         self._search(range(position, position + 1), _NO_TABLE, lines, here)
-        return int(lines[hand, used])
+        return int(lines[next(hand for hand in best if hands >> hand & 1), used])
 
     def _list_plays(self, starts: int) -> None:
         shortcut = _NO_TABLE if self.layout.kept_dice_draw else _hands_after(self.rules)

@@ -160,6 +160,17 @@ def _offer(
 
 
 @kernel
+def start_leg(stages: int, stage: int, values: Floats, choices: Ints) -> None:
+    """Each situation starts worse than any line. A lost leg misses this stage and the rest."""
+    for row in range(len(values)):
+        missed = stages + 1 if row < len(choices) else (stages - stage + 1) * (row > len(choices))
+        for at in range(values.shape[2]):
+            values[row, 0, at], values[row, 1, at], values[row, 2, at] = missed, 0, 0
+        for at in range(choices.shape[1] if row < len(choices) else 0):
+            choices[row, at] = RUNS_OUT
+
+
+@kernel
 def plan_situations(
     low: int,
     high: int,

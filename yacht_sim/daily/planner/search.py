@@ -30,7 +30,7 @@ _CELLS_A_CALL = 2**19
 class Ending(NamedTuple):
     endings: Endings
     position: int
-    hand: int
+    group: int
     used: int
 
 
@@ -109,7 +109,7 @@ class _Search:
         last = min(self.columns - 2, self.layout.tape_length(self.rules))
         ends = range(1, last + 1 if self.layout.relics_follow_dice else 2)
         relics = [self.day.known_relic(entry.relics, entry.stage, end) or 0 for end in ends]
-        if len(set(relics)) == 1 and relics[0]:
+        if relics[0] and len(set(relics)) == 1:
             return [(draw.leg, 1.0) for draw in draws if draw.relic == relics[0]]
         by_end = np.zeros(self.columns, int)
         by_end[ends] = relics
@@ -135,17 +135,18 @@ class _Search:
         endings = self._endings(leg.entry.stage)
         tables = _leg_tables(self.map, number, self.layout, self.position, self.starts)
         size = len(tables[0])
-        values = np.zeros((size + 2, 3, self.columns))  # its situations, then cleared and lost
-        values[:size, 0] = rules.stages + 1  # worse than any line
-        values[size + 1, 0] = rules.stages - leg.entry.stage + 1
+        values = np.empty((size + 2, 3, self.columns))  # its situations, then cleared and lost
+        choices = np.empty((size, self.starts), np.int16)
+        kernels.start_leg(rules.stages, leg.entry.stage, values, choices)
         drawn = bool(leg.draws and leg.draws[0].relic)
         onward = _next_stage(self.layout, self.map, drawn, self.columns)
-        for following, chance in self.onward[number]:
-            values[size] += chance * self.entered[following].take(onward, axis=1)
-        if len(self.onward[number]) > 1:
-            values[size, 0] = values[size, 0].round(RISK_DIGITS)
+        match self.onward[number]:
+            case [(following, _)]:
+                values[size] = self.entered[following][:, onward]
+            case [_, *_] as ways:
+                values[size] = sum(chance * self.entered[leg][:, onward] for leg, chance in ways)
+                values[size, 0, :-1] = values[size, 0, :-1].round(RISK_DIGITS)
 
-        choices = np.full((size, self.starts), kernels.RUNS_OUT, np.int16)
         prices = endings.steps, endings.costs, endings.worths
         batch = 1 if len(endings.open_lines) else max(1, _CELLS_A_CALL // self.starts)
         for high in range(size, 0, -batch):
@@ -157,43 +158,42 @@ class _Search:
         self.entered[number], self.choices[number] = values[0].copy(), choices
 
     def follow(self) -> Line:
-        """Walk the choices forwards."""
-        run_map, worths = self.map, self.outcomes.worths
-        plays: list[Ending] = []
-        at, guessed, position, total = 0, 0, self.position, self.run.total
+        """Walk the choices forwards, a leg at a time."""
+        outcomes, plays = self.outcomes, list[Ending]()
+        number, guessed, position, total = 0, 0, self.position, self.run.total
         while True:
-            number = run_map.leg_of.item(at)
-            entry, layers, draws = run_map.legs[number]
-            endings, position = self._endings(entry.stage), min(position, self.starts - 1)
-            choice = self.choices[number].item(at - layers[0].start, position)
-            if choice == kernels.RUNS_OUT:
-                lines, values = self.beyond[at]
-                beyond = Beyond(lines.item(position), *values[:, position].tolist())
-                return Line(plays, entry.stage - 1, total, guessed, beyond)
-            leader, used = divmod(choice, endings.steps.shape[1])
-            hand = endings.best_hand(self.outcomes.groups.item(at, leader), worths, position, used)
-            plays.append(Ending(endings, position, hand, used))
-            total += run_map.gains.item(at, hand)
-            at, end = run_map.links.item(at, hand), position + endings.steps.item(1, used)
-            position += endings.steps.item(0, used)
-            if at >= len(run_map):
-                cleared = at == len(run_map) + number
-                if not (cleared and draws):
-                    return Line(plays, entry.stage - (not cleared), total, guessed, None)
-                (following, _), *others = self.onward[number]
-                if others:
-                    guessed += self.day.known_relic(entry.relics, entry.stage, end) is None
-                    relic = self.day.shown_relic(entry.relics, entry.stage, end)
-                    following = next(draw.leg for draw in draws if draw.relic == relic)
-                position = self.layout.next_stage(self.rules, end, bool(draws[0].relic))
-                at = run_map.legs[following].layers[0].start
+            entry, layers, draws = self.map.legs[number]
+            endings, choices, place = self._endings(entry.stage), self.choices[number], 0
+            to_next_play, to_end = endings.steps.tolist()
+            while place < len(choices):
+                at, position = layers[0].start + place, min(position, self.starts - 1)
+                if (choice := choices.item(place, position)) == kernels.RUNS_OUT:
+                    lines, values = self.beyond[at]
+                    beyond = Beyond(lines.item(position), *values[:, position].tolist())
+                    return Line(plays, entry.stage - 1, total, guessed, beyond)
+                leader, used = divmod(choice, len(to_end))
+                group, place = outcomes.groups.item(at, leader), outcomes.places.item(at, leader)
+                plays.append(Ending(endings, position, group, used))
+                worth = endings.worths.item(group, used, position)
+                total += int(
+                    outcomes.bases.item(at, leader) + outcomes.scales.item(at, leader) * worth
+                )
+                end, position = position + to_end[used], position + to_next_play[used]
+            if place > len(choices) or not draws:
+                return Line(plays, entry.stage - (place > len(choices)), total, guessed, None)
+            (number, _), *others = self.onward[number]
+            if others:
+                guessed += self.day.known_relic(entry.relics, entry.stage, end) is None
+                relic = self.day.shown_relic(entry.relics, entry.stage, end)
+                number = next(draw.leg for draw in draws if draw.relic == relic)
+            position = self.layout.next_stage(self.rules, end, bool(draws[0].relic))
 
 
 @functools.lru_cache(maxsize=64)
-def _next_stage(layout: Layout, run_map: RunMap, relic_drawn: bool, columns: int) -> Ints:
+def _next_stage(layout: Layout, run_map: RunMap, relic_drawn: bool, columns: int) -> Ints | slice:
     """By the slot at which a stage ends, the position at which the next begins."""
     starts: Ints = layout.next_stage(run_map.rules, np.arange(columns), relic_drawn)
-    return starts.clip(max=columns - 1)
+    return slice(None) if (starts == np.arange(columns)).all() else starts.clip(max=columns - 1)
 
 
 @functools.lru_cache(maxsize=256)

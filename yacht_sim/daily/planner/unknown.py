@@ -37,7 +37,8 @@ class FairPlay:
             sets = [(np.array([at]), at + width) for at in positions[positions % width == 0]]
             sets.append((positions[-1:], -1))
         for some, column in sets:
-            keys = self._keys(situation, values[:, :2, column])
+            exact = self._keys(situation, values[:, :2, column])
+            keys = np.array([exact[0].round(RISK_DIGITS), *exact[1:]])
             order = np.lexsort((keys[2], -keys[1], keys[0]))
             found = endings.open_lines[some - endings.open_from].reshape(len(some), -1)[:, order]
             first = (found >= 0).argmax(axis=1)
@@ -45,6 +46,8 @@ class FairPlay:
             can = lines[some] >= 0
             values[row][:, some[can]] = keys[:, order[first[can]]]
         values[row, :, starts:] = values[row, :, starts - 1 : starts]
+        # Nothing is compared there, and rounding it would add up to noise that breaks ties.
+        values[row, :, -1] = exact[:, order[first[-1]]]
         return lines
 
     def _keys(self, situation: int, after: Floats) -> Floats:
@@ -54,7 +57,7 @@ class FairPlay:
         ahead = keep_values(self._keeps[[situation] * 2], payoffs, self.map.hand_of_roll)
         missed, score = ahead[:, :, :FIRST_ROLL].reshape(2, -1)
         rerolls = np.arange(self.map.rules.rerolls, -1, -1).repeat(FIRST_ROLL)
-        return np.array([missed.round(RISK_DIGITS), score, rerolls])
+        return np.array([missed, score, rerolls])
 
     @functools.cached_property
     def _keeps(self) -> Ints:

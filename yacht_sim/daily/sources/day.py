@@ -20,6 +20,11 @@ from yacht_sim.game.engine import Run
 from yacht_sim.game.rules import Rules
 
 
+@functools.lru_cache(maxsize=1024)
+def _offer(rules: Rules, held: tuple[int, ...]) -> frozenset[int]:
+    return frozenset(rules.relics.chances(held))
+
+
 @dataclass(frozen=True, eq=False)
 class Day:
     date: dt.date
@@ -71,10 +76,11 @@ class Day:
     def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
         """The same by the theory alone."""
         rules, theory = self.rules, self.theory
-        if len(offer := dict(rules.relics.on_offer(held))) == 1:
+        if len(offer := _offer(rules, held)) == 1:
             return next(iter(offer))
         if order := theory.relic_order:
-            return order[len(held) % len(order)] if order[len(held) % len(order)] in offer else None
+            due = order[len(held) % len(order)]
+            return due if due in offer else None
         if isinstance(theory.supply, Seen) and self.layout.relics_follow_dice:
             relic = theory.supply.relics.get(self.layout.relic_address(rules, stage, end))
             return relic if relic in offer else None

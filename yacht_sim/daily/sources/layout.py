@@ -94,7 +94,7 @@ class Layout:
 
     def next_play(self, rules: Rules, end: Any) -> Any:
         """The slot at which a play starts, from where the one before it ended."""
-        size = max(*self._sizes(rules), 1)
+        size = max(self._sizes(rules)) or 1
         return -(-end // size) * size
 
     def next_stage(self, rules: Rules, end: Any, relic_drawn: bool) -> Any:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.sources.generators import GENERATORS, Seed
 from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
@@ -69,7 +69,7 @@ class Recipe:
             _outputs(self.generator, self.seed(date, key), self.skip + count)[self.skip :]
             for key, count in streams
         ]
-        return np.concatenate(parts)
+        return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
     def draws(self, outputs: Floats) -> Floats:
         if self.face == "floor-inclusive":
@@ -125,4 +125,4 @@ def _outputs(generator: str, seed: Seed, count: int) -> Floats:
 
 @functools.lru_cache(maxsize=8192)
 def _opening(generator: str, seed: Seed) -> Floats:
-    return GENERATORS[generator].values(seed, 16)
+    return frozen(GENERATORS[generator].values(seed, 16))
