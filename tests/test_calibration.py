@@ -155,6 +155,7 @@ GRAMMAR = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("recipe", "draws"), GRAMMAR)
 def test_three_runs_give_the_best_plan_for_a_far_date(recipe, draws):
     game = source_from(recipe, draws)
@@ -205,6 +206,20 @@ def test_evidence_adds_up(command):
     source = ys.load_source("site.toml")
     assert [len(seen.dice) for seen in source.evidence] == [81, 8, 8]
     assert list(Path().glob("*.bak")) == []
+
+
+def test_dice_that_contradict_a_source_replace_it_and_leave_a_backup(command):
+    ys.calibrate({CHRISTMAS: FIRST_DICE}).save("site.toml")
+    before, other = Path("site.toml").read_text(), source_from("hash = 'djb2'")
+    dice = ys.day_dice(CHRISTMAS, 30, other)
+    assert (
+        command(
+            "calibrate", f"{CHRISTMAS}={text(dice)}", "--no-search", "--save", "site.toml"
+        ).status
+        == 0
+    )
+    assert ys.day_dice(CHRISTMAS, 30, "site.toml") == dice
+    assert Path("site.toml.bak").read_text() == before
 
 
 def test_new_dice_add_to_a_format_1_calibration(command):

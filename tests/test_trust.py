@@ -97,6 +97,14 @@ def test_relics_from_the_dice_are_evidence_and_not_fixtures():
     assert (stated.run.relics, stated.trust) == ((2,) * 7, "disputed")
 
 
+def test_format_1_never_ruled_out_that_a_reseeding_games_relics_follow_its_dice():
+    found = "[calibration]\ndates = ['2026-12-25']\ncoincidence = 1e-9"
+    source = source_from(
+        "each_play = ':'", f"relics = 'unknown'\n[days.any]\nrelics = [3]\n{found}"
+    )
+    assert "7 relics not known" in ys.plan_day(CHRISTMAS, source=source).notes[1]
+
+
 def test_a_recipe_edited_by_hand_is_no_longer_calibrated():
     ys.calibrate([recorded("default", date) for date in DATES]).save("site.toml")
     Path("site.toml").write_text(Path("site.toml").read_text().replace("fnv1a", "djb2"))

@@ -133,7 +133,8 @@ def tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
 def constant_tiers(clues: Clues, each_die: bool) -> Iterator[Tier[Any]]:
     """A salt, or what counters that start from 1 put into the first seed."""
     known, near = words.CONSTANTS, clues.numbers[:NEAR]
-    singles = (0.08, known), (0.1, near), (0.02, range(1, 2**11)), (0.02, clues.numbers[:3000])
+    singles = [(0.07, words.SALT_NUMBERS), (0.05, known), (0.1, near[:24]), (0.02, near)]
+    singles += [(0.02, tuple(range(1, 2**11))), (0.01, clues.numbers[:3000])]
     yield from (Tier(tier.chance, constants(tier.choices)) for tier in _fresh(*singles))
     for chance, low, high in ((0.01, 11, 15), (0.01, 15, 18), (0.003, 18, 21)):
         yield Tier(chance, _between(2**low, 2**high))

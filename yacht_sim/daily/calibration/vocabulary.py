@@ -44,6 +44,7 @@ COUNTER_WORDS = (
     ("round", "turn", "reroll", "i"),
     ("S", "P", "R", "D"),
 )
+SALT_NUMBERS = (0x9E3779B9, 12345, 1337, 42, 0xDEADBEEF, 1000, 7919, 777, 0x5BD1E995, 0x85EBCA6B, 1)
 # Factors that go together, for counters from the outermost in.
 LADDERS = (
     (1000, 100, 10, 1),

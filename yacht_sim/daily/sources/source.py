@@ -58,7 +58,7 @@ class Knowledge(Source):
         seen = _dealable(rules, self._relics_seen(date))
         apart = written + seen[len(written) :]
         days = [
-            Day(date, rules, theory, stated if theory.layout.relics_follow_dice else apart)
+            Day(date, rules, theory, stated if self._relics_may_vary(theory.layout) else apart)
             for theory in self.theories_for(date, rules)
         ]
         check_relics(rules, days[0].given_relics)
@@ -87,6 +87,12 @@ class Knowledge(Source):
         if any(one.date == ANY_DATE for one in self.evidence):
             sighting = replace(sighting, date=ANY_DATE)
         return replace(self, evidence=distinct([*self.evidence, sighting]))
+
+    def _relics_may_vary(self, layout: Layout) -> bool:
+        """Whether another line might get other relics than those that were seen."""
+        # Format 1 never tried whether a game that reseeds takes its relics from the dice.
+        untried = self.coincidence is not None and not self.evidence and bool(layout.counters)
+        return layout.relics_follow_dice or (untried and layout.relics == "unknown")
 
     def _pool(self, date: dt.date, bare: Sighting | None) -> list[Theory]:
         if bare not in self._pooled:
