@@ -30,9 +30,9 @@ def calibrate(
 ) -> None:
     """Find the site's recipe from dice that you saw.
 
-    Give records of runs, or reroll all five dice every time and write down each roll from left to
-    right. Twenty dice find a plain recipe; three whole runs settle most. The exit status is 1 when
-    no recipe is found, and the evidence is saved all the same.
+    Give records of runs, or twenty dice from rerolling all five every time, left to right.
+
+    The exit status is 1 when no recipe is found. The evidence is saved all the same.
 
     \b
     Examples:

@@ -100,7 +100,7 @@ def _about_the_recipe(
         parts = joined((_LATER[name] for name in doubts), " and ")
         test = "A whole run would tell"
         if list(doubts) == ["play"]:
-            test = "A run that needs all its plays for a stage would tell"
+            test = "A run in which a stage takes several plays would tell"
         yield f"the recipe holds for {parts}, of which too little was seen. {test}."
 
 
