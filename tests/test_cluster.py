@@ -4,7 +4,7 @@ import socket
 import pytest
 from support import ROOT, python
 
-from yacht_sim.analysis import cluster
+from yacht_sim.lab import cluster
 
 
 @pytest.mark.slow

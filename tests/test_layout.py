@@ -12,7 +12,8 @@ ROWS = [
     ["game"],
     ["strategy"],
     ["simulation", "daily"],
-    ["analysis"],
+    ["formats"],
+    ["coach", "lab"],
     ["plots", "widgets"],
     ["cli"],
 ]

@@ -3,9 +3,9 @@
 from html import escape
 from typing import Any
 
-from yacht_sim.analysis.advice import advise
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
+from yacht_sim.coach.advice import advise
 from yacht_sim.game.dice import GLYPHS, GOLD, DiceLike, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import Rules

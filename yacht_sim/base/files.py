@@ -1,8 +1,9 @@
 """Text read in whatever way it was saved, and files written whole or not at all."""
 
-import codecs
 import itertools
+import math
 import os
+import re
 import shutil
 import sys
 import unicodedata
@@ -16,12 +17,7 @@ from yacht_sim.base.errors import YachtError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _LARGEST_TYPED_FILE = 2**22
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp949", "latin_1"]
 # What word processors and chat programs put in place of the plain characters.
 _PLAIN = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e", '"')
@@ -54,14 +50,17 @@ def read_bytes(path: PathLike, most: int = -1) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text from UTF-8 or UTF-16, marked or not, or else from the Windows code page."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding or "utf-8-sig")
-    except UnicodeError:
-        return data.decode("cp1252", errors="replace")
+    """Text from Unicode, or from the Western or Korean code page of Windows."""
+    from charset_normalizer import from_bytes
+
+    # It ranks by likeness to prose, which a line of dice lacks, so the plainest reading is taken.
+    unlikely = [] if b"\0" in data else ["utf_16_le", "utf_16_be"]
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, cp_exclusion=unlikely, threshold=math.inf)
+    return str(min(readings, key=lambda one: (_oddity(str(one)), _ENCODINGS.index(one.encoding))))
+
+
+def _oddity(text: str) -> int:
+    return len(re.sub(r"[\t-~]+", "", text.translate(_PLAIN)))
 
 
 def plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""TOML as people type it, and the version check that every stored format shares."""
+"""TOML as people type it and as we write it, and the version check of every stored format."""
 
 import re
 import tomllib
@@ -6,12 +6,28 @@ from contextlib import suppress
 from typing import Any
 
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import plain
 from yacht_sim.base.numbers import whole
 
 _SPACED_KEY = re.compile(r"^([ \t]*)([A-Za-z][\w.-]*(?:[ \t]+[\w-]+)+)([ \t]*=)", re.MULTILINE)
 _BARE_WORD = re.compile(
     r"(=[ \t]*)(?!true\b|false\b)([A-Za-z][\w-]*)([ \t]*(?:#.*)?)$", re.MULTILINE
 )
+_SHORT_ITEMS = re.compile(r'\[\n((?: +(?:[\d.e+-]+|"[^"\n]{0,18}"),\n)+)\]')
+
+
+def to_toml(table: dict[str, Any]) -> str:
+    """With each list of short items on one line."""
+    import tomli_w
+
+    text = _SHORT_ITEMS.sub(
+        lambda items: f"[{' '.join(map(str.strip, items[1].splitlines()))[:-1]}]",
+        tomli_w.dumps(table),
+    )
+    if plain(text) + "\n" == text:
+        return text
+    # Reading makes quotes and dashes plain, which must not reach into a salt or a name.
+    return re.sub(r"[^\0-~]", lambda character: f"\\U{ord(character[0]):08X}", text)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

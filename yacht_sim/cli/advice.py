@@ -61,7 +61,7 @@ def advise(
 
 
 def show_advice(advice: "ys.Advice", most: int | None = None) -> None:
-    from yacht_sim.analysis import advice as words
+    from yacht_sim.coach import advice as words
 
     output.heading(f"Best: {words.instruction(advice.best)}")
     if most is None:
@@ -99,8 +99,8 @@ def review(
       yacht-sim review yacht-run-2026-12-25.txt
       yacht-sim review run.txt --objective win --foresight
     """
-    from yacht_sim.analysis.review import review_figures
     from yacht_sim.base.files import read_standard_input
+    from yacht_sim.coach.review import review_figures
     from yacht_sim.strategy.results import stamp
 
     saver, given = Saver(out), read_standard_input() + "\n" if record == "-" else record
@@ -124,10 +124,10 @@ def review(
 
 
 def _show_review(found: "ys.Review") -> None:
-    from yacht_sim.analysis.advice import cost_text
-    from yacht_sim.analysis.review import verdict
-    from yacht_sim.analysis.words import keep_text
+    from yacht_sim.coach.advice import cost_text
+    from yacht_sim.coach.review import verdict
     from yacht_sim.game.engine import outcome
+    from yacht_sim.game.keeps import keep_text
 
     run = found.record.run
     output.heading(f"A run under {run.rules.name}: {outcome(run)}")

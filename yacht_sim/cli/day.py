@@ -134,7 +134,7 @@ def days(
       yacht-sim days --start 2026-01-01 --end 2026-12-31 --plot year.png
       yacht-sim days optimal greedy --rules no-relics --out days.csv
     """
-    from yacht_sim.analysis.cluster import connect
+    from yacht_sim.lab.cluster import connect
 
     saver = Saver(out, plot)
     with connect(scheduler) as executor:

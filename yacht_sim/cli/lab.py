@@ -38,7 +38,7 @@ def explain(
 
 
 def _show_explanation(frame: Any, listed: int) -> None:
-    from yacht_sim.analysis.advice import cost_text
+    from yacht_sim.coach.advice import cost_text
 
     facts, rest = frame.attrs, frame.iloc[listed:]
     who, objective = f"{facts['policy']} under {facts['rules_name']}", facts["objective"]
@@ -88,7 +88,7 @@ def card(
       yacht-sim card --rules no-relics
       yacht-sim card --objective score --size 6
     """
-    from yacht_sim.analysis.card import HOW_TO_READ, card_summary
+    from yacht_sim.lab.card import HOW_TO_READ, card_summary
 
     saver = Saver(out)
     found = ys.strategy_card(rules, objective, size)
@@ -127,8 +127,8 @@ def sweep(
       yacht-sim sweep relics.draw=random,unique,none --policy greedy
       yacht-sim sweep relics.multipliers=2/2,3/2,3,5 target_scale=1,10,100
     """
-    from yacht_sim.analysis.cluster import connect
-    from yacht_sim.analysis.sweeping import read_grid
+    from yacht_sim.lab.cluster import connect
+    from yacht_sim.lab.sweeping import read_grid
 
     saver, axes = Saver(out, plot), read_grid(grid or ["plays=2..4", "rerolls=0..3"])
     with connect(scheduler) as executor:
@@ -165,7 +165,7 @@ def tune(
       yacht-sim tune --win 25% --save hard.toml
       yacht-sim tune --survival 0.95,0.8,0.5,0.2 --policy greedy --rules no-relics
     """
-    from yacht_sim.analysis.tuning import TUNING_HEADINGS, tuning_rows, tuning_summary
+    from yacht_sim.lab.tuning import TUNING_HEADINGS, tuning_rows, tuning_summary
 
     if out is not None and out.lower().endswith(".toml"):
         if save is not None:

@@ -69,7 +69,7 @@ def print_json(document: Mapping[str, Any]) -> None:
 
 
 def frame_json(frame: Any, key: str = "rows") -> dict[str, Any]:
-    from yacht_sim.analysis.export.header import plain_rows
+    from yacht_sim.formats.header import plain_rows
 
     rows = [dict(zip(frame.columns, row, strict=True)) for row in plain_rows(frame)]
     return {**frame.attrs, key: rows}

@@ -67,7 +67,7 @@ def play(
       yacht-sim play --follow --record today.txt
       yacht-sim play --follow --foresight --source site.toml
     """
-    from yacht_sim.analysis.game import read_game_seed
+    from yacht_sim.coach.session import read_game_seed
     from yacht_sim.strategy.results import stamp
     from yacht_sim.strategy.solver import read_objective
 

@@ -41,7 +41,7 @@ def compare(
       yacht-sim compare --rules no-relics --runs 10M --plot ranking.png
       yacht-sim compare optimal mine.py:keep_pairs --objective score
     """
-    from yacht_sim.analysis.cluster import connect
+    from yacht_sim.lab.cluster import connect
 
     saver = Saver(out, plot)
     with connect(scheduler) as executor:
@@ -121,7 +121,7 @@ def survival(
       yacht-sim survival --plot survival.png
       yacht-sim survival optimal greedy --rules no-relics --out stages.csv
     """
-    from yacht_sim.analysis.cluster import connect
+    from yacht_sim.lab.cluster import connect
 
     saver = Saver(out, plot)
     with connect(scheduler) as executor:
@@ -235,7 +235,7 @@ def simulate(
       yacht-sim simulate optimal --runs 1M --seed 1 --rows runs.parquet
       yacht-sim simulate stand --runs 1000 --seed 1 --replay 42
     """
-    from yacht_sim.analysis.cluster import connect
+    from yacht_sim.lab.cluster import connect
     from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_effort
 
     saver = Saver(out)

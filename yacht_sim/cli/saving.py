@@ -18,7 +18,7 @@ class Saver:
 
     def __post_init__(self) -> None:
         if self.out is not None:
-            from yacht_sim.analysis.export.files import check_export
+            from yacht_sim.formats.exporting import check_export
 
             check_export(self.out)
         if self.plot is not None:

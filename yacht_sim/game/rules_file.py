@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, is_file, read_typed, write_text
 from yacht_sim.base.names import choose, fold, settings
-from yacht_sim.base.toml import check_format, parse_toml
+from yacht_sim.base.toml import check_format, parse_toml, to_toml
 from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
 
 RulesLike: TypeAlias = Rules | PathLike | Mapping[str, Any] | None
@@ -37,18 +37,7 @@ def load_rules(rules: RulesLike = None) -> Rules:
 
 def save_rules(rules: RulesLike, path: PathLike) -> None:
     """Write every setting to a TOML file that `load_rules` and `--rules` read."""
-    write_text(path, rules_toml(load_rules(rules)))
-
-
-def rules_toml(rules: Rules) -> str:
-    # Numbers, lists of numbers and fixed words: Python's repr is already TOML, a list to a line.
-    lines = [f"format = {FORMAT}"]
-    for key, value in rules.to_dict().items():
-        if isinstance(value, dict):
-            lines += ["", f"[{key}]", *(f"{name} = {item!r}" for name, item in value.items())]
-        else:
-            lines.append(f"{key} = {value!r}")
-    return "\n".join(lines).replace("'", '"') + "\n"
+    write_text(path, to_toml({"format": FORMAT} | load_rules(rules).to_dict()))
 
 
 def _names_a_preset(text: str) -> bool:

@@ -1,7 +1,6 @@
 """A source as the tables of its TOML file, and back. Format 2 only adds to format 1."""
 
 import datetime as dt
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.names import choose, fold, settings
 from yacht_sim.base.numbers import listed, share
-from yacht_sim.base.toml import check_format
+from yacht_sim.base.toml import check_format, to_toml
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.recipe_table import RECIPE_KEYS, read_recipe, recipe_table
@@ -26,17 +25,10 @@ from yacht_sim.game.rules_file import load_rules
 FORMAT = 2
 
 _SECTIONS = ("format", "guess", "rules", "recipe", "draws", "days", "calibration", "evidence")
-_SHORT_ITEMS = re.compile(r'\[\n((?: +(?:[\d.e-]+|"[^"\n]{0,18}"),\n)+)\]')
 
 
 def source_toml(source: Knowledge) -> str:
-    import tomli_w
-
-    text = tomli_w.dumps(source_table(source))
-    text = _SHORT_ITEMS.sub(lambda a: f"[{joined(map(str.strip, a[1].splitlines()))[:-1]}]", text)
-    # Reading makes quotes and dashes plain, which must not reach into a salt.
-    text = re.sub(r"[^\0-~]", lambda character: f"\\U{ord(character[0]):08X}", text)
-    return f"# A yacht_sim dice source.\n{text}"
+    return f"# A yacht_sim dice source.\n{to_toml(source_table(source))}"
 
 
 def source_table(source: Knowledge) -> dict[str, Any]:

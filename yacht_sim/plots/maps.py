@@ -12,12 +12,12 @@ from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from yacht_sim.analysis.days import rank_days
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, joined, odds, plural
 from yacht_sim.game.hands import HAND_NAMES, HANDS
-from yacht_sim.plots import _style as style
+from yacht_sim.lab.days import rank_days
+from yacht_sim.plots import style
 from yacht_sim.strategy.exact import Exact
 from yacht_sim.strategy.results import HEADLINE_FIGURES, check_columns
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yacht_sim.analysis.words import keep_kind
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import joined
+from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State, ask, make_state, policy_name, situation_of

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from yacht_sim.plots import _style as style
-from yacht_sim.plots._inputs import ByStage, by_stage, exact_or_simulated
+from yacht_sim.plots import style
+from yacht_sim.plots.inputs import ByStage, by_stage, exact_or_simulated
 
 
 def survival(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> Axes:

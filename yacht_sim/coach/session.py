@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from yacht_sim.analysis.advice import Advice, advise_state
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
 from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
+from yacht_sim.coach.advice import Advice, advise_state
 from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
 from yacht_sim.daily.sources.day import Day
 from yacht_sim.daily.sources.loading import (
@@ -203,7 +203,7 @@ def _lookout(
     record: Record, source: SourceLike, page: PathLike | Iterable[PathLike] | None, tz: str | None
 ) -> Callable[[Run], tuple[Plan | None, tuple[str, ...]]]:
     # Imported here, as only this needs the calibration's kernels.
-    from yacht_sim.analysis.lookout import Lookout
+    from yacht_sim.coach.lookout import Lookout
     from yacht_sim.daily.calibration.page import read_page
 
     known = load_knowledge(source)

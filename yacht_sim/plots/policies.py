@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from yacht_sim.base.wording import figure, odds, percent
-from yacht_sim.plots import _style as style
-from yacht_sim.plots._inputs import ByStage, Exacts, by_stage, distributions, exact_or_simulated
-from yacht_sim.plots._stages import losses, survival
+from yacht_sim.plots import style
+from yacht_sim.plots.inputs import ByStage, Exacts, by_stage, distributions, exact_or_simulated
+from yacht_sim.plots.stages import losses, survival
 from yacht_sim.strategy.results import check_columns
 from yacht_sim.strategy.solver import read_objective
 

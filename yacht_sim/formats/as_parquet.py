@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from yacht_sim.analysis.export.header import MARK, parse_header
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
 from yacht_sim.base.files import PathLike, read_bytes, to_path
+from yacht_sim.formats.header import MARK, parse_header
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from yacht_sim.analysis.export.header import MARK, parse_header, plain_rows
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, decode, read_bytes
 from yacht_sim.base.names import settings
+from yacht_sim.formats.header import MARK, parse_header, plain_rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,17 +6,17 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from yacht_sim.analysis.advice import cost_text
-from yacht_sim.analysis.words import keep_text
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import figure, joined, percent
+from yacht_sim.coach.advice import cost_text
 from yacht_sim.daily.planner.plan import Plan, plan_from
 from yacht_sim.daily.sources.loading import SourceLike, dealt_source, load_knowledge
 from yacht_sim.daily.sources.resuming import days_that_deal
 from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
 from yacht_sim.game.dice import Dice, Faces, draw_dice, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace
+from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.game.record import Record, RecordLike, load_record
 from yacht_sim.game.rules_file import RulesLike

@@ -5,9 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from yacht_sim.analysis.card_search import CardSearch, Tips
-from yacht_sim.analysis.explanation import gap_between
-from yacht_sim.analysis.tips import IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
@@ -16,6 +13,9 @@ from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
+from yacht_sim.lab.card_search import CardSearch, Tips
+from yacht_sim.lab.explanation import gap_between
+from yacht_sim.lab.tips import IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
 from yacht_sim.strategy.exact import Exact, evaluate
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.solver import read_objective, solved

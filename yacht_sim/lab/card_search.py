@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from yacht_sim.analysis.tips import IF_ENOUGH, MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules
+from yacht_sim.lab.tips import IF_ENOUGH, MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
 from yacht_sim.strategy.exact import Exact, evaluate_hands
 from yacht_sim.strategy.plays import decision_chances, hand_chances, keep_values
 from yacht_sim.strategy.runmap import map_run

@@ -7,11 +7,11 @@ from itertools import chain
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from yacht_sim.analysis.export import as_csv, as_json, as_parquet
-from yacht_sim.analysis.export.header import describe, restore
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, check_writable, replacing, to_path
 from yacht_sim.base.names import choose
+from yacht_sim.formats import as_csv, as_json, as_parquet
+from yacht_sim.formats.header import describe, restore
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yacht_sim.analysis.words import keep_kind, keep_text
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.progress import progress
 from yacht_sim.game.hands import HAND_NAMES
+from yacht_sim.game.keeps import keep_kind, keep_text
 from yacht_sim.game.lattice import KEEPS, ROLLS
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State

@@ -1,1 +1,0 @@
-"""Questions that people ask, answered as tidy DataFrames and small result objects."""

@@ -1,0 +1,1 @@
+"""For a player: advice, a game in progress, and a review of it."""

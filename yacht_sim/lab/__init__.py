@@ -1,0 +1,1 @@
+"""For an analyst: comparisons, cards, days in bulk, sweeps, tuning and clusters."""
