@@ -17,7 +17,7 @@ from scipy import sparse
 
 import yacht_sim as ys
 from benchmarks.measure import Row, check, medians, timed
-from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.runmap import map_from
 
 FACES = range(1, 7)
 ROLLS = {roll: n for n, roll in enumerate(combinations_with_replacement(FACES, 5))}
@@ -50,7 +50,7 @@ def rows() -> Iterator[Row]:
     rules = ys.load_rules("no-relics")
 
     def ours() -> ys.Solution:
-        map_run.cache_clear()
+        map_from.cache_clear()
         return ys.solve(ys.Rules(relics={"draw": "none"}))
 
     check(abs(ys.evaluate(ours(), rules).win - best_win(rules)) < 1e-12, "the best win rate")

@@ -45,6 +45,8 @@ def throws(kept):
 
 def relic_chances(rules, held):
     relics = rules.relics
+    if len(held) == relics.slots:
+        return {}
     if relics.draw == "cycle":
         return {relics.multipliers[len(held) % len(relics.multipliers)]: Fraction(1)}
     offer = {
@@ -52,7 +54,20 @@ def relic_chances(rules, held):
         for relic, weight in zip(relics.multipliers, relics.weights, strict=True)
         if relics.draw == "random" or (relics.draw == "unique" and relic not in held)
     }
-    return {relic: weight / sum(offer.values()) for relic, weight in offer.items()}
+    chances = dict.fromkeys(offer, Fraction(0))
+    for shown in product(offer, repeat=relics.offer):
+        chances[max(shown)] += math.prod(offer[relic] / sum(offer.values()) for relic in shown)
+    return chances
+
+
+def confirm(rules, stage, plays, score, held, hand_points):
+    """What is added to the total, the stage's score, and `cleared`, `lost` or `open`."""
+    gain = hand_points * math.prod(held)
+    if score + gain < rules.targets[stage - 1]:
+        return gain, score + gain, "open" if plays > 1 else "lost"
+    if rules.use_all_plays and plays > 1:
+        return gain, score + gain, "open"
+    return gain + rules.stage_bonus + rules.spare_play_bonus * (plays - 1), score + gain, "cleared"
 
 
 class Expectimax:
@@ -80,12 +95,11 @@ class Expectimax:
 
     def after_points(self, where, hand_points):
         stage, plays, score, held = where
-        gain = hand_points * math.prod(held)
-        if score + gain < self.rules.targets[stage - 1]:
-            following = (stage, plays - 1, score + gain, held)
-            win, more = self.after_keep(following, (), self.rules.rerolls) if plays > 1 else (0, 0)
-        elif stage == self.rules.stages:
-            win, more = 1, 0
+        gain, score, verdict = confirm(self.rules, *where, hand_points)
+        if verdict == "open":
+            win, more = self.after_keep((stage, plays - 1, score, held), (), self.rules.rerolls)
+        elif verdict == "lost" or stage == self.rules.stages:
+            win, more = int(verdict == "cleared"), 0
         else:
             holdings = {
                 tuple(sorted((*held, relic))): chance
@@ -115,16 +129,16 @@ def outcomes(choose, rules):
 
     def walk(chance, stage, plays, score, total, held):
         for hand_points, likelihood in play.items():
-            gain, here = hand_points * math.prod(held), chance * likelihood
-            cleared = score + gain >= rules.targets[stage - 1]
+            gain, after, verdict = confirm(rules, stage, plays, score, held, hand_points)
+            here, cleared = chance * likelihood, verdict == "cleared"
             if cleared and stage < rules.stages:
                 for relic, drawn in (relic_chances(rules, held) or {None: 1}).items():
-                    after = (*held, relic) if relic else held
-                    walk(here * drawn, stage + 1, rules.plays, 0, total + gain, after)
+                    holding = (*held, relic) if relic else held
+                    walk(here * drawn, stage + 1, rules.plays, 0, total + gain, holding)
             elif cleared or plays == 1:
                 ended[stage - (not cleared), total + gain] += here
             else:
-                walk(here, stage, plays - 1, score + gain, total + gain, held)
+                walk(here, stage, plays - 1, after, total + gain, held)
 
     walk(Fraction(1), 1, rules.plays, 0, 0, ())
     return ended
@@ -214,15 +228,15 @@ class Game:
             table = dice, self.rules.rerolls
         rules, lines = self.rules, []
         for (hand_points, after), rerolls in self.endings(table[0], counts, table[1]).items():
-            gain = hand_points * math.prod(held)
-            cleared = score + gain >= rules.targets[stage - 1]
+            gain, new_score, verdict = confirm(rules, stage, plays, score, held, hand_points)
+            cleared = verdict == "cleared"
             if cleared and stage < rules.stages:
                 new, after = self.relic(after, held)
                 rest = self.best(after, stage + 1, rules.plays, 0, held + new)
             elif cleared or plays == 1:
                 rest = (stage - (not cleared), 0, 0)
             else:
-                rest = self.best(after, stage, plays - 1, score + gain, held)
+                rest = self.best(after, stage, plays - 1, new_score, held)
             lines.append((rest[0], rest[1] + gain, rest[2] - rerolls))
         return max(lines)
 
@@ -248,14 +262,9 @@ class Game:
             if number == len(plays):
                 table = dice, rules.rerolls - len(keeps)
                 break
-            gain = points(dice, rules) * math.prod(held)
-            counts, left, score, total = (
-                self.tick(counts, "play"),
-                left - 1,
-                score + gain,
-                total + gain,
-            )
-            if score >= rules.targets[stage - 1]:
+            gain, score, verdict = confirm(rules, stage, left, score, held, points(dice, rules))
+            counts, left, total = self.tick(counts, "play"), left - 1, total + gain
+            if verdict == "cleared":
                 new, counts = self.relic(counts, held)
                 stage, left, score, held = stage + 1, rules.plays, 0, held + new
         stages, more, rerolls = self.best(counts, stage, left, score, held, table)

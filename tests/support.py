@@ -69,7 +69,7 @@ def dealt_by(source, plan):
 def small_rules(seed, rerolls=(0, 1, 1, 2)):
     chance = random.Random(seed)
     multipliers = chance.sample([1, 2, 3, 5], chance.randint(1, 3))
-    return ys.Rules(
+    rules = ys.Rules(
         targets=[chance.randint(1, 14) for _ in range(chance.randint(1, 3))],
         plays=chance.randint(1, 3),
         rerolls=chance.choice(rerolls),
@@ -80,6 +80,12 @@ def small_rules(seed, rerolls=(0, 1, 1, 2)):
             "multipliers": multipliers,
             "weights": [chance.randint(1, 3) for _ in multipliers],
         },
+    )
+    return rules.replace(
+        use_all_plays=chance.random() < 0.35,
+        stage_bonus=chance.choice([0, 0, 3, 50]),
+        spare_play_bonus=chance.choice([0, 0, 2, 20]),
+        relics={"slots": chance.choice([None, None, 0, 1]), "offer": chance.choice([1, 1, 2, 3])},
     )
 
 

@@ -66,7 +66,7 @@ def test_links_lead_somewhere(page):
     [
         ("reference.md", set(ys.__all__) - {"__version__"}),
         ("policies.md", ys.POLICIES),
-        ("analysis.md", ys.plots._all__),
+        ("analysis.md", ys.plots.__all__),
         ("recipes.md", [*GENERATORS, *HASHES, *NAMED_FORMS, *STEPS, *RELIC_SOURCES]),
     ],
 )

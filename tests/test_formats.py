@@ -14,6 +14,12 @@ def test_rules():
     assert ys.load_rules(SAMPLES / "rules.toml") == expected
 
 
+def test_rules_with_a_name_and_other_readings():
+    readings = {"use_all_plays": True, "stage_bonus": 100, "spare_play_bonus": 5}
+    expected = ys.Rules(name="House rules", relics={"slots": 3, "offer": 2}, **readings)
+    assert ys.load_rules(SAMPLES / "rules-readings.toml") == expected
+
+
 def test_a_source_for_every_date():
     source = ys.load_source(SAMPLES / "source.toml")
     assert source.calibrated_on == (dt.date(2026, 12, 25), dt.date(2027, 1, 7))

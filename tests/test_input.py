@@ -11,6 +11,7 @@ from support import SAMPLES, refused
 
 import yacht_sim as ys
 from yacht_sim.base import dates
+from yacht_sim.base.files import decode
 from yacht_sim.base.numbers import whole
 from yacht_sim.base.wording import odds, percent
 
@@ -41,6 +42,20 @@ SAVINGS = {
 def test_a_file_reads_the_same_however_it_was_saved(name, saving):
     Path(name).write_bytes(SAVINGS[saving]((SAMPLES / name).read_text()))
     assert READERS[name](name) == READERS[name](SAMPLES / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Règles de Zoë", "cp1252"), ("우리 집", "cp949"), ("똠방", "cp949"), ("⚅⚀⚀ → 🎲", "utf-8")],
+)
+def test_a_short_file_in_a_windows_code_page_keeps_its_text(name, encoding):
+    Path("rules.toml").write_bytes(f'name = "{name}"'.encode(encoding))
+    assert ys.load_rules("rules.toml").name == name
+
+
+@pytest.mark.parametrize("text", ["61166\xa0relic\xa03\n", "61166 ×3\n1", "61166 keep 6––66 ..."])
+def test_a_few_western_bytes_are_not_taken_for_another_script(text):
+    assert decode(text.encode("cp1252")) == text
 
 
 @pytest.mark.parametrize("name", ["rules.toml", "source.toml", "run.txt"])

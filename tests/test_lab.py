@@ -43,7 +43,7 @@ def test_a_card_follows_its_objective_and_size():
 
 
 def test_a_game_that_cannot_be_won_has_no_card_for_winning():
-    with refused("no policy can win"):
+    with refused("no policy has any chance of winning"):
         ys.strategy_card(ys.Rules([99]))
 
 

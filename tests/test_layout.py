@@ -1,5 +1,6 @@
 import ast
 import inspect
+import re
 
 import pytest
 from support import ROOT, python
@@ -46,6 +47,20 @@ def test_planner_and_calibration_stand_on_sources_alone():
             name.split(".")[2] for name in imported(path) if name.startswith("yacht_sim.daily")
         }
         assert parts <= {path.parent.name, "sources"}, path
+
+
+def test_no_module_reads_anothers_underscored_names():
+    for path in PACKAGE.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        for node in nodes:
+            if isinstance(getattr(node, "ctx", None), ast.Store):
+                own.add(getattr(node, "id", None) or getattr(node, "attr", None))
+        read = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - own
+        for node in nodes:
+            if isinstance(node, ast.ImportFrom):
+                read |= {*node.module.split("."), *(alias.name for alias in node.names)}
+        assert not {name for name in read - {"_replace", "_make"} if re.match("_[^_]", name)}, path
 
 
 def test_nothing_can_contact_the_site():

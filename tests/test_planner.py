@@ -108,7 +108,7 @@ def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
     run_map = map_run(rules)
     bonus = np.array([0, 0, 0, 0, 0, 0, 0, 100, 0])
     changed = dataclasses.replace(run_map, gains=run_map.gains + bonus)
-    monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda rules: changed)
+    monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda *_: changed)
     [day] = ys.load_source("default").days(dt.date(2026, 12, 25), rules)
     assert best_line(day).total == 100 + rules.scores["one_pair"]
 

@@ -57,8 +57,8 @@ from .strategy.exact import evaluate as evaluate
 from .strategy.policies import POLICIES as POLICIES
 from .strategy.policies import load_policy as load_policy
 from .strategy.policies import tabulate as tabulate
-from .strategy.solver import Option as Option
-from .strategy.solver import Solution as Solution
-from .strategy.solver import solve as solve
+from .strategy.solution import Option as Option
+from .strategy.solution import Solution as Solution
+from .strategy.solution import solve as solve
 from .strategy.table import Table as Table
 from .strategy.tabulation import depends_on as depends_on

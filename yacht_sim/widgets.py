@@ -5,11 +5,12 @@ from typing import Any
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
-from yacht_sim.coach.advice import advise
+from yacht_sim.coach.advice import advice_html, advise
 from yacht_sim.game.dice import GLYPHS, GOLD, DiceLike, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.strategy.objectives import OBJECTIVES
 
 __all__ = ["advisor"]
 
@@ -25,7 +26,7 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
     def refresh(_change: object = None) -> None:
         try:
             advice = advise(faces, rules, **{name: field.value for name, field in fields.items()})
-            answer.value, kept = advice._repr_html_(), advice.best.positions
+            answer.value, kept = advice_html(advice), advice.best.positions
         except YachtError as error:
             answer.value, kept = f"<p><b>Cannot advise:</b> {escape(str(error))}</p>", ()
         for position, (button, face) in enumerate(zip(buttons, faces, strict=True), 1):
@@ -52,7 +53,7 @@ def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
     look = {"layout": {"width": "170px"}}
     ranges = {
         "stage": (1, 1, rules.stages),
-        "score": (0, 0, max(rules.targets) - 1),
+        "score": (0, 0, MAX_SCORE),
         "multiplier": (1, 1, MAX_SCORE),
         "plays_left": (rules.plays, 1, rules.plays),
         "rerolls_left": (rules.rerolls, 0, rules.rerolls),
@@ -63,5 +64,5 @@ def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
         )
         for name, bounds in ranges.items()
     }
-    objective = widgets.Dropdown(options=("win", "score"), description="Play to", **look)
+    objective = widgets.Dropdown(options=tuple(OBJECTIVES), description="Play to", **look)
     return fields | {"objective": objective}

@@ -8,6 +8,10 @@ class YachtError(ValueError):
     """Input that cannot be used."""
 
 
+class MisfitError(YachtError):
+    """A move that these rules forbid, though other settings might allow it."""
+
+
 class PolicyError(YachtError):
     """A policy raised, or made a keep that the dice do not allow."""
 

@@ -41,3 +41,11 @@ def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]
             raise YachtError(f"the {what} '{name}' is given twice. Keep one.")
         respelt[name] = value
     return respelt
+
+
+def switch(value: object, what: str) -> bool:
+    """On or off, from a bool or from a word such as `true` or `no`."""
+    on, off = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+    if str(value).strip().lower() not in on + off:
+        raise YachtError(f"{what} must be true or false, not {value!r}.")
+    return str(value).strip().lower() in on

@@ -25,16 +25,16 @@ def odds(chance: float) -> str:
     return f"1 in {one_in:,.0f}"
 
 
-def percent(chance: float, against: float | None = None) -> str:
+def percent(chance: float, against: float | None = None, sign: str = "%") -> str:
     """A percentage that never rounds to a certainty. `against` is the exact `1 - chance`."""
     if math.isnan(chance):
         return "-"
     against = 1 - chance if against is None else against
     if against <= 0 or chance <= 0:
-        return "100%" if chance > 0 else "0%"
+        return f"{100 * bool(chance > 0)}{sign}"
     if against < 1e-4:
-        return ">99.99%"
-    return "<0.01%" if chance < 1e-4 else f"{chance:.2%}"
+        return f">99.99{sign}"
+    return f"<0.01{sign}" if chance < 1e-4 else f"{100 * chance:.2f}{sign}"
 
 
 def figure(value: float) -> str:

@@ -124,12 +124,12 @@ def review(
 
 
 def _show_review(found: "ys.Review") -> None:
-    from yacht_sim.coach.advice import cost_text
     from yacht_sim.coach.review import verdict
     from yacht_sim.game.engine import outcome
     from yacht_sim.game.keeps import keep_text
+    from yacht_sim.strategy.objectives import read_objective
 
-    run = found.record.run
+    run, objective = found.record.run, read_objective(found.objective)
     output.heading(f"A run under {run.rules.name}: {outcome(run)}")
     rows = [
         (
@@ -137,7 +137,7 @@ def _show_review(found: "ys.Review") -> None:
             joined(decision.dice),
             keep_text(decision.kept),
             keep_text(decision.best) if decision.cost else "the same",
-            cost_text(decision.cost, found.objective) if decision.cost else "",
+            objective.cost_text(decision.cost) if decision.cost else "",
         )
         for decision in found.decisions
     ]

@@ -38,35 +38,37 @@ def explain(
 
 
 def _show_explanation(frame: Any, listed: int) -> None:
-    from yacht_sim.coach.advice import cost_text
+    from yacht_sim.strategy.objectives import read_objective
 
     facts, rest = frame.attrs, frame.iloc[listed:]
-    who, objective = f"{facts['policy']} under {facts['rules_name']}", facts["objective"]
+    who, objective = (
+        f"{facts['policy']} under {facts['rules_name']}",
+        read_objective(facts["objective"]),
+    )
     if frame.empty:
-        output.heading(f"{who} makes no costly decision: it is optimal for {objective}.")
+        output.heading(f"{who} makes no costly decision: it is optimal for {objective.name}.")
         return
-    unit = "its chance of winning" if objective == "win" else "mean score"
-    gap = cost_text(facts["gap"], objective)
-    output.heading(f"{who} gives up {gap} in {unit}")
+    gap = objective.cost_text(facts["gap"])
+    output.heading(f"{who} gives up {gap} in its {objective.unit}")
     rows = [
         (
             f"{row.hand}\n{row.when}",
             f"{row.kept}\nbetter: {row.best}",
             f"{row.per_run:.3g}",
-            cost_text(row.cost, objective),
+            objective.cost_text(row.cost),
             f"{row.share:.1%}",
         )
         for row in frame.iloc[:listed].itertuples()
     ]
     if len(rest):
-        cost, share = cost_text(rest["cost"].sum(), objective), f"{rest['share'].sum():.1%}"
+        cost, share = objective.cost_text(rest["cost"].sum()), f"{rest['share'].sum():.1%}"
         rows.append(
             (plural(len(rest), "other kind"), "", f"{rest['per_run'].sum():.3g}", cost, share)
         )
     output.table(("Showing", "It chooses to", "Times\na run", "Cost", "Share"), rows, "<<>>>")
     output.paragraphs(
         [
-            "The hand showing is 'enough' if it would clear the stage, and otherwise 'short'.",
+            "The hand showing is 'enough' if it would reach the target, and otherwise 'short'.",
             f"The costliest of the first kind: {frame['example'].iloc[0]}.",
         ]
     )

@@ -8,7 +8,6 @@ from typing import Annotated
 from rich.text import Text
 
 import yacht_sim as ys
-from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import plain
 from yacht_sim.base.names import choose
@@ -17,7 +16,7 @@ from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.advice import show_advice
 from yacht_sim.cli.foresight import Foresight
-from yacht_sim.cli.runs import run_json, standing
+from yacht_sim.cli.runs import run_json
 from yacht_sim.game.hands import HAND_NAMES
 
 _HELP = (
@@ -67,14 +66,14 @@ def play(
       yacht-sim play --follow --record today.txt
       yacht-sim play --follow --foresight --source site.toml
     """
-    from yacht_sim.coach.session import read_game_seed
+    from yacht_sim.coach.session import read_game_seed, record_name
+    from yacht_sim.strategy.objectives import read_objective
     from yacht_sim.strategy.results import stamp
-    from yacht_sim.strategy.solver import read_objective
 
-    objective = read_objective(objective)
+    read_objective(objective)
+    number = None if seed is None else read_game_seed(seed)
     if record is None:
-        seed = None if seed is None else str(read_game_seed(seed))
-        record = _record_name(f"seed-{seed}" if seed else str(to_date(date, tz)), rules, follow)
+        seed, record = seed and str(number), record_name(date, rules, number, follow, tz)
     game = ys.play(
         date,
         rules,
@@ -92,12 +91,6 @@ def play(
         _Sitting(game, objective, foresight).play(record, again)
     if json:
         output.print_json(stamp(game.run.rules, seed=game.record.seed) | run_json(game.run))
-
-
-def _record_name(dice: str, rules: str | None, follow: bool) -> str:
-    reading = ys.load_rules(rules).name
-    parts = [dice, "custom" if " " in reading else reading, *["follow"] * follow]
-    return f"yacht-run-{'-'.join(part for part in parts if part != 'guide')}.txt"
 
 
 class _Sitting:
@@ -137,11 +130,12 @@ class _Sitting:
         output.say("For another game, name a new --record file or use --seed random.")
 
     def _show(self, before: "ys.Run | None") -> None:
+        from yacht_sim.game.run_words import gain_text, standing
         from yacht_sim.game.state import circumstances
 
         run = self.game.run
         for play in run.plays[len(before.plays) :] if before else ():
-            gain = f"{play.points} x {play.multiplier:,} = {play.gain:,}"
+            gain = f"{gain_text(play)} = {play.gain + play.bonus:,}"
             result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
             output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
         if self.foresight and not run.finished:

@@ -1,6 +1,7 @@
 """Commands that measure policies."""
 
 import math
+from itertools import repeat
 from typing import Annotated, Any
 
 import yacht_sim as ys
@@ -136,9 +137,11 @@ def survival(
 
 
 def _show_each_policy(frame: Any) -> None:
+    from yacht_sim.lab.comparison import best_known
+
     output.heading(f"Survival under {frame.attrs['rules_name']}; {_effort(frame.attrs)}\n")
     for policy, stages in frame.groupby("policy", sort=False):
-        score = stages["mean_score"].fillna(stages["sim_mean_score"]).iloc[0]
+        score = best_known(stages)["mean_score"].iloc[0]
         output.heading(f"{policy}: mean score {figure(score)}")
         rows = [
             (
@@ -159,30 +162,22 @@ def _span(low: float, high: float) -> str:
 
 
 def _show_all_policies(frame: Any) -> None:
-    names = ("survival", "lost_at_stage", "mean_score")
-    known = frame.assign(**{name: frame[name].fillna(frame[f"sim_{name}"]) for name in names})
-    known["loss"] = known.groupby("policy")["lost_at_stage"].cumsum()
-    known["policy"] += frame["survival"].isna().map({True: " (simulated)", False: ""})
+    from yacht_sim.lab.comparison import best_known, worst_stages
+
+    known = best_known(frame)
     output.heading(f"Runs that clear each stage under {frame.attrs['rules_name']}, %")
     for _, block in known.groupby((known["stage"] - 1) // _STAGES_A_TABLE):
         rows = [
-            (policy, *(percent(*pair)[:-1] for pair in stages[["survival", "loss"]].to_numpy()))
+            (policy, *map(percent, stages["survival"], stages["lost_so_far"], repeat("")))
             for policy, stages in block.groupby("policy", sort=False)
         ]
         output.table(("Policy", *map(str, block["stage"].unique())), rows, tight=True)
     output.heading("Where they are lost")
-    rows = [
-        (
-            policy,
-            odds(stages["loss"].iloc[-1]),
-            worst["stage"] if worst["lost_at_stage"] else "-",
-            odds(worst["lost_at_stage"]),
-            figure(worst["mean_score"]),
-        )
-        for policy, stages in known.groupby("policy", sort=False)
-        for worst in [stages.loc[stages["lost_at_stage"].idxmax()]]
+    summaries = [
+        (policy, odds(loss), stage if lost else "-", odds(lost), figure(score))
+        for policy, loss, stage, lost, score in worst_stages(known).itertuples(index=False)
     ]
-    output.table(("Policy", "Loses", "Worst\nstage", "Lost there", "Mean\nscore"), rows)
+    output.table(("Policy", "Loses", "Worst\nstage", "Lost there", "Mean\nscore"), summaries)
 
 
 def evaluate(
@@ -267,8 +262,10 @@ def simulate(
 
 
 def _show_result(result: "ys.Exact | ys.Sample") -> None:
-    output.heading(result._headline())
-    output.table(*result._stage_table())
+    from yacht_sim.strategy.results import STAGE_HEADINGS, headline, stage_rows
+
+    output.heading(headline(result))
+    output.table(STAGE_HEADINGS, stage_rows(result))
 
 
 def _result_json(result: "ys.Exact | ys.Sample") -> dict[str, Any]:

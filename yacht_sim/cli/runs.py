@@ -12,7 +12,7 @@ from yacht_sim.game.hands import HAND_NAMES
 
 if TYPE_CHECKING:
     from yacht_sim.game.dice import Dice, Positions
-    from yacht_sim.game.engine import Play, Run
+    from yacht_sim.game.engine import Run
 
 TRUST_STYLES = {"guess": "yellow", "stated": "", "disputed": "yellow", "calibrated": "green"}
 
@@ -37,15 +37,9 @@ def run_json(run: Run) -> dict[str, Any]:
     }
 
 
-def standing(run: Run, play: Play) -> str:
-    """Where a play leaves its stage."""
-    if play.cleared:
-        return f"cleared, x{play.relic}" if play.relic else "cleared"
-    lost = "lost, " * (play.number == run.rules.plays)
-    return f"{lost}{play.score:,} of {run.rules.targets[play.stage - 1]:,}"
-
-
 def _rows(run: Run) -> Iterator[tuple[object, ...]]:
+    from yacht_sim.game.run_words import gain_text, standing
+
     for play in run.plays:
         name = f"{play.stage}.{play.number}"
         yield from _rerolls(name, play.rolls, play.keeps)
@@ -53,7 +47,7 @@ def _rows(run: Run) -> Iterator[tuple[object, ...]]:
             "" if play.keeps else name,
             output.dice_text(play.rolls[-1]),
             f"confirm {HAND_NAMES[play.hand]}",
-            f"{play.points} x {play.multiplier:,}",
+            gain_text(play),
             f"{play.total:,}",
             standing(run, play),
         )

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import figure, joined, odds, percent
-from yacht_sim.game.dice import Dice, DiceLike, draw_dice, positions_of, read_roll
+from yacht_sim.game.dice import Dice, DiceLike, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, circumstances, make_state
+from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.solver import OPTIMAL_NAMES, Option, read_objective, solved
+from yacht_sim.strategy.solution import Option, rank_keeps
+from yacht_sim.strategy.solver import solved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,25 +51,13 @@ class Advice:
             for option in self.options
         ]
         facts = {"dice": list(self.dice), "situation": circumstances(self.state)}
-        return tidy(rows, self.state.rules, policy=OPTIMAL_NAMES[self.objective], **facts)
+        return tidy(rows, self.state.rules, policy=read_objective(self.objective).policy, **facts)
 
     def __repr__(self) -> str:
         return f"<with {joined(self.dice)}: {instruction(self.best)}>"
 
     def _repr_html_(self) -> str:
-        rows = [
-            (
-                rank_text(self, option),
-                draw_dice(self.dice, option.positions),
-                *figures(self, option),
-            )
-            for option in self.options
-        ]
-        title = f"Best: {instruction(self.best)}"
-        header = ("Rank", "Keep the gold dice", *OPTION_HEADINGS)
-        return html.table(
-            title, header, rows, likely_hands(self.best), key_to_figures(self), setting(self)
-        )
+        return advice_html(self)
 
 
 def advise(
@@ -99,16 +89,16 @@ def advise(
     return advise_state(shown, state, banked, read_objective(objective))
 
 
-def advise_state(shown: Dice, state: State, total: int, objective: str) -> Advice:
+def advise_state(shown: Dice, state: State, total: int, objective: Objective) -> Advice:
     options = [
         replace(
             option,
             positions=positions_of(option.keep, shown),
             mean_score=option.mean_score + (total - state.score),
         )
-        for option in solved(state.rules, objective).options(state)
+        for option in rank_keeps(solved(state.rules, objective), state)
     ]
-    return Advice(shown, state, total, objective, tuple(options))
+    return Advice(shown, state, total, objective.name, tuple(options))
 
 
 def instruction(option: Option) -> str:
@@ -123,7 +113,7 @@ def setting(advice: Advice) -> str:
 
 
 def key_to_figures(advice: Advice) -> str:
-    unit = "chance of winning" if advice.objective == "win" else "mean score"
+    unit = read_objective(advice.objective).unit
     return (
         f"Cost is the {unit} given up against the best keep; = marks a tie. "
         f"Mean score is the final one, from a total so far of {advice.total:,}."
@@ -135,16 +125,10 @@ def rank_text(advice: Advice, option: Option) -> str:
     return f"{option.rank}{'=' * tied}"
 
 
-def cost_text(cost: float, objective: str) -> str:
-    if objective == "win":
-        return percent(cost) if cost >= 1e-4 else odds(cost)
-    return figure(cost) if cost >= 0.005 else f"{cost:.1e}"
-
-
 def figures(advice: Advice, option: Option) -> tuple[str, str, str, str]:
     """The cells under `OPTION_HEADINGS`."""
     level = "best" if option is advice.best else "tie" if option.rank == 1 else "0"
-    cost = cost_text(option.cost, advice.objective) if option.cost else level
+    cost = read_objective(advice.objective).cost_text(option.cost) if option.cost else level
     return (
         odds(option.stage_loss),
         percent(option.win, option.loss),
@@ -157,3 +141,19 @@ def likely_hands(option: Option) -> str:
     ranked = sorted(option.hands.items(), key=lambda item: -item[1])
     shown = [f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= 0.005]
     return f"The best keep ends on: {', '.join(shown)}."
+
+
+def advice_html(advice: Advice) -> str:
+    rows = [
+        (
+            rank_text(advice, option),
+            dice_html(advice.dice, option.positions),
+            *figures(advice, option),
+        )
+        for option in advice.options
+    ]
+    title = f"Best: {instruction(advice.best)}"
+    header = ("Rank", "Keep the gold dice", *OPTION_HEADINGS)
+    return html.table(
+        title, header, rows, likely_hands(advice.best), key_to_figures(advice), setting(advice)
+    )

@@ -8,23 +8,25 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import figure, joined, percent
-from yacht_sim.coach.advice import cost_text
+from yacht_sim.base.wording import joined
 from yacht_sim.daily.planner.plan import Plan, plan_from
 from yacht_sim.daily.sources.loading import SourceLike, dealt_source, load_knowledge
 from yacht_sim.daily.sources.resuming import days_that_deal
 from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
-from yacht_sim.game.dice import Dice, Faces, draw_dice, faces_at, positions_of
+from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace
+from yacht_sim.game.hands import HANDS
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.game.record import Record, RecordLike, load_record
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.strategy.exact import evaluate
-from yacht_sim.strategy.outlook import Ahead
+from yacht_sim.strategy.flow import flow_of
+from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.plays import keep_values
 from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.solver import Solution, read_objective, solved
+from yacht_sim.strategy.scores import score_spread
+from yacht_sim.strategy.solution import rank_keeps
+from yacht_sim.strategy.solver import BestPlay, solved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,9 +77,12 @@ class Review:
         rows = [
             (
                 f"{decision.stage}.{decision.play}",
-                draw_dice(decision.dice, positions_of(decision.kept, decision.dice)),
+                dice_html(decision.dice, positions_of(decision.kept, decision.dice)),
                 *(
-                    (keep_text(decision.best), cost_text(decision.cost, self.objective))
+                    (
+                        keep_text(decision.best),
+                        read_objective(self.objective).cost_text(decision.cost),
+                    )
                     if decision.cost
                     else ("", "")
                 ),
@@ -97,10 +102,11 @@ def review(
     source: SourceLike = None,
 ) -> Review:
     """Judge each decision by what could be known then. `source` serves only `foresight`."""
-    record, objective = load_record(record, rules), read_objective(objective)
-    run, best = record.run, solved(record.run.rules, objective)
+    record, aim = load_record(record, rules), read_objective(objective)
+    run, best = record.run, solved(record.run.rules, aim)
     steps = list(retrace(run))
-    worths = [_worth(point, best) for point in (*(point for point, _ in steps), run)]
+    points = [point for point, _ in steps]
+    worths = [*(_worth(point, best) for point in points), _worth(run, best, *points[-1:])]
     decisions, luck = [], []
     for (point, step), before, after in zip(steps, worths, worths[1:], strict=False):
         if point.awaits is Awaits.DECISION:
@@ -109,7 +115,7 @@ def review(
             luck.append(after - before)
     return Review(
         record,
-        objective,
+        aim.name,
         tuple(decisions),
         result=worths[-1],
         expectation=worths[0],
@@ -126,16 +132,14 @@ def review_figures(found: Review) -> dict[str, object]:
 
 
 def verdict(found: Review) -> str:
-    def amount(value: float) -> str:
-        if found.objective == "score":
-            return figure(abs(value))
-        return f"{abs(value):.1e}" if 0 < abs(value) < 1e-4 else percent(abs(value))
-
-    luck, mistakes = amount(found.luck), amount(found.mistakes)
+    objective = read_objective(found.objective)
+    result, expectation, luck, mistakes = (
+        objective.amount_text(abs(value))
+        for value in (found.result, found.expectation, found.luck, found.mistakes)
+    )
     text = (
-        f"{'Score' if found.objective == 'score' else 'Chance of winning'}"
-        f"{'' if found.record.run.finished else ' in prospect'} {amount(found.result)} = "
-        f"expectation {amount(found.expectation)} {'-' if found.luck < 0 else '+'} luck {luck} "
+        f"{objective.result_name}{'' if found.record.run.finished else ' in prospect'} {result} = "
+        f"expectation {expectation} {'-' if found.luck < 0 else '+'} luck {luck} "
         f"- mistakes {mistakes}."
     )
     if found.percentile is None:
@@ -143,40 +147,40 @@ def verdict(found: Review) -> str:
     return f"{text} The score is at percentile {found.percentile:.1f} of fair best play."
 
 
-def _judge(point: Run, kept: Faces, best: Solution) -> Decision:
+def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
     state = point.state
-    options = best.options(state)
+    options = rank_keeps(best, state)
     cost = next(option.cost for option in options if option.keep == kept)
     number = point.rules.plays - state.plays_left + 1
     better = options[0].keep if cost else kept
     return Decision(state.stage, number, state.rerolls_left, point.rolls[-1], kept, better, cost)
 
 
-def _worth(point: Run, best: Solution) -> float:
-    """What best play can expect from `point`: the final score, or the chance of winning."""
-    for_score = best.objective == "score"
-    if point.finished:
-        return float(point.total if for_score else point.won)
+def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:
+    """What best play can expect from `point`, which follows `before`, in the objective's terms."""
     if point.awaits is Awaits.RELIC:
         chances = point.rules.relics.chances(point.situation.relics)
         return sum(chance * _worth(point.take(relic), best) for relic, chance in chances.items())
+    playbook, start = best.playbook, before if point.finished and before else point
+    at = playbook.map.index[start.situation]
+    payoffs = best.objective.worth(best.outlook.after(at), start.total)
+    if point.finished:
+        return float(payoffs[HANDS.index(point.plays[-1].hand)])
     if point.awaits is Awaits.DECISION:
-        keep, row = best(point.state), point.state.rerolls_left - 1
+        keep, row = best.keep(point.state), point.state.rerolls_left - 1
     else:
         keep = faces_at(point.keeps[-1], point.rolls[-1]) if point.keeps else ()
         row = point.rules.rerolls - len(point.keeps)
-    at = best._map.index[point.situation]
-    payoffs = best._outlook.after(slice(at, at + 1))[..., Ahead.SCORE if for_score else Ahead.WIN]
-    values = keep_values(best._keeps[at : at + 1], payoffs, best._map.hand_of_roll)
-    return float(values[0, row, KEEP_INDEX[keep]]) + point.total * for_score
+    values = keep_values(playbook.keeps([at]), payoffs[None], playbook.map.hand_of_roll)
+    return float(values[0, row, KEEP_INDEX[keep]])
 
 
-def _percentile(run: Run, best: Solution) -> float | None:
+def _percentile(run: Run, best: BestPlay) -> float | None:
     """The share of fair best runs that score less, with half of those that score the same."""
     if not run.finished:
         return None
     try:
-        scores, chances = evaluate(best, run.rules)._spread
+        scores, chances = score_spread(flow_of(best.playbook.map, best.playbook.hands()))
     except YachtError:
         return None
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from yacht_sim.base.dates import DateLike, to_date
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
 from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
@@ -25,13 +25,19 @@ from yacht_sim.daily.sources.resuming import days_that_deal
 from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
 from yacht_sim.daily.sources.trust import caveats
 from yacht_sim.game.dice import DiceLike, read_faces
-from yacht_sim.game.engine import Awaits, Run, deal, new_run, retrace
+from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
 from yacht_sim.game.record import MAX_SEED, Record, read_record
+from yacht_sim.game.rules import preset_of
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.strategy.solver import read_objective
+from yacht_sim.game.run_html import run_html
+from yacht_sim.strategy.objectives import read_objective
 
 _NO_FILE = "python.py:source"  # stands in a record for a source that was given as an object
+_OTHER_READINGS = (
+    "If the stage went on, the game fits use_all_plays; if no relic came, relics.slots; and if "
+    "another did, relics.multipliers."
+)
 
 
 class Game:
@@ -94,7 +100,7 @@ class Game:
 
     def keep(self, faces: DiceLike) -> None:
         """Keep these faces, or the places marked as in `6--66`, and throw the rest."""
-        self.run._expect(Awaits.DECISION)
+        expect(self.run, Awaits.DECISION)
         typed = faces if isinstance(faces, str) else joined(read_faces(faces), "")
         self._move_to(keep_typed(self.run, typed))
 
@@ -103,12 +109,15 @@ class Game:
 
     def roll(self, dice: DiceLike) -> None:
         """Say what the real game rolled: all five dice, or just those thrown."""
-        self.run._expect(Awaits.DICE)
+        expect(self.run, Awaits.DICE)
         self._move_to(roll_typed(self.run, read_faces(dice)))
 
     def take(self, relic: int | str) -> None:
         """Say which relic the real game gave."""
-        self._move_to(take_typed(self.run, str(relic)))
+        try:
+            self._move_to(take_typed(self.run, str(relic)))
+        except MisfitError as error:
+            raise MisfitError(f"{error} {_OTHER_READINGS}") from None
 
     def undo(self) -> None:
         """Take back the last thing that the player entered."""
@@ -141,7 +150,7 @@ class Game:
         return repr(self.run)
 
     def _repr_html_(self) -> str:
-        return self.run._repr_html_()
+        return run_html(self.run)
 
 
 def play(
@@ -209,6 +218,15 @@ def _lookout(
     known = load_knowledge(source)
     lookout = Lookout(to_date(record.date, tz), None if known.guess else known, read_page(page))
     return lambda run: (lookout.plan(run), lookout.slips)
+
+
+def record_name(
+    date: DateLike, rules: RulesLike, seed: int | None, follow: bool, tz: str | None
+) -> str:
+    """Where a game is saved unless the player says, so that the same command resumes it."""
+    dice = str(to_date(date, tz)) if seed is None else f"seed-{seed}"
+    parts = [dice, preset_of(load_rules(rules)) or "custom", *["follow"] * follow]
+    return f"yacht-run-{'-'.join(part for part in parts if part != 'guide')}.txt"
 
 
 def read_game_seed(seed: Count) -> int:

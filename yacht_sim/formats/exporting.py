@@ -39,10 +39,12 @@ def export(result: Any, path: PathLike) -> None:
 
 def export_rows(sample: Sample, path: PathLike) -> None:
     """Stream one row for each run of a simulation to a file, in flat memory. Parquet is fastest."""
+    from yacht_sim.simulation.sample import Sample, row_frames
+
     check_export(path)
-    if not hasattr(sample, "_row_frames"):
+    if not isinstance(sample, Sample):
         raise YachtError("only a simulation has rows. Pass the result of simulate().")
-    parts = sample._row_frames(_ROWS_AT_A_TIME)
+    parts = row_frames(sample, _ROWS_AT_A_TIME)
     first = next(parts)
     _write(path, describe(first, sample.runs, []), chain([first], parts))
 

@@ -28,7 +28,7 @@ class Dice(tuple[int, ...]):
     __slots__ = ()
 
     def _repr_html_(self) -> str:
-        return draw_dice(self)
+        return dice_html(self)
 
 
 def read_faces(dice: DiceLike) -> Dice:
@@ -71,7 +71,7 @@ def faces_at(positions: Positions, dice: Faces) -> Faces:
     return tuple(sorted(dice[position - 1] for position in positions))
 
 
-def draw_dice(dice: Faces, kept: Positions = ()) -> Html:
+def dice_html(dice: Faces, kept: Positions = ()) -> Html:
     """A row of dice, with the kept ones in gold.
 
     They are glyphs because Jupyter strips drawings from a notebook that it has not run itself.

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from yacht_sim.base import html
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.wording import joined, plural
-from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, draw_dice, positions_of
-from yacht_sim.game.hands import HAND_NAMES
+from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, positions_of
+from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import Policy, Situation, State, ask, opening
+from yacht_sim.game.state import Policy, State, ask
+from yacht_sim.game.transition import Situation, next_stage, opening, score_hand, take_relic
 
 
 class Awaits(enum.Enum):
@@ -42,6 +42,7 @@ class Play:
     total: int
     cleared: bool
     relic: int | None = None
+    bonus: int = 0  # in the total, but not in the gain or the score
 
 
 class Dealer(Protocol):
@@ -94,13 +95,13 @@ class Run:
 
     @property
     def state(self) -> State:
-        self._expect(Awaits.DECISION)
+        expect(self, Awaits.DECISION)
         rerolls_left = self.rules.rerolls - len(self.keeps)
         return State(Dice(sorted(self.rolls[-1])), rerolls_left, *self.situation, self.rules)
 
     def roll(self, faces: Faces) -> Run:
         """Land the thrown dice on `faces`, left to right. The last roll confirms itself."""
-        self._expect(Awaits.DICE)
+        expect(self, Awaits.DICE)
         dice = list(self.rolls[-1] if self.rolls else faces)
         for position, face in zip(self.thrown, faces, strict=True):
             dice[position - 1] = face
@@ -110,60 +111,57 @@ class Run:
 
     def keep(self, positions: Positions) -> Run:
         """Keep these positions and throw the rest. Keeping all five confirms."""
-        self._expect(Awaits.DECISION)
+        expect(self, Awaits.DECISION)
         if len(positions) == 5:
             return self.confirm()
         keeps = (*self.keeps, positions)
         return Run(self.rules, self.situation, Awaits.DICE, self.plays, self.rolls, keeps)
 
     def confirm(self) -> Run:
-        self._expect(Awaits.DECISION)
-        rules = self.rules
-        stage, plays_left, score, multiplier, held = self.situation
+        expect(self, Awaits.DECISION)
+        rules, at = self.rules, self.situation
         hand, points = rules.score(self.rolls[-1])
-        gain = points * multiplier
-        score += gain
-        cleared = score >= rules.targets[stage - 1]
-        number = rules.plays - plays_left + 1
-        scoring = hand, points, multiplier, gain, score, self.total + gain, cleared
-        plays = (*self.plays, Play(stage, number, self.rolls, self.keeps, *scoring))
-        if cleared and stage < rules.stages:
-            awaits = Awaits.RELIC if rules.relics.on_offer(held) else Awaits.DICE
-            return Run(rules, Situation(stage + 1, rules.plays, 0, multiplier, held), awaits, plays)
-        awaits = Awaits.NOTHING if cleared or plays_left == 1 else Awaits.DICE
-        return Run(rules, Situation(stage, plays_left - 1, score, multiplier, held), awaits, plays)
+        step = score_hand(
+            rules, at.stage, at.plays_left, at.score, at.multiplier, HANDS.index(hand)
+        )
+        number, total = rules.plays - at.plays_left + 1, self.total + step.gain + step.bonus
+        scoring = hand, points, at.multiplier, step.gain, step.score, total, step.cleared
+        play = Play(at.stage, number, self.rolls, self.keeps, *scoring, bonus=step.bonus)
+        if step.cleared and at.stage < rules.stages:
+            awaits = Awaits.RELIC if rules.relics.on_offer(at.relics) else Awaits.DICE
+            return Run(rules, next_stage(rules, at), awaits, (*self.plays, play))
+        awaits = Awaits.NOTHING if step.cleared or step.lost else Awaits.DICE
+        after = at._replace(plays_left=step.plays_left, score=step.score)
+        return Run(rules, after, awaits, (*self.plays, play))
 
     def take(self, relic: int) -> Run:
-        self._expect(Awaits.RELIC)
-        stage, plays_left, score, multiplier, held = self.situation
-        check_on_offer(self.rules, held, relic)
-        after = Situation(stage, plays_left, score, multiplier * relic, with_relic(held, relic))
+        expect(self, Awaits.RELIC)
+        check_on_offer(self.rules, self.situation.relics, relic)
         plays = (*self.plays[:-1], replace(self.plays[-1], relic=relic))
-        return Run(self.rules, after, Awaits.DICE, plays)
-
-    def _expect(self, step: Awaits) -> None:
-        if self.awaits is not step:
-            raise YachtError(f"{step.value} cannot come here; the game awaits {self.awaits.value}.")
+        return Run(self.rules, take_relic(self.situation, relic), Awaits.DICE, plays)
 
     def __repr__(self) -> str:
         return f"<run under {self.rules.name}: {outcome(self)}>"
 
     def _repr_html_(self) -> str:
-        return draw_run(self, f"A run under {self.rules.name}: {outcome(self)}")
+        from yacht_sim.game.run_html import run_html
+
+        return run_html(self)
 
 
 def new_run(rules: Rules) -> Run:
     return Run(rules, opening(rules))
 
 
-def with_relic(held: tuple[int, ...], relic: int) -> tuple[int, ...]:
-    return tuple(sorted((*held, relic)))
+def expect(run: Run, step: Awaits) -> None:
+    if run.awaits is not step:
+        raise YachtError(f"{step.value} cannot come here; the game awaits {run.awaits.value}.")
 
 
 def check_on_offer(rules: Rules, held: tuple[int, ...], relic: int) -> None:
     offer = [candidate for candidate, _ in rules.relics.on_offer(held)]
     if relic not in offer:
-        raise YachtError(
+        raise MisfitError(
             f"the rules '{rules.name}' cannot deal x{relic} as relic {len(held) + 1}, only "
             f"x{joined(offer, ' or x')}. Check the relic, or choose rules that deal it."
         )
@@ -218,25 +216,3 @@ def thrown_dice(run: Run) -> Faces:
 def outcome(run: Run) -> str:
     cleared = f"{run.stages_cleared} of {plural(run.rules.stages, 'stage')} cleared"
     return f"{cleared}{'' if run.finished else ' so far'}, total {run.total:,}"
-
-
-def draw_run(run: Run, title: str, *notes: str) -> html.Html:
-    def rolls(shown: tuple[Dice, ...], keeps: tuple[Positions, ...]) -> html.Html:
-        drawn = [draw_dice(dice, kept) for dice, kept in zip(shown, (*keeps, ()), strict=False)]
-        return html.Html(" &rarr; ".join(drawn))
-
-    rows: list[tuple[object, ...]] = [
-        (
-            f"{play.stage}.{play.number}",
-            rolls(play.rolls, play.keeps),
-            HAND_NAMES[play.hand],
-            f"{play.points} × {play.multiplier:,}",
-            f"{play.total:,}",
-            f"×{play.relic}" if play.relic else "",
-        )
-        for play in run.plays
-    ]
-    if run.rolls:
-        rows.append(("", rolls(run.rolls, run.keeps), "", "", "", ""))
-    header = ("Play", "Dice (keep the gold ones)", "Hand", "Points", "Total", "Relic")
-    return html.table(title, header, rows, *notes)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.names import choose
 from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import (
@@ -72,12 +72,12 @@ def reroll_positions(kept: Faces, dice: Faces, after: Faces | None) -> Positions
     return positions_of(kept, dice)
 
 
-def play_line(run: Run, line: str) -> Run:
+def play_typed(run: Run, line: str) -> Run:
     """Play one line of a record."""
     steps, played = _steps(line), len(run.plays)
     for index, (word, typed) in enumerate(steps):
         if run.finished and word != "confirm":
-            raise YachtError("the run is already over here. Check the plays and relics above.")
+            raise MisfitError("the run is already over here. Check the plays and relics above.")
         if word == "relic":
             run = run.confirm() if run.awaits is Awaits.DECISION else run
             run = take_typed(run, typed)
@@ -86,7 +86,7 @@ def play_line(run: Run, line: str) -> Run:
         elif word == "confirm" or (word, typed) == ("keep", "all"):
             run = run if len(run.plays) > played else run.confirm()
         elif len(run.plays) > played:
-            raise YachtError(
+            raise MisfitError(
                 f"this play is over: it was confirmed or has had its {run.rules.rerolls} rerolls. "
                 "Start the next play on a new line."
             )
@@ -104,7 +104,7 @@ def _roll(run: Run, typed: str) -> Run:
     if run.awaits is Awaits.RELIC:
         offer = run.rules.relics.chances(run.situation.relics)
         if len(offer) > 1:
-            raise YachtError(
+            raise MisfitError(
                 f"stage {run.stages_cleared} was cleared above, but its relic is missing. "
                 f"End that line with, for example: relic {next(iter(offer))}"
             )
@@ -117,7 +117,7 @@ def _roll(run: Run, typed: str) -> Run:
 def take_typed(run: Run, typed: str) -> Run:
     if run.awaits is not Awaits.RELIC:
         stage, _, score, *_ = run.situation
-        raise YachtError(
+        raise MisfitError(
             f"no relic is due here, at {score} of {run.rules.targets[stage - 1]} in stage {stage} "
             f"under '{run.rules.name}'. Check the dice and the rules."
         )
@@ -125,6 +125,10 @@ def take_typed(run: Run, typed: str) -> Run:
     if len(relics) != 1:
         raise YachtError("a relic is one multiplier, such as: relic 3")
     return run.take(relics[0])
+
+
+def relics_typed(line: str) -> tuple[int, ...]:
+    return read_relics(joined(typed for word, typed in _steps(line) if word == "relic"))
 
 
 def _steps(line: str) -> list[tuple[str, str]]:

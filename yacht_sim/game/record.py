@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from yacht_sim.base.dates import to_date
-from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.errors import MisfitError, YachtError, located
 from yacht_sim.base.files import PathLike, is_file, plain, read_typed, to_path, write_text
 from yacht_sim.base.names import choose
 from yacht_sim.base.numbers import whole
@@ -23,9 +23,11 @@ from yacht_sim.base.toml import check_format
 from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
 from yacht_sim.game.engine import Run, new_run
-from yacht_sim.game.moves import play_line, reroll_positions
-from yacht_sim.game.rules import PRESETS, Rules
+from yacht_sim.game.misfit import settings_that_fit
+from yacht_sim.game.moves import play_typed, reroll_positions
+from yacht_sim.game.rules import Rules, preset_of, same_game
 from yacht_sim.game.rules_file import load_rules
+from yacht_sim.game.run_html import run_html
 
 FORMAT = 1
 MAX_SEED = 2**32 - 1
@@ -46,7 +48,8 @@ class Record:
 
     def __str__(self) -> str:
         rules = self.run.rules
-        preset = rules.name if rules.name in PRESETS else json.dumps(rules.to_dict())
+        # A # in their name would start a comment.
+        preset = preset_of(rules) or json.dumps(rules.to_dict()).replace("#", r"\u0023")
         headers = {"date": self.date, "rules": preset, "seed": self.seed, "source": self.source}
         lines = [f"yacht-sim run {FORMAT}"]
         lines += [f"{key}: {value}" for key, value in headers.items() if value is not None]
@@ -56,7 +59,7 @@ class Record:
         write_text(path, str(self))
 
     def _repr_html_(self) -> str:
-        return self.run._repr_html_()
+        return run_html(self.run)
 
 
 RecordLike: TypeAlias = Record | Run | PathLike
@@ -107,7 +110,11 @@ def parse_record(
         with located(f"line {number}"):
             if run.rolls:
                 raise YachtError("the line before leaves its play open. Put a play on one line.")
-            run = play_line(run, line)
+            try:
+                run = play_typed(run, line)
+            except MisfitError as error:
+                advice = settings_that_fit(run.rules, [typed for _, typed in plays])
+                raise MisfitError(f"{error}{advice}") from None
         lines += [number] * (len(run.plays) + bool(run.rolls) - len(lines))
     return Record(run, **headers, lines=tuple(lines))
 
@@ -128,7 +135,7 @@ def _is_text(record: str) -> bool:
 def _agreed(own: Rules | None, asked: Any) -> Rules:
     if own is None:
         return load_rules(asked)
-    if asked is not None and load_rules(asked) != own:
+    if asked is not None and not same_game(load_rules(asked), own):
         raise YachtError(f"the run was played under '{own.name}'. Leave out the other rules.")
     return own
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
 
 from yacht_sim.base.arrays import Flags, Ints, frozen
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose, settings
+from yacht_sim.base.names import choose, fold, settings, switch
 from yacht_sim.base.numbers import listed, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.game import limits
@@ -19,9 +20,15 @@ from yacht_sim.game.dice import Faces
 from yacht_sim.game.hands import HANDS, matched_hands
 from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.game.relics import Relics
+from yacht_sim.game.transition import next_stage, opening, score_hand, take_relic
 
-SETTINGS = ("targets", "plays", "rerolls", "small_straight_starts", "scores", "relics")
-RELIC_SETTINGS = ("draw", "multipliers", "weights")
+# Settings that are off by default. They are written only when on, so that plain files stay plain.
+_OFF = {"use_all_plays": False, "stage_bonus": 0, "spare_play_bonus": 0}
+_RELICS_OFF = {"slots": None, "offer": 1}
+
+SINGLE_SETTINGS = ("targets", "plays", "rerolls", "small_straight_starts", *_OFF)
+SETTINGS = ("name", *SINGLE_SETTINGS, "scores", "relics")
+RELIC_SETTINGS = ("draw", "multipliers", "weights", *_RELICS_OFF)
 
 _GUIDE_POINTS = dict(zip(HANDS, (12, 8, 7, 6, 5, 3, 2, 1, 0), strict=True))
 
@@ -58,6 +65,10 @@ class Rules:
     small_straight_starts: tuple[int, ...]
     scores: Scores
     relics: Relics
+    use_all_plays: bool = False
+    stage_bonus: int = 0
+    spare_play_bonus: int = 0
+    _given_name: str = field(default="", repr=False, init=False)
 
     def __init__(
         self,
@@ -67,6 +78,10 @@ class Rules:
         small_straight_starts: Iterable[int] = (1, 2, 3),
         scores: Mapping[str, int] | None = None,
         relics: Relics | Mapping[str, Any] | None = None,
+        use_all_plays: bool = False,
+        stage_bonus: int = 0,
+        spare_play_bonus: int = 0,
+        name: str | None = None,
     ) -> None:
         points = _GUIDE_POINTS | settings({} if scores is None else scores, HANDS, "hand")
         starts = _wholes(small_straight_starts, "small_straight_starts", 3)
@@ -81,6 +96,10 @@ class Rules:
                 tuple(whole(points[h], f"scores.{h}", 0, limits.MAX_POINTS) for h in HANDS)
             ),
             relics=relics,
+            use_all_plays=switch(use_all_plays, "use_all_plays"),
+            stage_bonus=whole(stage_bonus, "stage_bonus", 0, limits.MAX_SCORE),
+            spare_play_bonus=whole(spare_play_bonus, "spare_play_bonus", 0, limits.MAX_SCORE),
+            _given_name=_read_name(name),
         )
         if not 1 <= self.stages <= limits.MAX_STAGES:
             raise YachtError(
@@ -94,7 +113,7 @@ class Rules:
     @functools.cached_property
     def _hash(self) -> int:
         # Of numbers only: the hash of a text differs between processes, and this one is pickled.
-        return hash((self.targets, self.plays, self.rerolls, self.scores, self.relics.multipliers))
+        return hash((*(getattr(self, key) for key in SINGLE_SETTINGS), self.scores.points))
 
     @property
     def stages(self) -> int:
@@ -102,18 +121,12 @@ class Rules:
 
     @functools.cached_property
     def name(self) -> str:
-        """The nearest preset, and any settings that differ from it."""
-        mine = _flat(self.to_dict())
-        candidates = [
-            [
-                preset,
-                *(f"{key}={_shortened(mine[key])}" for key in mine if mine[key] != theirs[key]),
-            ]
-            for preset, rules in PRESETS.items()
-            for theirs in [_flat(rules.to_dict())]
-        ]
-        preset, *changes = min(candidates, key=len)
-        return f"{preset} with {joined(changes)}" if changes else preset
+        """The name given; or else the nearest preset, and any settings that differ from it."""
+        if self._given_name:
+            return self._given_name
+        changes = {preset: _changes(rules, self) for preset, rules in PRESETS.items()}
+        nearest = min(changes, key=lambda preset: len(changes[preset]))
+        return _name_with(nearest, changes[nearest])
 
     def replace(self, **changes: Any) -> Rules:
         """A copy with some settings changed; `scores` and `relics` may be given in part."""
@@ -125,18 +138,20 @@ class Rules:
             if "multipliers" in relics and len(set(self.relics.weights)) <= 1:
                 relics.setdefault("weights", None)  # equal weights stay equal
             changes["relics"] = mine["relics"] | relics
-        return Rules(**mine | changes)
+        changed = Rules(**mine | changes)
+        if self._given_name and "name" not in changes:  # other rules must not pass for these
+            name = _name_with(self._given_name, _changes(self, changed))
+            return changed.replace(name=shorten(name, limits.MAX_NAME, placeholder=" ..."))
+        return changed
 
     def to_dict(self) -> dict[str, Any]:
-        """Every setting, laid out as in a rules file."""
-        relics = asdict(self.relics)
+        """The settings, laid out as in a rules file, without those that are off."""
+        singles = {key: getattr(self, key) for key in SINGLE_SETTINGS}
         return {
-            "targets": list(self.targets),
-            "plays": self.plays,
-            "rerolls": self.rerolls,
-            "small_straight_starts": list(self.small_straight_starts),
+            **({"name": self._given_name} if self._given_name else {}),
+            **_written(singles, _OFF),
             "scores": dict(zip(HANDS, self.scores.points, strict=True)),
-            "relics": {k: list(v) if isinstance(v, tuple) else v for k, v in relics.items()},
+            "relics": _written(asdict(self.relics), _RELICS_OFF),
         }
 
     def score(self, dice: Faces) -> tuple[str, int]:
@@ -149,22 +164,57 @@ class Rules:
         return [int(hand) for hand in hand_of_roll(self)]
 
 
-def score_ceiling(rules: Rules, stage: int = 1, multiplier: int = 1) -> int:
-    """No run scores more than this from `stage` on."""
-    highest, held = 0, tuple[int, ...]()
-    for index, target in enumerate(rules.targets, 1):
-        best_relic = max((relic for relic, _ in rules.relics.on_offer(held)), default=None)
-        if index >= stage:
-            best_gain = max(*rules.scores.points, 1) * multiplier
-            highest += min(target - 1 + best_gain, best_gain * rules.plays)
-            multiplier *= best_relic or 1
-        held += (best_relic,) if best_relic else ()
-    return highest
+def flat_settings(rules: Rules) -> dict[str, Any]:
+    """Every setting, on or off, under a key such as `plays` or `relics.draw`."""
+    return {
+        **{key: getattr(rules, key) for key in SINGLE_SETTINGS},
+        **{
+            f"scores.{hand}": points
+            for hand, points in zip(HANDS, rules.scores.points, strict=True)
+        },
+        **{f"relics.{key}": getattr(rules.relics, key) for key in RELIC_SETTINGS},
+    }
+
+
+def with_settings(rules: Rules, flat: Mapping[str, Any]) -> Rules:
+    """`rules` changed by keys like those of `flat_settings`."""
+    changes: dict[str, Any] = {}
+    for key, value in flat.items():
+        section, _, name = key.rpartition(".")
+        (changes.setdefault(section, {}) if section else changes)[name] = value
+    return rules.replace(**changes)
+
+
+def same_game(rules: Rules, others: Rules) -> bool:
+    """Whether they differ in nothing but their names."""
+    return rules is others or flat_settings(rules) == flat_settings(others)
+
+
+def preset_of(rules: Rules) -> str | None:
+    return next((name for name, preset in PRESETS.items() if preset == rules), None)
 
 
 def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
-    """Refuse a game that could pass the largest score from `stage` on."""
-    if score_ceiling(rules, stage, multiplier) > limits.MAX_SCORE:
+    """Refuse at once rules under which the best hand and relic, every time, score too much.
+
+    Another line may score a few times more. The run map checks that exactly.
+    """
+    total, at = 0, opening(rules)
+    best_hand = rules.scores.points.index(max(rules.scores.points))
+    for number in range(1, rules.stages + 1):
+        at = at._replace(multiplier=multiplier) if number == stage else at
+        plays_left, score, over = at.plays_left, at.score, number < stage
+        while not over:
+            step = score_hand(rules, number, plays_left, score, at.multiplier, best_hand)
+            plays_left, score, over = step.plays_left, step.score, step.cleared or step.lost
+            total += step.gain + step.bonus
+            check_total(max(total, at.multiplier))
+        offer = rules.relics.on_offer(at.relics)
+        at = take_relic(next_stage(rules, at), max(offer)[0]) if offer else next_stage(rules, at)
+
+
+def check_total(total: float) -> None:
+    if total > limits.MAX_SCORE:
         raise YachtError(
             f"a run could score more than the limit of {limits.MAX_SCORE:.0e}. "
             "Use fewer stages, smaller multipliers or smaller scores."
@@ -190,19 +240,38 @@ def _relic_settings(table: object) -> dict[str, Any]:
     return settings(table, RELIC_SETTINGS, "relics setting")
 
 
-def _shortened(text: str) -> str:
-    items = text.split(",")
-    return text if len(items) <= 10 else joined([*items[:3], "...", *items[-2:]], ",")
+def _read_name(name: object) -> str:
+    text = "" if name is None else " ".join(str(name).split())
+    if not isinstance(name, str | int | None) or len(text) > limits.MAX_NAME:
+        raise YachtError(
+            f'name must be a text of up to {limits.MAX_NAME} characters, such as "House rules".'
+        )
+    # A preset's name is earned by its settings, or a result could pass for that preset's.
+    return "" if text and fold(text) in map(fold, PRESETS) else text
 
 
-def _flat(table: dict[str, Any]) -> dict[str, str]:
-    flat: dict[str, str] = {}
-    for key, value in table.items():
-        if isinstance(value, dict):
-            flat |= {f"{key}.{inner}": text for inner, text in _flat(value).items()}
-        else:
-            flat[key] = joined(value, ",") if isinstance(value, list) else str(value)
-    return flat
+def _written(table: dict[str, Any], off: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in table.items()
+        if key not in off or value != off[key]
+    }
+
+
+def _changes(before: Rules, after: Rules) -> dict[str, Any]:
+    old = flat_settings(before)
+    return {key: value for key, value in flat_settings(after).items() if value != old[key]}
+
+
+def _name_with(name: str, changes: Mapping[str, Any]) -> str:
+    def text(value: object) -> str:
+        if not isinstance(value, tuple):
+            return str(value).lower()
+        return joined(value if len(value) <= 10 else [*value[:3], "...", *value[-2:]], ",")
+
+    return joined(
+        [name, *["with"] * bool(changes), *(f"{k}={text(v)}" for k, v in changes.items())]
+    )
 
 
 PRESETS = {

@@ -3,28 +3,19 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.html import inline
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined, plural
-from yacht_sim.game.dice import Dice, DiceLike, Faces, draw_dice, read_roll
+from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, read_roll
 from yacht_sim.game.lattice import keeps_of
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules, check_score_fits
 from yacht_sim.game.rules_file import RulesLike, load_rules
-
-
-class Situation(NamedTuple):
-    """Where a run stands as a play begins."""
-
-    stage: int
-    plays_left: int
-    score: int
-    multiplier: int
-    relics: tuple[int, ...]
+from yacht_sim.game.transition import Situation, judge_stage, points_needed
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -46,8 +37,8 @@ class State:
 
     @property
     def needed(self) -> int:
-        """The hand points, before the multiplier, that would clear the stage now."""
-        return points_needed(self.target, self.score, self.multiplier)
+        """The hand points, before the multiplier, that would reach the target now."""
+        return int(points_needed(self.rules, self.stage, self.score, self.multiplier))
 
     @property
     def hand(self) -> str:
@@ -60,25 +51,21 @@ class State:
         return self.rules.score(self.dice)[1]
 
     def __repr__(self) -> str:
-        return f"<dice {joined(self.dice)}, {circumstances(self)}>"
+        return f"<{described(self)}>"
 
     def _repr_html_(self) -> str:
-        return inline(draw_dice(self.dice), circumstances(self))
+        return inline(dice_html(self.dice), circumstances(self))
 
 
 Policy: TypeAlias = Callable[[State], Iterable[int]]
 
 
-def points_needed(target: int, score: int, multiplier: int) -> int:
-    return -((score - target) // multiplier)
-
-
-def opening(rules: Rules) -> Situation:
-    return Situation(1, rules.plays, 0, 1, ())
-
-
 def situation_of(state: State) -> Situation:
     return Situation(state.stage, state.plays_left, state.score, state.multiplier, state.relics)
+
+
+def described(state: State) -> str:
+    return f"dice {joined(state.dice)}, {circumstances(state)}"
 
 
 def circumstances(state: State) -> str:
@@ -115,13 +102,21 @@ def make_state(
         raise YachtError(f"those relics make x{product}, not x{multiplier}. Give only one of them.")
     check_score_fits(rules, stage, multiplier)
     plays = rules.plays if plays_left is None else plays_left
+    plays = whole(plays, "plays left, this one included,", 1, rules.plays)
+    score = whole(score, f"the score so far in stage {stage}", 0, MAX_SCORE)
+    if any(judge_stage(rules, stage, plays, score)):
+        most = rules.targets[stage - 1] - 1
+        raise YachtError(
+            f"the score so far in stage {stage} must be from 0 to {most:,}, "
+            f"not {score:,}, which would have ended it. Give this stage's score, not the run's."
+        )
     rerolls = rules.rerolls if rerolls_left is None else rerolls_left
     return State(
         Dice(sorted(read_roll(dice))),
         whole(rerolls, "rerolls left", 0, rules.rerolls),
         stage,
-        whole(plays, "plays left, this one included,", 1, rules.plays),
-        whole(score, f"the score so far in stage {stage}", 0, rules.targets[stage - 1] - 1),
+        plays,
+        score,
         multiplier,
         _likely_relics(rules, stage, multiplier) if held is None else held,
         rules,

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
-from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
 from yacht_sim.lab.card_search import CardSearch, Tips
-from yacht_sim.lab.explanation import gap_between
-from yacht_sim.lab.tips import IF_ENOUGH, NOT_SHOWN, OTHERWISE, keeps_by_roll
-from yacht_sim.strategy.exact import Exact, evaluate
+from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, keeps_by_roll
+from yacht_sim.strategy.exact import Exact, evaluate_playbook
+from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.solver import read_objective, solved
+from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.tabulation import depends_on
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +30,7 @@ HOW_TO_READ = (
 )
 
 
+@depends_on("plays_left", "needed")
 @dataclass(frozen=True, eq=False, repr=False)
 class Card:
     objective: str
@@ -38,7 +39,6 @@ class Card:
     _tips: Tips = field(repr=False)
 
     name = "card"
-    _depends_on = ("plays_left", "needed")
 
     @property
     def lines(self) -> list[str]:
@@ -47,14 +47,14 @@ class Card:
     @property
     def gap(self) -> float:
         """To the optimum, exactly: in the chance of winning, or in mean score."""
-        return gap_between(self.exact, self.optimum, self.objective)
+        return read_objective(self.objective).gap(self.exact, self.optimum)
 
     def __call__(self, state: State) -> Faces:
         roll, needed = ROLL_INDEX[state.dice], state.needed
         enough = state.points >= needed
         for tip in self._tips:
             keep = keeps_by_roll(tip.move).item(roll)
-            shown = keep != NOT_SHOWN and (enough or not tip.move.startswith(IF_ENOUGH))
+            shown = keep != NOT_SHOWN and (enough or not tip.move.if_enough)
             if shown and tip.when.holds(state.plays_left, state.rerolls_left, needed):
                 return KEEPS[keep]
         return ()
@@ -78,29 +78,18 @@ class Card:
 
 def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count = 12) -> Card:
     """Search for at most `size` tips. The card is a good one, not provably the best."""
-    rules, objective = load_rules(rules), read_objective(objective)
+    rules, aim = load_rules(rules), read_objective(objective)
     size = whole(size, "the card's size", 1, MAX_TIPS)
-    optimum = evaluate(solved(rules, objective), rules)
-    if objective == "win" and not optimum.win:
-        raise YachtError(f"no policy can win under '{rules.name}'. Ask for a card for score.")
-    search = CardSearch(rules, objective)
+    best = solved(rules, aim)
+    optimum = evaluate_playbook(aim.policy, best.playbook)
+    if aim.chance_first and not aim.value(optimum):
+        raise YachtError(
+            f"no policy has any {aim.unit} under '{rules.name}'. Ask for a card for score."
+        )
+    search = CardSearch(best)
     tips = search.find(size) if rules.rerolls else ()
-    return Card(objective, search.evaluate(tips), optimum, tips)
+    return Card(aim.name, search.evaluate(tips), optimum, tips)
 
 
 def card_summary(card: Card) -> str:
-    ours, best = card.exact, card.optimum
-    if card.objective == "score":
-        return (
-            f"It scores {figure(ours.mean_score)} against the optimal {figure(best.mean_score)}: "
-            f"a gap of {figure(card.gap)}."
-        )
-    if best.loss < 0.01:
-        return (
-            f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: "
-            f"a gap of {card.gap:.2g}."
-        )
-    return (
-        f"It wins {odds(ours.win)} against the optimal {odds(best.win)}: "
-        f"a gap of {odds(card.gap)}, and {percent(ours.win / best.win)} of the optimal rate."
-    )
+    return read_objective(card.objective).gap_text(card.exact, card.optimum)

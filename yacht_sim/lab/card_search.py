@@ -12,11 +12,12 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules
-from yacht_sim.lab.tips import IF_ENOUGH, MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
-from yacht_sim.strategy.exact import Exact, evaluate_hands
+from yacht_sim.lab.tips import MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
+from yacht_sim.strategy.exact import Exact, summarise
+from yacht_sim.strategy.flow import Flow, flow_of
 from yacht_sim.strategy.plays import decision_chances, hand_chances, keep_values
-from yacht_sim.strategy.runmap import map_run
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.runmap import RunMap
+from yacht_sim.strategy.solver import BestPlay
 
 Tips: TypeAlias = tuple[Tip, ...]
 
@@ -33,13 +34,16 @@ _WORTH_A_LINE = 1e-5
 
 
 class CardSearch:
-    """A card sees only the plays left and the points needed, so it is judged case by case."""
+    """A card sees only the plays left and the points needed. Each pair of those is a *case*."""
 
-    def __init__(self, rules: Rules, objective: str) -> None:
-        self.map, self.objective = map_run(rules), objective
-        self.best = solved(rules, objective)
+    def __init__(self, best: BestPlay) -> None:
+        self.best, self.map, rules = best, best.playbook.map, best.playbook.map.rules
         points = np.array(rules.scores.points)[self.map.hand_of_roll]
-        cases, self.case_of = self.map.cases
+        cases, self.case_of = _cases(self.map)
+        self.later_keeps, self.stakes = (
+            best.playbook.keeps(cases),
+            best.stakes(slice(0, len(self.map))),
+        )
         self.shape = (len(cases), rules.rerolls, len(ROLLS))
         if math.prod(self.shape) > MAX_DECISIONS:
             raise YachtError(
@@ -49,9 +53,7 @@ class CardSearch:
         plays_left, needed = self.map.plays_left[cases, None], self.map.needed[cases, None]
         enough, always = (points >= needed)[:, None], np.ones((1, 1, 1), bool)
         self.moves = {
-            move: np.where(
-                enough if move.startswith(IF_ENOUGH) else always, keeps_by_roll(move), NOT_SHOWN
-            )
+            move: np.where(enough if move.if_enough else always, keeps_by_roll(move), NOT_SHOWN)
             for move in MOVES
         }
         self.merits: dict[Tips, float] = {}
@@ -86,16 +88,15 @@ class CardSearch:
         return best
 
     def evaluate(self, tips: Tips) -> Exact:
+        return summarise("card", self._flow(tips))
+
+    def _flow(self, tips: Tips) -> Flow:
         hands = hand_chances(self._keeps(tips)[0], self.map.hand_of_roll)
-        return evaluate_hands("card", self.map, hands[self.case_of])
+        return flow_of(self.map, hands[self.case_of])
 
     def _merit(self, tips: Tips) -> float:
-        """On a log scale, so that one threshold suits a loss of 0.7 and one of 1e-11."""
         if tips not in self.merits:
-            exact = self.evaluate(tips)
-            good, bad = (
-                (exact.mean_score, 1) if self.objective == "score" else (exact.win, exact.loss)
-            )
+            good, bad = self.best.objective.merit(self.evaluate(tips))
             self.merits[tips] = math.log(max(good, 1e-300)) - math.log(max(bad, 1e-300))
         return self.merits[tips]
 
@@ -126,13 +127,12 @@ class CardSearch:
         Best play is taken to follow them, so that a poor card does not hide a good tip.
         """
         hands, (keeps, owners) = self.map.hand_of_roll, self._keeps(tips)
-        exact, everywhere = self.evaluate(tips), slice(0, len(self.map))
-        stakes = self.best._outlook.stakes(everywhere, self.objective)
-        payoffs = np.zeros((len(keeps), stakes.shape[1]))
-        np.add.at(payoffs, self.case_of, exact._reach[everywhere, None] * stakes)
-        later_keeps = self.best._keeps[self.map.cases[0]]
+        payoffs = np.zeros((len(keeps), self.stakes.shape[1]))
+        np.add.at(
+            payoffs, self.case_of, self._flow(tips).reach[: len(self.map), None] * self.stakes
+        )
         values, visits = (
-            keep_values(later_keeps, payoffs, hands)[:, :-1],
+            keep_values(self.later_keeps, payoffs, hands)[:, :-1],
             decision_chances(keeps, hands),
         )
         now = np.take_along_axis(values, keeps, axis=2)
@@ -157,6 +157,13 @@ class CardSearch:
                 break
             tips = shorter
         return tips
+
+
+def _cases(run_map: RunMap) -> tuple[Ints, Ints]:
+    """The last situation of each case, and the case of each situation."""
+    keys = (run_map.needed * (run_map.rules.plays + 1) + run_map.plays_left)[::-1]
+    _, last, case_of = np.unique(keys, return_index=True, return_inverse=True)
+    return len(run_map) - 1 - last, case_of[::-1]
 
 
 def _whens(rules: Rules) -> list[When]:

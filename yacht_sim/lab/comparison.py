@@ -10,12 +10,12 @@ from yacht_sim.base.numbers import Count
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.simulation import intervals
-from yacht_sim.simulation.sample import Sample
+from yacht_sim.simulation.sample import Sample, paired_gaps
 from yacht_sim.simulation.simulator import Effort, make_tables, read_effort, simulate_together
 from yacht_sim.strategy.exact import Exact, evaluate
+from yacht_sim.strategy.objectives import WIN, Objective, read_objective
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
 from yacht_sim.strategy.results import HEADLINE_FIGURES, Result, tidy
-from yacht_sim.strategy.solver import read_objective
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,9 +43,9 @@ def compare(
     Columns that start with `sim_` are simulated, and the rest exact. The gaps are to the policy
     in `attrs["baseline"]`, run for run on the same draws.
     """
-    rules, objective = load_rules(rules), read_objective(objective)
+    rules, aim = load_rules(rules), read_objective(objective)
     effort = read_effort(runs, seed, workers, executor)
-    entries, baseline = _contest(policies, rules, objective, effort)
+    entries, baseline = _contest(policies, rules, aim, effort)
     rows = [
         {
             "rank": rank,
@@ -56,7 +56,7 @@ def compare(
         }
         for rank, (exact, sample) in enumerate(entries, 1)
     ]
-    return tidy(rows, rules, **_facts(entries, objective), baseline=baseline.policy)
+    return tidy(rows, rules, **_facts(entries, aim), baseline=baseline.policy)
 
 
 def survival(
@@ -72,7 +72,7 @@ def survival(
     import pandas as pd
 
     rules = load_rules(rules)
-    entries, _ = _contest(policies, rules, "win", read_effort(runs, seed, workers, executor))
+    entries, _ = _contest(policies, rules, WIN, read_effort(runs, seed, workers, executor))
     frames = []
     for exact, sample in entries:
         simulated = sample.to_frame()
@@ -81,7 +81,7 @@ def survival(
         frame["mean_score"] = exact.mean_score if exact else math.nan
         frame = frame.join(simulated.iloc[:, 3:].add_prefix("sim_"))
         frames.append(frame.assign(sim_mean_score=sample.mean_score))
-    return tidy(pd.concat(frames, ignore_index=True), rules, **_facts(entries, "win"))
+    return tidy(pd.concat(frames, ignore_index=True), rules, **_facts(entries, WIN))
 
 
 def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) -> pd.DataFrame:
@@ -96,8 +96,24 @@ def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) 
     return tidy(pd.concat(frames, ignore_index=True), rules, policy=list(named))
 
 
+def best_known(stages: pd.DataFrame) -> pd.DataFrame:
+    """A frame from `survival`, with simulated figures, marked as such, where none is exact."""
+    names = ("survival", "lost_at_stage", "mean_score")
+    known = stages.assign(**{name: stages[name].fillna(stages[f"sim_{name}"]) for name in names})
+    known["lost_so_far"] = known.groupby("policy")["lost_at_stage"].cumsum()
+    known["policy"] += stages["survival"].isna().map({True: " (simulated)", False: ""})
+    return known
+
+
+def worst_stages(known: pd.DataFrame) -> pd.DataFrame:
+    """For each policy: its whole loss, the stage that loses most, that loss, and its mean score."""
+    losses = known.groupby("policy", sort=False)["lost_at_stage"]
+    worst = known.loc[losses.idxmax()].assign(loss=losses.sum().to_numpy())
+    return worst[["policy", "loss", "stage", "lost_at_stage", "mean_score"]]
+
+
 def _contest(
-    policies: PoliciesLike, rules: Rules, objective: str, effort: Effort
+    policies: PoliciesLike, rules: Rules, objective: Objective, effort: Effort
 ) -> tuple[list[_Entry], Sample]:
     """Every policy's results, best first, and the sample with which all are paired."""
     named = load_policies(policies)
@@ -111,10 +127,9 @@ def _contest(
     return entries, samples[0]
 
 
-def _standing(result: Result, objective: str) -> tuple[float, ...]:
+def _standing(result: Result, objective: Objective) -> tuple[float, ...]:
     # Rounded, so that policies that are equally good keep the order given.
-    loss, win, score = (float(f"{x:.11g}") for x in (result.loss, result.win, result.mean_score))
-    return (loss, -win, -score) if objective == "win" else (-score, loss, -win)
+    return tuple(float(f"{value:.11g}") for value in objective.standing(result))
 
 
 def _simulated(sample: Sample) -> dict[str, float]:
@@ -130,23 +145,17 @@ def _simulated(sample: Sample) -> dict[str, float]:
 
 
 def _gaps(sample: Sample, baseline: Sample) -> dict[str, float]:
-    tally, runs = sample._tally, sample.runs
-    score_gap = tally.score - baseline._tally.score
-    error = intervals.standard_error(score_gap, tally.gap_squares, runs)
-    wins = intervals.for_paired_shares(tally.only_we_won, tally.only_they_won, runs)
-    return {
-        "sim_win_gap": (tally.only_we_won - tally.only_they_won) / runs,
-        **_bounds("sim_win_gap", intervals.Interval(0.0, 0.0) if sample is baseline else wins),
-        "sim_score_gap": score_gap / runs,
-        **_bounds("sim_score_gap", intervals.for_mean(score_gap / runs, error)),
-    }
+    columns: dict[str, float] = {}
+    for name, (gap, interval) in paired_gaps(sample, baseline).items():
+        columns |= {f"sim_{name}_gap": gap, **_bounds(f"sim_{name}_gap", interval)}
+    return columns
 
 
 def _bounds(name: str, interval: intervals.Interval) -> dict[str, float]:
     return {f"{name}_low": interval.low, f"{name}_high": interval.high}
 
 
-def _facts(entries: list[_Entry], objective: str) -> dict[str, Any]:
+def _facts(entries: list[_Entry], objective: Objective) -> dict[str, Any]:
     first = entries[0].sample
     names = [entry.sample.policy for entry in entries]
-    return {"policy": names, "seed": first.seed, "runs": first.runs, "objective": objective}
+    return {"policy": names, "seed": first.seed, "runs": first.runs, "objective": objective.name}

@@ -16,8 +16,7 @@ from yacht_sim.base.numbers import Count, listed
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import joined
-from yacht_sim.game.hands import HANDS
-from yacht_sim.game.rules import RELIC_SETTINGS, Rules
+from yacht_sim.game.rules import Rules, flat_settings, with_settings
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import Policy
 from yacht_sim.strategy.exact import evaluate
@@ -29,12 +28,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_POINTS = 100_000
-LIST_SETTINGS = ("targets", "small_straight_starts", "relics.multipliers", "relics.weights")
-SWEEP_SETTINGS = (
-    *("targets", "target_scale", "plays", "rerolls", "small_straight_starts"),
-    *(f"scores.{hand}" for hand in HANDS),
-    *(f"relics.{name}" for name in RELIC_SETTINGS),
-)
+
+_USUAL = flat_settings(Rules())
+SWEEP_SETTINGS = (*_USUAL, "target_scale")
+LIST_SETTINGS = tuple(key for key, value in _USUAL.items() if isinstance(value, tuple))
 
 
 def sweep(
@@ -104,13 +101,10 @@ def _check_size(points: int) -> None:
 
 def _variant(rules: Rules, point: dict[str, Any], policies: dict[str, Policy]) -> Rules:
     """The rules at one point of the grid, with everything that could be refused, refused now."""
-    changes: dict[str, Any] = {}
-    for key, value in point.items():
-        section, _, name = key.rpartition(".")
-        (changes.setdefault(section, {}) if section else changes)[name] = value
+    changes = dict(point)
     with located("at " + joined((f"{key}={value}" for key, value in point.items()), ", ")):
         scale = _scale(changes.pop("target_scale", 1))
-        variant = rules.replace(**changes)
+        variant = with_settings(rules, changes)
         if scale != 1:
             targets = [max(1, math.floor(target * scale + 0.5)) for target in variant.targets]
             variant = variant.replace(targets=targets)
@@ -132,9 +126,7 @@ def _scale(value: object) -> float:
 def _cell(variant: Rules, key: str, given: object) -> object:
     if key == "target_scale":
         return _scale(given)
-    value: Any = variant.to_dict()
-    for part in key.split("."):
-        value = value[part]
+    value = flat_settings(variant)[key]
     return joined(value, ",") if key in LIST_SETTINGS else value
 
 

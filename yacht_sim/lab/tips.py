@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,15 @@ from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
 
 NOT_SHOWN = -1
-IF_ENOUGH = "if the hand clears the stage, "
 OTHERWISE = "Otherwise reroll all five."
+
+
+class Move(NamedTuple):
+    words: str
+    if_enough: bool = False  # only when the hand showing reaches the target
+
+    def __str__(self) -> str:
+        return "if the hand clears the stage, " * self.if_enough + self.words
 
 
 def _alike(least: int, dice: Faces) -> Faces | None:
@@ -47,9 +54,7 @@ def _if_poor(most_pairs: int, move: Callable[[Faces], Faces | None], dice: Faces
 
 
 # Where the words leave a choice of faces, the middle ones are kept.
-MOVES: dict[str, Callable[[Faces], Faces | None]] = {
-    IF_ENOUGH + "confirm": lambda dice: dice,
-    IF_ENOUGH + "keep the dice that make it": _making_the_hand,
+_ANY_TIME: dict[str, Callable[[Faces], Faces | None]] = {
     "keep the dice that make the hand": _making_the_hand,
     "keep four or five alike": functools.partial(_alike, 4),
     "keep three or more alike": functools.partial(_alike, 3),
@@ -71,8 +76,8 @@ MOVES: dict[str, Callable[[Faces], Faces | None]] = {
     "keep one middle die": _first_of("4", "3", "5", "2"),
     "reroll all five": lambda dice: (),
 }
-MOVES |= {
-    f"with {hand} or less, {move}": functools.partial(_if_poor, pairs, MOVES[move])
+_ANY_TIME |= {
+    f"with {hand} or less, {move}": functools.partial(_if_poor, pairs, _ANY_TIME[move])
     for pairs, hand in enumerate(("One Pair", "Two Pair"), 1)
     for move in (
         "keep a 3 and a 4, with any 2 and 5",
@@ -81,13 +86,18 @@ MOVES |= {
         "keep one middle die",
     )
 }
-MOVES["with Two Pair or less, keep one pair"] = functools.partial(
+_ANY_TIME["with Two Pair or less, keep one pair"] = functools.partial(
     _if_poor, 2, functools.partial(_alike, 2)
 )
+MOVES: dict[Move, Callable[[Faces], Faces | None]] = {
+    Move("confirm", if_enough=True): lambda dice: dice,
+    Move("keep the dice that make it", if_enough=True): _making_the_hand,
+    **{Move(words): keep for words, keep in _ANY_TIME.items()},
+}
 
 
 @functools.cache
-def keeps_by_roll(move: str) -> Ints:
+def keeps_by_roll(move: Move) -> Ints:
     """The keep that a move makes of each roll, whether or not the hand is enough."""
     keeps = map(MOVES[move], ROLLS)
     return np.array([NOT_SHOWN if keep is None else KEEP_INDEX[keep] for keep in keeps], np.int16)
@@ -132,9 +142,9 @@ class When:
 
 @dataclass(frozen=True)
 class Tip:
-    move: str
+    move: Move
     when: When
 
     def __str__(self) -> str:
-        text = ": ".join(filter(None, [", ".join(self.when.clauses), self.move]))
+        text = ": ".join(filter(None, [", ".join(self.when.clauses), str(self.move)]))
         return f"{text[0].upper()}{text[1:]}."

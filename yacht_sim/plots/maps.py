@@ -15,6 +15,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, joined, odds, plural
+from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.hands import HAND_NAMES, HANDS
 from yacht_sim.lab.days import rank_days
 from yacht_sim.plots import style
@@ -44,18 +45,6 @@ _KEEP_COLOURS = {
     "one die, or none": "#FFAABB",
     "other": "#BBCC33",
 }
-_KEEP_FAMILIES = {
-    "confirm": "confirm",
-    "keep two pairs": "two pairs",
-    "keep a pair": "a pair",
-    **dict.fromkeys(("keep three alike", "keep four alike"), "alike"),
-    **dict.fromkeys(("keep one die", "reroll all"), "one die, or none"),
-    **{
-        f"keep {count} {shape}": f"{'four' if count == 'four' else 'part'} of a straight"
-        for count in ("two", "three", "four")
-        for shape in ("in a row", "of a straight")
-    },
-}
 
 
 def hands(data: Exact | pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -76,9 +65,7 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """A `keep_map`. Rolls of one hand that are treated alike share a row, which shows the first."""
     check_columns(frame, ("needed", "dice", "hand", "keep", "kind"), "keep_map")
     names = list(_KEEP_COLOURS)
-    frame = frame.assign(
-        family=[names.index(_KEEP_FAMILIES.get(k, "other")) for k in frame["kind"]]
-    )
+    frame = frame.assign(family=[names.index(_family(read_faces(k))) for k in frame["keep"]])
     families, kept = (
         frame.pivot(index="dice", columns="needed", values=name) for name in ("family", "keep")
     )
@@ -171,6 +158,16 @@ def sweep(
         f"Exact; other settings as{style.under(frame) or ' given'}",
     )
     return ax
+
+
+def _family(keep: Faces) -> str:
+    counts = sorted(map(keep.count, set(keep)))
+    if len(keep) in (0, 1, 5):
+        return "confirm" if len(keep) == 5 else "one die, or none"
+    if counts[-1] == 1 and max(keep) - min(keep) < 5:
+        return "four of a straight" if len(keep) == 4 else "part of a straight"
+    shapes = {(2,): "a pair", (2, 2): "two pairs", (3,): "alike", (4,): "alike"}
+    return shapes.get(tuple(counts), "other")
 
 
 def _one_policy(frame: pd.DataFrame, policy: str | None) -> str:

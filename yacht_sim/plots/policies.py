@@ -10,8 +10,8 @@ from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import ByStage, Exacts, by_stage, distributions, exact_or_simulated
 from yacht_sim.plots.stages import losses, survival
+from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import check_columns
-from yacht_sim.strategy.solver import read_objective
 
 _SELDOM_LOST = 0.01  # when the best loses less, win rates look alike and losses are drawn
 
@@ -21,7 +21,7 @@ def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None 
     check_columns(comparison, ("policy", "win", "sim_win", "loss", "mean_score"), "compare")
     objective = read_objective(by or comparison.attrs.get("objective", "win"))
     ax = style.axes(ax, 8, 1.6 + 0.34 * len(comparison))
-    if objective == "score":
+    if not objective.chance_first:
         return _score_bars(ax, comparison)
     frame = comparison.assign(**{n: exact_or_simulated(comparison, n) for n in ("win", "loss")})
     frame = frame.iloc[np.argsort([float(f"{loss:.11g}") for loss in frame["loss"]], kind="stable")]

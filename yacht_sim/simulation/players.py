@@ -15,7 +15,7 @@ from yacht_sim.simulation import kernels
 from yacht_sim.simulation.dealer import dealer_for
 from yacht_sim.simulation.track import Track, lay_track
 from yacht_sim.strategy.policies import tabulate
-from yacht_sim.strategy.table import Table
+from yacht_sim.strategy.table import Table, playbook_of
 
 
 def batch_size(rules: Rules) -> int:
@@ -69,19 +69,14 @@ Player: TypeAlias = OnTrack | OnEngine
 
 
 def on_track(table: Table, seed: int) -> OnTrack:
-    return OnTrack(lay_track(table), seed)
+    return OnTrack(lay_track(playbook_of(table)), seed)
 
 
 def table_if_steady(policy: Policy, rules: Rules) -> Table | None:
     try:
         return tabulate(policy, rules)
     except UnsteadyPolicyError as error:
-        cause = str(error).partition(" It has no table")[0]
-        warnings.warn(
-            f"{cause} It is played on the readable engine, which is far slower, and has no "
-            "exact values.",
-            stacklevel=4,
-        )
+        warnings.warn(error.args[0], stacklevel=4)
         return None
 
 

@@ -11,12 +11,11 @@ import numpy as np
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.progress import progress
-from yacht_sim.base.wording import plural
 from yacht_sim.game.engine import Run
 from yacht_sim.simulation import intervals, players
 from yacht_sim.simulation.intervals import Interval
 from yacht_sim.simulation.tally import Tally
-from yacht_sim.strategy.results import Result, tidy
+from yacht_sim.strategy.results import Sampled, tidy
 from yacht_sim.strategy.table import Table
 
 if TYPE_CHECKING:
@@ -26,11 +25,9 @@ MAX_ROWS_IN_MEMORY = 50_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sample(Result):
+class Sample(Sampled):
     """A policy's simulated results, with standard errors and 95% intervals."""
 
-    runs: int
-    seed: int
     _tally: Tally = field(repr=False)
     _table: Table | None = field(repr=False)
     _player: players.Player = field(repr=False)
@@ -83,31 +80,42 @@ class Sample(Result):
                 f"{self.runs:,} rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held "
                 "in memory. Stream them to a .parquet file with export_rows."
             )
-        return next(self._row_frames(self.runs))
+        return next(row_frames(self, self.runs))
 
     def replay(self, run: Count) -> Run:
         """Run number `run`, from 0, roll by roll on the readable engine."""
         return players.replay(self._table, self.seed, whole(run, "the run", 0, self.runs - 1))
 
-    def _row_frames(self, size: int) -> Iterator[pd.DataFrame]:
-        step = players.batch_size(self.rules)
-        with progress("Listing runs", self.runs) as advance:
-            for first in range(0, self.runs, size):
-                scores, cleared = players.blank_rows(min(size, self.runs - first))
-                for start in range(0, len(scores), step):
-                    batch = slice(start, start + step)
-                    self._player.play(first + start, players.Rows(scores[batch], cleared[batch]))
-                    advance(len(scores[batch]))
-                columns = {
-                    "run": np.arange(first, first + len(scores)),
-                    "stages_cleared": cleared.astype(np.int64),
-                    "won": cleared == self.rules.stages,
-                    "score": scores,
-                }
-                yield tidy(columns, self.rules, policy=self.policy, seed=self.seed, runs=self.runs)
 
-    def _odds(self, chance: float) -> str:
-        return super()._odds(chance) if chance else "none seen"
+def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
+    """`Sample.rows` in parts."""
+    rules, runs, step = sample.rules, sample.runs, players.batch_size(sample.rules)
+    with progress("Listing runs", runs) as advance:
+        for first in range(0, runs, size):
+            scores, cleared = players.blank_rows(min(size, runs - first))
+            for start in range(0, len(scores), step):
+                batch = slice(start, start + step)
+                sample._player.play(first + start, players.Rows(scores[batch], cleared[batch]))
+                advance(len(scores[batch]))
+            columns = {
+                "run": np.arange(first, first + len(scores)),
+                "stages_cleared": cleared.astype(np.int64),
+                "won": cleared == rules.stages,
+                "score": scores,
+            }
+            yield tidy(columns, rules, policy=sample.policy, seed=sample.seed, runs=runs)
 
-    def _method(self) -> str:
-        return f"{plural(self.runs, 'run')} with seed {self.seed}"
+
+def paired_gaps(sample: Sample, baseline: Sample) -> dict[str, tuple[float, Interval]]:
+    """In `win` and in `score`, run for run, from the first of the samples simulated together."""
+    tally, runs = sample._tally, sample.runs
+    score_gap = tally.score - baseline._tally.score
+    error = intervals.standard_error(score_gap, tally.gap_squares, runs)
+    wins = intervals.for_paired_shares(tally.only_we_won, tally.only_they_won, runs)
+    return {
+        "win": (
+            (tally.only_we_won - tally.only_they_won) / runs,
+            Interval(0.0, 0.0) if sample is baseline else wins,
+        ),
+        "score": (score_gap / runs, intervals.for_mean(score_gap / runs, error)),
+    }

@@ -9,10 +9,9 @@ import numpy as np
 from yacht_sim.base.arrays import Flags, Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, landings
-from yacht_sim.game.rules import score_ceiling
 from yacht_sim.simulation.kernels import HEAT_BITS
+from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.table import Table
 
 _NEVER_PASSED = 2**32 - 1
 
@@ -31,18 +30,18 @@ class Track(NamedTuple):
     exit_at: Ints  # the same again for each relic, but numbering relic and hand in one byte
 
 
-def lay_track(table: Table) -> Track:
+def lay_track(playbook: Playbook) -> Track:
     """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
-    run_map, (roll_at, words) = table._map, _landings()
+    run_map, (roll_at, words) = playbook.map, _landings()
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
-    keeps = table._keeps[:, ::-1]
+    keeps = playbook.keeps()[:, ::-1]
     return Track(
         run_map.rules.stages,
-        run_map.stage_of_leg[run_map.leg_of],
+        run_map.stage_of[: len(run_map)].copy(),
         run_map.rules.plays - run_map.plays_left,
         np.ascontiguousarray(words[keeps]),
         _fickle(keeps),
-        _cuts(run_map)[run_map.leg_of],
+        _cuts(run_map)[run_map.leg_of[: len(run_map)]],
         run_map.links.copy(),
         _gains(run_map),
         _arrivals(run_map),
@@ -73,21 +72,21 @@ def _fickle(keeps: Ints) -> Flags:
 def _cuts(run_map: RunMap) -> Ints:
     cuts = np.full_like(run_map.next_entries[:, 1:], _NEVER_PASSED)
     for row, leg in zip(cuts, run_map.legs, strict=True):
-        its_cuts = relic_cuts(draw.chance for draw in leg.draws)
+        its_cuts = relic_cuts(way.chance for way in leg.ways)
         row[: len(its_cuts)] = its_cuts
     return cuts
 
 
 def _gains(run_map: RunMap) -> Ints:
     """Narrow tickets halve the memory that a heat moves, so are used when every total fits."""
-    narrow = score_ceiling(run_map.rules) < 2 ** (32 - HEAT_BITS)
+    narrow = run_map.most_to_come[0] < 2 ** (32 - HEAT_BITS)
     gains = run_map.gains.astype(np.uint64) << HEAT_BITS
     return gains.astype(np.uint32) if narrow else gains
 
 
 def _arrivals(run_map: RunMap) -> Ints:
     """A cleared leg leads straight on to the next, and a run that is over to its last queue."""
-    over, stages = len(run_map), run_map.stage_of_leg[:, None]
+    over, stages = len(run_map), run_map.stage_of[run_map.cleared, None]
     arrivals = np.empty((run_map.places, run_map.next_entries.shape[1]), np.uint32)
     arrivals[:over] = np.arange(over)[:, None]
     won = stages == run_map.rules.stages

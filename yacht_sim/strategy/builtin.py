@@ -5,6 +5,8 @@ import functools
 from yacht_sim.game.dice import Dice, Faces
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import Policy, State
+from yacht_sim.game.transition import opening
+from yacht_sim.strategy.objectives import SCORE, WIN
 from yacht_sim.strategy.solver import solved
 from yacht_sim.strategy.tabulation import depends_on
 
@@ -52,7 +54,7 @@ def straight_chaser(state: State) -> Faces:
 
 @depends_on("needed")
 def target_aware(state: State) -> Faces:
-    """Confirms once the hand clears the stage; otherwise keeps the commonest face."""
+    """Confirms once the hand reaches the target; otherwise keeps the commonest face."""
     return state.dice if state.points >= state.needed else most_common(state)
 
 
@@ -70,17 +72,18 @@ def max_points(state: State) -> Faces:
 
 def optimal(state: State) -> Faces:
     """Loses least; among equal keeps, scores most."""
-    return solved(state.rules, "win")(state)
+    return solved(state.rules, WIN).keep(state)
 
 
 def optimal_score(state: State) -> Faces:
     """Makes the mean score of the whole run greatest."""
-    return solved(state.rules, "score")(state)
+    return solved(state.rules, SCORE).keep(state)
 
 
 def _best_for_one_play(dice: Dice, rerolls_left: int, rules: Rules) -> Faces:
     game = _one_play(rules)
-    return solved(game, "score")(State(dice, min(rerolls_left, game.rerolls), 1, 1, 0, 1, (), game))
+    state = State(dice, min(rerolls_left, game.rerolls), *opening(game), game)
+    return solved(game, SCORE).keep(state)
 
 
 @functools.lru_cache(maxsize=16)

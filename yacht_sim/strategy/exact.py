@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, frozen
+from yacht_sim.base.arrays import frozen
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy import kernels
-from yacht_sim.strategy.plays import hand_chances
+from yacht_sim.strategy.flow import Flow, flow_of
+from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.policies import PolicyLike, tabulate
 from yacht_sim.strategy.results import Result, tidy
-from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.scores import Spread, score_spread
+from yacht_sim.strategy.table import playbook_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,20 +28,18 @@ if TYPE_CHECKING:
 class Exact(Result):
     """A policy's exact results. Every chance is a share of all runs."""
 
-    _map: RunMap = field(repr=False)
-    _hands: Floats = field(repr=False)  # [situation, hand]
-    _reach: Floats = field(repr=False)  # [place]
+    _flow: Flow = field(repr=False)
 
     @property
     def hands_per_run(self) -> dict[str, float]:
         """How often a run scores each hand."""
-        return dict(zip(HANDS, (self._reach[: len(self._map)] @ self._hands).tolist(), strict=True))
+        return dict(zip(HANDS, self._flow.scored.sum(axis=0).tolist(), strict=True))
 
     def hands(self) -> pd.DataFrame:
         """By stage: how often a run scores each hand, and its share of that stage's plays."""
         counts = np.zeros((self.rules.stages, len(HANDS)))
-        stages = self._map.stage_of_leg[self._map.leg_of] - 1
-        np.add.at(counts, stages, self._reach[: len(self._map), None] * self._hands)
+        run_map = self._flow.map
+        np.add.at(counts, run_map.stage_of[: len(run_map)] - 1, self._flow.scored)
         plays = counts.sum(axis=1, keepdims=True)
         return self._tidy(
             stage=np.repeat(np.arange(1, self.rules.stages + 1), len(HANDS)),
@@ -66,7 +65,7 @@ class Exact(Result):
 
     @functools.cached_property
     def _spread(self) -> Spread:
-        return score_spread(self._map, self._hands, self._reach)
+        return score_spread(self._flow)
 
     def _tidy(self, **columns: object) -> pd.DataFrame:
         return tidy({"policy": self.policy, **columns}, self.rules, policy=self.policy)
@@ -75,30 +74,22 @@ class Exact(Result):
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
     """The exact results of a policy: no sampling, and tiny losses keep their digits."""
     table = tabulate(policy, rules)
-    return evaluate_hands(
-        table.name, table._map, hand_chances(table._keeps, table._map.hand_of_roll)
-    )
+    return evaluate_playbook(table.name, playbook_of(table))
 
 
-def evaluate_hands(name: str, run_map: RunMap, hands: Floats) -> Exact:
-    """The results when each situation's play ends on each hand with the chances `hands`."""
-    reach = np.zeros(run_map.places)
-    kernels.spread_reach(
-        hands, run_map.links, run_map.leg_of, run_map.next_entries, run_map.next_chances, reach
+def evaluate_playbook(name: str, playbook: Playbook) -> Exact:
+    return summarise(name, flow_of(playbook.map, playbook.hands()))
+
+
+def summarise(name: str, flow: Flow) -> Exact:
+    run_map = flow.map
+    lost, cleared = (
+        np.bincount(run_map.stage_of[ends] - 1, flow.reach[ends], run_map.rules.stages)
+        for ends in (run_map.lost, run_map.cleared)
     )
-    stages = run_map.stage_of_leg - 1
-    lost = np.bincount(stages, reach[run_map.lost]).clip(max=1)
-    cleared = np.bincount(stages, reach[run_map.cleared])
+    lost = np.minimum(lost, 1.0)
     # Whichever of the two is small is exact, so the large one is taken from it.
     losses = lost.cumsum()
     survival = np.minimum.accumulate(np.where(losses < 0.5, 1 - losses, cleared))
-    return Exact(
-        policy=name,
-        rules=run_map.rules,
-        survival=frozen(survival),
-        lost_at_stage=frozen(lost),
-        mean_score=float((reach[: len(run_map), None] * hands * run_map.gains).sum()),
-        _map=run_map,
-        _hands=hands,
-        _reach=reach,
-    )
+    mean_score = float((flow.scored * run_map.gains).sum())
+    return Exact(name, run_map.rules, frozen(survival), frozen(lost), mean_score, flow)

@@ -11,7 +11,9 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.jit import kernel
 
 _ROLLS, _FIRST_ROLL, _KEEPS = 252, 210, 462
+_SHEET = 20
 
+MEMORY_WIDTH = 21
 TIE = 1e-12  # values this close, relatively, differ by rounding alone
 
 
@@ -75,57 +77,76 @@ def solve_play(
 
 
 @kernel
-def _copy(source: Ints, target: Ints) -> None:
-    for i in range(len(source)):  # slice assignment is slower to run, and far slower to compile
-        target[i] = source[i]
+def _solve_once(
+    stakes: Floats, hand_of_roll: Ints, one_more: Ints, memory: Floats, sheets: Ints, used: Ints
+) -> Floats:
+    """A row of `memory`: the 18 stakes, the two least means, and the number of the sheet.
+
+    Many situations put the same at stake, and they share the sheet that was filled first.
+    """
+    code = np.uint64(0)
+    for bits in stakes.view(np.uint64):
+        code = (code ^ bits ^ code >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
+    known: Floats = memory[code % np.uint64(len(memory))]
+    same = known[_SHEET] >= 0
+    for i in range(18):
+        same &= known[i] == stakes[i]
+        known[i] = stakes[i]
+    if not same:
+        known[18], known[19] = solve_play(
+            stakes[:9], stakes[9:], hand_of_roll, one_more, sheets[used[0]]
+        )
+        known[_SHEET] = used[0]
+        used[0] += 1
+    return known
 
 
 @kernel
 def solve_situations(
     low: int,
     high: int,
-    safety_first: bool,
-    twins: Ints,
+    chance_first: bool,
+    carried: Floats,
     links: Ints,
-    gains: Ints,
+    gains: Floats,
     leg_of: Ints,
     next_entries: Ints,
     next_chances: Floats,
     hand_of_roll: Ints,
     one_more: Ints,
-    fail: Floats,
-    clear: Floats,
-    score: Floats,
-    keeps: Ints,
+    values: Floats,
+    memory: Floats,
+    sheets: Ints,
+    sheet_of: Ints,
+    counts: Ints,
 ) -> None:
     """Solve situations `high - 1` down to `low`, given the values of all later places.
 
-    A situation whose twin is a later one takes that one's answer.
+    `values[place]` is (chance of failure, chance of success, points to come), and a clear takes on
+    the `carried` ones from the next stage. `counts` is the sheets used and the clears still to do.
     """
-    risk, shortfall = np.empty(9), np.empty(9)
+    stakes = np.empty(18)
+    risks, shortfalls = (0, 9) if chance_first else (9, 0)
     for at in range(high - 1, low - 1, -1):
-        twin = twins[at]
-        if twin != at:
-            fail[at], clear[at], score[at] = fail[twin], clear[twin], score[twin]
-            _copy(keeps[twin].ravel(), keeps[at].ravel())
-            continue
-        leg, onward = leg_of[at], 0.0
-        for draw in range(next_entries.shape[1]):
-            onward += next_chances[leg, draw] * score[next_entries[leg, draw]]
-        score[len(links) + leg] = onward
-        # Near 1 a chance has lost its digits, so a hopeless stage is judged by its clears.
+        while counts[1] and leg_of[len(links) + counts[1] - 1] >= leg_of[at]:
+            counts[1] = clear = counts[1] - 1
+            for way in range(next_entries.shape[1]):
+                for part in range(3):
+                    onward = next_chances[clear, way] * values[next_entries[clear, way], part]
+                    values[len(links) + clear, part] += carried[part] * onward
+        # Near 1 a chance has lost its digits, so where failure is likely, success is what counts.
         hopeless = True
         for roll in range(_ROLLS):
-            hopeless &= clear[links[at, hand_of_roll[roll]]] < 0.5
+            hopeless &= values[links[at, hand_of_roll[roll]], 1] < 0.5
         for hand in range(9):
             place = links[at, hand]
-            risk[hand] = -clear[place] if hopeless else fail[place]
-            shortfall[hand] = -(gains[at, hand] + score[place])
-        first, second = (risk, shortfall) if safety_first else (shortfall, risk)
-        one, two = solve_play(first, second, hand_of_roll, one_more, keeps[at])
-        least_risk, score[at] = (one, -two) if safety_first else (two, -one)
-        fail[at] = 1 + least_risk if hopeless else least_risk
-        clear[at] = -least_risk if hopeless else 1 - least_risk
+            stakes[risks + hand] = -values[place, 1] if hopeless else values[place, 0]
+            stakes[shortfalls + hand] = -(gains[at, hand] + values[place, 2])
+        best = _solve_once(stakes, hand_of_roll, one_more, memory, sheets, counts)
+        risk, sheet_of[at] = best[18 + risks // 9], best[_SHEET]
+        values[at, 0] = 1 + risk if hopeless else risk
+        values[at, 1] = -risk if hopeless else 1 - risk
+        values[at, 2] = -best[18 + shortfalls // 9]
 
 
 @kernel
@@ -181,11 +202,12 @@ def spread_reach(
     reach: Floats,
 ) -> None:
     """Fill in the share of runs that reach each place."""
-    reach[0] = 1.0
+    reach[0], clear = 1.0, 0
     for at in range(len(links)):
+        while leg_of[len(links) + clear] < leg_of[at]:
+            for way in range(next_entries.shape[1]):
+                onward = reach[len(links) + clear] * next_chances[clear, way]
+                reach[next_entries[clear, way]] += onward
+            clear += 1
         for hand in range(9):
             reach[links[at, hand]] += reach[at] * hands[at, hand]
-        leg = leg_of[at]
-        if at + 1 == len(links) or leg_of[at + 1] != leg:
-            for draw in range(next_entries.shape[1]):
-                reach[next_entries[leg, draw]] += reach[len(links) + leg] * next_chances[leg, draw]

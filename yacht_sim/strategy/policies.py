@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
@@ -11,8 +12,10 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import Policy, policy_name
 from yacht_sim.strategy.builtin import BUILT_IN
-from yacht_sim.strategy.solver import OPTIMAL_NAMES, solved
-from yacht_sim.strategy.table import Table, check_same_rules
+from yacht_sim.strategy.objectives import OBJECTIVES
+from yacht_sim.strategy.solution import as_solution
+from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.table import Table, check_same_rules, playbook_of
 from yacht_sim.strategy.tabulation import tabulate_function
 
 PolicyLike: TypeAlias = Policy | str
@@ -59,10 +62,13 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
     policy, rules = load_policy(policy), load_rules(rules)
     if isinstance(policy, Table):
         check_same_rules(policy, rules)
-        return policy
-    for objective, name in OPTIMAL_NAMES.items():
-        if policy is BUILT_IN[name]:
-            return solved(rules, objective)
+        if policy.rules == rules:
+            return policy
+        playbook = playbook_of(policy)  # only the rules' name differs, and results show that
+        return Table(policy.name, replace(playbook, map=replace(playbook.map, rules=rules)))
+    for objective in OBJECTIVES.values():
+        if policy is BUILT_IN.get(objective.policy):
+            return as_solution(solved(rules, objective))
     return tabulate_function(policy, rules, check=policy not in BUILT_IN.values())
 
 

@@ -12,7 +12,7 @@ from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.version import __version__
-from yacht_sim.base.wording import figure, joined, odds, percent
+from yacht_sim.base.wording import figure, joined, odds, percent, plural
 from yacht_sim.game.engine import Play, Run
 from yacht_sim.game.rules import Rules
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 HEADLINE_FIGURES = ("win", "loss", "mean_stages", "mean_score")
+STAGE_HEADINGS = ("Stage", "Target", "Survive", "Lost here")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,35 +60,44 @@ class Result:
         }
         return tidy(columns, self.rules, policy=self.policy)
 
-    def _method(self) -> str:
-        return "exact"
-
-    def _odds(self, chance: float) -> str:
-        return odds(chance)
-
-    def _headline(self) -> str:
-        return (
-            f"{self.policy} under {self.rules.name}, {self._method()}: "
-            f"wins {percent(self.win, self.loss)}, loses {self._odds(self.loss)}, "
-            f"mean score {figure(self.mean_score)}"
-        )
-
     def __repr__(self) -> str:
-        return f"<{self._headline()}>"
+        return f"<{headline(self)}>"
 
     def _repr_html_(self) -> str:
-        return html.table(self._headline(), *self._stage_table())
+        return html.table(headline(self), STAGE_HEADINGS, stage_rows(self))
 
-    def _stage_table(self) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
-        losses = self.lost_at_stage.cumsum()
-        rows = zip(
-            range(1, self.rules.stages + 1),
-            self.rules.targets,
-            map(percent, self.survival, losses),
-            map(self._odds, self.lost_at_stage),
-            strict=True,
-        )
-        return ("Stage", "Target", "Survive", "Lost here"), list(rows)
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sampled(Result):
+    runs: int
+    seed: int
+
+
+def headline(result: Result) -> str:
+    method = "exact"
+    if isinstance(result, Sampled):
+        method = f"{plural(result.runs, 'run')} with seed {result.seed}"
+    return (
+        f"{result.policy} under {result.rules.name}, {method}: "
+        f"wins {percent(result.win, result.loss)}, loses {_odds(result, result.loss)}, "
+        f"mean score {figure(result.mean_score)}"
+    )
+
+
+def stage_rows(result: Result) -> list[tuple[object, ...]]:
+    """The cells under `STAGE_HEADINGS`."""
+    rows = zip(
+        range(1, result.rules.stages + 1),
+        result.rules.targets,
+        map(percent, result.survival, result.lost_at_stage.cumsum()),
+        (_odds(result, chance) for chance in result.lost_at_stage),
+        strict=True,
+    )
+    return list(rows)
+
+
+def _odds(result: Result, chance: float) -> str:
+    return "none seen" if isinstance(result, Sampled) and not chance else odds(chance)
 
 
 def stamp(rules: Rules, **facts: Any) -> dict[str, Any]:

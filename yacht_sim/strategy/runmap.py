@@ -1,30 +1,42 @@
 """Every situation that a run can reach, numbered, and where each hand leads from it.
 
 A *leg* is a stage entered with certain relics. A *place* is where a play can lead: a situation,
-or else the end of its leg, cleared or lost. Places are numbered in that order, and a hand always
-leads to a higher number, so one pass forwards or backwards visits them in a sound order.
+or else an end of its leg, cleared or lost. Places are numbered in that order. A hand always leads
+to a higher number and a clear to a later leg, so one pass visits them in a sound order.
 """
 
-import bisect
 import functools
-import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints, frozen
+from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
 from yacht_sim.base.errors import YachtError
-from yacht_sim.game.engine import with_relic
+from yacht_sim.game.dice import Dice
+from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import ROLLS
-from yacht_sim.game.limits import MAX_DECISIONS, MAX_SITUATIONS
-from yacht_sim.game.rules import Rules, hand_of_roll
-from yacht_sim.game.state import Situation, opening, points_needed
+from yacht_sim.game.limits import MAX_DECISIONS, MAX_SCORE, MAX_SITUATIONS
+from yacht_sim.game.relics import fewest_holdings
+from yacht_sim.game.rules import Rules, check_total, hand_of_roll
+from yacht_sim.game.state import State
+from yacht_sim.game.transition import (
+    Situation,
+    Step,
+    next_stage,
+    opening,
+    points_needed,
+    score_hand,
+    take_relic,
+)
+
+_EVERY_HAND = np.arange(len(HANDS))
 
 
-class Draw(NamedTuple):
-    """One way on from a cleared leg."""
+class WayOn(NamedTuple):
+    """From a cleared leg."""
 
     relic: int | None
     chance: float
@@ -33,26 +45,21 @@ class Draw(NamedTuple):
 
 class Leg(NamedTuple):
     entry: Situation
-    layers: tuple[slice, ...]  # its situations, one slice for each play
-    draws: tuple[Draw, ...]
-
-    @property
-    def span(self) -> slice:
-        return slice(self.layers[0].start, self.layers[-1].stop)
+    span: slice  # its situations
+    ways: tuple[WayOn, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class RunMap:
     rules: Rules
     legs: tuple[Leg, ...]
-    leg_of: Ints  # [situation]
+    leg_of: Ints  # [place]
     plays_left: Ints  # [situation]
-    needed: Ints  # [situation] the hand points that would clear the stage
     scores: Ints  # [situation] the score so far in the stage
     links: Ints  # [situation, hand] the place that scoring the hand leads to
-    gains: Ints  # [situation, hand]
+    gains: Ints  # [situation, hand] what it adds to the total, with any bonus
     hand_of_roll: Ints
-    next_entries: Ints  # [leg, draw] `Leg.draws` again, padded, for kernels
+    next_entries: Ints  # [clear, way on] the situation that follows; padded with chances of 0
     next_chances: Floats
 
     def __len__(self) -> int:
@@ -60,146 +67,186 @@ class RunMap:
 
     @property
     def places(self) -> int:
-        return len(self) + 2 * len(self.legs)
+        return len(self.leg_of)
 
     @property
     def cleared(self) -> slice:
-        """The places at which each leg is cleared."""
-        return slice(len(self), len(self) + len(self.legs))
+        return slice(len(self), len(self) + len(self.next_entries))
 
     @property
     def lost(self) -> slice:
-        return slice(len(self) + len(self.legs), self.places)
+        return slice(self.cleared.stop, self.places)
 
     @functools.cached_property
-    def stage_of_leg(self) -> Ints:
-        return np.array([leg.entry.stage for leg in self.legs])
+    def stage_of(self) -> Ints:
+        """[place]"""
+        return np.array([leg.entry.stage for leg in self.legs])[self.leg_of]
 
     @functools.cached_property
-    def cases(self) -> tuple[Ints, Ints]:
-        """Situations with the same plays left and points needed are one *case*.
+    def won(self) -> Flags:
+        """[place]"""
+        won = np.zeros(self.places, bool)
+        won[self.cleared] = self.stage_of[self.cleared] == self.rules.stages
+        return won
 
-        This is the last situation of each case, and the case of each situation.
-        """
-        keys = (self.needed * (self.rules.plays + 1) + self.plays_left)[::-1]
-        _, last, case_of = np.unique(keys, return_index=True, return_inverse=True)
-        return len(self) - 1 - last, case_of[::-1]
+    @functools.cached_property
+    def over(self) -> Flags:
+        """[place]: whether the run ends there."""
+        return np.asarray(self.won | (np.arange(self.places) >= self.lost.start))
+
+    @functools.cached_property
+    def multipliers(self) -> Ints:
+        """[situation]"""
+        return np.array([leg.entry.multiplier for leg in self.legs])[self.leg_of[: len(self)]]
+
+    @functools.cached_property
+    def needed(self) -> Ints:
+        """[situation]"""
+        stages = self.stage_of[: len(self)]
+        return np.asarray(points_needed(self.rules, stages, self.scores, self.multipliers))
 
     @functools.cached_property
     def situations(self) -> list[Situation]:
+        entries = (self.legs[leg].entry for leg in self.leg_of[: len(self)].tolist())
+        rows = zip(entries, self.plays_left.tolist(), self.scores.tolist(), strict=True)
         return [
-            Situation(stage, plays_left - played, score, multiplier, relics)
-            for (stage, plays_left, _, multiplier, relics), layers, _ in self.legs
-            for played, layer in enumerate(layers)
-            for score in self.scores[layer].tolist()
+            Situation(e.stage, plays, score, e.multiplier, e.relics) for e, plays, score in rows
         ]
 
     @functools.cached_property
     def index(self) -> dict[Situation, int]:
         return {situation: index for index, situation in enumerate(self.situations)}
 
+    @functools.cached_property
+    def most_to_come(self) -> Ints:
+        """[place]: no run gains more than this from there on."""
+        most = np.zeros(self.places, np.int64)
+        for clears, waves in self.backwards():
+            onward = np.where(self.next_chances[clears], most[self.next_entries[clears]], 0)
+            most[clears + len(self)] = onward.max(axis=1)
+            for wave in waves:
+                most[wave] = (self.gains[wave] + most[self.links[wave]]).max(axis=1)
+        return most
 
-@functools.lru_cache(maxsize=16)
+    def states(self, at: int, rerolls_left: int, rolls: Iterable[Dice] = ROLLS) -> list[State]:
+        situation = self.situations[at]
+        return [State(dice, rerolls_left, *situation, self.rules) for dice in rolls]
+
+    def state(self, at: int, rerolls_left: int, roll: int) -> State:
+        return self.states(at, rerolls_left, [ROLLS[roll]])[0]
+
+    def backwards(self) -> Iterator[tuple[Ints, list[Ints]]]:
+        """For each stage from the last: its clears, and its situations by rising plays left."""
+        stages = range(self.legs[0].entry.stage, self.rules.stages + 2)
+        starts = np.searchsorted(self.stage_of[: len(self)], stages).tolist()
+        clears = np.searchsorted(self.stage_of[self.cleared], stages).tolist()
+        for (low, high), ends in reversed(
+            list(zip(pairwise(starts), pairwise(clears), strict=True))
+        ):
+            left = self.plays_left[low:high]
+            yield np.arange(*ends), [low + np.flatnonzero(left == n) for n in np.unique(left)]
+
+
 def map_run(rules: Rules, start: Situation | None = None) -> RunMap:
     """The map of a whole run, or of what is left of one from `start`."""
+    return map_from(rules, start or opening(rules))
+
+
+@functools.lru_cache(maxsize=16)
+def map_from(rules: Rules, start: Situation) -> RunMap:
     room = min(MAX_SITUATIONS, MAX_DECISIONS // (len(ROLLS) * max(rules.rerolls, 1)))
-    entries, draws = _entries(rules, start or opening(rules), room)
-    needs = [points_needed(rules.targets[e.stage - 1], e.score, e.multiplier) for e in entries]
-    plays = max(entry.plays_left for entry in entries)
-    sums = _sums_below(max(needs), rules.scores.points, plays, room)
-
-    # Counted in hand points, every leg's layers are the first rows of the same `sums`.
-    legs, layers, size = [], [], 0
-    for number, (entry, needed) in enumerate(zip(entries, needs, strict=True)):
-        spans = []
-        for played in range(entry.plays_left):
-            if count := bisect.bisect_left(sums[played], needed):
-                spans.append(slice(size, size + count))
-                layers.append((count, size, number, played, needed, *entry[1:4]))
-                size += count
-        legs.append(Leg(entry, tuple(spans), draws[number]))
-        _check_room(size, room)
-    table = np.array(layers)
-    count, first, leg_of, played, needed, plays, score, multiplier = table.repeat(table[:, 0], 0).T
-    points, following = _sum_rows(sums, rules.scores.points, played, np.arange(size) - first)
-
-    cleared, last_play = (size + leg_of)[:, None], (played + 1 == plays)[:, None]
-    short = np.where(last_play, cleared + len(legs), (first + count)[:, None] + following)
-    clears = (needed - points)[:, None] <= rules.scores.points
-    return RunMap(
+    entries, ways = _entries(rules, start, room)
+    finder = _Finder(rules, entries)
+    keys = finder.every_key(room)
+    leg_of, plays_left, scores = finder.unpack(keys)
+    step, following = finder.step(keys)
+    ends = len(keys) + leg_of[:, None] + step.lost * len(entries)
+    links = np.where(step.cleared | step.lost, ends, keys.searchsorted(following))
+    starts = leg_of.searchsorted(np.arange(len(entries) + 1)).tolist()
+    legs = tuple(map(Leg, entries, map(slice, starts, starts[1:]), ways))
+    run_map = RunMap(
         rules,
-        tuple(legs),
-        frozen(leg_of.copy()),
-        frozen(plays - played),
-        frozen(needed - points),
-        frozen(score + points * multiplier),
-        frozen(np.where(clears, cleared, short).astype(np.uint32)),
-        frozen(multiplier[:, None] * rules.scores.points),
+        legs,
+        frozen(np.concatenate([leg_of, *[np.arange(len(legs))] * 2])),
+        frozen(plays_left),
+        frozen(scores),
+        frozen(links.astype(np.uint32)),
+        frozen(step.gain + step.bonus),
         hand_of_roll(rules),
-        *_padded_draws(legs),
+        *_padded_ways(legs),
     )
+    if int(run_map.gains.max()) * rules.stages * rules.plays > MAX_SCORE:
+        check_total(run_map.most_to_come[0])
+    return run_map
+
+
+def pair_keys(first: Any, second: Any) -> Any:
+    """Two whole numbers as one that sorts by both. No integer type holds a place and a score."""
+    return first + 1j * second
+
+
+class _Finder:
+    """Takes the transition from many situations at once, each known by a key that orders them."""
+
+    def __init__(self, rules: Rules, entries: list[Situation]) -> None:
+        self.rules = rules
+        self.stages, plays_left, scores, self.multipliers = np.array([e[:4] for e in entries]).T
+        self.entry_keys = self.key(np.arange(len(entries)), plays_left, scores)
+
+    def key(self, legs: Ints, plays_left: Ints, scores: Ints) -> Any:
+        return pair_keys((legs + 1) * self.rules.plays - plays_left, scores)
+
+    def unpack(self, keys: Any) -> tuple[Ints, Ints, Ints]:
+        legs, played = np.divmod(keys.real.astype(np.int64), self.rules.plays)
+        return legs, self.rules.plays - played, keys.imag.astype(np.int64)
+
+    def step(self, keys: Any) -> tuple[Step, Any]:
+        """By [situation, hand]: what happens, and the key that follows if the stage goes on."""
+        legs, plays_left, scores = self.unpack(keys[:, None])
+        stages, multipliers = self.stages[legs], self.multipliers[legs]
+        step = score_hand(self.rules, stages, plays_left, scores, multipliers, _EVERY_HAND)
+        return step, self.key(legs, step.plays_left, step.score)
+
+    def every_key(self, room: int) -> Any:
+        found = [self.entry_keys]
+        while len(found[-1]):
+            step, following = self.step(found[-1])
+            found.append(np.unique(following[~(step.cleared | step.lost)]))
+            _check_room(sum(map(len, found)), room)
+        return np.unique(np.concatenate(found))
 
 
 def _entries(
     rules: Rules, start: Situation, room: int
-) -> tuple[list[Situation], list[tuple[Draw, ...]]]:
+) -> tuple[list[Situation], list[tuple[WayOn, ...]]]:
     """Where each leg begins, and its ways on."""
-    if rules.relics.draw == "random":  # the holdings can be counted, which is quicker than listing
-        kinds = len(rules.relics.chances(()))
-        _check_room(math.comb(rules.stages - start.stage + kinds, kinds), room)
-    entries, numbers, draws = [start], {start: 0}, []
+    _check_room(fewest_holdings(rules.relics, start.relics, rules.stages - start.stage), room)
+    entries, numbers, ways = [start], {start: 0}, []
     for entry in entries:  # grows as the relics open new legs
-        ways = _ways_on(rules, entry)
-        for _, _, following in ways:
+        onward = _next_entries(rules, entry)
+        for _, _, following in onward:
             if numbers.setdefault(following, len(entries)) == len(entries):
                 entries.append(following)
-        draws.append(tuple(Draw(relic, chance, numbers[after]) for relic, chance, after in ways))
+        ways.append(tuple(WayOn(relic, chance, numbers[after]) for relic, chance, after in onward))
         _check_room(len(entries), room)
-    return entries, draws
+    return entries, ways
 
 
-def _ways_on(rules: Rules, entry: Situation) -> list[tuple[int | None, float, Situation]]:
-    stage, _, _, multiplier, held = entry
-    if stage == rules.stages:
+def _next_entries(rules: Rules, entry: Situation) -> list[tuple[int | None, float, Situation]]:
+    if entry.stage == rules.stages:
         return []
-    return [
-        (relic, chance, Situation(stage + 1, rules.plays, 0, multiplier * relic, after))
-        for relic, chance in rules.relics.chances(held).items()
-        for after in [with_relic(held, relic)]
-    ] or [(None, 1.0, Situation(stage + 1, rules.plays, 0, multiplier, held))]
+    after, chances = next_stage(rules, entry), rules.relics.chances(entry.relics)
+    if not chances:
+        return [(None, 1.0, after)]
+    return [(relic, chance, take_relic(after, relic)) for relic, chance in chances.items()]
 
 
-def _sums_below(
-    needed: int, hand_points: tuple[int, ...], plays: int, room: int
-) -> list[list[int]]:
-    """For each number of plays made, the rising totals of points that are still short."""
-    sums = [[0]]
-    for _ in range(plays - 1):
-        totals = {so_far + more for so_far in sums[-1] for more in hand_points}
-        sums.append(sorted(total for total in totals if total < needed))
-        _check_room(len(sums[-1]), room)
-    return sums
-
-
-def _sum_rows(
-    sums: list[list[int]], hand_points: tuple[int, ...], played: Ints, rows: Ints
-) -> tuple[Ints, Ints]:
-    """The totals `sums[played][rows]`, and by hand the row that each leads to after one more."""
-    following = [
-        np.searchsorted(after, np.add.outer(before, hand_points))
-        for before, after in pairwise([*sums, []])
-    ]
-    flat = np.array([0, *accumulate(map(len, sums))])[played] + rows
-    return np.array([*chain(*sums)])[flat], np.concatenate(following)[flat]
-
-
-def _padded_draws(legs: list[Leg]) -> tuple[Ints, Floats]:
-    width = max(1, *(len(leg.draws) for leg in legs))
+def _padded_ways(legs: tuple[Leg, ...]) -> tuple[Ints, Floats]:
+    width = max(1, *(len(leg.ways) for leg in legs))
     entries, chances = np.zeros((len(legs), width), np.uint32), np.zeros((len(legs), width))
     for number, leg in enumerate(legs):
-        for slot, draw in enumerate(leg.draws):
-            entries[number, slot] = legs[draw.leg].layers[0].start
-            chances[number, slot] = draw.chance
+        for slot, way in enumerate(leg.ways):
+            entries[number, slot], chances[number, slot] = legs[way.leg].span.start, way.chance
     return frozen(entries), frozen(chances)
 
 

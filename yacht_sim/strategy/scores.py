@@ -1,14 +1,14 @@
 """The exact distribution of a run's score."""
 
-import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
-from yacht_sim.strategy.runmap import RunMap
+from yacht_sim.strategy.flow import Flow
+from yacht_sim.strategy.runmap import RunMap, pair_keys
 
 MAX_TERMS = 500_000_000  # products summed in all
 MAX_DISTINCT_SCORES = 10_000_000
@@ -24,9 +24,9 @@ class Spread(NamedTuple):
 _NOTHING = Spread(np.zeros(0, np.int64), np.zeros(0))
 
 
-def score_spread(run_map: RunMap, hands: Floats, reach: Floats) -> Spread:
-    """Add up the stages' scores, which are independent once the relics are known."""
-    endings = [_endings(run_map, hands, reach, leg) for leg in range(len(run_map.legs))]
+def score_spread(flow: Flow) -> Spread:
+    """Add up the legs' gains, which are independent once the relics are known."""
+    run_map, endings = flow.map, _leg_gains(flow)
     _check_cost(run_map, endings)
     entering = {0: Spread(np.zeros(1, np.int64), np.ones(1))}
     final = _NOTHING
@@ -34,25 +34,35 @@ def score_spread(run_map: RunMap, hands: Floats, reach: Floats) -> Spread:
         for number, (leg, (cleared, lost)) in enumerate(zip(run_map.legs, endings, strict=True)):
             before = entering.pop(number, _NOTHING)
             onward = _convolve(before, cleared)
-            final = _merge([final, _convolve(before, lost), _NOTHING if leg.draws else onward])
-            for draw in leg.draws:
-                drawn = Spread(onward.scores, onward.chances * draw.chance)
-                entering[draw.leg] = _merge([entering.get(draw.leg, _NOTHING), drawn])
+            final = _merge([final, _convolve(before, lost), _NOTHING if leg.ways else onward])
+            for way in leg.ways:
+                taken = Spread(onward.scores, onward.chances * way.chance)
+                entering[way.leg] = _merge([entering.get(way.leg, _NOTHING), taken])
             advance(1)
     return final
 
 
-def _endings(run_map: RunMap, hands: Floats, reach: Floats, leg: int) -> tuple[Spread, Spread]:
-    """The scores on which a leg is cleared and lost, as shares of the runs that enter it."""
-    span = run_map.legs[leg].span
-    chances = reach[span, None] / (reach[span.start] or 1) * hands[span]
-    scores = run_map.scores[span, None] + run_map.gains[span]
-    cleared, lost = (
-        _merge([Spread(scores[ends], chances[ends])])
-        for places in (run_map.cleared, run_map.lost)
-        for ends in [run_map.links[span] == places.start + leg]
-    )
-    return cleared, lost
+def _leg_gains(flow: Flow) -> list[tuple[Spread, Spread]]:
+    """What each leg has gained when it is cleared, and lost, as shares of the runs entering it."""
+    run_map, legs = flow.map, len(flow.map.legs)
+    places = np.array([leg.span.start for leg in run_map.legs])
+    gained, chances, ends = np.zeros(legs, np.int64), np.ones(legs), []
+    while len(places):
+        keys = pair_keys(run_map.links[places], gained[:, None] + run_map.gains[places])
+        keys, chances = _pooled(keys.ravel(), (chances[:, None] * flow.hands[places]).ravel())
+        going = keys.searchsorted(len(run_map))
+        ends.append((keys[going:], chances[going:]))
+        places, gained = keys[:going].real.astype(np.int64), keys[:going].imag.astype(np.int64)
+        chances = chances[:going]
+    keys, chances = _pooled(*map(np.concatenate, zip(*ends, strict=True)))
+    cuts = keys.searchsorted(np.arange(len(run_map) + 1, run_map.places))
+    spreads = list(map(Spread, np.split(keys.imag.astype(np.int64), cuts), np.split(chances, cuts)))
+    return list(zip(spreads[:legs], spreads[legs:], strict=True))
+
+
+def _pooled(keys: Any, chances: Floats) -> tuple[Any, Floats]:
+    distinct, slots = np.unique(keys[chances > 0], return_inverse=True)
+    return distinct, np.bincount(slots, chances[chances > 0]).astype(np.float64, copy=False)
 
 
 def _convolve(before: Spread, stage: Spread) -> Spread:
@@ -85,20 +95,20 @@ def _merge(spreads: list[Spread]) -> Spread:
 
 def _check_cost(run_map: RunMap, endings: list[tuple[Spread, Spread]]) -> None:
     """Bound each leg's distinct totals by the ways to reach it and by the highest total."""
-    step = math.gcd(*run_map.rules.scores.points) or 1
+    step = int(np.gcd.reduce(run_map.gains, axis=None)) or 1
     counts, highest = [1] + [0] * (len(endings) - 1), [0] * len(endings)
     terms = finals = top = 0
     for number, (leg, (cleared, lost)) in enumerate(zip(run_map.legs, endings, strict=True)):
         count = min(counts[number], highest[number] // step + 1)
         terms += count * (len(cleared.scores) + len(lost.scores))
-        finals += count * (len(lost.scores) + (0 if leg.draws else len(cleared.scores)))
+        finals += count * (len(lost.scores) + (0 if leg.ways else len(cleared.scores)))
         after = highest[number] + int(
             max(cleared.scores.max(initial=0), lost.scores.max(initial=0))
         )
         top = max(top, after)
-        for draw in leg.draws:
-            counts[draw.leg] += count * len(cleared.scores)
-            highest[draw.leg] = max(highest[draw.leg], after)
+        for way in leg.ways:
+            counts[way.leg] += count * len(cleared.scores)
+            highest[way.leg] = max(highest[way.leg], after)
     if terms > MAX_TERMS or min(finals, top // step) > MAX_DISTINCT_SCORES:
         raise YachtError(
             f"under '{run_map.rules.name}' a run can end on too many scores to list; the limit "

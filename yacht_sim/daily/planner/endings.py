@@ -22,7 +22,7 @@ _THROWN = [[die for die in range(5) if thrown >> die & 1] for thrown in range(32
 _KEPT_BITS = np.array([0o77777 - sum(7 << 3 * die for die in dice) for dice in _THROWN])
 _COUNTS = np.array([len(dice) for dice in _THROWN])
 _ALWAYS_FIVE, _EACH_CODE = np.full(32, 5), np.arange(8**5, dtype=np.uint16)
-_NO_TABLE, _NO_LINES = np.zeros((0, 0), np.uint16), np.zeros((0, 0), np.int64)
+_NO_TABLE, _NO_TRAILS = np.zeros((0, 0), np.uint16), np.zeros((0, 0), np.int64)
 _DIGITS = np.array([kernels.UNSEEN, *range(6)], np.uint8)  # by face, from the unknown one
 _FRESH = np.array([0, -5, 0])
 
@@ -49,11 +49,11 @@ class Endings:
         kernels.deal_throws(digits, self.layout.kept_dice_draw, self._throws)
         self.steps = _steps(self.layout, day.rules)
 
-        # From here on a play can meet a die that is not known, by a line that `open_lines` holds
+        # From here on a play can meet a die that is not known, by a trail that `open_trails` holds
         # for each [position - open_from, rerolls left, the dice seen as a keep].
         first_unseen = int((digits == kernels.UNSEEN).argmax())
         self.open_from = min(max(first_unseen - width + 1, 0), starts)
-        self.open_lines = np.full((starts - self.open_from, rerolls + 1, FIRST_ROLL), -1)
+        self.open_trails = np.full((starts - self.open_from, rerolls + 1, FIRST_ROLL), -1)
         self._reached = np.zeros((rerolls + 1, self.steps.shape[1], starts), np.uint16)
         self._list_plays(starts)
         if underway:
@@ -65,15 +65,15 @@ class Endings:
         self.worths = np.full(shape, OUTSIDE, worths.dtype)
         kernels.price_endings(self._reached, worths, self.costs, self.worths)
 
-    def line(self, position: int, group: int, used: int) -> int:
-        """The line with fewest rerolls to the best hand of a group."""
+    def trail(self, position: int, group: int, used: int) -> int:
+        """The trail with fewest rerolls to the best hand of a group."""
         place, underway = (group, used, position), self.underway
         hands = self._reached.item(self.costs.item(place), used, position)
         best = np.flatnonzero(self._group_worths[group] == self.worths.item(place)).tolist()
-        lines = np.full((len(HANDS), self.steps.shape[1]), -1)
+        trails = np.full((len(HANDS), self.steps.shape[1]), -1)
         here = underway if underway and underway.position == position else None
-        self._search(range(position, position + 1), _NO_TABLE, lines, here)
-        return int(lines[next(hand for hand in best if hands >> hand & 1), used])
+        self._search(range(position, position + 1), _NO_TABLE, trails, here)
+        return int(trails[next(hand for hand in best if hands >> hand & 1), used])
 
     def _list_plays(self, starts: int) -> None:
         shortcut = _NO_TABLE if self.layout.kept_dice_draw else _hands_after(self.rules)
@@ -83,7 +83,7 @@ class Endings:
         with progress("Listing plays", len(every)) as advance:
             for positions, hands_after in (every[:whole], shortcut), (every[whole:], _NO_TABLE):
                 for low in range(0, len(positions), batch):
-                    self._search(positions[low : low + batch], hands_after, _NO_LINES, None)
+                    self._search(positions[low : low + batch], hands_after, _NO_TRAILS, None)
                     advance(len(positions[low : low + batch]))
 
     def _go_on_from(self, underway: Underway) -> None:
@@ -91,15 +91,15 @@ class Endings:
         position, dice, keeps = underway
         self._reached[:, :, position] = 0
         if position >= self.open_from:
-            self.open_lines[position - self.open_from] = -1
+            self.open_trails[position - self.open_from] = -1
         if UNKNOWN_FACE in dice:
             known = KEEP_INDEX[tuple(sorted(filter(None, dice)))]
-            self.open_lines[position - self.open_from, self.rules.rerolls - len(keeps), known] = 0
+            self.open_trails[position - self.open_from, self.rules.rerolls - len(keeps), known] = 0
         else:
-            self._search(range(position, position + 1), _NO_TABLE, _NO_LINES, underway)
+            self._search(range(position, position + 1), _NO_TABLE, _NO_TRAILS, underway)
 
     def _search(
-        self, positions: range, hands_after: Ints, lines: Ints, underway: Underway | None
+        self, positions: range, hands_after: Ints, trails: Ints, underway: Underway | None
     ) -> None:
         so_far, by_position = _FRESH, self.layout.kept_dice_draw
         if underway:
@@ -120,17 +120,17 @@ class Endings:
             _EACH_CODE if by_position else _keep_of_code(),
             hands_after,
             self._reached,
-            lines,
+            trails,
             self.open_from,
-            self.open_lines,
+            self.open_trails,
         )
 
 
-def keeps_along(line: int) -> list[Positions]:
-    """The positions kept at each reroll of a line."""
+def keeps_along(trail: int) -> list[Positions]:
+    """The positions kept at each reroll of a trail."""
     keeps = []
-    while line:
-        line, thrown = divmod(line, 32)
+    while trail:
+        trail, thrown = divmod(trail, 32)
         keeps.append(tuple(p for p in POSITIONS if p - 1 not in _THROWN[thrown]))
     return keeps
 

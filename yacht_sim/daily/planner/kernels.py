@@ -1,7 +1,7 @@
 """The planner's inner loops.
 
 Five dice in order are a *code* of three bits each, the leftmost lowest; a die that is not known
-is `UNSEEN`. A *line* is the rerolls of one play, five bits each for the positions thrown,
+is `UNSEEN`. A *trail* is the rerolls of one play, five bits each for the positions thrown,
 the first reroll lowest.
 """
 
@@ -49,16 +49,16 @@ def search_plays(
     alike: Ints,
     hands_after: Ints,
     reached: Ints,
-    lines: Ints,
+    trails: Ints,
     open_from: int,
-    open_lines: Ints,
+    open_trails: Ints,
 ) -> None:
     """Set a bit of `reached[rerolls, slots used, position]` for each hand that a play can end on.
 
     `so_far` is where the play stands: its dice, the slots used beyond five, and the rolls made.
     A breadth-first search, in which rolls that are `alike` and have used as many dice are one.
-    With `hands_after`, the last and widest level is looked up. Without it, `lines[hand, dice
-    used]` gets a shortest line, and a throw with unseen dice ends in `open_lines`.
+    With `hands_after`, the last and widest level is looked up. Without it, `trails[hand, dice
+    used]` gets a shortest trail, and a throw with unseen dice ends in `open_trails`.
     """
     widths = 5 * rerolls + 1
     seen = np.full((alike[_SIXES] + 1) * widths, -1, np.int32)
@@ -69,13 +69,13 @@ def search_plays(
         head, tail = 0, 1
         if made:  # the dice on the table can be confirmed as they are
             reached[made - 1, so_far[1], position] |= 1 << ending_of[so_far[0]]
-            if len(lines):
-                lines[ending_of[so_far[0]], so_far[1]] = 0
+            if len(trails):
+                trails[ending_of[so_far[0]], so_far[1]] = 0
         for depth in range(made, rerolls + 1):
             level = range(head, tail)
             head = tail
             for item in level:
-                dice, used, line = queue[item, 0], queue[item, 1], queue[item, 2]
+                dice, used, trail = queue[item, 0], queue[item, 1], queue[item, 2]
                 used = 5 * depth - 5 if fixed_rolls else used
                 at = u64(position + used + 5)
                 if depth and depth == rerolls and len(hands_after):
@@ -88,13 +88,13 @@ def search_plays(
                 for thrown in range(1 if depth else 31, 32):
                     code = u64(dice & kept_bits[u64(thrown)] | throws[at, u64(thrown)])
                     ending, now_used = ending_of[code], u64(used + used_by[u64(thrown)])
-                    longer = line | thrown << 5 * (depth - made + (made > 0)) >> 5
+                    longer = trail | thrown << 5 * (depth - made + (made > 0)) >> 5
                     if ending >= _HANDS:
-                        open_lines[position - open_from, rerolls - depth, ending - _HANDS] = longer
+                        open_trails[position - open_from, rerolls - depth, ending - _HANDS] = longer
                         continue
                     reached[u64(depth), now_used, u64(position)] |= 1 << ending
-                    if len(lines) and lines[ending, now_used] < 0:
-                        lines[ending, now_used] = longer
+                    if len(trails) and trails[ending, now_used] < 0:
+                        trails[ending, now_used] = longer
                     if depth < rerolls:
                         slot = u64(alike[code]) * u64(widths) + now_used
                         queue[tail, 0], queue[tail, 1], queue[tail, 2] = code, now_used, longer

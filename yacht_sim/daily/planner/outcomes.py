@@ -43,7 +43,8 @@ def outcomes_of(run_map: RunMap) -> Outcomes:
             worths = np.where(members, (gain - base) // scale, OUTSIDE)
             groups[kind, leader] = numbers.setdefault(tuple(worths.tolist()), len(numbers))
 
-    spans = np.array([(leg.span.start, leg.span.stop) for leg in run_map.legs])[run_map.leg_of]
+    spans = np.array([(leg.span.start, leg.span.stop) for leg in run_map.legs])
+    spans = spans[run_map.leg_of[: len(run_map)]]
     first, size = spans[:, :1], spans[:, 1:] - spans[:, :1]
     places = np.where(links < len(run_map), links - first, size + (links >= run_map.lost.start))
     table, at = np.array(list(numbers)), kind_of.ravel()

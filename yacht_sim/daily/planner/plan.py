@@ -25,7 +25,6 @@ from yacht_sim.game.engine import (
     Play,
     Run,
     deal,
-    draw_run,
     new_run,
     outcome,
     play_on,
@@ -35,6 +34,7 @@ from yacht_sim.game.engine import (
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.game.run_html import run_html
 from yacht_sim.strategy.policies import POLICIES, PolicyLike, load_policy
 from yacht_sim.strategy.results import run_frame
 
@@ -78,11 +78,11 @@ class Plan:
         for number, (endings, *ending) in enumerate(
             line.plays, len(_start(self._played, day).plays)
         ):
-            for keep in keeps_along(endings.line(*ending)):
+            for keep in keeps_along(endings.trail(*ending)):
                 run = deal(run.keep(keep), day)
             if len(run.plays) <= number:
                 run = deal(run.confirm(), day)
-        for keep in keeps_along(line.beyond.line) if line.beyond else ():
+        for keep in keeps_along(line.beyond.trail) if line.beyond else ():
             run = deal(run.keep(keep), day)
         return run
 
@@ -145,7 +145,7 @@ class Plan:
 
     def _repr_html_(self) -> str:
         *notes, basis = self.notes
-        return draw_run(self.run, f"{headline(self)}. Trust: {self.trust}. {basis}", *notes)
+        return run_html(self.run, f"{headline(self)}. Trust: {self.trust}. {basis}", *notes)
 
 
 def headline(plan: Plan) -> str:

@@ -37,7 +37,7 @@ class Ending(NamedTuple):
 class Beyond(NamedTuple):
     """What fair play can expect from where the known dice run out."""
 
-    line: int  # of the play that meets an unknown die
+    trail: int  # of the play that meets an unknown die
     stages_missed: float
     score: float
 
@@ -64,7 +64,7 @@ def best_line(day: Day, run: Run | None = None) -> Line:
 class _Search:
     def __init__(self, day: Day, run: Run) -> None:
         self.day, self.run, self.layout, self.rules = day, run, day.layout, day.rules
-        self.map = map_run(day.rules, run.situation) if run.plays else map_run(day.rules)
+        self.map = map_run(day.rules, run.situation)
         self.outcomes, self.fair = outcomes_of(self.map), FairPlay(self.map)
         self.position = self.layout.play_start(run)
         self.starts = self._count_starts()
@@ -76,7 +76,7 @@ class _Search:
         self.choices: dict[int, Ints] = {}
         # and the legs that follow, each with its chance, for all end slots or by end slot.
         self.onward: dict[int, list[tuple[int, Floats | float]]] = {}
-        self.beyond: dict[int, tuple[Ints, Floats]] = {}  # by situation: open lines, and values
+        self.beyond: dict[int, tuple[Ints, Floats]] = {}  # by situation: open trails, and values
 
     def _count_starts(self) -> int:
         """Positions at which a play can begin. If dice run out, the last has none that is known."""
@@ -103,17 +103,17 @@ class _Search:
         return sorted(legs)
 
     def _ways_on(self, number: int) -> list[tuple[int, Floats | float]]:
-        entry, _, draws = self.map.legs[number]
-        if len(draws) < 2:
-            return [(draw.leg, 1.0) for draw in draws]
+        entry, _, ways = self.map.legs[number]
+        if len(ways) < 2:
+            return [(way.leg, 1.0) for way in ways]
         last = min(self.columns - 2, self.layout.tape_length(self.rules))
         ends = range(1, last + 1 if self.layout.relics_follow_dice else 2)
         relics = [self.day.known_relic(entry.relics, entry.stage, end) or 0 for end in ends]
         if relics[0] and len(set(relics)) == 1:
-            return [(draw.leg, 1.0) for draw in draws if draw.relic == relics[0]]
+            return [(way.leg, 1.0) for way in ways if way.relic == relics[0]]
         by_end = np.zeros(self.columns, int)
         by_end[ends] = relics
-        return [(d.leg, np.where(by_end, by_end == d.relic, d.chance)) for d in draws]
+        return [(w.leg, np.where(by_end, by_end == w.relic, w.chance)) for w in ways]
 
     def _endings(self, stage: int) -> Endings:
         tape, run = self.layout.tape_of(stage), self.run
@@ -138,7 +138,7 @@ class _Search:
         values = np.empty((size + 2, 3, self.columns))  # its situations, then cleared and lost
         choices = np.empty((size, self.starts), np.int16)
         kernels.start_leg(rules.stages, leg.entry.stage, values, choices)
-        drawn = bool(leg.draws and leg.draws[0].relic)
+        drawn = bool(leg.ways and leg.ways[0].relic)
         onward = _next_stage(self.layout, self.map, drawn, self.columns)
         match self.onward[number]:
             case [(following, _)]:
@@ -148,12 +148,12 @@ class _Search:
                 values[size, 0, :-1] = values[size, 0, :-1].round(RISK_DIGITS)
 
         prices = endings.steps, endings.costs, endings.worths
-        batch = 1 if len(endings.open_lines) else max(1, _CELLS_A_CALL // self.starts)
+        batch = 1 if len(endings.open_trails) else max(1, _CELLS_A_CALL // self.starts)
         for high in range(size, 0, -batch):
             low = max(high - batch, 0)
-            if len(endings.open_lines):
-                lines = self.fair.value(leg.span.start + low, low, endings, values)
-                self.beyond[leg.span.start + low] = lines, values[low, :2, : self.starts].copy()
+            if len(endings.open_trails):
+                trails = self.fair.value(leg.span.start + low, low, endings, values)
+                self.beyond[leg.span.start + low] = trails, values[low, :2, : self.starts].copy()
             kernels.plan_situations(low, high, *tables, *prices, values, choices)
         self.entered[number], self.choices[number] = values[0].copy(), choices
 
@@ -162,14 +162,14 @@ class _Search:
         outcomes, plays = self.outcomes, list[Ending]()
         number, guessed, position, total = 0, 0, self.position, self.run.total
         while True:
-            entry, layers, draws = self.map.legs[number]
+            entry, span, ways = self.map.legs[number]
             endings, choices, place = self._endings(entry.stage), self.choices[number], 0
             to_next_play, to_end = endings.steps.tolist()
             while place < len(choices):
-                at, position = layers[0].start + place, min(position, self.starts - 1)
+                at, position = span.start + place, min(position, self.starts - 1)
                 if (choice := choices.item(place, position)) == kernels.RUNS_OUT:
-                    lines, values = self.beyond[at]
-                    beyond = Beyond(lines.item(position), *values[:, position].tolist())
+                    trails, values = self.beyond[at]
+                    beyond = Beyond(trails.item(position), *values[:, position].tolist())
                     return Line(plays, entry.stage - 1, total, guessed, beyond)
                 leader, used = divmod(choice, len(to_end))
                 group, place = outcomes.groups.item(at, leader), outcomes.places.item(at, leader)
@@ -179,14 +179,14 @@ class _Search:
                     outcomes.bases.item(at, leader) + outcomes.scales.item(at, leader) * worth
                 )
                 end, position = position + to_end[used], position + to_next_play[used]
-            if place > len(choices) or not draws:
+            if place > len(choices) or not ways:
                 return Line(plays, entry.stage - (place > len(choices)), total, guessed, None)
             (number, _), *others = self.onward[number]
             if others:
                 guessed += self.day.known_relic(entry.relics, entry.stage, end) is None
                 relic = self.day.shown_relic(entry.relics, entry.stage, end)
-                number = next(draw.leg for draw in draws if draw.relic == relic)
-            position = self.layout.next_stage(self.rules, end, bool(draws[0].relic))
+                number = next(way.leg for way in ways if way.relic == relic)
+            position = self.layout.next_stage(self.rules, end, bool(ways[0].relic))
 
 
 @functools.lru_cache(maxsize=64)

@@ -4,7 +4,6 @@ Such a play leaves the position on the tape unknown too, until the layout fixes 
 next play or stage. The last column of a leg's values stands for that: there, no die is known.
 """
 
-import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +13,10 @@ from yacht_sim.daily.planner.endings import Endings
 from yacht_sim.daily.planner.outcomes import outcomes_of
 from yacht_sim.daily.sources.layout import play_width
 from yacht_sim.game.lattice import FIRST_ROLL
+from yacht_sim.strategy.objectives import WIN
 from yacht_sim.strategy.plays import keep_values
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import solved_on
 
 # Risks closer than this count as equal. Otherwise the plan would give up thousands of points to
 # avoid one loss in 1e15.
@@ -28,9 +28,9 @@ class FairPlay:
     map: RunMap
 
     def value(self, situation: int, row: int, endings: Endings, values: Floats) -> Ints:
-        """Start `values[row]` from each position's best way into the unknown. Returns the lines."""
-        rules, starts = self.map.rules, endings.open_from + len(endings.open_lines)
-        lines, width = np.full(starts, -1), play_width(rules)
+        """Start `values[row]` from each position's best way into the unknown. Return the trails."""
+        rules, starts = self.map.rules, endings.open_from + len(endings.open_trails)
+        trails, width = np.full(starts, -1), play_width(rules)
         positions = np.arange(endings.open_from, starts)
         sets = [(positions, -1)]
         if endings.layout.next_play(rules, 1) == width:  # the next play's place is sure
@@ -40,25 +40,23 @@ class FairPlay:
             exact = self._keys(situation, values[:, :2, column])
             keys = np.array([exact[0].round(RISK_DIGITS), *exact[1:]])
             order = np.lexsort((keys[2], -keys[1], keys[0]))
-            found = endings.open_lines[some - endings.open_from].reshape(len(some), -1)[:, order]
+            found = endings.open_trails[some - endings.open_from].reshape(len(some), -1)[:, order]
             first = (found >= 0).argmax(axis=1)
-            lines[some] = found[np.arange(len(some)), first]
-            can = lines[some] >= 0
+            trails[some] = found[np.arange(len(some)), first]
+            can = trails[some] >= 0
             values[row][:, some[can]] = keys[:, order[first[can]]]
         values[row, :, starts:] = values[row, :, starts - 1 : starts]
         # Nothing is compared there, and rounding it would add up to noise that breaks ties.
         values[row, :, -1] = exact[:, order[first[-1]]]
-        return lines
+        return trails
 
     def _keys(self, situation: int, after: Floats) -> Floats:
         """(stages missed, points to come, rerolls) by rerolls left and the dice that are known."""
         payoffs = after[outcomes_of(self.map).places[situation]].T
         payoffs[1] += self.map.gains[situation]
-        ahead = keep_values(self._keeps[[situation] * 2], payoffs, self.map.hand_of_roll)
+        ahead = keep_values(
+            solved_on(self.map, WIN).playbook.keeps([situation] * 2), payoffs, self.map.hand_of_roll
+        )
         missed, score = ahead[:, :, :FIRST_ROLL].reshape(2, -1)
         rerolls = np.arange(self.map.rules.rerolls, -1, -1).repeat(FIRST_ROLL)
         return np.array([missed, score, rerolls])
-
-    @functools.cached_property
-    def _keeps(self) -> Ints:
-        return solved(self.map.rules, "win", self.map.legs[0].entry)._keeps

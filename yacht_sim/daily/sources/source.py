@@ -13,7 +13,7 @@ from yacht_sim.daily.sources.pooling import pool
 from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct
 from yacht_sim.daily.sources.theory import DEFAULT_THEORY, Seen, Theory
 from yacht_sim.game.dice import Faces
-from yacht_sim.game.engine import check_on_offer, with_relic
+from yacht_sim.game.engine import check_on_offer
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -131,7 +131,7 @@ def check_relics(rules: Rules, relics: tuple[int, ...]) -> None:
         if not rules.relics.on_offer(held):
             break
         check_on_offer(rules, held, relic)
-        held = with_relic(held, relic)
+        held += (relic,)
 
 
 def _dealable(rules: Rules, relics: tuple[int, ...]) -> tuple[int, ...]:

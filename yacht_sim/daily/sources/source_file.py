@@ -19,7 +19,7 @@ from yacht_sim.daily.sources.theory_table import draws_table, read_theory
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.record import parse_record, written_plays
 from yacht_sim.game.relics import read_relics
-from yacht_sim.game.rules import PRESETS, Rules
+from yacht_sim.game.rules import PRESETS, Rules, preset_of
 from yacht_sim.game.rules_file import load_rules
 
 FORMAT = 2
@@ -199,7 +199,7 @@ def _calibrated(source: Knowledge, table: object) -> Knowledge:
 
 
 def _rules_entry(rules: Rules) -> object:
-    return rules.name if rules.name in PRESETS else rules.to_dict()
+    return preset_of(rules) or rules.to_dict()
 
 
 def _read_rules(entry: Any) -> Rules:

@@ -15,6 +15,7 @@ from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Seen, outputs_at
 from yacht_sim.daily.sources.untested import counts_at, untested
 from yacht_sim.game.engine import Awaits, Run, retrace
+from yacht_sim.game.rules import same_game
 
 MOST_SLIPS = 1  # with more dice than this that do not fit, the theory itself is in doubt
 
@@ -123,6 +124,8 @@ class Witness:
             else:
                 other, fitted = day.dealt_relic(*place) or 0, day.theory.relic_odds
                 sure = not fitted or fitted.sure_of(day.rules, held, day.relic_draw(*place))
+                if day.rules.relics.offer > 1:
+                    yield "a game that offers several relics may take a draw for each"
             if not other:
                 yield f"it is shown as x{relic}, but the evidence does not say which it will be"
             elif other != relic:
@@ -139,7 +142,7 @@ class Witness:
     @functools.cached_property
     def _standing_doubt(self) -> str | None:
         source, day = self.source, self.days[0]
-        if source.rules and source.rules != day.rules:
+        if source.rules and not same_game(source.rules, day.rules):
             return f"the dice were seen under other rules, {source.rules.name}"
         if not isinstance(day.theory.supply, Recipe):
             return None

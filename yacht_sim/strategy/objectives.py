@@ -1,0 +1,191 @@
+"""What "best" means. An objective holds the value of an ending, the order of keeps, and its words.
+
+Every keep is judged on two things, a chance of success and the mean score. An objective says what
+success is, and which of the two comes first.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from yacht_sim.base.arrays import Flags, Floats
+from yacht_sim.base.names import choose
+from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.strategy.outlook import Ahead, Outlook
+from yacht_sim.strategy.runmap import RunMap
+
+if TYPE_CHECKING:
+    from yacht_sim.strategy.results import Result
+
+
+class Terms(NamedTuple):
+    """An objective as the solver reads it."""
+
+    endings: Floats  # [place, (chance of failure, chance of success, points to come)]
+    carried: tuple[int, int, int]  # which of those three a clear takes on from the next stage
+    gains: Floats  # [situation, hand]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The greatest chance that a run ends in success; among equal keeps, the best mean score."""
+
+    name: str
+    policy: str  # the name of its best policy
+    unit: str  # what it makes greatest, as in "the chance of winning"
+    column: str  # of that figure in a comparison
+    heading: str = "Wins run"  # over a keep's chance of success
+
+    chance_first = True
+    judged_by = Ahead.FAILURE, Ahead.SUCCESS
+
+    def succeeds(self, run_map: RunMap) -> Flags:
+        """[place]: whether a run that ends there is a success."""
+        return run_map.won
+
+    def chances(self, result: Result) -> tuple[float, float]:
+        """A policy's chance of success, and of failure."""
+        return result.win, result.loss
+
+    def terms(self, run_map: RunMap) -> Terms:
+        over, success = run_map.over, self.succeeds(run_map)
+        endings = np.column_stack([over & ~success, over & success, np.zeros(len(over))])
+        return Terms(endings, (1, 1, 1), run_map.gains.astype(np.float64))
+
+    def safety(self, ahead: Floats) -> Floats:
+        """[..., choice]: the chance of success up to a constant, from its more exact side."""
+        failure, success = (ahead[..., column] for column in self.judged_by)
+        return np.where(success.max(axis=-1, keepdims=True) < 0.5, success, -failure)
+
+    def stakes(self, outlook: Outlook, situations: slice) -> Floats:
+        """[situation, hand]: what each hand is worth, up to a constant."""
+        return self.safety(outlook.after(situations))
+
+    def worth(self, ahead: Floats, total: int) -> Floats:
+        """What an outlook promises a run that has this total so far."""
+        return ahead[..., Ahead.SUCCESS]
+
+    def value(self, result: Result) -> float:
+        return self.chances(result)[0]
+
+    def standing(self, result: Result) -> tuple[float, ...]:
+        """The lower the better."""
+        success, failure = self.chances(result)
+        return failure, -success, -result.mean_score
+
+    def merit(self, result: Result) -> tuple[float, float]:
+        """A ratio that grows with the value, so that one scale suits losses of 0.7 and of 1e-11."""
+        return self.chances(result)
+
+    def gap(self, result: Result, optimum: Result) -> float:
+        (ours, our_failure), (best, least_failure) = self.chances(result), self.chances(optimum)
+        return max(our_failure - least_failure if least_failure < 0.5 else best - ours, 0.0)
+
+    def cost_text(self, cost: float) -> str:
+        return percent(cost) if cost >= 1e-4 else odds(cost)
+
+    def amount_text(self, amount: float) -> str:
+        return f"{amount:.1e}" if 0 < amount < 1e-4 else percent(amount)
+
+    @property
+    def result_name(self) -> str:
+        """What a review calls the outcome of one run."""
+        return self.unit.capitalize()
+
+    def gap_text(self, ours: Result, best: Result) -> str:
+        mine, most = self.value(ours), self.value(best)
+        return (
+            f"Its {self.unit} is {odds(mine)} against the optimal {odds(most)}: "
+            f"a gap of {odds(self.gap(ours, best))}."
+        )
+
+
+class Win(Objective):
+    """Which relic comes does not depend on play, so to lose least is to fail each stage least.
+
+    It is judged so, or one stage's 1e-15 would vanish beside a later stage's 0.4.
+    """
+
+    judged_by = Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR
+
+    def terms(self, run_map: RunMap) -> Terms:
+        # Equally safe keeps lead on to the same stages, so only this stage's gains can part them.
+        # Without the multiplier, the legs of a run have most of their stakes in common.
+        return Terms(_stage_ends(run_map), (0, 0, 0), run_map.gains / run_map.multipliers[:, None])
+
+    def stakes(self, outlook: Outlook, situations: slice) -> Floats:
+        run_map = outlook.map
+        clears = run_map.leg_of[run_map.cleared].searchsorted(run_map.leg_of[situations])
+        rest = outlook.values[run_map.cleared][clears, Ahead.WIN]
+        return np.asarray(super().stakes(outlook, situations) * rest[:, None])
+
+    def gap_text(self, ours: Result, best: Result) -> str:
+        gap = self.gap(ours, best)
+        if best.loss < 0.01:
+            return (
+                f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: "
+                f"a gap of {gap:.2g}."
+            )
+        return (
+            f"It wins {odds(ours.win)} against the optimal {odds(best.win)}: "
+            f"a gap of {odds(gap)}, and {percent(ours.win / best.win)} of the optimal rate."
+        )
+
+
+class Score(Objective):
+    """The greatest mean score; among equal keeps, the best chance of clearing the stage."""
+
+    chance_first = False
+    judged_by = Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR
+    result_name = "Score"
+
+    def terms(self, run_map: RunMap) -> Terms:
+        return Terms(_stage_ends(run_map), (0, 0, 1), run_map.gains.astype(np.float64))
+
+    def stakes(self, outlook: Outlook, situations: slice) -> Floats:
+        return outlook.after(situations)[..., Ahead.SCORE]
+
+    def worth(self, ahead: Floats, total: int) -> Floats:
+        return ahead[..., Ahead.SCORE] + total
+
+    def value(self, result: Result) -> float:
+        return result.mean_score
+
+    def standing(self, result: Result) -> tuple[float, ...]:
+        return -result.mean_score, result.loss, -result.win
+
+    def merit(self, result: Result) -> tuple[float, float]:
+        return result.mean_score, 1
+
+    def gap(self, result: Result, optimum: Result) -> float:
+        return max(optimum.mean_score - result.mean_score, 0.0)
+
+    def cost_text(self, cost: float) -> str:
+        return figure(cost) if cost >= 0.005 else f"{cost:.1e}"
+
+    def amount_text(self, amount: float) -> str:
+        return figure(amount)
+
+    def gap_text(self, ours: Result, best: Result) -> str:
+        return (
+            f"It scores {figure(ours.mean_score)} against the optimal {figure(best.mean_score)}: "
+            f"a gap of {figure(self.gap(ours, best))}."
+        )
+
+
+WIN = Win("win", "optimal", "chance of winning", "win")
+SCORE = Score("score", "optimal-score", "mean score", "mean_score")
+OBJECTIVES = {objective.name: objective for objective in (WIN, SCORE)}
+
+
+def read_objective(name: object) -> Objective:
+    return OBJECTIVES[choose(name, OBJECTIVES, "objective")]
+
+
+def _stage_ends(run_map: RunMap) -> Floats:
+    endings = np.zeros((run_map.places, 3))
+    endings[run_map.lost, 0] = endings[run_map.cleared, 1] = 1
+    return endings
