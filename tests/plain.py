@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import NamedTuple
 
 
@@ -269,3 +269,82 @@ class Game:
                 stage, left, score, held = stage + 1, rules.plays, 0, held + new
         stages, more, rerolls = self.best(counts, stage, left, score, held, table)
         return stages, total + more, spent - rerolls
+
+
+class Walker:
+    """Whole runs by recursion, with the total in hand, in floating point.
+
+    `where` is (stage, plays left, score, relics, total).
+    """
+
+    def __init__(self, rules):
+        self.rules = rules
+        self.start = (1, rules.plays, 0, (), 0)
+        self.best, self.follow = cache(self.best), cache(self.follow)
+
+    def onward(self, where, hand_points):
+        """Pairs of a chance and either the next play, or (stages cleared, total)."""
+        stage, plays, _, held, total = where
+        gain, score, verdict = confirm(self.rules, *where[:4], hand_points)
+        if verdict == "open":
+            return [(1, (stage, plays - 1, score, held, total + gain))]
+        if verdict == "lost" or stage == self.rules.stages:
+            return [(1, (stage - (verdict == "lost"), total + gain))]
+        holdings = [
+            (p, tuple(sorted((*held, r)))) for r, p in relic_chances(self.rules, held).items()
+        ]
+        return [
+            (float(p), (stage + 1, self.rules.plays, 0, after, total + gain))
+            for p, after in holdings or [(1, held)]
+        ]
+
+    def best(self, goal, where):
+        """(the best chance of the goal, and with that the best mean total)."""
+        if len(where) == 2:
+            return float(where[1] >= goal), where[1]
+        worth = {
+            hand: mean((p, self.best(goal, after)) for p, after in self.onward(where, hand))
+            for hand in set(self.rules.scores.values())
+        }
+        hands = values = {roll: worth[points(roll, self.rules)] for roll in throws(())}
+        for _ in range(self.rules.rerolls):
+            keeps = {
+                kept: mean((p, values[roll]) for roll, p in float_throws(kept))
+                for size in range(5)
+                for kept in combinations_with_replacement(range(1, 7), size)
+            } | hands
+            values = {
+                roll: max(
+                    (keeps[kept] for size in range(6) for kept in combinations(roll, size)),
+                    key=lambda value: (round(value[0], 13), value[1]),
+                )
+                for roll in hands
+            }
+        return mean((p, values[roll]) for roll, p in float_throws(()))
+
+    def follow(self, choose, where):
+        """Each ending's chance, if `choose(dice, rerolls left, where)` gives {keep: chance}."""
+        if len(where) == 2:
+            return {where: 1.0}
+        kept, scored, ended = {(): 1.0}, Counter(), Counter()
+        for left in range(self.rules.rerolls, -1, -1):
+            rolls, before, kept = Counter(), kept, Counter()
+            for faces, chance in before.items():
+                for roll, landing in float_throws(faces):
+                    rolls[roll] += chance * landing
+            for roll, chance in rolls.items():
+                for faces, share in (choose(roll, left, where) if left else {roll: 1}).items():
+                    if len(faces) == 5:
+                        scored[points(roll, self.rules)] += chance * share
+                    else:
+                        kept[faces] += chance * share
+        for hand, chance in scored.items():
+            for drawn, after in self.onward(where, hand):
+                for ending, likelihood in self.follow(choose, after).items():
+                    ended[ending] += chance * drawn * likelihood
+        return ended
+
+
+@cache
+def float_throws(kept):
+    return [(roll, float(chance)) for roll, chance in throws(kept).items()]

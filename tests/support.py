@@ -99,3 +99,16 @@ def python(*arguments, check=True, **variables):
     )
     assert done.returncode == 0 or not check, done.stdout + done.stderr
     return done
+
+
+def tiny_rules(seed):
+    """Small enough to walk with every total."""
+    rules = small_rules(seed, rerolls=(1, 1, 2))
+    return rules.replace(targets=rules.targets[:2], plays=min(rules.plays, 2))
+
+
+def replays_alike(policy, rules, runs=150):
+    """Whether the kernels and the readable engine play the same runs."""
+    sample = ys.simulate(policy, rules, runs=runs, seed=5)
+    replayed = [(run.stages_cleared, run.total) for run in map(sample.replay, range(runs))]
+    return replayed == list(zip(*sample.rows()[["stages_cleared", "score"]].T.values, strict=True))

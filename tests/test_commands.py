@@ -29,6 +29,14 @@ COMMANDS = [
     ["explain"],
     ["card", "--size", "2"],
     ["sweep"],
+    ["sweep", "--objective", "reach-10000"],
+    ["chances"],
+    ["compare", "--objective", "reach-10000"],
+    ["simulate", "reach-10000", "--goal", "5000"],
+    ["advise", "33456", "--objective", "reach-10000"],
+    ["review", RUN, "--objective", "reach-10000"],
+    ["explain", "--objective", "reach-10000"],
+    ["card", "--size", "1", "--objective", "reach-10000"],
     ["tune", "--win", "50%"],
 ]
 

@@ -153,9 +153,9 @@ def test_a_reader_that_stops_early_causes_no_traceback(words):
 
 @pytest.mark.slow
 def test_the_kernels_stay_within_their_arrays(tmp_path):
-    names = ("scoring", "solver", "simulator", "planner", "sifting")
+    names = ("scoring", "solver", "simulator", "planner", "sifting", "goals", "kinds_of_policy")
     chosen = "naive or rational or run_for_run or stays_confirmed or record_is or sieve or kernel"
-    chosen += " or (exhaustive and not running)"
+    chosen += " or (exhaustive and not running) or each_goal_alone or no_reroll"
     files = [ROOT / "tests" / f"test_{name}.py" for name in names]
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     assert (

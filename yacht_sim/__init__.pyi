@@ -52,10 +52,13 @@ from .lab.tuning import Tuning as Tuning
 from .lab.tuning import tune as tune
 from .simulation.sample import Sample as Sample
 from .simulation.simulator import simulate as simulate
+from .strategy.batching import batched as batched
 from .strategy.exact import Exact as Exact
 from .strategy.exact import evaluate as evaluate
+from .strategy.goals import best_chances as best_chances
 from .strategy.policies import POLICIES as POLICIES
 from .strategy.policies import load_policy as load_policy
+from .strategy.policies import save_policy as save_policy
 from .strategy.policies import tabulate as tabulate
 from .strategy.solution import Option as Option
 from .strategy.solution import Solution as Solution

@@ -1,8 +1,9 @@
 """Names as people write them: any case or spacing, and a suggestion when misspelt."""
 
 import difflib
+import itertools
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 from yacht_sim.base.errors import YachtError
@@ -41,6 +42,15 @@ def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]
             raise YachtError(f"the {what} '{name}' is given twice. Keep one.")
         respelt[name] = value
     return respelt
+
+
+def told_apart(names: Iterable[str]) -> list[str]:
+    """The second of a name becomes `name (2)`."""
+    distinct: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} ({number})" if number > 1 else name for number in itertools.count(1))
+        distinct[next(option for option in numbered if option not in distinct)] = None
+    return list(distinct)
 
 
 def switch(value: object, what: str) -> bool:

@@ -55,3 +55,8 @@ def printable(text: object) -> str:
 
 def joined(items: Iterable[object], separator: str = " ") -> str:
     return separator.join(map(str, items))
+
+
+def span(low: float, high: float) -> str:
+    """An interval of chances, rounded outwards so that it never claims too much."""
+    return f"{math.floor(low * 1e6) / 1e6:.4%} to {math.ceil(high * 1e6) / 1e6:.4%}"

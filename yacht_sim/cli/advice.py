@@ -75,7 +75,7 @@ def show_advice(advice: "ys.Advice", most: int | None = None) -> None:
         )
         for option in advice.options[:most]
     ]
-    output.table(("#", "Keep", "Tap", *words.OPTION_HEADINGS), rows, "<<<>>>>")
+    output.table(("#", "Keep", "Tap", *words.headings(advice)), rows, "<<<>>>>")
     output.paragraphs(
         [words.likely_hands(advice.best), *[words.key_to_figures(advice)] * (not most)]
     )

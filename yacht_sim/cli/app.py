@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 
 from yacht_sim.base.version import __version__
-from yacht_sim.cli import advice, calibration, charts, day, lab, options, play, policies
+from yacht_sim.cli import (
+    advice,
+    calibration,
+    charts,
+    day,
+    goals,
+    lab,
+    options,
+    play,
+    policies,
+    results,
+)
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Today's game": (
@@ -20,8 +31,9 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Policies": (
         policies.compare,
         policies.survival,
-        policies.evaluate,
-        policies.simulate,
+        results.evaluate,
+        results.simulate,
+        goals.chances,
         lab.explain,
         lab.card,
     ),

@@ -118,35 +118,63 @@ def sweep(
     plot: opt.Plot = None,
     out: opt.Out = None,
     json: opt.Json = False,
+    objective: opt.Objective = "win",
 ) -> None:
-    """Evaluate policies exactly over a grid of rule settings.
+    """Evaluate policies exactly over a grid of settings or parameters.
 
-    A setting is any of a rules file, or target_scale. With none, plays and rerolls are swept.
+    A setting is any of a rules file, target_scale, or a parameter of your policy.
+    With none, plays and rerolls are swept.
 
     \b
     Examples:
       yacht-sim sweep plays=2..4 rerolls=0..3 --rules no-relics --plot sweep.png
       yacht-sim sweep relics.draw=random,unique,none --policy greedy
       yacht-sim sweep relics.multipliers=2/2,3/2,3,5 target_scale=1,10,100
+      yacht-sim sweep enough=0..8 --policy mine.py:settle --objective score
     """
     from yacht_sim.lab.cluster import connect
     from yacht_sim.lab.sweeping import read_grid
 
     saver, axes = Saver(out, plot), read_grid(grid or ["plays=2..4", "rerolls=0..3"])
     with connect(scheduler) as executor:
-        frame = ys.sweep(axes, policy or "optimal", rules, workers=workers, executor=executor)
+        frame = ys.sweep(
+            axes,
+            policy or "optimal",
+            rules,
+            workers=workers,
+            executor=executor,
+            objective=objective,
+        )
     if json:
         output.print_json(output.frame_json(frame))
     else:
-        output.heading(f"Exact results around {frame.attrs['rules_name']}")
-        rows = [
-            (*point, percent(win, loss), odds(loss), f"{stages:.2f}", figure(score))
-            for *point, win, loss, stages, score in frame.itertuples(index=False)
-        ]
-        names = frame.attrs["settings"]
-        header = (*names, "Policy", "Wins", "Loses", "Stages", "Score")
-        output.table(header, rows, "<" * len(names) + "<>>>>")
+        _show_sweep(frame)
     saver.save(frame, "sweep")
+
+
+def _show_sweep(frame: Any) -> None:
+    from yacht_sim.strategy.objectives import read_objective
+
+    names, swept = frame.attrs["settings"], frame.attrs["parameters"]
+    objective = read_objective(frame.attrs["objective"])
+    columns = {
+        **{name: frame[name] for name in names},
+        "Policy": frame["family" if swept else "policy"],
+        "Wins": map(percent, frame["win"], frame["loss"]),
+        "Loses": map(odds, frame["loss"]),
+        "Stages": map("{:.2f}".format, frame["mean_stages"]),
+        "Score": map(figure, frame["mean_score"]),
+    }
+    if "chance" in frame:
+        columns[objective.heading] = map(odds, frame["chance"])
+    if swept:
+        columns["Rank"] = frame["rank"]
+    output.heading(
+        f"Exact results {'under' if names == swept else 'around'} {frame.attrs['rules_name']}"
+    )
+    output.columns(columns, "<" * (len(names) + 1))
+    if names == swept:
+        output.paragraphs([f"Best for {objective.name}: {frame['policy'][frame['rank'].idxmin()]}"])
 
 
 def tune(

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-POLICY_FORMS = "A built-in's name, module:function or file.py:function."
+POLICY_FORMS = "A built-in's name, reach-N, module:function, file.py:function or table.npz."
 
 
 def option(metavar: str, help: str, *names: str) -> Any:
@@ -27,7 +27,10 @@ Rules = Annotated[
     str | None,
     option("RULES", "guide (the default), one-each, no-relics or a TOML file.", "--rules"),
 ]
-Objective = Annotated[str, option("win|score", "What best means.")]
+Objective = Annotated[str, option("AIM", "What best means: win, score or reach-N.")]
+Goals = Annotated[
+    list[str] | None, option("N", "Show the chance of this total. May be repeated.", "--goal")
+]
 Runs = Annotated[str | None, option("N", "Runs to simulate, as 1e6 or 10M; two million if unset.")]
 Seed = Annotated[str | None, option("N", "Fixes the simulated dice; a fresh one if unset.")]
 Workers = Annotated[str | None, option("N", "Threads; one a core if unset.")]

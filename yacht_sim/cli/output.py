@@ -54,6 +54,11 @@ def table(
     console.line()
 
 
+def columns(cells: Mapping[str, Iterable[object]], align: str = "") -> None:
+    """A table by column; `align` is padded to the right."""
+    table(list(cells), zip(*cells.values(), strict=True), (align or "<").ljust(len(cells), ">"))
+
+
 def dice_text(dice: Iterable[int], kept: Sequence[int] = ()) -> Text:
     """The dice as shown, with brackets round the kept ones."""
     return Text.assemble(

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import figure, joined, odds, percent
 from yacht_sim.game.dice import Dice, DiceLike, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
-from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, circumstances, make_state
 from yacht_sim.strategy.objectives import Objective, read_objective
@@ -21,8 +20,6 @@ from yacht_sim.strategy.solver import solved
 
 if TYPE_CHECKING:
     import pandas as pd
-
-OPTION_HEADINGS = ("Fails stage", "Wins run", "Mean score", "Cost")
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,12 +81,13 @@ def advise(
         rerolls_left=rerolls_left,
         multiplier=multiplier,
         relics=relics,
+        total=total,
     )
-    banked = state.score if total is None else whole(total, "the total", state.score, MAX_SCORE)
-    return advise_state(shown, state, banked, read_objective(objective))
+    return advise_state(shown, state, read_objective(objective))
 
 
-def advise_state(shown: Dice, state: State, total: int, objective: Objective) -> Advice:
+def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
+    total = state.total
     options = [
         replace(
             option,
@@ -125,13 +123,17 @@ def rank_text(advice: Advice, option: Option) -> str:
     return f"{option.rank}{'=' * tied}"
 
 
+def headings(advice: Advice) -> tuple[str, str, str, str]:
+    return "Fails stage", read_objective(advice.objective).heading, "Mean score", "Cost"
+
+
 def figures(advice: Advice, option: Option) -> tuple[str, str, str, str]:
-    """The cells under `OPTION_HEADINGS`."""
+    """The cells under `headings`."""
     level = "best" if option is advice.best else "tie" if option.rank == 1 else "0"
     cost = read_objective(advice.objective).cost_text(option.cost) if option.cost else level
     return (
         odds(option.stage_loss),
-        percent(option.win, option.loss),
+        percent(option.success, option.failure),
         figure(option.mean_score),
         cost,
     )
@@ -153,7 +155,7 @@ def advice_html(advice: Advice) -> str:
         for option in advice.options
     ]
     title = f"Best: {instruction(advice.best)}"
-    header = ("Rank", "Keep the gold dice", *OPTION_HEADINGS)
+    header = ("Rank", "Keep the gold dice", *headings(advice))
     return html.table(
         title, header, rows, likely_hands(advice.best), key_to_figures(advice), setting(advice)
     )

@@ -162,7 +162,8 @@ def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:
         chances = point.rules.relics.chances(point.situation.relics)
         return sum(chance * _worth(point.take(relic), best) for relic, chance in chances.items())
     playbook, start = best.playbook, before if point.finished and before else point
-    at = playbook.map.index[start.situation]
+    at = playbook.map.place_of(start.situation, start.total)
+    assert at is not None
     payoffs = best.objective.worth(best.outlook.after(at), start.total)
     if point.finished:
         return float(payoffs[HANDS.index(point.plays[-1].hand)])

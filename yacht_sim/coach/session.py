@@ -129,7 +129,7 @@ class Game:
     def hint(self, objective: str = "win") -> Advice:
         run = self.run
         state = run.state
-        return advise_state(run.rolls[-1], state, run.total, read_objective(objective))
+        return advise_state(run.rolls[-1], state, read_objective(objective))
 
     def _dealt(self, run: Run) -> Run:
         """`run` taken on to the next point at which the player must enter something."""

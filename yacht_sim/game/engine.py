@@ -6,7 +6,7 @@ A `Run` is immutable: each step returns a new one, so undoing is keeping the old
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -14,8 +14,9 @@ from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, positions_of
 from yacht_sim.game.hands import HANDS
+from yacht_sim.game.policy import Mix, Policy, ask
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import Policy, State, ask
+from yacht_sim.game.state import State, Total
 from yacht_sim.game.transition import Situation, next_stage, opening, score_hand, take_relic
 
 
@@ -53,6 +54,9 @@ class Dealer(Protocol):
 
     def relic(self, run: Run) -> int | None:
         """The relic for the stage just cleared, or none if it is not known."""
+
+    def toss(self, run: Run, chances: Sequence[float]) -> int:
+        """Which of a mix of keeps is made at this decision."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -97,7 +101,8 @@ class Run:
     def state(self) -> State:
         expect(self, Awaits.DECISION)
         rerolls_left = self.rules.rerolls - len(self.keeps)
-        return State(Dice(sorted(self.rolls[-1])), rerolls_left, *self.situation, self.rules)
+        dice = Dice(sorted(self.rolls[-1]))
+        return State(dice, rerolls_left, *self.situation, self.rules, Total(self.total))
 
     def roll(self, faces: Faces) -> Run:
         """Land the thrown dice on `faces`, left to right. The last roll confirms itself."""
@@ -185,7 +190,9 @@ def play_run(policy: Policy, dealer: Dealer, rules: Rules) -> Run:
 def play_on(policy: Policy, dealer: Dealer, run: Run) -> Run:
     run = deal(run, dealer)
     while run.awaits is Awaits.DECISION:
-        run = deal(run.keep(positions_of(ask(policy, run.state), run.rolls[-1])), dealer)
+        choice = ask(policy, run.state)
+        keep = choice.keeps[dealer.toss(run, choice.chances)] if isinstance(choice, Mix) else choice
+        run = deal(run.keep(positions_of(keep, run.rolls[-1])), dealer)
     return run
 
 

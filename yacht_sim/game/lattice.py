@@ -9,7 +9,7 @@ from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints, frozen
+from yacht_sim.base.arrays import Flags, Ints, frozen
 from yacht_sim.game.dice import Dice, Faces
 
 KEEPS: tuple[Faces, ...] = tuple(
@@ -39,6 +39,15 @@ def keeps_of(roll: Faces) -> dict[Faces, int]:
     return {
         keep: KEEP_INDEX[keep] for size in range(5, -1, -1) for keep in combinations(roll, size)
     }
+
+
+@functools.cache
+def allowed_keeps() -> Flags:
+    """[roll, keep]"""
+    allowed = np.zeros((len(ROLLS), len(KEEPS)), bool)
+    for row, roll in zip(allowed, ROLLS, strict=True):
+        row[list(keeps_of(roll).values())] = True
+    return frozen(allowed)
 
 
 def landings(keep: int) -> Ints:

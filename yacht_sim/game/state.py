@@ -1,21 +1,49 @@
 """What a policy sees when it must decide."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
 
-from yacht_sim.base.errors import PolicyError, YachtError
+from yacht_sim.base.errors import YachtError
 from yacht_sim.base.html import inline
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined, plural
-from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, read_roll
-from yacht_sim.game.lattice import keeps_of
+from yacht_sim.game.dice import Dice, DiceLike, dice_html, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules, check_score_fits
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.transition import Situation, judge_stage, points_needed
+
+
+@dataclass(slots=True, eq=False)
+class Total:
+    """The run's total, which counts the looks that it gets.
+
+    A policy that never looks is asked once for all totals, with none filled in. So that a policy
+    may remember its answers by state, totals part two states only once one has been looked at.
+    """
+
+    value: int | None = None
+    matters: bool = False  # is known to, so the hash can use it
+    looks: int = 0
+
+    def look(self) -> int:
+        self.looks += 1
+        if self.value is None:
+            raise YachtError("this state has no total yet; the policy is asked again with each.")
+        return self.value
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Total) or self.matters != other.matters:
+            return False
+        if not (self.matters or self.looks or other.looks):
+            return True
+        self.looks, other.looks = self.looks + 1, other.looks + 1
+        return self.value is not None and self.value == other.value
+
+    def __hash__(self) -> int:
+        return hash(self.matters and self.value)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -30,6 +58,12 @@ class State:
     multiplier: int
     relics: tuple[int, ...]
     rules: Rules
+    _total: Total | None = None
+
+    @property
+    def total(self) -> int:
+        """The run's total before this play."""
+        return self.score if self._total is None else self._total.look()
 
     @property
     def target(self) -> int:
@@ -51,13 +85,11 @@ class State:
         return self.rules.score(self.dice)[1]
 
     def __repr__(self) -> str:
-        return f"<{described(self)}>"
+        looked = self._total is not None and self._total.looks and self._total.value
+        return f"<{described(self)}{f', total {looked:,}' if looked else ''}>"
 
     def _repr_html_(self) -> str:
         return inline(dice_html(self.dice), circumstances(self))
-
-
-Policy: TypeAlias = Callable[[State], Iterable[int]]
 
 
 def situation_of(state: State) -> Situation:
@@ -86,6 +118,7 @@ def make_state(
     rerolls_left: Count | None = None,
     multiplier: Count | None = None,
     relics: Iterable[int] | str | None = None,
+    total: Count | None = None,
 ) -> State:
     """A checked state. Plays and rerolls default to all; the multiplier to that of `relics`.
 
@@ -120,6 +153,7 @@ def make_state(
         multiplier,
         _likely_relics(rules, stage, multiplier) if held is None else held,
         rules,
+        Total(score if total is None else whole(total, "the total", score, MAX_SCORE)),
     )
 
 
@@ -135,33 +169,3 @@ def _likely_relics(rules: Rules, stage: int, multiplier: int) -> tuple[int, ...]
         nearest = sorted(holdings, key=lambda product: (multiplier % product, -product))
         holdings = {product: holdings[product] for product in nearest[:1000]}
     return tuple(sorted(holdings[min(holdings, key=lambda product: abs(product - multiplier))]))
-
-
-def ask(policy: Policy, state: State) -> Faces:
-    """The sorted faces that `policy` keeps, or an error that shows the state."""
-    try:
-        answer = policy(state)
-        faces = list(answer) if isinstance(answer, Iterable) else None
-    except Exception as error:
-        raise PolicyError(
-            f"the policy {policy_name(policy)!r} raised {type(error).__name__}: {error} "
-            f"at {state}. It must answer in every state."
-        ) from error
-    try:
-        kept = tuple(sorted(faces))
-        if kept in keeps_of(state.dice):
-            return kept
-    except (TypeError, ValueError):
-        pass
-    raise PolicyError(
-        f"the policy {policy_name(policy)!r} returned {answer if faces is None else faces!r} "
-        f"at {state}. It must return the faces to keep, from those shown: [] rerolls all, "
-        "and all five confirms."
-    )
-
-
-def policy_name(policy: object) -> str:
-    name = getattr(policy, "name", None)
-    if isinstance(name, str):
-        return name
-    return str(getattr(getattr(policy, "func", policy), "__name__", type(policy).__name__))

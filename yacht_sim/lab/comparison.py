@@ -15,7 +15,8 @@ from yacht_sim.simulation.simulator import Effort, make_tables, read_effort, sim
 from yacht_sim.strategy.exact import Exact, evaluate
 from yacht_sim.strategy.objectives import WIN, Objective, read_objective
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
-from yacht_sim.strategy.results import HEADLINE_FIGURES, Result, tidy
+from yacht_sim.strategy.results import HEADLINE_FIGURES, tidy
+from yacht_sim.strategy.solver import Optimal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +54,7 @@ def compare(
             **{name: getattr(exact, name, math.nan) for name in HEADLINE_FIGURES},
             **_simulated(sample),
             **_gaps(sample, baseline),
+            **_own_figure(aim, exact, sample),
         }
         for rank, (exact, sample) in enumerate(entries, 1)
     ]
@@ -117,19 +119,16 @@ def _contest(
 ) -> tuple[list[_Entry], Sample]:
     """Every policy's results, best first, and the sample with which all are paired."""
     named = load_policies(policies)
+    if policies is None:
+        named.setdefault(objective.policy, Optimal(objective))
     tables = make_tables(named, rules)
     exact = {name: evaluate(table, rules) for name, table in tables.items() if table is not None}
-    order = sorted(exact, key=lambda name: _standing(exact[name], objective))
+    order = sorted(exact, key=lambda name: objective.place(exact[name]))
     ranked_tables = {name: tables[name] for name in order} | tables
-    samples = simulate_together(named, ranked_tables, rules, effort)
+    samples = simulate_together(named, ranked_tables, rules, effort, objective.goals)
     entries = [_Entry(exact.get(sample.policy), sample) for sample in samples]
-    entries.sort(key=lambda entry: _standing(entry.exact or entry.sample, objective))
+    entries.sort(key=lambda entry: objective.place(entry.exact or entry.sample))
     return entries, samples[0]
-
-
-def _standing(result: Result, objective: Objective) -> tuple[float, ...]:
-    # Rounded, so that policies that are equally good keep the order given.
-    return tuple(float(f"{value:.11g}") for value in objective.standing(result))
 
 
 def _simulated(sample: Sample) -> dict[str, float]:
@@ -149,6 +148,16 @@ def _gaps(sample: Sample, baseline: Sample) -> dict[str, float]:
     for name, (gap, interval) in paired_gaps(sample, baseline).items():
         columns |= {f"sim_{name}_gap": gap, **_bounds(f"sim_{name}_gap", interval)}
     return columns
+
+
+def _own_figure(objective: Objective, exact: Exact | None, sample: Sample) -> dict[str, float]:
+    """The objective's chance, unless it is among the usual columns."""
+    if (name := objective.column) in HEADLINE_FIGURES:
+        return {}
+    share = objective.value(sample)
+    interval = intervals.for_share(round(share * sample.runs), sample.runs)
+    known = objective.value(exact) if exact else math.nan
+    return {name: known, f"sim_{name}": share, **_bounds(f"sim_{name}", interval)}
 
 
 def _bounds(name: str, interval: intervals.Interval) -> dict[str, float]:

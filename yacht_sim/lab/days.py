@@ -21,9 +21,9 @@ from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Seen
 from yacht_sim.daily.sources.trust import caveats
 from yacht_sim.game.engine import play_run
+from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.game.state import Policy
 from yacht_sim.simulation.simulator import make_tables
 from yacht_sim.strategy.exact import evaluate
 from yacht_sim.strategy.policies import PoliciesLike, load_policies

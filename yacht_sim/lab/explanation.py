@@ -6,6 +6,7 @@ costs against best play from then on.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from yacht_sim.strategy.policies import PolicyLike, tabulate
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.solver import BestPlay, solved
 from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.totalmap import split
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,22 +47,19 @@ def explain(policy: PolicyLike, rules: RulesLike = None, objective: str = "win")
     of winning, or in mean score.
     """
     rules, aim = load_rules(rules), read_objective(objective)
-    table, best = tabulate(policy, rules), solved(rules, aim)
-    ours, theirs = playbook_of(table), best.playbook
+    table = tabulate(policy, rules)
+    ours = playbook_of(table).on(split(playbook_of(table).map, aim.goals))
+    best = BestPlay(aim, theirs := solved(rules, aim).playbook.on(ours.map))
     flow = flow_of(ours.map, ours.hands())
     met, cost, worst = np.zeros((3, np.prod(_GROUPS)))
-    examples = np.zeros(len(cost), np.int64)
-    with progress("Weighing decisions", len(ours.map)) as advance:
-        for batch in batches(len(ours.map)):
-            often, regret = _regrets(ours, best, flow, batch)
-            costly = np.flatnonzero(often * regret)
-            groups, costs = _groups(ours, theirs, batch).ravel()[costly], (often * regret)[costly]
-            met += np.bincount(groups, often[costly], len(met))
-            cost += np.bincount(groups, costs, len(cost))
-            np.maximum.at(worst, groups, costs)
-            typical = costs == worst[groups]
-            examples[groups[typical]] = costly[typical] + batch.start * ours.sheets[0].size
-            advance(batch.stop - batch.start)
+    examples = np.zeros((len(cost), 4), np.int64)
+    for decisions, often, regret in _mistakes(ours, best, flow):
+        groups, costs = _groups(theirs, decisions), often * regret
+        met += np.bincount(groups, often, len(met))
+        cost += np.bincount(groups, costs, len(cost))
+        np.maximum.at(worst, groups, costs)
+        typical = costs == worst[groups]
+        examples[groups[typical]] = decisions[typical]
     rows = [
         (
             *_words(group),
@@ -68,7 +67,7 @@ def explain(policy: PolicyLike, rules: RulesLike = None, objective: str = "win")
             cost[group] / met[group],
             cost[group],
             cost[group] / cost.sum(),
-            _example(ours, theirs, examples[group]),
+            _example(theirs, *examples[group].tolist()),
         )
         for group in np.argsort(-cost, kind="stable")[: np.count_nonzero(cost)]
     ]
@@ -79,22 +78,34 @@ def explain(policy: PolicyLike, rules: RulesLike = None, objective: str = "win")
     return frame.astype(dict.fromkeys((*_TEXT_COLUMNS, "example"), str))
 
 
-def _regrets(playbook: Playbook, best: BestPlay, flow: Flow, batch: slice) -> tuple[Floats, Floats]:
-    """For each decision of the batch, flat: how often it is met, and what the keep costs."""
-    hands, ours, theirs = flow.map.hand_of_roll, playbook.keeps(batch), best.playbook.keeps(batch)
-    often = flow.reach[batch, None, None] * decision_chances(ours, hands)
-    values = keep_values(theirs, best.stakes(batch), hands)[:, :-1]
-    top, chosen = (np.take_along_axis(values, keeps, axis=2) for keeps in (theirs, ours))
-    return often.ravel(), np.where(top - chosen > TIE * abs(top), top - chosen, 0).ravel()
+def _mistakes(ours: Playbook, best: BestPlay, flow: Flow) -> Iterator[tuple[Ints, Floats, Floats]]:
+    """In batches: rows of (situation, reroll, roll, keep), how often each is made, and its cost."""
+    hands = flow.map.hand_of_roll
+    with progress("Weighing decisions", len(flow.map)) as advance:
+        for batch in batches(len(flow.map)):
+            met = decision_chances(ours.keeps(batch), hands, ours.mixes)
+            theirs = best.playbook.keeps(batch)
+            values = keep_values(theirs, best.stakes(batch), hands)[:, :-1]
+            top = np.take_along_axis(values, theirs, axis=2)
+            for keeps, chances in ours.layers(batch):
+                often = flow.reach[batch, None, None] * met * chances
+                regret = top - np.take_along_axis(values, keeps, axis=2)
+                at, row, roll = costly = np.nonzero(
+                    (often * regret > 0) & (regret > TIE * abs(top))
+                )
+                decisions = np.column_stack([at + batch.start, row, roll, keeps[costly]])
+                yield decisions, often[costly], regret[costly]
+            advance(batch.stop - batch.start)
 
 
-def _groups(ours: Playbook, theirs: Playbook, batch: slice) -> Ints:
-    run_map = ours.map
-    points = np.array(run_map.rules.scores.points)[run_map.hand_of_roll]
-    enough = points >= run_map.needed[batch, None, None]
-    last = run_map.plays_left[batch, None, None] == 1
-    kinds = _KIND_OF_KEEP[ours.keeps(batch)], _KIND_OF_KEEP[theirs.keeps(batch)]
-    return np.ravel_multi_index((run_map.hand_of_roll, enough, last, *kinds), _GROUPS)
+def _groups(theirs: Playbook, decisions: Ints) -> Ints:
+    run_map, (at, row, roll, keep) = theirs.map, decisions.T
+    hand = run_map.hand_of_roll[roll]
+    enough = np.array(run_map.rules.scores.points)[hand] >= run_map.needed[at]
+    kinds = _KIND_OF_KEEP[keep], _KIND_OF_KEEP[theirs.sheets[theirs.sheet_of[at], row, roll]]
+    return np.asarray(
+        np.ravel_multi_index((hand, enough, run_map.plays_left[at] == 1, *kinds), _GROUPS)
+    )
 
 
 def _words(group: int) -> tuple[str, str, str, str]:
@@ -104,9 +115,9 @@ def _words(group: int) -> tuple[str, str, str, str]:
     return list(HAND_NAMES.values())[hand], when, str(_KINDS[ours]), better
 
 
-def _example(ours: Playbook, theirs: Playbook, decision: int) -> str:
-    run_map = ours.map
-    at, row, roll = map(int, np.unravel_index(decision, (len(run_map), *ours.sheets.shape[1:])))
+def _example(theirs: Playbook, at: int, row: int, roll: int, keep: int) -> str:
+    run_map = theirs.map
     state = run_map.state(at, row + 1, roll)
-    better, kept = (keep_text(playbook.answer(at, state)) for playbook in (theirs, ours))
-    return f"{described(state)}: {better}, not {kept}"
+    total = f", total {state.total:,}" if run_map.base is not run_map else ""
+    better = keep_text(KEEPS[theirs.number(at, state)])
+    return f"{described(state)}{total}: {better}, not {keep_text(KEEPS[keep])}"

@@ -10,8 +10,9 @@ from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import joined
 from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import ROLLS
+from yacht_sim.game.policy import ask, policy_name, shares
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import State, ask, make_state, policy_name, situation_of
+from yacht_sim.game.state import State, make_state, situation_of
 from yacht_sim.strategy.policies import PolicyLike, load_policy
 from yacht_sim.strategy.results import tidy
 
@@ -32,6 +33,7 @@ def keep_map(
     """One row for each roll and number of points needed, in the last stage unless another is given.
 
     The multiplier is 1, and the needs go up to the target or to the most that can still be scored.
+    Of a mix of keeps, the likeliest is given.
     """
     policy, rules = load_policy(policy), load_rules(rules)
     stage = rules.stages if stage is None else stage
@@ -44,7 +46,8 @@ def keep_map(
         situation = situation_of(start)._replace(score=start.target - int(needed))
         for dice in ROLLS:
             state = State(dice, start.rerolls_left, *situation, rules)
-            keep = ask(policy, state) if state.rerolls_left else dice
+            chances = shares(ask(policy, state) if state.rerolls_left else dice)
+            keep = max(chances, key=chances.__getitem__)
             rows.append(
                 {
                     "needed": needed,

@@ -1,25 +1,29 @@
-"""Exact results over a grid of rule settings."""
+"""Exact results over a grid of rule settings and of a policy's own parameters."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from concurrent.futures import Executor
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.names import choose, settings
+from yacht_sim.base.names import fold, settings
 from yacht_sim.base.numbers import Count, listed
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import joined
+from yacht_sim.game.policy import Policy, with_values
 from yacht_sim.game.rules import Rules, flat_settings, with_settings
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import Policy
+from yacht_sim.lab.families import PREFIX, member, parameters, read_value
 from yacht_sim.strategy.exact import evaluate
+from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.policies import PoliciesLike, check_fit, load_policies
 from yacht_sim.strategy.results import HEADLINE_FIGURES, tidy
 from yacht_sim.strategy.runmap import map_run
@@ -29,9 +33,16 @@ if TYPE_CHECKING:
 
 MAX_POINTS = 100_000
 
+_COLUMNS = (*HEADLINE_FIGURES, "policy", "chance", "family", "rank")
 _USUAL = flat_settings(Rules())
 SWEEP_SETTINGS = (*_USUAL, "target_scale")
 LIST_SETTINGS = tuple(key for key, value in _USUAL.items() if isinstance(value, tuple))
+
+
+class _Job(NamedTuple):
+    rules: Rules
+    family: str
+    values: dict[str, Any]  # of its parameters
 
 
 def sweep(
@@ -41,55 +52,86 @@ def sweep(
     *,
     workers: Count | None = None,
     executor: Executor | None = None,
+    objective: str = "win",
 ) -> pd.DataFrame:
     """One row for each policy at each point of `grid`, as `{"plays": [2, 3], "scores.yacht": ...}`.
 
-    Besides the settings of a rules file, `target_scale` multiplies every target.
+    Besides the settings of a rules file, `target_scale` multiplies every target. A key may also be
+    a parameter of a policy. The rows then have its `family`, and a `rank` by the objective among
+    those with the same rules.
     """
-    rules, named, threads = (
-        load_rules(rules),
-        load_policies(policies),
-        count_workers(workers, executor),
-    )
+    rules, named, aim = load_rules(rules), load_policies(policies), read_objective(objective)
+    threads, own = count_workers(workers, executor), _own_keys(named)
     axes = {
         key: listed(values, f"the values of {key}")
-        for key, values in settings(grid, SWEEP_SETTINGS, "setting").items()
+        for key, values in settings(grid, (*SWEEP_SETTINGS, *own), "setting").items()
     }
-    size = math.prod(map(len, axes.values())) if axes else 0
-    _check_size(size)
-    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    variants = [_variant(rules, point, named) for point in points]
-    work = partial(_evaluate_all, named)
-    found = [work(variants[0])]  # any compiling happens here, on the thread that Ctrl-C reaches
-    with progress("Sweeping", size) as advance:
-        for results in run_jobs(work, variants[1:], threads, executor):
-            found.append(results)
+    _check_size(math.prod(map(len, axes.values())) if axes else 0)
+    rows, jobs, job_of = [], dict[Hashable, _Job](), list[Hashable]()
+    for picks in product(*(range(len(values)) for values in axes.values())):
+        point = {key: axes[key][pick] for key, pick in zip(axes, picks, strict=True)}
+        variant = _variant(rules, {k: v for k, v in point.items() if k not in own}, named)
+        cells = {k: v if k in own else _cell(variant, k, v) for k, v in point.items()}
+        for family in named:
+            mine = [key for key in axes if family in own.get(key, ())]
+            job = variant, family, *(n for key, n in zip(axes, picks, strict=True) if key in mine)
+            jobs[job] = _Job(
+                variant, family, {key.removeprefix(PREFIX): point[key] for key in mine}
+            )
+            rows.append(cells | {"policy": with_values(family, (), jobs[job].values)})
+            job_of.append(job)
+    work, (first, *rest) = partial(_evaluate, named, aim), jobs.values()
+    found = [work(first)]  # any compiling happens here, on the thread that Ctrl-C reaches
+    with progress("Sweeping", len(jobs)) as advance:
+        for result in run_jobs(work, rest, threads, executor):
+            found.append(result)
             advance(1)
-    rows = [
-        {key: _cell(variant, key, value) for key, value in point.items()} | result
-        for point, variant, results in zip(points, variants, found, strict=True)
-        for result in results
-    ]
-    return tidy(rows, rules, policy=list(named), settings=list(axes))
+    results, swept = dict(zip(jobs, found, strict=True)), [key for key in axes if key in own]
+    ranks = _ranks(jobs, {job: place for job, (_, place) in results.items()})
+    for row, key in zip(rows, job_of, strict=True):
+        row |= results[key][0] | ({"family": jobs[key].family, "rank": ranks[key]} if swept else {})
+    facts = {"settings": list(axes), "parameters": swept, "objective": aim.name}
+    return tidy(rows, rules, policy=list(named), **facts)
 
 
-def read_grid(typed: Iterable[str]) -> dict[str, list[str]]:
+def read_grid(typed: Iterable[str]) -> dict[str, list[Any]]:
     """A grid from text: `plays=2,3,4`, `plays=2..4`, or for lists `targets=2,4/3,6`."""
-    grid: dict[str, list[str]] = {}
+    grid: dict[str, list[Any]] = {}
     for text in typed:
         name, equals, values = text.partition("=")
         if not equals:
             raise YachtError(f"{text!r} is not SETTING=VALUES, as plays=2,3,4 is.")
-        key = choose(name, SWEEP_SETTINGS, "setting")
+        key = next((key for key in SWEEP_SETTINGS if fold(key) == fold(name)), name.strip())
         if key in grid:
             raise YachtError(f"the setting '{key}' is given twice. List its values once.")
-        if span := re.fullmatch(r"\s*(\d{1,9})\s*\.\.\s*(\d{1,9})\s*", values):
+        if span := re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*", values):
             numbers = range(int(span[1]), int(span[2]) + 1)
             _check_size(len(numbers))
-            grid[key] = list(map(str, numbers))
+            words = list(map(str, numbers))
         else:
-            grid[key] = values.split("/") if key in LIST_SETTINGS else listed(values, key)
+            words = values.split("/") if key in LIST_SETTINGS else listed(values, key)
+        grid[key] = words if key in SWEEP_SETTINGS else list(map(read_value, words))
     return grid
+
+
+def _own_keys(policies: Mapping[str, Policy]) -> dict[str, list[str]]:
+    """The key of each of the policies' own parameters, and the policies that have it."""
+    own: dict[str, list[str]] = {}
+    taken = set(map(fold, (*SWEEP_SETTINGS, *_COLUMNS)))
+    for name, policy in policies.items():
+        for parameter in parameters(policy):
+            own.setdefault(PREFIX * (fold(parameter) in taken) + parameter, []).append(name)
+    return own
+
+
+def _ranks(
+    jobs: Mapping[Hashable, _Job], places: Mapping[Hashable, tuple[float, ...]]
+) -> dict[Hashable, int]:
+    """From 1 under each set of rules. Equals share a rank."""
+    rivals = defaultdict(list)
+    for key in sorted(jobs, key=places.__getitem__):
+        rivals[jobs[key].rules].append(places[key])
+    return {key: 1 + bisect_left(rivals[job.rules], places[key]) for key, job in jobs.items()}
 
 
 def _check_size(points: int) -> None:
@@ -102,7 +144,8 @@ def _check_size(points: int) -> None:
 def _variant(rules: Rules, point: dict[str, Any], policies: dict[str, Policy]) -> Rules:
     """The rules at one point of the grid, with everything that could be refused, refused now."""
     changes = dict(point)
-    with located("at " + joined((f"{key}={value}" for key, value in point.items()), ", ")):
+    where = joined((f"{key}={value}" for key, value in point.items()), ", ")
+    with located(f"at {where or rules.name}"):
         scale = _scale(changes.pop("target_scale", 1))
         variant = with_settings(rules, changes)
         if scale != 1:
@@ -130,9 +173,9 @@ def _cell(variant: Rules, key: str, given: object) -> object:
     return joined(value, ",") if key in LIST_SETTINGS else value
 
 
-def _evaluate_all(policies: dict[str, Policy], rules: Rules) -> list[dict[str, object]]:
-    results = {name: evaluate(policy, rules) for name, policy in policies.items()}
-    return [
-        {"policy": name} | {figure: getattr(exact, figure) for figure in HEADLINE_FIGURES}
-        for name, exact in results.items()
-    ]
+def _evaluate(
+    policies: dict[str, Policy], objective: Objective, job: _Job
+) -> tuple[dict[str, float], tuple[float, ...]]:
+    exact = evaluate(member(policies[job.family], job.values), job.rules)
+    figures = {figure: getattr(exact, figure) for figure in HEADLINE_FIGURES}
+    return figures | {objective.column: objective.value(exact)}, objective.place(exact)

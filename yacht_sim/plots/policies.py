@@ -1,16 +1,20 @@
 """Charts that set whole policies side by side."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
+from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.lab.goal_tables import goals_in_doubt
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import ByStage, Exacts, by_stage, distributions, exact_or_simulated
 from yacht_sim.plots.stages import losses, survival
-from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import check_columns
 
 _SELDOM_LOST = 0.01  # when the best loses less, win rates look alike and losses are drawn
@@ -23,6 +27,8 @@ def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None 
     ax = style.axes(ax, 8, 1.6 + 0.34 * len(comparison))
     if not objective.chance_first:
         return _score_bars(ax, comparison)
+    if objective.column != "win":
+        return _chance_bars(ax, comparison, objective)
     frame = comparison.assign(**{n: exact_or_simulated(comparison, n) for n in ("win", "loss")})
     frame = frame.iloc[np.argsort([float(f"{loss:.11g}") for loss in frame["loss"]], kind="stable")]
     if frame["loss"].min() < _SELDOM_LOST and frame["loss"].max() > 0:
@@ -41,8 +47,7 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
     ax = style.axes(ax)
     looks, lines, lowest, highest = style.looks(frame["policy"]), [], np.inf, 1.0
     for policy, look in looks.items():
-        rows = frame[frame["policy"] == policy].sort_values("score")
-        score, reach = rows["score"].to_numpy(), rows["chance"].to_numpy()[::-1].cumsum()[::-1]
+        score, reach = _curve(frame, policy)
         marked, (low, high) = (
             np.searchsorted(-reach, -np.array(shares), side="right").clip(1) - 1
             for shares in ((0.75, 0.5, 0.25), (0.97, 0.002))
@@ -67,6 +72,30 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
     return ax
 
 
+def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None = None) -> Axes:
+    """The curve of `best_chances`, with other policies' curves `beside` it."""
+    check_columns(best, ("goal", "chance"), "best_chances")
+    ax = style.axes(ax)
+    bold: dict[str, Any] = {"color": "#E66100", "linewidth": 2.6, "drawstyle": "steps-pre"}
+    lines, names = ax.plot(best["goal"], best["chance"], **bold), ["best for each goal"]
+    if beside is not None:
+        frame = distributions(beside)
+        if frame.attrs.get("rules") != best.attrs.get("rules"):
+            raise YachtError("the policies beside the best chances must be under the same rules.")
+        for policy, look in style.looks(frame["policy"]).items():
+            lines += ax.step(*_curve(frame, policy), linewidth=1.2, markersize=0, **look)
+            names.append(policy)
+    ax.set(xlim=(0, 1.1 * goals_in_doubt(best)[1] + 1), xlabel="Goal")
+    ax.set_ylabel("Chance of a total at least this high")
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
+    ax.grid(color="0.9")
+    style.legend(ax, lines, names, loc="upper right")
+    detail = "Exact; each point of the thick line has its own policy, reach-N"
+    style.title(ax, f"Reaching a goal{style.under(best)}", detail)
+    return ax
+
+
 def overview(data: ByStage, fig: Figure | None = None) -> Figure:
     """Survival, losses and mean scores in one figure."""
     frame = by_stage(data)
@@ -80,6 +109,25 @@ def overview(data: ByStage, fig: Figure | None = None) -> Figure:
     lines = panels["losses"].get_lines()
     style.legend(fig, lines, names, loc="outside lower center", ncols=min(5, len(lines)))
     return fig
+
+
+def _curve(frame: pd.DataFrame, policy: str) -> tuple[Any, Any]:
+    """Each score, and the chance of reaching it."""
+    rows = frame[frame["policy"] == policy].sort_values("score")
+    return rows["score"].to_numpy(), rows["chance"].to_numpy()[::-1].cumsum()[::-1]
+
+
+def _chance_bars(ax: Axes, frame: pd.DataFrame, objective: Objective) -> Axes:
+    if frame.attrs.get("objective") != objective.name:
+        raise YachtError(
+            f"this comparison lacks that goal. Pass objective={objective.name!r} to it."
+        )
+    frame = frame.assign(chance=exact_or_simulated(frame, objective.column))
+    _bars(ax, frame, "chance", list(map(odds, frame["chance"])))
+    ax.set_xlabel(objective.unit.capitalize())
+    ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
+    style.title(ax, f"Policies{style.under(frame)}, the likeliest first")
+    return ax
 
 
 def _score_bars(ax: Axes, frame: pd.DataFrame) -> Axes:

@@ -1,6 +1,7 @@
 """The simulator's dice, dealt one roll at a time to the readable engine."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from yacht_sim.base.numbers import Count, whole
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run
 from yacht_sim.simulation import kernels
-from yacht_sim.simulation.track import relic_cuts
+from yacht_sim.simulation.track import draw_cuts
 
 
 def read_seed(seed: Count | None) -> int:
@@ -33,11 +34,20 @@ class SeededDealer:
     def relic(self, run: Run) -> int:
         chances = run.rules.relics.chances(run.situation.relics)
         bits = self.draw(run.stages_cleared, 0, kernels.RELIC_ROLL)
-        return list(chances)[sum(bits > cut for cut in relic_cuts(chances.values()))]
+        return list(chances)[_picked(bits, list(chances.values()))]
+
+    def toss(self, run: Run, chances: Sequence[float]) -> int:
+        stage, plays_left, *_ = run.situation
+        play = run.rules.plays - plays_left
+        return _picked(self.draw(stage + kernels.TOSS_STAGES, play, len(run.keeps)), chances)
 
     def draw(self, stage: int, play: int, roll: int) -> int:
         key = np.uint64(kernels.roll_key(self.heat_key, stage, play, roll))
         return int(kernels.draw(key, np.uint32(self.number)))
+
+
+def _picked(bits: int, chances: Sequence[float]) -> int:
+    return int(np.count_nonzero(bits > draw_cuts(np.array(chances))))
 
 
 def dealer_for(seed: int, run: int) -> SeededDealer:

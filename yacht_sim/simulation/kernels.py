@@ -7,6 +7,9 @@ which do not. No pass branches on a die. The runs are sorted into *bins* by reli
 bin then joins its next queue whole. Past the situations are queues for the runs that are over, one
 for each number of stages cleared.
 
+If the table reads the run's total, each run also carries its place in the split map, which *steers*
+it to its own sheet. If it mixes keeps, a *toss* picks one. Numba leaves out whichever is None.
+
     a run's *ticket*:  its total (18 bits, or 50 if the rules need them) | its number (14)
     a keep's *word*:   6 ** dice thrown (16 bits) | where its landings start (16)
 
@@ -29,6 +32,7 @@ Queues: TypeAlias = tuple[Ints, Ints, Ints]  # pool, tails, before
 HEAT_BITS = 14  # what a ticket has left beside the highest score allowed
 HEAT = 2**HEAT_BITS
 RELIC_ROLL = 15  # a relic is drawn like this roll of its stage's first play
+TOSS_STAGES = 64  # a toss is drawn like a roll this many stages on, apart from all the dice
 
 _PAGE = 1024
 _BIN = HEAT + 16  # padded, so that the bins do not compete for the same lines of cache
@@ -86,6 +90,39 @@ def _decide(count: int, keeps: Ints, roll_at: Ints, slots: Ints) -> None:
     for i in range((count + 1) // 2):
         low, high = u32(pairs[i]), pairs[i] >> u64(32)
         pairs[i] = u64(keeps[roll_at[low]]) | u64(keeps[roll_at[high]]) << u64(32)
+
+
+@kernel
+def _steer(count: int, sheet_of: Ints, size: int, nodes: Ints, runs: Ints, rows: Ints) -> None:
+    """Find where each run's sheet starts."""
+    for i in range(count):
+        rows[i] = sheet_of[nodes[runs[i]]] * u32(size)
+
+
+@kernel
+def _decide_each(count: int, sheets: Ints, rows: Ints, roll_at: Ints, slots: Ints) -> None:
+    for i in range(count):
+        slots[i] = sheets[u32(rows[i] + roll_at[slots[i]])]
+
+
+@kernel
+def _move_on(count: int, steer: Ints, exit_at: Ints, runs: Ints, slots: Ints, nodes: Ints) -> None:
+    for i in range(count):
+        nodes[runs[i]] = steer[nodes[runs[i]], exit_at[slots[i]]]
+
+
+@kernel
+def _toss(count: int, key: Any, toss: Any, runs: Ints, bits: Ints, slots: Ints) -> None:
+    """Turn mixes into keeps, by halving each one's cuts."""
+    step, cuts, words = toss
+    for i in range(count):
+        bits[i] = draw(key, runs[i])
+    while step > 2:
+        step //= 2
+        for i in range(count):
+            slots[i] += u32(step) * u32(bits[i] > cuts[u32(slots[i] + u32(step - 1))])
+    for i in range(count):
+        slots[i] = words[u32(slots[i] + u32(bits[i] > cuts[slots[i]]))]
 
 
 @kernel
@@ -192,14 +229,18 @@ def _line_up(tickets: Ints, places: int) -> Queues:
 
 
 @kernel
-def _play_heat(heat_key: Any, track: Any, queues: Queues) -> None:
+def _play_heat(heat_key: Any, track: Any, steer: Any, toss: Any, queues: Queues) -> None:
     """Play until every ticket is in a queue of runs that are over."""
-    _, stage_of, play_of, keeps, fickle, cuts, links, gains, arrivals, roll_at, exit_at = track
+    stage_of, play_of, sheet_of, sheets, fickle, cuts, links, gains, arrivals = track[1:-2]
+    roll_at, exit_at = track[-2:]
     pool, tails, before = queues
     ways = links.shape[1] * arrivals.shape[1]
     bins, tops = np.empty(ways * _BIN, pool.dtype), (np.arange(ways) * _BIN).astype(u32)
     runs, held, slots = np.empty(_PAGE, u32), np.empty(_PAGE, u32), np.empty(_PAGE + 2, u32)
-    for place in range(len(keeps)):
+    rows, bits = np.empty(_PAGE, u32), np.empty(_PAGE, u32)
+    if steer is not None:
+        nodes, flat = np.zeros(HEAT, u32), sheets.reshape(-1)
+    for place in range(len(links)):
         if not tails[place]:
             continue
         stage, play = stage_of[place], play_of[place]
@@ -208,26 +249,38 @@ def _play_heat(heat_key: Any, track: Any, queues: Queues) -> None:
             tickets = pool[_last_page(tails[place]) * u64(_PAGE) : tails[place]]
             count = len(tickets)
             _first_roll(roll_key(heat_key, stage, play, 0), tickets, runs, slots)
-            for reroll in range(keeps.shape[1]):
-                _decide(count, keeps[place, reroll], roll_at, slots)
+            if steer is not None:
+                _steer(count, sheet_of, sheets[0].size, nodes, runs, rows)
+            for reroll in range(sheets.shape[1]):
+                if steer is not None:
+                    _decide_each(count, flat[reroll * sheets.shape[2] :], rows, roll_at, slots)
+                else:
+                    _decide(count, sheets[sheet_of[place], reroll], roll_at, slots)
+                if toss is not None:
+                    toss_key = roll_key(heat_key, stage + TOSS_STAGES, play, reroll)
+                    _toss(count, toss_key, toss, runs, bits, slots)
                 if fickle[place]:
                     _hold(count, reroll, held, slots)
                 _reroll(count, roll_key(heat_key, stage, play, reroll + 1), runs, slots)
             _draw_relics(count, relic_key, cuts[place], len(roll_at), runs, slots)
+            if steer is not None:
+                _move_on(count, steer, exit_at, runs, slots, nodes)
             _confirm(tickets, slots, exit_at, bins, tops)
             tails[place] = _drop_page(tails[place], before)
         _empty_bins(links[place], gains[place], arrivals, bins, tops, queues)
 
 
 @kernel
-def play_runs(seed: Any, first: int, track: Any, scores: Ints, cleared: Ints) -> None:
+def play_runs(
+    seed: Any, first: int, track: Any, steer: Any, toss: Any, scores: Ints, cleared: Ints
+) -> None:
     """Play from run number `first`, one run for each entry of `scores` and `cleared`."""
-    tickets, over, row = np.arange(HEAT).astype(track.gains.dtype), len(track.keeps), 0
+    tickets, over, row = np.arange(HEAT).astype(track.gains.dtype), len(track.links), 0
     while row < len(scores):
         heat_key, number = locate(seed, first + row)
         starters = tickets[number : number + len(scores) - row]
         pool, tails, before = queues = _line_up(starters, over + track.stages + 1)
-        _play_heat(heat_key, track, queues)
+        _play_heat(heat_key, track, steer, toss, queues)
         for stages, tail in enumerate(tails[over:]):
             while tail:
                 finishers = pool[_last_page(tail) * u64(_PAGE) : tail]

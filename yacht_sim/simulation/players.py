@@ -9,11 +9,11 @@ import numpy as np
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.errors import UnsteadyPolicyError, YachtError
 from yacht_sim.game.engine import Run, play_run
+from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import Policy
 from yacht_sim.simulation import kernels
 from yacht_sim.simulation.dealer import dealer_for
-from yacht_sim.simulation.track import Track, lay_track
+from yacht_sim.simulation.track import Course, lay_course
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.table import Table, playbook_of
 
@@ -40,11 +40,11 @@ def blank_rows(runs: int) -> Rows:
 class OnTrack:
     """A table's runs, which are played afresh whenever they are wanted."""
 
-    track: Track
+    course: Course
     seed: int
 
     def play(self, first: int, into: Rows) -> None:
-        kernels.play_runs(np.uint64(self.seed), first, self.track, *into)
+        kernels.play_runs(np.uint64(self.seed), first, *self.course, *into)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ Player: TypeAlias = OnTrack | OnEngine
 
 
 def on_track(table: Table, seed: int) -> OnTrack:
-    return OnTrack(lay_track(playbook_of(table)), seed)
+    return OnTrack(lay_course(playbook_of(table)), seed)
 
 
 def table_if_steady(policy: Policy, rules: Rules) -> Table | None:

@@ -14,8 +14,8 @@ from yacht_sim.base.progress import progress
 from yacht_sim.game.engine import Run
 from yacht_sim.simulation import intervals, players
 from yacht_sim.simulation.intervals import Interval
-from yacht_sim.simulation.tally import Tally
-from yacht_sim.strategy.results import Sampled, tidy
+from yacht_sim.simulation.tally import Tally, tally_chunk
+from yacht_sim.strategy.results import Sampled, goal_chances, tidy
 from yacht_sim.strategy.table import Table
 
 if TYPE_CHECKING:
@@ -85,6 +85,22 @@ class Sample(Sampled):
     def replay(self, run: Count) -> Run:
         """Run number `run`, from 0, roll by roll on the readable engine."""
         return players.replay(self._table, self.seed, whole(run, "the run", 0, self.runs - 1))
+
+
+@goal_chances.register
+def _(result: Sample, goal: int) -> tuple[float, float]:
+    counted = result._tally.reached
+    if goal not in counted:  # the same runs are played again
+        step, reached = 16 * players.batch_size(result.rules), 0
+        with progress("Counting runs", result.runs) as advance:
+            for first in range(0, result.runs, step):
+                chunk = range(first, min(first + step, result.runs))
+                reached += tally_chunk([result._player], result.rules, [goal], chunk)[0].reached[
+                    goal
+                ]
+                advance(len(chunk))
+        counted[goal] = reached
+    return counted[goal] / result.runs, (result.runs - counted[goal]) / result.runs
 
 
 def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:

@@ -1,6 +1,6 @@
 """Simulating one policy, or several on the same dice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -13,9 +13,9 @@ from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.game.limits import MAX_DECISIONS
+from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import Policy, policy_name
 from yacht_sim.simulation.dealer import read_seed
 from yacht_sim.simulation.players import (
     OnEngine,
@@ -30,7 +30,7 @@ from yacht_sim.simulation.sample import Sample
 from yacht_sim.simulation.tally import Tally, blank_tallies, tally_chunk
 from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policy
 from yacht_sim.strategy.runmap import map_run
-from yacht_sim.strategy.table import Table
+from yacht_sim.strategy.table import Table, playbook_of
 
 MAX_RUNS = 10**12
 MAX_ENGINE_RUNS = 10_000_000
@@ -89,9 +89,18 @@ def make_tables(policies: Mapping[str, Policy], rules: Rules) -> dict[str, Table
 
 
 def simulate_together(
-    policies: Mapping[str, Policy], tables: Mapping[str, Table | None], rules: Rules, effort: Effort
+    policies: Mapping[str, Policy],
+    tables: Mapping[str, Table | None],
+    rules: Rules,
+    effort: Effort,
+    goals: Iterable[int] = (),
 ) -> list[Sample]:
-    """A sample for each of `tables`, all on the same draws, and each paired with the first."""
+    """A sample for each of `tables`, all on the same draws, and each paired with the first.
+
+    `goals`, and any that a policy plays for, are counted on the way.
+    """
+    own = (playbook_of(table).map.goals or () for table in tables.values() if table)
+    goals = sorted(set(goals).union(*own))
     all_steady = all(table is not None for table in tables.values())
     runs = effort.runs or (DEFAULT_RUNS if all_steady else DEFAULT_ENGINE_RUNS)
     if not all_steady and runs > MAX_ENGINE_RUNS:
@@ -105,7 +114,8 @@ def simulate_together(
         else on_track(table, effort.seed)
         for name, table in tables.items()
     ]
-    tallies = _tally(players, rules, runs, effort.workers, effort.executor if all_steady else None)
+    executor = effort.executor if all_steady else None
+    tallies = _tally(players, rules, goals, runs, effort.workers, executor)
     samples = []
     for (name, table), player, tally in zip(tables.items(), players, tallies, strict=True):
         ends = np.array(tally.ends)
@@ -126,9 +136,14 @@ def _on_engine(policy: Policy, rules: Rules, runs: int, seed: int) -> OnEngine:
 
 
 def _tally(
-    players: list[Player], rules: Rules, runs: int, workers: int, executor: Executor | None
+    players: list[Player],
+    rules: Rules,
+    goals: list[int],
+    runs: int,
+    workers: int,
+    executor: Executor | None,
 ) -> list[Tally]:
-    work = partial(tally_chunk, players, rules)
+    work = partial(tally_chunk, players, rules, goals)
     work(range(1))  # any compiling happens here, on the thread that Ctrl-C reaches
     batch = batch_size(rules)
     batches = max(1, _ROLLS_A_CHUNK // (batch * len(players) * most_rolls(rules)))

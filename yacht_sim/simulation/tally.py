@@ -18,6 +18,7 @@ class Tally:
     """One policy's sums. The last three compare it, run for run, with the first policy."""
 
     ends: list[int]  # runs by stages cleared
+    reached: dict[int, int]  # runs by goal
     score: int = 0
     score_squares: int = 0
     only_we_won: int = 0
@@ -26,6 +27,7 @@ class Tally:
 
     def add(self, other: Tally) -> None:
         self.ends = [ours + theirs for ours, theirs in zip(self.ends, other.ends, strict=True)]
+        self.reached = {goal: self.reached.get(goal, 0) + n for goal, n in other.reached.items()}
         self.score += other.score
         self.score_squares += other.score_squares
         self.only_we_won += other.only_we_won
@@ -34,10 +36,12 @@ class Tally:
 
 
 def blank_tallies(policies: int, stages: int) -> list[Tally]:
-    return [Tally([0] * (stages + 1)) for _ in range(policies)]
+    return [Tally([0] * (stages + 1), {}) for _ in range(policies)]
 
 
-def tally_chunk(players: Sequence[Player], rules: Rules, runs: range) -> list[Tally]:
+def tally_chunk(
+    players: Sequence[Player], rules: Rules, goals: Sequence[int], runs: range
+) -> list[Tally]:
     """Play `runs` under every policy. The range starts at a multiple of the batch size."""
     stages, batch = rules.stages, batch_size(rules)
     tallies = blank_tallies(len(players), stages)
@@ -52,7 +56,8 @@ def tally_chunk(players: Sequence[Player], rules: Rules, runs: range) -> list[Ta
             sums: tuple[float, ...] = _tally_runs(*rows, ends)
             if number:
                 sums += _tally_pairs(*rows, *first, stages)
-            tally.add(Tally(ends.tolist(), *map(int, sums)))
+            reached = {goal: int(np.count_nonzero(rows.scores >= goal)) for goal in goals}
+            tally.add(Tally(ends.tolist(), reached, *map(int, sums)))
     return tallies
 
 

@@ -1,12 +1,11 @@
 """A table laid out as the arrays that the simulator's kernels read."""
 
 import functools
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Ints, frozen
+from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, landings
 from yacht_sim.simulation.kernels import HEAT_BITS
@@ -20,9 +19,10 @@ class Track(NamedTuple):
     stages: int
     stage_of: Ints  # [situation]
     play_of: Ints  # [situation]
-    keeps: Ints  # [situation, reroll, roll] a keep's word
-    fickle: Flags  # [situation] whether it would reroll a hand it had confirmed
-    cuts: Ints  # [situation] its leg's `relic_cuts`, padded
+    sheet_of: Ints  # [situation], or for a steered table [place in its split map]
+    sheets: Ints  # [sheet, reroll, roll] a keep's word, or where its mix starts in `Toss`
+    fickle: Flags  # [situation] whether it might reroll a hand it had confirmed
+    cuts: Ints  # [situation] of its leg's relics
     links: Ints  # as in the run's map
     gains: Ints  # [situation, hand] what to add to a ticket, in the tickets' own type
     arrivals: Ints  # [place in the map, relic] the queue to join
@@ -30,30 +30,50 @@ class Track(NamedTuple):
     exit_at: Ints  # the same again for each relic, but numbering relic and hand in one byte
 
 
-def lay_track(playbook: Playbook) -> Track:
+class Toss(NamedTuple):
+    """The mixes end to end, each padded to a width that is a power of two."""
+
+    width: int
+    cuts: Ints
+    words: Ints
+
+
+class Course(NamedTuple):
+    """Only a table that reads the total has `steer`, and only one that mixes has `toss`."""
+
+    track: Track
+    steer: Ints | None  # [situation of the split map, exit] the next one
+    toss: Toss | None
+
+
+def lay_course(playbook: Playbook) -> Course:
     """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
-    run_map, (roll_at, words) = playbook.map, _landings()
+    run_map, (roll_at, words) = playbook.map.base, _landings()
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
-    keeps = playbook.keeps()[:, ::-1]
-    return Track(
+    toss = _toss(playbook) if playbook.mixed else None
+    entries = np.arange(len(toss.words), dtype=np.uint32)[:: toss.width] if toss else words
+    track = Track(
         run_map.rules.stages,
         run_map.stage_of[: len(run_map)].copy(),
         run_map.rules.plays - run_map.plays_left,
-        np.ascontiguousarray(words[keeps]),
-        _fickle(keeps),
-        _cuts(run_map)[run_map.leg_of[: len(run_map)]],
+        playbook.sheet_of.astype(np.uint32),
+        np.ascontiguousarray(entries[playbook.sheets[:, ::-1]]),
+        _fickle(playbook),
+        draw_cuts(run_map.next_chances)[run_map.leg_of[: len(run_map)], :-1].copy(),
         run_map.links.copy(),
         _gains(run_map),
         _arrivals(run_map),
         roll_at.copy(),
         (relics * len(HANDS) + run_map.hand_of_roll[roll_at]).astype(np.uint8).ravel(),
     )
+    return Course(track, None if playbook.map is run_map else _steer(playbook.map), toss)
 
 
-def relic_cuts(chances: Iterable[float]) -> list[int]:
-    """A 32-bit draw picks the relic whose number is the count of these that it passes."""
-    cuts = np.ceil(np.cumsum(list(chances))[:-1] * 2**32) - 1
-    return [int(cut) for cut in cuts.clip(0, _NEVER_PASSED)]
+def draw_cuts(chances: Floats) -> Ints:
+    """[..., option]: a 32-bit draw picks the option numbered by how many of these it passes."""
+    to_come = chances[..., ::-1].cumsum(axis=-1)[..., ::-1] > chances
+    cuts = np.ceil(chances.cumsum(axis=-1) * 2**32) - 1
+    return np.where(to_come, cuts.clip(0, _NEVER_PASSED), _NEVER_PASSED).astype(np.uint32)
 
 
 @functools.cache
@@ -64,17 +84,26 @@ def _landings() -> tuple[Ints, Ints]:
     return frozen(np.concatenate(each)), frozen(words.astype(np.uint32))
 
 
-def _fickle(keeps: Ints) -> Flags:
-    confirms = keeps >= FIRST_ROLL
-    return np.asarray((confirms[:, :-1] & ~confirms[:, 1:]).any(axis=(1, 2)))
+def _toss(playbook: Playbook) -> Toss:
+    width = 1 << (playbook.mixes.keeps.shape[1] - 1).bit_length()
+    keeps, chances = playbook.mixes.padded(0, width)
+    return Toss(width, draw_cuts(chances).ravel(), _landings()[1][keeps].ravel())
 
 
-def _cuts(run_map: RunMap) -> Ints:
-    cuts = np.full_like(run_map.next_entries[:, 1:], _NEVER_PASSED)
-    for row, leg in zip(cuts, run_map.legs, strict=True):
-        its_cuts = relic_cuts(way.chance for way in leg.ways)
-        row[: len(its_cuts)] = its_cuts
-    return cuts
+def _steer(split_map: RunMap) -> Ints:
+    """A run that is over goes anywhere, as it is not looked up again."""
+    onward = _arrivals(split_map)[split_map.links].transpose(0, 2, 1)
+    return np.ascontiguousarray(onward.reshape(len(split_map), -1))
+
+
+def _fickle(playbook: Playbook) -> Flags:
+    keeps, chances = playbook.mixes
+    may_confirm, may_throw = (
+        np.asarray(((chances > 0) & kind).any(axis=1))[playbook.sheets]
+        for kind in (keeps >= FIRST_ROLL, keeps < FIRST_ROLL)
+    )
+    fickle = (may_confirm[:, 1:] & may_throw[:, :-1]).sum(axis=(1, 2))[playbook.sheet_of]
+    return np.bincount(playbook.map.base_place[: len(fickle)], fickle, len(playbook.map.base)) > 0
 
 
 def _gains(run_map: RunMap) -> Ints:
@@ -91,5 +120,5 @@ def _arrivals(run_map: RunMap) -> Ints:
     arrivals[:over] = np.arange(over)[:, None]
     won = stages == run_map.rules.stages
     arrivals[run_map.cleared] = np.where(won, over + stages, run_map.next_entries)
-    arrivals[run_map.lost] = over + stages - 1
+    arrivals[run_map.lost] = over + run_map.stage_of[run_map.lost, None] - 1
     return arrivals

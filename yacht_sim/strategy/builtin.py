@@ -3,11 +3,12 @@
 import functools
 
 from yacht_sim.game.dice import Dice, Faces
+from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import Policy, State
+from yacht_sim.game.state import State
 from yacht_sim.game.transition import opening
-from yacht_sim.strategy.objectives import SCORE, WIN
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.objectives import OBJECTIVES, SCORE
+from yacht_sim.strategy.solver import Optimal, solved
 from yacht_sim.strategy.tabulation import depends_on
 
 _TRIPLE_OR_BETTER = {
@@ -70,16 +71,6 @@ def max_points(state: State) -> Faces:
     return _best_for_one_play(state.dice, state.rerolls_left, state.rules)
 
 
-def optimal(state: State) -> Faces:
-    """Loses least; among equal keeps, scores most."""
-    return solved(state.rules, WIN).keep(state)
-
-
-def optimal_score(state: State) -> Faces:
-    """Makes the mean score of the whole run greatest."""
-    return solved(state.rules, SCORE).keep(state)
-
-
 def _best_for_one_play(dice: Dice, rerolls_left: int, rules: Rules) -> Faces:
     game = _one_play(rules)
     state = State(dice, min(rerolls_left, game.rerolls), *opening(game), game)
@@ -101,8 +92,7 @@ BUILT_IN: dict[str, Policy] = {
     "target-aware": target_aware,
     "greedy": greedy,
     "max-points": max_points,
-    "optimal": optimal,
-    "optimal-score": optimal_score,
 }
 for _name, _policy in BUILT_IN.items():
     vars(_policy)["name"] = _name
+BUILT_IN |= {objective.policy: Optimal(objective) for objective in OBJECTIVES.values()}

@@ -16,9 +16,10 @@ from yacht_sim.strategy import kernels
 from yacht_sim.strategy.flow import Flow, flow_of
 from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.policies import PolicyLike, tabulate
-from yacht_sim.strategy.results import Result, tidy
+from yacht_sim.strategy.results import Result, goal_chances, tidy
 from yacht_sim.strategy.scores import Spread, score_spread
 from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.totalmap import TooManyTotalsError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,6 +72,17 @@ class Exact(Result):
         return tidy({"policy": self.policy, **columns}, self.rules, policy=self.policy)
 
 
+@goal_chances.register
+def _(result: Exact, goal: int) -> tuple[float, float]:
+    try:
+        flow = result._flow.split((goal,))
+        totals, chances = flow.map.totals[flow.map.over], flow.reach[flow.map.over]
+    except TooManyTotalsError:  # long games without relics have many places, but few scores
+        totals, chances = result._spread
+    reached, missed = float(chances[totals >= goal].sum()), float(chances[totals < goal].sum())
+    return (reached, 1 - reached) if reached < missed else (1 - missed, missed)
+
+
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
     """The exact results of a policy: no sampling, and tiny losses keep their digits."""
     table = tabulate(policy, rules)
@@ -92,4 +104,6 @@ def summarise(name: str, flow: Flow) -> Exact:
     losses = lost.cumsum()
     survival = np.minimum.accumulate(np.where(losses < 0.5, 1 - losses, cleared))
     mean_score = float((flow.scored * run_map.gains).sum())
-    return Exact(name, run_map.rules, frozen(survival), frozen(lost), mean_score, flow)
+    return Exact(
+        name, run_map.rules, frozen(survival), frozen(lost.astype(np.float64)), mean_score, flow
+    )

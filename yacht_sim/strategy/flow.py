@@ -7,6 +7,7 @@ import numpy as np
 from yacht_sim.base.arrays import Floats
 from yacht_sim.strategy import kernels
 from yacht_sim.strategy.runmap import RunMap
+from yacht_sim.strategy.totalmap import Goals, split
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,13 @@ class Flow:
     def scored(self) -> Floats:
         """[situation, hand]: how often a run scores each hand there."""
         return self.reach[: len(self.map), None] * self.hands
+
+    def split(self, goals: Goals) -> "Flow":
+        """The same runs, told apart by their totals."""
+        finer = split(self.map, goals)
+        if finer is self.map:
+            return self
+        return flow_of(finer, self.hands[self.map.situations_under(finer)])
 
 
 def flow_of(run_map: RunMap, hands: Floats) -> Flow:

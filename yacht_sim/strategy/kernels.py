@@ -151,7 +151,13 @@ def solve_situations(
 
 @kernel
 def follow_plays(
-    keeps: Ints, hand_of_roll: Ints, one_more: Ints, hands: Floats, visits: Floats
+    keeps: Ints,
+    mix_keeps: Ints,
+    mix_chances: Floats,
+    hand_of_roll: Ints,
+    one_more: Ints,
+    hands: Floats,
+    visits: Floats,
 ) -> None:
     """Add up how often each play ends on each hand, and, if `visits` has rows, each decision."""
     rolled, kept = np.zeros(_KEEPS), np.zeros(_KEEPS)
@@ -161,16 +167,20 @@ def follow_plays(
             _throw_up(kept, one_more)
             rolled, kept = kept, rolled
             for roll in range(_ROLLS):
-                chance, keep = rolled[_FIRST_ROLL + roll], _FIRST_ROLL
+                chance, keep = rolled[_FIRST_ROLL + roll], _FIRST_ROLL + roll
                 rolled[_FIRST_ROLL + roll] = 0.0
                 if rerolls_left:
                     keep = keeps[at, rerolls_left - 1, roll]
                     if len(visits):
                         visits[at, rerolls_left - 1, roll] = chance
-                if keep >= _FIRST_ROLL:
-                    hands[at, hand_of_roll[roll]] += chance
-                else:
+                if keep < _KEEPS:
                     kept[keep] += chance
+                    continue
+                for slot in range(mix_keeps.shape[1]):
+                    kept[mix_keeps[keep, slot]] += chance * mix_chances[keep, slot]
+            for roll in range(_ROLLS):  # keeping all five confirms
+                hands[at, hand_of_roll[roll]] += kept[_FIRST_ROLL + roll]
+                kept[_FIRST_ROLL + roll] = 0.0
 
 
 @kernel
@@ -204,7 +214,7 @@ def spread_reach(
     """Fill in the share of runs that reach each place."""
     reach[0], clear = 1.0, 0
     for at in range(len(links)):
-        while leg_of[len(links) + clear] < leg_of[at]:
+        while clear < len(next_entries) and leg_of[len(links) + clear] < leg_of[at]:
             for way in range(next_entries.shape[1]):
                 onward = reach[len(links) + clear] * next_chances[clear, way]
                 reach[next_entries[clear, way]] += onward

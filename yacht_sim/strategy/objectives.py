@@ -6,19 +6,19 @@ success is, and which of the two comes first.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from yacht_sim.base.arrays import Flags, Floats
+from yacht_sim.base.errors import located
 from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.strategy.outlook import Ahead, Outlook
+from yacht_sim.strategy.results import Result, goal_chances, read_goal
 from yacht_sim.strategy.runmap import RunMap
-
-if TYPE_CHECKING:
-    from yacht_sim.strategy.results import Result
 
 
 class Terms(NamedTuple):
@@ -38,6 +38,7 @@ class Objective:
     unit: str  # what it makes greatest, as in "the chance of winning"
     column: str  # of that figure in a comparison
     heading: str = "Wins run"  # over a keep's chance of success
+    goals: tuple[int, ...] = ()  # the totals on which success hangs
 
     chance_first = True
     judged_by = Ahead.FAILURE, Ahead.SUCCESS
@@ -75,6 +76,10 @@ class Objective:
         """The lower the better."""
         success, failure = self.chances(result)
         return failure, -success, -result.mean_score
+
+    def place(self, result: Result) -> tuple[float, ...]:
+        """The standing rounded, so that policies that are equally good keep the order given."""
+        return tuple(float(f"{value:.11g}") for value in self.standing(result))
 
     def merit(self, result: Result) -> tuple[float, float]:
         """A ratio that grows with the value, so that one scale suits losses of 0.7 and of 1e-11."""
@@ -119,7 +124,7 @@ class Win(Objective):
     def stakes(self, outlook: Outlook, situations: slice) -> Floats:
         run_map = outlook.map
         clears = run_map.leg_of[run_map.cleared].searchsorted(run_map.leg_of[situations])
-        rest = outlook.values[run_map.cleared][clears, Ahead.WIN]
+        rest = outlook.values[len(run_map) + clears, Ahead.WIN]
         return np.asarray(super().stakes(outlook, situations) * rest[:, None])
 
     def gap_text(self, ours: Result, best: Result) -> str:
@@ -176,13 +181,34 @@ class Score(Objective):
         )
 
 
+class Reach(Objective):
+    """The greatest chance that the run's total, won or lost, is at least a goal."""
+
+    def succeeds(self, run_map: RunMap) -> Flags:
+        return np.asarray(run_map.totals >= self.goals[0])
+
+    def chances(self, result: Result) -> tuple[float, float]:
+        return goal_chances(result, self.goals[0])
+
+
 WIN = Win("win", "optimal", "chance of winning", "win")
 SCORE = Score("score", "optimal-score", "mean score", "mean_score")
+REACH = "reach-N, as reach-10000"
 OBJECTIVES = {objective.name: objective for objective in (WIN, SCORE)}
 
 
 def read_objective(name: object) -> Objective:
-    return OBJECTIVES[choose(name, OBJECTIVES, "objective")]
+    return read_reach(name) or OBJECTIVES[choose(name, OBJECTIVES, "objective", otherwise=REACH)]
+
+
+def read_reach(name: object) -> Objective | None:
+    """The objective, if `name` is like `reach-10000`."""
+    if not (match := re.fullmatch(r"\s*reach(?:[\s_-]|(?=\d)|$)(.*)", str(name), re.IGNORECASE)):
+        return None
+    with located(f"{name!r} must be {REACH}"):
+        goal = read_goal(match[1].strip())
+    name, unit = f"reach-{goal}", f"chance of reaching {goal:,}"
+    return Reach(name, name, unit, "chance", f"Reaches {goal:,}", (goal,))
 
 
 def _stage_ends(run_map: RunMap) -> Floats:

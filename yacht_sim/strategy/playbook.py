@@ -1,19 +1,24 @@
 """The arrays behind a table: all that exact evaluation and the simulator read of a policy.
 
-A *sheet* is the keeps of one play, by rerolls left and roll. Situations played alike share one.
+A *sheet* is the choices of one play, by rerolls left and roll. Situations played alike share one.
+A choice is a keep's number in the lattice or, past those, the number of a mix.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.game.dice import Faces
-from yacht_sim.game.lattice import KEEPS, ROLL_INDEX, ROLLS
+from yacht_sim.base.arrays import Floats, Ints, frozen
+from yacht_sim.base.errors import YachtError
+from yacht_sim.game.lattice import KEEP_INDEX, KEEPS, ROLL_INDEX, ROLLS
+from yacht_sim.game.policy import Choice, Mix
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import State, situation_of
-from yacht_sim.strategy.plays import hand_chances
+from yacht_sim.game.state import State
+from yacht_sim.strategy.plays import NO_MIXES, Mixes, hand_chances
 from yacht_sim.strategy.runmap import RunMap
+
+MAX_MIXES = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,23 +26,81 @@ class Playbook:
     map: RunMap
     sheets: Ints  # [sheet, rerolls left - 1, roll]
     sheet_of: Ints  # [situation]
+    mixes: Mixes = NO_MIXES
+
+    @property
+    def mixed(self) -> bool:
+        return len(self.mixes.keeps) > len(KEEPS)
 
     def keeps(self, situations: slice | Ints | list[int] = slice(None)) -> Ints:
-        """[situation, rerolls left - 1, roll]"""
+        """[situation, rerolls left - 1, roll]: the choices, which are keeps unless it is mixed."""
         return self.sheets[self.sheet_of[situations]]
+
+    def layers(self, situations: slice) -> Iterator[tuple[Ints, Floats]]:
+        """The first keep of each choice with its chance, then the second, and so on."""
+        choices = self.keeps(situations)
+        for keeps, chances in zip(self.mixes.keeps.T, self.mixes.chances.T, strict=True):
+            yield keeps[choices], chances[choices]
 
     def hands(self) -> Floats:
         """[situation, hand]: the chance that the play ends on each."""
-        return hand_chances(self.sheets, self.map.hand_of_roll)[self.sheet_of]
+        return hand_chances(self.sheets, self.map.hand_of_roll, self.mixes)[self.sheet_of]
 
-    def find(self, state: State) -> int | None:
-        return self.map.index.get(situation_of(state))
+    def on(self, finer: RunMap) -> "Playbook":
+        """The same play, on a map that is split further."""
+        return replace(self, map=finer, sheet_of=self.sheet_of[self.map.situations_under(finer)])
 
-    def answer(self, at: int, state: State) -> Faces:
-        if not state.rerolls_left:
-            return state.dice
+    def number(self, at: int, state: State) -> int:
         sheet = self.sheet_of.item(at)
-        return KEEPS[self.sheets.item(sheet, state.rerolls_left - 1, ROLL_INDEX[state.dice])]
+        return int(self.sheets.item(sheet, state.rerolls_left - 1, ROLL_INDEX[state.dice]))
+
+    def answer(self, at: int, state: State) -> Choice:
+        number = self.number(at, state)
+        if number < len(KEEPS):
+            return KEEPS[number]
+        keeps, chances = (part[number][self.mixes.chances[number] > 0] for part in self.mixes)
+        return Mix(tuple(KEEPS[keep] for keep in keeps), tuple(chances.tolist()))
+
+
+class Binder:
+    """Numbers the distinct choices and sheets of a playbook in the making."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.shape = rules.rerolls, len(ROLLS)
+        self.choices: dict[Choice, int] = {keep: number for number, keep in enumerate(KEEPS)}
+        self.sheets: dict[bytes, int] = {}
+
+    def choice_number(self, choice: Choice) -> int:
+        number = self.choices.setdefault(choice, len(self.choices))
+        if number >= len(KEEPS) + MAX_MIXES:
+            raise YachtError(
+                f"the policy has more than {MAX_MIXES:,} different mixes of keeps, which is the "
+                "limit. Round its chances, or use smaller rules."
+            )
+        return number
+
+    def sheet_number(self, sheet: Ints) -> int:
+        return self.sheets.setdefault(sheet.astype(np.uint32).tobytes(), len(self.sheets))
+
+    def playbook(self, run_map: RunMap, sheet_of: Ints) -> Playbook:
+        mixes = self._mixes()
+        sheets = np.empty((len(self.sheets), *self.shape), choice_type(mixes))
+        for row, sheet in zip(sheets, self.sheets, strict=True):
+            row[:] = np.frombuffer(sheet, np.uint32).reshape(self.shape)
+        return Playbook(run_map, frozen(sheets), frozen(sheet_of), mixes)
+
+    def _mixes(self) -> Mixes:
+        found = [choice for choice in self.choices if isinstance(choice, Mix)]
+        width = max((len(mix.keeps) for mix in found), default=1)
+        keeps, chances = NO_MIXES.padded(len(found), width)
+        for number, mix in enumerate(found, len(KEEPS)):
+            keeps[number, : len(mix.keeps)] = [KEEP_INDEX[keep] for keep in mix.keeps]
+            chances[number, : len(mix.keeps)] = mix.chances
+        return Mixes(frozen(keeps), frozen(chances))
+
+
+def choice_type(mixes: Mixes) -> type[np.uint16 | np.uint32]:
+    return np.uint16 if len(mixes.keeps) <= 2**16 else np.uint32
 
 
 def blank_sheets(count: int, rules: Rules) -> Ints:

@@ -1,6 +1,7 @@
 """What a table's keeps make of single plays: hands, decisions met, and each keep's value."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,23 +13,43 @@ from yacht_sim.strategy import kernels
 _BATCH = 1024  # situations between chances for Ctrl-C
 
 
+class Mixes(NamedTuple):
+    """[choice, slot], padded with chances of 0. The first choices are the plain keeps."""
+
+    keeps: Ints
+    chances: Floats
+
+    def padded(self, more: int, width: int) -> "Mixes":
+        """A copy with room for more choices, and this many slots."""
+        room = (0, more), (0, width - self.keeps.shape[1])
+        return Mixes(np.pad(self.keeps, room), np.pad(self.chances, room))
+
+
+NO_MIXES = Mixes(
+    frozen(np.arange(len(KEEPS), dtype=np.uint16).reshape(-1, 1).copy()),
+    frozen(np.ones((len(KEEPS), 1))),
+)
+
+
 def batches(situations: int) -> Iterator[slice]:
     for start in range(0, situations, _BATCH):
         yield slice(start, min(start + _BATCH, situations))
 
 
-def hand_chances(keeps: Ints, hand_of_roll: Ints) -> Floats:
+def hand_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Floats:
     """[play, hand]: the chance that each play ends on each hand."""
     hands, no_visits = np.zeros((len(keeps), len(HANDS))), np.zeros((0, 0, 0))
     for batch in batches(len(keeps)):
-        kernels.follow_plays(frozen(keeps[batch]), hand_of_roll, ONE_MORE, hands[batch], no_visits)
+        kernels.follow_plays(
+            frozen(keeps[batch]), *mixes, hand_of_roll, ONE_MORE, hands[batch], no_visits
+        )
     return hands
 
 
-def decision_chances(keeps: Ints, hand_of_roll: Ints) -> Floats:
+def decision_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Floats:
     """[play, rerolls left - 1, roll]: the chance that each play meets each decision."""
     hands, visits = np.zeros((len(keeps), len(HANDS))), np.zeros(keeps.shape)
-    kernels.follow_plays(frozen(keeps[:]), hand_of_roll, ONE_MORE, hands, visits)
+    kernels.follow_plays(frozen(keeps[:]), *mixes, hand_of_roll, ONE_MORE, hands, visits)
     return visits
 
 

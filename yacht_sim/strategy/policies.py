@@ -1,24 +1,30 @@
 """From whatever names a policy to the policy, and on to its table."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
-from yacht_sim.base.names import choose
+from yacht_sim.base.files import PathLike, check_writable, to_path
+from yacht_sim.base.names import choose, told_apart
 from yacht_sim.base.user_code import load_function
+from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import Policy, policy_name
+from yacht_sim.strategy import policy_file
+from yacht_sim.strategy.batching import is_batched, tabulate_batched
 from yacht_sim.strategy.builtin import BUILT_IN
-from yacht_sim.strategy.objectives import OBJECTIVES
+from yacht_sim.strategy.objectives import read_reach
+from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import as_solution
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import Optimal, solved
 from yacht_sim.strategy.table import Table, check_same_rules, playbook_of
 from yacht_sim.strategy.tabulation import tabulate_function
+from yacht_sim.strategy.totalmap import split
 
-PolicyLike: TypeAlias = Policy | str
+PolicyLike: TypeAlias = Policy | PathLike
 PoliciesLike: TypeAlias = Iterable[PolicyLike] | Mapping[str, PolicyLike] | PolicyLike | None
 
 POLICIES = tuple(BUILT_IN)
@@ -28,13 +34,18 @@ def load_policy(policy: PolicyLike) -> Policy:
     """A function as it is, or from a built-in's name, `module:function` or `file.py:function`."""
     if callable(policy):
         return policy
-    if not isinstance(policy, str):
+    if not isinstance(policy, str | os.PathLike):
         raise YachtError(f"a policy is a function of the state, or a name, not {policy!r}.")
-    home, _, name = policy.strip().rpartition(":")
-    if not home:
-        others = "module:function, or file.py:function"
-        return BUILT_IN[choose(name, BUILT_IN, "policy", otherwise=others)]
-    return load_function(home, name, "state", PolicyError)
+    text = os.fspath(policy).strip()
+    if text.lower().endswith(policy_file.SUFFIX):
+        return policy_file.read_table(text)
+    home, _, name = text.rpartition(":")
+    if home:
+        return load_function(home, name, "state", PolicyError)
+    if objective := read_reach(name):
+        return Optimal(objective)
+    others = "reach-N, module:function, file.py:function, or a saved table's file.npz"
+    return BUILT_IN[choose(name, BUILT_IN, "policy", otherwise=others)]
 
 
 def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
@@ -45,13 +56,14 @@ def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
         named = {str(name): load_policy(policy) for name, policy in policies.items()}
     else:
         several = isinstance(policies, Iterable) and not isinstance(policies, str)
-        named, seen = {}, Counter[str]()
-        for policy in map(load_policy, policies if several else [policies]):  # type: ignore[arg-type]
-            name = base = policy_name(policy)
-            while name in named:
-                seen[base] += 1
-                name = f"{base} ({seen[base] + 1})"
-            named[name] = policy
+        given: list[Any] = list(policies) if several else [policies]  # type: ignore[arg-type]
+        loaded = list(map(load_policy, given))
+        uses = Counter(names := list(map(policy_name, loaded)))
+        names = [
+            name if uses[name] == 1 or callable(source) else os.fspath(source)
+            for name, source in zip(names, given, strict=True)
+        ]
+        named = dict(zip(told_apart(names), loaded, strict=True))
     if not named:
         raise YachtError("no policies were given. Name one, or leave them out for the built-ins.")
     return named
@@ -65,11 +77,25 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
         if policy.rules == rules:
             return policy
         playbook = playbook_of(policy)  # only the rules' name differs, and results show that
-        return Table(policy.name, replace(playbook, map=replace(playbook.map, rules=rules)))
-    for objective in OBJECTIVES.values():
-        if policy is BUILT_IN.get(objective.policy):
-            return as_solution(solved(rules, objective))
-    return tabulate_function(policy, rules, check=policy not in BUILT_IN.values())
+        return Table(policy.name, replace(playbook, map=split(map_run(rules), playbook.map.goals)))
+    if isinstance(policy, Optimal):
+        return as_solution(solved(rules, policy.objective))
+    if is_batched(policy):
+        return Table(policy_name(policy), tabulate_batched(policy, rules))
+    ours = any(policy is built_in for built_in in BUILT_IN.values())
+    return Table(policy_name(policy), tabulate_function(policy, rules, check=not ours))
+
+
+def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> None:
+    """Store a policy's table with its rules. The path then serves as a policy."""
+    policy = load_policy(policy)
+    if to_path(path).suffix.lower() != policy_file.SUFFIX:
+        raise YachtError(
+            f"a saved policy is known by its ending. Name it {to_path(path).stem}.npz."
+        )
+    check_writable(path)
+    own = policy.rules if isinstance(policy, Table) else None
+    policy_file.write_table(tabulate(policy, own if rules is None else rules), path)
 
 
 def check_fit(policies: Mapping[str, Policy], rules: Rules) -> None:

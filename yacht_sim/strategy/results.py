@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,11 @@ import numpy as np
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.version import __version__
 from yacht_sim.base.wording import figure, joined, odds, percent, plural
 from yacht_sim.game.engine import Play, Run
+from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -47,6 +50,10 @@ class Result:
     def version(self) -> str:
         return __version__
 
+    def chance_to_reach(self, goal: Count) -> float:
+        """The chance that a run's total, won or lost, is `goal` or more."""
+        return goal_chances(self, read_goal(goal))[0]
+
     def to_frame(self) -> pd.DataFrame:
         """One row a stage. `stage_loss` is the chance of failing it, having reached it."""
         reached = self.survival + self.lost_at_stage
@@ -71,6 +78,16 @@ class Result:
 class Sampled(Result):
     runs: int
     seed: int
+
+
+def read_goal(goal: object) -> int:
+    return whole(goal, "the goal", 0, MAX_SCORE)
+
+
+@functools.singledispatch
+def goal_chances(result: Result, goal: int) -> tuple[float, float]:
+    """The chance of reaching a goal, and of missing it. Each kind of result has its own way."""
+    raise NotImplementedError
 
 
 def headline(result: Result) -> str:

@@ -21,7 +21,7 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_DECISIONS, MAX_SCORE, MAX_SITUATIONS
 from yacht_sim.game.relics import fewest_holdings
 from yacht_sim.game.rules import Rules, check_total, hand_of_roll
-from yacht_sim.game.state import State
+from yacht_sim.game.state import State, Total, situation_of
 from yacht_sim.game.transition import (
     Situation,
     Step,
@@ -64,6 +64,23 @@ class RunMap:
 
     def __len__(self) -> int:
         return len(self.links)
+
+    @property
+    def base(self) -> "RunMap":
+        """This map without any split by the run's total; `totalmap` tells of these four."""
+        return self
+
+    @property
+    def goals(self) -> tuple[int, ...] | None:
+        return ()
+
+    @functools.cached_property
+    def base_place(self) -> Ints:
+        return np.arange(self.places)
+
+    @functools.cached_property
+    def totals(self) -> Ints:
+        return np.zeros(self.places, np.int64)
 
     @property
     def places(self) -> int:
@@ -128,9 +145,27 @@ class RunMap:
                 most[wave] = (self.gains[wave] + most[self.links[wave]]).max(axis=1)
         return most
 
+    def place_of(self, situation: Situation, total: int) -> int | None:
+        return self.index.get(situation)
+
+    def find(self, state: State) -> int | None:
+        # Only a split map looks at the total, or every policy built on a table would seem to.
+        return self.place_of(situation_of(state), 0 if self.base is self else state.total)
+
+    def situations_under(self, finer: "RunMap") -> Ints:
+        """For each situation of a map that is split at least as far, ours that holds it."""
+        return finer.base_place[: len(finer)]
+
+    def situation(self, at: int) -> Situation:
+        return self.base.situations[self.base_place.item(at)]
+
+    def total(self, at: int) -> Total:
+        return Total() if self.base is self else Total(self.totals.item(at), matters=True)
+
     def states(self, at: int, rerolls_left: int, rolls: Iterable[Dice] = ROLLS) -> list[State]:
-        situation = self.situations[at]
-        return [State(dice, rerolls_left, *situation, self.rules) for dice in rolls]
+        situation = self.situation(at)
+        total = self.total(at)
+        return [State(dice, rerolls_left, *situation, self.rules, total) for dice in rolls]
 
     def state(self, at: int, rerolls_left: int, roll: int) -> State:
         return self.states(at, rerolls_left, [ROLLS[roll]])[0]

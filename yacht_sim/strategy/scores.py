@@ -26,6 +26,9 @@ _NOTHING = Spread(np.zeros(0, np.int64), np.zeros(0))
 
 def score_spread(flow: Flow) -> Spread:
     """Add up the legs' gains, which are independent once the relics are known."""
+    if flow.map.base is not flow.map:  # then play hangs on the total, and they are not
+        flow = flow.split(None)
+        return _merge([Spread(flow.map.totals[flow.map.over], flow.reach[flow.map.over])])
     run_map, endings = flow.map, _leg_gains(flow)
     _check_cost(run_map, endings)
     entering = {0: Spread(np.zeros(1, np.int64), np.ones(1))}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import KEEP_INDEX, keeps_of
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
+from yacht_sim.strategy.decisions import value_frame
 from yacht_sim.strategy.kernels import TIE
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.outlook import Ahead
@@ -20,6 +22,9 @@ from yacht_sim.strategy.plays import hands_after_keeps
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solver import BestPlay, solve_map
 from yacht_sim.strategy.table import Table, check_same_rules
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,11 @@ class Option:
     stage_loss: float
     loss: float
     win: float
-    mean_score: float  # final, counting the score so far
+    mean_score: float  # final, counting the stage's score so far
     cost: float  # against the best keep, in the objective's chance or points
     hands: dict[str, float]  # the chance that this play ends on each
+    success: float = 0.0  # the chance of reaching the objective's goal; with no goal, of winning
+    failure: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +59,10 @@ class Solution(Table):
         """Every distinct keep in `state`, best first. With no reroll left there is one."""
         check_same_rules(self, state.rules)
         return rank_keeps(self._best, state)
+
+    def keep_values(self) -> pd.DataFrame:
+        """One row for every keep at every decision, with its figures as in `Option`."""
+        return value_frame(self._best)
 
 
 def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
@@ -87,6 +98,8 @@ def rank_keeps(best: BestPlay, state: State) -> list[Option]:
             mean_score=state.score + float(ahead[i, Ahead.SCORE]),
             cost=float(costs[i]),
             hands=dict(zip(HANDS, hands[i].tolist(), strict=True)),
+            success=min(ahead.item(i, Ahead.SUCCESS), 1.0),
+            failure=min(ahead.item(i, Ahead.FAILURE), 1.0),
         )
         for i in order
     ]

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from yacht_sim.base.arrays import Floats, frozen
+from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.dice import Faces
-from yacht_sim.game.lattice import ONE_MORE
+from yacht_sim.game.lattice import KEEPS, ONE_MORE
+from yacht_sim.game.limits import MAX_DECISIONS
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State, situation_of
 from yacht_sim.strategy import kernels
@@ -19,6 +21,7 @@ from yacht_sim.strategy.outlook import Outlook, look_ahead
 from yacht_sim.strategy.playbook import Playbook, blank_sheets
 from yacht_sim.strategy.plays import batches
 from yacht_sim.strategy.runmap import RunMap, map_run
+from yacht_sim.strategy.totalmap import split
 
 _MOST_REMEMBERED = 16_381  # plays
 
@@ -40,19 +43,42 @@ class BestPlay:
 
     def locate(self, state: State) -> tuple[BestPlay, int]:
         """The state's place; on a map of its own, if the rules would never have led to it."""
-        at = self.playbook.find(state)
+        at = self.playbook.map.find(state)
         if at is not None:
             return self, at
-        return solved_on(map_run(state.rules, situation_of(state)), self.objective), 0
+        rest, goals = map_run(state.rules, situation_of(state)), self.objective.goals
+        return solved_on(split(rest, goals, state.total if goals else 0), self.objective), 0
 
     def keep(self, state: State) -> Faces:
         if not state.rerolls_left:
             return state.dice
         best, at = self.locate(state)
-        return best.playbook.answer(at, state)
+        return KEEPS[best.playbook.number(at, state)]
+
+
+@dataclass(frozen=True)
+class Optimal:
+    """The best policy for an objective, under whatever rules it meets."""
+
+    objective: Objective
+
+    @property
+    def name(self) -> str:
+        return self.objective.policy
+
+    __name__ = name
+
+    def __call__(self, state: State) -> Faces:
+        return solved(state.rules, self.objective).keep(state)
 
 
 def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
+    run_map = split(run_map, objective.goals)
+    if (decisions := len(run_map) * run_map.rules.rerolls * 252) > MAX_DECISIONS:
+        raise YachtError(
+            f"under '{run_map.rules.name}', {objective.name} has {decisions:,} decisions; the "
+            f"limit is {MAX_DECISIONS:,}. Use fewer stages, plays or rerolls."
+        )
     values, carried, gains = objective.terms(run_map)
     sheets, sheet_of = blank_sheets(len(run_map), run_map.rules), np.empty(len(run_map), np.intp)
     memory = np.full((min(2 * len(run_map) + 1, _MOST_REMEMBERED), kernels.MEMORY_WIDTH), -1.0)

@@ -1,12 +1,20 @@
 """A policy as a table."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.dice import Faces
+from yacht_sim.game.policy import as_answer
 from yacht_sim.game.rules import Rules, same_game
 from yacht_sim.game.state import State
+from yacht_sim.strategy.decisions import decision_frame
 from yacht_sim.strategy.playbook import Playbook
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,16 +28,20 @@ class Table:
     def rules(self) -> Rules:
         return self._playbook.map.rules
 
-    def __call__(self, state: State) -> Faces:
+    def __call__(self, state: State) -> Faces | dict[Faces, float]:
         check_same_rules(self, state.rules)
         if not state.rerolls_left:
             return state.dice
-        at = self._playbook.find(state)
+        at = self._playbook.map.find(state)
         if at is None:
             raise YachtError(
                 f"the rules '{self.rules.name}' never reach {state}. Ask the function."
             )
-        return self._playbook.answer(at, state)
+        return as_answer(self._playbook.answer(at, state))
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a decision, with its state and its keep; a row for each keep of a mix."""
+        return decision_frame(self.name, self._playbook)
 
 
 def playbook_of(table: Table) -> Playbook:

@@ -4,26 +4,28 @@ import math
 import operator
 import random
 from collections.abc import Callable, Hashable
-from dataclasses import fields
 from typing import TypeVar
 
 import numpy as np
 
-from yacht_sim.base.arrays import frozen
-from yacht_sim.base.errors import UnsteadyPolicyError
+from yacht_sim.base.arrays import Ints
+from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError, YachtError, located
 from yacht_sim.base.names import choose
 from yacht_sim.base.progress import progress
-from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
+from yacht_sim.game.lattice import ROLLS
+from yacht_sim.game.policy import Choice, Mix, Policy, ask, policy_name, shares
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import Policy, State, ask, policy_name
-from yacht_sim.strategy.playbook import Playbook, blank_sheets
-from yacht_sim.strategy.runmap import map_run
-from yacht_sim.strategy.table import Table
+from yacht_sim.game.state import State, Total
+from yacht_sim.strategy.playbook import Binder, Playbook
+from yacht_sim.strategy.runmap import RunMap, map_run, pair_keys
+from yacht_sim.strategy.states import FIELDS, OF_THE_SITUATION
+from yacht_sim.strategy.totalmap import TooManyTotalsError, split
 
 AnyPolicy = TypeVar("AnyPolicy", bound=Callable[..., object])
 
-_WITHIN_A_PLAY = ("dice", "rerolls_left", "rules", "hand", "points")
-_READABLE = (*(field.name for field in fields(State)), "target", "needed", "hand", "points")
+MAX_ASKINGS_BY_TOTAL = 25_000_000  # a minute or two
+
+_WANTS_TOTAL = -1
 _DECLARATION = "_yacht_depends_on"
 _SECOND_ASKINGS = 60_000  # every decision under the presets
 
@@ -34,32 +36,40 @@ def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
     It is then asked about one of each group of situations that agree in those attributes. The
     dice, the rerolls left and the rules go without saying.
     """
-    names = [choose(name, _READABLE, "state attribute") for name in attributes]
+    names = [choose(name, (*FIELDS, "rules"), "state attribute") for name in attributes]
 
     def declare(policy: AnyPolicy) -> AnyPolicy:
-        setattr(policy, _DECLARATION, tuple(name for name in names if name not in _WITHIN_A_PLAY))
+        setattr(policy, _DECLARATION, tuple(name for name in names if name in OF_THE_SITUATION))
         return policy
 
     return declare
 
 
-def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> Table:
+def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> Playbook:
     """Ask `policy` at every decision; to `check` it, ask again in another order."""
-    run_map, likeness = map_run(rules), _likeness(policy)
-    numbers: dict[Hashable, int] = {}
-    models = (likeness(run_map.state(at, 0, 0)) for at in range(len(run_map)))
-    sheet_of = np.array([numbers.setdefault(model, len(numbers)) for model in models])
-    sheets = blank_sheets(len(numbers), rules)
-    with progress(f"Tabulating {policy_name(policy)}", len(sheets)) as advance:
-        for sheet, at in zip(sheets, np.unique(sheet_of, return_index=True)[1], strict=True):
-            for left in range(rules.rerolls, 0, -1):
-                states = run_map.states(at, left)
-                sheet[left - 1] = [KEEP_INDEX[ask(policy, state)] for state in states]
+    run_map, binder = map_run(rules), Binder(rules)
+    likeness, numbers = _likeness(policy), dict[Hashable, int]()
+    likenesses = (likeness(run_map.state(at, 0, 0)) for at in range(len(run_map)))
+    model_of = np.array([numbers.setdefault(model, len(numbers)) for model in likenesses])
+    sheet_of: Ints = np.zeros(len(numbers), np.intp)
+    drafts = {}
+    with progress(f"Tabulating {policy_name(policy)}", len(numbers)) as advance:
+        for model, at in enumerate(np.unique(model_of, return_index=True)[1]):
+            sheet = _without_totals(policy, run_map, at, binder)
+            if (sheet == _WANTS_TOTAL).any():
+                drafts[model] = sheet
+                _split_for(policy, run_map)  # so that a refusal comes at once
+            else:
+                sheet_of[model] = binder.sheet_number(sheet)
             advance(1)
-    playbook = Playbook(run_map, frozen(sheets), frozen(sheet_of))
+    if drafts:
+        run_map = _split_for(policy, run_map)
+        model_of = model_of[run_map.base_place[: len(run_map)]]
+        sheet_of = _with_totals(policy, run_map, model_of, sheet_of, drafts, binder)
+    playbook = binder.playbook(run_map, sheet_of if drafts else sheet_of[model_of])
     if check:
         _ask_again(policy, playbook)
-    return Table(policy_name(policy), playbook)
+    return playbook
 
 
 def _likeness(policy: Policy) -> Callable[[State], Hashable]:
@@ -68,6 +78,73 @@ def _likeness(policy: Policy) -> Callable[[State], Hashable]:
     if declared is None:
         return operator.attrgetter("stage", "plays_left", "score", "relics")
     return operator.attrgetter("rerolls_left", *declared)
+
+
+def _without_totals(policy: Policy, run_map: RunMap, at: int, binder: Binder) -> Ints:
+    """A situation's sheet, but for the decisions at which the policy looks at the total."""
+    sheet, situation, total = np.empty(binder.shape, np.int64), run_map.situation(at), Total()
+    for left in range(run_map.rules.rerolls, 0, -1):
+        states = [State(dice, left, *situation, run_map.rules, total) for dice in ROLLS]
+        choices = (_ask_blind(policy, state, total) for state in states)
+        sheet[left - 1] = [_WANTS_TOTAL if c is None else binder.choice_number(c) for c in choices]
+    return sheet
+
+
+def _ask_blind(policy: Policy, state: State, total: Total) -> Choice | None:
+    looks = total.looks
+    try:
+        choice = ask(policy, state)
+    except PolicyError:
+        if total.looks == looks:
+            raise
+        return None
+    return choice if total.looks == looks else None
+
+
+def _split_for(policy: Policy, run_map: RunMap) -> RunMap:
+    with located(f"the policy {policy_name(policy)!r} reads state.total"):
+        try:
+            return split(run_map, None)
+        except TooManyTotalsError as error:
+            raise TooManyTotalsError(
+                f"{error} The limit holds for ys.batched too; reach-N has far fewer."
+            ) from None
+
+
+def _with_totals(
+    policy: Policy,
+    run_map: RunMap,
+    model_of: Ints,
+    sheet_of_model: Ints,
+    drafts: dict[int, Ints],
+    binder: Binder,
+) -> Ints:
+    """Finish each draft for each of its totals, and return the sheet of every situation."""
+    gaps = {model: np.argwhere(sheet == _WANTS_TOTAL).tolist() for model, sheet in drafts.items()}
+    totals = run_map.totals[: len(run_map)] * np.isin(model_of, list(drafts))
+    _, cases, case_of = np.unique(
+        pair_keys(model_of, totals), return_index=True, return_inverse=True
+    )
+    askings = sum(len(gaps.get(model, ())) for model in model_of[cases].tolist())
+    if askings > MAX_ASKINGS_BY_TOTAL:
+        raise YachtError(
+            f"the policy {policy_name(policy)!r} reads state.total, so under "
+            f"'{run_map.rules.name}' it would be called {askings:,} times; the limit is "
+            f"{MAX_ASKINGS_BY_TOTAL:,}. Write it for arrays with ys.batched, which has no such "
+            "limit, or read the total in fewer states."
+        )
+    sheet_of_case = sheet_of_model[model_of[cases]]
+    with progress(f"Tabulating {policy_name(policy)} by total", askings) as advance:
+        for case, (at, model) in enumerate(zip(cases, model_of[cases].tolist(), strict=True)):
+            if model in drafts:
+                sheet, total = drafts[model].copy(), run_map.total(at)
+                situation = run_map.situation(at)
+                for row, roll in gaps[model]:
+                    state = State(ROLLS[roll], row + 1, *situation, run_map.rules, total)
+                    sheet[row, roll] = binder.choice_number(ask(policy, state))
+                sheet_of_case[case] = binder.sheet_number(sheet)
+                advance(len(gaps[model]))
+    return sheet_of_case[case_of]
 
 
 def _ask_again(policy: Policy, playbook: Playbook) -> None:
@@ -83,7 +160,12 @@ def _ask_again(policy: Policy, playbook: Playbook) -> None:
             raise UnsteadyPolicyError(
                 f"the policy {policy_name(policy)!r} is random or has memory"
                 f"{', or reads more than its depends_on says' if undeclared else ''}: it kept "
-                f"{list(first)} and then {list(second)} at {state}. It has no table and "
-                "no exact values. Make it depend on the state alone. Until then only simulate and "
+                f"{_shown(first)} and then {_shown(second)} at {state}. It has no table and no "
+                "exact values. To choose at random, return the chance of each keep, as "
+                "{(6, 6): 0.9, (): 0.1}; that is exact and fast. Until then only simulate and "
                 "compare take it, and they play it on the readable engine, which is far slower."
             )
+
+
+def _shown(choice: Choice) -> object:
+    return shares(choice) if isinstance(choice, Mix) else list(choice)

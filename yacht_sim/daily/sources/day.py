@@ -3,6 +3,8 @@
 import datetime as dt
 import functools
 import math
+import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from yacht_sim.base.arrays import Ints
@@ -57,6 +59,11 @@ class Day:
 
     def relic(self, run: Run) -> int:
         return self.shown_relic(*self.relic_place(run))
+
+    def toss(self, run: Run, chances: Sequence[float]) -> int:
+        """The same each time that the day is played, and apart from the day's own draws."""
+        coin = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
+        return coin.choices(range(len(chances)), chances)[0]
 
     def relic_place(self, run: Run) -> tuple[tuple[int, ...], int, int]:
         """For a run that awaits a relic: those held, the stage cleared, and its end slot."""

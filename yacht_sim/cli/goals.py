@@ -1,0 +1,47 @@
+"""The command that says what it takes to beat a score."""
+
+from typing import Annotated
+
+import yacht_sim as ys
+from yacht_sim.base.wording import odds
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.saving import Saver
+
+
+def chances(
+    policies: Annotated[
+        list[str] | None, opt.argument("POLICY", f"To set beside the best. {opt.POLICY_FORMS}")
+    ] = None,
+    goal: opt.Goals = None,
+    rules: opt.Rules = None,
+    plot: opt.Plot = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """The best chance of reaching each total, beside other policies'.
+
+    With no policy named, optimal and optimal-score are shown. --out and --json give every goal.
+
+    \b
+    Examples:
+      yacht-sim chances --goal 10000
+      yacht-sim chances greedy mine.py:keep_pairs --rules no-relics --plot chances.png
+    """
+    from yacht_sim.lab.goal_tables import at_goals, round_goals
+    from yacht_sim.strategy.results import read_goal
+
+    saver, goals = Saver(out, plot), sorted(set(map(read_goal, goal or ())))
+    best = ys.best_chances(rules)
+    others = ys.score_distributions(policies or ["optimal", "optimal-score"], rules)
+    shown = at_goals(best, others, goals or round_goals(best))
+    if json:
+        output.print_json(output.frame_json(best) | {"goals": shown.to_dict("records")})
+    else:
+        output.heading(f"The chance of reaching each total under {best.attrs['rules_name']}")
+        cells = {name: map(odds, shown[name]) for name in shown.columns[1:]}
+        output.columns({"Goal": map("{:,}".format, shown["goal"]), **cells}, ">")
+        output.paragraphs(
+            ["reach-N is the best play for that one goal, as in --objective reach-N."]
+        )
+    saver.save(best, "chances", beside=others)

@@ -1,0 +1,129 @@
+"""Commands that measure one policy."""
+
+from typing import Annotated, Any
+
+import yacht_sim as ys
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.numbers import whole
+from yacht_sim.base.progress import note
+from yacht_sim.base.wording import figure, joined, odds, span
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.runs import run_json, show_run
+from yacht_sim.cli.saving import Saver
+from yacht_sim.game.hands import HAND_NAMES
+
+_PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
+
+
+def evaluate(
+    policy: opt.Policy = "optimal",
+    rules: opt.Rules = None,
+    percentiles: Annotated[
+        bool, opt.flag("--percentiles", "Work out the whole distribution of the score.")
+    ] = False,
+    out: opt.Out = None,
+    json: opt.Json = False,
+    goal: opt.Goals = None,
+) -> None:
+    """One policy's exact results: stages, hands and score percentiles.
+
+    \b
+    Examples:
+      yacht-sim evaluate most-common --percentiles --goal 10000
+      yacht-sim evaluate mine.py:keep_pairs --rules no-relics
+    """
+    saver, goals = Saver(out), _goals(policy, goal)
+    exact = ys.evaluate(policy, rules)
+    marks = {str(mark): exact.percentile(mark) for mark in _PERCENTILES if percentiles}
+    hands = exact.hands_per_run
+    if json:
+        output.print_json(
+            _result_json(exact, goals) | {"hands": hands, "percentiles": marks or None}
+        )
+    else:
+        _show_result(exact, goals)
+        rows = [(name, f"{hands[hand]:.4f}") for hand, name in HAND_NAMES.items()]
+        output.table(("Hand", "Scored in a run"), rows)
+        if marks:
+            output.table(("Percentile", *marks), [("Score", *map("{:,}".format, marks.values()))])
+    saver.save(exact)
+
+
+def simulate(
+    policy: opt.Policy = "optimal",
+    rules: opt.Rules = None,
+    runs: opt.Runs = None,
+    seed: opt.Seed = None,
+    replay: Annotated[str | None, opt.option("RUN", "Show this run, from 0, roll by roll.")] = None,
+    rows: Annotated[str | None, opt.option("FILE", "Stream a row a run; .parquet is best.")] = None,
+    workers: opt.Workers = None,
+    scheduler: opt.Scheduler = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+    goal: opt.Goals = None,
+) -> None:
+    """Simulate one policy; list its runs, or replay one.
+
+    \b
+    Examples:
+      yacht-sim simulate greedy --runs 100M --seed 1
+      yacht-sim simulate optimal --runs 1M --seed 1 --rows runs.parquet
+      yacht-sim simulate stand --runs 1000 --seed 1 --replay 42
+    """
+    from yacht_sim.lab.cluster import connect
+    from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_effort
+
+    saver, goals = Saver(out), _goals(policy, goal)
+    Saver(rows)
+    if replay is not None:
+        if seed is None:
+            raise YachtError("--replay needs the --seed of the simulation that the run was in.")
+        whole(
+            replay, "the run", 0, (read_effort(runs, seed, workers, None).runs or DEFAULT_RUNS) - 1
+        )
+    with connect(scheduler) as executor:
+        sample = ys.simulate(policy, rules, runs, seed, workers, executor=executor)
+    run = None if replay is None else sample.replay(replay)
+    intervals = {"win_interval": sample.win_interval, "loss_interval": sample.loss_interval}
+    intervals["mean_score_interval"] = sample.mean_score_interval
+    if json:
+        output.print_json(
+            _result_json(sample, goals) | intervals | {"replay": run and run_json(run)}
+        )
+    else:
+        _show_result(sample, goals)
+        scores = joined(map(figure, sample.mean_score_interval), " to ")
+        output.say(f"95% intervals: wins {span(*sample.win_interval)}, mean score {scores}")
+        if run:
+            output.heading(f"\nRun {replay}")
+            show_run(run)
+    saver.save(sample)
+    if rows is not None:
+        ys.export_rows(sample, rows)
+        note(f"Wrote {rows}")
+
+
+def _goals(policy: str, typed: list[str] | None) -> list[int]:
+    """Those asked for, and the one that the policy plays for."""
+    from yacht_sim.strategy.objectives import read_reach
+    from yacht_sim.strategy.results import read_goal
+
+    own = read_reach(policy) if ":" not in policy and "." not in policy else None
+    return sorted({*map(read_goal, typed or ()), *(own.goals if own else ())})
+
+
+def _show_result(result: "ys.Exact | ys.Sample", goals: list[int]) -> None:
+    from yacht_sim.strategy.results import STAGE_HEADINGS, headline, stage_rows
+
+    output.heading(headline(result))
+    output.say(*(f"Reaches {goal:,}: {odds(result.chance_to_reach(goal))}" for goal in goals))
+    output.table(STAGE_HEADINGS, stage_rows(result))
+
+
+def _result_json(result: "ys.Exact | ys.Sample", goals: list[int]) -> dict[str, Any]:
+    from yacht_sim.strategy.results import HEADLINE_FIGURES
+
+    figures = {name: getattr(result, name) for name in HEADLINE_FIGURES}
+    figures["chance_to_reach"] = {str(goal): result.chance_to_reach(goal) for goal in goals}
+    return figures | output.frame_json(result.to_frame())
