@@ -7,18 +7,20 @@ demo: .venv/has-parquet
 	$(BIN)/yacht-sim compare --runs 5M
 	$(BIN)/yacht-sim today
 	$(BIN)/yacht-sim survival --plot survival.png
+	$(BIN)/yacht-sim page --out yacht.html
 
 test: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 quick: .venv/has-dev
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -n auto -m "not slow"
 
+# From the top folder, so that the notebooks' links reach the manual.
 lab: .venv/has-lab
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)

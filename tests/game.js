@@ -186,7 +186,7 @@ function dice(job) {
   return Array.from({ length: job.count }, () => die(job, rolls)).join("");
 }
 
-const jobs = JSON.parse(require("fs").readFileSync(0, "utf8"));
+const jobs = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
 const parts = { spellings, hashes, generators };
 const names = Object.fromEntries(Object.entries(parts).map(([kind, all]) => [kind, Object.keys(all)]));
 console.log(JSON.stringify(jobs.map((job) => (job.list ? names : job.count ? dice(job) : play(job)))));

@@ -8,7 +8,19 @@ from pathlib import Path
 
 import pytest
 
-needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+
+
+def needs(found, what):
+    """CI sets NO_SKIPS, so that a missing tool fails there."""
+    absent = not found and not os.environ.get("NO_SKIPS")
+    return pytest.mark.skipif(absent, reason=f"{what} is not installed")
+
+
+needs_node = needs(shutil.which("node"), "Node")
+needs_chromium = needs(CHROMIUM, "Chromium")
 
 
 def in_node(*jobs, script="game.js"):

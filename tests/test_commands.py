@@ -31,6 +31,7 @@ COMMANDS = [
     ["sweep"],
     ["sweep", "--objective", "reach-10000"],
     ["chances"],
+    ["page", "--end", "today"],
     ["compare", "--objective", "reach-10000"],
     ["simulate", "reach-10000", "--goal", "5000"],
     ["advise", "33456", "--objective", "reach-10000"],

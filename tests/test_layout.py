@@ -15,7 +15,7 @@ ROWS = [
     ["simulation", "daily"],
     ["formats"],
     ["coach", "lab"],
-    ["plots", "widgets"],
+    ["plots", "widgets", "page"],
     ["cli"],
 ]
 ROW_OF = {part: row for row, parts in enumerate(ROWS) for part in parts}

@@ -50,6 +50,7 @@ from .lab.keep_map import keep_map as keep_map
 from .lab.sweeping import sweep as sweep
 from .lab.tuning import Tuning as Tuning
 from .lab.tuning import tune as tune
+from .page.writing import write_page as write_page
 from .simulation.sample import Sample as Sample
 from .simulation.simulator import simulate as simulate
 from .strategy.batching import batched as batched

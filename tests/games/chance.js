@@ -1,6 +1,6 @@
 // Seeded choices, so that a game, a player and a page are each fixed by a number.
 
-const { createHash } = require("crypto");
+const { createHash } = require("node:crypto");
 
 function chance(label) {
   const digest = createHash("sha256").update(label).digest();

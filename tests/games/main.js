@@ -38,4 +38,4 @@ function run(job) {
   return jobs[job.do](games.get(job.game), job);
 }
 
-console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(run)));
+console.log(JSON.stringify(JSON.parse(require("node:fs").readFileSync(0, "utf8")).map(run)));

@@ -1,7 +1,7 @@
 // A game's page as a browser saves a Next.js site: the game's code, minified, among chunks of look-alike filler.
 
-const fs = require("fs");
-const path = require("path");
+const fs = require("node:fs");
+const path = require("node:path");
 const { chance } = require("./chance");
 const { points } = require("./play");
 

@@ -40,6 +40,16 @@ def add_days(date: dt.date, days: int) -> dt.date:
         raise YachtError(f"{date} is too near the end of the calendar. Use another.") from None
 
 
+def date_range(first: dt.date, last: dt.date, most: int) -> list[dt.date]:
+    count = (last - first).days + 1
+    if not 1 <= count <= most:
+        raise YachtError(
+            f"from {first} to {last} is not 1 to {most:,} days. Give a start and an end, "
+            "the earlier first."
+        )
+    return [add_days(first, offset) for offset in range(count)]
+
+
 def _now(zone: dt.tzinfo | None) -> dt.datetime:
     return dt.datetime.now(zone)
 

@@ -14,6 +14,7 @@ from yacht_sim.cli import (
     goals,
     lab,
     options,
+    page,
     play,
     policies,
     results,
@@ -27,6 +28,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         play.play,
         advice.review,
         calibration.calibrate,
+        page.page,
     ),
     "Policies": (
         policies.compare,

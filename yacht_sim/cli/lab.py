@@ -165,7 +165,8 @@ def _show_sweep(frame: Any) -> None:
         "Stages": map("{:.2f}".format, frame["mean_stages"]),
         "Score": map(figure, frame["mean_score"]),
     }
-    if "chance" in frame:
+    if "chance" in frame:  # in place of two columns, to fit the screen
+        del columns["Wins"], columns["Stages"]
         columns[objective.heading] = map(odds, frame["chance"])
     if swept:
         columns["Rank"] = frame["rank"]
@@ -174,7 +175,11 @@ def _show_sweep(frame: Any) -> None:
     )
     output.columns(columns, "<" * (len(names) + 1))
     if names == swept:
-        output.paragraphs([f"Best for {objective.name}: {frame['policy'][frame['rank'].idxmin()]}"])
+        members = frame[frame["policy"] != frame["family"]]
+        for _, rows in members.groupby("family", sort=False):
+            output.paragraphs(
+                [f"Best for {objective.name}: {rows['policy'][rows['rank'].idxmin()]}"]
+            )
 
 
 def tune(

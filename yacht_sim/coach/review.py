@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
@@ -31,6 +32,9 @@ from yacht_sim.strategy.solver import BestPlay, solved
 if TYPE_CHECKING:
     import pandas as pd
 
+# The most that a decision may cost on average, as a share of what a keep picked at random would.
+GRADES = {"A+": 0.0, "A": 0.04, "B": 0.12, "C": 0.25, "D": 0.5, "F": math.inf}
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -41,6 +45,7 @@ class Decision:
     kept: Faces
     best: Faces  # `kept` itself if that is as good as any
     cost: float
+    random_cost: float = 0.0  # the mean over all its keeps
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,6 +64,18 @@ class Review:
     mistakes: float  # zero or less
     percentile: float | None  # of the score; none if unfinished or past the limits
     foresight: Plan | None
+
+    @property
+    def mean_cost(self) -> float:
+        """Of a decision."""
+        return abs(self.mistakes) / max(len(self.decisions), 1)
+
+    @property
+    def grade(self) -> str:
+        """From `A+` to `F`, by `mean_cost` against that of keeping at random on the same dice."""
+        careless = math.fsum(decision.random_cost for decision in self.decisions)
+        share = -self.mistakes / careless if careless else 0.0
+        return next(grade for grade, most in GRADES.items() if share <= most)
 
     def to_frame(self) -> pd.DataFrame:
         """One row a decision; the split of the result is in `attrs`."""
@@ -128,7 +145,7 @@ def review(
 
 def review_figures(found: Review) -> dict[str, object]:
     names = ("objective", "result", "expectation", "luck", "mistakes", "percentile")
-    return {name: getattr(found, name) for name in names}
+    return {name: getattr(found, name) for name in (*names, "mean_cost", "grade")}
 
 
 def verdict(found: Review) -> str:
@@ -142,6 +159,9 @@ def verdict(found: Review) -> str:
         f"expectation {expectation} {'-' if found.luck < 0 else '+'} luck {luck} "
         f"- mistakes {mistakes}."
     )
+    if found.decisions:
+        cost = objective.amount_text(found.mean_cost)
+        text += f" Grade {found.grade}: a decision cost {cost} on average."
     if found.percentile is None:
         return text
     return f"{text} The score is at percentile {found.percentile:.1f} of fair best play."
@@ -153,7 +173,8 @@ def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
     cost = next(option.cost for option in options if option.keep == kept)
     number = point.rules.plays - state.plays_left + 1
     better = options[0].keep if cost else kept
-    return Decision(state.stage, number, state.rerolls_left, point.rolls[-1], kept, better, cost)
+    moment = state.stage, number, state.rerolls_left, point.rolls[-1]
+    return Decision(*moment, kept, better, cost, fmean(option.cost for option in options))
 
 
 def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:

@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import TYPE_CHECKING
 
-from yacht_sim.base.dates import DateLike, add_days, to_date
+from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
@@ -112,13 +112,7 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
 def _dates(start: DateLike, end: DateLike, tz: str | None) -> list[dt.date]:
     last = to_date(end, tz)
     first = add_days(last, 1 - DEFAULT_DAYS) if start is None else to_date(start, tz)
-    count = (last - first).days + 1
-    if not 1 <= count <= MAX_DAYS:
-        raise YachtError(
-            f"from {first} to {last} is not 1 to {MAX_DAYS:,} days. Give a start and an end, "
-            "the earlier first."
-        )
-    return [add_days(first, offset) for offset in range(count)]
+    return date_range(first, last, MAX_DAYS)
 
 
 def _play_days(

@@ -7,7 +7,7 @@ costs against best play from then on.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -40,6 +40,15 @@ _TEXT_COLUMNS = ("hand", "when", "kept", "best")
 _COLUMNS = (*_TEXT_COLUMNS, "per_run", "cost_each", "cost", "share", "example")
 
 
+class Habit(NamedTuple):
+    """One kind of costly decision."""
+
+    kind: int  # numbered within `_GROUPS`
+    per_run: float
+    cost: float
+    worst: list[int]  # its costliest case: situation, rerolls left - 1, roll and keep
+
+
 def explain(policy: PolicyLike, rules: RulesLike = None, objective: str = "win") -> pd.DataFrame:
     """One row for each kind of costly decision, the costliest first.
 
@@ -49,33 +58,33 @@ def explain(policy: PolicyLike, rules: RulesLike = None, objective: str = "win")
     rules, aim = load_rules(rules), read_objective(objective)
     table = tabulate(policy, rules)
     ours = playbook_of(table).on(split(playbook_of(table).map, aim.goals))
-    best = BestPlay(aim, theirs := solved(rules, aim).playbook.on(ours.map))
-    flow = flow_of(ours.map, ours.hands())
-    met, cost, worst = np.zeros((3, np.prod(_GROUPS)))
-    examples = np.zeros((len(cost), 4), np.int64)
-    for decisions, often, regret in _mistakes(ours, best, flow):
-        groups, costs = _groups(theirs, decisions), often * regret
-        met += np.bincount(groups, often, len(met))
-        cost += np.bincount(groups, costs, len(cost))
-        np.maximum.at(worst, groups, costs)
-        typical = costs == worst[groups]
-        examples[groups[typical]] = decisions[typical]
+    theirs, flow = solved(rules, aim).playbook.on(ours.map), flow_of(ours.map, ours.hands())
+    habits = costly_habits(ours, BestPlay(aim, theirs), flow)
+    whole = sum(habit.cost for habit in habits)
     rows = [
-        (
-            *_words(group),
-            met[group],
-            cost[group] / met[group],
-            cost[group],
-            cost[group] / cost.sum(),
-            _example(theirs, *examples[group].tolist()),
-        )
-        for group in np.argsort(-cost, kind="stable")[: np.count_nonzero(cost)]
+        (*_words(kind), met, cost / met, cost, cost / whole, _example(theirs, *worst))
+        for kind, met, cost, worst in habits
     ]
     columns: dict[str, Any] = {name: [row[n] for row in rows] for n, name in enumerate(_COLUMNS)}
     gap = aim.gap(summarise(table.name, flow), evaluate_playbook(aim.policy, theirs))
     facts = {"objective": aim.name, "gap": gap}
     frame = tidy(columns, rules, policy=table.name, **facts)
     return frame.astype(dict.fromkeys((*_TEXT_COLUMNS, "example"), str))
+
+
+def costly_habits(ours: Playbook, best: BestPlay, flow: Flow) -> list[Habit]:
+    """The costliest first. All three are on one map."""
+    met, cost, worst = np.zeros((3, np.prod(_GROUPS)))
+    examples = np.zeros((len(cost), 4), np.int64)
+    for decisions, often, regret in _mistakes(ours, best, flow):
+        groups, costs = _groups(best.playbook, decisions), often * regret
+        met += np.bincount(groups, often, len(met))
+        cost += np.bincount(groups, costs, len(cost))
+        np.maximum.at(worst, groups, costs)
+        typical = costs == worst[groups]
+        examples[groups[typical]] = decisions[typical]
+    order = np.argsort(-cost, kind="stable")[: np.count_nonzero(cost)].tolist()
+    return [Habit(kind, met[kind], cost[kind], examples[kind].tolist()) for kind in order]
 
 
 def _mistakes(ours: Playbook, best: BestPlay, flow: Flow) -> Iterator[tuple[Ints, Floats, Floats]]:

@@ -14,12 +14,12 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from yacht_sim.base.wording import odds, printable
 from yacht_sim.strategy.policies import POLICIES
 
-# Paul Tol's "muted" scheme, which stays distinct under colour blindness, and black.
+# Paul Tol's "muted" scheme, which stays distinct under colour blindness, with black and orange.
 COLOURS = (
     *("#999933", "#DDCC77", "#CC6677", "#AA4499", "#882255"),
-    *("#44AA99", "#117733", "#88CCEE", "#000000", "#332288"),
+    *("#44AA99", "#117733", "#88CCEE", "#000000", "#332288", "#EE7733"),
 )
-_MARKERS = "vxs^P<D>o*"
+_MARKERS = "vxs^P<D>o*h"
 _DASHES = ("-", "--", "-.", ":")
 _LONGEST_LABEL = 36
 

@@ -57,7 +57,7 @@ def batched(function: Callable[..., Any]) -> Batched:
 
     >>> sixes = ys.batched(lambda state: state.dice == 6)
     >>> round(ys.evaluate(sixes, "no-relics").mean_score, 2)
-    24.2
+    29.42
     """
     if not callable(function):
         raise YachtError(f"batched takes a function of the state, not {function!r}.")

@@ -1,0 +1,106 @@
+"""The page in real Chromium, used as a thumb would use it.
+
+As a script, it draws the manual's picture in the file named.
+"""
+
+import io
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from javascript import CHROMIUM
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+import yacht_sim as ys
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+FIXED_SEED = "crypto.getRandomValues = (words) => words.fill(7)"
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Phone:
+    def __init__(self, browser, path, today, before="", **settings):
+        self.page = browser.new_context(**PHONE | settings).new_page()
+        self.faults, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.faults.append(error.message))
+        self.page.on("console", lambda message: self.faults.append(message.text))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        # Playwright's own clock would also stop `performance.now`, which the solver reads.
+        frozen = f"super(...(parts.length ? parts : ['{today}T12:00']))"
+        self.page.add_init_script(
+            f"Date = class extends Date {{ constructor(...parts) {{ {frozen}; }} }}; {before}"
+        )
+        self.page.set_default_timeout(20_000)
+        self.page.goto(Path(path).resolve().as_uri())
+
+    def tap(self, *ids):
+        for name in ids:
+            self.page.click(f"#{name}")
+
+    def roll(self, faces):
+        self.tap(*(f"face-{face}" for face in faces))
+
+    def text(self, selector="#headline h2"):
+        self.page.wait_for_selector("#busy", state="hidden")
+        return " ".join(self.page.inner_text(selector).split())
+
+    def has(self, name):
+        return self.page.locator(f"#{name}").count() > 0
+
+    def dice(self):
+        return [int(label) for label in self._each(".dice .die", "aria-label")]
+
+    def kept(self):
+        pressed = self._each(".dice button", "aria-pressed")
+        return tuple(position for position, on in enumerate(pressed, 1) if on == "true")
+
+    def keep(self, positions):
+        if len(positions) < 5:
+            self.tap(*(f"die-{p - 1}" for p in {*positions} ^ {*self.kept()}))
+        self.tap("reroll" if len(positions) < 5 else "confirm")
+
+    def play_for(self, goal):
+        self.tap("aim-goal")
+        self.page.fill("#goal", goal)
+        self.tap("submit")
+
+    def record(self):
+        self.tap("copy")
+        text = self.page.input_value("#record")
+        self.tap("close")
+        return text
+
+    def _each(self, selector, attribute):
+        script = f"all => all.map(one => one.getAttribute('{attribute}'))"
+        return self.page.eval_on_selector_all(selector, script)
+
+
+def draw_the_manuals_picture(path, date="2026-12-25"):
+    scenes = [
+        ("light", [f"face-{face}" for face in "25342"]),
+        ("dark", ["tab-today", "spoilers", "next", "next"]),
+        ("light", ["tab-practice", "reroll", "reroll", "reroll", "reroll", "reroll"]),
+    ]
+    picture, size = Image.new("RGBA", (3 * 620 - 35, 1110)), {"width": 390, "height": 740}
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        ys.write_page(page := f"{folder}/yacht.html", start=date, end=date)
+        for number, (scheme, taps) in enumerate(scenes):
+            looks = {"viewport": size, "color_scheme": scheme, "device_scale_factor": 1.5}
+            phone = Phone(browser, page, date, FIXED_SEED, **looks)
+            phone.tap(*taps)
+            picture.paste(Image.open(io.BytesIO(phone.page.screenshot())), (620 * number, 0))
+    picture.save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    draw_the_manuals_picture(sys.argv[1])

@@ -1,0 +1,34 @@
+"""The command that writes the page for a phone."""
+
+from typing import Annotated
+
+import yacht_sim as ys
+from yacht_sim.base.wording import plural
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+
+
+def page(
+    out: Annotated[str, opt.option("FILE", "Where to write it.")] = "yacht.html",
+    rules: opt.Rules = None,
+    source: opt.Source = None,
+    start: Annotated[str | None, opt.option("DATE", "The first plan; yesterday if unset.")] = None,
+    end: Annotated[str | None, opt.option("DATE", "The last; 60 days in all if unset.")] = None,
+    tz: opt.Zone = None,
+    json: opt.Json = False,
+) -> None:
+    """Write the coach as one offline page, for a phone.
+
+    It gives advice beside the real game, each day's plan, and practice.
+
+    \b
+    Examples:
+      yacht-sim page --out yacht.html
+      yacht-sim page --source site.toml --start 2027-01-01 --end 2027-12-31
+    """
+    dates = ys.write_page(out, rules, source, start=start, end=end, tz=tz)
+    if json:
+        output.print_json({"path": out, "dates": dates})
+    else:
+        output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
+        output.say(f"It has plans for {plural(len(dates), 'day')}, {dates[0]} to {dates[-1]}.")

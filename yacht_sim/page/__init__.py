@@ -1,0 +1,1 @@
+"""The coach as one web page, for a phone."""

@@ -1,0 +1,137 @@
+// The frame around the screens. Any change redraws them all from `memory`.
+
+import { adviceScreen } from "./advice.js";
+import { askGoal, DIALOG } from "./dialogs.js";
+import { drillScreen } from "./drill.js";
+import { box, button, element, paragraph } from "./elements.js";
+import { GAME } from "./game.js";
+import { practiceScreen } from "./practice.js";
+import { allowTime, OutOfTime, TooMuchWork } from "./solver.js";
+import { change, localDate, memory, recall, remember, storage } from "./store.js";
+import { headline, screenOf } from "./table.js";
+import { todayScreen } from "./today.js";
+import { figure } from "./words.js";
+
+/** @type {[tab: typeof memory.tab, label: string, screen: () => HTMLElement][]} */
+const TABS = [
+  ["advice", "Advice", adviceScreen],
+  ["today", "Today", todayScreen],
+  ["practice", "Practice", practiceScreen],
+  ["drill", "Drill", drillScreen],
+];
+const SLICE = 60; // milliseconds of solving between chances to paint
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+let resuming = 0;
+
+function redraw() {
+  clearTimeout(resuming);
+  allowTime(SLICE);
+  const main = currentScreen();
+  allowTime(Infinity);
+  byId("busy").hidden = Boolean(main);
+  byId("app").querySelector("main")?.toggleAttribute("inert", !main);
+  if (!main) {
+    byId("spoken").textContent = byId("busy").textContent;
+    resuming = setTimeout(redraw);
+    return;
+  }
+  const focused = document.activeElement?.id ?? "";
+  const unsaved =
+    !storage.works && paragraph("This browser stores nothing, so a reload forgets the run.", "note unsaved");
+  byId("app").replaceChildren(box("frame", banner(), main, unsaved, tabBar()));
+  byId("spoken").textContent = byId("headline").textContent;
+  refocus(focused);
+}
+
+function currentScreen() {
+  try {
+    return (TABS.find(([tab]) => tab === memory.tab) ?? TABS[0])[2]();
+  } catch (error) {
+    if (error instanceof OutOfTime) return null;
+    if (!(error instanceof TooMuchWork)) throw error;
+    return screenOf(
+      [
+        headline(
+          "Too much for a phone",
+          "These rules have too many totals for that goal. Choose another aim.",
+        ),
+      ],
+      [],
+    );
+  }
+}
+
+/** It stays where it was if it can; else it goes to the likeliest next tap. @param {string} id */
+function refocus(id) {
+  if (DIALOG.open || !id) return;
+  const choices = [`#${id}:enabled`, ".actions .primary:enabled", ".dice button", ".actions :enabled"];
+  const found = choices.map((choice) => byId("app").querySelector(choice)).find(Boolean);
+  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
+}
+
+function banner() {
+  const { aim } = memory;
+  const aims = [
+    button("aim-win", "", () => change({ aim: "win" }), "Win"),
+    button("aim-score", "", () => change({ aim: "score" }), "Score"),
+    button("aim-goal", "", askGoal, typeof aim === "number" ? figure(aim) : "Goal"),
+  ];
+  const pressed = `aim-${typeof aim === "number" ? "goal" : aim}`;
+  for (const one of aims) one.setAttribute("aria-pressed", `${one.id === pressed}`);
+  const title = box(
+    "title",
+    element("h1", {}, "Yacht coach"),
+    element("p", { id: "rules", title: GAME.name }, GAME.name),
+  );
+  return element(
+    "header",
+    {},
+    title,
+    element("div", { class: "aims", role: "group", "aria-label": "Play for" }, ...aims),
+  );
+}
+
+function tabBar() {
+  const tabs = TABS.map(([tab, label]) => {
+    const made = button(`tab-${tab}`, "", () => change({ tab }), label);
+    if (tab === memory.tab) made.setAttribute("aria-current", "page");
+    return made;
+  });
+  return element("nav", { "aria-label": "Screens" }, ...tabs);
+}
+
+/** A digit enters a die or a relic, or else keeps one more die with that face. @param {KeyboardEvent} event */
+function onKey(event) {
+  const { key, target } = event;
+  if (DIALOG.open || target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)
+    return;
+  const choices = [];
+  if (key === "Backspace") choices.push("#undo");
+  if (key === "Enter" && !(target instanceof HTMLButtonElement)) choices.push(".actions .primary");
+  if (/^\d$/.test(key))
+    choices.push(`#face-${key}`, `#relic-${key}`, `.slot[aria-pressed=false]:has([aria-label="${key}"])`);
+  const found = choices.map((choice) => document.querySelector(`main:not([inert]) ${choice}`)).find(Boolean);
+  if (!(found instanceof HTMLElement)) return;
+  event.preventDefault();
+  found.focus({ preventScroll: true });
+  found.click();
+}
+
+/** Another tab, or another day, may have come between. */
+function wake() {
+  recall();
+  const { moves, joined, date = "" } = memory.real;
+  if (!moves.length && !joined && date < localDate() && memory.spoiled !== date)
+    memory.real.date = localDate();
+  redraw();
+}
+
+addEventListener("changed", redraw);
+addEventListener("keydown", onKey);
+addEventListener("storage", wake);
+document.addEventListener("visibilitychange", () => document.hidden || wake());
+recall();
+remember();
+wake();
