@@ -55,9 +55,10 @@ def solved_origins(trial: Trial, like: Recipe, seed: int, offsets: Sequence[Step
 def _with_a_constant(
     trial: Trial, bare: Recipe, seed: int, offsets: Sequence[Step]
 ) -> Iterator[Recipe]:
+    spellings = (*_SPELLINGS, *words.since(trial.plainness.clues.dates[:4]))
     heads = [
         replace(bare, date=spelling, hash=name)
-        for spelling, name in product(_SPELLINGS, (NO_HASH, *TEXT_HASHES))
+        for spelling, name in product(spellings, (NO_HASH, *TEXT_HASHES))
         if name != NO_HASH or spelling.numeric
     ]
     hashed = {date: np.array([head.hashed(date) for head in heads]) for date in _dates(trial)}

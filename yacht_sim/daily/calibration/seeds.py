@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import states
 from yacht_sim.daily.calibration.catalogue import Catalogue
@@ -18,6 +20,7 @@ from yacht_sim.daily.sources.recipe import Recipe
 
 DICE_FOR_A_SEARCH = 20
 
+_DICE_FOR_A_SEED = 15
 _SECONDS_TO_EXPLAIN = (0.4, 2.0, 10.0)  # of the catalogue, in turn
 _HIDDEN_FACTORS = 12
 _ONE_STREAM = [layout for layout in LAYOUTS if not layout.counters]
@@ -52,7 +55,8 @@ class SeedSearch:
                 return every_date
         fits = first.convincing(fits)
         for other in filter(enough_for_a_search, others if fits else []):
-            search = SeedSearch(self.explainer, self.dealer, bool(fits[0].layout.counters))
+            reseeded = bool(fits[0].layout.counters) and states.counts(self.dealer)
+            search = SeedSearch(self.explainer, self.dealer, reseeded)
             fits += other.convincing(search._seeds(other))
         return fits
 
@@ -71,9 +75,22 @@ class SeedSearch:
         }
         seeds = {s for dice, draw in placings for s in starts.dealing(dict(dice), draw, workers)}
         fits = [fit for seed in sorted(seeds) for fit in trial.fits(self._recipe(seed))]
-        if self.reseeded and not trial.convincing(fits):
-            return self._with_factors(trial, starts.seeds())
+        if not trial.convincing(fits) and not self.later_roll:
+            firsts = starts.seeds() if self.reseeded else self._first_seeds(trial, starts)
+            if len(firsts):
+                return self._with_factors(trial, firsts) or fits
         return sorted(fits, key=lambda fit: len(fit.slips))
+
+    def _first_seeds(self, trial: Trial, starts: states.Starts) -> Ints:
+        """Of a game that reseeds, if its first stream alone is long enough to show its seed."""
+        streams = {
+            tuple((address.draw, face) for address, face in dice.items() if not any(address.key))
+            for layout in _PLAINLY_RESEEDED
+            for dice in [trial.dice_of(trial.anchor.date, layout)]
+        }
+        long = (dict(stream) for stream in streams if len(stream) >= _DICE_FOR_A_SEED)
+        found = {seed for dice in long for seed in starts.dealing(dice, 0, self.explainer.workers)}
+        return np.array(sorted(found), np.int64)
 
     def _with_factors(self, trial: Trial, seeds: Ints) -> list[Fit]:
         factors, workers = self.explainer.factors((), 2**21), self.explainer.workers

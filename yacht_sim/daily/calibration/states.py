@@ -31,6 +31,7 @@ _SPACES = {
     "mulberry32": _Space((kernels.MULBERRY, 0, 0, 0), MULBERRY_STEP),
     "lcg-9301": _Space((kernels.DOUBLE_LCG, 9301, 49297, 233280 - 1)),
     "lcg-16807": _Space((kernels.DOUBLE_LCG, 16807, 0, 2**31 - 2)),
+    "lcg-48271": _Space((kernels.DOUBLE_LCG, 48271, 0, 2**31 - 2)),
     "lcg-1664525": _Space((kernels.WRAPPING_LCG, 1664525, 1013904223, MASK)),
     "lcg-1103515245": _Space((kernels.WRAPPING_LCG, 1103515245, 12345, 2**31 - 1)),
     "lcg-1103515245-lossy": _Space((kernels.DOUBLE_LCG, 1103515245, 12345, 2**31 - 1)),
