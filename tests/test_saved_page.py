@@ -54,6 +54,20 @@ def test_an_arbitrary_salt_is_found_with_the_page_and_survives_saving(command):
     assert ys.day_dice("2028-01-01", 50, "site.toml") == ys.day_dice("2028-01-01", 50, game)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        'h("".concat(a,"-").concat(v.day,":q7:").concat(v.stage))',
+        'h("".concat(a,"-",v.day,":q7:",v.stage))',
+        "h(`${a}-${today()}:q7:${v.stage}`)",
+        "h(a + '-' + today() + ':q7:' + stage)",
+    ],
+)
+def test_a_template_is_read_whole_with_its_named_texts(code):
+    Path("game.js").write_text(f'const a="otter53";function seed(v){{return {code}>>>0}}')
+    assert ("otter53-", ":q7:", "") in read_page("game.js").templates
+
+
 def test_a_page_proves_nothing_without_dice():
     found = ys.calibrate(
         {CHRISTMAS: "31415526535621323246264335"}, page=saved_as("har"), search=False

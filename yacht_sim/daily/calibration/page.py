@@ -21,6 +21,7 @@ import numpy as np
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+from yacht_sim.daily.calibration.templates import templates
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.spellings import UNIX_EPOCH
 from yacht_sim.daily.sources.steps import MASK
@@ -83,6 +84,7 @@ class Clues:
     dates: tuple[dt.date, ...] = ()
     generators: tuple[str, ...] = ()  # whose constants or shifts stand in it
     names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
+    templates: tuple[tuple[str, ...], ...] = ()
 
 
 def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:
@@ -135,13 +137,17 @@ def _clues(scripts: list[str]) -> Clues:
     common = Counter(word for some in marks for word, _ in some)
     texts: dict[str, float] = {}
     runs: dict[tuple[str, ...], float] = {}
+    joins: dict[tuple[str, ...], float] = {}
     numbers: dict[int, float] = {}
     dates: dict[dt.date, float] = {}
     places: dict[int, tuple[str, int]] = {}
     for script, landmarks in zip(scripts, marks, strict=True):
         found = list(_texts(script))
         in_script = list(_numbers(script))
-        _score(texts, [*found, *_used(script, found, landmarks)], landmarks, common)
+        joined = list(templates(script)) if landmarks else []
+        pieces = [(text, at) for template, at in joined for text in template if text]
+        _score(texts, [*found, *_used(script, found, landmarks), *pieces], landmarks, common)
+        _score(joins, joined, landmarks, common)
         _score(runs, list(_runs(found)), landmarks, common)
         best = _score(numbers, in_script, landmarks, common)
         _score(numbers, list(_used(script, in_script, landmarks)), landmarks, common)
@@ -151,7 +157,9 @@ def _clues(scripts: list[str]) -> Clues:
     seen = tuple(name for name in GENERATORS if name.startswith(families))
     near = _ranked(numbers)[:_NAMED]
     names = {number & MASK: _multiplied_name(*places[number]) for number in reversed(near)}
-    return Clues(_ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates), seen, names)
+    return Clues(
+        _ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates), seen, names, _ranked(joins)
+    )
 
 
 def _multiplied_name(script: str, at: int) -> str:

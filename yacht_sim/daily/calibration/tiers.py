@@ -23,6 +23,7 @@ from yacht_sim.daily.sources.steps import MERSENNE, Step
 Choice = TypeVar("Choice")
 
 NEAR = 96  # the page's clues that are taken as likely
+_TEMPLATES = 8  # and those of its templates
 SKIPS = (1, 2, 3, 4, 5, 10, 12, 15, 20)
 
 _PLAIN_CUTS = ("unsigned", "abs", "31-bit")
@@ -83,7 +84,10 @@ def date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
 def salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
     gaps, names, near = words.SEPARATORS, words.SALT_WORDS, clues.texts[:NEAR]
     alike, pairs = [(gap, gap) for gap in gaps[:9]], [run for run in clues.runs if len(run) == 2]
+    # With counters, what follows the date is the first one's label.
+    whole = [(t[0], t[1] if len(t) == 2 else "") for t in clues.templates[:_TEMPLATES]]
     return _fresh(
+        (0.6, filter(any, whole)),
         (0.17, words.one_sided(names[:7], gaps[:5])),
         (0.1, words.one_sided(names[:20], gaps[:8])),
         (0.03, words.one_sided(names, gaps)),
@@ -91,7 +95,7 @@ def salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
         (0.015, words.two_sided(names[:30], [*words.LAST_WORDS, *names[:7]], alike)),
         (0.005, words.two_sided(names[:10], names[:10], product(gaps[:7], gaps[:7]))),
         (0.003, words.two_sided(names, names, alike)),
-        (0.45, [*words.one_sided(near[:24], gaps[:5]), *pairs[:24]]),
+        (0.2, [*words.one_sided(near[:24], gaps[:5]), *pairs[:24]]),
         (0.08, [*words.one_sided(near, [""]), *pairs[:NEAR]]),
         (0.05, words.one_sided(near, gaps[:9])),
         (0.06, words.two_sided(near[:48], near[:48], [("", "")])),
@@ -111,8 +115,10 @@ def _joined(texts: Sequence[str], gaps: Sequence[str]) -> Iterator[tuple[str, st
 def tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
     gaps, vocabularies = words.SEPARATORS, words.COUNTER_WORDS
     in_page = [*((text,) for text in clues.texts[: NEAR // 2]), *clues.runs[:NEAR]]
+    labels = [t[1:-1] for t in clues.templates[:_TEMPLATES] if len(t) > 2 and not t[-1]]
     for each_die, share in ((False, 1.0), (True, 0.25)):
         labellings = [
+            (0.3, (some for some in labels if len(some) < 4 + each_die), True),
             (0.08, words.bare_labels(gaps[:4], each_die), False),
             (0.035, words.bare_labels(gaps[:8], each_die), True),
             (0.005, words.bare_labels(gaps, each_die), True),
