@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import Executor
 
 import pandas as pd
@@ -49,7 +50,7 @@ def main():
     with LocalCluster(host="127.0.0.1", **shape) as cluster, Client(cluster) as client:
         for job in jobs:
             pd.testing.assert_frame_equal(
-                job(executor=client.get_executor()), job(), check_exact=True
+                job(executor=client.get_executor(pure=False)), job(), check_exact=True
             )
 
         for words in (["survival", "stand", "--seed=1"], ["sweep"], ["days", "stand"]):
@@ -62,6 +63,15 @@ def main():
         assert saboteur.cut_short
         assert saboteur.victim not in client.run(os.getpid).values()
         assert survived.mean_score == ys.simulate(keep_high, runs="150M", seed=2).mean_score
+
+        lost = [sys.executable, "-m", "yacht_sim", "simulate", "--runs=1e12", "--scheduler"]
+        with subprocess.Popen([*lost, cluster.scheduler_address], stderr=subprocess.PIPE) as job:
+            while not any(client.processing().values()):
+                time.sleep(0.1)
+            cluster.sync(cluster.scheduler.close)
+            complaint = job.communicate(timeout=120)[1].decode()
+        assert (job.returncode, "Traceback" in complaint) == (2, False), complaint
+        assert "were lost" in complaint
     print("identical")
 
 

@@ -93,3 +93,38 @@ def test_clicking_the_advisor_changes_its_advice():
     assert "Best: confirm" in answer.value
     fields.children[1].value = 9
     assert "Cannot advise" in answer.value
+
+
+@pytest.mark.parametrize(
+    ("situation", "doubt"),
+    [
+        ({"stage": 3}, "stage 3 cannot have x1, only x4, x6, x9"),
+        ({"stage": 2, "relics": [5]}, "stage 2 cannot have x5"),
+        ({"stage": 3, "relics": [6]}, "not relics that the rules 'guide' deal"),
+        ({"stage": 2, "multiplier": 2, "score": 1}, "no plays lead to this score"),
+        ({"stage": 2, "multiplier": 2, "objective": "reach-9000"}, "Give the total"),
+    ],
+)
+def test_a_doubtful_situation_is_answered_with_a_warning(situation, doubt):
+    advice = ys.advise("33456", **situation)
+    assert doubt in advice.notes[0]
+    assert doubt in repr(advice)
+    assert ys.advise("33456", stage=3, multiplier=6).notes == ()
+
+
+def test_keeps_as_safe_as_the_best_show_the_points_between_them(command):
+    words = ("advise", "22333", "--stage=8", "--multiplier=648")
+    best, *others = [o for o in command(*words, "--json").json["options"] if o["rank"] == 1]
+    printed = command(*words).words
+    assert " tie " not in printed
+    assert f"{best['mean_score'] - others[0]['mean_score']:.2f} pts" in printed
+    assert "Warning: Under the rules 'guide', stage 8" in command(*words[:3]).words
+
+
+@pytest.mark.parametrize(
+    ("rules", "relics", "warning"),
+    [("no-relics", "5,7", "no relics, so x5, x7"), ("one-each", "2,3,2", "only 2, so x2 cannot")],
+)
+def test_relics_that_cannot_come_are_left_out_with_a_warning(command, rules, relics, warning):
+    status, _, err = command("today", "--rules", rules, "--relics", relics)
+    assert (status, warning in err) == (0, True)

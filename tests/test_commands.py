@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -58,7 +59,9 @@ def test_each_command_prints_within_eighty_columns_and_has_strict_json(command, 
 
 @pytest.mark.parametrize("name", [found.callback.__name__ for found in app.registered_commands])
 def test_help_has_examples(command, name):
-    assert f"Examples: yacht-sim {name}" in command(name, "--help").words
+    words = command(name, "--help").words
+    assert f"Examples: yacht-sim {name}" in words
+    assert not re.search(r"<\w+|\[\[|None\b", words)
 
 
 def test_version_and_the_list_of_built_ins(command):

@@ -1,10 +1,12 @@
 """The manual's examples run, in order, and print what they show."""
 
 import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import pytest
 from support import ROOT
 
@@ -72,3 +74,22 @@ def test_links_lead_somewhere(page):
 )
 def test_lists_are_complete(page, names):
     assert not [name for name in names if f"`{name}`" not in text_of(ROOT / "docs" / page)]
+
+
+FUNCTIONS = {
+    f"{module.__name__}.{name}": getattr(module, name)
+    for module in (ys, ys.plots, ys.widgets)
+    for name in module.__all__
+    if inspect.isfunction(getattr(module, name))
+}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_docstring_has_its_arguments_its_result_and_an_example_that_runs(name):
+    text, signature = inspect.getdoc(FUNCTIONS[name]), inspect.signature(FUNCTIONS[name])
+    assert re.findall(r"^    (\w+): ", text, re.MULTILINE) == list(signature.parameters)
+    assert ("Returns:" in text) == (str(signature.return_annotation) != "None")
+    example, report = doctest.DocTestParser().get_doctest(text, {}, name, None, 0), []
+    failed, tried = doctest.DocTestRunner(verbose=False).run(example, out=report.append)
+    plt.close("all")
+    assert (failed, tried > 1) == (0, True), "".join(report)

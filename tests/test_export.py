@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import re
 import sys
 from pathlib import Path
 
@@ -113,3 +115,51 @@ def test_what_cannot_be_exported_is_refused(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with refused(r'pip install ".\[parquet\]"'):
         ys.export(exact, "out.parquet")
+
+
+def figures():
+    return ys.evaluate("optimal").to_frame()
+
+
+ODD_FRAMES = {
+    "concat": lambda: pd.concat({"a": figures(), "b": figures()}),
+    "describe": lambda: figures().describe(),
+    "filtered": lambda: figures().iloc[3:],
+    "a missing row": lambda: pd.DataFrame({"a": [1.0, None, 3, None], "b": ["x", None, "z", None]}),
+    "a long cell": lambda: pd.DataFrame({"a": ["x" * 200_000]}),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", ODD_FRAMES)
+def test_frames_that_pandas_made_load_back(name, kind):
+    frame, path = ODD_FRAMES[name](), f"run-12{'-' if os.name == 'nt' else ':'}30.{kind}"
+    ys.export(frame, path)
+    pd.testing.assert_frame_equal(ys.load_export(path), frame, check_exact=True)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_dict_of_results_is_one_file(kind):
+    results = {rules: ys.evaluate("optimal", rules) for rules in ("guide", "no-relics")}
+    ys.export(results, f"out.{kind}")
+    loaded = ys.load_export(f"out.{kind}")
+    for rules, exact in results.items():
+        assert loaded.loc[rules]["survival"].tolist() == exact.survival.tolist()
+        assert loaded.attrs["parts"][rules]["rules_name"] == rules
+
+
+@pytest.mark.parametrize("form", ["%m/%d/%y", "%d/%m/%Y", "%d.%m.%y", "%y/%m/%d", "%d %b %Y"])
+def test_one_date_that_settles_the_order_settles_the_column(form):
+    def resaved(frame):
+        ys.export(frame, "out.csv")
+        text = Path("out.csv").read_text()
+        Path("out.csv").write_text(
+            re.sub(r"2026-12-\d\d", lambda d: f"{pd.Timestamp(d[0]):{form}}", text)
+        )
+        return ys.load_export("out.csv")
+
+    days = pd.DataFrame({"date": pd.date_range("2026-12-01", "2026-12-13")})
+    assert resaved(days).equals(days)
+    if form[1] in "md" and "b" not in form:
+        with refused("ambiguous"):
+            resaved(days[:5])

@@ -75,6 +75,8 @@ def test_capitals_do_not_matter(name):
     "date",
     [
         *("2026-12-25", "20261225", "2026/12/25", "2026.12.25", " 2026. 12. 25. ", "25/12/2026"),
+        *("Dec 25, 2026", "Friday 25th December 2026", "25-DEC-2026", "2026. 12. 25. (금)"),
+        *("2026년 12월 25일", "2026년12월25일 금요일", "2026年12月25日"),
         *(20261225, dt.date(2026, 12, 25), dt.datetime(2026, 12, 25, 23, 59)),
         *(pd.Timestamp("2026-12-25 00:30", tz="Asia/Seoul"), np.datetime64("2026-12-25")),
     ],
@@ -89,6 +91,8 @@ def test_dates(date):
         ("03/04/2026", "could be 2026-03-04 or 2026-04-03"),
         ("2026-02-30", "not a date"),
         ("26-12-25", "not a date"),
+        ("Dec 25", "a day and a full year"),
+        ("December 2026", "a day and a full year"),
         ("", "not a date"),
         (pd.NaT, "not a date"),
     ],
@@ -135,3 +139,15 @@ def test_chances_in_words_never_round_to_a_certainty():
         "68.00%",
     ]
     assert [percent(1.0, 1e-20), percent(1.0, 0), percent(1e-9)] == [">99.99%", "100%", "<0.01%"]
+
+
+@pytest.mark.parametrize("zone", ["UTC+9", "gmt+9", "+09:00", "UTC +0900", "asia/seoul"])
+def test_zones(zone):
+    assert dates.to_date("2026-12-24T15:00Z", zone) != dates.to_date("2026-12-24T14:59Z", zone)
+
+
+@pytest.mark.parametrize("zone", ["KST", "Seoul"])
+def test_a_short_name_for_a_zone_points_to_its_own_city(zone):
+    with pytest.raises(ys.YachtError, match="Asia/Seoul") as caught:
+        ys.day_dice(tz=zone)
+    assert "MST" not in str(caught.value)

@@ -57,3 +57,12 @@ def test_scores_near_the_limit_do_not_overflow():
     sample, exact = ys.simulate("stand", rules, 200_000, seed=1), ys.evaluate("stand", rules)
     assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se < 1e13
     assert ys.plan_day(CHRISTMAS, rules).run.total == ys.plan_day(CHRISTMAS, rules).total
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [ys.Rules(relics={"multipliers": range(1, 13)}), ys.Rules(range(100, 500, 20), 10, 5)],
+)
+def test_rules_too_large_to_tune_are_refused_before_any_policy_is_asked(rules):
+    with refused("with harder targets these rules could have"):
+        ys.tune("25%", pytest.fail, rules)

@@ -131,3 +131,24 @@ def test_foresight_uses_the_days_stream_only_if_it_dealt_the_run():
     assert ys.review(typed, foresight=True).foresight.horizon is not None
     with refused("does not deal the record's dice"):
         ys.review(typed, foresight=True, source="default")
+
+
+def test_resuming_keeps_comments_and_titles():
+    typed = f"Christmas\ndate: {CHRISTMAS}\n61166 relic 3  # not sure\n# then lunch\n"
+    Path("run.txt").write_text(typed)
+    game = ys.play(follow=True, record="run.txt")
+    assert Path("run.txt").read_text() == typed
+    game.roll("12345")
+    ending = "# Christmas\n61166 relic 3  # not sure\n# then lunch\n12345 ...\n"
+    assert Path("run.txt").read_text().endswith(ending)
+    for _ in range(4):
+        game.undo()
+    assert Path("run.txt").read_text().endswith("# Christmas\n# not sure\n# then lunch\n")
+
+
+def test_two_games_on_one_record_do_not_write_over_each_other():
+    one, other = (ys.play(seed=1, record="run.txt") for _ in range(2))
+    one.confirm()
+    with refused("changed by another game"):
+        other.keep([])
+    assert ys.load_record("run.txt").run == one.run

@@ -15,6 +15,7 @@ CHARTS = {
     "losses": lambda rules: ys.evaluate("optimal", rules),
     "scores": lambda rules: ys.score_distributions(["stand", "optimal"], rules),
     "ranking": lambda rules: ys.compare(rules=rules, runs=100),
+    "chances": lambda rules: ys.best_chances(rules),
     "hands": lambda rules: ys.evaluate("greedy", rules),
     "keeps": lambda rules: ys.keep_map(rules=rules),
     "calendar": lambda rules: ys.compare_days("2026-12-20", CHRISTMAS, "stand", rules),
@@ -102,3 +103,46 @@ def test_dice_plans_and_advice_draw_themselves():
 def test_the_wrong_input_is_refused(name, wrong):
     with refused("needs"):
         getattr(plots, name)(wrong)
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().texts]
+
+
+def test_results_that_share_a_name_each_get_a_line():
+    results = {rules: ys.evaluate("optimal", rules) for rules in ("guide", "no-relics")}
+    names = ["optimal, guide", "optimal, no-relics"]
+    stages = pd.concat({rules: exact.to_frame() for rules, exact in results.items()})
+    scores = pd.concat({rules: exact.score_distribution() for rules, exact in results.items()})
+    for chart, frame in ((plots.survival, stages), (plots.losses, stages), (plots.scores, scores)):
+        assert legend(chart(results.values())) == legend(chart(frame)) == names
+        assert legend(chart(frame.reset_index(drop=True))) == ["optimal", "optimal (2)"]
+    ax = plots.survival(results.values())
+    assert [line.get_ydata()[-1] for line in ax.lines] == [r.win for r in results.values()]
+    lambdas = [
+        ys.evaluate(policy, ys.Rules([5])) for policy in (lambda s: (), lambda s: s.dice[1:])
+    ]
+    assert legend(plots.survival(lambdas)) == ["<lambda>", "<lambda> (2)"]
+
+
+@pytest.mark.parametrize("name", ["hands", "keeps", "calendar", "sweep"])
+def test_a_grid_does_not_average_two_results(name):
+    results = [CHARTS[name](rules) for rules in ("guide", ys.Rules(scores={"two_pair": 9}))]
+    with refused("on its own"):
+        getattr(plots, name)(pd.concat(r.hands() if name == "hands" else r for r in results))
+
+
+@pytest.mark.parametrize("by", ["win", "score"])
+@pytest.mark.parametrize("target", [1, 20])
+def test_a_ranking_marks_what_is_simulated(by, target):
+    policies = {"coin": lambda s: random.choice([(), s.dice]), "best": "optimal"}
+    with pytest.warns(UserWarning, match="readable engine"):
+        frame = ys.compare(policies, ys.Rules([target]), runs=50)
+    rows = {tick.get_text() for tick in plots.ranking(frame, by=by).get_yticklabels()}
+    assert rows == {"best", "coin (simulated)"}
+
+
+def test_a_curve_that_hardly_falls_has_ticks_that_differ():
+    ax = rendered(plots.survival(ys.evaluate("optimal")))
+    ticks = [tick.get_text() for tick in ax.get_yticklabels() if tick.get_text()]
+    assert len(set(ticks)) == len(ticks) > 2

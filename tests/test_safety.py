@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import CHRISTMAS, ROOT, python, refused
+from support import CHRISTMAS, ROOT, SAMPLES, python, refused
 
 import yacht_sim as ys
 
@@ -20,6 +20,8 @@ WRITERS = {
     "rules.toml": lambda path: ys.save_rules("guide", path),
     "source.toml": lambda path: ys.save_source("default", path),
     "run.txt": lambda path: ys.play(seed=1).record.save(path),
+    "page.html": lambda path: ys.write_page(path, ys.Rules([3]), end="today"),
+    "policy.npz": lambda path: ys.save_policy("stand", path),
     **{
         f"out.{kind}": lambda path: ys.export(ys.evaluate("stand"), path)
         for kind in ("csv", "json", "parquet")
@@ -42,6 +44,21 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(name, failure, monk
     ):
         WRITERS[name](name)
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(name, "old")]
+
+
+@pytest.mark.parametrize(
+    "old", ["rules.toml", "source-2.toml", "run.txt", "dice.txt", "export.csv"]
+)
+@pytest.mark.parametrize("name", ["rules.toml", "source.toml", "run.txt", "out.csv", "page.html"])
+def test_one_of_our_files_of_another_kind_is_kept_beside_the_new(old, name, capsys, monkeypatch):
+    monkeypatch.setenv("YACHT_SIM_QUIET", "0")
+    shutil.copy(SAMPLES / old, name)
+    for _ in range(2):
+        WRITERS[name](name)
+    alike = old.replace("-2", "").replace("export", "out") == name
+    kept = [path.read_bytes() for path in Path().glob("*.bak*")]
+    assert kept == [(SAMPLES / old).read_bytes()] * (not alike)
+    assert (f"{name}.bak" in capsys.readouterr().err) != alike
 
 
 def a_bit_of_everything(seed):
@@ -133,7 +150,54 @@ def test_nowhere_to_write_a_cache(tmp_path):
     assert "1 in 160 billion" in done.stdout
     assert "Compiling" in done.stderr
     assert Path("chart.png").exists()
-    assert not list(Path().rglob("*.nbi"))
+    assert not list(Path().rglob("*.nbc"))
+
+
+KERNEL = "from yacht_sim.base.jit import kernel\n@kernel\ndef answer(): return {}\n"
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path):
+    def answer(first=""):
+        script = f"{first}\nfrom mine import answer\nprint(answer(), len(answer.stats.cache_hits))"
+        return python("-B", "-c", script, NUMBA_CACHE_DIR=str(tmp_path / "cache")).stdout.split()
+
+    Path("mine.py").write_text(KERNEL.format(1))
+    assert [answer(), answer()] == [["1", "0"], ["1", "1"]]
+    [file] = Path("cache").rglob("*.nbc")
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:200] + bytes(900) + whole[1100:]):
+        file.write_bytes(damaged)
+        assert answer() == ["1", "0"]
+    Path("mine.py").write_text(KERNEL.format(2))
+    no_room = "from resource import *; setrlimit(RLIMIT_FSIZE, (500, 500))"
+    assert [answer(no_room), answer(), answer()] == [["2", "0"], ["2", "0"], ["2", "1"]]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("words", ["today", "dice --json"])
+def test_a_full_disk_under_the_output_is_named(words):
+    line = f"'{sys.executable}' -m yacht_sim {words} >/dev/full"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n"), "No space left" in done.stderr) == (
+        2,
+        1,
+        True,
+    )
+
+
+def test_a_chart_is_drawn_whatever_backend_is_set():
+    python("-m", "yacht_sim", "chart", "hands", MPLBACKEND="inline-that-is-not-installed")
+    assert Path("hands.png").stat().st_size > 10_000
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+def test_rows_at_their_limit_fit_in_four_gigabytes():
+    cap = "from resource import *; setrlimit(RLIMIT_AS, (4 * 10**9,) * 2); import yacht_sim as ys"
+    rows = "ys.simulate('stand', ys.Rules([1], 1, 0), '50M', workers=1).rows()"
+    assert python("-c", f"{cap}; print(len({rows}))").stdout == "50000000\n"
 
 
 @pytest.mark.parametrize("words", [["today"], ["advise", "⚀⚀⚂⚃⚄"], ["--help"]])

@@ -1,14 +1,20 @@
+from bisect import bisect_right
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import plain
 import pytest
 from support import PRESETS, keep_pairs, near, refused, small_rules
 
 import yacht_sim as ys
+from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.simulation import intervals, kernels, simulator
 from yacht_sim.simulation.dealer import dealer_for
 from yacht_sim.simulation.players import blank_rows, on_track
+from yacht_sim.simulation.track import lay_course
+from yacht_sim.strategy.table import playbook_of
 
 MANY_RELICS = ys.Rules(
     [5, 20, 90, 500], relics={"multipliers": [1, 2, 3, 5, 7], "weights": [3, 1, 0, 2, 1]}
@@ -108,11 +114,29 @@ def test_neighbouring_seeds_and_runs_are_unrelated():
     assert abs(one.autocorr()) < 4 / runs**0.5
 
 
-def test_no_face_is_biased_by_one_part_in_a_hundred_thousand():
-    for dice in range(1, 6):
-        # A 32-bit draw times 6**dice, shifted down, picks the throw: count the draws of each.
-        draws = np.diff(-(-np.arange(6**dice + 1) * 2**32 // 6**dice))
-        assert abs(draws / draws.mean() - 1).max() < 1e-5
+@pytest.mark.parametrize("kept", [(), (6,), (2, 5), (1, 1, 4), (2, 3, 4, 5)])
+def test_no_roll_is_biased_by_one_part_in_a_hundred_thousand(kept):
+    """Count, for each roll, how many of the 2**32 draws the kernel lands on it."""
+    roll = (*kept, *(6,) * (5 - len(kept)))
+    table = ys.tabulate(lambda s: kept if s.dice == roll else (), ys.Rules([1], plays=1, rerolls=1))
+    track = lay_course(playbook_of(table)).track
+    word, draws = track.sheets[0, 0, ROLL_INDEX[roll]], Counter()
+    low = 0
+    while low < 2**32:
+        landing = kernels._landing(word, np.uint32(low))
+        high = bisect_right(
+            range(2**32), landing, low, key=lambda n: kernels._landing(word, np.uint32(n))
+        )
+        draws[ROLLS[track.roll_at[landing]]] += (high - low) / 2**32
+        low = high
+    assert draws == near({dice: float(p) for dice, p in plain.throws(kept).items()}, 1e-5)
+
+
+def test_a_runs_draw_takes_each_value_once_as_its_key_varies():
+    keys = (np.uint64(high << 32 | 12345) for high in range(0, 2**32, 2**16 + 1))
+    draws = np.array([kernels.draw(key, np.uint32(7)) for key in keys])
+    assert len(set(draws)) == 2**16
+    assert np.bincount(draws >> 30) == pytest.approx([2**14] * 4, rel=0.03)
 
 
 def test_one_runs_draws_are_even_and_unrelated():
@@ -152,7 +176,7 @@ def test_a_ticket_holds_the_highest_score_allowed():
 @pytest.mark.parametrize(("points", "width"), [(2**17 - 1, 4), (2**17, 8)])
 def test_tickets_are_narrow_only_while_every_total_fits(points, width):
     rules = ys.Rules([1, 1], plays=1, scores={"chance": points}, relics={"draw": "none"})
-    assert on_track(ys.tabulate("stand", rules), 1).track.gains.itemsize == width
+    assert on_track(ys.tabulate("stand", rules), 1).course.track.gains.itemsize == width
     assert ys.simulate("stand", rules, runs=50, seed=1).mean_score == 2 * points
 
 

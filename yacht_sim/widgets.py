@@ -16,23 +16,42 @@ __all__ = ["advisor"]
 
 
 def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
-    """A widget that ranks every keep. A click turns a die to its next face."""
+    """A widget that ranks every keep. A click turns a die to its next face.
+
+    Args:
+        dice: The five faces to start with.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        The widget, which a notebook shows.
+
+    >>> import yacht_sim as ys
+    >>> widget = ys.widgets.advisor("22456", rules="no-relics")
+    """
     rules, faces = load_rules(rules), list(read_roll(dice))
     widgets = require("ipywidgets", "lab", "The advisor")
     size = {"width": "64px", "height": "64px", "padding": "0"}
     buttons = [widgets.Button(layout=size, style={"font_size": "52px"}) for _ in faces]
     fields, answer = _fields(widgets, rules), widgets.HTML()
+    title = f'<div class="tex2jax_ignore mathjax_ignore">Rules: {escape(rules.name)}</div>'
 
     def refresh(_change: object = None) -> None:
+        given = {name: field.value for name, field in fields.items()}
+        goal, for_a_goal = given.pop("goal"), given["objective"] == "goal"
+        fields["goal"].disabled = not for_a_goal
+        given["objective"] = f"reach-{goal}" if for_a_goal else given["objective"]
+        given["total"] = max(given["total"], given["score"]) if given["total"] else None
         try:
-            advice = advise(faces, rules, **{name: field.value for name, field in fields.items()})
-            answer.value, kept = advice_html(advice), advice.best.positions
+            advice = advise(faces, rules, **given)
+            answer.value, kept = title + advice_html(advice), advice.best.positions
         except YachtError as error:
             answer.value, kept = f"<p><b>Cannot advise:</b> {escape(str(error))}</p>", ()
         for position, (button, face) in enumerate(zip(buttons, faces, strict=True), 1):
             button.description = GLYPHS[face - 1]
             button.tooltip = f"Die {position} shows {face}. Click to turn it."
             button.style.button_color = GOLD if position in kept else None
+            button.style.text_color = "black" if position in kept else None
 
     def turn(button: object) -> None:
         index = buttons.index(button)
@@ -50,13 +69,14 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
 
 def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
     """A control for each of `advise`'s arguments."""
-    look = {"layout": {"width": "170px"}}
+    look = {"layout": {"width": "190px"}}
     ranges = {
         "stage": (1, 1, rules.stages),
         "score": (0, 0, MAX_SCORE),
         "multiplier": (1, 1, MAX_SCORE),
         "plays_left": (rules.plays, 1, rules.plays),
         "rerolls_left": (rules.rerolls, 0, rules.rerolls),
+        "total": (0, 0, MAX_SCORE),
     }
     fields = {
         name: widgets.BoundedIntText(
@@ -64,5 +84,6 @@ def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
         )
         for name, bounds in ranges.items()
     }
-    objective = widgets.Dropdown(options=tuple(OBJECTIVES), description="Play to", **look)
-    return fields | {"objective": objective}
+    objective = widgets.Dropdown(options=(*OBJECTIVES, "goal"), description="Play to", **look)
+    goal = widgets.BoundedIntText(10_000, 0, MAX_SCORE, description="Goal", **look)
+    return fields | {"objective": objective, "goal": goal}

@@ -7,12 +7,13 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.progress import note
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -25,6 +26,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
     | dict.fromkeys("\ufeff\u200b\ufe0e\ufe0f\x1a", "")
 )
+
+_SHORT_MARKS = re.compile(r"(?<![^\s,;])[1-6\u2013\u2014-]{3,4}(?![^\s,;.])")
 
 
 def to_path(path: object) -> Path:
@@ -65,7 +68,15 @@ def _oddity(text: str) -> int:
 
 def plain(text: str) -> str:
     """Typed text with plain quotes, dashes, spaces and line ends."""
-    return "\n".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).splitlines())
+    text = _SHORT_MARKS.sub(_with_hyphens_restored, unicodedata.normalize("NFKC", text))
+    return "\n".join(text.translate(_PLAIN).splitlines())
+
+
+def _with_hyphens_restored(marks: re.Match[str]) -> str:
+    """A phone makes one long dash of two hyphens, or of three. Five places show where it did."""
+    tries = ["--", "---"] if not (marks[0][0].isdigit() and marks[0][-1].isdigit()) else ["--"]
+    restored = (re.sub("[\u2013\u2014]", hyphens, marks[0]) for hyphens in tries)
+    return next((one for one in restored if len(one) == 5), marks[0])
 
 
 def read_typed(path: PathLike) -> str:
@@ -98,8 +109,11 @@ def check_writable(path: PathLike) -> Path:
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole."""
+def replacing(path: PathLike, expendable: Callable[[Path], object] | None = None) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is whole.
+
+    A file there is first copied beside itself if `expendable` says no, or cannot read it.
+    """
     target = check_writable(path)
     draft = target.with_name(f".draft-{os.urandom(6).hex()}{target.suffix}")
     try:
@@ -108,6 +122,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
+            if expendable and target.stat().st_size and not _passes(expendable, target):
+                note(f"{path} held something else, which is kept as {_back_up(target)}")
         draft.replace(target)
     except OSError as error:
         raise YachtError(
@@ -119,7 +135,13 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink()
 
 
-def back_up(path: Path) -> Path:
+def _passes(test: Callable[[Path], object], path: Path) -> bool:
+    with suppress(YachtError):
+        return bool(test(path))
+    return False
+
+
+def _back_up(path: Path) -> Path:
     """Copy a file beside itself, under a name that is free."""
     names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
     backup = next(name for name in names if not name.exists())
@@ -128,6 +150,6 @@ def back_up(path: Path) -> Path:
     return backup
 
 
-def write_text(path: PathLike, text: str) -> None:
-    with replacing(path) as draft:
+def write_text(path: PathLike, text: str, expendable: Callable[[Path], object]) -> None:
+    with replacing(path, expendable) as draft:
         draft.write_text(text, encoding="utf-8", newline="")

@@ -5,11 +5,13 @@ import functools
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
+from yacht_sim.base.code_cache import CodeCache
 from yacht_sim.base.progress import note
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,11 +23,10 @@ def kernel(function: Function) -> Function:
     The cache notices edits to one file only, so a kernel and its callees share a file, and
     tables arrive as arguments. Nothing checks bounds: callers validate first.
     """
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError, OSError):  # no folder can be written
+        compiled._cache = CodeCache(function)
+    return cast(Function, compiled)
 
 
 @functools.cache

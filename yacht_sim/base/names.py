@@ -31,6 +31,11 @@ def choose(name: object, known: Collection[Name], what: str, *, otherwise: str =
     raise YachtError(f"unknown {what} {name!r}.{guess} Choose from: {choices}.")
 
 
+def resembles(name: str, known: Collection[str]) -> bool:
+    """Whether it is one of them, give or take a slip."""
+    return bool(difflib.get_close_matches(fold(name), known, n=1, cutoff=0.7))
+
+
 def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]:
     """`table` with every key respelt as the known name, none unknown and none twice."""
     if not isinstance(table, Mapping):

@@ -1,16 +1,17 @@
 """Short jobs on threads or on the caller's executor, with results in order."""
 
+import importlib.util
 import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import partial
 from typing import Any, TypeVar
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.progress import abandonable
+from yacht_sim.base.version import __version__
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -47,7 +48,13 @@ def run_jobs(
         with abandonable(work) as watched:
             yield from _in_order(executor, watched, jobs, _REMOTE_JOBS_IN_FLIGHT)
     else:
-        yield from _in_order(executor, _portable(work), jobs, _REMOTE_JOBS_IN_FLIGHT)
+        for version, result in _in_order(executor, _Parcel(work), jobs, _REMOTE_JOBS_IN_FLIGHT):
+            if version != __version__:
+                raise YachtError(
+                    f"a worker's version of yacht_sim is {version}, and this is {__version__}, so "
+                    "their results may not be mixed. Install the same on every machine."
+                )
+            yield result
 
 
 def _in_order(
@@ -66,18 +73,34 @@ def _in_order(
             future.cancel()
 
 
-def _portable(work: Callable[[Job], Result]) -> Callable[[Job], Result]:
-    """`work` in a form that reaches another process even if it holds a lambda."""
-    import cloudpickle
+class _Parcel:
+    """Work that reaches another process even if it holds a lambda, and opens with no code of ours.
 
-    try:
-        return partial(_unpack_and_call, cloudpickle.dumps(work))
-    except (pickle.PicklingError, TypeError) as error:
-        raise YachtError(
-            f"a policy cannot be sent to other processes: {error}. Leave out the executor, "
-            "or pass tabulate(policy, rules) in its place."
-        ) from error
+    Called there, it gives that process's version of yacht_sim, and a result only if that is ours.
+    """
 
+    __name__ = "yacht_sim"  # Dask names its tasks after this
 
-def _unpack_and_call(packed: bytes, job: object) -> Any:
-    return pickle.loads(packed)(job)  # packed by `_portable` in this same call, never from a file
+    def __init__(self, work: Callable[[Any], Any]) -> None:
+        import cloudpickle
+
+        try:
+            packed, ours = cloudpickle.dumps(work), __version__
+        except (pickle.PicklingError, TypeError) as error:
+            raise YachtError(
+                f"a policy cannot be sent to other processes: {error}. Leave out the executor, "
+                "or pass tabulate(policy, rules) in its place."
+            ) from error
+
+        def checked(job: Any) -> tuple[str, Any]:
+            installed = importlib.util.find_spec("yacht_sim")
+            theirs = importlib.import_module("yacht_sim").__version__ if installed else "none"
+            return theirs, pickle.loads(packed)(job) if theirs == ours else None
+
+        self.checked, self.wrapped = checked, cloudpickle.dumps(checked)
+
+    def __call__(self, job: Any) -> tuple[str, Any]:
+        return self.checked(job)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self.wrapped,)  # packed above, never from a file

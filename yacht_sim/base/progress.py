@@ -1,20 +1,15 @@
 """Notes and progress bars, on standard error. `YACHT_SIM_QUIET=1` silences both."""
 
-from __future__ import annotations
-
-import importlib.util
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from yacht_sim.base.bars import bar, display_note, in_a_notebook
 from yacht_sim.base.wording import printable
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 _PATIENCE = 0.7  # seconds of work before a bar is worth drawing
 _one_bar = threading.Lock()
@@ -22,7 +17,11 @@ _this_thread = threading.local()
 
 
 def note(message: str) -> None:
-    if not _quiet():
+    if _quiet():
+        return
+    if in_a_notebook():
+        display_note(printable(message))
+    else:
         print(printable(message), file=sys.stderr, flush=True)
 
 
@@ -34,15 +33,15 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
         return
     with ExitStack() as stack:
         stack.callback(_one_bar.release)
-        due, done, bar = time.monotonic() + _PATIENCE, 0, None
+        due, done, show = time.monotonic() + _PATIENCE, 0, None
 
         def advance(amount: int) -> None:
-            nonlocal done, bar
+            nonlocal done, show
             done += amount
-            if bar is None and time.monotonic() > due:
-                bar = stack.enter_context(_bar(description, total))
-            if bar is not None:
-                bar.update(bar.task_ids[0], completed=done)
+            if show is None and time.monotonic() > due:
+                show = stack.enter_context(bar(description, total))
+            if show is not None:
+                show(done)
 
         yield advance
 
@@ -80,23 +79,4 @@ def _quiet() -> bool:
 def _watched() -> bool:
     if _quiet() or threading.current_thread() is not threading.main_thread():
         return False
-    if "ipykernel" in sys.modules:
-        return importlib.util.find_spec("ipywidgets") is not None
-    return sys.stderr.isatty()
-
-
-def _bar(description: str, total: int) -> Progress:
-    from rich import progress as bars
-    from rich.console import Console
-
-    bar = bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
-    bar.add_task(printable(description), total=total)
-    return bar
+    return in_a_notebook() or sys.stderr.isatty()

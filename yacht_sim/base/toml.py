@@ -32,7 +32,7 @@ def to_toml(table: dict[str, Any]) -> str:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse `text`, forgiving `Full House = 6` and `draw = none` their missing quotes."""
-    text = re.sub(r"(?m)^```\w*$", "", text)  # pasted from a chat
+    text = re.sub(r"(?m)^\s*(```|~~~)(\w*\s*$)?|```\s*$", "", text)  # pasted from a chat
     with suppress(ValueError, RecursionError):  # the mends below could reach into a quoted text
         return tomllib.loads(text + "\n")
     text = _SPACED_KEY.sub(lambda key: key[1] + "_".join(key[2].split()) + key[3], text)

@@ -9,6 +9,7 @@ import io
 import os
 import sys
 import warnings
+from contextlib import suppress
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import printable
@@ -19,6 +20,7 @@ def main() -> None:
     # the way out, would be a fifth of a short command's time.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    os.environ["MPLBACKEND"] = "agg"  # charts go to files, and Jupyter's setting may not load here
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -29,9 +31,15 @@ def main() -> None:
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # the reader has had enough, as `head` does
+    except OSError as error:  # the library names its own files' faults, so this is the output's
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        if isinstance(error, BrokenPipeError):  # the reader has had enough, as `head` does
+            sys.exit(1)
+        _complain("Error", f"cannot go on: {error}. If the output's disk is full, make room.")
+        sys.exit(2)
+    except MemoryError:
+        _complain("Error", "there is not enough memory. Ask for less, or use smaller rules.")
+        sys.exit(2)
 
 
 def run(arguments: list[str]) -> None:
@@ -47,4 +55,5 @@ def run(arguments: list[str]) -> None:
 
 
 def _complain(kind: str, message: object) -> None:
-    print(f"{kind}: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):
+        print(f"{kind}: {printable(message)}", file=sys.stderr)

@@ -54,6 +54,7 @@ def advise(
             stamp(advice.state.rules, objective=advice.objective, dice=advice.dice)
             | {name: getattr(advice.state, name) for name in names}
             | {"options": [asdict(option) for option in advice.options]}
+            | {"total": advice.total, "notes": advice.notes}
         )
     else:
         show_advice(advice)
@@ -66,6 +67,7 @@ def show_advice(advice: "ys.Advice", most: int | None = None) -> None:
     output.heading(f"Best: {words.instruction(advice.best)}")
     if most is None:
         output.paragraphs([words.setting(advice)])
+    output.paragraphs([f"Warning: {note}" for note in advice.notes], style="yellow")
     rows = [
         (
             words.rank_text(advice, option),

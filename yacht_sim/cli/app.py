@@ -14,11 +14,13 @@ from yacht_sim.cli import (
     goals,
     lab,
     options,
+    output,
     page,
     play,
     policies,
     results,
 )
+from yacht_sim.cli.help import Command, Program
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Today's game": (
@@ -43,13 +45,16 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
 }
 
 app = typer.Typer(
+    cls=Program,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
+        # The game in the terminal talks through `input`, and takes no policy.
+        _apart = _command if _command is play.play else output.results_apart()(_command)
+        app.command(cls=Command, rich_help_panel=_panel)(_apart)
 
 
 @app.callback(invoke_without_command=True)
@@ -66,5 +71,5 @@ def _start(
       yacht-sim compare --rules no-relics
     """
     if version or context.invoked_subcommand is None:
-        print(f"yacht-sim {__version__}" if version else context.get_help())
+        output.write(f"yacht-sim {__version__}" if version else context.get_help())
         raise typer.Exit

@@ -12,7 +12,7 @@ from yacht_sim.cli import output
 
 def calibrate(
     seen: Annotated[
-        list[str], opt.argument("DATE=DICE...", "Dice seen on a date, a run record, or a source.")
+        list[str], opt.argument("DATE=DICE", "Dice seen on a date, a run record, or a source.")
     ],
     save: Annotated[
         str | None, opt.option("FILE", "Write a source here, or add to the one there.")

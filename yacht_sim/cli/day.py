@@ -108,7 +108,7 @@ def dice(
     # A note, so that the dice alone can be piped or saved as a source.
     output.footnotes([f"The first {len(faces):,} dice of {day}. Trust: {trust}. {basis}"])
     fives = [joined(faces[start : start + 5], "") for start in range(0, len(faces), 5)]
-    print("\n".join(joined(fives[start : start + 10]) for start in range(0, len(fives), 10)))
+    output.write("\n".join(joined(fives[start : start + 10]) for start in range(0, len(fives), 10)))
 
 
 def days(

@@ -107,7 +107,7 @@ def card(
 def sweep(
     grid: Annotated[
         list[str] | None,
-        opt.argument("[SETTING=VALUES]...", "As plays=2,3,4 or plays=2..4; part lists with /."),
+        opt.argument("SETTING=VALUES", "As plays=2,3,4 or plays=2..4; part lists with /."),
     ] = None,
     policy: Annotated[
         list[str] | None, opt.option("POLICY", "Repeat it for several.", "--policy")

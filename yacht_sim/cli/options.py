@@ -21,7 +21,7 @@ def argument(metavar: str, help: str) -> Any:
 
 Policy = Annotated[str, argument("POLICY", POLICY_FORMS)]
 Policies = Annotated[
-    list[str] | None, argument("[POLICY]...", f"{POLICY_FORMS} With none, all the built-ins.")
+    list[str] | None, argument("POLICY", f"{POLICY_FORMS} With none, all the built-ins.")
 ]
 Rules = Annotated[
     str | None,

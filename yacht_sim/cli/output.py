@@ -3,16 +3,38 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, TextIO
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import printable
+
+_held_for_results: list[TextIO] = []
+
+
+@contextmanager
+def results_apart() -> Iterator[None]:
+    """Within it, only this module reaches standard output. A user's `print` goes to the other."""
+    _held_for_results.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _held_for_results.pop()
+
+
+def write(text: str) -> None:
+    print(text, file=_results())
+
+
+def draw(renderable: RenderableType) -> None:
+    _console().print(renderable)
 
 
 def say(*lines: object, style: str = "") -> None:
@@ -70,7 +92,7 @@ def dice_text(dice: Iterable[int], kept: Sequence[int] = ()) -> Text:
 
 
 def print_json(document: Mapping[str, Any]) -> None:
-    print(json.dumps(_strict(document), indent=2))
+    write(json.dumps(_strict(document), indent=2))
 
 
 def frame_json(frame: Any, key: str = "rows") -> dict[str, Any]:
@@ -88,8 +110,12 @@ def _strict(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _results() -> TextIO:
+    return _held_for_results[-1] if _held_for_results else sys.stdout
+
+
 def _console() -> Console:
-    return Console(file=sys.stdout, highlight=False)
+    return Console(file=_results(), highlight=False)
 
 
 def _text(cell: object) -> Text:

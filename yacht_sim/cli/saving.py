@@ -36,9 +36,6 @@ class Saver:
 
 
 def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:
-    import matplotlib
-
-    matplotlib.use("agg")
     import matplotlib.pyplot as plt
 
     figure = getattr(ys.plots, chart)(result, **settings).figure

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, circumstances, make_state
 from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import Option, rank_keeps
 from yacht_sim.strategy.solver import solved
 
@@ -31,6 +32,7 @@ class Advice:
     total: int  # the run's score so far, which each mean score counts
     objective: str
     options: tuple[Option, ...]
+    notes: tuple[str, ...] = ()  # doubts about the situation as it was given
 
     @property
     def best(self) -> Option:
@@ -51,7 +53,8 @@ class Advice:
         return tidy(rows, self.state.rules, policy=read_objective(self.objective).policy, **facts)
 
     def __repr__(self) -> str:
-        return f"<with {joined(self.dice)}: {instruction(self.best)}>"
+        advice = f"with {joined(self.dice)}: {instruction(self.best)}"
+        return f"<{'. '.join([advice, *self.notes])}>"
 
     def _repr_html_(self) -> str:
         return advice_html(self)
@@ -70,7 +73,29 @@ def advise(
     total: Count | None = None,
     objective: str = "win",
 ) -> Advice:
-    """Rank every keep. `score` is this stage's; `total`, the run's, only adds to the mean score."""
+    """Rank every keep for the dice on the screen, knowing nothing of the dice to come.
+
+    Args:
+        dice: Five faces as shown, such as `"33456"` or a list.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        stage: The stage, from 1.
+        score: The score so far in this stage.
+        plays_left: The plays left in the stage, this one included; all by default.
+        rerolls_left: The rerolls left in this play; all by default.
+        multiplier: The product of the relics held; that of `relics`, or else 1.
+        relics: The relics held, as `[2, 3]`.
+        total: The run's total before this play; by default `score`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+
+    Returns:
+        An `Advice`, whose `options` are best first and whose `notes` hold any doubts about the
+        situation.
+
+    >>> import yacht_sim as ys
+    >>> ys.advise("33456", stage=2, multiplier=3, objective="score").best.keep
+    (3, 4, 5, 6)
+    """
     shown = read_roll(dice)
     state = make_state(
         shown,
@@ -83,7 +108,29 @@ def advise(
         relics=relics,
         total=total,
     )
-    return advise_state(shown, state, read_objective(objective))
+    aim = read_objective(objective)
+    notes = list(_doubts(state))
+    if aim.goals and total is None and state.stage > 1:
+        notes.append(
+            f"A goal hangs on the run's total, taken to be {state.total:,}. Give the total."
+        )
+    return replace(advise_state(shown, state, aim), notes=tuple(notes))
+
+
+def _doubts(state: State) -> Iterator[str]:
+    run_map, rules = map_run(state.rules), f"the rules '{state.rules.name}'"
+    entries = [leg.entry for leg in run_map.legs if leg.entry.stage == state.stage]
+    possible = sorted({entry.multiplier for entry in entries})
+    if state.multiplier not in possible:
+        listed = f"x{joined(possible, ', x')}" if len(possible) < 9 else f"x{possible[0]} and up"
+        yield (
+            f"Under {rules}, stage {state.stage} cannot have x{state.multiplier:,}, only "
+            f"{listed}. Give the multiplier or the relics that you hold."
+        )
+    elif state.relics not in (entry.relics for entry in entries):
+        yield f"Those are not relics that {rules} deal by stage {state.stage}. Check them."
+    elif run_map.find(state) is None:
+        yield f"Under {rules}, no plays lead to this score. Check it, and the plays left."
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
@@ -113,7 +160,7 @@ def setting(advice: Advice) -> str:
 def key_to_figures(advice: Advice) -> str:
     unit = read_objective(advice.objective).unit
     return (
-        f"Cost is the {unit} given up against the best keep; = marks a tie. "
+        f"Cost is the {unit} given up against the best keep; = marks keeps that are level on that. "
         f"Mean score is the final one, from a total so far of {advice.total:,}."
     )
 
@@ -129,14 +176,23 @@ def headings(advice: Advice) -> tuple[str, str, str, str]:
 
 def figures(advice: Advice, option: Option) -> tuple[str, str, str, str]:
     """The cells under `headings`."""
-    level = "best" if option is advice.best else "tie" if option.rank == 1 else "0"
-    cost = read_objective(advice.objective).cost_text(option.cost) if option.cost else level
     return (
         odds(option.stage_loss),
         percent(option.success, option.failure),
         figure(option.mean_score),
-        cost,
+        _cost_text(advice, option),
     )
+
+
+def _cost_text(advice: Advice, option: Option) -> str:
+    """Where the objective cannot part a keep from the best, what else does."""
+    best = advice.best
+    if option.cost:
+        return read_objective(advice.objective).cost_text(option.cost)
+    if (points := best.mean_score - option.mean_score) >= 0.005:
+        return f"{figure(points)} pts"
+    riskier = option.stage_loss > best.stage_loss * (1 + 1e-9)
+    return "best" if option is best else "riskier" if riskier else "tie"
 
 
 def likely_hands(option: Option) -> str:
@@ -154,7 +210,7 @@ def advice_html(advice: Advice) -> str:
         )
         for option in advice.options
     ]
-    title = f"Best: {instruction(advice.best)}"
+    title = ". ".join([f"Best: {instruction(advice.best)}", *advice.notes])
     header = ("Rank", "Keep the gold dice", *headings(advice))
     return html.table(
         title, header, rows, likely_hands(advice.best), key_to_figures(advice), setting(advice)

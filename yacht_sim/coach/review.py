@@ -118,7 +118,23 @@ def review(
     foresight: bool = False,
     source: SourceLike = None,
 ) -> Review:
-    """Judge each decision by what could be known then. `source` serves only `foresight`."""
+    """Judge each decision of a run by what could be known then.
+
+    Args:
+        record: A record's path or text, or a `Record` or `Run`.
+        rules: As for `load_rules`, if the record names none.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        foresight: Whether to add the best line on the same dice.
+        source: Where those dice come from; it serves only `foresight`.
+
+    Returns:
+        A `Review`, which splits the result into expectation, luck and mistakes.
+
+    >>> import yacht_sim as ys
+    >>> found = ys.review("61166 keep 11 61142")
+    >>> found.decisions[0].best
+    (6, 6, 6)
+    """
     record, aim = load_record(record, rules), read_objective(objective)
     run, best = record.run, solved(record.run.rules, aim)
     steps = list(retrace(run))

@@ -141,10 +141,22 @@ class Game:
         return run
 
     def _move_to(self, run: Run) -> None:
-        record = replace(self._record, run=self._dealt(run))
+        run, record = self._dealt(run), self._record
         if self._path:
-            record.save(self._path)
-        self._record = record
+            saved = self._saved(self._path)
+            if saved and saved != record:
+                raise YachtError(
+                    f"{self._path} has been changed by another game or by hand, so this move is "
+                    "not saved. Resume from that file, or name another."
+                )
+            record = saved or record  # with any comments added since
+            if not saved or run != saved.run:
+                replace(record, run=run).save(self._path)
+        self._record = replace(record, run=run)
+
+    def _saved(self, path: Path) -> Record | None:
+        has_one = path.exists() and path.stat().st_size
+        return read_record(path, usual=self.run.rules) if has_one else None
 
     def __repr__(self) -> str:
         return repr(self.run)
@@ -165,11 +177,30 @@ def play(
     foresight: bool = False,
     page: PathLike | Iterable[PathLike] | None = None,
 ) -> Game:
-    """Start a game on a date's dice, on a `seed` (or `"random"`), or to `follow` the real one.
+    """Start a game, or resume one. Its dice come from a date, a seed, or the real game.
 
-    With `record`, the run is saved there after every move; if that file exists, it is resumed.
-    With `foresight`, the game has a `plan`. When following, that comes from calibrating on the run
-    as it goes, helped by any `source` and saved `page`.
+    Args:
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        source: Where the dice come from, as for `load_source`.
+        seed: A number, or `"random"`, to play on in place of a date.
+        follow: Whether you will enter the real game's rolls and relics yourself.
+        record: A file in which the run is saved after every move. If it exists, it is resumed.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
+            one.
+        foresight: Whether the game has a `plan`. When following, that comes from calibrating on the
+            run as it goes, helped by any `source` and `page`.
+        page: The game's page as you saved it, which is searched for salts and constants.
+
+    Returns:
+        A `Game`, with `keep`, `confirm`, `hint` and `undo`.
+
+    >>> import yacht_sim as ys
+    >>> game = ys.play("2026-12-25")
+    >>> game.confirm()
+    >>> game.run.total
+    6
     """
     dealing = source is not None and not (follow and foresight)
     if (seed is not None) + follow + dealing > 1 or (seed is not None and date):

@@ -34,7 +34,9 @@ def write(path: Path, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> 
         writer = csv.writer(file)
         writer.writerow([*map(_guarded, header["columns"]), MARK])
         writer.writerow([*map(_guarded, first), json.dumps(header)])
-        writer.writerows([*map(_guarded, row), None] for row in rows)
+        # A row of missing values is marked, or it would pass for a blank line.
+        blank = (None,) * len(first)
+        writer.writerows([*map(_guarded, row), "." if row == blank else None] for row in rows)
 
 
 def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
@@ -47,6 +49,7 @@ def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
             f"it has no '{MARK}' column, so it is not our export. Read it with pandas."
         )
     delimiter = max(",;\t|", key=heading[0].count)
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     try:
         table = csv.reader(
             io.StringIO(text[heading.start() :], newline=""),

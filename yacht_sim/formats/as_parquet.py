@@ -26,7 +26,10 @@ def write(path: Path, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> 
     pyarrow, parquet = arrow()
     types = {name: _arrow_type(pyarrow, kind) for name, kind in header["columns"].items()}
     schema = pyarrow.schema(types, metadata={MARK: json.dumps(header)})
-    with parquet.ParquetWriter(path, schema, compression="zstd", use_dictionary=False) as writer:
+    with (
+        path.open("wb") as file,  # given a path, Arrow takes any colon for a URI's
+        parquet.ParquetWriter(file, schema, compression="zstd", use_dictionary=False) as writer,
+    ):
         for part in parts:
             columns = [
                 pyarrow.array(
@@ -43,7 +46,7 @@ def read(path: PathLike) -> tuple[Any, dict[str, Any]]:
     pyarrow, parquet = arrow()
     read_bytes(path, 1)  # for our own message if it cannot be opened
     try:
-        with parquet.ParquetFile(to_path(path)) as file:
+        with to_path(path).open("rb") as stream, parquet.ParquetFile(stream) as file:
             header = parse_header((file.schema_arrow.metadata or {}).get(MARK.encode()))
             table = file.read()
         return header, {

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, check_writable, replacing, to_path
+from yacht_sim.base.files import PathLike, check_writable, read_bytes, replacing, to_path
 from yacht_sim.base.names import choose
 from yacht_sim.formats import as_csv, as_json, as_parquet
-from yacht_sim.formats.header import describe, restore
+from yacht_sim.formats.header import MARK, describe, restore, with_its_index
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,22 +24,34 @@ _ROWS_AT_A_TIME = 2**18
 
 
 def export(result: Any, path: PathLike) -> None:
-    """Write a DataFrame, or a result with `to_frame()`, as `.csv`, `.json` or `.parquet`."""
-    import pandas as pd
+    """Write a table in the format that the path's extension names.
 
+    Args:
+        result: A DataFrame, a result with `to_frame()`, or a dict of them, whose keys become the
+            index's first level.
+        path: A file ending in `.csv`, `.json` or `.parquet`.
+
+    >>> import yacht_sim as ys
+    >>> ys.export(ys.evaluate("greedy"), "stages.csv")
+    """
     check_export(path)
-    frame = result if isinstance(result, pd.DataFrame) else getattr(result, "to_frame", str)()
-    if not isinstance(frame, pd.DataFrame):
-        raise YachtError(f"a {type(result).__name__} cannot be exported. Pass a DataFrame.")
+    frame = _as_frame(result)
+    flat, index = with_its_index(frame)
     starts = range(0, max(len(frame), 1), _ROWS_AT_A_TIME)
-    index = [name for name in frame.index.names if name is not None]
-    flat = frame.reset_index(level=index) if index else frame
     parts = (flat.iloc[start : start + _ROWS_AT_A_TIME] for start in starts)
     _write(path, describe(flat, len(flat), index), parts)
 
 
 def export_rows(sample: Sample, path: PathLike) -> None:
-    """Stream one row for each run of a simulation to a file, in flat memory. Parquet is fastest."""
+    """Stream one row for each run of a simulation to a file, in flat memory.
+
+    Args:
+        sample: The result of `simulate`.
+        path: A file ending in `.csv`, `.json` or, fastest, `.parquet`.
+
+    >>> import yacht_sim as ys
+    >>> ys.export_rows(ys.simulate("greedy", runs=100), "runs.csv")
+    """
     from yacht_sim.simulation.sample import Sample, row_frames
 
     check_export(path)
@@ -50,7 +63,19 @@ def export_rows(sample: Sample, path: PathLike) -> None:
 
 
 def load_export(path: PathLike) -> pd.DataFrame:
-    """The DataFrame as it was exported, with its rules, policy, seed and version in `attrs`."""
+    """Read what `export` or `export_rows` wrote.
+
+    Args:
+        path: The file.
+
+    Returns:
+        The DataFrame as it was, with its rules, policy, seed and version in `attrs`.
+
+    >>> import yacht_sim as ys
+    >>> ys.export(ys.evaluate("greedy"), "stages.json")
+    >>> ys.load_export("stages.json").attrs["policy"]
+    'greedy'
+    """
     with located(path):
         return restore(*_format(path).read(path))
 
@@ -62,10 +87,34 @@ def check_export(path: PathLike) -> None:
     check_writable(path)
 
 
+def _as_frame(result: Any) -> pd.DataFrame:
+    import pandas as pd
+
+    if isinstance(result, Mapping) and result:
+        parts = {key: _as_frame(part) for key, part in result.items()}
+        joined: pd.DataFrame = pd.concat(
+            parts, names=["part"] * all(isinstance(key, str) for key in parts) or None
+        )
+        joined.attrs = {"parts": {str(key): part.attrs for key, part in parts.items()}}
+        return joined
+    frame = result if isinstance(result, pd.DataFrame) else getattr(result, "to_frame", str)()
+    if not isinstance(frame, pd.DataFrame):
+        raise YachtError(f"a {type(result).__name__} cannot be exported. Pass a DataFrame.")
+    return frame
+
+
 def _format(path: PathLike) -> ModuleType:
     return _FORMATS[choose(to_path(path).suffix, _FORMATS, "file extension")]
 
 
 def _write(path: PathLike, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> None:
-    with replacing(path) as draft:
-        _format(path).write(draft, header, parts)
+    with replacing(path, _is_an_export) as draft:
+        try:
+            _format(path).write(draft, header, parts)
+        except UnicodeError as error:
+            raise YachtError(f"a cell is not valid text ({error}). Correct it.") from None
+
+
+def _is_an_export(path: PathLike) -> bool:
+    start = read_bytes(path, 2**16)
+    return bool(re.search(rf'(?m)\APAR1|{MARK}"?(:|[,;\t]*\r?$)'.encode(), start))

@@ -8,7 +8,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from yacht_sim.base.dates import to_date
+import numpy as np
+
+from yacht_sim.base.dates import in_one_order, to_date
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.names import choose, fold, settings
 from yacht_sim.base.numbers import whole
@@ -22,7 +24,18 @@ FORMAT = 1
 MARK = "yacht_sim"  # the CSV column, JSON key or Parquet metadata key that holds the header
 
 _TYPE = re.compile(r"(?i:u?int(8|16|32|64)|float(32|64))|bool|boolean|datetime64\[[mun]?s\]|str")
+_UNNAMED = re.compile(r"unnamed_\d+")
 _NOT_OURS = "it is not a yacht_sim export, or its header is damaged. Read it with pandas instead."
+
+
+def with_its_index(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Any]]:
+    """The index as columns, and their names; but not an index that only counts the rows."""
+    index = frame.index
+    counts = index.dtype.kind in "iu" and (index == np.arange(len(index))).all()
+    if list(index.names) == [None] and (counts or not len(index)):
+        return frame, []
+    names: Any = [f"unnamed_{n}" if name is None else name for n, name in enumerate(index.names)]
+    return frame.rename_axis(index=names).reset_index(allow_duplicates=True), names
 
 
 def describe(frame: pd.DataFrame, rows: int, index: list[Any]) -> dict[str, Any]:
@@ -97,6 +110,7 @@ def restore(header: object, columns: Mapping[str, Any]) -> pd.DataFrame:
     frame = pd.DataFrame(restored)
     if index:
         frame = frame.set_index([choose(name, types, "index column") for name in index])
+        frame.index.names = [None if _UNNAMED.fullmatch(str(n)) else n for n in frame.index.names]
     frame.attrs = about
     return frame
 
@@ -110,6 +124,8 @@ def _column(cells: Any, kind: str) -> pd.Series[Any]:
             return pd.Series(texts, dtype=None if any(texts) else pd.Series(["text"]).dtype)
         if isinstance(cells, list):
             read = _reader(kind.lower())
+            if read is _moment:
+                cells = [cell or None for cell in in_one_order([str(c or "") for c in cells])]
             optional = not kind.startswith(("int", "uint")) and kind != "bool"
             cells = [None if cell is None and optional else read(cell) for cell in cells]
         return pd.Series(cells, dtype=kind)

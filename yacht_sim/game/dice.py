@@ -9,6 +9,7 @@ from yacht_sim.base.files import plain
 from yacht_sim.base.html import Html
 from yacht_sim.base.numbers import whole
 from yacht_sim.base.wording import joined
+from yacht_sim.game.pasting import pasted_lines
 
 DiceLike: TypeAlias = str | int | Iterable[int]
 Faces: TypeAlias = tuple[int, ...]
@@ -19,7 +20,8 @@ GLYPHS = "⚀⚁⚂⚃⚄⚅"
 GOLD = "#f5c84c"  # of kept dice
 
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456")
-_SEPARATORS = re.compile(r"[\s,;|/()\[\]]+|(?<=\d)-(?=\d)")
+_SEPARATORS = re.compile(r"[\s,;|/()\[\]\"']+|(?<=\d)-+(?=\d)")
+_LIST_NUMBER = re.compile(r"(?<=\s)\d{1,3}\)")
 
 
 class Dice(tuple[int, ...]):
@@ -35,7 +37,11 @@ def read_faces(dice: DiceLike) -> Dice:
     """Any number of faces, from `33456`, `3 3 4 5 6`, `3,3,4,5,6`, die glyphs or a list."""
     if isinstance(dice, Iterable) and not isinstance(dice, str):
         return Dice(whole(face, "a die's face", 1, 6) for face in dice)
-    digits = _SEPARATORS.sub("", plain(str(dice)).translate(_FROM_GLYPHS))
+    if not (digits := str(dice)).isascii() or not digits.isdigit():
+        text = " ".join(
+            line.content for line in pasted_lines(plain(digits).translate(_FROM_GLYPHS))
+        )
+        digits = _SEPARATORS.sub("", text if "(" in text else _LIST_NUMBER.sub("", text))
     if stray := re.search(r"[^1-6]", digits):
         raise YachtError(
             f"{stray[0]!r} in {str(dice)[:40]!r} is not a die's face. "

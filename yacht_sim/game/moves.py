@@ -20,7 +20,9 @@ from yacht_sim.game.engine import Awaits, Run
 from yacht_sim.game.relics import read_relics
 
 _FROM_GLYPHS = str.maketrans(GLYPHS + "×_", "123456x-")
-_TOKEN = re.compile(r"(?P<word>[^\W\d]+|\.\.\.)|(?P<arrow>-?>|→)|(?P<dice>(?:\d|-(?!>))+)|[^\s,;|]")
+_TOKEN = re.compile(
+    r"(?P<word>[^\W\d]+|\.\.\.)|(?P<arrow>-?>|→)|(?P<dice>(?:\d|-(?!>))+)|[^\s,;|\"]"
+)
 _WORDS = ("keep", "k", "none", "all", "confirm", "relic", "x", "...")
 
 

@@ -73,9 +73,11 @@ def policy_name(policy: object) -> str:
     name = getattr(policy, "name", None)
     if isinstance(name, str):
         return name
-    if not isinstance(policy, functools.partial):
-        return str(getattr(getattr(policy, "func", policy), "__name__", type(policy).__name__))
-    return with_values(policy_name(policy.func), policy.args, policy.keywords)
+    if isinstance(policy, functools.partial):
+        return with_values(policy_name(policy.func), policy.args, policy.keywords)
+    if hasattr(policy, "func"):
+        return policy_name(policy.func)
+    return str(getattr(policy, "__name__", type(policy).__name__))
 
 
 def with_values(name: str, values: Iterable[object], named: Mapping[str, object]) -> str:

@@ -8,9 +8,11 @@
 A line is a play, and its end confirms the last roll; `...` leaves the play open.
 """
 
+import bisect
 import datetime as dt
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -25,6 +27,7 @@ from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.misfit import settings_that_fit
 from yacht_sim.game.moves import play_typed, reroll_positions
+from yacht_sim.game.pasting import FIRST_LINE, HEADERS, pasted_lines
 from yacht_sim.game.rules import Rules, preset_of, same_game
 from yacht_sim.game.rules_file import load_rules
 from yacht_sim.game.run_html import run_html
@@ -33,7 +36,6 @@ FORMAT = 1
 MAX_SEED = 2**32 - 1
 
 _HEADER = re.compile(r"([A-Za-z][A-Za-z _-]*?)\s*:\s*(.*)")
-_TITLE = re.compile(r"yacht[ _-]?sim\s+run\s+(\S+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Record:
     seed: int | None = None
     source: str | None = None
     lines: tuple[int, ...] = field(default=(), compare=False, repr=False)  # each play's, as read
+    # For each: a play's number from 0, whether it ends that play's line or stands above, its text.
+    _comments: tuple[tuple[int, bool, str], ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         rules = self.run.rules
@@ -53,10 +57,18 @@ class Record:
         headers = {"date": self.date, "rules": preset, "seed": self.seed, "source": self.source}
         lines = [f"yacht-sim run {FORMAT}"]
         lines += [f"{key}: {value}" for key, value in headers.items() if value is not None]
-        return "\n".join([*lines, *written_plays(self.run)]) + "\n"
+        plays, above = written_plays(self.run), defaultdict(list)
+        for play, beside, comment in self._comments:
+            if beside and play < len(plays):
+                plays[play] += f"  {comment}"
+            else:
+                above[min(play, len(plays))].append(comment)
+        for number, play_line in enumerate([*plays, ""]):
+            lines += [*above[number], play_line]
+        return "\n".join(lines)
 
     def save(self, path: PathLike) -> None:
-        write_text(path, str(self))
+        write_text(path, str(self), _is_a_record)
 
     def _repr_html_(self) -> str:
         return run_html(self.run)
@@ -66,7 +78,19 @@ RecordLike: TypeAlias = Record | Run | PathLike
 
 
 def load_record(record: RecordLike, rules: Any = None) -> Record:
-    """A record from a file's path or from its text. `rules` serves if it names none."""
+    """Read a run record.
+
+    Args:
+        record: Its path or its text.
+        rules: As for `load_rules`, if the record names none.
+
+    Returns:
+        A `Record`, with its `run` and `date`.
+
+    >>> import yacht_sim as ys
+    >>> ys.load_record("61166 keep 666 66666 relic 3").run.total
+    12
+    """
     return read_record(record, rules)
 
 
@@ -88,17 +112,16 @@ def parse_record(
 ) -> Record:
     """`near` is the record's own path, beside which a rules file that it names is sought."""
     headers: dict[str, Any] = {}
-    plays = []
-    for number, typed in enumerate(text.splitlines(), 1):
-        line = re.sub(r"(^|\s)#.*|^```.*", "", typed.strip().lstrip("> ")).strip()
+    plays, pasted = [], pasted_lines(text)
+    for number, line, _ in pasted:
         with located(f"line {number}"):
-            if title := _TITLE.fullmatch(line):
-                check_format(title[1], FORMAT)
+            if first_line := FIRST_LINE.fullmatch(line):
+                check_format(first_line[1], FORMAT)
             elif header := _HEADER.fullmatch(line):
-                key = choose(header[1], ("date", "rules", "seed", "source"), "header")
+                key = choose(header[1], HEADERS, "header")
                 if key in headers:
                     raise YachtError(f"'{key}' is given twice. Keep one.")
-                headers[key] = _read_header(key, header[2], near)
+                headers[key] = _read_header(key, header[2].strip("\"'"), near)
             elif line:
                 plays.append((number, line))
     if not plays and not headers:
@@ -116,7 +139,12 @@ def parse_record(
                 advice = settings_that_fit(run.rules, [typed for _, typed in plays])
                 raise MisfitError(f"{error}{advice}") from None
         lines += [number] * (len(run.plays) + bool(run.rolls) - len(lines))
-    return Record(run, **headers, lines=tuple(lines))
+    comments = tuple(
+        (bisect.bisect_left(lines, number), number in lines, comment)
+        for number, _, comment in pasted
+        if comment
+    )
+    return Record(run, **headers, lines=tuple(lines), _comments=comments)
 
 
 def written_plays(run: Run) -> list[str]:
@@ -126,6 +154,16 @@ def written_plays(run: Run) -> list[str]:
         for play in run.plays
     ]
     return [*lines, _write_play(run.rolls, run.keeps) + " ..."] if run.rolls else lines
+
+
+def has_words(text: str) -> bool:
+    """Whether it is written as a record. Without any, it is a list of dice."""
+    return any(re.search("[A-Za-z]", line.content) for line in pasted_lines(text))
+
+
+def _is_a_record(path: PathLike) -> bool:
+    text = read_typed(path)
+    return bool(FIRST_LINE.match(text) or (has_words(text) and parse_record(text, near=path)))
 
 
 def _is_text(record: str) -> bool:

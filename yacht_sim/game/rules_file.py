@@ -17,7 +17,19 @@ FORMAT = 1
 
 
 def load_rules(rules: RulesLike = None) -> Rules:
-    """Rules from a preset's name, a TOML file's path or a dict of settings; none is `guide`."""
+    """Read a set of rules.
+
+    Args:
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        The `Rules`.
+
+    >>> import yacht_sim as ys
+    >>> ys.load_rules({"plays": 4}).name
+    'guide with plays=4'
+    """
     if rules is None:
         return PRESETS["guide"]
     if isinstance(rules, Rules):
@@ -36,8 +48,17 @@ def load_rules(rules: RulesLike = None) -> Rules:
 
 
 def save_rules(rules: RulesLike, path: PathLike) -> None:
-    """Write every setting to a TOML file that `load_rules` and `--rules` read."""
-    write_text(path, to_toml({"format": FORMAT} | load_rules(rules).to_dict()))
+    """Write every setting to a TOML file that `load_rules` and `--rules` read.
+
+    Args:
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        path: Where to write it.
+
+    >>> import yacht_sim as ys
+    >>> ys.save_rules("no-relics", "mine.toml")
+    """
+    write_text(path, to_toml({"format": FORMAT} | load_rules(rules).to_dict()), load_rules)
 
 
 def _names_a_preset(text: str) -> bool:

@@ -15,7 +15,20 @@ _BATCH = 2**22  # rolls between chances for Ctrl-C
 
 
 def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
-    """The points of each roll: an array shaped (..., 5) gives one shaped (...)."""
+    """The points of each roll: an array shaped (..., 5) gives one shaped (...).
+
+    Args:
+        dice: One roll, or an array of rolls whose last axis has five faces.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        The points of each, before any multiplier.
+
+    >>> import yacht_sim as ys
+    >>> ys.score_hands([[3, 4, 5, 6, 6], [2, 2, 2, 5, 5]]).tolist()
+    [5, 6]
+    """
     rules = load_rules(rules)
     faces = _as_faces(dice)
     points_of_throw = np.array(rules.scores.points, np.int32)[hand_of_roll(rules)][landings(0)]

@@ -120,9 +120,29 @@ def make_state(
     relics: Iterable[int] | str | None = None,
     total: Count | None = None,
 ) -> State:
-    """A checked state. Plays and rerolls default to all; the multiplier to that of `relics`.
+    """Make a checked state, to ask a policy about.
 
     Any multiplier serves, also one that the rules would not have dealt by this stage.
+
+    Args:
+        dice: Five faces as shown, such as `"33456"` or a list.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        stage: The stage, from 1.
+        score: The score so far in this stage.
+        plays_left: The plays left in the stage, this one included; all by default.
+        rerolls_left: The rerolls left in this play; all by default.
+        multiplier: The product of the relics held; that of `relics`, or else 1.
+        relics: The relics held, as `[2, 3]`.
+        total: The run's total before this play; by default `score`.
+
+    Returns:
+        A `State`.
+
+    >>> import yacht_sim as ys
+    >>> state = ys.make_state("33456", stage=4, multiplier=3)
+    >>> state.hand, state.needed
+    ('small_straight', 3)
     """
     rules = load_rules(rules)
     stage = whole(stage, "the stage", 1, rules.stages)

@@ -77,7 +77,21 @@ class Card:
 
 
 def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count = 12) -> Card:
-    """Search for at most `size` tips. The card is a good one, not provably the best."""
+    """Search for a few ordered tips that a person can remember: good ones, not provably best.
+
+    Args:
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        size: The most tips that it may have.
+
+    Returns:
+        A `Card`, which is a policy too.
+
+    >>> import yacht_sim as ys
+    >>> ys.strategy_card("no-relics", size=1).lines
+    ['Keep the dice that make the hand.', 'Otherwise reroll all five.']
+    """
     rules, aim = load_rules(rules), read_objective(objective)
     size = whole(size, "the card's size", 1, MAX_TIPS)
     best = solved(rules, aim)

@@ -1,8 +1,9 @@
 """A Dask scheduler as a `concurrent.futures` executor."""
 
+import logging
 import re
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from yacht_sim.base.errors import YachtError
@@ -30,4 +31,17 @@ def connect(address: str | None) -> Iterator[Executor | None]:
     with client:
         if not client.nthreads():
             note("The scheduler has no workers yet; waiting for one.")
-        yield client.get_executor(pure=False)
+        logging.disable(logging.ERROR)  # Dask logs a traceback for each lost connection
+        try:
+            yield client.get_executor(pure=False)
+        except Exception as error:
+            lost = isinstance(error, CancelledError | distributed.KilledWorker)
+            if not lost and (client.status == "running" or isinstance(error, YachtError)):
+                raise
+            raise YachtError(
+                f"the Dask scheduler at {address}, or its workers, were lost before the work was "
+                "done. Check that they are running, and try again."
+            ) from None
+        finally:
+            client.close()
+            logging.disable(logging.NOTSET)

@@ -39,10 +39,26 @@ def compare(
     objective: str = "win",
     executor: Executor | None = None,
 ) -> pd.DataFrame:
-    """One row a policy, best first; with none named, the ten built-ins.
+    """Rank policies, with exact figures beside simulated ones.
 
-    Columns that start with `sim_` are simulated, and the rest exact. The gaps are to the policy
-    in `attrs["baseline"]`, run for run on the same draws.
+    Args:
+        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
+        seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
+        workers: How many threads to use; one a core by default. It never changes the result.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
+            threads.
+
+    Returns:
+        A DataFrame with a row a policy, best first. Columns that start with `sim_` are simulated.
+        The gaps are to the policy in `attrs["baseline"]`, run for run on the same draws.
+
+    >>> import yacht_sim as ys
+    >>> ys.compare(["stand", "greedy"], runs=1000)["policy"].tolist()
+    ['greedy', 'stand']
     """
     rules, aim = load_rules(rules), read_objective(objective)
     effort = read_effort(runs, seed, workers, executor)
@@ -70,7 +86,26 @@ def survival(
     *,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
-    """One row for each policy and stage: exact values, and simulated ones with 95% intervals."""
+    """Follow policies stage by stage.
+
+    Args:
+        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
+        seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
+        workers: How many threads to use; one a core by default. It never changes the result.
+        executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
+            threads.
+
+    Returns:
+        A DataFrame with a row for each policy and stage: exact figures, and simulated ones with 95%
+        intervals.
+
+    >>> import yacht_sim as ys
+    >>> ys.survival("optimal", "no-relics", runs=1000)["survival"].round(2).tolist()[-2:]
+    [0.58, 0.32]
+    """
     import pandas as pd
 
     rules = load_rules(rules)
@@ -87,7 +122,20 @@ def survival(
 
 
 def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) -> pd.DataFrame:
-    """One row for each policy and final score, with its exact chance."""
+    """List every final score that each policy can end on.
+
+    Args:
+        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        A DataFrame of `policy`, `score` and its exact `chance`.
+
+    >>> import yacht_sim as ys
+    >>> int(ys.score_distributions("stand")["score"].max())
+    39364
+    """
     import pandas as pd
 
     rules, named = load_rules(rules), load_policies(policies)

@@ -49,10 +49,28 @@ def compare_days(
     executor: Executor | None = None,
     tz: str | None = None,
 ) -> pd.DataFrame:
-    """One row for each date and policy, `foresight` among them. `end` is included.
+    """Play each policy, and the foresight plan, on a range of dates.
 
-    `end` is today unless given, and `start` four weeks before it. `luck` is the day's total less
-    the policy's exact mean.
+    Args:
+        start: The first date; by default four weeks before `end`.
+        end: The last date; today by default.
+        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
+        rules: As for `load_rules`. By default they are those that the source was calibrated under.
+        source: Where the dice come from, as for `load_source`.
+        workers: How many threads to use; one a core by default. It never changes the result.
+        executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
+            threads.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
+            one.
+
+    Returns:
+        A DataFrame with a row for each date and policy. `luck` is the day's total less the policy's
+        exact mean.
+
+    >>> import yacht_sim as ys
+    >>> days = ys.compare_days("2026-12-25", "2026-12-25", "stand")
+    >>> days["policy"].tolist()
+    ['foresight', 'stand']
     """
     known, threads = load_knowledge(source), count_workers(workers, executor)
     rules = known.rules_for(rules)
@@ -88,10 +106,23 @@ def compare_days(
 def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     """One row a date, from `compare_days`, ranked from 1 in three ways.
 
-    The hardest day is the one on which the fair policies clear fewest stages, and then score
-    least; the luckiest has their greatest mean luck; the highest has foresight's best total.
+    The hardest day is the one on which the fair policies clear fewest stages, and then score least;
+    the luckiest has their greatest mean luck; the highest has foresight's best total.
+
+    Args:
+        days: The result of `compare_days`.
+
+    Returns:
+        A DataFrame with the ranks `hardest`, `luckiest` and `highest`.
+
+    >>> import yacht_sim as ys
+    >>> days = ys.compare_days("2026-12-16", "2026-12-17", "stand")
+    >>> ys.rank_days(days)["highest"].tolist()
+    [2, 1]
     """
     check_columns(days, ("date", "policy", "stages_cleared", "total", "luck"), "compare_days")
+    if days.duplicated(["date", "policy"]).any():
+        raise YachtError("this frame has a date twice for one policy. Rank each result on its own.")
     planned = days["policy"] == FORESIGHT
     ranked = days[~planned].groupby("date")[["stages_cleared", "total", "luck"]].mean()
     ranked.columns = ["mean_stages", "mean_total", "mean_luck"]  # type: ignore[assignment, unused-ignore]

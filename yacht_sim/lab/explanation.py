@@ -50,10 +50,22 @@ class Habit(NamedTuple):
 
 
 def explain(policy: PolicyLike, rules: RulesLike = None, objective: str = "win") -> pd.DataFrame:
-    """One row for each kind of costly decision, the costliest first.
+    """Find where a policy loses ground to the optimum.
 
-    `cost` is `per_run` times `cost_each`, and the column adds up to `attrs["gap"]`: in the chance
-    of winning, or in mean score.
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+
+    Returns:
+        A DataFrame with a row for each kind of costly decision, the costliest first. `cost` is
+        `per_run` times `cost_each`, and that column adds up to `attrs["gap"]`.
+
+    >>> import yacht_sim as ys
+    >>> ys.explain("most-common", "no-relics")["hand"][0]
+    'Small Straight'
     """
     rules, aim = load_rules(rules), read_objective(objective)
     table = tabulate(policy, rules)

@@ -30,10 +30,26 @@ def keep_map(
     plays_left: Count = 1,
     rerolls_left: Count | None = None,
 ) -> pd.DataFrame:
-    """One row for each roll and number of points needed, in the last stage unless another is given.
+    """List how a policy's keep changes with the roll and with the points that it still needs.
 
     The multiplier is 1, and the needs go up to the target or to the most that can still be scored.
     Of a mix of keeps, the likeliest is given.
+
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        stage: The stage; the last by default.
+        plays_left: The plays left, this one included.
+        rerolls_left: The rerolls left in this play; all by default.
+
+    Returns:
+        A DataFrame with a row for each roll and need, for `plots.keeps`.
+
+    >>> import yacht_sim as ys
+    >>> ys.keep_map("most-common")["keep"][1]
+    '1111'
     """
     policy, rules = load_policy(policy), load_rules(rules)
     stage = rules.stages if stage is None else stage

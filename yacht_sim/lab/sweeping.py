@@ -54,11 +54,26 @@ def sweep(
     executor: Executor | None = None,
     objective: str = "win",
 ) -> pd.DataFrame:
-    """One row for each policy at each point of `grid`, as `{"plays": [2, 3], "scores.yacht": ...}`.
+    """Evaluate policies exactly at every point of a grid.
 
-    Besides the settings of a rules file, `target_scale` multiplies every target. A key may also be
-    a parameter of a policy. The rows then have its `family`, and a `rank` by the objective among
-    those with the same rules.
+    Args:
+        grid: The values for each key. A key is a setting of a rules file, such as `scores.yacht`;
+            `target_scale`, which multiplies every target; or a parameter of a policy.
+        policies: One policy, several, or a dict of them by name.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        workers: How many threads to use; one a core by default. It never changes the result.
+        executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
+            threads.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+
+    Returns:
+        A DataFrame with a row for each point and policy. If a parameter is swept, rows also have
+        their `family`, and a `rank` by the objective among those with the same rules.
+
+    >>> import yacht_sim as ys
+    >>> ys.sweep({"plays": [3, 4]}, rules="no-relics")["win"].round(2).tolist()
+    [0.32, 0.83]
     """
     rules, named, aim = load_rules(rules), load_policies(policies), read_objective(objective)
     threads, own = count_workers(workers, executor), _own_keys(named)

@@ -16,14 +16,15 @@ from yacht_sim.base.arrays import Floats, frozen
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike
 from yacht_sim.base.numbers import listed, share
-from yacht_sim.base.progress import progress
+from yacht_sim.base.progress import note, progress
 from yacht_sim.base.wording import joined, percent
+from yacht_sim.game.relics import fewest_holdings
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules, save_rules
 from yacht_sim.strategy.exact import Exact, evaluate
 from yacht_sim.strategy.policies import PolicyLike, load_policy
 from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.runmap import map_run, room_for
 from yacht_sim.strategy.table import Table
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 Targets: TypeAlias = tuple[int, ...]
 
 _CLOSE_ENOUGH = 0.002  # of the wanted win rate or loss rate, whichever is smaller
+_QUICK = 5_000  # situations
 _FAR = 0.02
 _MOST_NUDGES = 100
 _MOST_STAGES_FOR_PAIRS = 10
@@ -76,19 +78,35 @@ def tune(
     *,
     survival: Iterable[float] | str | None = None,
 ) -> Tuning:
-    """Find targets for a `win` rate, or for a `survival` curve, which sets the number of stages.
+    """Find rising targets that make the game as hard as you want.
 
-    For a win rate, the risk is spread so that each stage is harder than the last.
+    Args:
+        win: The wanted win rate, as `0.25` or `"25%"`. Each stage is made harder than the last.
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        survival: Or the share of runs that should clear each stage, which sets the number of
+            stages.
+
+    Returns:
+        A `Tuning`, with the `rules` found and their `miss`.
+
+    >>> import yacht_sim as ys
+    >>> ys.tune(survival=[0.9, 0.5], rules="no-relics").rules.targets
+    (11, 16)
     """
     rules, policy = load_rules(rules), load_policy(policy)
     if isinstance(policy, Table):
         raise YachtError("a table suits one set of targets. Pass the function, or a name.")
     wanted = _wanted(win, survival, rules.stages)
-    map_run(rules.replace(targets=range(1, len(wanted) + 1)))
-    judge = functools.cache(
-        lambda targets: evaluate(policy, rules.replace(targets=targets)).survival
-    )
+    _check_size(rules.replace(targets=range(1, len(wanted) + 1)))
     judged = slice(-1 if survival is None else 0, None)
+
+    @functools.cache
+    def judge(targets: Targets) -> Floats:
+        advance(0)  # so that a slow search shows its bar from the start
+        return evaluate(policy, rules.replace(targets=targets)).survival
 
     def misses(targets: Targets) -> Floats:
         errors: Floats = abs(judge(targets) - wanted)[judged]
@@ -128,6 +146,23 @@ def tuning_rows(tuning: Tuning) -> list[tuple[str, ...]]:
         (str(stage), f"{target:,}", percent(wanted), percent(got))
         for stage, (target, wanted, got) in enumerate(stages, 1)
     ]
+
+
+def _check_size(rules: Rules) -> None:
+    """Hard targets let a stage meet nearly every score that its plays can make."""
+    unreachable = rules.plays * max(rules.scores.points) + 1
+    one_stage = len(map_run(rules.replace(targets=[unreachable])))
+    legs = fewest_holdings(rules.relics, (), rules.stages - 1)
+    situations = one_stage * (
+        legs if one_stage * legs > room_for(rules) else len(map_run(rules).legs)
+    )
+    if situations > room_for(rules):
+        raise YachtError(
+            f"with harder targets these rules could have {situations:,} situations or more, and "
+            f"the limit is {room_for(rules):,}. Use fewer stages, plays or kinds of relic."
+        )
+    if situations > _QUICK:
+        note(f"Tuning up to {situations:,} situations, which may take some minutes.")
 
 
 def _wanted(win: object, survival: object, stages: int) -> Floats:

@@ -95,7 +95,7 @@ def plan_data(
 
 def _written(plan: Plan) -> dict[str, Any]:
     """A die is its digit, and a keep or a relic is a move as in `web/run.js`."""
-    moves = []
+    moves: list[str] = []
     for point, step in retrace(plan.run):
         if point.awaits is Awaits.DICE:
             moves += map(str, step)

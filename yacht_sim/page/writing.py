@@ -7,7 +7,7 @@ from importlib import resources
 from typing import Any
 
 from yacht_sim.base.dates import DateLike
-from yacht_sim.base.files import PathLike, check_writable, write_text
+from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_text
 from yacht_sim.daily.sources.loading import SourceLike, load_knowledge
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.page.contents import game_data, plan_data
@@ -25,7 +25,24 @@ def write_page(
     end: DateLike = None,
     tz: str | None = None,
 ) -> list[str]:
-    """Write the coach as one HTML file, which needs no server and no network."""
+    """Write the coach as one HTML file for a phone. It needs no server and no network.
+
+    Args:
+        path: Where to write it.
+        rules: As for `load_rules`. By default they are those that the source was calibrated under.
+        source: Where the dice come from, as for `load_source`.
+        start: The first date to plan; yesterday by default.
+        end: The last; by default there are 60 in all.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
+            one.
+
+    Returns:
+        The dates that have a plan, as text.
+
+    >>> import yacht_sim as ys
+    >>> ys.write_page("yacht.html", start="2026-12-25", end="2026-12-26")
+    ['2026-12-25', '2026-12-26']
+    """
     check_writable(path)
     known = load_knowledge(source)
     rules = known.rules_for(rules)
@@ -36,7 +53,8 @@ def write_page(
         "script": '"use strict";\n' + _bundled("main.js", set()),
         "data": _as_json(game | {"plans": plans}),
     }
-    write_text(path, re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html")))
+    page = re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html"))
+    write_text(path, page, lambda old: b"yacht-sim page" in read_bytes(old, 1000))
     return list(plans)
 
 

@@ -1,12 +1,13 @@
 """From the results that a chart may be given to the one frame that it draws."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.names import told_apart
 from yacht_sim.strategy.exact import Exact
 from yacht_sim.strategy.results import Result, check_columns
 
@@ -21,10 +22,13 @@ def by_stage(data: ByStage) -> pd.DataFrame:
     """A frame like that of `survival()`: exact columns, and simulated ones beginning `sim_`."""
     if isinstance(data, pd.DataFrame):
         check_columns(data, ("policy", "stage", "survival", "stage_loss"), "survival")
-        frames = [data]
+        frames = _by_kind(_apart(data, data.groupby(["policy", "stage"]).cumcount()))
     else:
         results = _several(data, Result, "survival(), evaluate() or simulate()")
-        frames = [result.to_frame().assign(mean_score=result.mean_score) for result in results]
+        frames = [
+            result.to_frame().assign(policy=name, mean_score=result.mean_score)
+            for name, result in zip(_names(results), results, strict=True)
+        ]
     joined = pd.concat(map(_marked_if_simulated, frames))
     # An exact and a simulated result of one policy share their rows.
     frame = joined.groupby(["policy", "stage"], sort=False, as_index=False).first()
@@ -37,15 +41,62 @@ def by_stage(data: ByStage) -> pd.DataFrame:
 def distributions(data: Exacts) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         check_columns(data, ("policy", "score", "chance"), "score_distribution")
-        return data
-    frames = [exact.score_distribution() for exact in _several(data, Exact, "evaluate()")]
+        # Each policy's chances sum to 1, so any beyond that are another result's.
+        several = data.groupby("policy")["chance"].sum().max() > 1 + 1e-6
+        falls = (data.groupby("policy")["score"].diff() <= 0).groupby(data["policy"]).cumsum()
+        return _apart(data, falls * several)
+    results = _several(data, Exact, "evaluate()")
+    named = zip(_names(results), results, strict=True)
+    frames = [exact.score_distribution().assign(policy=name) for name, exact in named]
     frame = pd.concat(frames)
     frame.attrs = _shared_attrs(frames)
     return frame
 
 
+def one_row_each(comparison: pd.DataFrame) -> pd.DataFrame:
+    return _apart(comparison, comparison.groupby("policy").cumcount())
+
+
+def check_one_a_cell(frame: pd.DataFrame, keys: list[str], value: str) -> None:
+    """Refuse results that a grid could only average."""
+    if frame.drop_duplicates([*keys, value]).duplicated(keys).any():
+        raise YachtError("this frame holds several results for one cell. Draw each on its own.")
+
+
 def exact_or_simulated(frame: pd.DataFrame, name: str) -> "pd.Series[float]":
     return frame[name].fillna(frame[f"sim_{name}"]).astype(float)
+
+
+def _names(results: Sequence[Result]) -> list[str]:
+    """Told apart by their rules, or else by number. A sample may share an exact result's name."""
+    several_rules = len({result.rules.name for result in results}) > 1
+    names = [r.policy + f", {r.rules.name}" * several_rules for r in results]
+    kinds = [isinstance(result, Exact) for result in results]
+    apart = {
+        kind: iter(told_apart(n for n, its in zip(names, kinds, strict=True) if its == kind))
+        for kind in (True, False)
+    }
+    return [next(apart[kind]) for kind in kinds]
+
+
+def _apart(frame: pd.DataFrame, repeat: "pd.Series[int]") -> pd.DataFrame:
+    """With a name for each repeat of a policy: from the keys of a `pd.concat`, or a number."""
+    if not repeat.any():
+        return frame
+    tags = [f" ({n + 1})" * bool(n) for n in repeat]
+    if frame.index.nlevels > 1:
+        keys = frame.index.get_level_values(0)
+        if (repeat.groupby([keys, frame["policy"]]).nunique() == 1).all():
+            tags = [f", {key}" for key in keys]
+    return frame.assign(policy=[f"{p}{t}" for p, t in zip(frame["policy"], tags, strict=True)])
+
+
+def _by_kind(frame: pd.DataFrame) -> list[pd.DataFrame]:
+    """Frames of `evaluate` and `simulate` may have been joined. Only the latter have intervals."""
+    if "survival_low" not in frame:
+        return [frame]
+    exact = frame["survival_low"].isna()
+    return [frame[exact].dropna(axis=1, how="all"), frame[~exact]] if exact.any() else [frame]
 
 
 def _several(data: object, kind: type[Kind], makers: str) -> list[Kind]:

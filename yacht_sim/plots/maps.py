@@ -15,6 +15,7 @@ from yacht_sim.game.hands import HAND_NAMES, HANDS
 from yacht_sim.lab.days import rank_days
 from yacht_sim.plots import style
 from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat, name_cells
+from yacht_sim.plots.inputs import check_one_a_cell
 from yacht_sim.strategy.exact import Exact
 from yacht_sim.strategy.results import check_columns
 
@@ -33,13 +34,25 @@ _KEEP_COLOURS = {
 
 
 def hands(data: Exact | pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The share of each stage's plays that end on each hand, for one policy."""
+    """The share of each stage's plays that end on each hand, for one policy.
+
+    Args:
+        data: A result of `evaluate`, or its `hands()`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.hands(ys.evaluate("greedy"))
+    """
     frame = data.hands() if isinstance(data, Exact) else data
     check_columns(frame, ("policy", "stage", "hand", "share"), "evaluate().hands")
     policy, *others = frame["policy"].unique()
     if others:
         raise YachtError(f"this chart shows one policy, not {1 + len(others)}. Pass one's rows.")
-    grid = frame[frame["policy"] == policy].pivot_table("share", "hand", "stage").reindex(HANDS)
+    check_one_a_cell(frame, ["stage", "hand"], "share")
+    grid = frame.pivot_table("share", "hand", "stage").reindex(HANDS)
     ax = style.axes(ax)
     image = heat(ax, grid.rename(index=HAND_NAMES), "{:.0%}".format, Normalize(vmin=0))
     colour_bar(ax, image, "Share of the stage's plays").formatter = PercentFormatter(xmax=1)
@@ -49,9 +62,21 @@ def hands(data: Exact | pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A `keep_map`. Rolls of one hand that are treated alike share a row, which shows the first."""
+    """A `keep_map`. Rolls of one hand that are treated alike share a row, which shows the first.
+
+    Args:
+        frame: The result of `keep_map`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.keeps(ys.keep_map("most-common"))
+    """
     check_columns(frame, ("needed", "dice", "hand", "keep", "kind"), "keep_map")
-    names = list(_KEEP_COLOURS)
+    check_one_a_cell(frame, ["dice", "needed"], "keep")
+    frame, names = frame.drop_duplicates(["dice", "needed"]), list(_KEEP_COLOURS)
     frame = frame.assign(family=[names.index(_family(read_faces(k))) for k in frame["keep"]])
     families, kept = (
         frame.pivot(index="dice", columns="needed", values=name) for name in ("family", "keep")
@@ -89,10 +114,23 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresight_total") -> Axes:
-    """A cell for each date of `compare_days` or `rank_days`, coloured by a column of the latter."""
+    """A coloured cell for each date.
+
+    Args:
+        days: The result of `compare_days` or `rank_days`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+        value: The column of `rank_days` to colour by.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.calendar(ys.compare_days(policies="stand"))
+    """
     ranked = rank_days(days) if "policy" in getattr(days, "columns", ()) else days
     check_columns(ranked, ("date", "foresight_total"), "compare_days")
     value = choose(value, [name for name in ranked.columns if name != "date"], "column")
+    check_one_a_cell(ranked, ["date"], value)
     dates = pd.DatetimeIndex(ranked["date"])
     long = (dates.max() - dates.min()).days > 120
     if long:

@@ -12,7 +12,14 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.lab.goal_tables import goals_in_doubt
 from yacht_sim.plots import style
-from yacht_sim.plots.inputs import ByStage, Exacts, by_stage, distributions, exact_or_simulated
+from yacht_sim.plots.inputs import (
+    ByStage,
+    Exacts,
+    by_stage,
+    distributions,
+    exact_or_simulated,
+    one_row_each,
+)
 from yacht_sim.plots.stages import losses, survival
 from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import check_columns
@@ -21,15 +28,28 @@ _SELDOM_LOST = 0.01  # when the best loses less, win rates look alike and losses
 
 
 def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None = None) -> Axes:
-    """The policies of `compare`, best at the top, `by` its objective or by `win` or `score`."""
+    """Policies side by side, the best at the top.
+
+    Args:
+        comparison: The result of `compare`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+        by: `win` or `score`; the comparison's own objective by default.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.ranking(ys.compare(runs=1000), by="score")
+    """
     check_columns(comparison, ("policy", "win", "sim_win", "loss", "mean_score"), "compare")
     objective = read_objective(by or comparison.attrs.get("objective", "win"))
+    comparison = one_row_each(comparison)
     ax = style.axes(ax, 8, 1.6 + 0.34 * len(comparison))
     if not objective.chance_first:
         return _score_bars(ax, comparison)
     if objective.column != "win":
         return _chance_bars(ax, comparison, objective)
-    frame = comparison.assign(**{n: exact_or_simulated(comparison, n) for n in ("win", "loss")})
+    frame = _best_known(comparison, "win", "loss")
     frame = frame.iloc[np.argsort([float(f"{loss:.11g}") for loss in frame["loss"]], kind="stable")]
     if frame["loss"].min() < _SELDOM_LOST and frame["loss"].max() > 0:
         _loss_dots(ax, frame)
@@ -42,7 +62,18 @@ def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None 
 
 
 def scores(data: Exacts, ax: Axes | None = None) -> Axes:
-    """The exact distribution of the final score, as the share of runs that reach each score."""
+    """The exact distribution of the final score, as the share of runs that reach each score.
+
+    Args:
+        data: A frame from `score_distributions`, or any results of `evaluate`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.scores(ys.evaluate("greedy"))
+    """
     frame = distributions(data)
     ax = style.axes(ax)
     looks, lines, lowest, highest = style.looks(frame["policy"]), [], np.inf, 1.0
@@ -73,7 +104,20 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
 
 
 def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None = None) -> Axes:
-    """The curve of `best_chances`, with other policies' curves `beside` it."""
+    """The best chance of each goal, as a curve that no policy can rise above.
+
+    Args:
+        best: The result of `best_chances`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+        beside: Other policies to draw, as `scores` takes them.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> greedy = ys.evaluate("greedy", "no-relics")
+    >>> ax = ys.plots.chances(ys.best_chances("no-relics"), beside=greedy)
+    """
     check_columns(best, ("goal", "chance"), "best_chances")
     ax = style.axes(ax)
     bold: dict[str, Any] = {"color": "#E66100", "linewidth": 2.6, "drawstyle": "steps-pre"}
@@ -97,7 +141,18 @@ def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None
 
 
 def overview(data: ByStage, fig: Figure | None = None) -> Figure:
-    """Survival, losses and mean scores in one figure."""
+    """Survival, losses and mean scores in one figure.
+
+    Args:
+        data: A frame from `ys.survival`, or any results of `evaluate` and `simulate`.
+        fig: The Figure to draw in; a new one by default.
+
+    Returns:
+        The Figure.
+
+    >>> import yacht_sim as ys
+    >>> fig = ys.plots.overview(ys.survival(["optimal", "stand"], runs=1000))
+    """
     frame = by_stage(data)
     fig = fig or style.new_figure(12, 8)
     panels = fig.subplot_mosaic([["survival", "losses"], ["scores", "losses"]])
@@ -111,6 +166,11 @@ def overview(data: ByStage, fig: Figure | None = None) -> Figure:
     return fig
 
 
+def _best_known(frame: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    known = {name: exact_or_simulated(frame, name) for name in columns}
+    return frame.assign(**known, simulated=frame[columns[0]].isna())
+
+
 def _curve(frame: pd.DataFrame, policy: str) -> tuple[Any, Any]:
     """Each score, and the chance of reaching it."""
     rows = frame[frame["policy"] == policy].sort_values("score")
@@ -122,7 +182,7 @@ def _chance_bars(ax: Axes, frame: pd.DataFrame, objective: Objective) -> Axes:
         raise YachtError(
             f"this comparison lacks that goal. Pass objective={objective.name!r} to it."
         )
-    frame = frame.assign(chance=exact_or_simulated(frame, objective.column))
+    frame = _best_known(frame, "chance")
     _bars(ax, frame, "chance", list(map(odds, frame["chance"])))
     ax.set_xlabel(objective.unit.capitalize())
     ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
@@ -131,7 +191,7 @@ def _chance_bars(ax: Axes, frame: pd.DataFrame, objective: Objective) -> Axes:
 
 
 def _score_bars(ax: Axes, frame: pd.DataFrame) -> Axes:
-    frame = frame.assign(mean_score=exact_or_simulated(frame, "mean_score"))
+    frame = _best_known(frame, "mean_score")
     _bars(ax, frame, "mean_score", list(map(figure, frame["mean_score"])))
     ax.set_xlabel("Mean final score")
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
@@ -154,10 +214,11 @@ def _bars(ax: Axes, frame: pd.DataFrame, column: str, texts: list[str]) -> None:
 
 def _loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
     looks, least = style.looks(frame["policy"]), frame["loss"][frame["loss"] > 0].min()
-    for row, (policy, loss) in enumerate(zip(frame["policy"], frame["loss"], strict=True)):
+    for row, (policy, loss, simulated) in enumerate(frame[["policy", "loss", "simulated"]].values):
+        text = "none seen" if simulated and not loss else odds(loss)
         ax.plot(loss or least / 10, row, markersize=8 if loss else 0, **looks[policy])
         place = (loss or least / 10, row), (9, 0)
-        ax.annotate(odds(loss), *place, textcoords="offset points", va="center", fontsize=9)
+        ax.annotate(text, *place, textcoords="offset points", va="center", fontsize=9)
     ax.set(xscale="log", xlabel="Chance of losing the run (log scale)")
     ax.margins(x=0.2)
     ax.grid(axis="x", color="0.9")
@@ -166,5 +227,11 @@ def _loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
 
 
 def _name_rows(ax: Axes, frame: pd.DataFrame) -> None:
-    ax.set_yticks(range(len(frame)), [style.label(policy) for policy in frame["policy"]])
+    ax.set_yticks(
+        range(len(frame)),
+        [
+            style.label(name) + " (simulated)" * so
+            for name, so in frame[["policy", "simulated"]].values
+        ],
+    )
     ax.set_ylim(len(frame) - 0.4, -0.6)

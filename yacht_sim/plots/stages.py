@@ -8,9 +8,23 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import ByStage, by_stage, exact_or_simulated
 
+_LEAST_RANGE = 0.001
+
 
 def survival(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> Axes:
-    """The share of runs that clear each stage: exact lines, and simulated 95% intervals."""
+    """The share of runs that clear each stage: exact lines, and simulated 95% intervals.
+
+    Args:
+        data: A frame from `ys.survival`, or any results of `evaluate` and `simulate`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+        legend: Whether to draw the legend.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.survival(ys.evaluate("optimal", "no-relics"))
+    """
     frame = by_stage(data)
     ax = style.axes(ax)
     _lines(ax, frame, "survival", legend)
@@ -24,6 +38,11 @@ def survival(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> A
     ax.set_ylabel("Runs that clear the stage")
     ax.yaxis.set_major_formatter(_Percent())
     detail = ["lines are exact"] * bool(frame["survival"].notna().any())
+    if np.ptp(ax.get_ylim()) < _LEAST_RANGE:  # or every tick would read alike
+        top = min(max(ax.get_ylim()) + _LEAST_RANGE / 2, 1 + _LEAST_RANGE / 20)
+        ax.set_ylim(top - _LEAST_RANGE, top)
+        if exact_or_simulated(frame, "survival").min() > 0.9999:
+            style.say_if_empty(ax, "Over 99.99% clear every stage; the chart of losses shows more")
     if frame["sim_survival_low"].notna().any():
         runs = f" from {frame.attrs['runs']:,} runs" if "runs" in frame.attrs else ""
         detail.append(f"bars are 95% intervals{runs}")
@@ -32,7 +51,19 @@ def survival(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> A
 
 
 def losses(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> Axes:
-    """The chance of failing each stage once it is reached, on a log scale."""
+    """The chance of failing each stage once it is reached, on a log scale.
+
+    Args:
+        data: A frame from `ys.survival`, or any results of `evaluate` and `simulate`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+        legend: Whether to draw the legend.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.losses(ys.evaluate("optimal"))
+    """
     frame = by_stage(data)
     ax = style.axes(ax)
     chances = exact_or_simulated(frame, "stage_loss")

@@ -13,6 +13,7 @@ from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, joined, odds
 from yacht_sim.plots import style
 from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat
+from yacht_sim.plots.inputs import check_one_a_cell
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import HEADLINE_FIGURES, check_columns
 
@@ -20,9 +21,20 @@ from yacht_sim.strategy.results import HEADLINE_FIGURES, check_columns
 def sweep(
     frame: pd.DataFrame, ax: Axes | None = None, *, value: str = "", policy: str | None = None
 ) -> Axes:
-    """A `sweep` as a heat map, or as lines if it is of one parameter. The best one is marked.
+    """A sweep as a heat map, or as lines if it is of one parameter. A family's best is marked.
 
-    `value` is the objective's figure or, where nearly every run is won, the chance of losing.
+    Args:
+        frame: The result of `ys.sweep`.
+        ax: The matplotlib Axes to draw on; a new figure's by default.
+        value: The column to draw: by default the objective's or, where nearly every run is won,
+            `loss`.
+        policy: Whose rows to draw in a heat map; the first policy's by default.
+
+    Returns:
+        The Axes.
+
+    >>> import yacht_sim as ys
+    >>> ax = ys.plots.sweep(ys.sweep({"plays": [1, 2], "rerolls": [0, 1]}))
     """
     check_columns(frame, ("policy", *HEADLINE_FIGURES), "sweep")
     objective = read_objective(frame.attrs.get("objective", "win"))
@@ -44,6 +56,7 @@ def sweep(
     else:
         rows = [joined(cells, ", ") for cells in frame[down].astype(str).to_numpy()]
         frame = frame.assign(row=rows, column=frame[across].map(str))
+        check_one_a_cell(frame, ["row", "column"], value)
         grid = frame.pivot_table(value, "row", "column", sort=False)
         ax = style.axes(ax, min(4 + 1.1 * grid.shape[1], 14), min(2.2 + 0.45 * len(grid), 12))
         axis = colour_bar(

@@ -105,6 +105,8 @@ def _(result: Sample, goal: int) -> tuple[float, float]:
 
 def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
     """`Sample.rows` in parts."""
+    import pandas as pd
+
     rules, runs, step = sample.rules, sample.runs, players.batch_size(sample.rules)
     with progress("Listing runs", runs) as advance:
         for first in range(0, runs, size):
@@ -119,7 +121,8 @@ def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
                 "won": cleared == rules.stages,
                 "score": scores,
             }
-            yield tidy(columns, rules, policy=sample.policy, seed=sample.seed, runs=runs)
+            frame = pd.DataFrame(columns, copy=False)  # a copy would triple the memory
+            yield tidy(frame, rules, policy=sample.policy, seed=sample.seed, runs=runs)
 
 
 def paired_gaps(sample: Sample, baseline: Sample) -> dict[str, tuple[float, Interval]]:

@@ -66,10 +66,28 @@ def simulate(
     *,
     executor: Executor | None = None,
 ) -> Sample:
-    """Play `runs` runs, two million by default. Only the seed and the runs affect the result.
+    """Play many runs of one policy.
 
-    With no seed a fresh one is drawn and recorded. A policy that is random or has memory is
-    played on the readable engine, with a warning, and by default for 10,000 runs.
+    A policy that is random or has memory is played on the readable engine, with a warning, and by
+    default for 10,000 runs.
+
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
+        seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
+        workers: How many threads to use; one a core by default. It never changes the result.
+        executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
+            threads.
+
+    Returns:
+        A `Sample`, with 95% intervals and a way to `replay` any run.
+
+    >>> import yacht_sim as ys
+    >>> round(ys.simulate("optimal", "no-relics", seed=1).win, 2)
+    0.32
     """
     policy, rules = load_policy(policy), load_rules(rules)
     effort, policies = read_effort(runs, seed, workers, executor), {policy_name(policy): policy}

@@ -10,6 +10,7 @@ import numpy as np
 from yacht_sim.base.arrays import Flags, Ints, frozen
 from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError, YachtError
 from yacht_sim.base.progress import progress
+from yacht_sim.base.user_code import FileFunction
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
 from yacht_sim.game.policy import policy_name
@@ -55,6 +56,7 @@ def batched(function: Callable[..., Any]) -> Batched:
     Returns:
         A policy like any other.
 
+    >>> import yacht_sim as ys
     >>> sixes = ys.batched(lambda state: state.dice == 6)
     >>> round(ys.evaluate(sixes, "no-relics").mean_score, 2)
     29.42
@@ -65,7 +67,7 @@ def batched(function: Callable[..., Any]) -> Batched:
 
 
 def is_batched(policy: object) -> bool:
-    if isinstance(policy, functools.partial):
+    if isinstance(policy, functools.partial | FileFunction):
         return is_batched(policy.func)
     return isinstance(policy, Batched)
 

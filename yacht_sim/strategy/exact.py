@@ -84,7 +84,21 @@ def _(result: Exact, goal: int) -> tuple[float, float]:
 
 
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
-    """The exact results of a policy: no sampling, and tiny losses keep their digits."""
+    """Work out a policy's exact results. Nothing is sampled, and tiny losses keep their digits.
+
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        An `Exact`, with `win`, `loss`, `mean_score`, `survival` and more.
+
+    >>> import yacht_sim as ys
+    >>> round(ys.evaluate("optimal", "no-relics").win, 4)
+    0.3202
+    """
     table = tabulate(policy, rules)
     return evaluate_playbook(table.name, playbook_of(table))
 

@@ -33,7 +33,19 @@ _AT_A_TIME = 2**16  # goals between chances for Ctrl-C
 
 
 def best_chances(rules: RulesLike = None) -> pd.DataFrame:
-    """The best chance of every goal. Each is that of its own policy, `reach-N`."""
+    """Find the best chance of every goal at once. Each is that of its own policy, `reach-N`.
+
+    Args:
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        A DataFrame of `goal`, from 0 to the highest total, and `chance`.
+
+    >>> import yacht_sim as ys
+    >>> round(float(ys.best_chances("no-relics")["chance"][100]), 4)
+    0.2184
+    """
     rules = load_rules(rules)
     run_map = map_run(rules)
     unit = units(run_map)

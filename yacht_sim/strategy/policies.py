@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
 from yacht_sim.base.names import choose, told_apart
-from yacht_sim.base.user_code import load_function
+from yacht_sim.base.user_code import FileFunction, load_function
 from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -31,7 +31,19 @@ POLICIES = tuple(BUILT_IN)
 
 
 def load_policy(policy: PolicyLike) -> Policy:
-    """A function as it is, or from a built-in's name, `module:function` or `file.py:function`."""
+    """Find the policy that a name or a path stands for.
+
+    Args:
+        policy: A built-in's name, `reach-N`, `module:function`, `file.py:function` or a saved
+            table's path. A function is returned as it is.
+
+    Returns:
+        A function from a `State` to the faces to keep.
+
+    >>> import yacht_sim as ys
+    >>> ys.load_policy("most-common")(ys.make_state("22551"))
+    (5, 5)
+    """
     if callable(policy):
         return policy
     if not isinstance(policy, str | os.PathLike):
@@ -41,7 +53,9 @@ def load_policy(policy: PolicyLike) -> Policy:
         return policy_file.read_table(text)
     home, _, name = text.rpartition(":")
     if home:
-        return load_function(home, name, "state", PolicyError)
+        function = load_function(home, name, "state", PolicyError)
+        inner = function.func if isinstance(function, FileFunction) else function
+        return inner if isinstance(inner, Table | Optimal) else function
     if objective := read_reach(name):
         return Optimal(objective)
     others = "reach-N, module:function, file.py:function, or a saved table's file.npz"
@@ -70,7 +84,21 @@ def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
 
 
 def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
-    """The policy's table. Keep it to evaluate or simulate a slow function more than once."""
+    """Ask a policy at every decision, once. Keep the table to reuse a slow function.
+
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+
+    Returns:
+        A `Table`, which is a policy too.
+
+    >>> import yacht_sim as ys
+    >>> len(ys.tabulate("greedy").to_frame())
+    58464
+    """
     policy, rules = load_policy(policy), load_rules(rules)
     if isinstance(policy, Table):
         check_same_rules(policy, rules)
@@ -87,7 +115,19 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
 
 
 def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> None:
-    """Store a policy's table with its rules. The path then serves as a policy."""
+    """Store a policy's table with its rules. The path then serves as a policy.
+
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        path: A file ending in `.npz`.
+        rules: As for `load_rules`; for a `Table`, its own by default.
+
+    >>> import yacht_sim as ys
+    >>> ys.save_policy("optimal", "best.npz", "no-relics")
+    >>> round(ys.evaluate("best.npz", "no-relics").win, 4)
+    0.3202
+    """
     policy = load_policy(policy)
     if to_path(path).suffix.lower() != policy_file.SUFFIX:
         raise YachtError(

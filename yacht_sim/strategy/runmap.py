@@ -189,7 +189,7 @@ def map_run(rules: Rules, start: Situation | None = None) -> RunMap:
 
 @functools.lru_cache(maxsize=16)
 def map_from(rules: Rules, start: Situation) -> RunMap:
-    room = min(MAX_SITUATIONS, MAX_DECISIONS // (len(ROLLS) * max(rules.rerolls, 1)))
+    room = room_for(rules)
     entries, ways = _entries(rules, start, room)
     finder = _Finder(rules, entries)
     keys = finder.every_key(room)
@@ -213,6 +213,11 @@ def map_from(rules: Rules, start: Situation) -> RunMap:
     if int(run_map.gains.max()) * rules.stages * rules.plays > MAX_SCORE:
         check_total(run_map.most_to_come[0])
     return run_map
+
+
+def room_for(rules: Rules) -> int:
+    """The most situations that their map may have."""
+    return min(MAX_SITUATIONS, MAX_DECISIONS // (len(ROLLS) * max(rules.rerolls, 1)))
 
 
 def pair_keys(first: Any, second: Any) -> Any:

@@ -66,7 +66,21 @@ class Solution(Table):
 
 
 def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
-    """The best policy. `win` loses least and then scores most; `score` is the reverse."""
+    """Find the best policy.
+
+    Args:
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        objective: `win` loses least and then scores most, and `score` is the reverse. `reach-N`
+            makes a total of N or more likeliest.
+
+    Returns:
+        A `Solution`: a policy that can also give the value of every keep.
+
+    >>> import yacht_sim as ys
+    >>> ys.solve("no-relics")(ys.make_state("22345", "no-relics", stage=8))
+    (2, 3, 4, 5)
+    """
     aim = read_objective(objective)
     return as_solution(solve_map(map_run(load_rules(rules)), aim))
 

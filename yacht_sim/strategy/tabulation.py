@@ -1,10 +1,11 @@
 """Turning a plain function into a table, and checking that a table can stand for it."""
 
+import functools
 import math
 import operator
 import random
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -33,13 +34,30 @@ _SECOND_ASKINGS = 60_000  # every decision under the presets
 def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
     """Declare all that a policy reads of the state, so that its table is made sooner.
 
-    It is then asked about one of each group of situations that agree in those attributes. The
-    dice, the rerolls left and the rules go without saying.
+    It is then asked about one of each group of situations that agree in those attributes. The dice,
+    the rerolls left and the rules go without saying.
+
+    Args:
+        attributes: The names of the state's fields that the policy reads.
+
+    Returns:
+        A decorator.
+
+    >>> import yacht_sim as ys
+    >>> @ys.depends_on("needed")
+    ... def enough(state):
+    ...     return state.dice if state.points >= state.needed else ()
+    >>> ys.evaluate(enough).policy
+    'enough'
     """
     names = [choose(name, (*FIELDS, "rules"), "state attribute") for name in attributes]
 
     def declare(policy: AnyPolicy) -> AnyPolicy:
-        setattr(policy, _DECLARATION, tuple(name for name in names if name in OF_THE_SITUATION))
+        declared = tuple(name for name in names if name in OF_THE_SITUATION)
+        try:
+            setattr(policy, _DECLARATION, declared)
+        except (AttributeError, TypeError):  # it has slots, is frozen or is a bound method
+            return declare(cast(AnyPolicy, functools.partial(policy)))
         return policy
 
     return declare

@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import PathLike, back_up, check_writable
+from yacht_sim.base.files import PathLike, check_writable, write_text
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers
-from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined, odds
 from yacht_sim.daily.calibration.evidence import Case, Evidence, StatedRelics, read_case
 from yacht_sim.daily.calibration.finding import finding
@@ -21,8 +20,9 @@ from yacht_sim.daily.calibration.search import (
     Search,
 )
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.sources.loading import load_knowledge, save_source, saved_source
+from yacht_sim.daily.sources.loading import load_knowledge, saved_source
 from yacht_sim.daily.sources.source import Knowledge, Source
+from yacht_sim.daily.sources.source_file import source_toml
 from yacht_sim.game.rules_file import RulesLike
 
 
@@ -59,9 +59,7 @@ class Calibration:
             with suppress(YachtError):  # their dice contradict each other
                 both = calibrated(read_case([ours, old], ours.rules, None), Clues(), CATALOGUE)
                 ours = load_knowledge(both.evidence) if both.found or not self.found else ours
-        if target.exists() and target.stat().st_size and not (old and _holds(ours, old)):
-            note(f"What {path} held is not all carried on, so it is kept as {back_up(target)}")
-        save_source(ours, path)
+        write_text(path, source_toml(ours), lambda _: old and _holds(ours, old))
 
     def __repr__(self) -> str:
         return joined(paragraphs(self), "\n")
@@ -84,11 +82,23 @@ def calibrate(
     workers: Count | None = None,
     page: PathLike | Iterable[PathLike] | None = None,
 ) -> Calibration:
-    """Find the recipes behind dice that you saw.
+    """Work out how the game turns a date into dice, from dice that you saw.
 
-    `seen` is `{date: dice}`, or any of `"DATE=DICE"`, run records and sources, whose evidence is
-    pooled. `page` is the game's page as you saved it, which is searched for salts and constants.
-    Without `search` only plain recipes are tried; with it, finding nothing can take a minute.
+    Args:
+        seen: `{date: dice}`, or any of `"DATE=DICE"`, run records and sources, which are pooled.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
+            `guide`.
+        relics: Relics seen beside bare dice: a list, or `{date: list}`.
+        search: Whether to go on past the plain recipes. Finding nothing can then take a minute.
+        workers: How many threads to use; one a core by default. It never changes the result.
+        page: The game's page as you saved it, which is searched for salts and constants.
+
+    Returns:
+        A `Calibration`. Look at its `status`, and plan on its `source` or `save` it.
+
+    >>> import yacht_sim as ys
+    >>> ys.calibrate({"2026-12-25": "61166 64226 66624 54632"}).status
+    'every-date'
     """
     case, threads = read_case(seen, rules, relics), count_workers(workers)
     return calibrated(case, read_page(page), EVERYTHING if search else CATALOGUE, threads)

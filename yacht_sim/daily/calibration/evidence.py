@@ -15,7 +15,13 @@ from yacht_sim.daily.sources.layout import play_width
 from yacht_sim.daily.sources.loading import IS_TOML, load_knowledge
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct, sighting_of
-from yacht_sim.daily.sources.source import Knowledge, Source, bare_dice, check_relics
+from yacht_sim.daily.sources.source import (
+    Knowledge,
+    Source,
+    bare_dice,
+    check_relics,
+    warn_of_spare_relics,
+)
 from yacht_sim.daily.sources.theory import Seen, Theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, RecordLike, read_record
@@ -115,6 +121,7 @@ def _with_relics(new: list[Sighting], old: list[Sighting], relics: StatedRelics)
         if stated[: len(known)] != known[: len(stated)]:
             raise YachtError(f"the relics given for {date} differ from its record. Correct one.")
         check_relics(sightings[at].rules, stated)
+        warn_of_spare_relics(sightings[at].rules, stated)
         sightings[at] = replace(sightings[at], relics=max(stated, known, key=len))
     return sightings
 

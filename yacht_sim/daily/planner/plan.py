@@ -182,11 +182,24 @@ def plan_day(
     tz: str | None = None,
     record: RecordLike | None = None,
 ) -> Plan:
-    """The provably best line on a date's dice. Look at its `trust` before you follow it.
+    """Find the provably best line on a date's dice. Look at its `trust` before you follow it.
 
-    With the `record` of a run in progress, the plan goes on from where that stands, and the date
-    is the record's. The rules are by default those that the source was calibrated under.
-    `relics` states the first ones that you saw.
+    Args:
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        rules: As for `load_rules`. By default they are those that the source was calibrated under.
+        source: Where the dice come from, as for `load_source`.
+        relics: The first relics that you saw, in order.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
+            one.
+        record: A run in progress. The plan goes on from where it stands, on its date.
+
+    Returns:
+        A `Plan`, whose `plays` and `total` cover the whole run.
+
+    >>> import yacht_sim as ys
+    >>> plan = ys.plan_day("2026-12-25")
+    >>> plan.total, plan.trust
+    (17439, 'guess')
     """
     known = load_knowledge(source)
     if record is None:
@@ -220,7 +233,25 @@ def play_day(
     relics: Iterable[int] | str | None = None,
     tz: str | None = None,
 ) -> Run:
-    """What a policy, which cannot see ahead, makes of a date's dice, as far as they are known."""
+    """Let a policy, which cannot see ahead, play a date's dice as far as they are known.
+
+    Args:
+        policy: A function of the state, a name such as `greedy` or `reach-10000`,
+            `file.py:function`, or a saved table's path.
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        rules: As for `load_rules`. By default they are those that the source was calibrated under.
+        source: Where the dice come from, as for `load_source`.
+        relics: The first relics that you saw, in order.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
+            one.
+
+    Returns:
+        The `Run`.
+
+    >>> import yacht_sim as ys
+    >>> ys.play_day("stand", "2026-12-25").plays[0].hand
+    'full_house'
+    """
     known = load_knowledge(source)
     day, *_ = known.days(to_date(date, tz), known.rules_for(rules), relics)
     return play_run(load_policy(policy), day, day.rules)

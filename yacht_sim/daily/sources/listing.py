@@ -55,6 +55,21 @@ def day_dice(
 
     Where the game is seeded again as it goes, they are the dice of a run that rerolls all five
     every time, and so the rules matter.
+
+    Args:
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        count: How many dice.
+        source: Where the dice come from, as for `load_source`.
+        rules: As for `load_rules`. By default they are those that the source was calibrated under.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
+            one.
+
+    Returns:
+        `Dice`, which also have a `trust`.
+
+    >>> import yacht_sim as ys
+    >>> tuple(ys.day_dice("2026-12-25", 5))
+    (6, 1, 1, 6, 6)
     """
     day, length = to_date(date, tz), whole(count, "the count of dice", 1, MAX_DICE)
     known = load_knowledge(source)

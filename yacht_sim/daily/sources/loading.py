@@ -23,7 +23,7 @@ from yacht_sim.daily.sources.source_file import enough_to_plan_on, read_source, 
 from yacht_sim.daily.sources.theory import Seen, Theory
 from yacht_sim.daily.sources.theory_table import read_theory
 from yacht_sim.game.dice import DiceLike, read_faces
-from yacht_sim.game.record import Record, parse_record
+from yacht_sim.game.record import Record, has_words, parse_record
 from yacht_sim.game.relics import read_relics
 
 SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
@@ -32,15 +32,24 @@ SOURCE_VARIABLE = "YACHT_SIM_SOURCE"
 IS_TOML = re.compile(r"^\s*(\[+\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
 
 _SEEDED_RELICS = "+123456789"  # stored records depend on it
-_IS_RECORD = re.compile(r"^[^#\n]*[A-Za-z]", re.MULTILINE)
 
 
 def load_source(source: SourceLike = None) -> Source:
-    """A source from a TOML file, a file of dice, a run record, or a generator of your own.
+    """Read a source of dice.
 
-    A generator is a function that takes a `datetime.date` and yields draws in [0, 1), or its
-    place, as `mine.py:draws` or `mine.js:draws`. None means what `YACHT_SIM_SOURCE` names, or else
-    the default recipe, which `"default"` always means.
+    Args:
+        source: The path of a calibration, a file of dice or a run record; or a generator of your
+            own, which takes a `datetime.date` and yields draws in [0, 1), or its place, as
+            `mine.py:draws` or `mine.js:draws`. None means what `YACHT_SIM_SOURCE` names, or else
+            the default recipe, which `"default"` always means.
+
+    Returns:
+        A `Source`.
+
+    >>> import yacht_sim as ys
+    >>> halves = ys.load_source(lambda date: [0.5] * 1000)
+    >>> tuple(ys.day_dice(count=3, source=halves))
+    (4, 4, 4)
     """
     return load_knowledge(source)
 
@@ -63,13 +72,25 @@ def load_knowledge(source: SourceLike) -> Knowledge:
     with located(source):
         if IS_TOML.search(text):
             return read_source(parse_toml(text))
-        if _IS_RECORD.search(text):
+        if has_words(text):
             return _from_record(parse_record(text, near=source))
-        return load_knowledge(recorded_dice(re.sub(r"#.*", "", text)))
+        return load_knowledge(recorded_dice(text))
 
 
 def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
-    """A source of the dice that a player saw thrown, in order, and any relics."""
+    """Make a source of the dice that a player saw.
+
+    Args:
+        dice: Five or more faces, in the order thrown.
+        relics: The first relics that you saw, in order.
+
+    Returns:
+        A `Source` for any date.
+
+    >>> import yacht_sim as ys
+    >>> ys.plan_day(source=ys.recorded_dice("61166 64226")).horizon.stage
+    2
+    """
     like, seen = Theory(Seen({}), Layout(relics="unknown")), read_relics(relics)
     theory = bare_theory(enough_to_plan_on(read_faces(dice)), like, ANY_DATE)
     return Knowledge(theories=(theory,), relics={ANY_DATE: seen} if seen else {})
@@ -89,8 +110,16 @@ def dealt_source(record: Record) -> Knowledge | None:
 
 
 def save_source(source: SourceLike, path: PathLike) -> None:
-    """Write a TOML file that `load_source` and `--source` read."""
-    write_text(path, source_toml(load_knowledge(source)))
+    """Write a TOML file that `load_source` and `--source` read.
+
+    Args:
+        source: Where the dice come from, as for `load_source`.
+        path: Where to write it.
+
+    >>> import yacht_sim as ys
+    >>> ys.save_source("default", "site.toml")
+    """
+    write_text(path, source_toml(load_knowledge(source)), saved_source)
 
 
 def _from_record(record: Record) -> Knowledge:

@@ -1,6 +1,7 @@
 """A dice source: everything that is known of how dates become dice and relics."""
 
 import datetime as dt
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -62,6 +63,7 @@ class Knowledge(Source):
             for theory in self.theories_for(date, rules)
         ]
         check_relics(rules, days[0].given_relics)
+        warn_of_spare_relics(rules, stated)
         if len(rules.relics.chances(())) > 1:
             check_relics(rules, days[0].theory.relic_order[:1])
         return days
@@ -132,6 +134,17 @@ def check_relics(rules: Rules, relics: tuple[int, ...]) -> None:
             break
         check_on_offer(rules, held, relic)
         held += (relic,)
+
+
+def warn_of_spare_relics(rules: Rules, stated: tuple[int, ...]) -> None:
+    used = len(_dealable(rules, stated[: rules.stages - 1]))
+    if spare := stated[used:]:
+        warnings.warn(
+            f"the rules '{rules.name}' deal {f'only {used}' if used else 'no relics'}, so "
+            f"x{joined(spare, ', x')} cannot come and {'is' if len(spare) == 1 else 'are'} left "
+            "out. Check the relics and the rules.",
+            stacklevel=4,
+        )
 
 
 def _dealable(rules: Rules, relics: tuple[int, ...]) -> tuple[int, ...]:
