@@ -12,6 +12,7 @@ import yacht_sim as ys
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.recipe import Recipe, face_mappings
 from yacht_sim.daily.sources.recipe_table import read_recipe
+from yacht_sim.daily.sources.spellings import Spelling
 
 
 def dealt(recipe, date, count):
@@ -106,3 +107,9 @@ def test_bad_sources_are_refused(text, message):
     Path("source.toml").write_text(text)
     with refused(message):
         ys.day_dice(CHRISTMAS, source="source.toml")
+
+
+def test_a_date_made_by_arithmetic_has_no_zero_in_front():
+    date = dt.date(2027, 3, 5)
+    spelt = [Spelling(f"{form} as a number").spell(date) for form in ("MMDDYYYY", "DDMM0YYYY")]
+    assert spelt == ["3052027", "5022027"]

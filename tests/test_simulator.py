@@ -2,6 +2,7 @@ from bisect import bisect_right
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import numba
 import numpy as np
 import plain
 import pytest
@@ -114,6 +115,11 @@ def test_neighbouring_seeds_and_runs_are_unrelated():
     assert abs(one.autocorr()) < 4 / runs**0.5
 
 
+@numba.njit
+def landing_of(word, bits):
+    return kernels._landing(word, bits)
+
+
 @pytest.mark.parametrize("kept", [(), (6,), (2, 5), (1, 1, 4), (2, 3, 4, 5)])
 def test_no_roll_is_biased_by_one_part_in_a_hundred_thousand(kept):
     """Count, for each roll, how many of the 2**32 draws the kernel lands on it."""
@@ -123,9 +129,9 @@ def test_no_roll_is_biased_by_one_part_in_a_hundred_thousand(kept):
     word, draws = track.sheets[0, 0, ROLL_INDEX[roll]], Counter()
     low = 0
     while low < 2**32:
-        landing = kernels._landing(word, np.uint32(low))
+        landing = landing_of(word, np.uint32(low))
         high = bisect_right(
-            range(2**32), landing, low, key=lambda n: kernels._landing(word, np.uint32(n))
+            range(2**32), landing, low, key=lambda n: landing_of(word, np.uint32(n))
         )
         draws[ROLLS[track.roll_at[landing]]] += (high - low) / 2**32
         low = high

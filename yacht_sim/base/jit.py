@@ -17,16 +17,33 @@ from yacht_sim.base.progress import note
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+# Counting references to arrays is much of the code that Numba makes, and so of its compiling time.
+# Without it nothing can be allocated, so scratch arrays come from the caller.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and cache the code if any folder allows.
 
     The cache notices edits to one file only, so a kernel and its callees share a file, and
     tables arrive as arguments. Nothing checks bounds: callers validate first.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    return cast(Function, _cached(numba.njit(**_OPTIONS)(function)))
+
+
+def allocating_kernel(function: Function) -> Function:
+    return cast(Function, _cached(numba.njit(**_OPTIONS | {"_nrt": True})(function)))
+
+
+def inner(function: Function) -> Function:
+    """A part that only kernels call. It has no way in from Python, which spares compiling one."""
+    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+
+
+def _cached(compiled: Any) -> Any:
     with suppress(RuntimeError, OSError):  # no folder can be written
-        compiled._cache = CodeCache(function)
-    return cast(Function, compiled)
+        compiled._cache = CodeCache(compiled.py_func)
+    return compiled
 
 
 @functools.cache

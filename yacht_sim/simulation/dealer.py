@@ -39,10 +39,10 @@ class SeededDealer:
     def toss(self, run: Run, chances: Sequence[float]) -> int:
         stage, plays_left, *_ = run.situation
         play = run.rules.plays - plays_left
-        return _picked(self.draw(stage + kernels.TOSS_STAGES, play, len(run.keeps)), chances)
+        return _picked(self.draw(stage, play, kernels.TOSS + len(run.keeps)), chances)
 
     def draw(self, stage: int, play: int, roll: int) -> int:
-        key = np.uint64(kernels.roll_key(self.heat_key, stage, play, roll))
+        key = np.uint64(kernels.split_key(self.heat_key, kernels.roll_number(stage, play, roll)))
         return int(kernels.draw(key, np.uint32(self.number)))
 
 
@@ -50,6 +50,11 @@ def _picked(bits: int, chances: Sequence[float]) -> int:
     return int(np.count_nonzero(bits > draw_cuts(np.array(chances))))
 
 
+def seed_key(seed: int) -> np.uint64:
+    """The seed is hashed, to part it from its neighbours."""
+    return np.uint64(kernels.split_key(np.uint64(seed), 1))
+
+
 def dealer_for(seed: int, run: int) -> SeededDealer:
-    heat_key, number = kernels.locate(np.uint64(seed), run)
-    return SeededDealer(np.uint64(heat_key), number)
+    heat, number = divmod(run, kernels.HEAT)
+    return SeededDealer(np.uint64(kernels.split_key(seed_key(seed), heat)), number)

@@ -12,7 +12,7 @@ from yacht_sim.game.engine import Run, play_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 from yacht_sim.simulation import kernels
-from yacht_sim.simulation.dealer import dealer_for
+from yacht_sim.simulation.dealer import dealer_for, seed_key
 from yacht_sim.simulation.track import Course, lay_course
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.table import Table, playbook_of
@@ -44,7 +44,8 @@ class OnTrack:
     seed: int
 
     def play(self, first: int, into: Rows) -> None:
-        kernels.play_runs(np.uint64(self.seed), first, *self.course, *into)
+        room = kernels.make_room(self.course.track)
+        kernels.play_runs(seed_key(self.seed), first, *self.course, room, *into)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, landings
-from yacht_sim.simulation.kernels import HEAT_BITS
+from yacht_sim.simulation.kernels import HEAT_BITS, RELIC_ROLL, roll_number
 from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.runmap import RunMap
 
@@ -17,8 +17,8 @@ _NEVER_PASSED = 2**32 - 1
 
 class Track(NamedTuple):
     stages: int
-    stage_of: Ints  # [situation]
-    play_of: Ints  # [situation]
+    play_keys: Ints  # [situation] the `roll_number` of its first roll
+    relic_keys: Ints  # [situation] and of its relic
     sheet_of: Ints  # [situation], or for a steered table [place in its split map]
     sheets: Ints  # [sheet, reroll, roll] a keep's word, or where its mix starts in `Toss`
     fickle: Flags  # [situation] whether it might reroll a hand it had confirmed
@@ -50,12 +50,13 @@ def lay_course(playbook: Playbook) -> Course:
     """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
     run_map, (roll_at, words) = playbook.map.base, _landings()
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
+    stages = run_map.stage_of[: len(run_map)]
     toss = _toss(playbook) if playbook.mixed else None
     entries = np.arange(len(toss.words), dtype=np.uint32)[:: toss.width] if toss else words
     track = Track(
         run_map.rules.stages,
-        run_map.stage_of[: len(run_map)].copy(),
-        run_map.rules.plays - run_map.plays_left,
+        roll_number(stages, run_map.rules.plays - run_map.plays_left, 0),
+        roll_number(stages, 0, RELIC_ROLL),
         playbook.sheet_of.astype(np.uint32),
         np.ascontiguousarray(entries[playbook.sheets[:, ::-1]]),
         _fickle(playbook),

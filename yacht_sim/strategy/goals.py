@@ -13,7 +13,7 @@ import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.jit import kernel
+from yacht_sim.base.jit import allocating_kernel, inner
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import KEEP_INDEX, KEEPS, ONE_MORE
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -99,7 +99,7 @@ def _one_fewer() -> Ints:
     return frozen(np.array([[KEEP_INDEX[keep] for keep in row] for row in fewer], np.uint16))
 
 
-@kernel
+@allocating_kernel
 def _solve_goals(
     stakes: Floats, rerolls: int, hand_of_roll: Ints, one_more: Ints, one_fewer: Ints, best: Floats
 ) -> None:
@@ -122,7 +122,7 @@ def _solve_goals(
             best[low + lane] = values[0, lane]
 
 
-@kernel
+@inner
 def _average_down(values: Floats, one_more: Ints) -> None:
     for keep in range(_FIRST_ROLL - 1, -1, -1):
         a, b, c = one_more[keep, 0], one_more[keep, 1], one_more[keep, 2]
@@ -132,7 +132,7 @@ def _average_down(values: Floats, one_more: Ints) -> None:
             values[keep, lane] = (low + values[d, lane] + values[e, lane] + values[f, lane]) / 6
 
 
-@kernel
+@inner
 def _best_up(values: Floats, one_fewer: Ints) -> None:
     for keep in range(1, _KEEPS):
         a, b, c = one_fewer[keep, 0], one_fewer[keep, 1], one_fewer[keep, 2]

@@ -5,10 +5,12 @@ six one-die extensions: 1,260 additions in place of a 462 by 252 matrix. Everyth
 one sign, so a chance of 1e-15 keeps all its digits.
 """
 
+from typing import Any
+
 import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import kernel
+from yacht_sim.base.jit import inner, kernel
 
 _ROLLS, _FIRST_ROLL, _KEEPS = 252, 210, 462
 _SHEET = 20
@@ -17,7 +19,7 @@ MEMORY_WIDTH = 21
 TIE = 1e-12  # values this close, relatively, differ by rounding alone
 
 
-@kernel
+@inner
 def _average_down(values: Floats, one_more: Ints) -> None:
     """Given the value of each roll, fill in the value of each smaller keep."""
     for keep in range(_FIRST_ROLL - 1, -1, -1):
@@ -27,7 +29,7 @@ def _average_down(values: Floats, one_more: Ints) -> None:
         values[keep] = total / 6
 
 
-@kernel
+@inner
 def _throw_up(chances: Floats, one_more: Ints) -> None:
     """Throw the missing dice: move the chance of each keep on to the rolls that it makes."""
     for keep in range(_FIRST_ROLL):
@@ -37,7 +39,7 @@ def _throw_up(chances: Floats, one_more: Ints) -> None:
             chances[one_more[keep, face]] += share
 
 
-@kernel
+@inner
 def _choose_up(first: Floats, second: Floats, one_more: Ints, best: Ints) -> None:
     """Give each keep the least (first, second) among its sub-keeps; on a tie, its own."""
     for keep in range(_KEEPS):
@@ -55,50 +57,47 @@ def _choose_up(first: Floats, second: Floats, one_more: Ints, best: Ints) -> Non
             best[larger] = my_best if better else their_best
 
 
-@kernel
-def solve_play(
-    first: Floats, second: Floats, hand_of_roll: Ints, one_more: Ints, keeps: Ints
-) -> tuple[float, float]:
-    """Fill `keeps[rerolls left - 1, roll]` to make the hands' (first, second) least on average."""
-    firsts, seconds = np.empty(_KEEPS), np.empty(_KEEPS)
-    best = np.empty(_KEEPS, np.uint16)
+@inner
+def _solve_play(play: Floats, hand_of_roll: Ints, one_more: Ints, work: Any, keeps: Ints) -> None:
+    """Fill `keeps[rerolls left - 1, roll]` to make the hands' (first, second) least on average.
+
+    `play` holds the nine firsts and the nine seconds, and gets their two means after them.
+    """
+    firsts, seconds, best = work
     for rerolls_left in range(len(keeps) + 1):
         # The smaller keeps hold the value of throwing on; all five is worth the hand itself.
         for roll in range(_ROLLS):
-            firsts[_FIRST_ROLL + roll] = first[hand_of_roll[roll]]
-            seconds[_FIRST_ROLL + roll] = second[hand_of_roll[roll]]
+            firsts[_FIRST_ROLL + roll] = play[hand_of_roll[roll]]
+            seconds[_FIRST_ROLL + roll] = play[9 + hand_of_roll[roll]]
         if rerolls_left:
             _choose_up(firsts, seconds, one_more, best)
             for roll in range(_ROLLS):
                 keeps[rerolls_left - 1, roll] = best[_FIRST_ROLL + roll]
         _average_down(firsts, one_more)
         _average_down(seconds, one_more)
-    return firsts[0], seconds[0]
+    play[18], play[19] = firsts[0], seconds[0]
 
 
-@kernel
-def _solve_once(
-    stakes: Floats, hand_of_roll: Ints, one_more: Ints, memory: Floats, sheets: Ints, used: Ints
-) -> Floats:
-    """A row of `memory`: the 18 stakes, the two least means, and the number of the sheet.
+@inner
+def _recall(stakes: Floats, bits: Ints, memory: Floats) -> int:
+    """The row of `memory` for these stakes: the 18 of them, two least means, and a sheet's number.
 
-    Many situations put the same at stake, and they share the sheet that was filled first.
+    Many situations put the same at stake, and they share the sheet that was filled first. If these
+    are new, the row's sheet is -1.
     """
     code = np.uint64(0)
-    for bits in stakes.view(np.uint64):
-        code = (code ^ bits ^ code >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
-    known: Floats = memory[code % np.uint64(len(memory))]
-    same = known[_SHEET] >= 0
     for i in range(18):
-        same &= known[i] == stakes[i]
-        known[i] = stakes[i]
-    if not same:
-        known[18], known[19] = solve_play(
-            stakes[:9], stakes[9:], hand_of_roll, one_more, sheets[used[0]]
-        )
-        known[_SHEET] = used[0]
-        used[0] += 1
-    return known
+        code = (code ^ bits[i] ^ code >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
+    row = np.int64(code % np.uint64(len(memory)))
+    for i in range(18):
+        if memory[row, i] != stakes[i]:
+            memory[row, i], memory[row, _SHEET] = stakes[i], -1
+    return int(row)
+
+
+def solver_scratch() -> tuple[Any, ...]:
+    stakes = np.empty(18)
+    return stakes, stakes.view(np.uint64), *np.empty((2, _KEEPS)), np.empty(_KEEPS, np.uint16)
 
 
 @kernel
@@ -119,13 +118,14 @@ def solve_situations(
     sheets: Ints,
     sheet_of: Ints,
     counts: Ints,
+    scratch: Any,
 ) -> None:
     """Solve situations `high - 1` down to `low`, given the values of all later places.
 
     `values[place]` is (chance of failure, chance of success, points to come), and a clear takes on
     the `carried` ones from the next stage. `counts` is the sheets used and the clears still to do.
     """
-    stakes = np.empty(18)
+    stakes, stake_bits = scratch[:2]
     risks, shortfalls = (0, 9) if chance_first else (9, 0)
     for at in range(high - 1, low - 1, -1):
         while counts[1] and leg_of[len(links) + counts[1] - 1] >= leg_of[at]:
@@ -142,7 +142,11 @@ def solve_situations(
             place = links[at, hand]
             stakes[risks + hand] = -values[place, 1] if hopeless else values[place, 0]
             stakes[shortfalls + hand] = -(gains[at, hand] + values[place, 2])
-        best = _solve_once(stakes, hand_of_roll, one_more, memory, sheets, counts)
+        best = memory[_recall(stakes, stake_bits, memory)]
+        if best[_SHEET] < 0:
+            _solve_play(best, hand_of_roll, one_more, scratch[2:], sheets[counts[0]])
+            best[_SHEET] = counts[0]
+            counts[0] += 1
         risk, sheet_of[at] = best[18 + risks // 9], best[_SHEET]
         values[at, 0] = 1 + risk if hopeless else risk
         values[at, 1] = -risk if hopeless else 1 - risk
@@ -158,9 +162,10 @@ def follow_plays(
     one_more: Ints,
     hands: Floats,
     visits: Floats,
+    zeros: Floats,
 ) -> None:
     """Add up how often each play ends on each hand, and, if `visits` has rows, each decision."""
-    rolled, kept = np.zeros(_KEEPS), np.zeros(_KEEPS)
+    rolled, kept = zeros[0], zeros[1]
     for at in range(len(keeps)):
         kept[0] = 1.0
         for rerolls_left in range(keeps.shape[1], -1, -1):

@@ -41,7 +41,7 @@ def hand_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Fl
     hands, no_visits = np.zeros((len(keeps), len(HANDS))), np.zeros((0, 0, 0))
     for batch in batches(len(keeps)):
         kernels.follow_plays(
-            frozen(keeps[batch]), *mixes, hand_of_roll, ONE_MORE, hands[batch], no_visits
+            frozen(keeps[batch]), *mixes, hand_of_roll, ONE_MORE, hands[batch], no_visits, _zeros()
         )
     return hands
 
@@ -49,7 +49,7 @@ def hand_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Fl
 def decision_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Floats:
     """[play, rerolls left - 1, roll]: the chance that each play meets each decision."""
     hands, visits = np.zeros((len(keeps), len(HANDS))), np.zeros(keeps.shape)
-    kernels.follow_plays(frozen(keeps[:]), *mixes, hand_of_roll, ONE_MORE, hands, visits)
+    kernels.follow_plays(frozen(keeps[:]), *mixes, hand_of_roll, ONE_MORE, hands, visits, _zeros())
     return visits
 
 
@@ -68,3 +68,7 @@ def hands_after_keeps(keeps: Ints, hand_of_roll: Ints) -> Floats:
     """[rerolls left - 1, keep, hand] for one play: the hands that each keep ends on."""
     one_for_each_hand = np.repeat(keeps[None], len(HANDS), axis=0)
     return keep_values(one_for_each_hand, np.eye(len(HANDS)), hand_of_roll).transpose(1, 2, 0)
+
+
+def _zeros() -> Floats:
+    return np.zeros((2, len(KEEPS)))

@@ -102,6 +102,7 @@ def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
                 sheets,
                 sheet_of,
                 counts,
+                kernels.solver_scratch(),
             )
             advance(batch.stop - batch.start)
     return BestPlay(objective, Playbook(run_map, frozen(sheets[: counts[0]]), frozen(sheet_of)))

@@ -23,7 +23,7 @@ from yacht_sim.daily.sources.spellings import Spelling
 
 _SECONDS_A_BOX = 8e-5  # for each hash, however few recipes it holds
 _LEFT = 0.06  # of a box's chance, once the search of every state has covered it
-_HOPELESS = 1e6  # seconds over chance
+_HOPELESS, _HOPELESS_FOR_ONE_DEALER = 3e3, 1e6  # seconds over chance, which no search reaches
 
 
 class Box(NamedTuple):
@@ -47,7 +47,7 @@ class _Shelf(NamedTuple):
 
 class Catalogue:
     """A known `dealer` leaves just a first seed to explain, and `offsets` are what counters may
-    have put into that."""
+    have put into that. If the game is known to reseed in some other way, it has `labels`."""
 
     def __init__(
         self,
@@ -55,9 +55,14 @@ class Catalogue:
         clues: Clues,
         dealer: Dealer | None = None,
         offsets: Sequence[int] = (),
+        labels: bool = False,
     ) -> None:
-        self._shelves = list(_shelves(dates, clues, dealer, offsets))
-        self._rows = np.concatenate([_priced(n, shelf) for n, shelf in enumerate(self._shelves)])
+        tails = [] if labels else [NO_TAIL]
+        if labels or not dealer:
+            tails += [tier for tier in tiers.tail_tiers(clues) if not (dealer and tier.each_die)]
+        self._shelves = list(_shelves(dates, clues, dealer, offsets, tails))
+        worst = _HOPELESS_FOR_ONE_DEALER if dealer else _HOPELESS
+        self._rows = np.concatenate([_priced(*shelf, worst) for shelf in enumerate(self._shelves)])
 
     def within(self, seconds: float, *, after_states: bool = False) -> list[Box]:
         """The most promising boxes that the time allows.
@@ -76,11 +81,14 @@ class Catalogue:
 
 
 def _shelves(
-    dates: Sequence[dt.date], clues: Clues, dealer: Dealer | None, offsets: Sequence[int]
+    dates: Sequence[dt.date],
+    clues: Clues,
+    dealer: Dealer | None,
+    offsets: Sequence[int],
+    tails: list[Tier[Tail]],
 ) -> Iterator[_Shelf]:
     constants = [NO_CONSTANT, *tiers.constant_tiers(clues, dealer is None)]
     constants += [Tier(0.8, tiers.constants(offsets))] if offsets else []
-    tails = [NO_TAIL] if dealer else [NO_TAIL, *tiers.tail_tiers(clues)]
     salts, spellings = [NO_SALT, *tiers.salt_tiers(clues)], tiers.date_tiers(dates, clues)
     numbers = [Tier(t.chance, [one for one in t.choices if one.numeric]) for t in spellings]
     for hashes in tiers.HASH_TIERS:
@@ -107,7 +115,7 @@ def _meetings(constants: Tier[Any]) -> tuple[str, ...]:
     return () if constants is NO_CONSTANT else ("add", "xor")[constants.joins == "xor" :]
 
 
-def _priced(number: int, shelf: _Shelf) -> Any:
+def _priced(number: int, shelf: _Shelf, worst: float) -> Any:
     """Rows of (seconds over chance, seconds, shelf, texts, ends, whether states cover it)."""
     kind = shelf.hashes.choices[0]
     heads, tails, each_die, text_chance = np.array(
@@ -115,31 +123,27 @@ def _priced(number: int, shelf: _Shelf) -> Any:
             (len(d.choices) * len(s.choices), len(t.choices), t.each_die, _chance(d, s, t))
             for d, s, t in shelf.texts
         ]
-    ).T[:, :, None]
+    ).T
     sifting, own_for_each_die, end_chance = np.array(
         [(_sifting(kind, *end), end[0].each_die, _chance(*end)) for end in shelf.ends]
-    ).T[:, None, :]
+    ).T
     hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 16 if "lossy" in kind else 2)
     # Boxes with the same texts share their hashing, so each bears half.
-    nanoseconds = heads * (
-        25 + tails * (hashing / 2 * (1 + 3 * each_die) + sifting * (1 + each_die))
-    )
-    seconds = len(shelf.hashes.choices) * (_SECONDS_A_BOX + nanoseconds / 1e9)
-    ratio = seconds / (shelf.hashes.chance * text_chance * end_chance)
-    has_tails = np.array([[text[2] is not NO_TAIL] for text in shelf.texts])
+    fixed = _SECONDS_A_BOX + heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
+    words = heads * tails * (1 + each_die) / 1e9
+    # Sifting alone rules out all but the first few ends for each of the texts.
+    room = worst * shelf.hashes.chance / len(shelf.hashes.choices) * text_chance / words
+    order = np.argsort(sifting / end_chance, kind="stable")
+    counts = np.searchsorted((sifting / end_chance)[order], room)
+    texts = np.repeat(np.arange(len(counts)), counts)
+    ends = order[np.arange(len(texts)) - np.repeat(counts.cumsum() - counts, counts)]
+    seconds = len(shelf.hashes.choices) * (fixed[texts] + words[texts] * sifting[ends])
+    ratio = seconds / (shelf.hashes.chance * text_chance[texts] * end_chance[ends])
+    has_tails = np.array([text[2] is not NO_TAIL for text in shelf.texts])[texts]
     likeliest = np.array([end[2].choices[0][::2] == ("mulberry32", 0) for end in shelf.ends])
-    covered = ~has_tails & likeliest & (own_for_each_die == 0)
-    texts, ends = np.nonzero((ratio < _HOPELESS) & ~(has_tails & (own_for_each_die > 0)))
-    return np.column_stack(
-        [
-            ratio[texts, ends],
-            seconds[texts, ends],
-            0 * ends + number,
-            texts,
-            ends,
-            covered[texts, ends],
-        ]
-    )
+    covered = ~has_tails & likeliest[ends] & (own_for_each_die[ends] == 0)
+    wanted = (ratio < worst) & ~(has_tails & (own_for_each_die[ends] > 0))
+    return np.column_stack([ratio, seconds, 0 * ends + number, texts, ends, covered])[wanted]
 
 
 def _chance(*parts: Tier[Any]) -> float:

@@ -128,9 +128,10 @@ class FactorSearch:
 
         def tried(low: int) -> Ints:
             some = [*columns[:counter], factors[low : low + step, None], *columns[counter + 1 :]]
-            mixed = [_mixed(seeds, mix, some[:size], some[size:], key) for key in probe.keys]
-            table = np.array(np.broadcast_arrays(*mixed)) if len(mixed) > 1 else mixed[0][None]
-            hits = self._sift(table.reshape(len(mixed), -1), mix, probe, slips)
+            table = np.empty((len(probe.keys), len(some[counter]), len(rows)), np.int64)
+            for key, row in zip(probe.keys, table, strict=True):
+                _mix_in(seeds, mix, some[:size], some[size:], key, row)
+            hits = self._sift(table.reshape(len(table), -1), mix, probe, slips)
             return np.column_stack(np.divmod(hits + low * len(rows), len(rows)))
 
         chunks = range(0, len(factors), step)
@@ -139,7 +140,9 @@ class FactorSearch:
     def _dealing(self, rows: Ints, mix: str, date: dt.date, probe: Probe, slips: int) -> Ints:
         size, seeds = rows.shape[1] // 2, self.seeds[date][rows[:, 0]]
         factors, first = list(rows[:, 1 : 1 + size].T), list(rows[:, 1 + size :].T)
-        table = np.array([_mixed(seeds, mix, factors, first, key) for key in probe.keys])
+        table = np.empty((len(probe.keys), len(rows)), np.int64)
+        for key, row in zip(probe.keys, table, strict=True):
+            _mix_in(seeds, mix, factors, first, key, row)
         return self._sift(table, mix, probe, slips)
 
     def _sift(self, table: Ints, mix: str, probe: Probe, slips: int) -> Ints:
@@ -147,12 +150,14 @@ class FactorSearch:
         return dealing(table, signs + self.after, self.dealer, probe, slips)
 
 
-def _mixed(seeds: Ints, mix: str, factors: Sequence[Any], first: Sequence[Any], key: Key) -> Ints:
+def _mix_in(
+    seeds: Ints, mix: str, factors: Sequence[Any], first: Sequence[Any], key: Key, into: Ints
+) -> None:
     """The seeds of the stream `key`, from those of the first. A xor is still to be signed."""
     meet, combine = (_PLAINLY[name] for name in MIXES[mix])
     counts = zip(factors, first, key, strict=True)
     terms = [k * (n + one) ^ k * one if np.any(one) else k * n for k, one, n in counts if n]
-    return np.asarray(meet(seeds, functools.reduce(combine, terms)) if terms else seeds)
+    meet(seeds, functools.reduce(combine, terms) if terms else 0, out=into)
 
 
 @functools.lru_cache(maxsize=256)

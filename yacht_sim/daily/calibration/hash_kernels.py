@@ -12,21 +12,21 @@ from numpy import int64 as i64
 from numpy import uint32 as u32
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.base.jit import kernel
+from yacht_sim.base.jit import allocating_kernel, inner, kernel
 
 PLAIN, XMUR3, CYRB53_LOW, CYRB53_HIGH, LOSSY_SIGNED, LOSSY_UNSIGNED, NEVER_WRAPPED = range(7)
 
 _BLOCK = 512
 
 
-@kernel
+@inner
 def _step(state: Any, code: Any, half: Any) -> Any:
     factor, before, add, after, turn = half
     state = u32(u32(u32(state ^ (code & before)) * factor) + (code & add))
     return u32(u32(state << turn | state >> u32((u32(32) - turn) & u32(31))) ^ (code & after))
 
 
-@kernel
+@inner
 def _end(ending: int, states: Ints, words: Ints) -> None:
     if ending == PLAIN:
         for i in range(len(words)):
@@ -63,7 +63,7 @@ def join_texts(
         texts[i, 0] = length
 
 
-@kernel
+@allocating_kernel
 def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
     """Fill `words[tail, head]`. It is quickest with the tails in order of length."""
     if hashing[0, 6] >= LOSSY_SIGNED:
@@ -93,7 +93,7 @@ def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
                 _end(row[6], states, words[tail, low : low + size])
 
 
-@kernel
+@inner
 def _lossy_text(row: Ints, state: float, text: Ints) -> float:
     for at in range(1, text[0] + 1):
         if row[6] == NEVER_WRAPPED:
@@ -104,7 +104,7 @@ def _lossy_text(row: Ints, state: float, text: Ints) -> float:
     return state
 
 
-@kernel
+@inner
 def _hash_lossily(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
     for i in range(len(heads)):
         after_head = _lossy_text(row, float(row[0]), heads[i])

@@ -20,14 +20,14 @@ from yacht_sim.daily.calibration.catalogue import Box
 from yacht_sim.daily.calibration.sifting import OWN, Dealer, Probe, Shape, probe_of
 from yacht_sim.daily.calibration.tiers import NO_CONSTANT, NO_TAIL, Tier
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.calibration.vocabulary import Tail, unique
+from yacht_sim.daily.calibration.vocabulary import Tail
 from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
 from yacht_sim.daily.sources.layout import LAYOUTS, Address, Key
 from yacht_sim.daily.sources.recipe import Recipe, counters_text
 from yacht_sim.daily.sources.spellings import Spelling
 from yacht_sim.daily.sources.steps import UNSIGNED, Step
 
-_SECONDS_A_JOB = 0.03
+_SECONDS_A_JOB = 0.1
 _WORDS_A_CALL = 2**17
 _DICE_IN_A_SECOND_PROBE = 8
 _MOST_FROM_A_JOB = 40
@@ -41,27 +41,35 @@ class Opening(NamedTuple):
     factors: tuple[int, ...] = ()  # that its counters are likely to have
 
 
+class _Batch:
+    """Boxes with the same texts, which are hashed once. It numbers their shapes and dealers."""
+
+    def __init__(self, boxes: list[Box]) -> None:
+        shapes, dealers = dict[Shape, int](), dict[Dealer, int]()
+        self.boxes = [
+            (
+                box,
+                np.array([shapes.setdefault(one, len(shapes)) for one in box.shapes.choices]),
+                np.array([dealers.setdefault(one, len(dealers)) for one in box.dealers.choices]),
+            )
+            for box in boxes
+        ]
+        self.shapes, self.dealers = tuple(shapes), tuple(dealers)
+
+
 @dataclass(frozen=True)
 class _Job:
-    boxes: list[Box]  # with the same texts, which are hashed once
+    batch: _Batch
     hash: str
     heads: range  # of salts, and within each the dates
 
     @property
     def texts(self) -> Box:
-        return self.boxes[0]
+        return self.batch.boxes[0][0]
 
     @property
     def each_die(self) -> bool:
         return self.texts.tails.each_die or self.texts.constants.each_die
-
-    @functools.cached_property
-    def shapes(self) -> tuple[Shape, ...]:
-        return unique(shape for box in self.boxes for shape in box.shapes.choices)
-
-    @functools.cached_property
-    def dealers(self) -> tuple[Dealer, ...]:
-        return unique(dealer for box in self.boxes for dealer in box.dealers.choices)
 
     def words(self, date: dt.date, keys: Sequence[Key], rows: Ints, *, every_tail: bool) -> Ints:
         """[stream, word] for rows of (salt, date, tail). With no tails, one stream serves all."""
@@ -92,8 +100,8 @@ class _Job:
         words = self.words(date, probe.keys, rows[:, :3], every_tail=False)
         found = sifting.sift(
             np.broadcast_to(words, own.shape),
-            self.shapes,
-            self.dealers,
+            self.batch.shapes,
+            self.batch.dealers,
             probe,
             slips,
             own=own,
@@ -108,13 +116,13 @@ class _Job:
         in_first_seed = self.own(constants, [(0,)]).item()
         steps = tuple(
             Step(name, in_first_seed if given == OWN else given)
-            for name, given in self.shapes[row[_SHAPE]]
+            for name, given in self.batch.shapes[row[_SHAPE]]
             if given != OWN or in_first_seed
         )
         recipe = Recipe(
             box.dates.choices[row[_DATE]],
             self.hash,
-            *self.dealers[row[_DEALER]],
+            *self.batch.dealers[row[_DEALER]],
             prefix=prefix,
             suffix=suffix,
             steps=steps or UNSIGNED * (self.hash != NO_HASH),
@@ -152,14 +160,17 @@ class Sifter:
         # The fifth die is cheaper to try on just the survivors.
         probe = self._first_roll(date, job.each_die, 5 if self.alone else 4)
         words = job.words(date, probe.keys, heads, every_tail=True)
-        parts = [rows for box in job.boxes for rows in self._sift(job, box, probe, words, heads)]
-        survivors = self._confirmed(job, np.concatenate(parts))
+        hits = [some for box in job.batch.boxes for some in self._sift(job, *box, probe, words)]
+        found = np.concatenate(hits)
+        tail, head = np.divmod(found[:, 0], len(heads))
+        survivors = self._confirmed(job, np.column_stack([heads[head, :2], tail, found[:, 1:]]))
         return [job.opening(row) for row in survivors[:_MOST_FROM_A_JOB].tolist()]
 
-    def _sift(self, job: _Job, box: Box, probe: Probe, words: Ints, heads: Ints) -> Iterator[Ints]:
+    def _sift(
+        self, job: _Job, box: Box, shape_of: Ints, dealer_of: Ints, probe: Probe, words: Ints
+    ) -> Iterator[Ints]:
+        """Rows of survivors, but with the word's number in place of its salt, date and tail."""
         shapes, dealers = tuple(box.shapes.choices), tuple(box.dealers.choices)
-        shape_of = np.array([job.shapes.index(shape) for shape in shapes])
-        dealer_of = np.array([job.dealers.index(dealer) for dealer in dealers])
         count, constants = words.shape[1], np.asarray(box.constants.choices)
         step, packed = max(1, _WORDS_A_CALL // count), job.hash == UNHASHED_TEXT
         for low in range(0, len(constants), step):
@@ -169,9 +180,10 @@ class Sifter:
                 tiled = np.broadcast_to(np.tile(words, len(some)), own.shape)
             found = sifting.sift(tiled, shapes, dealers, probe, self.alone, own=own, packed=packed)
             constant, word = np.divmod(found[:, 0], count)
-            tail, head = np.divmod(word, len(heads))
-            ends = shape_of[found[:, 1]], dealer_of[found[:, 2]]
-            yield np.column_stack([heads[head, :2], tail, some[constant], *ends])
+            rows = np.empty((len(found), 6), np.int64)
+            rows[:, 0], rows[:, 1:4] = word, some[constant]
+            rows[:, 4], rows[:, 5] = shape_of[found[:, 1]], dealer_of[found[:, 2]]
+            yield rows
 
     def _confirmed(self, job: _Job, survivors: Ints) -> Ints:
         """Those that deal the other dates' first rolls or, with no other, the next dice."""
@@ -219,12 +231,12 @@ def _jobs(boxes: Sequence[Box]) -> Iterator[_Job]:
 
     for _, alike in groupby(sorted(boxes, key=texts), texts):
         group = list(alike)
-        box = group[0]
+        box, batch = group[0], _Batch(group)
         heads = range(len(box.dates.choices) * len(box.salts.choices))
         each = sum(box.seconds for box in group) / len(heads) / len(box.hashes.choices)
         size = max(1, min(int(_SECONDS_A_JOB / each), 4 * _WORDS_A_CALL // len(box.tails.choices)))
         for hashing in box.hashes.choices:
-            yield from (_Job(group, hashing, heads[low : low + size]) for low in heads[::size])
+            yield from (_Job(batch, hashing, heads[low : low + size]) for low in heads[::size])
 
 
 @functools.lru_cache(maxsize=32)

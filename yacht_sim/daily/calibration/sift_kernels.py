@@ -14,7 +14,7 @@ from numpy import uint32 as u32
 from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import kernel
+from yacht_sim.base.jit import allocating_kernel, inner
 
 # The steps. ADD_OWN and XOR_OWN take a constant that differs from word to word.
 END, ADD, XOR, MOD, MURMUR3, GOLDEN, LOSSY_GOLDEN, MASK, ABS, HALVE, PARK_MILLER = range(11)
@@ -30,20 +30,20 @@ _BLOCK, _STRETCH = 2048, 128
 _TURNS_HIGH, _TURNS_LOW = 0x28BE60DB9391054A, 0.4962438318155379  # 2**64 / 2π, and its fraction
 
 
-@kernel
+@inner
 def _murmur3(bits: Any) -> Any:
     bits = u32(u32(bits ^ bits >> u32(16)) * u32(2246822507))
     bits = u32(u32(bits ^ bits >> u32(13)) * u32(3266489909))
     return u32(bits ^ bits >> u32(16))
 
 
-@kernel
+@inner
 def _scramble(bits: Any) -> Any:
     bits = u32(u32(bits ^ (bits >> u32(15))) * u32(bits | u32(1)))
     return u32(bits ^ u32(bits + u32(u32(bits ^ (bits >> u32(7))) * u32(bits | u32(61)))))
 
 
-@kernel
+@inner
 def _shape(shape: Ints, words: Ints, own: Ints, seeds: Ints) -> None:
     lanes = range(len(words))
     for i in lanes:
@@ -81,7 +81,7 @@ def _shape(shape: Ints, words: Ints, own: Ints, seeds: Ints) -> None:
                 seeds[i] = _rare_step(step, constant, seeds[i])
 
 
-@kernel
+@inner
 def _rare_step(step: int, constant: int, seed: int) -> int:
     if step == LOSSY_GOLDEN:
         product = seed * 2654435761.0
@@ -93,7 +93,7 @@ def _rare_step(step: int, constant: int, seed: int) -> int:
     return seed % constant
 
 
-@kernel
+@inner
 def _seedrandom(key: Ints, length: int, box: Ints, count: int) -> int:
     """The faces of its first `count` draws, three bits each. `key` counts from 1."""
     for i in range(256):
@@ -119,7 +119,7 @@ def _seedrandom(key: Ints, length: int, box: Ints, count: int) -> int:
     return faces
 
 
-@kernel
+@allocating_kernel
 def pack_seedrandom(texts: Ints, words: Ints) -> None:
     """seedrandom takes its text unhashed, so a word holds the first faces themselves."""
     box = np.empty(256, u8)
@@ -127,10 +127,12 @@ def pack_seedrandom(texts: Ints, words: Ints) -> None:
         words[i] = _seedrandom(texts[i], texts[i, 0], box, PACKED_FACES)
 
 
-@kernel
-def _pack_numbers(seeds: Ints, ended: int, count: int, live: Ints, packed: Floats) -> None:
+@inner
+def _pack_numbers(
+    seeds: Ints, ended: int, count: int, live: Ints, packed: Floats, scratch: Any
+) -> None:
     """The same for a number: its digits and, if `ended`, the NUL that marks it as not a text."""
-    box, key = np.empty(256, u8), np.zeros(24, np.uint16)
+    box, key = scratch
     for i in range(len(seeds)):
         if live[i] > 0:
             rest, length = abs(seeds[i]), 1 + (seeds[i] < 0)
@@ -142,7 +144,7 @@ def _pack_numbers(seeds: Ints, ended: int, count: int, live: Ints, packed: Float
             packed[i] = _seedrandom(key, length + ended, box, count)
 
 
-@kernel
+@inner
 def _start(dealer: Ints, seeds: Ints, state: Ints, numbers: Floats) -> None:
     kind, lanes = dealer[0], range(len(seeds))
     a, b, c, d = state[0], state[1], state[2], state[3]
@@ -167,7 +169,7 @@ def _start(dealer: Ints, seeds: Ints, state: Ints, numbers: Floats) -> None:
                 b[i], c[i], d[i] = a[i], a[i], u32(1) + early
 
 
-@kernel
+@inner
 def _jump(dealer: Ints, draw: int, a: Ints, outputs: Ints) -> None:
     """The state only counts, so any draw can be had at once."""
     if dealer[0] == MULBERRY:
@@ -185,7 +187,7 @@ def _jump(dealer: Ints, draw: int, a: Ints, outputs: Ints) -> None:
             outputs[i] = bits ^ (bits >> last_shift)
 
 
-@kernel
+@inner
 def _step(dealer: Ints, wide: bool, state: Ints, numbers: Floats, outputs: Ints) -> None:
     kind, p, q, lanes = dealer[0], u32(dealer[1]), u32(dealer[2]), range(len(outputs))
     a, b, c, d = state[0], state[1], state[2], state[3]
@@ -227,7 +229,7 @@ def _step(dealer: Ints, wide: bool, state: Ints, numbers: Floats, outputs: Ints)
             b[i], c[i] = c[i] * u32(9), u32(c[i] << u32(21) | c[i] >> u32(11)) + outputs[i]
 
 
-@kernel
+@inner
 def _sine(angle: int, scale: float) -> Any:
     """Whole turns are taken off in fixed point, which is far quicker for so large an angle."""
     turns = float(i64(u64(angle) * u64(_TURNS_HIGH))) + angle * _TURNS_LOW
@@ -235,7 +237,7 @@ def _sine(angle: int, scale: float) -> Any:
     return u32((scaled - np.floor(scaled)) * (2.0**32 - 1))
 
 
-@kernel
+@inner
 def _strike(dealer: Ints, face: int, outputs: Ints, lives: Ints) -> None:
     """Take a life from each output that does not show the face."""
     if dealer[5]:
@@ -248,8 +250,10 @@ def _strike(dealer: Ints, face: int, outputs: Ints, lives: Ints) -> None:
             lives[i] = np.int32(lives[i] - (u32(outputs[i] - low) >= width))
 
 
-@kernel
-def _shoot(dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, numbers: Any) -> None:
+@inner
+def _shoot(
+    dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, numbers: Any, scratch: Any
+) -> None:
     kind, size, made, wide = dealer[0], len(lives), 0, False
     outputs = state[4, :size]
     for shot in range(len(shots)):
@@ -260,7 +264,7 @@ def _shoot(dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, num
             for i in range(size if kind == DOUBLE_LCG else 0):
                 wide |= abs(row[i]) > 2**36
             if kind == SEEDRANDOM:
-                _pack_numbers(row, dealer[1], PACKED_FACES, lives, numbers)
+                _pack_numbers(row, dealer[1], PACKED_FACES, lives, numbers, scratch)
         if kind <= SPLITMIX:
             _jump(dealer, draw, state[0], outputs)
         elif kind == SINE:
@@ -277,7 +281,7 @@ def _shoot(dealer: Ints, seeds: Ints, shots: Ints, lives: Ints, state: Ints, num
         _strike(dealer, face, outputs, lives)
 
 
-@kernel
+@inner
 def _gather(lives: Ints, first: int, shape: int, dealer: int, found: Ints, count: int) -> int:
     """Survivors are rare, so stretches with none are passed over whole."""
     for low in range(u64(0), u64(len(lives)), u64(_STRETCH)):
@@ -291,7 +295,7 @@ def _gather(lives: Ints, first: int, shape: int, dealer: int, found: Ints, count
     return count
 
 
-@kernel
+@allocating_kernel
 def sift(
     words: Ints,
     own: Ints,
@@ -309,6 +313,7 @@ def sift(
     block, count = 1 if len(pairs) else _BLOCK, 0
     seeds, lives = np.empty((len(words), block), i64), np.empty(block, np.int32)
     state, numbers = np.zeros((5, block), u32), np.zeros(block)
+    scratch = np.empty(256, u8), np.zeros(24, np.uint16)  # for seedrandom
     for low in range(0, words.shape[1], block):
         high = min(low + block, words.shape[1])
         alive = lives[: high - low]
@@ -319,6 +324,6 @@ def sift(
             for dealer in range(first, last):
                 for i in range(len(alive)):
                     alive[i] = slips + 1
-                _shoot(dealers[dealer], seeds, shots, alive, state, numbers)
+                _shoot(dealers[dealer], seeds, shots, alive, state, numbers, scratch)
                 count = _gather(alive, low, shape, dealer, found, count)
     return count

@@ -12,7 +12,7 @@ from numpy import uint32 as u32
 from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.base.jit import kernel
+from yacht_sim.base.jit import allocating_kernel, inner, kernel
 
 Step: TypeAlias = tuple[int, int, int, int]
 
@@ -21,7 +21,7 @@ MULBERRY, SPLITMIX, FEEDBACK, XORSHIFT, WRAPPING_LCG, DOUBLE_LCG = range(6)
 _BLOCK = 4096
 
 
-@kernel
+@inner
 def _mulberry(bits: Any) -> Any:
     bits = u32(u32(bits ^ (bits >> u32(15))) * u32(bits | u32(1)))
     bits = u32(bits ^ u32(bits + u32(u32(bits ^ (bits >> u32(7))) * u32(bits | u32(61)))))
@@ -60,7 +60,7 @@ def advance(step: Step, values: Ints) -> None:
             values[i] = np.int32(product - np.floor(product / modulus) * modulus)
 
 
-@kernel
+@inner
 def _count_from(first: Any, stride: Any, values: Ints) -> None:
     value = u32(first)
     for i in range(len(values)):
@@ -68,7 +68,7 @@ def _count_from(first: Any, stride: Any, values: Ints) -> None:
         value = u32(value + u32(stride))
 
 
-@kernel
+@inner
 def _strike(values: Ints, low: Any, width: Any, alive: Ints) -> None:
     """Strike out values outside a face's range or, with no width, of another remainder by six."""
     low, width = u32(low), u32(width)
@@ -83,7 +83,7 @@ def _strike(values: Ints, low: Any, width: Any, alive: Ints) -> None:
             alive[i] &= u32(third >> u32(1) | third << u32(31)) <= most
 
 
-@kernel
+@inner
 def _gather(first: Any, stride: Any, alive: Ints, found: Ints, count: int) -> int:
     """Append the numbers still alive. They are rare, so eight flags are passed over at a time."""
     eights = alive.view(u64)
@@ -95,14 +95,14 @@ def _gather(first: Any, stride: Any, alive: Ints, found: Ints, count: int) -> in
     return count
 
 
-@kernel
+@inner
 def _show_faces(values: Ints, by_remainder: bool, shown: Ints) -> None:
     """The face, from 0, of each 32-bit output."""
     for i in range(len(values)):
         shown[i] = u32(values[i] % u32(6)) if by_remainder else u64(values[i]) * u64(6) >> u64(32)
 
 
-@kernel
+@inner
 def _match_five(shown: Ints, digits: Ints, alive: Ints) -> bool:
     a, b, c, d, e = digits[0], digits[1], digits[2], digits[3], digits[4]
     some = u8(0)
@@ -113,7 +113,7 @@ def _match_five(shown: Ints, digits: Ints, alive: Ints) -> bool:
     return bool(some)
 
 
-@kernel
+@allocating_kernel
 def sieve_counter(step: Step, first: int, stride: int, total: int, faces: Ints, found: Ints) -> int:
     """The counters, of `total` from `first`, at which the outputs have five (low, width) `faces`.
 
@@ -135,7 +135,7 @@ def sieve_counter(step: Step, first: int, stride: int, total: int, faces: Ints, 
     return count
 
 
-@kernel
+@allocating_kernel
 def sieve_chain(step: Step, first: int, stride: int, total: int, faces: Ints, found: Ints) -> int:
     """The numbers, of `total` from `first`, whose following outputs have those `faces`."""
     values, alive, count = np.empty(_BLOCK, u32), np.empty(_BLOCK, u8), 0

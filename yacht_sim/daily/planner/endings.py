@@ -63,7 +63,8 @@ class Endings:
         shape = (len(worths), *self._reached.shape[1:])
         self.costs = np.full(shape, kernels.NO_WAY, np.uint8)
         self.worths = np.full(shape, OUTSIDE, worths.dtype)
-        kernels.price_endings(self._reached, worths, self.costs, self.worths)
+        scratch = np.empty((len(HANDS), starts), np.uint8)
+        kernels.price_endings(self._reached, worths, self.costs, self.worths, scratch)
 
     def trail(self, position: int, group: int, used: int) -> int:
         """The trail with fewest rerolls to the best hand of a group."""
@@ -106,6 +107,7 @@ class Endings:
             code = sum(face - 1 << 3 * die for die, face in enumerate(underway.dice))
             used = self.layout.slots_used(underway.keeps) - 5
             so_far = np.array([code, used, len(underway.keeps) + 1])
+        alike = _EACH_CODE if by_position else _keep_of_code()
         kernels.search_plays(
             positions.start,
             positions.stop,
@@ -117,12 +119,13 @@ class Endings:
             _KEPT_BITS,
             _ALWAYS_FIVE if by_position else _COUNTS,
             _ending_of_code(self.rules),
-            _EACH_CODE if by_position else _keep_of_code(),
+            alike,
             hands_after,
             self._reached,
             trails,
             self.open_from,
             self.open_trails,
+            *kernels.search_scratch(alike, self.rules.rerolls),
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import kernel
+from yacht_sim.base.jit import inner, kernel
 
 UNSEEN = 6
 NO_WAY = 255
@@ -52,6 +52,8 @@ def search_plays(
     trails: Ints,
     open_from: int,
     open_trails: Ints,
+    seen: Ints,
+    queue: Ints,
 ) -> None:
     """Set a bit of `reached[rerolls, slots used, position]` for each hand that a play can end on.
 
@@ -61,8 +63,6 @@ def search_plays(
     used]` gets a shortest trail, and a throw with unseen dice ends in `open_trails`.
     """
     widths = 5 * rerolls + 1
-    seen = np.full((alike[_SIXES] + 1) * widths, -1, np.int32)
-    queue = np.empty((len(seen) + 1, 3), np.int64)
     made = so_far[2]
     for position in range(low, high, stride):
         queue[0, 0], queue[0, 1], queue[0, 2] = so_far[0], so_far[1], 0
@@ -102,14 +102,19 @@ def search_plays(
                         seen[slot] = position
 
 
+def search_scratch(alike: Ints, rerolls: int) -> tuple[Ints, Ints]:
+    size = (alike.item(_SIXES) + 1) * (5 * rerolls + 1)
+    return np.full(size, -1, np.int32), np.empty((size + 1, 3), np.int64)
+
+
 @kernel
-def price_endings(reached: Ints, worths: Ints, costs: Ints, best: Ints) -> None:
+def price_endings(reached: Ints, worths: Ints, costs: Ints, best: Ints, fewest: Ints) -> None:
     """For each group, fill in the worth of its best hand, and the fewest rerolls to that."""
-    fewest = np.full((_HANDS, reached.shape[2]), NO_WAY, np.uint8)
     for used in range(reached.shape[1]):
         for hand in range(_HANDS):
             cost, bit = fewest[hand], np.uint16(1 << hand)
-            cost[:] = NO_WAY
+            for at in range(len(cost)):
+                cost[at] = NO_WAY
             for depth in range(len(reached)):
                 bits = reached[depth, used]
                 for at in range(len(cost)):
@@ -128,7 +133,7 @@ def price_endings(reached: Ints, worths: Ints, costs: Ints, best: Ints) -> None:
                     most[at] = old_worth ^ ((old_worth ^ worth) & mask)
 
 
-@kernel
+@inner
 def _offer(
     span: tuple[int, int],
     leader: int,

@@ -47,6 +47,12 @@ NAMED_FORMS = {
     "getDay-getMonth-getYear": "{w}{m0}{since_1900}",
 }
 FORMS = _calendar_forms() | NAMED_FORMS
+# Made by arithmetic and then hashed as text, these have lost any zero in front.
+_AS_NUMBERS = {
+    f"{form} as a number": FORMS[form]
+    for form in ("MMDDYYYY", "DDMMYYYY", "MM0DDYYYY", "DDMM0YYYY")
+}
+FORMS |= _AS_NUMBERS
 CLOCK_FORMS = ("milliseconds", "seconds")
 
 
@@ -66,7 +72,7 @@ class Spelling:
         date = add_days(date, self.day_shift)
         on_a_clock = self.form in CLOCK_FORMS
         midnight = on_a_clock and dt.datetime.combine(date, dt.time(), to_zone(self.zone))
-        return FORMS[self.form].format(
+        text = FORMS[self.form].format(
             y=date.year,
             yy=date.year % 100,
             since_1900=date.year - 1900,
@@ -79,6 +85,7 @@ class Spelling:
             weekday=_WEEKDAYS[date.weekday()],
             month=_MONTHS[date.month - 1],
         )
+        return text.lstrip("0") if self.form in _AS_NUMBERS else text
 
     def describe(self) -> str:
         text = self.form
