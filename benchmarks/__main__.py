@@ -12,6 +12,7 @@ from benchmarks.measure import Row
 
 NAMES = (
     "simulator",
+    "policies",
     "scoring",
     "solver",
     "evaluation",

@@ -18,22 +18,16 @@ def rows() -> Iterator[Row]:
     plan, advice = (json.loads(_command(*words, "--json").stdout) for words in (_TODAY, _ADVISE))
     check(plan["total"] == ys.plan_day("2026-12-25", source="default").total, "today's total")
     check(tuple(advice["options"][0]["keep"]) == ys.advise("33456").best.keep, "the best keep")
-    *ours, numba = medians(
-        timed(partial(_command, *_TODAY)),
-        timed(partial(_command, *_ADVISE)),
-        timed(partial(subprocess.run, [sys.executable, "-c", "import numba"], check=True)),
-        rounds=15,
-    )
+    bare = timed(partial(subprocess.run, [sys.executable, "-c", "import numba"], check=True))
+    cached = (timed(partial(_command, *words)) for words in (_TODAY, _ADVISE))
+    *ours, numba = medians(*cached, bare, rounds=15)
     for words, seconds in zip((_TODAY, _ADVISE), ours, strict=True):
         yield Row(f"`yacht-sim {words[0]}`", "`import numba`", seconds, numba, 4, 2, as_cost=True)
-    for words in (_TODAY, _ADVISE, ("compare",)):
-        first, cached = medians(*map(timed, _first_and_cached(words)), rounds=3)
-        yield Row(f"`yacht-sim {words[0]}`, first run", "later runs", first, cached, as_cost=True)
-
-
-def _first_and_cached(words: tuple[str, ...]) -> tuple[partial[object], partial[object]]:
-    _command(*words)
-    return partial(_first_run, *words), partial(_command, *words)
+    bars = {("compare",): (12, 6), _TODAY: (8, 4), _ADVISE: (None, None)}
+    *ours, numba = medians(*(timed(partial(_first_run, *words)) for words in bars), bare, rounds=9)
+    for (words, (must, aim)), seconds in zip(bars.items(), ours, strict=True):
+        work = f"`yacht-sim {words[0]}`, first run"
+        yield Row(work, "`import numba`", seconds, numba, must, aim, as_cost=True)
 
 
 def _first_run(*words: str) -> None:

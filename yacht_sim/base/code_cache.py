@@ -18,6 +18,8 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
+from yacht_sim.base.ahead import wait_for_helper
+
 _DIGEST = 32  # bytes
 _SETTING = sys.version, numba.__version__, numba.config.BOUNDSCHECK
 
@@ -26,8 +28,14 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _Shelf(Path(self.cache_path), function)
+        self.module = function.__module__
+
+    @property
+    def empty(self) -> bool:
+        return not any(self._cache_file.folder.glob(f"{self._cache_file.name}.*.nbc"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        wait_for_helper(self.module)
         with suppress(Exception):
             return super().load_overload(signature, context)
         return None

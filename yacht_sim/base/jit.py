@@ -40,6 +40,13 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
 
 
+def awaits_its_cache(compiled: Any) -> bool:
+    """Whether it can be cached, and has not been. If so, the user is told of the wait."""
+    if awaits := isinstance(compiled._cache, CodeCache) and compiled._cache.empty:
+        _explain_the_wait()
+    return awaits
+
+
 def _cached(compiled: Any) -> Any:
     with suppress(RuntimeError, OSError):  # no folder can be written
         compiled._cache = CodeCache(compiled.py_func)

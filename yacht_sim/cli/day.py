@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import yacht_sim as ys
+from yacht_sim.base.ahead import compiling_ahead
 from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import figure, joined
@@ -47,8 +48,9 @@ def today(
         raise YachtError("--dice and --source both say what the dice are. Give one of them.")
     saver = Saver(out)
     stream = source if dice is None else ys.recorded_dice(dice)
-    plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
-    fair = fair_runs(plan)
+    with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.solve()"):
+        plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
+        fair = fair_runs(plan)
     if json:
         figures = ("stages_cleared", "total", "finished")
         output.print_json(

@@ -12,8 +12,8 @@ from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
-from yacht_sim.lab.card_search import CardSearch, Tips
-from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, keeps_by_roll
+from yacht_sim.lab.card_search import CardSearch
+from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, Tip, keeps_by_roll
 from yacht_sim.strategy.exact import Exact, evaluate_playbook
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import tidy
@@ -36,7 +36,7 @@ class Card:
     objective: str
     exact: Exact
     optimum: Exact
-    _tips: Tips = field(repr=False)
+    _tips: tuple[Tip, ...] = field(repr=False)
 
     name = "card"
 
@@ -101,8 +101,8 @@ def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count =
             f"no policy has any {aim.unit} under '{rules.name}'. Ask for a card for score."
         )
     search = CardSearch(best)
-    tips = search.find(size) if rules.rerolls else ()
-    return Card(aim.name, search.evaluate(tips), optimum, tips)
+    draft = search.find(size) if rules.rerolls else ()
+    return Card(aim.name, search.evaluate(draft), optimum, search.tips(draft))
 
 
 def card_summary(card: Card) -> str:

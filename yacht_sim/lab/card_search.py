@@ -12,6 +12,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules
+from yacht_sim.lab import card_kernels as kernels
 from yacht_sim.lab.tips import MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
 from yacht_sim.strategy.exact import Exact, summarise
 from yacht_sim.strategy.flow import Flow, flow_of
@@ -19,7 +20,7 @@ from yacht_sim.strategy.plays import decision_chances, hand_chances, keep_values
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.solver import BestPlay
 
-Tips: TypeAlias = tuple[Tip, ...]
+Draft: TypeAlias = tuple[tuple[int, int], ...]  # tips, by the numbers of their move and when
 
 MAX_DECISIONS = 16_000_000
 
@@ -51,27 +52,28 @@ class CardSearch:
                 f"limit is {MAX_DECISIONS:,}. Use fewer plays or rerolls, or lower targets."
             )
         plays_left, needed = self.map.plays_left[cases, None], self.map.needed[cases, None]
-        enough, always = (points >= needed)[:, None], np.ones((1, 1, 1), bool)
-        self.moves = {
-            move: np.where(enough if move.if_enough else always, keeps_by_roll(move), NOT_SHOWN)
-            for move in MOVES
-        }
-        self.merits: dict[Tips, float] = {}
+        shown = [(points >= needed) | (not move.if_enough) for move in MOVES]
+        moves = np.where(shown, np.array(list(map(keeps_by_roll, MOVES)))[:, None], NOT_SHOWN)
+        self.moves = moves.repeat(rules.rerolls, axis=1)  # [move, moment, roll]
+        self.merits: dict[Draft, float] = {}
 
         rerolls_left = np.arange(1, rules.rerolls + 1)
         distinct: dict[bytes, When] = {}
         for when in sorted(_whens(rules), key=lambda when: len(when.clauses)):
             distinct.setdefault(when.holds(plays_left, rerolls_left, needed).tobytes(), when)
-        self.whens = {w: w.holds(plays_left, rerolls_left, needed) for w in distinct.values()}
-        self.weights = np.array(
-            [holds.ravel() * _PER_CLAUSE ** len(when.clauses) for when, holds in self.whens.items()]
-        )
+        self.whens = list(distinct.values())
+        holds = [when.holds(plays_left, rerolls_left, needed).ravel() for when in self.whens]
+        self.holds = np.array(holds)  # [when, moment]
+        self.weights = self.holds * np.array([[_PER_CLAUSE ** len(w.clauses)] for w in self.whens])
 
-    def find(self, size: int) -> Tips:
+    def tips(self, draft: Draft) -> tuple[Tip, ...]:
+        return tuple(Tip(list(MOVES)[move], self.whens[when]) for move, when in draft)
+
+    def find(self, size: int) -> Draft:
         """Over and over: strike out a few tips, add more than enough, and weed out the weakest."""
         rounds = max(_FEWEST_ROUNDS, min(_MOST_ROUNDS, _EFFORT // math.prod(self.shape)))
         chance = random.Random(0)  # seeded, so that the same rules give the same card
-        best: Tips = ()
+        best: Draft = ()
         tips = best
         with progress("Searching for a card", rounds) as advance:
             for _ in range(rounds):
@@ -87,41 +89,39 @@ class CardSearch:
                 advance(1)
         return best
 
-    def evaluate(self, tips: Tips) -> Exact:
+    def evaluate(self, tips: Draft) -> Exact:
         return summarise("card", self._flow(tips))
 
-    def _flow(self, tips: Tips) -> Flow:
+    def _flow(self, tips: Draft) -> Flow:
         hands = hand_chances(self._keeps(tips)[0], self.map.hand_of_roll)
         return flow_of(self.map, hands[self.case_of])
 
-    def _merit(self, tips: Tips) -> float:
+    def _merit(self, tips: Draft) -> float:
         if tips not in self.merits:
             good, bad = self.best.objective.merit(self.evaluate(tips))
             self.merits[tips] = math.log(max(good, 1e-300)) - math.log(max(bad, 1e-300))
         return self.merits[tips]
 
-    def _keeps(self, tips: Tips) -> tuple[Ints, Ints]:
+    def _keeps(self, tips: Draft) -> tuple[Ints, Ints]:
         """For each decision, the keep and the number of the tip that makes it."""
-        keeps, owners = np.zeros(self.shape, np.uint16), np.full(self.shape, len(tips), np.uint8)
-        for number, tip in reversed(list(enumerate(tips))):
-            applies = self.whens[tip.when][:, :, None] & (self.moves[tip.move] != NOT_SHOWN)
-            np.copyto(keeps, self.moves[tip.move], where=applies, casting="unsafe")
-            owners[applies] = number
-        return keeps, owners
+        keeps, owners = np.empty((2, *self.moves.shape[1:]), np.uint16)
+        numbers = np.array(tips, np.intp).reshape(-1, 2)
+        kernels.follow_tips(numbers, self.moves, self.holds, keeps, owners)
+        return keeps.reshape(self.shape), owners
 
-    def _with_one_more(self, tips: Tips, barred: list[Tip]) -> Tips:
-        whens, promising = list(self.whens), {}
-        for move, gains in zip(MOVES, self._first_order_gains(tips), strict=True):
-            by_place = gains.max(axis=1)
+    def _with_one_more(self, tips: Draft, barred: list[tuple[int, int]]) -> Draft:
+        gains, promising = self._first_order_gains(tips), {}
+        whens = gains.argmax(axis=2).tolist()
+        for move, by_place in enumerate(gains.max(axis=2).tolist()):
             # Of the places that promise the same gain, the last disturbs the card least.
             for gain, place in {gain: place for place, gain in enumerate(by_place)}.items():
-                tip = Tip(move, whens[gains[place].argmax()])
+                tip = move, whens[move][place]
                 if tip not in barred and tip not in tips:
                     promising[(*tips[:place], tip, *tips[place:])] = gain
         trials = sorted(promising, key=promising.__getitem__)[-_CHECKED:]
         return max(trials, key=self._merit, default=tips)
 
-    def _first_order_gains(self, tips: Tips) -> Floats:
+    def _first_order_gains(self, tips: Draft) -> Floats:
         """[move, place in the card, when]: the gain at the decisions that the card now meets.
 
         Best play is taken to follow them, so that a poor card does not hide a good tip.
@@ -131,26 +131,19 @@ class CardSearch:
         np.add.at(
             payoffs, self.case_of, self._flow(tips).reach[: len(self.map), None] * self.stakes
         )
-        values, visits = (
-            keep_values(self.later_keeps, payoffs, hands)[:, :-1],
-            decision_chances(keeps, hands),
+        values = keep_values(self.later_keeps, payoffs, hands)[:, :-1].reshape(len(owners), -1)
+        visits = decision_chances(keeps, hands).reshape(owners.shape)
+        gains = np.zeros((len(owners), len(MOVES), len(tips) + 1))
+        kernels.weigh_moves(
+            self.moves, keeps.reshape(owners.shape), owners, values.copy(), visits, gains
         )
-        now = np.take_along_axis(values, keeps, axis=2)
-        moments, places = self.shape[0] * self.shape[1], len(tips) + 1
-        slots = (
-            owners.astype(np.intp) * moments + np.arange(moments).reshape(*self.shape[:2], 1)
-        ).ravel()
-        gains = []
-        for move in self.moves.values():
-            change = np.take_along_axis(values, move.clip(0), axis=2) - now
-            by_owner = np.bincount(slots, (visits * change * (move >= 0)).ravel(), places * moments)
-            gains.append(
-                by_owner.reshape(places, moments)[::-1].cumsum(axis=0)[::-1] @ self.weights.T
-            )
+        sums = np.zeros((len(self.whens), gains[0].size))
+        kernels.sum_by_when(self.weights, gains.reshape(len(gains), -1), sums)
         # Rounded, so that the order in which a processor adds cannot change the card.
-        return np.asarray(np.round(np.array(gains) / (np.abs(gains).max() or 1), 8), np.float64)
+        sums = np.round(sums / (np.abs(sums).max() or 1), 8)
+        return sums.T.reshape(*gains.shape[1:], -1)
 
-    def _weeded(self, tips: Tips, size: int) -> Tips:
+    def _weeded(self, tips: Draft, size: int) -> Draft:
         while tips:
             shorter = max((tips[:n] + tips[n + 1 :] for n in range(len(tips))), key=self._merit)
             if len(tips) <= size and self._merit(shorter) < self._merit(tips) - _WORTH_A_LINE:

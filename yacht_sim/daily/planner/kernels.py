@@ -111,7 +111,7 @@ def search_scratch(alike: Ints, rerolls: int) -> tuple[Ints, Ints]:
 def price_endings(reached: Ints, worths: Ints, costs: Ints, best: Ints, fewest: Ints) -> None:
     """For each group, fill in the worth of its best hand, and the fewest rerolls to that."""
     for used in range(reached.shape[1]):
-        for hand in range(_HANDS):
+        for hand in range(len(fewest)):  # a constant count would be unrolled, and slow to compile
             cost, bit = fewest[hand], np.uint16(1 << hand)
             for at in range(len(cost)):
                 cost[at] = NO_WAY
@@ -122,7 +122,7 @@ def price_endings(reached: Ints, worths: Ints, costs: Ints, best: Ints, fewest: 
                     cost[at] = min(cost[at], np.uint8(depth | ~found))
         for group in range(len(worths)):
             least, most = costs[group, used], best[group, used]
-            for hand in range(_HANDS):
+            for hand in range(len(fewest)):
                 cost, worth = fewest[hand], worths[group, hand]
                 for at in range(len(cost) if worth >= 0 else 0):
                     old_cost, old_worth = least[at], most[at]
@@ -196,7 +196,7 @@ def plan_situations(
     `steps[0]` leads to the next play, and `steps[1]` to that slot.
     """
     for at in range(high - 1, low - 1, -1):
-        for hand in range(_HANDS):
+        for hand in range(groups.shape[1]):
             group, place = groups[at, hand], places[at, hand]
             if group >= 0:
                 _offer(

@@ -1,0 +1,34 @@
+"""Compiling on a second core. Numba compiles one function at a time, so that takes a process."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+
+from yacht_sim.base.pool import count_workers
+
+_helpers: dict[str, subprocess.Popen[bytes]] = {}  # by the module that each is compiling
+
+
+@contextmanager
+def compiling_ahead(module: str, kernel: str, call: str) -> Iterator[None]:
+    """If a kernel is not in the cache, let `call` put it there while we do other work."""
+    from yacht_sim.base.jit import awaits_its_cache
+
+    if count_workers(None) < 2 or not awaits_its_cache(getattr(import_module(module), kernel)):
+        yield
+        return
+    script, quiet = f"import gc, yacht_sim as ys; gc.disable(); {call}", subprocess.DEVNULL
+    command = [sys.executable, "-P", "-c", script]
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as helper:
+        _helpers[module] = helper
+        try:
+            yield
+        finally:
+            _helpers.pop(module).kill()
+
+
+def wait_for_helper(module: str) -> None:
+    if module in _helpers:
+        _helpers[module].wait()
