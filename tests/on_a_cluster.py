@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import Executor
 
+import dask
 import pandas as pd
 from distributed import Client, LocalCluster
 
@@ -36,6 +37,7 @@ class Saboteur(Executor):
 
 
 def main():
+    dask.config.set({"distributed.comm.timeouts.connect": "3s"})  # to give up on the lost one
     jobs = [
         lambda **where: ys.compare([keep_high, "optimal"], "no-relics", "3M", seed=1, **where),
         lambda **where: ys.sweep({"plays": [1, 2, 3]}, keep_high, "no-relics", **where),

@@ -7,6 +7,7 @@ first one's, unless each has the table to itself while it runs.
 import importlib
 import sys
 import threading
+from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -20,33 +21,32 @@ class Neighbours:
 
     def __init__(self, folder: Path) -> None:
         importlib.invalidate_caches()
-        self.folder, self._path = folder, str(folder)
+        self.folder, self._depth = folder, 0
         self._names = set(filter(self._is_ours_to_load, _importable(folder)))
         self._modules: dict[str, ModuleType] = {}
-        self._outside: list[tuple[dict[str, ModuleType], Any, int]] = []
 
     def __enter__(self) -> None:
         _ONE_AT_A_TIME.acquire()
-        in_the_way = not sys.modules.keys().isdisjoint(self._names)
-        hidden = self._take_out(self._all_loaded()) if in_the_way else {}
-        sys.modules.update(self._modules)
-        sys.path.insert(0, self._path)
-        self._outside.append((hidden, sys.stdout, len(sys.modules)))
-        sys.stdout = sys.stderr
+        self._depth += 1
+        if self._depth == 1:
+            self._hidden, self._stdout = self._take_out(), sys.stdout
+            sys.modules.update(self._modules)
+            sys.path.insert(0, str(self.folder))
+            sys.stdout = sys.stderr
 
     def __exit__(self, *_: object) -> None:
         try:
-            hidden, sys.stdout, count = self._outside.pop()
-            if self._path in sys.path:
-                sys.path.remove(self._path)
-            grown = len(sys.modules) != count
-            self._modules = self._take_out(self._all_loaded() if grown else list(self._modules))
-            sys.modules.update(hidden)
+            self._depth -= 1
+            if not self._depth:
+                self._modules, sys.stdout = self._take_out(), self._stdout
+                sys.modules.update(self._hidden)
+                with suppress(ValueError):  # the file has taken it off itself
+                    sys.path.remove(str(self.folder))
         finally:
             _ONE_AT_A_TIME.release()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_outside": []}
+        return vars(self) | {"_depth": 0, "_hidden": {}, "_stdout": None}
 
     def _is_ours_to_load(self, name: str) -> bool:
         """Not the standard library's, and not one that the program has loaded from here itself."""
@@ -57,11 +57,15 @@ class Neighbours:
             return not file and not getattr(PathFinder.find_spec(name), "origin", None)
         return not file or not {self.folder, self.folder / name} & {Path(file).resolve().parent}
 
-    def _all_loaded(self) -> list[str]:
-        return [name for name in list(sys.modules) if name.partition(".")[0] in self._names]
-
-    def _take_out(self, names: list[str]) -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in names if name in sys.modules}
+    def _take_out(self) -> dict[str, ModuleType]:
+        tops = [name for name in self._names if name in sys.modules]
+        inside = tuple(f"{top}." for top in tops if hasattr(sys.modules[top], "__path__"))
+        names = (
+            [*tops, *(name for name in list(sys.modules) if name.startswith(inside))]
+            if inside
+            else tops
+        )
+        return {name: sys.modules.pop(name) for name in names}
 
 
 def _importable(folder: Path) -> set[str]:

@@ -1,5 +1,6 @@
 """Functions that the user names, from a module or from a Python file."""
 
+import functools
 import importlib
 import inspect
 import os
@@ -7,6 +8,7 @@ import pickle
 import sys
 import types
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,13 @@ class FileFunction:
 
         with Neighbours(self.neighbours.folder):  # which hides this process's own of those names
             return _unpacked, (cloudpickle.dumps((self.func, self.neighbours)),)
+
+
+def at_home(function: object) -> AbstractContextManager[None]:
+    """To hold around many calls, so that a file's neighbours are not put in place for each."""
+    if isinstance(function, functools.partial):
+        return at_home(function.func)
+    return function.neighbours if isinstance(function, FileFunction) else nullcontext()
 
 
 def _unpacked(packed: bytes) -> FileFunction:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
 from yacht_sim.base.names import choose, told_apart
-from yacht_sim.base.user_code import FileFunction, load_function
+from yacht_sim.base.user_code import FileFunction, at_home, load_function
 from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -108,10 +108,11 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
         return Table(policy.name, replace(playbook, map=split(map_run(rules), playbook.map.goals)))
     if isinstance(policy, Optimal):
         return as_solution(solved(rules, policy.objective))
-    if is_batched(policy):
-        return Table(policy_name(policy), tabulate_batched(policy, rules))
     ours = any(policy is built_in for built_in in BUILT_IN.values())
-    return Table(policy_name(policy), tabulate_function(policy, rules, check=not ours))
+    with at_home(policy):
+        if is_batched(policy):
+            return Table(policy_name(policy), tabulate_batched(policy, rules))
+        return Table(policy_name(policy), tabulate_function(policy, rules, check=not ours))
 
 
 def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> None:

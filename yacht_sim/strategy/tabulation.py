@@ -4,7 +4,7 @@ import functools
 import math
 import operator
 import random
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import TypeVar, cast
 
 import numpy as np
@@ -86,7 +86,7 @@ def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> Pl
         sheet_of = _with_totals(policy, run_map, model_of, sheet_of, drafts, binder)
     playbook = binder.playbook(run_map, sheet_of if drafts else sheet_of[model_of])
     if check:
-        _ask_again(policy, playbook)
+        _ask_again(policy, playbook, binder.choices)
     return playbook
 
 
@@ -165,15 +165,21 @@ def _with_totals(
     return sheet_of_case[case_of]
 
 
-def _ask_again(policy: Policy, playbook: Playbook) -> None:
+def _ask_again(policy: Policy, playbook: Playbook, choices: Mapping[Choice, int]) -> None:
     run_map = playbook.map
     shape = (len(run_map), run_map.rules.rerolls, len(ROLLS))
     picks = random.Random(0).sample(range(math.prod(shape)), min(math.prod(shape), _SECOND_ASKINGS))
     if not picks:
         return
-    for at, row, roll in np.column_stack(np.unravel_index(picks, shape)).tolist():
-        state = run_map.state(at, row + 1, roll)
-        if (second := ask(policy, state)) != (first := playbook.answer(at, state)):
+    places, rows, rolls = np.unravel_index(picks, shape)
+    numbers = playbook.sheets[playbook.sheet_of[places], rows, rolls]
+    about = functools.cache(lambda at: (*run_map.situation(at), run_map.rules, run_map.total(at)))
+    for at, row, roll, number in zip(
+        *(c.tolist() for c in (places, rows, rolls, numbers)), strict=True
+    ):
+        state = State(ROLLS[roll], row + 1, *about(at))
+        if choices.get(second := ask(policy, state)) != number:
+            first = playbook.answer(at, state)
             undeclared = hasattr(policy, _DECLARATION)
             raise UnsteadyPolicyError(
                 f"the policy {policy_name(policy)!r} is random or has memory"
