@@ -22,6 +22,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# These search for recipes, run the manual or start processes, so `make quick` leaves them out.
+SLOW_FILES = ("calibration", "pooling", "trust", "foresight", "saved_page", "docs", "safety")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.stem.removeprefix("test_") in SLOW_FILES:
+            item.add_marker(pytest.mark.slow)
+
+
 class Printed(NamedTuple):
     status: int
     out: str

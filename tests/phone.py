@@ -89,7 +89,7 @@ def draw_the_manuals_picture(path, date="2026-12-25"):
     scenes = [
         ("light", [f"face-{face}" for face in "25342"]),
         ("dark", ["tab-today", "spoilers", "next", "next"]),
-        ("light", ["tab-practice", "reroll", "reroll", "reroll", "reroll", "reroll"]),
+        ("light", ["tab-practice"]),
     ]
     picture, size = Image.new("RGBA", (3 * 620 - 35, 1110)), {"width": 390, "height": 740}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
@@ -98,6 +98,8 @@ def draw_the_manuals_picture(path, date="2026-12-25"):
             looks = {"viewport": size, "color_scheme": scheme, "device_scale_factor": 1.5}
             phone = Phone(browser, page, date, FIXED_SEED, **looks)
             phone.tap(*taps)
+            while taps == ["tab-practice"] and not phone.has("anyway"):
+                phone.tap("reroll")
             picture.paste(Image.open(io.BytesIO(phone.page.screenshot())), (620 * number, 0))
     picture.save(path, optimize=True)
 

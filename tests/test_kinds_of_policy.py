@@ -68,7 +68,7 @@ def test_the_engine_gives_the_total_before_this_play():
 
 
 def cautious(state):
-    return state.dice if state.stage == 3 and state.total > 20 else keep_pairs(state)
+    return state.dice if state.stage == 2 and state.total > 6 else keep_pairs(state)
 
 
 def forgiving(state):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from yacht_sim.daily.sources.steps import MASK, MIXES, UNSIGNED, Step, apply, co
 MOST_OPENINGS = 60
 
 _BITS_A_SLIP = 6
+_MOST_FITS = 300  # from one opening; dice that so many factors deal single out none
 _RIVAL_BITS = 14  # a recipe with a solved constant is a rival if it is no odder by more than this
 _RESEEDED = [layout for layout in LAYOUTS if layout.counters]
 
@@ -59,7 +60,7 @@ class Explainer:
         margins = {one: self._margin(one) for one in openings if not one.recipe.labels}
         for thorough, least, most in ((False, -3, solved), (True, 4, 2)):
             for opening in [one for one, margin in margins.items() if margin >= least][:most]:
-                fits += self._with_factors(opening, thorough)
+                fits += islice(self._with_factors(opening, thorough), _MOST_FITS)
             if trial.convincing(fits):
                 break
         return fits

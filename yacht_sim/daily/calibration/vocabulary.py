@@ -1,6 +1,7 @@
 """The words, numbers and spellings that games use, each list with the commonest first."""
 
 import datetime as dt
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
@@ -127,14 +128,15 @@ def two_sided(
     return [(a + left, right + b) for (left, right), a, b in product(gaps, before, after)]
 
 
-def meanings(name: str) -> set[str]:
+@functools.cache
+def meanings(name: str) -> frozenset[str]:
     """The counters that a label or a variable may stand for; any, if its name does not say."""
     last = re.findall("[A-Za-z][a-z]*", name)[::-1] or [name]
     for word in (word.lower().removesuffix("s") or "s" for word in last):
         pairs = (pair for names in COUNTER_WORDS for pair in zip(names, COUNTERS, strict=True))
         if found := {counter for known, counter in pairs if known == word}:
-            return found
-    return set(COUNTERS)
+            return frozenset(found)
+    return frozenset(COUNTERS)
 
 
 class Tail(NamedTuple):

@@ -48,7 +48,7 @@ class RelicOdds:
         """By the rules' weights if they fit, and else by the roundest odds that do."""
         if not self.possible:
             return None
-        if not self._apply_to(rules, held) or self.agree_with(rules):
+        if _rules_decide(self, rules, held):
             return rules.relics.pick(held, draw)
         return self.spans[bisect.bisect(self.cuts, draw)].relic
 
@@ -67,6 +67,11 @@ class RelicOdds:
     def _apply_to(self, rules: Rules, held: tuple[int, ...]) -> bool:
         offer = rules.relics.chances(held)
         return offer == rules.relics.chances(()) and all(s.relic in offer for s in self.spans)
+
+
+@functools.lru_cache(maxsize=1024)  # the planner asks for every draw on its tape
+def _rules_decide(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
+    return not odds._apply_to(rules, held) or odds.agree_with(rules)
 
 
 def _roundest(low: float, high: float) -> float:
