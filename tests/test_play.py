@@ -152,3 +152,11 @@ def test_two_games_on_one_record_do_not_write_over_each_other():
     with refused("changed by another game"):
         other.keep([])
     assert ys.load_record("run.txt").run == one.run
+
+
+def test_odd_marks_in_a_name_or_a_path_do_not_pass_for_another_game():
+    ys.save_source("default", "my #1 \u2013 source.toml")
+    game = ys.play(
+        CHRISTMAS, ys.Rules(name="**a** `b` #c"), "my #1 \u2013 source.toml", record="run.txt"
+    )
+    assert take_the_hint(game, 3).run == ys.load_record("run.txt").run

@@ -23,6 +23,9 @@ BOTS = {
     f"def keep(s): return {KEEP.format('m(' + repr('settings') + ').LEAST')}",
     "through a package": "from parts.least import least\n"
     f"def keep(s): return {KEEP.format('least()')}",
+    "from a folder on the path": "import os, sys\n"
+    "sys.path.insert(0, os.path.abspath(os.path.dirname(__file__) + '/parts'))\n"
+    f"from count import LEAST\ndef keep(s): return {KEEP.format('LEAST')}",
     "generator": f"def keep(s):\n  import settings\n  yield from {KEEP.format('settings.LEAST')}",
     "batched": "import yacht_sim as ys\n@ys.batched\ndef keep(s):\n  import settings\n"
     "  return (s.dice[:, :, None] == s.dice[:, None]).sum(2) >= settings.LEAST",
@@ -40,6 +43,7 @@ def two_bots(code):
         Path(folder, "parts/least.py").write_text(
             "def least():\n  import settings\n  return settings.LEAST"
         )
+        Path(folder, "parts/count.py").write_text(f"LEAST = {least}")
         Path(folder, "bot.py").write_text(code)
     return ["a/bot.py:keep", "b/bot.py:keep"]
 

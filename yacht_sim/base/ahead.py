@@ -8,6 +8,14 @@ from importlib import import_module
 
 from yacht_sim.base.pool import count_workers
 
+# Numba would import SciPy, which no kernel needs. Tidying up would only keep the caller waiting.
+_SCRIPT = """
+import gc, os, sys, yacht_sim as ys
+gc.disable()
+sys.modules["scipy"] = None
+{}
+os._exit(0)
+"""
 _helpers: dict[str, subprocess.Popen[bytes]] = {}  # by the module that each is compiling
 
 
@@ -19,8 +27,7 @@ def compiling_ahead(module: str, kernel: str, call: str) -> Iterator[None]:
     if count_workers(None) < 2 or not awaits_its_cache(getattr(import_module(module), kernel)):
         yield
         return
-    script, quiet = f"import gc, yacht_sim as ys; gc.disable(); {call}", subprocess.DEVNULL
-    command = [sys.executable, "-P", "-c", script]
+    command, quiet = [sys.executable, "-P", "-c", _SCRIPT.format(call)], subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as helper:
         _helpers[module] = helper
         try:

@@ -7,13 +7,20 @@ first one's, unless each has the table to itself while it runs.
 import importlib
 import sys
 import threading
-from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _ONE_AT_A_TIME = threading.RLock()
+_NEVER_OURS = {*sys.stdlib_module_names, "__main__", "yacht_sim"}
+
+
+class _Outside(NamedTuple):
+    hidden: dict[str, ModuleType]
+    loaded: set[str]
+    paths: list[str]
+    stdout: Any
 
 
 class Neighbours:
@@ -21,38 +28,44 @@ class Neighbours:
 
     def __init__(self, folder: Path) -> None:
         importlib.invalidate_caches()
-        self.folder, self._depth = folder, 0
-        self._names = set(filter(self._is_ours_to_load, _importable(folder)))
+        self.folder, self._paths, self._depth = folder, [str(folder)], 0
+        self._names = set(filter(self._is_ours_to_load, _importable(folder) - _NEVER_OURS))
         self._modules: dict[str, ModuleType] = {}
 
     def __enter__(self) -> None:
         _ONE_AT_A_TIME.acquire()
         self._depth += 1
         if self._depth == 1:
-            self._hidden, self._stdout = self._take_out(), sys.stdout
+            self._outside = _Outside(self._take_out(), set(sys.modules), list(sys.path), sys.stdout)
             sys.modules.update(self._modules)
-            sys.path.insert(0, str(self.folder))
+            sys.path[:0] = self._paths
             sys.stdout = sys.stderr
 
     def __exit__(self, *_: object) -> None:
         try:
             self._depth -= 1
             if not self._depth:
-                self._modules, sys.stdout = self._take_out(), self._stdout
-                sys.modules.update(self._hidden)
-                with suppress(ValueError):  # the file has taken it off itself
-                    sys.path.remove(str(self.folder))
+                self._leave(self._outside)
         finally:
             _ONE_AT_A_TIME.release()
 
+    def _leave(self, outside: _Outside) -> None:
+        """A folder that the file has put on the path is its own too; a library's is not."""
+        added = [path for path in map(str, sys.path) if path not in outside.paths]
+        for path in added:
+            if path not in self._paths and "-packages" not in path:
+                self._paths.append(path)
+                self._names |= _importable(Path(path)) - outside.loaded - _NEVER_OURS
+        sys.path[:] = outside.paths + [path for path in added if path not in self._paths]
+        self._modules, sys.stdout = self._take_out(), outside.stdout
+        sys.modules.update(outside.hidden)
+
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_depth": 0, "_hidden": {}, "_stdout": None}
+        return vars(self) | {"_depth": 0, "_outside": None}
 
     def _is_ours_to_load(self, name: str) -> bool:
-        """Not the standard library's, and not one that the program has loaded from here itself."""
+        """Not one that the program has loaded from here itself."""
         file = getattr(sys.modules.get(name), "__file__", None)
-        if name in sys.stdlib_module_names or name in ("__main__", "yacht_sim"):
-            return False
         if not _is_source(self.folder / name):  # a mere folder gives way to a real package
             return not file and not getattr(PathFinder.find_spec(name), "origin", None)
         return not file or not {self.folder, self.folder / name} & {Path(file).resolve().parent}
@@ -60,12 +73,8 @@ class Neighbours:
     def _take_out(self) -> dict[str, ModuleType]:
         tops = [name for name in self._names if name in sys.modules]
         inside = tuple(f"{top}." for top in tops if hasattr(sys.modules[top], "__path__"))
-        names = (
-            [*tops, *(name for name in list(sys.modules) if name.startswith(inside))]
-            if inside
-            else tops
-        )
-        return {name: sys.modules.pop(name) for name in names}
+        parts = [name for name in list(sys.modules) if name.startswith(inside)] if inside else []
+        return {name: sys.modules.pop(name) for name in tops + parts}
 
 
 def _importable(folder: Path) -> set[str]:

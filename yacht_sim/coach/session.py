@@ -144,12 +144,12 @@ class Game:
         run, record = self._dealt(run), self._record
         if self._path:
             saved = self._saved(self._path)
-            if saved and saved != record:
+            if saved and replace(saved, source=record.source) != record:
                 raise YachtError(
                     f"{self._path} has been changed by another game or by hand, so this move is "
                     "not saved. Resume from that file, or name another."
                 )
-            record = saved or record  # with any comments added since
+            record = replace(saved or record, source=record.source)  # with any comments added since
             if not saved or run != saved.run:
                 replace(record, run=run).save(self._path)
         self._record = replace(record, run=run)

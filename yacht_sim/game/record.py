@@ -52,8 +52,9 @@ class Record:
 
     def __str__(self) -> str:
         rules = self.run.rules
-        # A # in their name would start a comment.
-        preset = preset_of(rules) or json.dumps(rules.to_dict()).replace("#", r"\u0023")
+        # These marks in their name would pass for a comment or for a chat's decoration.
+        table = json.dumps(rules.to_dict())
+        preset = preset_of(rules) or re.sub("[#*`]", lambda mark: f"\\u{ord(mark[0]):04x}", table)
         headers = {"date": self.date, "rules": preset, "seed": self.seed, "source": self.source}
         lines = [f"yacht-sim run {FORMAT}"]
         lines += [f"{key}: {value}" for key, value in headers.items() if value is not None]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from concurrent.futures import Executor
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yacht_sim.base.numbers import Count
@@ -166,6 +167,7 @@ def _contest(
     policies: PoliciesLike, rules: Rules, objective: Objective, effort: Effort
 ) -> tuple[list[_Entry], Sample]:
     """Every policy's results, best first, and the sample with which all are paired."""
+    import_module("pandas")  # now, while a first run's simulator may be compiling on another core
     named = load_policies(policies)
     if policies is None:
         named.setdefault(objective.policy, Optimal(objective))

@@ -136,7 +136,7 @@ def solve_situations(
                     values[len(links) + clear, part] += carried[part] * onward
         # Near 1 a chance has lost its digits, so where failure is likely, success is what counts.
         hopeless = True
-        for roll in range(_ROLLS):
+        for roll in range(len(hand_of_roll)):
             hopeless &= values[links[at, hand_of_roll[roll]], 1] < 0.5
         for hand in range(9):
             place = links[at, hand]
