@@ -52,6 +52,10 @@ const hashes = {
   "djb2-xor": fold(5381, (h, c) => (h * 33) ^ c),
   "djb2-lossy": fold(5381, (h, c) => h * 33 + c),
   "times31-lossy": fold(0, (h, c) => h * 31 + c),
+  "times31-uncut": fold(0, (h, c) => c + ((h << 5) - h)),
+  "djb2-uncut": fold(5381, (h, c) => (h << 5) + h + c),
+  "fnv1a-uncut": fold(2166136261, (h, c) => (h ^= c) + (h << 1) + (h << 4) + (h << 7) + (h << 8) + (h << 24)),
+  "fnv1a-lossy-uncut": fold(2166136261, (h, c) => (h ^ c) * 16777619),
   xmur3: (text) => xmur3(text)(),
   cyrb53(text) {
     const low = fold(0xdeadbeef, (h, c) => Math.imul(h ^ c, 2654435761))(text);
@@ -125,7 +129,10 @@ function stream(job, suffix = "") {
     const word = xmur3(text);
     return { modulus: WORD, next: sfc32(word(), word(), word(), word()) };
   }
-  const seed = ((hashes[job.hash ?? "fnv1a"](text) ^ (job.xor ?? 0)) + (job.add ?? 0)) >>> 0;
+  const hashed = hashes[job.hash ?? "fnv1a"](text);
+  const steps = { magnitude: Math.abs, unsigned: (h) => h >>> 0 };
+  const usual = ((hashed ^ (job.xor ?? 0)) + (job.add ?? 0)) >>> 0;
+  const seed = job.steps?.reduce((h, step) => steps[step](h), hashed) ?? usual;
   const [modulus, seeded] = generators[job.generator ?? "mulberry32"];
   return { modulus, next: skipping(job.skip ?? 0, seeded(seed)) };
 }

@@ -10,6 +10,7 @@ from support import CHRISTMAS, KNOWN, refused
 
 import yacht_sim as ys
 from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.hashes import UNCUT
 from yacht_sim.daily.sources.recipe import Recipe, face_mappings
 from yacht_sim.daily.sources.recipe_table import read_recipe
 from yacht_sim.daily.sources.spellings import Spelling
@@ -62,6 +63,12 @@ def test_every_part_deals_what_javascript_deals():
         for spelling, hashing in (("YYYY-MM-DD", "fnv1a"), ("YYYYMMDD", "none"))
     ]
     tables += [{"hash": "xmur3", "generator": "sfc32"}, {"prefix": "요트 🎲", "hash": "xmur3"}]
+    tables += [
+        {"hash": name, "prefix": prefix, "steps": steps, "generator": generator}
+        for name, prefix in product(UNCUT.values(), ("", "yacht:", "daily-dice-"))
+        for steps, generator in ((["magnitude", "unsigned"], "mulberry32"), ([], "sine"))
+        if steps or "lossy" not in name  # past 2**53 a double cannot count on
+    ]
     cases = list(product(tables, (CHRISTMAS, "2028-02-29", "2031-01-05")))
     jobs = [t | {"spelling": t.get("date"), "date": date, "count": 400} for t, date in cases]
     for (table, date), dice in zip(cases, in_node(*jobs), strict=True):

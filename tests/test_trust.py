@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from invented import try_game
-from javascript import needs_node
+from javascript import in_node, needs_node
 from support import CHRISTMAS, SAMPLES, keep_pairs, recorded, source_from
 
 import yacht_sim as ys
@@ -47,6 +47,29 @@ def test_twins_that_two_days_cannot_part_both_stay_alive():
     assert ys.day_dice("2027-01-06", 25, found.source).trust == "calibrated"
     settled = ys.calibrate([found.source, ("2027-01-15", ys.day_dice("2027-01-15", 10, game))])
     assert ys.day_dice("2027-01-16", 25, settled.source) == ys.day_dice("2027-01-16", 25, game)
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("hashing", "prefix", "generator", "steps"),
+    [
+        ("times31-uncut", "daily-", "mulberry32", ["magnitude"]),
+        ("times31-uncut", "dice_", "sine", []),
+        ("djb2-uncut", "", "sine", []),
+        ("djb2-uncut", "yacht:", "mulberry32", ["magnitude"]),
+        ("fnv1a-uncut", "", "mulberry32", ["magnitude"]),
+        ("fnv1a-lossy-uncut", "", "mulberry32", ["magnitude", "unsigned"]),
+    ],
+)
+def test_a_hash_that_outgrows_32_bits_makes_no_false_promise(hashing, prefix, generator, steps):
+    game = {"hash": hashing, "prefix": prefix, "generator": generator, "steps": steps, "count": 30}
+    dates = [*DATES, *(str(LATER[0] + dt.timedelta(days)) for days in range(0, 1500, 50))]
+    dealt = dict(zip(dates, in_node(*(game | {"date": date} for date in dates)), strict=True))
+    source = ys.calibrate({date: dealt[date] for date in DATES}).source
+    ours = {date: ys.day_dice(date, 5, source) for date in dates[3:]}
+    promised = {d: "".join(map(str, dice)) for d, dice in ours.items() if dice.trust != "disputed"}
+    assert promised
+    assert promised == {date: dealt[date][:5] for date in promised}
 
 
 def test_december_cannot_tell_padded_from_unpadded_until_a_record_does():

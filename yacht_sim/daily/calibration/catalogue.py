@@ -127,7 +127,8 @@ def _priced(number: int, shelf: _Shelf, worst: float) -> Any:
     sifting, own_for_each_die, end_chance = np.array(
         [(_sifting(kind, *end), end[0].each_die, _chance(*end)) for end in shelf.ends]
     ).T
-    hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 16 if "lossy" in kind else 2)
+    one_at_a_time = "lossy" in kind or "uncut" in kind
+    hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 16 if one_at_a_time else 2)
     # Boxes with the same texts share their hashing, so each bears half.
     fixed = _SECONDS_A_BOX + heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
     words = heads * tails * (1 + each_die) / 1e9

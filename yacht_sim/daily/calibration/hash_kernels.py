@@ -15,6 +15,7 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.base.jit import allocating_kernel, inner, kernel
 
 PLAIN, XMUR3, CYRB53_LOW, CYRB53_HIGH, LOSSY_SIGNED, LOSSY_UNSIGNED, NEVER_WRAPPED = range(7)
+UNCUT_SUM, UNCUT_SHIFTS, UNCUT_PRODUCT = range(7, 10)
 
 _BLOCK = 512
 
@@ -66,6 +67,9 @@ def join_texts(
 @allocating_kernel
 def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
     """Fill `words[tail, head]`. It is quickest with the tails in order of length."""
+    if hashing[0, 6] >= UNCUT_SUM:
+        _hash_uncut(hashing[0], heads, tails, words)
+        return
     if hashing[0, 6] >= LOSSY_SIGNED:
         _hash_lossily(hashing[0], heads, tails, words)
         return
@@ -111,3 +115,31 @@ def _hash_lossily(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
         for tail in range(len(tails)):
             state = _lossy_text(row, after_head, tails[tail])
             words[tail, i] = i64(state - np.floor(state / 2.0**32) * 2.0**32)
+
+
+@inner
+def _signed(bits: int) -> Any:
+    return i64(np.int32(bits))
+
+
+@inner
+def _uncut_text(row: Ints, state: Any, text: Ints) -> Any:
+    for at in range(1, text[0] + 1):
+        code = i64(text[at])
+        if row[6] == UNCUT_SUM:
+            state = _signed(state << 5) + (row[1] - 32) * state + code
+        elif row[6] == UNCUT_PRODUCT:
+            state = i64(float(_signed(state ^ code)) * row[1])
+        else:
+            bits, state = state ^ code, 0
+            for shift in (0, 1, 4, 7, 8, 24):
+                state += _signed(bits << shift)
+    return state
+
+
+@inner
+def _hash_uncut(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
+    for i in range(len(heads)):
+        after_head = _uncut_text(row, row[0], heads[i])
+        for tail in range(len(tails)):
+            words[tail, i] = _uncut_text(row, after_head, tails[tail])

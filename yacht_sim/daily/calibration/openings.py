@@ -21,7 +21,7 @@ from yacht_sim.daily.calibration.sifting import OWN, Dealer, Probe, Shape, probe
 from yacht_sim.daily.calibration.tiers import NO_CONSTANT, NO_TAIL, Tier
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.calibration.vocabulary import Tail
-from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
+from yacht_sim.daily.sources.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
 from yacht_sim.daily.sources.layout import LAYOUTS, Address, Key
 from yacht_sim.daily.sources.recipe import Recipe, counters_text
 from yacht_sim.daily.sources.spellings import Spelling
@@ -125,7 +125,7 @@ class _Job:
             *self.batch.dealers[row[_DEALER]],
             prefix=prefix,
             suffix=suffix,
-            steps=steps or UNSIGNED * (self.hash != NO_HASH),
+            steps=steps or UNSIGNED * (self.hash not in (NO_HASH, *UNCUT.values())),
             labels=tail.labels,
             first=tail.first,
         )

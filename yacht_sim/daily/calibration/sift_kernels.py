@@ -18,7 +18,7 @@ from yacht_sim.base.jit import allocating_kernel, inner
 
 # The steps. ADD_OWN and XOR_OWN take a constant that differs from word to word.
 END, ADD, XOR, MOD, MURMUR3, GOLDEN, LOSSY_GOLDEN, MASK, ABS, HALVE, PARK_MILLER = range(11)
-ADD_OWN, XOR_OWN = range(11, 13)
+MAGNITUDE, ADD_OWN, XOR_OWN = range(11, 14)
 # The kinds of dealer. PACKED takes a word that `pack_seedrandom` made.
 MULBERRY, SPLITMIX, FEEDBACK, XORSHIFT, WRAPPING_LCG, DOUBLE_LCG, MWC, SFC32 = range(8)
 SINE, SEEDRANDOM, PACKED = range(8, 11)
@@ -86,6 +86,8 @@ def _rare_step(step: int, constant: int, seed: int) -> int:
     if step == LOSSY_GOLDEN:
         product = seed * 2654435761.0
         return int(product - np.floor(product / 2.0**32) * 2.0**32)
+    if step == MAGNITUDE:
+        return abs(seed)
     if step == HALVE:
         return (seed & 0xFFFFFFFF) >> 1
     if step == PARK_MILLER:

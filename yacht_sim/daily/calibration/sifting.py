@@ -35,6 +35,10 @@ _HASHINGS = {
     "fnv1a-lossy-unsigned": [(*_FNV, 0, 0, 0, 0, hashing.LOSSY_UNSIGNED)],
     "djb2-lossy": [(5381, 33, 0, 0, 0, 0, hashing.NEVER_WRAPPED)],
     "times31-lossy": [(0, 31, 0, 0, 0, 0, hashing.NEVER_WRAPPED)],
+    "times31-uncut": [(0, 31, 0, 0, 0, 0, hashing.UNCUT_SUM)],
+    "djb2-uncut": [(5381, 33, 0, 0, 0, 0, hashing.UNCUT_SUM)],
+    "fnv1a-uncut": [(*_FNV, 0, 0, 0, 0, hashing.UNCUT_SHIFTS)],
+    "fnv1a-lossy-uncut": [(*_FNV, 0, 0, 0, 0, hashing.UNCUT_PRODUCT)],
 }
 _STEPS = {
     "add": (kernels.ADD, 0),
@@ -46,6 +50,7 @@ _STEPS = {
     "unsigned": (kernels.MASK, MASK),
     "signed": (kernels.XOR, 0),
     "abs": (kernels.ABS, 0),
+    "magnitude": (kernels.MAGNITUDE, 0),
     "31-bit": (kernels.MASK, MERSENNE),
     "halve": (kernels.HALVE, 0),
     "park-miller": (kernels.PARK_MILLER, 0),

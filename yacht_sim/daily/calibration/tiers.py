@@ -15,7 +15,7 @@ from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.sifting import OWN, Dealer, Shape
 from yacht_sim.daily.calibration.vocabulary import Tail, unique
 from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
 from yacht_sim.daily.sources.recipe import face_mappings
 from yacht_sim.daily.sources.spellings import Spelling
 from yacht_sim.daily.sources.steps import MERSENNE, Step
@@ -189,6 +189,9 @@ def shape_tiers(hashing: str, wraps: bool, meetings: tuple[str, ...]) -> list[Ti
     """
     if hashing == UNHASHED_TEXT:
         return [Tier(1.0, ((Step("unsigned"),),))]
+    if hashing in UNCUT.values():  # any other step would leave what the cut hash gives
+        wide: list[Shape] = [(Step("magnitude"),), *[()] * (not wraps)]
+        return [Tier(0.8, unique(_with_a_constant(wide, wraps, meetings) if meetings else wide))]
     cuts: list[Shape] = [(Step(name),) for name in _PLAIN_CUTS]
     cuts += [] if wraps else [(Step("signed"),), *[()] * (hashing == NO_HASH)]
     numeric = hashing == NO_HASH
@@ -273,7 +276,8 @@ HASH_TIERS = [
     Tier(0.65, tuple(TEXT_HASHES)[:4]),
     Tier(0.12, tuple(TEXT_HASHES)[4:7]),
     Tier(0.04, tuple(TEXT_HASHES)[7:9]),
-    Tier(0.005, tuple(TEXT_HASHES)[9:]),
+    Tier(0.005, tuple(TEXT_HASHES)[9:11]),
+    Tier(0.02, tuple(UNCUT.values())),
     Tier(0.45, (NO_HASH,)),
     Tier(1.0, (UNHASHED_TEXT,)),  # of the games that use seedrandom
 ]

@@ -5,6 +5,7 @@ import functools
 import random
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import chain, product
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
 from yacht_sim.daily.sources.layout import COUNTERS
 from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.steps import CUTS, MASK, MIXES, Step, apply
+from yacht_sim.daily.sources.steps import CUTS, MASK, MIXES, Step, apply, signed
 
 _MOST_TWINS = 48  # by then they disagree on nearly every date
 _CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]
+_DRIFTS = range(-3, 4)  # by how many times 2**32 an unknown prefix may leave an uncut hash off
 _SAMPLES = 160
 _CHANCE = random.Random(0)
 _DATES = [dt.date(2024, 1, 1) + dt.timedelta(_CHANCE.randrange(3653)) for _ in range(_SAMPLES)]
@@ -37,15 +39,17 @@ def with_twins(trial: Trial, fits: list[Fit]) -> list[Fit]:
         if "play" in words.meanings(name) and "die" not in words.meanings(name)
     ]
     for recipe in queue:  # grows as twins are found
+        twins = _left_uncut(recipe)  # recipes that deal alike can still differ in these
         if (key := _behaviour(recipe)) in found:
             known = found[key]
             if known and trial.plainness.oddity(recipe) < trial.plainness.oddity(known[0].recipe):
                 found[key] = [replace(fit, recipe=recipe) for fit in known]
-            continue
-        found[key] = trial.fits(recipe)
+        else:
+            found[key] = trial.fits(recipe)
+            twins = chain(_one_change_from(recipe, named), twins)
         if sum(map(bool, found.values())) >= _MOST_TWINS:
             break
-        for twin in _one_change_from(recipe, named) if found[key] else ():
+        for twin in twins if found[key] else ():
             if twin not in tried:
                 tried.add(twin)
                 queue += [twin] if _opens_alike(twin, recipe, trial.anchor.date) else []
@@ -61,7 +65,8 @@ def _one_change_from(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe
     if recipe.hash == UNHASHED_TEXT:
         return
     if recipe.date and recipe.hash != NO_HASH and recipe.after_prefix is None:
-        yield from (replace(recipe, hash=name) for name in TEXT_HASHES)
+        cut = [name for name in TEXT_HASHES if name not in UNCUT.values()]
+        yield from (replace(recipe, hash=name) for name in cut)
     for name in GENERATORS:
         if name.split("-")[0] == recipe.generator.split("-")[0]:
             yield replace(recipe, generator=name)
@@ -70,6 +75,17 @@ def _one_change_from(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe
         yield from (replace(recipe, face=face) for face in ("floor", "floor-inclusive"))
     if recipe.date or recipe.factors:
         yield from (replace(recipe, steps=steps) for steps in _steps_changed(recipe.steps))
+
+
+def _left_uncut(recipe: Recipe) -> Iterator[Recipe]:
+    """With the hash's sum as it stands, or through `Math.abs`, in place of its 32 bits."""
+    if not (recipe.date and recipe.hash in UNCUT):
+        return
+    state, steps = recipe.after_prefix, recipe.steps
+    starts = [None] if state is None else [signed(state) + n * 2**32 for n in _DRIFTS]
+    rest = steps[1:] if steps and steps[0].name in CUTS else steps
+    for start, first in product(starts, [(Step("magnitude"),), ()]):
+        yield replace(recipe, hash=UNCUT[recipe.hash], after_prefix=start, steps=first + rest)
 
 
 def _counting_plays_too(recipe: Recipe, likely: list[int]) -> Iterator[Recipe]:

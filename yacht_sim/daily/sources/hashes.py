@@ -1,4 +1,8 @@
-"""From a text to 32 bits, bit for bit as JavaScript does it."""
+"""From a text to a number, bit for bit as JavaScript does it.
+
+Most hashes give 32 bits. An *uncut* one has no `| 0` in its loop, so its result has the same low
+bits but may be wider, and have the other sign.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,12 +24,13 @@ class TextHash:
     start: int
     step: Callable[[int, int], int]
     undo: Callable[[int, int], int] | None = None
+    cut: bool = True
 
     def __call__(self, text: str, start: int | None = None) -> int:
         state = self.start if start is None else start
         for code in code_units(text):
             state = self.step(state, code)
-        return state & MASK
+        return state & MASK if self.cut else state
 
     def before(self, text: str, state: int) -> int:
         """The state from which `text` leads to `state`: what an unknown prefix left behind."""
@@ -58,6 +63,14 @@ def _never_wrapped(start: int, factor: int) -> TextHash:
     return TextHash(start, lambda state, code: int(min(float(state) * factor + code, 2.0**90)))
 
 
+def _fnv_by_shifts(state: int, code: int) -> int:
+    return sum(signed((state ^ code) << shift) for shift in (0, 1, 4, 7, 8, 24))
+
+
+def _fnv_in_doubles(state: int, code: int) -> int:
+    return int(float(signed(state ^ code)) * _FNV_PRIME)
+
+
 def _xmur3(text: str, start: int | None = None) -> int:
     state = 1779033703 ^ len(code_units(text))
     for code in code_units(text):
@@ -88,15 +101,18 @@ TEXT_HASHES: dict[str, Callable[[str, int | None], int]] = {
         lambda state, code: state * 33 & MASK ^ code,
         lambda state, code: (state ^ code) * _INVERSE_OF_33 & MASK,
     ),
-    "fnv1a-lossy": TextHash(
-        _FNV_BASIS, lambda state, code: int(float(signed(state ^ code)) * _FNV_PRIME)
-    ),
+    "fnv1a-lossy": TextHash(_FNV_BASIS, _fnv_in_doubles),
     "fnv1a-lossy-unsigned": TextHash(
         _FNV_BASIS, lambda state, code: int(float((state ^ code) & MASK) * _FNV_PRIME)
     ),
     "djb2-lossy": _never_wrapped(5381, 33),
     "times31-lossy": _never_wrapped(0, 31),
+    "times31-uncut": TextHash(0, lambda state, code: signed(state << 5) - state + code, cut=False),
+    "djb2-uncut": TextHash(5381, lambda state, code: signed(state << 5) + state + code, cut=False),
+    "fnv1a-uncut": TextHash(_FNV_BASIS, _fnv_by_shifts, cut=False),
+    "fnv1a-lossy-uncut": TextHash(_FNV_BASIS, _fnv_in_doubles, cut=False),
 }
+UNCUT = {name: f"{name}-uncut" for name in TEXT_HASHES if f"{name}-uncut" in TEXT_HASHES}
 NO_HASH = "none"  # the date is a number already
 UNHASHED_TEXT = "text"  # the text itself is the seed, which only seedrandom takes
 HASHES = (NO_HASH, *TEXT_HASHES, UNHASHED_TEXT)

@@ -12,7 +12,7 @@ from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import HASHES, NO_HASH, TEXT_HASHES, UNHASHED_TEXT, TextHash
 from yacht_sim.daily.sources.recipe import Recipe, face_mappings
 from yacht_sim.daily.sources.spellings import FORMS, UNIX_EPOCH, Spelling
-from yacht_sim.daily.sources.steps import MASK, MIXES, STEPS, UNSIGNED, WITH_A_CONSTANT, Step
+from yacht_sim.daily.sources.steps import MIXES, STEPS, UNSIGNED, WITH_A_CONSTANT, Step
 
 RECIPE_KEYS = (
     *("date", "day_shift", "launch", "zone", "seed", "prefix", "after_prefix", "suffix", "hash"),
@@ -75,7 +75,7 @@ def read_recipe(table: object) -> Recipe:
         face=choose(given.get("face", "floor"), face_mappings(generator), f"face for {generator}"),
         skip=whole(given.get("skip", 0), "skip", 0, 10_000),
         prefix=str(given.get("prefix", "")),
-        after_prefix=None if state is None else whole(state, "after_prefix", 0, MASK),
+        after_prefix=None if state is None else whole(state, "after_prefix", -_MOST, _MOST),
         suffix=str(given.get("suffix", "")),
         number=whole(given.get("seed", 0), "seed", -_MOST, _MOST),
         steps=tuple(steps),

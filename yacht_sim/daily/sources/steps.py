@@ -59,6 +59,7 @@ CUTS: dict[str, Callable[[Any], Any]] = {
     "unsigned": lambda number: number & MASK,
     "signed": signed,
     "abs": lambda number: abs(signed(number)),
+    "magnitude": abs,
     "31-bit": lambda number: number & MERSENNE,
     "halve": lambda number: (number & MASK) >> 1,
     "park-miller": _park_miller,
