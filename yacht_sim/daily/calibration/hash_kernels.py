@@ -67,11 +67,8 @@ def join_texts(
 @allocating_kernel
 def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
     """Fill `words[tail, head]`. It is quickest with the tails in order of length."""
-    if hashing[0, 6] >= UNCUT_SUM:
-        _hash_uncut(hashing[0], heads, tails, words)
-        return
     if hashing[0, 6] >= LOSSY_SIGNED:
-        _hash_lossily(hashing[0], heads, tails, words)
+        _hash_in_doubles(hashing[0], heads, tails, words)
         return
     after_head, states = np.empty(_BLOCK, u32), np.empty(_BLOCK, u32)
     for low in range(0, len(heads), _BLOCK):
@@ -98,48 +95,28 @@ def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
 
 
 @inner
-def _lossy_text(row: Ints, state: float, text: Ints) -> float:
-    for at in range(1, text[0] + 1):
-        if row[6] == NEVER_WRAPPED:
-            state = min(state * row[1] + text[at], 2.0**90)
-        else:
-            bits = u32(i64(state) ^ i64(text[at]))
-            state = (float(np.int32(bits)) if row[6] == LOSSY_SIGNED else float(bits)) * row[1]
-    return state
-
-
-@inner
-def _hash_lossily(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
-    for i in range(len(heads)):
-        after_head = _lossy_text(row, float(row[0]), heads[i])
-        for tail in range(len(tails)):
-            state = _lossy_text(row, after_head, tails[tail])
-            words[tail, i] = i64(state - np.floor(state / 2.0**32) * 2.0**32)
-
-
-@inner
-def _signed(bits: int) -> Any:
-    return i64(np.int32(bits))
-
-
-@inner
-def _uncut_text(row: Ints, state: Any, text: Ints) -> Any:
+def _text_in_doubles(row: Ints, state: float, text: Ints) -> float:
     for at in range(1, text[0] + 1):
         code = i64(text[at])
-        if row[6] == UNCUT_SUM:
-            state = _signed(state << 5) + (row[1] - 32) * state + code
-        elif row[6] == UNCUT_PRODUCT:
-            state = i64(float(_signed(state ^ code)) * row[1])
-        else:
-            bits, state = state ^ code, 0
+        if row[6] == NEVER_WRAPPED:
+            state = min(state * row[1] + code, 2.0**90)
+        elif row[6] == UNCUT_SUM:
+            state = float(np.int32(i64(state) << 5)) + (row[1] - 32) * state + code
+        elif row[6] == UNCUT_SHIFTS:
+            mixed, state = i64(state) ^ code, 0.0
             for shift in (0, 1, 4, 7, 8, 24):
-                state += _signed(bits << shift)
+                state += float(np.int32(mixed << shift))
+        else:
+            bits = u32(i64(state) ^ code)
+            state = (float(bits) if row[6] == LOSSY_UNSIGNED else float(np.int32(bits))) * row[1]
     return state
 
 
 @inner
-def _hash_uncut(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
+def _hash_in_doubles(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
+    cut = row[6] < UNCUT_SUM
     for i in range(len(heads)):
-        after_head = _uncut_text(row, row[0], heads[i])
+        after_head = _text_in_doubles(row, float(row[0]), heads[i])
         for tail in range(len(tails)):
-            words[tail, i] = _uncut_text(row, after_head, tails[tail])
+            state = _text_in_doubles(row, after_head, tails[tail])
+            words[tail, i] = i64(state - np.floor(state / 2.0**32) * 2.0**32 if cut else state)
