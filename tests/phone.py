@@ -50,12 +50,20 @@ class Phone:
     def roll(self, faces):
         self.tap(*(f"face-{face}" for face in faces))
 
-    def text(self, selector="#headline h2"):
+    def type(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def solved(self):
+        """The page, once it has drawn its answer. Until then it shows the screen before."""
         self.page.wait_for_selector("#busy", state="hidden")
-        return " ".join(self.page.inner_text(selector).split())
+        return self.page
+
+    def text(self, selector="#headline h2"):
+        return " ".join(self.solved().inner_text(selector).split())
 
     def has(self, name):
-        return self.page.locator(f"#{name}").count() > 0
+        return self.solved().locator(f"#{name}").count() > 0
 
     def dice(self):
         return [int(label) for label in self._each(".dice .die", "aria-label")]
@@ -82,7 +90,7 @@ class Phone:
 
     def _each(self, selector, attribute):
         script = f"all => all.map(one => one.getAttribute('{attribute}'))"
-        return self.page.eval_on_selector_all(selector, script)
+        return self.solved().eval_on_selector_all(selector, script)
 
 
 def draw_the_manuals_picture(path, date="2026-12-25"):
@@ -100,7 +108,7 @@ def draw_the_manuals_picture(path, date="2026-12-25"):
             phone.tap(*taps)
             while taps == ["tab-practice"] and not phone.has("anyway"):
                 phone.tap("reroll")
-            picture.paste(Image.open(io.BytesIO(phone.page.screenshot())), (620 * number, 0))
+            picture.paste(Image.open(io.BytesIO(phone.solved().screenshot())), (620 * number, 0))
     picture.save(path, optimize=True)
 
 

@@ -16,6 +16,11 @@ from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.strategy.runmap import map_run
 
 READINGS = ys.load_rules(SAMPLES / "rules-readings.toml").replace(targets=[4, 20, 60])
+DESKTOP = {"viewport": {"width": 1200, "height": 800}, "has_touch": False, "is_mobile": False}
+# The solver runs out of time at once, and goes on only when the test says.
+STALLED = """window.stalled = true; let clock = 0;
+performance.now = () => (clock += stalled ? 1000 : 0);
+window.setTimeout = (later) => { window.resume = later; };"""
 
 
 def in_a_browser(test):
@@ -264,13 +269,36 @@ def test_a_name_stays_text_and_no_storage_is_needed(opened):
 
 @in_a_browser
 def test_the_keyboard_serves_and_a_screen_reader_is_told(opened):
-    phone = opened(viewport={"width": 1200, "height": 800}, has_touch=False, is_mobile=False)
-    for key in [*"61165", "Backspace", "6", "Enter", *"66"]:
-        phone.page.keyboard.press(key)
-    assert phone.page.text_content("#spoken").startswith("Confirm Yacht")
+    phone = opened(**DESKTOP)
+    phone.type(*"61165", "Backspace", "6", "Enter", *"66")
+    assert phone.solved().text_content("#spoken").startswith("Confirm Yacht")
     assert phone.page.get_by_role("button", name="Keep die 2, a 6", pressed=True).count() == 1
-    phone.page.keyboard.press("Enter")
+    phone.type("Enter")
     assert phone.text() == "Which relic came?"
+
+
+@in_a_browser
+def test_enter_takes_a_keep_that_was_typed(opened):
+    phone = opened(**DESKTOP)
+    phone.type(*"61166", "1", "Enter")
+    assert phone.text() == "Tap the new die"
+
+
+@in_a_browser
+@pytest.mark.parametrize(
+    ("taps", "shown"), [([], "Which relic came?"), (["tab-drill"], "Tap the roll")]
+)
+def test_keys_typed_while_it_solves_wait_for_their_screen(opened, taps, shown):
+    phone = opened(before=STALLED, **DESKTOP)
+    phone.page.evaluate("stalled = false; resume(); stalled = true")
+    phone.tap("aim-win")
+    phone.type(*"66661", "Backspace", "6", "Enter")
+    assert phone.page.is_visible("#busy")
+    phone.tap(*taps)
+    phone.page.evaluate("stalled = false; resume()")
+    assert phone.page.evaluate("memory.tally") == [0, 0]
+    phone.tap("tab-advice")
+    assert phone.text() == shown
 
 
 MEASURE = """() => ({

@@ -24,6 +24,8 @@ const SLICE = 60; // milliseconds of solving between chances to paint
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 let resuming = 0;
+/** @type {{key: string, tab: string}[]} */
+const typed = [];
 
 function redraw() {
   clearTimeout(resuming);
@@ -43,6 +45,7 @@ function redraw() {
   byId("app").replaceChildren(box("frame", banner(), main, unsaved, tabBar()));
   byId("spoken").textContent = byId("headline").textContent;
   refocus(focused);
+  pressTyped();
 }
 
 function currentScreen() {
@@ -102,20 +105,37 @@ function tabBar() {
   return element("nav", { "aria-label": "Screens" }, ...tabs);
 }
 
-/** A digit enters a die or a relic, or else keeps one more die with that face. @param {KeyboardEvent} event */
+/** @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, target } = event;
   if (DIALOG.open || target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)
     return;
-  const choices = [];
-  if (key === "Backspace") choices.push("#undo");
-  if (key === "Enter" && !(target instanceof HTMLButtonElement)) choices.push(".actions .primary");
-  if (/^\d$/.test(key))
-    choices.push(`#face-${key}`, `#relic-${key}`, `.slot[aria-pressed=false]:has([aria-label="${key}"])`);
-  const found = choices.map((choice) => document.querySelector(`main:not([inert]) ${choice}`)).find(Boolean);
-  if (!(found instanceof HTMLElement)) return;
+  const forItsButton = key === "Enter" && target instanceof HTMLButtonElement && !typed.length;
+  if (forItsButton || !/^(\d|Enter|Backspace)$/.test(key)) return;
   event.preventDefault();
-  found.focus({ preventScroll: true });
+  typed.push({ key, tab: memory.tab });
+  pressTyped();
+}
+
+/** Keys wait while the page solves, since one that was dropped would shift every die after it. */
+function pressTyped() {
+  const next = byId("busy").hidden && typed.shift();
+  if (!next) return;
+  if (next.tab === memory.tab) press(next.key);
+  pressTyped();
+}
+
+/** A digit enters a die or a relic, or else keeps one more die with that face. @param {string} key */
+function press(key) {
+  const choices = { Backspace: ["#undo"], Enter: [".actions .primary"] }[key] ?? [
+    `#face-${key}`,
+    `#relic-${key}`,
+    `.slot[aria-pressed=false]:has([aria-label="${key}"])`,
+  ];
+  const found = choices.map((choice) => document.querySelector(`main ${choice}`)).find(Boolean);
+  if (!(found instanceof HTMLElement)) return;
+  // With no button in focus, the next Enter takes the advice.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   found.click();
 }
 
