@@ -152,6 +152,14 @@ GRAMMAR = [
     ("steps = ['add-counters']\nfactors = [7919]", "counters = ['roll']\nrelics = 'dice-stream'"),
     ("steps = ['add-counters']\nfactors = [1000, 100, 10]\nfirst = [1, 1, 1]", NESTED),
     ("steps = ['add-counters', 'murmur3']\nfactors = [31, 1]", "counters = ['play', 'die']"),
+    (
+        "date = 'YYYYMMDD'\nhash = 'none'\nsteps = ['times2654435761-lossy', 'murmur3']",
+        "relics = 'dice-stream'",
+    ),
+    (
+        "steps = ['xor 1337', 'add-counters']\nfactors = [100, 1]\nfirst = [1, 0]",
+        "counters = ['roll', 'die']",
+    ),
 ]
 
 

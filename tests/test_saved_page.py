@@ -68,6 +68,36 @@ def test_a_template_is_read_whole_with_its_named_texts(code):
     assert ("otter53-", ":q7:", "") in read_page("game.js").templates
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "r(s+48611*e.stage+70001*(e.play+1))",
+        "r((s^Math.imul(e.stage,48611)^(e.play*70001))>>>0)",
+        "r(s + Math.imul(48611, a) + b * 0x11171 + c)",
+    ],
+)
+def test_the_factors_of_one_sum_are_read_as_a_ladder(code):
+    Path("game.js").write_text(f"var w=9*x;function seed(e){{return {code}}}var y=z*8+5;")
+    assert set(read_page("game.js").ladders) == {(48611, 70001), (9,), (8,)}
+
+
+@pytest.mark.slow
+def test_a_seed_for_each_die_is_found_from_the_pages_sum():
+    factors = [0x51F3A2B7, 640_813, 275_441, 903_109]
+    game = source_from(
+        f"steps = ['xor 771203', 'add-counters']\nfactors = {factors}\nfirst = [1, 1, 1, 0]",
+        "counters = ['stage', 'play', 'roll', 'die']",
+    )
+    terms = "+".join(f"{factor}*{name}" for factor, name in zip(factors, "abcd", strict=True))
+    Path("game.js").write_text(f"function seed(e){{return(h(e)^771203)+{terms}>>>0}}")
+    found = ys.calibrate([recorded(game, date) for date in DATES], page="game.js", search=False)
+    assert found.status == "every-date"
+    assert recorded(found.source, "2028-01-01").run.plays[0].rolls == (
+        recorded(game, "2028-01-01").run.plays[0].rolls
+    )
+    assert found.source.theories[0].supply.factors == tuple(factors)
+
+
 def test_a_page_proves_nothing_without_dice():
     found = ys.calibrate(
         {CHRISTMAS: "31415526535621323246264335"}, page=saved_as("har"), search=False

@@ -56,8 +56,9 @@ def test_the_sift_kernel_takes_each_step(step):
 
 @pytest.mark.parametrize("name", TEXT_HASHES)
 def test_the_hash_kernel_hashes_as_each_hash_does(name):
-    words = sifting.hashed(name, sifting.text_table(HEADS), sifting.text_table(TAILS))
-    assert words.tolist() == [TEXT_HASHES[name](a + b, None) for b in TAILS for a in HEADS]
+    heads = [*HEADS, *map(str, range(600))]  # more than one block
+    words = sifting.hashed(name, sifting.text_table(heads), sifting.text_table(TAILS))
+    assert words.tolist() == [TEXT_HASHES[name](a + b, None) for b in TAILS for a in heads]
 
 
 def test_the_kernel_packs_seedrandoms_faces():

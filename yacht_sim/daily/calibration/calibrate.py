@@ -19,8 +19,10 @@ from yacht_sim.daily.calibration.search import (
     EVERYTHING,
     Search,
 )
+from yacht_sim.daily.calibration.seeds import DICE_FOR_A_SEARCH
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.sources.loading import load_knowledge, saved_source
+from yacht_sim.daily.sources.sighting import Sighting
 from yacht_sim.daily.sources.source import Knowledge, Source
 from yacht_sim.daily.sources.source_file import source_toml
 from yacht_sim.game.rules_file import RulesLike
@@ -120,8 +122,7 @@ def calibrate_onto(
 
 
 def calibrated(case: Case, clues: Clues, depth: int, workers: int | None = None) -> Calibration:
-    sightings = sorted([*case.sightings, *case.vouched], key=lambda one: -len(one.dice))
-    trial = Trial(sightings, Plainness(clues))
+    trial = trial_of(case, clues)
     search = Search(trial, count_workers(workers), depth)
     fits = search.run(recipe for recipe in case.recipes() if recipe.date)
     if not (fits and fits[0].recipe.date):
@@ -143,6 +144,17 @@ def calibrated(case: Case, clues: Clues, depth: int, workers: int | None = None)
         evidence=source,
         slips=tuple(words.slips),
     )
+
+
+def trial_of(case: Case, clues: Clues) -> Trial:
+    sightings = sorted([*case.sightings, *case.vouched], key=_worth_as_anchor, reverse=True)
+    return Trial(sightings, Plainness(clues))
+
+
+def _worth_as_anchor(seen: Sighting) -> tuple[int, int, int]:
+    """Given enough dice in all, a long first stage counts most: it shows the first seed."""
+    in_first_stage = sum(len(point.thrown) for point in seen.throws if not point.stages_cleared)
+    return min(len(seen.dice), 2 * DICE_FOR_A_SEARCH), in_first_stage, len(seen.dice)
 
 
 def _holds(new: Knowledge, old: Knowledge) -> bool:

@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_sim.daily.calibration import tiers
+from yacht_sim.daily.calibration import seed_tiers, text_tiers
 from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.calibration.seed_tiers import NO_CONSTANT
 from yacht_sim.daily.calibration.sifting import Dealer, Shape
-from yacht_sim.daily.calibration.tiers import NO_CONSTANT, NO_SALT, NO_TAIL, Tier
+from yacht_sim.daily.calibration.text_tiers import NO_SALT, NO_TAIL
+from yacht_sim.daily.calibration.tiers import Tier
 from yacht_sim.daily.calibration.vocabulary import Tail
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
@@ -23,7 +25,7 @@ from yacht_sim.daily.sources.spellings import Spelling
 
 _SECONDS_A_BOX = 8e-5  # for each hash, however few recipes it holds
 _LEFT = 0.06  # of a box's chance, once the search of every state has covered it
-_HOPELESS, _HOPELESS_FOR_ONE_DEALER = 3e3, 1e6  # seconds over chance, which no search reaches
+_HOPELESS, _HOPELESS_FOR_ONE_DEALER = 1e4, 1e6  # seconds over chance, which no search reaches
 
 
 class Box(NamedTuple):
@@ -57,10 +59,12 @@ class Catalogue:
         offsets: Sequence[int] = (),
         labels: bool = False,
     ) -> None:
-        tails = [] if labels else [NO_TAIL]
+        salts = [NO_SALT, *text_tiers.salt_tiers(clues)]
+        around = [] if labels else [(salt, NO_TAIL) for salt in salts]
         if labels or not dealer:
-            tails += [tier for tier in tiers.tail_tiers(clues) if not (dealer and tier.each_die)]
-        self._shelves = list(_shelves(dates, clues, dealer, offsets, tails))
+            pairs = [*product(salts, text_tiers.tail_tiers(clues)), *text_tiers.alike_tiers()]
+            around += [(salt, tail) for salt, tail in pairs if not (dealer and tail.each_die)]
+        self._shelves = list(_shelves(dates, clues, dealer, offsets, around))
         worst = _HOPELESS_FOR_ONE_DEALER if dealer else _HOPELESS
         self._rows = np.concatenate([_priced(*shelf, worst) for shelf in enumerate(self._shelves)])
 
@@ -85,29 +89,38 @@ def _shelves(
     clues: Clues,
     dealer: Dealer | None,
     offsets: Sequence[int],
-    tails: list[Tier[Tail]],
+    around: list[tuple[Tier[tuple[str, str]], Tier[Tail]]],
 ) -> Iterator[_Shelf]:
-    constants = [NO_CONSTANT, *tiers.constant_tiers(clues, dealer is None)]
-    constants += [Tier(0.8, tiers.constants(offsets))] if offsets else []
-    salts, spellings = [NO_SALT, *tiers.salt_tiers(clues)], tiers.date_tiers(dates, clues)
+    """`around` are the salts and tails that may stand around the date."""
+    constants = [NO_CONSTANT, *seed_tiers.constant_tiers(clues, dealer is None)]
+    constants += [Tier(0.8, seed_tiers.constants(offsets))] if offsets else []
+    spellings = text_tiers.date_tiers(dates, clues)
     numbers = [Tier(t.chance, [one for one in t.choices if one.numeric]) for t in spellings]
-    for hashes in tiers.HASH_TIERS:
+    for hashes in text_tiers.HASH_TIERS:
         kind, dealing = (
             hashes.choices[0],
-            [Tier(1.0, (dealer,))] if dealer else tiers.dealer_tiers(clues),
+            [Tier(1.0, (dealer,))] if dealer else seed_tiers.dealer_tiers(clues),
         )
-        parts: Any = (
-            (numbers, [NO_SALT], [NO_TAIL]) if kind == NO_HASH else (spellings, salts, tails)
-        )
+        parts: Any = (numbers, [(NO_SALT, NO_TAIL)]) if kind == NO_HASH else (spellings, around)
         ends = [
             (own, shapes, dealers)
             for dealers, own in product(dealing, constants)
             for name in [dealers.choices[0].generator]
             if kind != UNHASHED_TEXT or (name == "seedrandom" and own is NO_CONSTANT)
-            for shapes in tiers.shape_tiers(kind, GENERATORS[name].wraps, _meetings(own))
+            for shapes in _shapes(kind, GENERATORS[name].wraps, own, clues)
         ]
         if ends:
-            yield _Shelf(hashes, [text for text in product(*parts) if text[0].choices], [*ends])
+            texts = [(date, *rest) for date, rest in product(*parts) if date.choices]
+            yield _Shelf(hashes, texts, [*ends])
+
+
+def _shapes(hashing: str, wraps: bool, own: Tier[Any], clues: Clues) -> list[Tier[Shape]]:
+    shapes = seed_tiers.shape_tiers(hashing, wraps, _meetings(own))
+    if not own.beside_a_salt:
+        return shapes
+    return shapes + seed_tiers.salted_shape_tiers(
+        hashing, wraps, _meetings(own), clues.numbers[:24]
+    )
 
 
 def _meetings(constants: Tier[Any]) -> tuple[str, ...]:
@@ -127,8 +140,8 @@ def _priced(number: int, shelf: _Shelf, worst: float) -> Any:
     sifting, own_for_each_die, end_chance = np.array(
         [(_sifting(kind, *end), end[0].each_die, _chance(*end)) for end in shelf.ends]
     ).T
-    one_at_a_time = "lossy" in kind or "uncut" in kind
-    hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 16 if one_at_a_time else 2)
+    in_doubles = "lossy" in kind or "uncut" in kind
+    hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(kind, 5 if in_doubles else 2)
     # Boxes with the same texts share their hashing, so each bears half.
     fixed = _SECONDS_A_BOX + heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
     words = heads * tails * (1 + each_die) / 1e9

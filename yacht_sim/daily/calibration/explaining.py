@@ -53,7 +53,7 @@ class Explainer:
         Factors are sought for the plainest `solved` of them.
         """
         trial, fits = self.trial, list[Fit]()
-        for recipe, each_die, _ in openings[: 5 * MOST_OPENINGS]:
+        for recipe, each_die, *_ in openings[: 5 * MOST_OPENINGS]:
             fits += trial.fits(recipe, [x for x in LAYOUTS if ("die" in x.counters) == each_die])
         if trial.convincing(fits):
             return fits
@@ -69,7 +69,7 @@ class Explainer:
         """By how many bits the first rolls that it deals outweigh its oddity."""
         recipe, bits = opening.recipe, 0.0
         for date, roll in self.trial.first_rolls.items():
-            faces = roll if opening.each_die else recipe.faces(recipe.outputs(date, (((), 5),)))
+            faces = opening.first_roll(date)
             wrong = sum(dealt != seen for dealt, seen in zip(faces, roll, strict=False))
             bits += len(roll) * math.log2(6) - _BITS_A_SLIP * wrong**3
         odd = self.trial.plainness.opening(recipe) + 8 * opening.each_die

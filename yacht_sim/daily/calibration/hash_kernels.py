@@ -11,7 +11,7 @@ import numpy as np
 from numpy import int64 as i64
 from numpy import uint32 as u32
 
-from yacht_sim.base.arrays import Ints
+from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.jit import allocating_kernel, inner, kernel
 
 PLAIN, XMUR3, CYRB53_LOW, CYRB53_HIGH, LOSSY_SIGNED, LOSSY_UNSIGNED, NEVER_WRAPPED = range(7)
@@ -68,7 +68,7 @@ def join_texts(
 def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
     """Fill `words[tail, head]`. It is quickest with the tails in order of length."""
     if hashing[0, 6] >= LOSSY_SIGNED:
-        _hash_in_doubles(hashing[0], heads, tails, words)
+        _hash_in_doubles(hashing[0], heads, tails, words, np.empty((2, _BLOCK)))
         return
     after_head, states = np.empty(_BLOCK, u32), np.empty(_BLOCK, u32)
     for low in range(0, len(heads), _BLOCK):
@@ -95,28 +95,39 @@ def hash_texts(hashing: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
 
 
 @inner
-def _text_in_doubles(row: Ints, state: float, text: Ints) -> float:
-    for at in range(1, text[0] + 1):
-        code = i64(text[at])
-        if row[6] == NEVER_WRAPPED:
-            state = min(state * row[1] + code, 2.0**90)
-        elif row[6] == UNCUT_SUM:
-            state = float(np.int32(i64(state) << 5)) + (row[1] - 32) * state + code
-        elif row[6] == UNCUT_SHIFTS:
-            mixed, state = i64(state) ^ code, 0.0
-            for shift in (0, 1, 4, 7, 8, 24):
-                state += float(np.int32(mixed << shift))
-        else:
-            bits = u32(i64(state) ^ code)
-            state = (float(bits) if row[6] == LOSSY_UNSIGNED else float(np.int32(bits))) * row[1]
-    return state
+def _step_in_doubles(ending: int, factor: int, state: float, code: Any) -> Any:
+    if ending == NEVER_WRAPPED:
+        return min(state * factor + code, 2.0**90)
+    if ending == UNCUT_SUM:
+        return float(np.int32(i64(state) << 5)) + (factor - 32) * state + code
+    mixed = i64(state) ^ code
+    if ending == UNCUT_SHIFTS:
+        state = 0.0
+        for shift in (0, 1, 4, 7, 8, 24):
+            state += float(np.int32(mixed << shift))
+        return state
+    return (float(u32(mixed)) if ending == LOSSY_UNSIGNED else float(np.int32(mixed))) * factor
 
 
 @inner
-def _hash_in_doubles(row: Ints, heads: Ints, tails: Ints, words: Ints) -> None:
-    cut = row[6] < UNCUT_SUM
-    for i in range(len(heads)):
-        after_head = _text_in_doubles(row, float(row[0]), heads[i])
+def _hash_in_doubles(row: Ints, heads: Ints, tails: Ints, words: Ints, scratch: Floats) -> None:
+    """A character at a time for a whole block, since each step must wait long for the last."""
+    factor, ending = row[1], row[6]
+    after_head, states = scratch[0], scratch[1]
+    for low in range(0, len(heads), _BLOCK):
+        size = min(_BLOCK, len(heads) - low)
+        for i in range(size):
+            state = float(row[0])
+            for at in range(1, heads[low + i, 0] + 1):
+                state = _step_in_doubles(ending, factor, state, i64(heads[low + i, at]))
+            after_head[i] = state
         for tail in range(len(tails)):
-            state = _text_in_doubles(row, after_head, tails[tail])
-            words[tail, i] = i64(state - np.floor(state / 2.0**32) * 2.0**32 if cut else state)
+            for i in range(size):
+                states[i] = after_head[i]
+            for at in range(1, tails[tail, 0] + 1):
+                code = i64(tails[tail, at])
+                for i in range(size):
+                    states[i] = _step_in_doubles(ending, factor, states[i], code)
+            for i in range(size):
+                whole_turns = np.floor(states[i] / 2.0**32) if ending < UNCUT_SUM else 0.0
+                words[tail, low + i] = i64(states[i] - whole_turns * 2.0**32)

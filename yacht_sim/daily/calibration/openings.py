@@ -17,8 +17,10 @@ from yacht_sim.base.pool import run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.calibration import sifting
 from yacht_sim.daily.calibration.catalogue import Box
+from yacht_sim.daily.calibration.seed_tiers import NO_CONSTANT
 from yacht_sim.daily.calibration.sifting import OWN, Dealer, Probe, Shape, probe_of
-from yacht_sim.daily.calibration.tiers import NO_CONSTANT, NO_TAIL, Tier
+from yacht_sim.daily.calibration.text_tiers import NO_TAIL
+from yacht_sim.daily.calibration.tiers import Tier
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.calibration.vocabulary import Tail
 from yacht_sim.daily.sources.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
@@ -39,6 +41,13 @@ class Opening(NamedTuple):
     recipe: Recipe
     each_die: bool = False
     factors: tuple[int, ...] = ()  # that its counters are likely to have
+    later_dice: tuple[Recipe, ...] = ()  # of the first roll, if a factor gives each its own seed
+
+    def first_roll(self, date: dt.date) -> list[int]:
+        """Unless labels give each die its own seed."""
+        streams = (((), 1 if self.later_dice else 5),)
+        recipes = self.recipe, *self.later_dice
+        return [face for one in recipes for face in one.faces(one.outputs(date, streams)).tolist()]
 
 
 class _Batch:
@@ -111,15 +120,20 @@ class _Job:
         return rows[found[:, 0]]
 
     def opening(self, row: list[int]) -> Opening:
+        dice = range(5 if self.texts.constants.each_die else 1)
+        first, *later = (self._recipe(row, die) for die in dice)
+        return Opening(first, self.each_die, tuple(filter(None, row[_OFFSET:_FIRST])), (*later,))
+
+    def _recipe(self, row: list[int], die: int) -> Recipe:
         box, constants = self.texts, np.array([row[_OFFSET:_SHAPE]])
         tail, (prefix, suffix) = box.tails.choices[row[_TAIL]], box.salts.choices[row[_SALT]]
-        in_first_seed = self.own(constants, [(0,)]).item()
+        in_the_seed = self.own(constants, [(die,)]).item()
         steps = tuple(
-            Step(name, in_first_seed if given == OWN else given)
+            Step(name, in_the_seed if given == OWN else given)
             for name, given in self.batch.shapes[row[_SHAPE]]
-            if given != OWN or in_first_seed
+            if given != OWN or in_the_seed
         )
-        recipe = Recipe(
+        return Recipe(
             box.dates.choices[row[_DATE]],
             self.hash,
             *self.batch.dealers[row[_DEALER]],
@@ -129,7 +143,6 @@ class _Job:
             labels=tail.labels,
             first=tail.first,
         )
-        return Opening(recipe, self.each_die, tuple(filter(None, row[_OFFSET:_FIRST])))
 
 
 @dataclass
@@ -152,7 +165,9 @@ class Sifter:
             for some in run_jobs(self._run, jobs[1:], self.workers):
                 found += some
                 advance(1)
-        return sorted(found, key=lambda opening: self.trial.plainness.oddity(opening.recipe))
+        return sorted(
+            dict.fromkeys(found), key=lambda opening: self.trial.plainness.oddity(opening.recipe)
+        )
 
     def _run(self, job: _Job) -> list[Opening]:
         salt, spelling = np.divmod(np.array(job.heads), len(job.texts.dates.choices))

@@ -37,7 +37,7 @@ _AROUND = [
     *(((), ending) for ending in _ENDINGS),
     *((scramble, cut) for scramble, cut in product(_SCRAMBLES[1:], _CUTS)),
     *((ending, ()) for ending in _ENDINGS),
-    ((Step("times2654435761-lossy"),), UNSIGNED),
+    *(((Step("times2654435761-lossy"), *ending), ()) for ending in _ENDINGS[:6]),
 ]
 _SPELLINGS = (*words.SPELLINGS, *words.ZONED_SPELLINGS)
 

@@ -21,6 +21,7 @@ import numpy as np
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+from yacht_sim.daily.calibration.ladders import ladders
 from yacht_sim.daily.calibration.templates import templates
 from yacht_sim.daily.sources.generators import GENERATORS
 from yacht_sim.daily.sources.spellings import UNIX_EPOCH
@@ -85,6 +86,7 @@ class Clues:
     generators: tuple[str, ...] = ()  # whose constants or shifts stand in it
     names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
     templates: tuple[tuple[str, ...], ...] = ()
+    ladders: tuple[tuple[int, ...], ...] = ()
 
 
 def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:
@@ -138,6 +140,7 @@ def _clues(scripts: list[str]) -> Clues:
     texts: dict[str, float] = {}
     runs: dict[tuple[str, ...], float] = {}
     joins: dict[tuple[str, ...], float] = {}
+    sums: dict[tuple[int, ...], float] = {}
     numbers: dict[int, float] = {}
     dates: dict[dt.date, float] = {}
     places: dict[int, tuple[str, int]] = {}
@@ -148,6 +151,7 @@ def _clues(scripts: list[str]) -> Clues:
         pieces = [(text, at) for template, at in joined for text in template if text]
         _score(texts, [*found, *_used(script, found, landmarks), *pieces], landmarks, common)
         _score(joins, joined, landmarks, common)
+        _score(sums, list(ladders(script, in_script if landmarks else ())), landmarks, common)
         _score(runs, list(_runs(found)), landmarks, common)
         best = _score(numbers, in_script, landmarks, common)
         _score(numbers, list(_used(script, in_script, landmarks)), landmarks, common)
@@ -158,7 +162,14 @@ def _clues(scripts: list[str]) -> Clues:
     near = _ranked(numbers)[:_NAMED]
     names = {number & MASK: _multiplied_name(*places[number]) for number in reversed(near)}
     return Clues(
-        _ranked(texts), _ranked(runs), _ranked(numbers), _ranked(dates), seen, names, _ranked(joins)
+        texts=_ranked(texts),
+        runs=_ranked(runs),
+        numbers=_ranked(numbers),
+        dates=_ranked(dates),
+        generators=seen,
+        names=names,
+        templates=_ranked(joins),
+        ladders=_ranked(sums),
     )
 
 

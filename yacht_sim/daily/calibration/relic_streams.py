@@ -12,14 +12,15 @@ from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.steps import MIXES, UNSIGNED, Step, combined
 
 _STAGE_FACTORS = (1, 31, 7919, 101, 1000, 100, 0x9E3779B9, 10, 7, 17, 13, 97)
+_LABELS = {"", *chain(*words.COUNTER_WORDS)}
 
 
 def relic_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
     """The plainest first, and none twice."""
-    base, *others = words.unique(_bases(dice))
-    plain = (_plain_variations(one, clues) for one in (base, *others))
+    bases, gaps = words.unique(_bases(dice)), _gaps(dice)
+    kinds = (_usual_variations, bases[:1]), (_plain_variations, bases), (_variations, bases[:1])
     tried: set[Recipe] = set()
-    for recipe in chain(*plain, _variations(base, clues)):
+    for recipe in chain(*(vary(base, gaps, clues) for vary, some in kinds for base in some)):
         if recipe not in tried:
             tried.add(recipe)
             yield recipe
@@ -28,12 +29,13 @@ def relic_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
 def _bases(dice: Recipe) -> Iterator[Recipe]:
     """The dice's recipe without its counters, which may have hidden a part in a constant."""
     base = dice.unseeded
-    yield base
     # Where the salt ends and the first label begins cannot be seen in the dice.
     text = dice.suffix + "".join(dice.labels[:1])
-    for end in range(len(text)) if dice.labels else ():
-        if text[end] in words.SEPARATORS:
-            yield replace(base, suffix=text[:end])
+    ends = [end for end in range(len(text)) if dice.labels and text[end] in words.SEPARATORS]
+    likeliest = [end for end in ends if text[end:].strip(text[end]) in _LABELS][:1]
+    yield from (replace(base, suffix=text[:end]) for end in likeliest)
+    yield base
+    yield from (replace(base, suffix=text[:end]) for end in ends)
     at = next((n for n, step in enumerate(dice.steps) if step.name in MIXES), 0)
     if at and dice.steps[at - 1].name in ("add", "xor"):
         yield replace(base, steps=base.steps[: at - 1] + base.steps[at:])
@@ -45,12 +47,28 @@ def _bases(dice: Recipe) -> Iterator[Recipe]:
             yield replace(base, steps=(*base.steps[:at], undo, *base.steps[at:]))
 
 
-def _plain_variations(base: Recipe, clues: Clues) -> Iterator[Recipe]:
-    names, gaps = words.RELIC_WORDS, _gaps(base)
-    telling = [number for number in clues.numbers[:24] if number > 100]
+def _usual_variations(base: Recipe, gaps: Sequence[str], clues: Clues) -> Iterator[Recipe]:
+    names = words.RELIC_WORDS[:4]
+    worded = [*_after(base, _gapped(names, gaps[:1])), *_before(base, names, gaps[:1])]
     return chain(
         _after(base, [":relics"]),
         _shifted(base, [1]),
+        worded,
+        _shifted(base, [*words.SALT_NUMBERS, *_telling(clues)]),
+        _after(base, _gapped(names, gaps[:2])),
+        _each_stage(worded, gaps[:1]),
+        _before(base, names, gaps[:2]),
+        _stepping(base, words.SALT_NUMBERS, _STAGE_FACTORS[:4]),
+    )
+
+
+def _telling(clues: Clues) -> list[int]:
+    return [number for number in clues.numbers[:24] if number > 100]
+
+
+def _plain_variations(base: Recipe, gaps: Sequence[str], clues: Clues) -> Iterator[Recipe]:
+    names, telling = words.RELIC_WORDS, _telling(clues)
+    return chain(
         _after(base, _gapped(names[:5], gaps[:2])),
         _before(base, names[:5], gaps[:2]),
         _each_stage(_after(base, _gapped(names[:5], gaps[:1])), gaps[:1]),
@@ -64,8 +82,8 @@ def _plain_variations(base: Recipe, clues: Clues) -> Iterator[Recipe]:
     )
 
 
-def _variations(base: Recipe, clues: Clues) -> Iterator[Recipe]:
-    names, gaps, numbers = words.RELIC_WORDS, _gaps(base), words.CONSTANTS
+def _variations(base: Recipe, gaps: Sequence[str], clues: Clues) -> Iterator[Recipe]:
+    names, numbers = words.RELIC_WORDS, words.CONSTANTS
     texts, in_page = clues.texts[:96], clues.numbers[:96]
     worded = (
         recipe
@@ -90,9 +108,10 @@ def _variations(base: Recipe, clues: Clues) -> Iterator[Recipe]:
     )
 
 
-def _gaps(base: Recipe) -> tuple[str, ...]:
-    """A game is likeliest to use the separator that its salt has."""
-    own = [gap for gap in (base.prefix[-1:], base.suffix[:1]) if gap and gap in words.SEPARATORS]
+def _gaps(dice: Recipe) -> tuple[str, ...]:
+    """A game is likeliest to use the separator that its salt or its labels have."""
+    edges = dice.prefix[-1:], dice.suffix[:1], *(label[:1] for label in dice.labels)
+    own = [gap for gap in edges if gap and gap in words.SEPARATORS]
     return words.unique([*own, *words.SEPARATORS])
 
 
