@@ -174,6 +174,14 @@ def test_three_runs_give_the_best_plan_for_a_far_date(recipe, draws):
     assert plan.run == best.run or (plan.trust, plan.dispute.roll) == ("disputed", None)
 
 
+def test_recipes_that_differ_in_sign_alone_are_described_apart():
+    games = [
+        source_from(f"generator = 'sine'\nsteps = {steps}").theories[0].supply
+        for steps in (["xor 5"], ["xor 5", "unsigned"])
+    ]
+    assert games[0].describe() != games[1].describe()
+
+
 def test_one_run_finds_the_games_name_after_the_date():
     found = ys.calibrate(recorded(source_from("suffix = ':yacht-roguelike'"), CHRISTMAS))
     assert found.status == "every-date"

@@ -1,7 +1,9 @@
 """Clues from a saved page."""
 
 import base64
+import datetime as dt
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -96,6 +98,47 @@ def test_a_seed_for_each_die_is_found_from_the_pages_sum():
         recorded(game, "2028-01-01").run.plays[0].rolls
     )
     assert found.source.theories[0].supply.factors == tuple(factors)
+
+
+def with_a_generator(code):
+    far = "var filler=1;" * 2000 + "var ease=t=>t<.3?Math.abs(t):t&2147483647;"
+    Path("game.js").write_text(f"function r(e){{e+=1831565813;return Math.imul(e,e)}}{code};{far}")
+    return "game.js"
+
+
+@pytest.mark.parametrize(
+    ("code", "cuts", "thresholds"),
+    [
+        ("", (), ()),
+        ("s=Math.abs(h),x=r()<.65?2:3", ("abs",), (0.65,)),
+        ("s=0x7FFFFFFF&h,x=.4>r()?3:2", ("31-bit",), (0.4,)),
+        ("x=[2,2,2,3][n],y=[2,3,4]", (), (0.75,)),
+    ],
+)
+def test_hints_are_taken_only_from_beside_the_generator(code, cuts, thresholds):
+    clues = read_page(with_a_generator(code))
+    assert (clues.cuts, clues.thresholds) == (cuts, thresholds)
+
+
+def test_a_cut_in_the_page_goes_first_and_its_rival_stays_alive():
+    game, plain = source_from("steps = ['abs']"), ys.load_source(None)
+    days = [str(dt.date(2027, 1, 1) + dt.timedelta(11 * n)) for n in range(30)]
+    alike = [day for day in days if ys.day_dice(day, 20, game) == ys.day_dice(day, 20, plain)]
+    seen, other = {day: ys.day_dice(day, 25, game) for day in alike[:3]}, min({*days} - {*alike})
+    for page, first in ((None, plain), (with_a_generator("s=Math.abs(h)"), game)):
+        dice = ys.day_dice(other, 20, ys.calibrate(seen, page=page).source)
+        assert (dice, dice.trust) == (ys.day_dice(other, 20, first), "disputed")
+
+
+def test_a_threshold_in_the_page_picks_relics_that_the_runs_left_open():
+    records = [recorded(None, date) for date in DATES]
+    below, above = ys.calibrate(records).source.theories[0].relic_odds.spans
+    threshold = math.floor(above.low * 1000) / 1000
+    draw, rules = (0.5 + threshold) / 2, ys.Rules()
+    for at, relic in ((threshold, below.relic), (0.99, above.relic)):
+        ys.calibrate(records, page=with_a_generator(f"x=r()<{at}?2:3")).save(f"{at}.toml")
+        odds = ys.load_source(f"{at}.toml").theories[0].relic_odds
+        assert (odds.pick(rules, (), draw), odds.sure_of(rules, (), draw)) == (relic, False)
 
 
 def test_a_page_proves_nothing_without_dice():

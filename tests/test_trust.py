@@ -137,7 +137,7 @@ def test_a_recipe_edited_by_hand_is_no_longer_calibrated():
 @pytest.mark.slow
 @needs_node
 def test_invented_games_get_their_best_plan_and_no_false_promise(tmp_path):
-    results = [try_game(game, tmp_path / str(game)) for game in (3, 5, 7, 8, 11, 13)]
+    results = [try_game(game, tmp_path / str(game)) for game in (1, 3, 5, 7, 8, 11, 13)]
     assert not [result.parts for result in results if result.false_promise or not result.best]
     assert "calibrated" in [plan.trust for result in results for plan in result.plans]
 
@@ -145,6 +145,6 @@ def test_invented_games_get_their_best_plan_and_no_false_promise(tmp_path):
 @pytest.mark.slow
 @needs_node
 def test_an_abs_that_no_day_showed_makes_a_dispute_and_not_a_promise(tmp_path):
-    from_the_start, _ = try_game(1, tmp_path).plans
+    from_the_start, _ = try_game(977, tmp_path).plans
     assert (from_the_start.trust, from_the_start.honoured) == ("disputed", False)
-    assert "xmur3, abs" in str(from_the_start.dispute)
+    assert "times31, abs" in str(from_the_start.dispute)

@@ -91,7 +91,7 @@ def calibrate(
         rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
             `guide`.
         relics: Relics seen beside bare dice: a list, or `{date: list}`.
-        search: Whether to go on past the plain recipes. Finding nothing can then take a minute.
+        search: Whether to go on past the plain recipes. Finding nothing can then take minutes.
         workers: How many threads to use; one a core by default. It never changes the result.
         page: The game's page as you saved it, which is searched for salts and constants.
 

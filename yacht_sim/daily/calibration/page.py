@@ -21,6 +21,7 @@ import numpy as np
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+from yacht_sim.daily.calibration import hints
 from yacht_sim.daily.calibration.ladders import ladders
 from yacht_sim.daily.calibration.templates import templates
 from yacht_sim.daily.sources.generators import GENERATORS
@@ -73,6 +74,7 @@ _SIGNS = {
     }.items()
 }
 _REACH = 300  # characters over which a landmark's pull halves
+_BESIDE = 0.6  # of the strongest pull on any number: less than this is not the game's own code
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,8 @@ class Clues:
     names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
     templates: tuple[tuple[str, ...], ...] = ()
     ladders: tuple[tuple[int, ...], ...] = ()
+    cuts: tuple[str, ...] = ()  # this and the next are hints, from beside the generator alone
+    thresholds: tuple[float, ...] = ()
 
 
 def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:
@@ -143,6 +147,8 @@ def _clues(scripts: list[str]) -> Clues:
     sums: dict[tuple[int, ...], float] = {}
     numbers: dict[int, float] = {}
     dates: dict[dt.date, float] = {}
+    cuts: dict[str, float] = {}
+    thresholds: dict[float, float] = {}
     places: dict[int, tuple[str, int]] = {}
     for script, landmarks in zip(scripts, marks, strict=True):
         found = list(_texts(script))
@@ -157,6 +163,9 @@ def _clues(scripts: list[str]) -> Clues:
         _score(numbers, list(_used(script, in_script, landmarks)), landmarks, common)
         places |= {number: (script, at) for number, at in best.items()}
         _score(dates, list(_dates(script, in_script)), landmarks, common)
+        _score(cuts, list(hints.cuts(script)), landmarks, common)
+        _score(thresholds, list(hints.thresholds(script)), landmarks, common)
+    beside = _BESIDE * max(numbers.values(), default=0)
     families = tuple(name for name, sign in _SIGNS.items() if any(map(sign.search, scripts)))
     seen = tuple(name for name in GENERATORS if name.startswith(families))
     near = _ranked(numbers)[:_NAMED]
@@ -170,6 +179,8 @@ def _clues(scripts: list[str]) -> Clues:
         names=names,
         templates=_ranked(joins),
         ladders=_ranked(sums),
+        cuts=_ranked(cuts, beside),
+        thresholds=_ranked(thresholds, beside),
     )
 
 
@@ -262,5 +273,6 @@ def _score(
     return best
 
 
-def _ranked(scores: dict[Clue, float]) -> tuple[Clue, ...]:
-    return tuple(sorted(scores, key=lambda clue: -scores[clue])[:_MOST_CLUES])
+def _ranked(scores: dict[Clue, float], least: float = 0) -> tuple[Clue, ...]:
+    kept = (clue for clue, score in scores.items() if score >= least)
+    return tuple(sorted(kept, key=lambda clue: -scores[clue])[:_MOST_CLUES])

@@ -13,7 +13,7 @@ from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES
 from yacht_sim.daily.sources.layout import COUNTERS
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.spellings import Spelling
-from yacht_sim.daily.sources.steps import MASK, UNSIGNED, WITH_A_CONSTANT, Step, signed
+from yacht_sim.daily.sources.steps import MASK, SCRAMBLES, UNSIGNED, WITH_A_CONSTANT, Step, signed
 
 _ANY_WORD = 32  # bits in a number that was solved for
 _ANY_TEXT = 22  # and in a text that some page once held
@@ -42,6 +42,7 @@ class Plainness:
         """Of the parts that make the first stream."""
         bits = 1 + self.dealer(recipe) + sum(map(self._step, recipe.steps))
         bits -= 0.3 * (recipe.steps[-1:] == UNSIGNED)  # the usual way to end
+        bits -= self._shown_cut(recipe.steps)
         if recipe.date is None:
             return bits + _ANY_WORD
         bits += _spelling(recipe.date) + _HASHES.get(recipe.hash, 1)
@@ -89,6 +90,12 @@ class Plainness:
     def number(self, number: int) -> float:
         plain = min(abs(signed(number)).bit_length() + 2, _ANY_WORD)
         return float(min(self._numbers.get(number & MASK, plain), plain))
+
+    def _shown_cut(self, steps: tuple[Step, ...]) -> float:
+        """A cut that the page shows is likelier than none, and likeliest as the hash's last act."""
+        hashing = sum(step.name in SCRAMBLES for step in steps)
+        places = [at for at, step in enumerate(steps) if step.name in self.clues.cuts]
+        return 3.2 if hashing in places else 3.0 * bool(places)
 
     def _step(self, step: Step) -> float:
         if step.name in WITH_A_CONSTANT:

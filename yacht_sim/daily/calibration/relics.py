@@ -135,7 +135,8 @@ class _Judge:
             if lazily and not any(odds.possible for odds in ways):
                 return
         for odds in ways:
-            yield odds, self._chance_of(odds) * (_BY_REMAINDER / odds.pool if odds.pool else 1)
+            chance = self._chance_of(odds) * (_BY_REMAINDER / odds.pool if odds.pool else 1)
+            yield odds.hinted(self.trial.plainness.clues.thresholds) if chance else odds, chance
 
     def _chance_of(self, odds: RelicOdds) -> float:
         if not odds.possible:

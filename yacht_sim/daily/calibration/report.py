@@ -133,7 +133,7 @@ def _about_relics(found: Report, theories: Sequence[Theory], seen: int, rules: R
     }[best.layout.relics]
     if odds and len(odds.spans) > 1 and not odds.pool:
         below, above, *_ = odds.spans
-        own = rules.relics.chances(()).get(below.relic) if odds.agree_with(rules) else odds.cuts[0]
+        own = rules.relics.chances(()).get(below.relic) if odds.follow(rules) else odds.cuts[0]
         low, high = math.floor(100 * below.high), math.ceil(100 * above.low)
         claim += f", and about {own:.0%} of them are x{below.relic}"
         claim += f" (any share from {low}% to {high}% fits)"

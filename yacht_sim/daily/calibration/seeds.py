@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -139,6 +140,8 @@ class SeedSearch:
         listed = partial(self._listed, day, known)
         yield listed(_SECONDS_TO_EXPLAIN[0])
         if len(trial.first_rolls) > 1:
+            # To a hash that adds each character, a counter that ends the text has the factor 1.
+            yield from islice(self._labelled(day), 1 in day.factors)
             yield explainer.origins(day)
             yield from map(listed, _SECONDS_TO_EXPLAIN[1:])
             # A counter that never moved, but starts from 1, left its factor in the seed.
@@ -149,7 +152,7 @@ class SeedSearch:
         trial = self.explainer.trial
         dates, clues = list(trial.first_rolls)[:3], trial.plainness.clues
         known = Catalogue(dates, clues, self.dealer, labels=True)
-        return (self._listed(day, known, seconds) for seconds in _SECONDS_TO_EXPLAIN[1:])
+        yield from (self._listed(day, known, seconds) for seconds in _SECONDS_TO_EXPLAIN[1:])
 
     def _listed(self, day: Recipe, known: Catalogue, seconds: float) -> list[Opening]:
         sifter = Sifter(self.explainer.trial, self.explainer.workers, stream=self._stream(day, 14))

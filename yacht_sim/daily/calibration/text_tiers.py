@@ -32,7 +32,8 @@ def date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
     new_years = (dt.date(year, 1, 1) for year in (2000, *range(2020, min(last.year, 2040) + 1)))
     tiers = [
         (0.5, common),
-        (0.35, words.SPELLINGS),
+        (0.22, [one for one in words.SPELLINGS if one.form in words.FAMILIAR_FORMS]),
+        (0.13, words.SPELLINGS),
         (0.02, [replace(one, day_shift=shift) for one in common for shift in (-1, 1)]),
         (0.2, words.since(clues.dates[:2])),
         (0.04, words.since([*new_years, *clues.dates[:8]])),

@@ -95,6 +95,11 @@ CONSTANTS = unique(
 )
 
 COMMON_FORMS = ("YYYY-MM-DD", "YYYYMMDD", "YYYY-M-D", "days", "YYYY-M0-D", "toDateString")
+FAMILIAR_FORMS = (
+    *("YYYY/MM/DD", "YYYY.MM.DD", "YYYY_MM_DD", "YYYYMD", "YYYY/M/D", "YYYY.M.D", "YYYYM0D"),
+    *("YYYY-MM0-DD", "YYYYMM0DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM-DD-YYYY", "DD-MM-YYYY"),
+    *("DD.MM.YYYY", "M/D/YYYY", "M-D-YYYY", "D-M-YYYY", "MMDDYYYY", "DDMMYYYY", "milliseconds"),
+)
 SPELLINGS = unique(
     [*map(Spelling, (*COMMON_FORMS, *FORMS)), Spelling("milliseconds", zone="Asia/Seoul")]
 )

@@ -100,7 +100,10 @@ class Recipe:
                 f"hashed by {self.hash}" * (self.hash in TEXT_HASHES),
             ]
         products = [f"{k} x ({name})" for k, name in zip(self.factors, names, strict=False)]
-        for step in self.steps[: -1 if self.steps[-1:] == UNSIGNED else None]:
+        goes_without_saying = GENERATORS[self.generator].wraps or len(self.steps) == 1
+        for step in self.steps[
+            : -1 if self.steps[-1:] == UNSIGNED and goes_without_saying else None
+        ]:
             mix = MIXES.get(step.name)
             between = " + " if mix and mix[1] == "add" else " xor "
             parts.append(f"{mix[0]} {joined(products, between)}" if mix else str(step))

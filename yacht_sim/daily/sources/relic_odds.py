@@ -3,7 +3,7 @@
 import bisect
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class RelicOdds:
 
     spans: tuple[Span, ...] = ()
     pool: int = 0  # if the game takes the raw output modulo this, in place of a draw
+    threshold: float | None = None  # where the game's page suggests that a stretch ends
 
     @property
     def possible(self) -> bool:
@@ -37,7 +38,17 @@ class RelicOdds:
         for draw, relic in picks:
             low, high, _ = spans.get(relic, (draw, draw, relic))
             spans[relic] = Span(min(low, draw), max(high, draw), relic)
-        return RelicOdds(tuple(sorted(spans.values())), self.pool)
+        return replace(self, spans=tuple(sorted(spans.values()))).hinted([self.threshold])
+
+    def hinted(self, thresholds: Iterable[float | None]) -> "RelicOdds":
+        """With the first of them that lies between two spans, or else with none."""
+        gaps = [(below.high, above.low) for below, above in pairwise(self.spans)]
+        fitting = (at for at in thresholds if at and any(low < at <= high for low, high in gaps))
+        return replace(self, threshold=next(fitting, None))
+
+    def follow(self, rules: Rules) -> bool:
+        """Whether the rules' own weights are the likeliest odds."""
+        return self.threshold is None and self.agree_with(rules)
 
     def agree_with(self, rules: Rules) -> bool:
         """Whether the rules' own weights give every relic seen."""
@@ -45,7 +56,7 @@ class RelicOdds:
         return all(pick((), low) == pick((), high) == relic for low, high, relic in self.spans)
 
     def pick(self, rules: Rules, held: tuple[int, ...], draw: float) -> int | None:
-        """By the rules' weights if they fit, and else by the roundest odds that do."""
+        """By the page's threshold or the rules' weights if they fit, or else the roundest odds."""
         if not self.possible:
             return None
         if _rules_decide(self, rules, held):
@@ -62,7 +73,9 @@ class RelicOdds:
 
     @functools.cached_property
     def cuts(self) -> list[float]:
-        return [_roundest(below.high, above.low) for below, above in pairwise(self.spans)]
+        gaps = ((below.high, above.low) for below, above in pairwise(self.spans))
+        at = self.threshold
+        return [at if at and low < at <= high else _roundest(low, high) for low, high in gaps]
 
     def _apply_to(self, rules: Rules, held: tuple[int, ...]) -> bool:
         offer = rules.relics.chances(held)
@@ -71,7 +84,7 @@ class RelicOdds:
 
 @functools.lru_cache(maxsize=1024)  # the planner asks for every draw on its tape
 def _rules_decide(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
-    return not odds._apply_to(rules, held) or odds.agree_with(rules)
+    return not odds._apply_to(rules, held) or odds.follow(rules)
 
 
 def _roundest(low: float, high: float) -> float:

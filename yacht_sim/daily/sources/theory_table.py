@@ -15,7 +15,8 @@ from yacht_sim.game.relics import read_relics
 
 _KEYS = (
     *("counters", "running_on", "kept_dice_draw"),
-    *("relics", "relic_seed", "relic_recipe", "relic_order", "relic_draws", "relic_pool"),
+    *("relics", "relic_seed", "relic_recipe", "relic_order"),
+    *("relic_draws", "relic_pool", "relic_threshold"),
 )
 
 
@@ -26,6 +27,7 @@ def draws_table(theory: Theory) -> dict[str, Any]:
         "running_on": layout.running_on,
         "relic_order": list(theory.relic_order),
         "relic_pool": odds and odds.pool,
+        "relic_threshold": odds and odds.threshold,
     }
     table = {"kept_dice_draw": layout.kept_dice_draw, "relics": layout.relics} | {
         key: value for key, value in table.items() if value
@@ -97,9 +99,9 @@ def _read_odds(given: dict[str, Any]) -> RelicOdds | None:
         for relic in read_relics([name])
         for low, high in [listed(span, "a span")]
     ]
-    return RelicOdds(
-        tuple(sorted(spans)), whole(given.get("relic_pool", 0), "relic_pool", 0, 10**6)
-    )
+    pool = whole(given.get("relic_pool", 0), "relic_pool", 0, 10**6)
+    threshold = share(given.get("relic_threshold", 0), "relic_threshold")
+    return RelicOdds(tuple(sorted(spans)), pool).hinted([threshold])
 
 
 def _check_layout(layout: Layout, recipe: Recipe | None) -> None:
