@@ -126,8 +126,10 @@ def test_a_cut_in_the_page_goes_first_and_its_rival_stays_alive():
     alike = [day for day in days if ys.day_dice(day, 20, game) == ys.day_dice(day, 20, plain)]
     seen, other = {day: ys.day_dice(day, 25, game) for day in alike[:3]}, min({*days} - {*alike})
     for page, first in ((None, plain), (with_a_generator("s=Math.abs(h)"), game)):
-        dice = ys.day_dice(other, 20, ys.calibrate(seen, page=page).source)
-        assert (dice, dice.trust) == (ys.day_dice(other, 20, first), "disputed")
+        source = ys.calibrate(seen, page=page).source
+        for one in (source, ys.calibrate(source).source):  # the hint outlasts the page
+            dice = ys.day_dice(other, 20, one)
+            assert (dice, dice.trust) == (ys.day_dice(other, 20, first), "disputed")
 
 
 def test_a_threshold_in_the_page_picks_relics_that_the_runs_left_open():
@@ -137,7 +139,7 @@ def test_a_threshold_in_the_page_picks_relics_that_the_runs_left_open():
     draw, rules = (0.5 + threshold) / 2, ys.Rules()
     for at, relic in ((threshold, below.relic), (0.99, above.relic)):
         ys.calibrate(records, page=with_a_generator(f"x=r()<{at}?2:3")).save(f"{at}.toml")
-        odds = ys.load_source(f"{at}.toml").theories[0].relic_odds
+        odds = ys.calibrate(f"{at}.toml").source.theories[0].relic_odds
         assert (odds.pick(rules, (), draw), odds.sure_of(rules, (), draw)) == (relic, False)
 
 

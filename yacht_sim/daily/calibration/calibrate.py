@@ -148,7 +148,7 @@ def calibrated(case: Case, clues: Clues, depth: int, workers: int | None = None)
 
 def trial_of(case: Case, clues: Clues) -> Trial:
     sightings = sorted([*case.sightings, *case.vouched], key=_worth_as_anchor, reverse=True)
-    return Trial(sightings, Plainness(clues))
+    return Trial(sightings, Plainness(clues.with_hints_of(case.theories[:1])))
 
 
 def _worth_as_anchor(seen: Sighting) -> tuple[int, int, int]:

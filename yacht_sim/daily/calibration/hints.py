@@ -6,7 +6,7 @@ A hint only chooses which of the theories that fit is shown first. It never rule
 import re
 from collections.abc import Iterator
 
-_CUTS = {
+CUTS = {
     "abs": re.compile(r"Math\.abs\("),
     "31-bit": re.compile(r"(?i)& ?(?:2147483647|0x7fffffff)|(?:2147483647|0x7fffffff) ?&"),
 }
@@ -16,7 +16,7 @@ _POOL = re.compile(r"\[([2-9](?:, ?[2-9]){1,19})\]")
 
 def cuts(script: str) -> Iterator[tuple[str, int]]:
     """The steps that take a hash's sign away, each with where it stands."""
-    for name, sign in _CUTS.items():
+    for name, sign in CUTS.items():
         yield from ((name, found.start()) for found in sign.finditer(script))
 
 

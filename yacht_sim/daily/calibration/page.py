@@ -11,9 +11,9 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,8 +25,10 @@ from yacht_sim.daily.calibration import hints
 from yacht_sim.daily.calibration.ladders import ladders
 from yacht_sim.daily.calibration.templates import templates
 from yacht_sim.daily.sources.generators import GENERATORS
+from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.spellings import UNIX_EPOCH
 from yacht_sim.daily.sources.steps import MASK
+from yacht_sim.daily.sources.theory import Theory
 
 Clue = TypeVar("Clue")
 
@@ -91,6 +93,14 @@ class Clues:
     ladders: tuple[tuple[int, ...], ...] = ()
     cuts: tuple[str, ...] = ()  # this and the next are hints, from beside the generator alone
     thresholds: tuple[float, ...] = ()
+
+    def with_hints_of(self, earlier: Sequence[Theory]) -> "Clues":
+        """What a page once put first stays first, when more runs are added without it."""
+        recipes = (theory.supply for theory in earlier if isinstance(theory.supply, Recipe))
+        cuts = (step.name for recipe in recipes for step in recipe.steps if step.name in hints.CUTS)
+        odds = (theory.relic_odds for theory in earlier if theory.relic_odds)
+        thresholds = (one.threshold for one in odds if one.threshold)
+        return replace(self, cuts=self.cuts or (*cuts,), thresholds=(*self.thresholds, *thresholds))
 
 
 def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:

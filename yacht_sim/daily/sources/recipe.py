@@ -100,10 +100,8 @@ class Recipe:
                 f"hashed by {self.hash}" * (self.hash in TEXT_HASHES),
             ]
         products = [f"{k} x ({name})" for k, name in zip(self.factors, names, strict=False)]
-        goes_without_saying = GENERATORS[self.generator].wraps or len(self.steps) == 1
-        for step in self.steps[
-            : -1 if self.steps[-1:] == UNSIGNED and goes_without_saying else None
-        ]:
+        unsaid = (self.steps[-1:] if GENERATORS[self.generator].wraps else self.steps) == UNSIGNED
+        for step in self.steps[: -1 if unsaid else None]:
             mix = MIXES.get(step.name)
             between = " + " if mix and mix[1] == "add" else " xor "
             parts.append(f"{mix[0]} {joined(products, between)}" if mix else str(step))

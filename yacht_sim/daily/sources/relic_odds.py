@@ -41,9 +41,9 @@ class RelicOdds:
         return replace(self, spans=tuple(sorted(spans.values()))).hinted([self.threshold])
 
     def hinted(self, thresholds: Iterable[float | None]) -> "RelicOdds":
-        """With the first of them that lies between two spans, or else with none."""
-        gaps = [(below.high, above.low) for below, above in pairwise(self.spans)]
-        fitting = (at for at in thresholds if at and any(low < at <= high for low, high in gaps))
+        """With the first of them that parts its only two spans, or else with none."""
+        low, high = (self.spans[0].high, self.spans[1].low) if len(self.spans) == 2 else (0, 0)
+        fitting = (at for at in thresholds if at and low < at <= high)
         return replace(self, threshold=next(fitting, None))
 
     def follow(self, rules: Rules) -> bool:
@@ -73,9 +73,9 @@ class RelicOdds:
 
     @functools.cached_property
     def cuts(self) -> list[float]:
-        gaps = ((below.high, above.low) for below, above in pairwise(self.spans))
-        at = self.threshold
-        return [at if at and low < at <= high else _roundest(low, high) for low, high in gaps]
+        if self.threshold:
+            return [self.threshold]
+        return [_roundest(below.high, above.low) for below, above in pairwise(self.spans)]
 
     def _apply_to(self, rules: Rules, held: tuple[int, ...]) -> bool:
         offer = rules.relics.chances(held)
