@@ -86,6 +86,8 @@ def test_a_child_process_gets_what_its_parent_gets(method):
     assert shipped.mean_score == sample.mean_score
 
 
+# A shell's background jobs, and all that they start, ignore Ctrl-C unless told otherwise.
+HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 # Each would take far too long, so ending at all shows that the interrupt reached every thread.
 ENDLESS = {
     "simulate": "ys.simulate('stand', runs=1e12, workers=2)",
@@ -99,9 +101,8 @@ ENDLESS = {
 @pytest.mark.parametrize("work", ENDLESS)
 def test_ctrl_c_stops_endless_work(work):
     script = f"import time, yacht_sim as ys; ys.compare(runs=1); print(flush=True); {ENDLESS[work]}"
-    script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {script}"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+    with subprocess.Popen([sys.executable, "-c", HEED_CTRL_C + script], **pipes) as process:
         try:
             process.stdout.readline()
             with pytest.raises(subprocess.TimeoutExpired):
@@ -133,7 +134,8 @@ time.sleep(5)
 
 
 def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
-    done = python("-c", LANDS_IN_A_FINALISER, check=False, NUMBA_CACHE_DIR=str(tmp_path))
+    script = HEED_CTRL_C + LANDS_IN_A_FINALISER
+    done = python("-c", script, check=False, NUMBA_CACHE_DIR=str(tmp_path))
     assert (done.returncode != 0, done.stderr.split()[-1]) == (True, "KeyboardInterrupt")
 
 
