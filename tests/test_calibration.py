@@ -174,6 +174,23 @@ def test_three_runs_give_the_best_plan_for_a_far_date(recipe, draws):
     assert plan.run == best.run or (plan.trust, plan.dispute.roll) == ("disputed", None)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("mix", "first"), [("add", [0, 0]), ("xor", [1, 1])])
+def test_factors_are_found_for_counters_that_first_move_together(mix, first):
+    recipe = f"steps = ['{mix}-counters']\nfactors = [0x85EBCA6B, 104729]\nfirst = {first}"
+    game = source_from(recipe, "counters = ['stage', 'play']\nrunning_on = true")
+
+    def slow_in_stage_two(state):
+        return [] if state.stage == 2 else keep_pairs(state)
+
+    days = (dt.date(2027, 1, 1) + dt.timedelta(19 * n) for n in range(30))
+    runs = (recorded(game, day, policy=slow_in_stage_two) for day in days)
+    runs = [one for one in runs if one.run.plays[0].relic and len(one.run.plays) > 8][:3]
+    found = ys.calibrate(runs)
+    assert found.status == "every-date"
+    assert ys.day_dice(UNSEEN, 60, found.source) == ys.day_dice(UNSEEN, 60, game)
+
+
 def test_recipes_that_differ_in_sign_alone_are_described_apart():
     games = [
         source_from(f"generator = 'sine'\nsteps = {steps}").theories[0].supply

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import functools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
@@ -42,6 +43,11 @@ class Solution(NamedTuple):
     first: tuple[int, ...]
 
 
+class _Round(NamedTuple):
+    counters: tuple[int, ...]  # whose factors it solves
+    probes: list[tuple[dt.date, Probe]]
+
+
 @dataclass
 class FactorSearch:
     """`seeds` are candidates for each date's first seed, as it stands before the steps `after`."""
@@ -55,24 +61,22 @@ class FactorSearch:
     _first_tries: dict[object, Ints] = field(default_factory=dict)
 
     def solve(self, layout: Layout) -> Iterator[Solution]:
-        size, stages = len(layout.counters), _stages(self.trial, tuple(self.seeds), layout)
-        if stages is None:
+        size, rounds = len(layout.counters), _rounds(self.trial, tuple(self.seeds), layout)
+        if rounds is None:
             return
         for mix in islice(MIXES, 2 if size == 1 else 3):
             # Rows of (seed, factors..., first...), with the counters not yet solved at zero.
-            rows: Ints = np.zeros((0, 1 + 2 * size), np.int64)
-            for number, (counter, probes) in enumerate(stages):
-                if counter is None:
-                    rows = self._opening(probes, size)
-                else:
-                    rows = self._widened(
-                        rows[: _MOST_CARRIED if number > 1 else None], mix, counter, probes[0]
-                    )
-                for date, probe in probes if counter is not None else ():
-                    rows = rows[self._dealing(rows, mix, date, probe, 1)] if len(rows) else rows
+            rows = self._opening(rounds[0].probes, size)
+            for counters, probes in rounds[1:]:
                 if not len(rows):
                     break
-            for seed, *rest in rows[:_MOST_CARRIED].tolist():
+                for counter in counters[:-1]:
+                    rows = self._guessed(rows[:_MOST_CARRIED], mix, counter)
+                rows = self._widened(rows, mix, counters[-1], probes[0])
+                for date, probe in probes:
+                    rows = rows[self._dealing(rows, mix, date, probe, 1)] if len(rows) else rows
+                rows = rows[:_MOST_CARRIED]
+            for seed, *rest in rows.tolist():
                 yield Solution(seed, mix, tuple(rest[:size]), tuple(rest[size:]))
 
     def _opening(self, probes: list[tuple[dt.date, Probe]], size: int) -> Ints:
@@ -87,6 +91,14 @@ class FactorSearch:
         rows[:, 0] = self._first_tries[key]
         return rows
 
+    def _guessed(self, rows: Ints, mix: str, counter: int) -> Ints:
+        """Each row with each likely factor, for a counter that no dice show by itself."""
+        factors, size = self.factors[: math.isqrt(_PAIRS // len(rows))], rows.shape[1] // 2
+        guesses = np.array([*product(factors, _starts(mix))])
+        wider = np.tile(rows, (len(guesses), 1))
+        wider[:, [1 + counter, 1 + size + counter]] = guesses.repeat(len(rows), axis=0)
+        return wider
+
     def _widened(self, rows: Ints, mix: str, counter: int, first: tuple[dt.date, Probe]) -> Ints:
         """Each row with each factor for one more counter that deals the first few of its dice."""
         (date, whole), size = first, rows.shape[1] // 2
@@ -94,7 +106,7 @@ class FactorSearch:
         probe = Probe(whole.keys[: shots[-1][0] + 1], shots)
         factors = self.factors[: max(_FEWEST_FACTORS, _PAIRS // len(rows))]
         slips, found = int(len(rows) * len(factors) < 2**13 and len(shots) == 5), []
-        for one in (0, 1) if mix == "xor-counters" else (0,):
+        for one in _starts(mix):
             fresh, op = not rows[:, 1:].any(), MIXES[mix][0]
             counts = tuple(key[counter] for key in probe.keys)
             known = len(rows), int(rows[:, 0].sum()), date, counts, shots, op, one
@@ -150,6 +162,11 @@ class FactorSearch:
         return dealing(table, signs + self.after, self.dealer, probe, slips)
 
 
+def _starts(mix: str) -> tuple[int, ...]:
+    """Where a counter may start, as far as the steps between its streams can tell."""
+    return (0, 1) if mix == "xor-counters" else (0,)
+
+
 def _mix_in(
     seeds: Ints, mix: str, factors: Sequence[Any], first: Sequence[Any], key: Key, into: Ints
 ) -> None:
@@ -161,32 +178,30 @@ def _mix_in(
 
 
 @functools.lru_cache(maxsize=256)
-def _stages(
-    trial: Trial, dates: tuple[dt.date, ...], layout: Layout
-) -> list[tuple[int | None, list[tuple[dt.date, Probe]]]] | None:
+def _rounds(trial: Trial, dates: tuple[dt.date, ...], layout: Layout) -> list[_Round] | None:
     """The first stream, then each counter with the dice that need no counter solved after it.
 
-    None if some counter never moved.
+    Two share a round if neither moved without the other. None if some counter never moved, or
+    two always had the same count.
     """
     dice, size = {date: trial.dice_of(date, layout) for date in dates}, len(layout.counters)
-    moved = {
-        (date, address): frozenset(counter for counter in range(size) if address.key[counter])
-        for date, some in dice.items()
-        for address in some
-    }
-    stages: list[tuple[int | None, list[tuple[dt.date, Probe]]]] = []
-    solved: set[int] = set()
-    for _ in range(size + 1):
-        choices: dict[int | None, list[tuple[dt.date, Address]]] = {}
-        for place, counters in moved.items():
-            if len(new := counters - solved) == bool(stages):
-                choices.setdefault(min(new, default=None), []).append(place)
+    rounds: list[_Round] = []
+    unsolved = tuple(range(size))
+    while unsolved:
+        choices: dict[tuple[int, ...], list[tuple[dt.date, Address]]] = {}
+        for date, some in dice.items():
+            for address in some:
+                moved = tuple(counter for counter in unsolved if address.key[counter])
+                if bool(moved) == bool(rounds) and len(moved) <= 2:
+                    choices.setdefault(moved, []).append((date, address))
         if not choices:
             return None
-        counter = max(choices, key=lambda one: len(choices[one]))
-        stages.append((counter, _probes(choices[counter], dice)))
-        solved |= set() if counter is None else {counter}
-    return stages
+        moved = min(choices, key=lambda some: (len(some), -len(choices[some])))
+        if moved[1:] and all(key[moved[0]] == key[moved[1]] for _, (key, _) in choices[moved]):
+            return None
+        rounds.append(_Round(moved, _probes(choices[moved], dice)))
+        unsolved = tuple(counter for counter in unsolved if counter not in moved)
+    return rounds
 
 
 def _probes(
