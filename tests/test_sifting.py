@@ -54,6 +54,16 @@ def test_the_sift_kernel_takes_each_step(step):
     check_sift((step,), Dealer("lcg-9301"))
 
 
+@pytest.mark.parametrize(
+    ("name", "factor", "added"), [("lcg-9301", 9301, 49297), ("lcg-16807", 16807, 0)]
+)
+def test_a_state_that_divides_exactly_leaves_no_remainder(name, factor, added):
+    modulus = GENERATORS[name].modulus
+    seeds = np.arange(-added * pow(factor, -1, modulus) % modulus - 9 * modulus, 2**36, modulus)
+    a_one = probe_of([(Address((), 0), 1)])
+    assert len(sifting.dealing(seeds[None], (), Dealer(name), a_one)) == len(seeds)
+
+
 @pytest.mark.parametrize("name", TEXT_HASHES)
 def test_the_hash_kernel_hashes_as_each_hash_does(name):
     heads = [*HEADS, *map(str, range(600))]  # more than one block

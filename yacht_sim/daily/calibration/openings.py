@@ -170,7 +170,8 @@ class Sifter:
         )
 
     def _run(self, job: _Job) -> list[Opening]:
-        salt, spelling = np.divmod(np.array(job.heads), len(job.texts.dates.choices))
+        numbers = np.arange(job.heads.start, job.heads.stop)
+        salt, spelling = np.divmod(numbers, len(job.texts.dates.choices))
         heads, date = np.column_stack([salt, spelling, 0 * salt]), self.trial.anchor.date
         # The fifth die is cheaper to try on just the survivors.
         probe = self._first_roll(date, job.each_die, 5 if self.alone else 4)
@@ -226,8 +227,7 @@ class Sifter:
         return rows[np.sort(np.unique(rows, axis=0, return_index=True)[1])]
 
     def _first_roll(self, date: dt.date, each_die: bool, count: int) -> Probe:
-        faces = enumerate(self.trial.first_rolls[date][:count])
-        return probe_of((Address((n,), 0) if each_die else Address((), n), f) for n, f in faces)
+        return _roll_probe(self.trial.first_rolls[date][:count], each_die)
 
     @functools.cached_property
     def _next_dice(self) -> dict[bool, dict[int, dict[Probe, None]]]:
@@ -252,6 +252,12 @@ def _jobs(boxes: Sequence[Box]) -> Iterator[_Job]:
         size = max(1, min(int(_SECONDS_A_JOB / each), 4 * _WORDS_A_CALL // len(box.tails.choices)))
         for hashing in box.hashes.choices:
             yield from (_Job(batch, hashing, heads[low : low + size]) for low in heads[::size])
+
+
+@functools.lru_cache(maxsize=32)
+def _roll_probe(roll: tuple[int, ...], each_die: bool) -> Probe:
+    faces = enumerate(roll)
+    return probe_of((Address((n,), 0) if each_die else Address((), n), f) for n, f in faces)
 
 
 @functools.lru_cache(maxsize=32)

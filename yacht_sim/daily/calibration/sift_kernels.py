@@ -26,7 +26,7 @@ FROM_XMUR3, PADDED, REPEATED = range(3)  # how sfc32 fills its state
 
 PACKED_FACES = 12
 
-_BLOCK, _STRETCH = 2048, 128
+_BLOCK, _STRETCH = 1024, 128
 _TURNS_HIGH, _TURNS_LOW = 0x28BE60DB9391054A, 0.4962438318155379  # 2**64 / 2π, and its fraction
 
 
@@ -207,14 +207,15 @@ def _step(dealer: Ints, wide: bool, state: Ints, numbers: Floats, outputs: Ints)
         for i in lanes:
             a[i] = outputs[i] = u32(u32(a[i] * p) + q) & mask
     elif kind == DOUBLE_LCG:
-        modulus = float(dealer[4])
+        # The inverse of each modulus in use is close enough to keep a whole quotient whole.
+        modulus, inverse = float(dealer[4]), 1 / dealer[4]
         for i in range(len(outputs) if wide else 0):  # too large for the quick remainder
             numbers[i] = (numbers[i] * float(p) + float(q)) % modulus
+            outputs[i] = u32(numbers[i])
         for i in range(0 if wide else len(outputs)):
             product = numbers[i] * float(p) + float(q)
-            numbers[i] = product - np.floor(product / modulus) * modulus
-        for i in lanes:
-            outputs[i] = u32(np.int32(numbers[i] - 2.0**31)) ^ u32(2**31)
+            numbers[i] = rest = product - np.floor(product * inverse) * modulus
+            outputs[i] = u32(np.int32(rest - 2.0**31)) ^ u32(2**31)
     elif kind == MWC:
         for i in lanes:
             high = u32(a[i] >> u32(16) | (p if a[i] >> u32(31) else u32(0)))
@@ -281,6 +282,8 @@ def _shoot(
                 _step(dealer, wide and not made, state, numbers, outputs)
                 made += 1
         _strike(dealer, face, outputs, lives)
+        if size == 1 and lives[0] <= 0:
+            return
 
 
 @inner
