@@ -54,6 +54,22 @@ def test_the_sift_kernel_takes_each_step(step):
     check_sift((step,), Dealer("lcg-9301"))
 
 
+def test_each_word_is_tried_with_each_constant_or_just_with_its_pair():
+    words, constants = np.array([WORDS]), np.array([range(1000, 1300)])
+    shapes, dealers = ((Step("add", sifting.OWN),),), (Dealer("mulberry32"),)
+    a_six = probe_of([(Address((), 0), 6)])
+
+    def sixes(seeds):
+        recipes = (Recipe(None, "none", "mulberry32", number=seed) for seed in seeds)
+        return [n for n, one in enumerate(recipes) if one.faces(outputs_of(one, 1))[0] == 6]
+
+    crossed = sifting.sift(words, shapes, dealers, a_six, own=constants[:, :8])  # three blocks
+    assert crossed[:, 0].tolist() == sixes(word + k for k in range(1000, 1008) for word in WORDS)
+    pairs = np.zeros((len(WORDS), 2), np.int64)
+    paired = sifting.sift(words, shapes, dealers, a_six, own=constants, pairs=pairs)
+    assert paired[:, 0].tolist() == sixes((words + constants)[0].tolist())
+
+
 @pytest.mark.parametrize(
     ("name", "factor", "added"), [("lcg-9301", 9301, 49297), ("lcg-16807", 16807, 0)]
 )

@@ -30,7 +30,7 @@ from yacht_sim.daily.sources.spellings import Spelling
 from yacht_sim.daily.sources.steps import UNSIGNED, Step
 
 _SECONDS_A_JOB = 0.1
-_WORDS_A_CALL = 2**17
+_WORDS_A_JOB = 2**19
 _DICE_IN_A_SECOND_PROBE = 8
 _MOST_FROM_A_JOB = 40
 # The columns of a table of survivors.
@@ -97,7 +97,7 @@ class _Job:
         """[stream, word]: the constant that each word takes in each stream."""
         tier, (offset, factor, first) = self.texts.constants, constants.T
         if not tier.each_die:
-            return np.broadcast_to(offset, (len(keys), len(offset)))
+            return np.repeat([offset], len(keys), axis=0)
         dice = np.array([factor * (key[-1] + first) for key in keys])
         return np.asarray(offset + dice if tier.joins == "add" else offset ^ dice)
 
@@ -108,7 +108,7 @@ class _Job:
         own = self.own(rows[:, _OFFSET:_SHAPE], probe.keys)
         words = self.words(date, probe.keys, rows[:, :3], every_tail=False)
         found = sifting.sift(
-            np.broadcast_to(words, own.shape),
+            words.repeat(len(own) // len(words), axis=0),
             self.batch.shapes,
             self.batch.dealers,
             probe,
@@ -173,33 +173,27 @@ class Sifter:
         numbers = np.arange(job.heads.start, job.heads.stop)
         salt, spelling = np.divmod(numbers, len(job.texts.dates.choices))
         heads, date = np.column_stack([salt, spelling, 0 * salt]), self.trial.anchor.date
-        # The fifth die is cheaper to try on just the survivors.
-        probe = self._first_roll(date, job.each_die, 5 if self.alone else 4)
+        probe = self._first_roll(date, job.each_die)
         words = job.words(date, probe.keys, heads, every_tail=True)
-        hits = [some for box in job.batch.boxes for some in self._sift(job, *box, probe, words)]
-        found = np.concatenate(hits)
+        words = words.repeat(len(probe.keys) // len(words), axis=0)
+        found = np.concatenate([self._sift(job, *box, probe, words) for box in job.batch.boxes])
         tail, head = np.divmod(found[:, 0], len(heads))
         survivors = self._confirmed(job, np.column_stack([heads[head, :2], tail, found[:, 1:]]))
         return [job.opening(row) for row in survivors[:_MOST_FROM_A_JOB].tolist()]
 
     def _sift(
         self, job: _Job, box: Box, shape_of: Ints, dealer_of: Ints, probe: Probe, words: Ints
-    ) -> Iterator[Ints]:
+    ) -> Ints:
         """Rows of survivors, but with the word's number in place of its salt, date and tail."""
         shapes, dealers = tuple(box.shapes.choices), tuple(box.dealers.choices)
-        count, constants = words.shape[1], np.asarray(box.constants.choices)
-        step, packed = max(1, _WORDS_A_CALL // count), job.hash == UNHASHED_TEXT
-        for low in range(0, len(constants), step):
-            some, own, tiled = constants[low : low + step], None, words
-            if box.constants is not NO_CONSTANT:
-                own = job.own(some, probe.keys).repeat(count, axis=1)
-                tiled = np.broadcast_to(np.tile(words, len(some)), own.shape)
-            found = sifting.sift(tiled, shapes, dealers, probe, self.alone, own=own, packed=packed)
-            constant, word = np.divmod(found[:, 0], count)
-            rows = np.empty((len(found), 6), np.int64)
-            rows[:, 0], rows[:, 1:4] = word, some[constant]
-            rows[:, 4], rows[:, 5] = shape_of[found[:, 1]], dealer_of[found[:, 2]]
-            yield rows
+        constants, packed = np.asarray(box.constants.choices), job.hash == UNHASHED_TEXT
+        own = None if box.constants is NO_CONSTANT else job.own(constants, probe.keys)
+        found = sifting.sift(words, shapes, dealers, probe, self.alone, own=own, packed=packed)
+        constant, word = np.divmod(found[:, 0], words.shape[1])
+        rows = np.empty((len(found), 6), np.int64)
+        rows[:, 0], rows[:, 1:4] = word, constants[constant]
+        rows[:, 4], rows[:, 5] = shape_of[found[:, 1]], dealer_of[found[:, 2]]
+        return rows
 
     def _confirmed(self, job: _Job, survivors: Ints) -> Ints:
         """Those that deal the other dates' first rolls or, with no other, the next dice."""
@@ -209,9 +203,9 @@ class Sifter:
             dice = ((Address((), draw), face) for draw, face in enumerate(self.stream))
             survivors = job.passing(survivors, anchor, probe_of(dice), 0)
         for date in others:
-            probe = self._first_roll(date, job.each_die, 5)
+            probe = self._first_roll(date, job.each_die)
             survivors = job.passing(survivors, date, probe, len(others) - 1)
-        exact = job.passing(survivors, anchor, self._first_roll(anchor, job.each_die, 5), 0)
+        exact = job.passing(survivors, anchor, self._first_roll(anchor, job.each_die), 0)
         if others or self.stream or job.texts.constants.each_die or not len(survivors):
             return exact
         sizes = np.array([len(tail.labels) for tail in job.texts.tails.choices])
@@ -226,8 +220,8 @@ class Sifter:
         rows = np.concatenate([*found, exact[: None if self.alone and not sizes.any() else 0]])
         return rows[np.sort(np.unique(rows, axis=0, return_index=True)[1])]
 
-    def _first_roll(self, date: dt.date, each_die: bool, count: int) -> Probe:
-        return _roll_probe(self.trial.first_rolls[date][:count], each_die)
+    def _first_roll(self, date: dt.date, each_die: bool) -> Probe:
+        return _roll_probe(self.trial.first_rolls[date], each_die)
 
     @functools.cached_property
     def _next_dice(self) -> dict[bool, dict[int, dict[Probe, None]]]:
@@ -249,7 +243,7 @@ def _jobs(boxes: Sequence[Box]) -> Iterator[_Job]:
         box, batch = group[0], _Batch(group)
         heads = range(len(box.dates.choices) * len(box.salts.choices))
         each = sum(box.seconds for box in group) / len(heads) / len(box.hashes.choices)
-        size = max(1, min(int(_SECONDS_A_JOB / each), 4 * _WORDS_A_CALL // len(box.tails.choices)))
+        size = max(1, min(int(_SECONDS_A_JOB / each), _WORDS_A_JOB // len(box.tails.choices)))
         for hashing in box.hashes.choices:
             yield from (_Job(batch, hashing, heads[low : low + size]) for low in heads[::size])
 

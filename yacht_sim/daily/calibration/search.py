@@ -18,7 +18,7 @@ GLANCE, CATALOGUE, LIKELY_STATES, EVERYTHING = range(4)  # how deep to go
 
 # Where each band of the catalogue ends, in estimated seconds of one processor. One date cannot
 # vouch for an odd recipe, so it earns less.
-_BANDS = (0.05, 0.4, 2.0, 10.0, 26.0, 60.0)
+_BANDS = (0.05, 0.4, 2.0, 10.0, 26.0, 50.0)
 _BANDS_FOR_ONE_DATE = (0.05, 0.25, 0.7)
 _NEAR_MISSES = 12
 _LIKELIEST = Dealer("mulberry32")

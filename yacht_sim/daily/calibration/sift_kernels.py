@@ -300,6 +300,19 @@ def _gather(lives: Ints, first: int, shape: int, dealer: int, found: Ints, count
     return count
 
 
+@inner
+def _cross(words: Ints, constants: Ints, first: int, crossed: Ints, own: Ints) -> None:
+    """A stretch, from `first`, of all the words with one constant and then with the next."""
+    done = 0
+    while done < len(crossed):
+        constant, start = divmod(first + done, len(words))
+        some, word_at, own_at = words[start:], crossed[done:], own[done:]
+        run = min(len(some), len(word_at))
+        for i in range(run):
+            word_at[i], own_at[i] = some[i], constants[constant]
+        done += run
+
+
 @allocating_kernel
 def sift(
     words: Ints,
@@ -311,23 +324,28 @@ def sift(
     slips: int,
     found: Ints,
 ) -> int:
-    """List each (word, shape, dealer) that misses no more than `slips` shots, while there is room.
+    """List each (try, shape, dealer) that misses no more than `slips` shots, while there is room.
 
-    With `pairs`, each word is tried with just the (shape, dealer) in its row.
+    The tries are all the words with the first of the `own` constants, then with the next. With
+    `pairs`, each word is tried with just its own constant and the (shape, dealer) in its row.
     """
     block, count = 1 if len(pairs) else _BLOCK, 0
-    seeds, lives = np.empty((len(words), block), i64), np.empty(block, np.int32)
+    tries = len(pairs) or words.shape[1] * own.shape[1]
+    crossed, lives = np.empty((3, len(words), block), i64), np.empty(block, np.int32)
     state, numbers = np.zeros((5, block), u32), np.zeros(block)
     scratch = np.empty(256, u8), np.zeros(24, np.uint16)  # for seedrandom
-    for low in range(0, words.shape[1], block):
-        high = min(low + block, words.shape[1])
-        alive = lives[: high - low]
+    some, constants, seeds = crossed[0], crossed[1], crossed[2]
+    for low in range(0, tries, block):
+        size = min(block, tries - low)
+        alive, start = lives[:size], low + low * len(pairs)  # pairs lie on the diagonal
+        for row in range(len(words)):
+            _cross(words[row], own[row], start, some[row][:size], constants[row])
         for shape in range(pairs[low, 0], pairs[low, 0] + 1) if len(pairs) else range(len(shapes)):
             for row in range(len(words)):
-                _shape(shapes[shape], words[row][low:high], own[row][low:high], seeds[row])
+                _shape(shapes[shape], some[row][:size], constants[row], seeds[row])
             first, last = (pairs[low, 1], pairs[low, 1] + 1) if len(pairs) else (0, len(dealers))
             for dealer in range(first, last):
-                for i in range(len(alive)):
+                for i in range(size):
                     alive[i] = slips + 1
                 _shoot(dealers[dealer], seeds, shots, alive, state, numbers, scratch)
                 count = _gather(alive, low, shape, dealer, found, count)

@@ -161,13 +161,16 @@ def sift(
     pairs: Ints = NO_PAIRS,
     packed: bool = False,
 ) -> Ints:
-    """The (word, shape, dealer) that deal the probe. `words` has a row for each of its streams."""
-    tried = words.shape[1] * (1 if len(pairs) else len(shapes) * len(dealers))
+    """The (try, shape, dealer) that deal the probe, as the kernel numbers them.
+
+    `words` and their `own` constants have a row for each of the probe's streams.
+    """
+    constants = np.zeros((len(words), 1), np.int64) if own is None else own
+    tried = len(pairs) or words.shape[1] * constants.shape[1] * len(shapes) * len(dealers)
     found = np.empty((min(tried, _MOST_FOUND), 3), np.int64)
-    words = np.ascontiguousarray(words, np.int64)
     count = kernels.sift(
-        words,
-        words if own is None else np.ascontiguousarray(own, np.int64),
+        np.ascontiguousarray(words, np.int64),
+        np.ascontiguousarray(constants, np.int64),
         _shape_table(((),) if packed else shapes, own is not None),
         _dealer_table(dealers, packed),
         np.ascontiguousarray(pairs),
@@ -183,7 +186,7 @@ def dealing(seeds: Ints, after: Shape, dealer: Dealer, probe: Probe, slips: int 
     return sift(seeds, (after,), (dealer,), probe, slips)[:, 0]
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=1024)
 def _shape_table(shapes: tuple[Shape, ...], own: bool) -> Ints:
     table = np.zeros((len(shapes), 1 + max(map(len, shapes)), 2), np.int64)
     for rows, shape in zip(table, shapes, strict=True):
