@@ -81,7 +81,11 @@ class _Job:
         return self.texts.tails.each_die or self.texts.constants.each_die
 
     def words(self, date: dt.date, keys: Sequence[Key], rows: Ints, *, every_tail: bool) -> Ints:
-        """[stream, word] for rows of (salt, date, tail). With no tails, one stream serves all."""
+        """[stream, word] for rows of (salt, date, tail). With no tails, streams are alike."""
+        hashed = self._hashed(date, keys, rows, every_tail)
+        return hashed.repeat(len(keys) // len(hashed), axis=0)
+
+    def _hashed(self, date: dt.date, keys: Sequence[Key], rows: Ints, every_tail: bool) -> Ints:
         box = self.texts
         if self.hash == NO_HASH:
             return _date_numbers(box.dates, date)[None, rows[:, _DATE]]
@@ -108,7 +112,7 @@ class _Job:
         own = self.own(rows[:, _OFFSET:_SHAPE], probe.keys)
         words = self.words(date, probe.keys, rows[:, :3], every_tail=False)
         found = sifting.sift(
-            words.repeat(len(own) // len(words), axis=0),
+            words,
             self.batch.shapes,
             self.batch.dealers,
             probe,
@@ -175,7 +179,6 @@ class Sifter:
         heads, date = np.column_stack([salt, spelling, 0 * salt]), self.trial.anchor.date
         probe = self._first_roll(date, job.each_die)
         words = job.words(date, probe.keys, heads, every_tail=True)
-        words = words.repeat(len(probe.keys) // len(words), axis=0)
         found = np.concatenate([self._sift(job, *box, probe, words) for box in job.batch.boxes])
         tail, head = np.divmod(found[:, 0], len(heads))
         survivors = self._confirmed(job, np.column_stack([heads[head, :2], tail, found[:, 1:]]))
@@ -205,7 +208,9 @@ class Sifter:
         for date in others:
             probe = self._first_roll(date, job.each_die)
             survivors = job.passing(survivors, date, probe, len(others) - 1)
-        exact = job.passing(survivors, anchor, self._first_roll(anchor, job.each_die), 0)
+        exact = survivors
+        if self.alone:  # only then did the sift allow a slip
+            exact = job.passing(survivors, anchor, self._first_roll(anchor, job.each_die), 0)
         if others or self.stream or job.texts.constants.each_die or not len(survivors):
             return exact
         sizes = np.array([len(tail.labels) for tail in job.texts.tails.choices])
