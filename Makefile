@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test quick lab bench notebooks test-oldest
 
-demo: .venv/has-parquet
+demo: .venv/has-parquet .venv/has-browser
 	$(BIN)/yacht-sim compare --runs 5M
 	$(BIN)/yacht-sim today
 	$(BIN)/yacht-sim survival --plot survival.png

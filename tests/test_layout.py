@@ -20,6 +20,7 @@ ROWS = [
 ]
 ROW_OF = {part: row for row, parts in enumerate(ROWS) for part in parts}
 PACKAGE = ROOT / "yacht_sim"
+FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def imported(path):
@@ -41,18 +42,27 @@ def test_imports_go_one_way():
                 assert other == part or ROW_OF[other] < ROW_OF[part], f"{path} imports {module}"
 
 
-def test_planner_and_calibration_stand_on_sources_alone():
+def test_only_the_saved_game_knows_of_browsers_and_it_knows_of_no_recipe():
+    for path in PACKAGE.rglob("*.py"):
+        if path.parent.name == "saved_game":
+            assert not [name for name in imported(path) if re.search("recipe|calibrat", name)], path
+        else:
+            assert "playwright" not in path.read_text(encoding="utf-8").lower(), path
+
+
+def test_the_parts_of_a_day_stand_on_its_sources():
     for path in (PACKAGE / "daily").glob("*/*.py"):
         parts = {
             name.split(".")[2] for name in imported(path) if name.startswith("yacht_sim.daily")
         }
-        assert parts <= {path.parent.name, "sources"}, path
+        below = {"sources", "planner"} if path.parent.name == "saved_game" else {"sources"}
+        assert parts <= {path.parent.name, *below}, path
 
 
 def test_no_module_reads_anothers_underscored_names():
     for path in PACKAGE.rglob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-        own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        own = {node.name for node in nodes if isinstance(node, FUNCTIONS)}
         for node in nodes:
             if isinstance(getattr(node, "ctx", None), ast.Store):
                 own.add(getattr(node, "id", None) or getattr(node, "attr", None))

@@ -58,6 +58,14 @@ def date_range(first: dt.date, last: dt.date, most: int) -> list[dt.date]:
     return [add_days(first, offset) for offset in range(count)]
 
 
+def now_in(tz: str | None) -> dt.datetime:
+    return _now(to_zone(tz) if tz else None)
+
+
+def noon_of(date: dt.date, tz: str | None) -> dt.datetime:
+    return dt.datetime.combine(date, dt.time(12), to_zone(tz) if tz else None)
+
+
 def _now(zone: dt.tzinfo | None) -> dt.datetime:
     return dt.datetime.now(zone)
 

@@ -12,6 +12,10 @@ class MisfitError(YachtError):
     """A move that these rules forbid, though other settings might allow it."""
 
 
+class SavedGameError(YachtError):
+    """A saved game could not be played."""
+
+
 class PolicyError(YachtError):
     """A policy raised, or made a keep that the dice do not allow."""
 

@@ -6,13 +6,16 @@ from typing import Annotated, Any
 import typer
 
 import yacht_sim as ys
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.har import is_har
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 
 
 def calibrate(
     seen: Annotated[
-        list[str], opt.argument("DATE=DICE", "Dice seen on a date, a run record, or a source.")
+        list[str],
+        opt.argument("DATE=DICE", "Dice seen on a date, a run record, a source or game.har."),
     ],
     save: Annotated[
         str | None, opt.option("FILE", "Write a source here, or add to the one there.")
@@ -27,25 +30,35 @@ def calibrate(
     workers: opt.Workers = None,
     json: opt.Json = False,
     page: opt.Page = None,
+    tz: opt.Zone = None,
+    control: opt.Controls = None,
 ) -> None:
-    """Find the site's recipe from dice that you saw.
+    """Find the site's recipe from a saved game, or from dice that you saw.
 
-    Give records of runs, or twenty dice from rerolling all five every time, left to right.
+    Give the game as a HAR file, records of runs, or twenty dice from rerolling all five every time,
+    left to right.
 
     The exit status is 1 when no recipe is found. The evidence is saved all the same.
 
     \b
     Examples:
+      yacht-sim calibrate game.har --save site.toml
       yacht-sim calibrate 2026-12-25=61166642266662454632 --save site.toml
       yacht-sim calibrate monday.txt tuesday.txt --page game.html --save site.toml
     """
     from yacht_sim.daily.calibration.calibrate import calibrate_onto, paragraphs
-    from yacht_sim.daily.sources.loading import load_knowledge
+    from yacht_sim.daily.loading import load_knowledge
     from yacht_sim.daily.sources.source_file import source_table
 
-    settings: dict[str, Any] = {"search": search, "workers": workers, "page": page}
+    settings: dict[str, Any] = {"search": search, "workers": workers, "page": page, "tz": tz}
     calibrating = partial(ys.calibrate, rules=rules, relics=_relics(relics), **settings)
-    found = calibrate_onto(save, _rejoined(seen), calibrating)
+    names = opt.controls(control)
+    if names and not any(map(is_har, seen)):
+        raise YachtError("only a saved game has controls. Give its HAR file too.")
+    items = [
+        ys.load_source(item, controls=names) if is_har(item) else item for item in _rejoined(seen)
+    ]
+    found = calibrate_onto(save, items, calibrating)
     if save is not None:
         found.save(save)
     if json:

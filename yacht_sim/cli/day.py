@@ -30,12 +30,14 @@ def today(
     record: Annotated[
         str | None, opt.option("FILE", "A run in progress: plan the rest of it.")
     ] = None,
+    control: opt.Controls = None,
 ) -> None:
     """The best line on a day's dice, and how the fair policies fare.
 
     \b
     Examples:
       yacht-sim today
+      yacht-sim today --source game.har
       yacht-sim today --date 2026-12-25 --rules no-relics
       yacht-sim today --source site.toml --record run.txt
       yacht-sim today --source mine.js:draws --relics 2,3,2
@@ -48,6 +50,7 @@ def today(
         raise YachtError("--dice and --source both say what the dice are. Give one of them.")
     saver = Saver(out)
     stream = source if dice is None else ys.recorded_dice(dice)
+    stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
     with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.solve()"):
         plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
         fair = fair_runs(plan)
@@ -116,7 +119,13 @@ def dice(
 def days(
     policies: opt.Policies = None,
     start: Annotated[
-        str | None, opt.option("DATE", "Four weeks before the end if unset.", "--start", "--from")
+        str | None,
+        opt.option(
+            "DATE",
+            "Four weeks before the end if unset; one week on a saved game.",
+            "--start",
+            "--from",
+        ),
     ] = None,
     end: Annotated[str | None, opt.option("DATE", "Today if unset.", "--end", "--to")] = None,
     rules: opt.Rules = None,

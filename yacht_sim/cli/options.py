@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from yacht_sim.base.errors import YachtError
+
 POLICY_FORMS = "A built-in's name, reach-N, module:function, file.py:function or table.npz."
 
 
@@ -38,10 +40,22 @@ Scheduler = Annotated[str | None, option("ADDRESS", "Run on this Dask scheduler.
 Date = Annotated[
     str | None, option("DATE", "As 2026-12-25, today (the default) or yesterday.", "--date")
 ]
-Zone = Annotated[str | None, option("ZONE", "The time zone of 'today', as Asia/Seoul.", "--tz")]
+Zone = Annotated[
+    str | None,
+    option("ZONE", "The time zone of 'today' and of a saved game, as Asia/Seoul.", "--tz"),
+]
 Source = Annotated[
     str | None,
-    option("FILE", "A calibration, dice, a run record or mine.py:draws; else $YACHT_SIM_SOURCE."),
+    option(
+        "FILE",
+        "game.har, a calibration, dice, a run record or mine.py:draws; else $YACHT_SIM_SOURCE.",
+    ),
+]
+Controls = Annotated[
+    list[str] | None,
+    option(
+        "ROLE=NAME", "A saved game's control that was not found, by text or selector.", "--control"
+    ),
 ]
 Page = Annotated[
     list[str] | None,
@@ -52,3 +66,10 @@ Page = Annotated[
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Out = Annotated[str | None, option("FILE", "Also write a .csv, .json or .parquet file.")]
 Plot = Annotated[str | None, option("FILE", "Also draw a chart: .png, .svg or .pdf.")]
+
+
+def controls(given: list[str] | None) -> dict[str, str]:
+    pairs = [item.partition("=") for item in given or ()]
+    if not all(name for _, _, name in pairs):
+        raise YachtError('--control takes a role and a name, as --control reroll="Throw again".')
+    return {role: name for role, _, name in pairs}

@@ -13,7 +13,9 @@ def page(
     rules: opt.Rules = None,
     source: opt.Source = None,
     start: Annotated[str | None, opt.option("DATE", "The first plan; yesterday if unset.")] = None,
-    end: Annotated[str | None, opt.option("DATE", "The last; 60 days in all if unset.")] = None,
+    end: Annotated[
+        str | None, opt.option("DATE", "The last; if unset, 60 days in all, or 7 on a saved game.")
+    ] = None,
     tz: opt.Zone = None,
     json: opt.Json = False,
 ) -> None:

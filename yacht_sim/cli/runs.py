@@ -14,7 +14,13 @@ if TYPE_CHECKING:
     from yacht_sim.game.dice import Dice, Positions
     from yacht_sim.game.engine import Run
 
-TRUST_STYLES = {"guess": "yellow", "stated": "", "disputed": "yellow", "calibrated": "green"}
+TRUST_STYLES = {
+    "guess": "yellow",
+    "stated": "",
+    "disputed": "yellow",
+    "calibrated": "green",
+    "verified": "green",
+}
 
 
 def show_run(run: Run, played: Run | None = None) -> None:

@@ -4,7 +4,7 @@ import datetime as dt
 from contextlib import suppress
 from dataclasses import replace
 
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.daily.calibration.calibrate import calibrated
 from yacht_sim.daily.calibration.evidence import Case
 from yacht_sim.daily.calibration.page import Clues
@@ -41,12 +41,16 @@ class Lookout:
         assert sighting.run
         if source is self._found and not (self._fitted_on and sighting.extends(self._fitted_on)):
             return None  # a move that it was fitted on has been taken back
-        with suppress(YachtError):  # it does not know the date, or the game has parted from it
+        try:
             days = days_that_deal(source, sighting) if source != Knowledge() else []
             plan = plan_from(source, days, sighting.run) if days else None
-            if plan and not (plan.horizon and _throws(plan.run) <= _throws(sighting.run)):
-                return plan
-        return None
+        except SavedGameError:
+            raise
+        except YachtError:  # it does not know the date, or the game has parted from it
+            return None
+        return (
+            None if plan and plan.horizon and _throws(plan.run) <= _throws(sighting.run) else plan
+        )
 
     def _could_improve(self, plan: Plan, sighting: Sighting) -> bool:
         """Each finished play may settle something."""

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined
+from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.sources.loading import SourceLike, dealt_source, load_knowledge
+from yacht_sim.daily.sources.loading import dealt_source
 from yacht_sim.daily.sources.resuming import days_that_deal
 from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
@@ -227,13 +228,14 @@ def _percentile(run: Run, best: BestPlay) -> float | None:
 def _foresee(record: Record, named: SourceLike) -> Plan:
     """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
     source = (dealt_source(record) if named is None else None) or load_knowledge(named)
+    source = source.seen_from(None, present=True)
     sighting = sighting_of(record, record.date or ANY_DATE)
     start = new_run(sighting.rules)
     for relics in None, sighting.relics:  # a source may have the dice right, but not the relics
         try:
             return plan_from(source, days_that_deal(source, sighting, relics), start)
         except YachtError:
-            if relics is not None and named is not None:
+            if (relics is not None or source.slow) and named is not None:
                 raise
     own = load_knowledge(record)
     return plan_from(own, own.days(sighting.date, sighting.rules), start)

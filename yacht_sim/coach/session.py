@@ -1,28 +1,26 @@
 """A game in progress: dealt here or followed from the real one, and saved after every move."""
 
 import datetime as dt
+import functools
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from yacht_sim.base.dates import DateLike, to_date
-from yacht_sim.base.errors import MisfitError, YachtError
+from yacht_sim.base.errors import MisfitError, SavedGameError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
 from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.coach.advice import Advice, advise_state
+from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
 from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.loading import (
-    SOURCE_VARIABLE,
-    SourceLike,
-    dealt_source,
-    load_knowledge,
-)
+from yacht_sim.daily.sources.loading import dealt_source
 from yacht_sim.daily.sources.resuming import days_that_deal
 from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.trust import caveats
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace
@@ -209,26 +207,29 @@ def play(
         raise YachtError("a page serves only to calibrate while following. Add foresight.")
     path = None if record is None else check_writable(record)
     day = None if date is None else to_date(date, tz)
+    known = functools.cache(lambda: load_knowledge(source).seen_from(tz, present=date is None))
     if path and path.exists() and path.stat().st_size:
-        usual = load_knowledge(source).rules if foresight else None
+        usual = known().rules if foresight else None
         start = read_record(path, rules, usual)
         helping = foresight and start.seed is None and start.source is None
         _check_same_game(start, path, day, seed, follow, None if helping else source)
     elif seed is not None:
         start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
     else:
-        asked = load_knowledge(source).rules_for(rules) if foresight or not follow else rules
+        asked = known().rules_for(rules) if foresight or not follow else rules
         dealer = None if follow else _source_name(source)
         start = Record(new_run(load_rules(asked)), to_date(day, tz), source=dealer)
     if start.seed is None and start.source is None:
-        return Game(start, None, path, (), _lookout(start, source, page, tz) if foresight else None)
+        return Game(
+            start, None, path, (), _lookout(start, known(), page, tz) if foresight else None
+        )
     named_again = start.source == _source_name(source)
-    dealt = load_knowledge(source) if named_again else dealt_source(start)
+    dealt = known() if named_again else dealt_source(start)
     assert dealt
     try:
         days = days_that_deal(dealt, sighting_of(start, start.date or ANY_DATE))
-    except YachtError:
-        if not start.run.plays and not start.run.rolls:
+    except YachtError as error:
+        if isinstance(error, SavedGameError) or not (start.run.plays or start.run.rolls):
             raise
         raise YachtError(
             f"{record} was played on other dice than its source now gives. Restore that source, "
@@ -240,13 +241,12 @@ def play(
 
 
 def _lookout(
-    record: Record, source: SourceLike, page: PathLike | Iterable[PathLike] | None, tz: str | None
+    record: Record, known: Knowledge, page: PathLike | Iterable[PathLike] | None, tz: str | None
 ) -> Callable[[Run], tuple[Plan | None, tuple[str, ...]]]:
     # Imported here, as only this needs the calibration's kernels.
     from yacht_sim.coach.lookout import Lookout
     from yacht_sim.daily.calibration.page import read_page
 
-    known = load_knowledge(source)
     lookout = Lookout(to_date(record.date, tz), None if known.guess else known, read_page(page))
     return lambda run: (lookout.plan(run), lookout.slips)
 

@@ -1,7 +1,7 @@
 """Which settings would allow a record that its rules do not."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import combinations
@@ -23,20 +23,49 @@ def settings_that_fit(rules: Rules, plays: Sequence[str]) -> str:
         seen = [relic for line in plays for relic in relics_typed(line)]
     except YachtError:
         return ""
+    settings = open_settings(rules, seen)
+    return that_fit(
+        fewest_changes(rules, settings, lambda other: reduce(play_typed, plays, new_run(other)))
+    )
+
+
+def fewest_changes(
+    rules: Rules,
+    settings: Iterable[tuple[str, Any]],
+    fits: Callable[[Rules], object],
+    most: int = _MOST_CHANGES,
+) -> list[dict[str, Any]]:
+    """Each smallest choice of `settings` for which `fits` is true, and raises no error."""
+
+    def fitting(changes: dict[str, Any]) -> bool:
+        with suppress(YachtError):
+            return bool(fits(changed(rules, changes)))
+        return False
+
     now = flat_settings(rules)
-    readings = [(key, value) for key, value in _readings(rules, seen) if value != now[key]]
-    for count in range(1, _MOST_CHANGES + 1):
-        trials = (dict(changes) for changes in combinations(readings, count))
-        if fits := [t for t in trials if len(t) == count and _fits(rules, t, plays)]:
-            named = (joined(map(_as_typed, fit.items()), " and ") for fit in fits[:_MOST_NAMED])
-            return (
-                f" If the game did go this way, it fits rules with {joined(named, ', or with ')}."
-            )
-    return ""
+    new = [(key, value) for key, value in settings if value != now[key]]
+    for count in range(1, most + 1):
+        trials = (dict(changes) for changes in combinations(new, count))
+        if found := [changes for changes in trials if len(changes) == count and fitting(changes)]:
+            return found
+    return []
 
 
-def _readings(rules: Rules, seen: list[int]) -> Iterator[tuple[str, Any]]:
-    """The likeliest first."""
+def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
+    weights = {"relics.weights": None} if "relics.multipliers" in changes else {}
+    return with_settings(rules, changes | weights)
+
+
+def that_fit(choices: Sequence[dict[str, Any]]) -> str:
+    named = [joined(map(_as_typed, one.items()), " and ") for one in choices[:_MOST_NAMED]]
+    return (
+        f" If the game did go this way, it fits rules with {joined(named, ', or with ')}."
+        * bool(named)
+    )
+
+
+def open_settings(rules: Rules, seen: list[int]) -> Iterator[tuple[str, Any]]:
+    """Other readings of the guide, given the relics `seen`. The likeliest first."""
     yield "use_all_plays", not rules.use_all_plays
     yield from (("relics.draw", draw) for draw in ("none", "random", "unique"))
     if seen:
@@ -45,14 +74,6 @@ def _readings(rules: Rules, seen: list[int]) -> Iterator[tuple[str, Any]]:
     yield from (("small_straight_starts", starts) for starts in ((1, 2), (1, 2, 3)))
     yield from (("plays", rules.plays + more) for more in (1, 2))
     yield from (("rerolls", rules.rerolls + more) for more in (1, 2))
-
-
-def _fits(rules: Rules, changes: dict[str, Any], plays: Sequence[str]) -> bool:
-    weights = {"relics.weights": None} if "relics.multipliers" in changes else {}
-    with suppress(YachtError):
-        reduce(play_typed, plays, new_run(with_settings(rules, changes | weights)))
-        return True
-    return False
 
 
 def _as_typed(setting: tuple[str, Any]) -> str:

@@ -14,13 +14,12 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
-from yacht_sim.daily.planner.plan import FORESIGHT
-from yacht_sim.daily.planner.search import best_line
-from yacht_sim.daily.sources.loading import SourceLike, load_knowledge
+from yacht_sim.daily.loading import SourceLike, load_knowledge
+from yacht_sim.daily.planner.plan import FORESIGHT, plan_from
 from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Seen
 from yacht_sim.daily.sources.trust import caveats
-from yacht_sim.game.engine import play_run
+from yacht_sim.game.engine import new_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike
@@ -52,7 +51,7 @@ def compare_days(
     """Play each policy, and the foresight plan, on a range of dates.
 
     Args:
-        start: The first date; by default four weeks before `end`.
+        start: The first date; by default four weeks before `end`, or one week on a saved game.
         end: The last date; today by default.
         policies: One policy, several, or a dict of them by name; none means the ten built-ins.
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
@@ -72,18 +71,21 @@ def compare_days(
     >>> days["policy"].tolist()
     ['foresight', 'stand']
     """
-    known, threads = load_knowledge(source), count_workers(workers, executor)
+    known, threads = (
+        load_knowledge(source).seen_from(tz, present=False),
+        count_workers(workers, executor),
+    )
     rules = known.rules_for(rules)
-    named, dates = load_policies(policies), _dates(start, end, tz)
+    named, dates = load_policies(policies), _dates(start, end, tz, known.usual_days(DEFAULT_DAYS))
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
-    for date in dates:
+    for date in () if known.slow else dates:
         if isinstance(known.theories_for(date, rules)[0].supply, Seen):
             raise YachtError(f"{date} has only recorded dice, which may run out. Use a recipe.")
     tables = make_tables(named, rules)
     means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
-    if len(means) < len(named):
-        threads, executor = 1, None  # a policy with memory must meet the days in order
+    if len(means) < len(named) or known.slow:  # a policy with memory must meet the days in order
+        threads, executor = 1, None
     work = partial(_play_days, {name: tables[name] or named[name] for name in named}, rules, known)
     rows = work(dates[:1])  # any compiling happens here, on the thread that Ctrl-C reaches
     size = _DAYS_A_REMOTE_JOB if executor else 1
@@ -140,9 +142,9 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     return ranked
 
 
-def _dates(start: DateLike, end: DateLike, tz: str | None) -> list[dt.date]:
+def _dates(start: DateLike, end: DateLike, tz: str | None, usual: int) -> list[dt.date]:
     last = to_date(end, tz)
-    first = add_days(last, 1 - DEFAULT_DAYS) if start is None else to_date(start, tz)
+    first = add_days(last, 1 - usual) if start is None else to_date(start, tz)
     return date_range(first, last, MAX_DAYS)
 
 
@@ -151,12 +153,11 @@ def _play_days(
 ) -> list[tuple[dt.date, str, int, int]]:
     rows = []
     for date in dates:
-        day, *_ = source.days(date, rules)
-        line = best_line(day)
-        if line.beyond:
+        days = source.days(date, rules)
+        runs = {name: days[0].played_by(policy) for name, policy in policies.items()}
+        plan = plan_from(source, days, new_run(rules))
+        if plan.horizon:
             raise YachtError(f"the source's draws run out on {date}. Let it yield more.")
-        rows.append((date, FORESIGHT, line.stages_cleared, line.total))
-        for name, policy in policies.items():
-            run = play_run(policy, day, rules)
-            rows.append((date, name, run.stages_cleared, run.total))
+        rows.append((date, FORESIGHT, plan.stages_cleared, plan.total))
+        rows += [(date, name, run.stages_cleared, run.total) for name, run in runs.items()]
     return rows

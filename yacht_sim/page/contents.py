@@ -3,7 +3,7 @@
 from typing import Any
 
 from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.coach.review import GRADES
 from yacht_sim.daily.planner.plan import Plan, plan_from
@@ -76,13 +76,17 @@ def plan_data(
 ) -> dict[str, Any]:
     """By date. Dates that the source does not know are left out, unless that is all of them."""
     first = to_date("yesterday" if start is None else start, tz)
-    last = add_days(first, _DEFAULT_DAYS - 1) if end is None else to_date(end, tz)
+    last = (
+        add_days(first, source.usual_days(_DEFAULT_DAYS) - 1) if end is None else to_date(end, tz)
+    )
     dates = date_range(min(first, last) if start is None else first, last, MAX_DAYS)
     plans, refusals = {}, []
     with progress("Planning days", len(dates)) as advance:
         for date in dates:
             try:
                 days = source.days(date, rules)
+            except SavedGameError:
+                raise
             except YachtError as error:
                 refusals.append(error)
             else:

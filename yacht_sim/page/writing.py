@@ -8,12 +8,12 @@ from typing import Any
 
 from yacht_sim.base.dates import DateLike
 from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_text
-from yacht_sim.daily.sources.loading import SourceLike, load_knowledge
+from yacht_sim.base.scripts import bundled
+from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.page.contents import game_data, plan_data
 
 _WEB = resources.files(__package__) / "web"
-_IMPORT = re.compile(r'^import [^;]*? from "\./(.+?)";\n', re.MULTILINE)
 
 
 def write_page(
@@ -44,28 +44,18 @@ def write_page(
     ['2026-12-25', '2026-12-26']
     """
     check_writable(path)
-    known = load_knowledge(source)
+    known = load_knowledge(source).seen_from(tz, present=False)
     rules = known.rules_for(rules)
     game, plans = game_data(rules), plan_data(known, rules, start, end, tz)
     game["id"] = hashlib.sha256(game["header"].encode()).hexdigest()[:12]
     parts = {
         "style": _text("style.css"),
-        "script": '"use strict";\n' + _bundled("main.js", set()),
+        "script": '"use strict";\n' + bundled(_WEB),
         "data": _as_json(game | {"plans": plans}),
     }
     page = re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html"))
     write_text(path, page, lambda old: b"yacht-sim page" in read_bytes(old, 1000))
     return list(plans)
-
-
-def _bundled(name: str, done: set[str]) -> str:
-    """A module after all that it imports, as one script. So top-level names must not clash."""
-    if name in done:
-        return ""
-    done.add(name)
-    text = _text(name)
-    before = "".join(_bundled(imported, done) for imported in _IMPORT.findall(text))
-    return before + re.sub(r"^export ", "", _IMPORT.sub("", text), flags=re.MULTILINE)
 
 
 def _as_json(data: dict[str, Any]) -> str:

@@ -1,31 +1,29 @@
 """Calibration from end to end: from what was seen to every theory that still fits it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, write_text
-from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers
 from yacht_sim.base.wording import joined, odds
-from yacht_sim.daily.calibration.evidence import Case, Evidence, StatedRelics, read_case
+from yacht_sim.daily.calibration.evidence import Case, Evidence, read_case
 from yacht_sim.daily.calibration.finding import finding
 from yacht_sim.daily.calibration.no_recipe import no_recipe
 from yacht_sim.daily.calibration.page import Clues, read_page
 from yacht_sim.daily.calibration.plainness import Plainness
 from yacht_sim.daily.calibration.search import (
     CATALOGUE,
-    EVERYTHING,
+    LIKELY_STATES,
     Search,
 )
 from yacht_sim.daily.calibration.seeds import DICE_FOR_A_SEARCH
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.sources.loading import load_knowledge, saved_source
-from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.sources.loading import read_knowledge, saved_source
+from yacht_sim.daily.sources.sighting import Sighting, distinct
 from yacht_sim.daily.sources.source import Knowledge, Source
 from yacht_sim.daily.sources.source_file import source_toml
-from yacht_sim.game.rules_file import RulesLike
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,12 +53,12 @@ class Calibration:
 
         A file that this would not carry on whole is first copied beside itself.
         """
-        ours, target = load_knowledge(self.evidence), check_writable(path)
+        ours, target = read_knowledge(self.evidence), check_writable(path)
         old = saved_source(target)
         if old and not _holds(ours, old):
             with suppress(YachtError):  # their dice contradict each other
                 both = calibrated(read_case([ours, old], ours.rules, None), Clues(), CATALOGUE)
-                ours = load_knowledge(both.evidence) if both.found or not self.found else ours
+                ours = read_knowledge(both.evidence) if both.found or not self.found else ours
         write_text(path, source_toml(ours), lambda _: old and _holds(ours, old))
 
     def __repr__(self) -> str:
@@ -75,39 +73,10 @@ def paragraphs(found: Calibration) -> list[str]:
     return [*lines, *(f"{kind}: {item}" for kind, items in lists.items() for item in items)]
 
 
-def calibrate(
-    seen: Evidence,
-    rules: RulesLike = None,
-    *,
-    relics: StatedRelics = None,
-    search: bool = True,
-    workers: Count | None = None,
-    page: PathLike | Iterable[PathLike] | None = None,
-) -> Calibration:
-    """Work out how the game turns a date into dice, from dice that you saw.
-
-    Args:
-        seen: `{date: dice}`, or any of `"DATE=DICE"`, run records and sources, which are pooled.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
-        relics: Relics seen beside bare dice: a list, or `{date: list}`.
-        search: Whether to go on past the plain recipes. Finding nothing can then take minutes.
-        workers: How many threads to use; one a core by default. It never changes the result.
-        page: The game's page as you saved it, which is searched for salts and constants.
-
-    Returns:
-        A `Calibration`. Look at its `status`, and plan on its `source` or `save` it.
-
-    >>> import yacht_sim as ys
-    >>> ys.calibrate({"2026-12-25": "61166 64226 66624 54632"}).status
-    'every-date'
-    """
-    case, threads = read_case(seen, rules, relics), count_workers(workers)
-    return calibrated(case, read_page(page), EVERYTHING if search else CATALOGUE, threads)
-
-
 def calibrate_onto(
-    path: PathLike | None, seen: list[str], calibrating: Callable[[Evidence], Calibration]
+    path: PathLike | None,
+    seen: Sequence[str | Source],
+    calibrating: Callable[[Evidence], Calibration],
 ) -> Calibration:
     """Calibrate together with the source at `path`, unless the new dice contradict it."""
     old = None if path is None else saved_source(check_writable(path))
@@ -144,6 +113,16 @@ def calibrated(case: Case, clues: Clues, depth: int, workers: int | None = None)
         evidence=source,
         slips=tuple(words.slips),
     )
+
+
+def plain_recipe(sightings: Sequence[Sighting], page: PathLike) -> Knowledge | None:
+    """What a search of a few seconds finds for runs that hold no slip."""
+    with suppress(YachtError):  # no layout that the search knows could have dealt them
+        case = Case(sightings[0].rules, distinct(sightings))
+        found = calibrated(case, read_page(page), LIKELY_STATES)
+        if found.source and not found.slips:
+            return read_knowledge(found.source)
+    return None
 
 
 def trial_of(case: Case, clues: Clues) -> Trial:

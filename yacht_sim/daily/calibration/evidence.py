@@ -12,7 +12,7 @@ from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import is_file, read_typed
 from yacht_sim.daily.sources.functions import names_code
 from yacht_sim.daily.sources.layout import play_width
-from yacht_sim.daily.sources.loading import IS_TOML, load_knowledge
+from yacht_sim.daily.sources.loading import IS_TOML, read_knowledge
 from yacht_sim.daily.sources.recipe import Recipe
 from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct, sighting_of
 from yacht_sim.daily.sources.source import (
@@ -69,11 +69,15 @@ class Case:
         return found
 
 
-def read_case(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> Case:
+def items_of(seen: Evidence) -> list[Any]:
     given: Any = seen.items() if isinstance(seen, Mapping) else seen
     alone = isinstance(given, str | os.PathLike) or not isinstance(given, Iterable)
-    items = [given] if alone else list(given)
-    earlier = tuple(load_knowledge(item) for item in items if _is_source(item))
+    return [given] if alone else list(given)
+
+
+def read_case(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> Case:
+    items = items_of(seen)
+    earlier = tuple(read_knowledge(item) for item in items if _is_source(item))
     usual = next((source.rules for source in earlier if source.rules), None)
     new = [_read(item, rules, usual) for item in items if not _is_source(item)]
     recorded = next((sighting.rules for sighting in new if sighting.run), usual)

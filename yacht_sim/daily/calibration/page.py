@@ -4,10 +4,8 @@ Minified script cannot be cut into tokens without parsing it, so anything that c
 number is taken, and ranked by how near it stands to code that looks like a generator's.
 """
 
-import base64
 import bisect
 import datetime as dt
-import json
 import math
 import re
 from collections import Counter
@@ -19,8 +17,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, decode, read_bytes, to_path
+from yacht_sim.base.har import is_har, read_har
 from yacht_sim.daily.calibration import hints
 from yacht_sim.daily.calibration.ladders import ladders
 from yacht_sim.daily.calibration.templates import templates
@@ -40,6 +39,7 @@ _MILLISECONDS = range(
     1_500_000_300_000, 2_200_000_000_000, 900_000
 )  # quarter hours from 2017 to 2039
 _READ = re.compile(r"\.([cm]?js|html?|har)(\.[^.]+)?$", re.IGNORECASE)  # Chrome adds .download
+_SCRIPT_KINDS = re.compile("script|html|json|octet|^(;|$)")
 _CHARACTER = r"(?:[^{}\\\n]|\\.)"
 # Each quote is tried as an opening, so that a stray one in a pattern cannot hide what follows.
 _TEXTS = re.compile(
@@ -107,14 +107,20 @@ def read_page(paths: PathLike | Iterable[PathLike] | None) -> Clues:
     """From HTML with its folder, a folder, scripts or HAR files."""
     if paths is None:
         return Clues()
-    several = isinstance(paths, Iterable) and not isinstance(paths, str)
-    given: Any = paths if several else [paths]
-    files = list(dict.fromkeys(file for path in given for file in _files(path)))
-    if sum(file.stat().st_size for file in files) > MAX_PAGE_BYTES:
+    files = list(dict.fromkeys(file for path in page_paths(paths) for file in _files(path)))
+    sizes = (file.stat().st_size for file in files if not is_har(file))
+    fits = sum(sizes) <= MAX_PAGE_BYTES
+    scripts = [script for file in files for script in _scripts(file)] if fits else []
+    if not fits or sum(map(len, scripts)) > MAX_PAGE_BYTES:
         raise YachtError(
             f"the page is over the limit of {MAX_PAGE_BYTES >> 20} MB. Name just its scripts."
         )
-    return _clues([script for file in files for script in _scripts(file)])
+    return _clues(scripts)
+
+
+def page_paths(paths: Any) -> list[PathLike]:
+    several = isinstance(paths, Iterable) and not isinstance(paths, str)
+    return list(paths) if several else [] if paths is None else [paths]
 
 
 def _files(named: PathLike) -> list[Path]:
@@ -132,20 +138,10 @@ def _files(named: PathLike) -> list[Path]:
     return [path, *(file for file in inside if _READ.search(file.name) and file.is_file())]
 
 
-def _scripts(file: Path) -> Iterator[str]:
-    text = decode(read_bytes(file, MAX_PAGE_BYTES))
-    if file.suffix.lower() != ".har":
-        yield text
-        return
-    with located(file):
-        try:
-            for entry in json.loads(text)["log"]["entries"]:
-                content = entry["response"].get("content", {})
-                if re.search("script|html|json|^$", content.get("mimeType", "")):
-                    body, packed = content.get("text", ""), content.get("encoding") == "base64"
-                    yield decode(base64.b64decode(body)) if packed else body
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise YachtError("this is not a whole HAR file. Export it again.") from None
+def _scripts(file: Path) -> list[str]:
+    if not is_har(file):
+        return [decode(read_bytes(file, MAX_PAGE_BYTES + 1))]
+    return [decode(one.body) for one in read_har(file) if _SCRIPT_KINDS.search(one.kind)]
 
 
 def _clues(scripts: list[str]) -> Clues:

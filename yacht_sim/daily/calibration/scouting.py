@@ -53,7 +53,7 @@ def _scouted(
     run, standing, new = new_run(truth.rules), list(days), 0
     while not run.finished:
         if run.awaits is Awaits.RELIC:
-            run = run.take(truth.relic(run))
+            run = run.take(truth.shown_relic(*truth.relic_place(run)))
         elif run.awaits is Awaits.DECISION:
             run = run.keep(scout(run))
         else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints
+from yacht_sim.base.arrays import Flags, Ints
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.planner import kernels
 from yacht_sim.daily.planner.outcomes import OUTSIDE
@@ -36,10 +36,19 @@ class Underway(NamedTuple):
 
 
 class Endings:
-    """An ending is a hand and the number of slots, beyond five, that the play used."""
+    """An ending is a hand and the number of slots, beyond five, that the play used.
+
+    If `hopeful`, a play that passes a die which is not known may end on any hand.
+    """
 
     def __init__(
-        self, day: Day, stage: int, starts: int, worths: Ints, underway: Underway | None
+        self,
+        day: Day,
+        stage: int,
+        starts: int,
+        worths: Ints,
+        underway: Underway | None,
+        hopeful: bool,
     ) -> None:
         self.rules, self.layout, self.underway = day.rules, day.layout, underway
         rerolls, width, tape = day.rules.rerolls, play_width(day.rules), day.tape(stage)
@@ -58,6 +67,10 @@ class Endings:
         self._list_plays(starts)
         if underway:
             self._go_on_from(underway)
+        self.runs_out = len(self.open_trails) > 0 and not hopeful
+        self._hoped = np.zeros(self._reached.shape[1:], bool)
+        if hopeful:
+            self._hope(digits == kernels.UNSEEN)
 
         self._group_worths = worths
         shape = (len(worths), *self._reached.shape[1:])
@@ -69,10 +82,12 @@ class Endings:
     def trail(self, position: int, group: int, used: int) -> int:
         """The trail with fewest rerolls to the best hand of a group."""
         place, underway = (group, used, position), self.underway
+        here = underway if underway and underway.position == position else None
+        if self._hoped[used, position]:  # all five at every reroll shows whatever is not known
+            return int(32 ** (self.rules.rerolls - len(here.keeps if here else ())) - 1)
         hands = self._reached.item(self.costs.item(place), used, position)
         best = np.flatnonzero(self._group_worths[group] == self.worths.item(place)).tolist()
         trails = np.full((len(HANDS), self.steps.shape[1]), -1)
-        here = underway if underway and underway.position == position else None
         self._search(range(position, position + 1), _NO_TABLE, trails, here)
         return int(trails[next(hand for hand in best if hands >> hand & 1), used])
 
@@ -98,6 +113,20 @@ class Endings:
             self.open_trails[position - self.open_from, self.rules.rerolls - len(keeps), known] = 0
         else:
             self._search(range(position, position + 1), _NO_TABLE, _NO_TRAILS, underway)
+
+    def _hope(self, unseen: Flags) -> None:
+        count, fresh = np.append(0, unseen.cumsum()), np.arange(self._hoped.shape[1])
+        plays = [(fresh, 0, 0)]  # positions, the rolls made, and the slots that those took
+        if self.underway:
+            position, _, keeps = self.underway
+            rolls = len(keeps) + 1
+            taken = 5 * rolls if self.layout.fixed_rolls else self.layout.slots_used(keeps)
+            plays = [(fresh[fresh != position], 0, 0), (np.array([position]), rolls, taken)]
+        for at, rolls, taken in plays:
+            for end in range(max(taken + 1, 5), taken + 5 * (self.rules.rerolls + 1 - rolls) + 1):
+                hoped = at[count[at + end] > count[at + taken]]
+                self._reached[rolls + (end - taken - 1) // 5, end - 5, hoped] = 2 ** len(HANDS) - 1
+                self._hoped[end - 5, hoped] = True
 
     def _search(
         self, positions: range, hands_after: Ints, trails: Ints, underway: Underway | None

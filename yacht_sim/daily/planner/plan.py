@@ -4,38 +4,26 @@ from __future__ import annotations
 
 import datetime as dt
 import functools
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from yacht_sim.base.dates import DateLike, to_date
-from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import is_file
 from yacht_sim.base.wording import figure, joined, plural
-from yacht_sim.daily.planner.endings import keeps_along
-from yacht_sim.daily.planner.search import Line, best_line
+from yacht_sim.daily.planner.search import Line, best_line, run_along
 from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.loading import SourceLike, dealt_source, load_knowledge
-from yacht_sim.daily.sources.resuming import days_that_deal
-from yacht_sim.daily.sources.sighting import sighting_of
 from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.trust import Dispute, Verdict, Witness, rests_on_evidence, verdict
+from yacht_sim.daily.sources.trust import Witness, rests_on_evidence, verdict
+from yacht_sim.daily.sources.verdict import Dispute, Tried, Verdict
 from yacht_sim.game.engine import (
     Awaits,
     Play,
     Run,
-    deal,
-    new_run,
     outcome,
     play_on,
-    play_run,
     retrace,
 )
-from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.run_html import run_html
-from yacht_sim.strategy.policies import POLICIES, PolicyLike, load_policy
+from yacht_sim.strategy.policies import POLICIES, load_policy
 from yacht_sim.strategy.results import run_frame
 
 if TYPE_CHECKING:
@@ -69,22 +57,14 @@ class Plan:
     _days: list[Day] = field(repr=False)
     _source: Knowledge = field(repr=False)
     _played: Run = field(repr=False)
+    _tried: Tried | None = field(default=None, repr=False)
 
     @functools.cached_property
     def run(self) -> Run:
         """The line, played on the readable engine."""
-        day, line = self._days[0], self._line
-        run = deal(self._played, day)
-        for number, (endings, *ending) in enumerate(
-            line.plays, len(_start(self._played, day).plays)
-        ):
-            for keep in keeps_along(endings.trail(*ending)):
-                run = deal(run.keep(keep), day)
-            if len(run.plays) <= number:
-                run = deal(run.confirm(), day)
-        for keep in keeps_along(line.beyond.trail) if line.beyond else ():
-            run = deal(run.keep(keep), day)
-        return run
+        if self._tried and self._tried.run:
+            return self._tried.run
+        return run_along(self._line, self._played, self._days[0])
 
     @property
     def plays(self) -> tuple[Play, ...]:
@@ -102,7 +82,7 @@ class Plan:
 
     @property
     def trust(self) -> str:
-        """`guess`, `stated`, `disputed` or `calibrated`."""
+        """`guess`, `stated`, `disputed`, `calibrated` or `verified`."""
         return self._verdict.trust
 
     @property
@@ -135,6 +115,8 @@ class Plan:
 
     @functools.cached_property
     def _verdict(self) -> Verdict:
+        if self._tried:
+            return self._tried.verdict
         source, days, dispute = self._source, self._days, None
         if rests_on_evidence(source, days[0]):
             dispute = Witness(source, days).first_dispute(self.run, self._played)
@@ -173,99 +155,28 @@ def next_step(plan: Plan, run: Run) -> Run | None:
     return next(iter(points[sum(1 for _ in retrace(run)) + 1 :]), None)
 
 
-def plan_day(
-    date: DateLike = None,
-    rules: RulesLike = None,
-    source: SourceLike = None,
-    *,
-    relics: Iterable[int] | str | None = None,
-    tz: str | None = None,
-    record: RecordLike | None = None,
-) -> Plan:
-    """Find the provably best line on a date's dice. Look at its `trust` before you follow it.
-
-    Args:
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
-        rules: As for `load_rules`. By default they are those that the source was calibrated under.
-        source: Where the dice come from, as for `load_source`.
-        relics: The first relics that you saw, in order.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
-        record: A run in progress. The plan goes on from where it stands, on its date.
-
-    Returns:
-        A `Plan`, whose `plays` and `total` cover the whole run.
-
-    >>> import yacht_sim as ys
-    >>> plan = ys.plan_day("2026-12-25")
-    >>> plan.total, plan.trust
-    (17439, 'guess')
-    """
-    known = load_knowledge(source)
-    if record is None:
-        days = known.days(to_date(date, tz), known.rules_for(rules), relics)
-        return plan_from(known, days, new_run(days[0].rules))
-    given = read_record(record, rules, known.rules)
-    known = (dealt_source(given) if source is None else None) or known
-    name = str(record) if is_file(record) else ""
-    sighting = sighting_of(given, _date_of(given, date, tz), name)
-    return plan_from(known, days_that_deal(known, sighting, relics), given.run)
-
-
 def plan_from(source: Knowledge, days: list[Day], played: Run) -> Plan:
     """The best line on `days[0]`, with the other days as its rivals."""
-    day, start = days[0], _start(played, days[0])
+    if tried := source.try_out(days[0].date, played):
+        days = [tried.day]
+    day, start = days[0], (tried and tried.run) or _start(played, days[0])
     if start.finished:
         line = Line([], start.stages_cleared, start.total, 0, None)
     else:
         line = best_line(day, start)
     if played.awaits is Awaits.RELIC and day.known_relic(*day.relic_place(played)) is None:
         line = line._replace(guessed_relics=line.guessed_relics + 1)
-    return Plan(day.date, day.rules, line.stages_cleared, line.total, line, days, source, played)
-
-
-def play_day(
-    policy: PolicyLike,
-    date: DateLike = None,
-    rules: RulesLike = None,
-    source: SourceLike = None,
-    *,
-    relics: Iterable[int] | str | None = None,
-    tz: str | None = None,
-) -> Run:
-    """Let a policy, which cannot see ahead, play a date's dice as far as they are known.
-
-    Args:
-        policy: A function of the state, a name such as `greedy` or `reach-10000`,
-            `file.py:function`, or a saved table's path.
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
-        rules: As for `load_rules`. By default they are those that the source was calibrated under.
-        source: Where the dice come from, as for `load_source`.
-        relics: The first relics that you saw, in order.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
-
-    Returns:
-        The `Run`.
-
-    >>> import yacht_sim as ys
-    >>> ys.play_day("stand", "2026-12-25").plays[0].hand
-    'full_house'
-    """
-    known = load_knowledge(source)
-    day, *_ = known.days(to_date(date, tz), known.rules_for(rules), relics)
-    return play_run(load_policy(policy), day, day.rules)
+    figures = line.stages_cleared, line.total
+    return Plan(day.date, day.rules, *figures, line, days, source, played, tried)
 
 
 def _start(played: Run, day: Day) -> Run:
     """`played` with whatever it awaits dealt, unless that is the first roll of a play."""
-    run = played.take(day.relic(played)) if played.awaits is Awaits.RELIC else played
+    run = (
+        played.take(day.shown_relic(*day.relic_place(played)))
+        if played.awaits is Awaits.RELIC
+        else played
+    )
     if run.awaits is Awaits.DICE and run.rolls and (faces := day.throw(run)):
         return _start(run.roll(faces), day)
     return run
-
-
-def _date_of(record: Record, date: DateLike, tz: str | None) -> dt.date:
-    if record.date and date is not None and to_date(date, tz) != record.date:
-        raise YachtError(f"the record is of {record.date}, not {date}. Leave out the date.")
-    return record.date or to_date(date, tz)

@@ -4,7 +4,8 @@ It learns what a hand does from the run map alone, and where the dice lie from t
 """
 
 import functools
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -12,14 +13,16 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.planner import kernels
-from yacht_sim.daily.planner.endings import Endings, Underway
+from yacht_sim.daily.planner.endings import Endings, Underway, keeps_along
 from yacht_sim.daily.planner.outcomes import outcomes_of
 from yacht_sim.daily.planner.unknown import RISK_DIGITS, FairPlay
 from yacht_sim.daily.sources.day import Day
 from yacht_sim.daily.sources.layout import Layout, play_width
-from yacht_sim.game.dice import Faces
-from yacht_sim.game.engine import Awaits, Run, new_run
+from yacht_sim.game.dice import POSITIONS, Faces
+from yacht_sim.game.engine import Awaits, Run, deal, new_run
 from yacht_sim.strategy.runmap import RunMap, map_run
+
+Merit: TypeAlias = tuple[int, int, int]  # stages cleared, the total, and minus the rerolls
 
 MAX_CELLS = 500_000_000  # situations times positions; two bytes each
 MAX_CELLS_A_STAGE = 40_000_000  # 24 bytes each
@@ -52,18 +55,36 @@ class Line(NamedTuple):
 
 def best_line(day: Day, run: Run | None = None) -> Line:
     """From the start, or from a `run` that awaits a decision, a new play or unknown dice."""
-    search = _Search(day, run or new_run(day.rules))
-    legs = search.legs_in_reach()
-    with progress("Planning", len(legs)) as advance:
-        for leg in reversed(legs):
-            search.plan_leg(leg)
-            advance(1)
-    return search.follow()
+    return _Search(day, run or new_run(day.rules), hopeful=False).planned().follow()
+
+
+def hoped_line(day: Day, run: Run) -> tuple[Merit, Line]:
+    """The most that `run` could come to if all that is not known fell right, and how it begins."""
+    search = _Search(day, run, hopeful=True).planned()
+    missed, points, rerolls = map(int, search.entered[0][:, search.position])
+    _, total, saved = merit(run)
+    return (day.rules.stages - missed, total + points, saved - rerolls), search.follow()
+
+
+def merit(run: Run) -> Merit:
+    return run.stages_cleared, run.total, -sum(len(play.keeps) for play in run.plays)
+
+
+def run_along(line: Line, run: Run, day: Day) -> Run:
+    """A line from `run`, played on the readable engine as far as the day deals it."""
+    run, trails = deal(run, day), [endings.trail(*ending) for endings, *ending in line.plays]
+    for trail in [*trails, *([line.beyond.trail] if line.beyond else [])]:
+        number = len(run.plays)
+        for keep in [*keeps_along(trail), POSITIONS]:
+            if run.awaits is Awaits.DECISION and len(run.plays) == number:
+                run = deal(run.keep(keep), day)
+    return run
 
 
 class _Search:
-    def __init__(self, day: Day, run: Run) -> None:
+    def __init__(self, day: Day, run: Run, hopeful: bool) -> None:
         self.day, self.run, self.layout, self.rules = day, run, day.layout, day.rules
+        self.hopeful = hopeful
         self.map = map_run(day.rules, run.situation)
         self.outcomes, self.fair = outcomes_of(self.map), FairPlay(self.map)
         self.position = self.layout.play_start(run)
@@ -83,12 +104,20 @@ class _Search:
         rules = self.rules
         most = self.layout.tape_length(rules) - play_width(rules) + 1
         tapes = [self.day.tape(t) for t in {*map(self.layout.tape_of, range(1, rules.stages + 1))}]
-        if all(tape.all() for tape in tapes):
+        if self.hopeful or all(tape.all() for tape in tapes):
             return most
         known = max(np.flatnonzero(tape).max(initial=-1) + 1 for tape in tapes)
         return int(self.layout.next_play(rules, max(known, self.position + 1))) + 1
 
-    def legs_in_reach(self) -> list[int]:
+    def planned(self) -> Self:
+        legs = self._legs_in_reach()
+        with progress("Planning", len(legs)) as advance:
+            for leg in reversed(legs):
+                self._plan_leg(leg)
+                advance(1)
+        return self
+
+    def _legs_in_reach(self) -> list[int]:
         legs, sizes = {0}, []
         for number, leg in enumerate(self.map.legs):
             if number in legs:
@@ -108,7 +137,7 @@ class _Search:
             return [(way.leg, 1.0) for way in ways]
         last = min(self.columns - 2, self.layout.tape_length(self.rules))
         ends = range(1, last + 1 if self.layout.relics_follow_dice else 2)
-        relics = [self.day.known_relic(entry.relics, entry.stage, end) or 0 for end in ends]
+        relics = self.day.known_relics(entry.relics, entry.stage, ends)
         if relics[0] and len(set(relics)) == 1:
             return [(way.leg, 1.0) for way in ways if way.relic == relics[0]]
         by_end = np.zeros(self.columns, int)
@@ -121,7 +150,9 @@ class _Search:
             here = run.rolls and tape == self.layout.tape_of(run.situation.stage)
             underway = Underway(self.position, self._on_the_table(), run.keeps) if here else None
             worths = self.outcomes.worths
-            self.endings[tape] = Endings(self.day, stage, self.starts, worths, underway)
+            self.endings[tape] = Endings(
+                self.day, stage, self.starts, worths, underway, self.hopeful
+            )
         return self.endings[tape]
 
     def _on_the_table(self) -> Faces:
@@ -130,7 +161,7 @@ class _Search:
             dice.update(zip(run.thrown, self.day.faces(run), strict=True))
         return tuple(dice.values())
 
-    def plan_leg(self, number: int) -> None:
+    def _plan_leg(self, number: int) -> None:
         leg, rules = self.map.legs[number], self.rules
         endings = self._endings(leg.entry.stage)
         tables = _leg_tables(self.map, number, self.layout, self.position, self.starts)
@@ -141,6 +172,18 @@ class _Search:
         drawn = bool(leg.ways and leg.ways[0].relic)
         onward = _next_stage(self.layout, self.map, drawn, self.columns)
         match self.onward[number]:
+            case [_, *_] as ways if self.hopeful:
+                layouts = (
+                    replace(self.layout, relic_widths=(w,)) for w in self.layout.relic_widths
+                )
+                starts = (_next_stage(one, self.map, drawn, self.columns) for one in layouts)
+                values[size] = _best_of(
+                    [
+                        np.where(chance, self.entered[leg][:, at], np.inf)
+                        for at in starts
+                        for leg, chance in ways
+                    ]
+                )
             case [(following, _)]:
                 values[size] = self.entered[following][:, onward]
             case [_, *_] as ways:
@@ -148,10 +191,10 @@ class _Search:
                 values[size, 0, :-1] = values[size, 0, :-1].round(RISK_DIGITS)
 
         prices = endings.steps, endings.costs, endings.worths
-        batch = 1 if len(endings.open_trails) else max(1, _CELLS_A_CALL // self.starts)
+        batch = 1 if endings.runs_out else max(1, _CELLS_A_CALL // self.starts)
         for high in range(size, 0, -batch):
             low = max(high - batch, 0)
-            if len(endings.open_trails):
+            if endings.runs_out:
                 trails = self.fair.value(leg.span.start + low, low, endings, values)
                 self.beyond[leg.span.start + low] = trails, values[low, :2, : self.starts].copy()
             kernels.plan_situations(low, high, *tables, *prices, values, choices)
@@ -189,10 +232,19 @@ class _Search:
             position = self.layout.next_stage(self.rules, end, bool(ways[0].relic))
 
 
+def _best_of(choices: list[Floats]) -> Floats:
+    """In each column: the fewest stages missed, then the most points, then the fewest rerolls."""
+    stack = np.array(choices)
+    order = np.lexsort((stack[:, 2], -stack[:, 1], stack[:, 0]), axis=0)
+    return np.take_along_axis(stack, order[:1, None], axis=0).squeeze(0)
+
+
 @functools.lru_cache(maxsize=64)
 def _next_stage(layout: Layout, run_map: RunMap, relic_drawn: bool, columns: int) -> Ints | slice:
     """By the slot at which a stage ends, the position at which the next begins."""
-    starts: Ints = layout.next_stage(run_map.rules, np.arange(columns), relic_drawn)
+    starts = np.array(
+        [layout.next_stage(run_map.rules, end, relic_drawn) for end in range(columns)]
+    )
     return slice(None) if (starts == np.arange(columns)).all() else starts.clip(max=columns - 1)
 
 

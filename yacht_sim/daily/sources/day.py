@@ -18,7 +18,8 @@ from yacht_sim.daily.sources.theory import (
     relic_draws,
 )
 from yacht_sim.game.dice import Faces
-from yacht_sim.game.engine import Run
+from yacht_sim.game.engine import Run, play_run
+from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 
 
@@ -35,6 +36,7 @@ class Day:
     given_relics: tuple[int, ...] = ()  # the first ones, whatever the theory would deal
     _tapes: dict[int, Ints] = field(default_factory=dict, init=False)
     _draws_by_end: dict[int, list[float]] = field(default_factory=dict, init=False)
+    _relics_by_end: dict[object, list[int]] = field(default_factory=dict, init=False)
 
     @property
     def layout(self) -> Layout:
@@ -57,13 +59,16 @@ class Day:
         faces = self.faces(run)
         return None if UNKNOWN_FACE in faces else faces
 
-    def relic(self, run: Run) -> int:
+    def relic(self, run: Run) -> int | None:
         return self.shown_relic(*self.relic_place(run))
 
     def toss(self, run: Run, chances: Sequence[float]) -> int:
         """The same each time that the day is played, and apart from the day's own draws."""
         coin = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
         return coin.choices(range(len(chances)), chances)[0]
+
+    def played_by(self, policy: Policy) -> Run:
+        return play_run(policy, self, self.rules)
 
     def relic_place(self, run: Run) -> tuple[tuple[int, ...], int, int]:
         """For a run that awaits a relic: those held, the stage cleared, and its end slot."""
@@ -80,8 +85,18 @@ class Day:
             return self.given_relics[len(held)]
         return self.dealt_relic(held, stage, end)
 
+    def known_relics(self, held: tuple[int, ...], stage: int, ends: range) -> list[int]:
+        """For each of `ends`, with 0 for one that is not known."""
+        # Relics that follow the dice depend on those held only through what is still on offer.
+        follows = self.layout.relics_follow_dice and len(held) >= len(self.given_relics)
+        holding = tuple(self.rules.relics.on_offer(held)) if follows else held
+        key = follows, holding, self.layout.tape_of(stage), ends
+        if key not in self._relics_by_end:
+            self._relics_by_end[key] = [self.known_relic(held, stage, end) or 0 for end in ends]
+        return self._relics_by_end[key]
+
     def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        """The same by the theory alone."""
+        """A relic by the theory alone."""
         rules, theory = self.rules, self.theory
         if len(offer := _offer(rules, held)) == 1:
             return next(iter(offer))
@@ -117,3 +132,20 @@ class Day:
         assert recipe
         outputs = own_relic_outputs(recipe, self.date, self.rules.stages)
         return list(relic_draws(recipe, outputs, self.theory.relic_odds).tolist())
+
+
+class SureDay(Day):
+    """A day that deals no relic on a guess."""
+
+    def relic(self, run: Run) -> int | None:
+        return self.known_relic(*self.relic_place(run))
+
+    def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
+        odds, choice = self.theory.relic_odds, len(_offer(self.rules, held)) > 1
+        if (
+            odds
+            and choice
+            and not odds.sure_of(self.rules, held, self.relic_draw(held, stage, end))
+        ):
+            return None
+        return super().dealt_relic(held, stage, end)

@@ -37,6 +37,10 @@ class Layout:
     kept_dice_draw: bool = False  # every roll takes five draws, one for each position
     relics: str = "own-stream"
     running_on: bool = False  # the counter after the stage's does not restart with it
+    # On a single stream, the dice that a relic may take the place of, the most first; and for
+    # each slot at which a stage was seen to end, how many it did take.
+    relic_widths: tuple[int, ...] = (1,)
+    widths_seen: tuple[tuple[int, int], ...] = ()
 
     @property
     def relics_follow_dice(self) -> bool:
@@ -84,10 +88,10 @@ class Layout:
         return Address(key, draw + 1)
 
     def relic_slots(self, rules: Rules) -> int:
-        """How far a relic pushes the dice after it."""
+        """How far a relic pushes the dice after it, at most."""
         inner = self._sizes(rules)[1:]
         if self.relics == "dice-stream":
-            return int(not self.counters)
+            return 0 if self.counters else self.relic_widths[0]
         if self.relics != "next-seed":
             return 0
         return (inner[0] if len(inner) == 1 and not self.restarts else 0) if inner else 1
@@ -97,9 +101,9 @@ class Layout:
         size = max(self._sizes(rules)) or 1
         return -(-end // size) * size
 
-    def next_stage(self, rules: Rules, end: Any, relic_drawn: bool) -> Any:
-        start = 0 * end if self.restarts else self.next_play(rules, end)
-        return start + relic_drawn * self.relic_slots(rules)
+    def next_stage(self, rules: Rules, end: int, relic_drawn: bool) -> int:
+        start: int = 0 if self.restarts else self.next_play(rules, end)
+        return start + relic_drawn * dict(self.widths_seen).get(end, self.relic_slots(rules))
 
     def slots_used(self, keeps: tuple[Positions, ...]) -> int:
         """From a play's first slot to just past its last die."""

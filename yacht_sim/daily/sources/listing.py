@@ -4,28 +4,21 @@ import functools
 from collections.abc import Sequence
 from itertools import takewhile, zip_longest
 
-from yacht_sim.base.dates import DateLike, to_date
-from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.sources.day import Day
 from yacht_sim.daily.sources.layout import play_width
-from yacht_sim.daily.sources.loading import SourceLike, load_knowledge
 from yacht_sim.daily.sources.sighting import spot_of
 from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Seen
 from yacht_sim.daily.sources.trust import (
-    Dispute,
-    Verdict,
     Witness,
     rests_on_evidence,
     rival_name,
     verdict,
 )
+from yacht_sim.daily.sources.verdict import Dispute, Verdict
 from yacht_sim.game.dice import Dice, Faces
-from yacht_sim.game.engine import Awaits, Run, play_run, retrace, thrown_dice
-from yacht_sim.game.rules_file import RulesLike
-
-MAX_DICE = 1_000_000
+from yacht_sim.game.engine import Awaits, Run, retrace, thrown_dice
 
 
 class DayDice(Dice):
@@ -43,40 +36,10 @@ class DayDice(Dice):
         return self.verdict.dispute
 
 
-def day_dice(
-    date: DateLike = None,
-    count: Count = 30,
-    source: SourceLike = None,
-    *,
-    rules: RulesLike = None,
-    tz: str | None = None,
-) -> DayDice:
-    """The first `count` dice of the day's stream, or as many as are known, with their `trust`.
-
-    Where the game is seeded again as it goes, they are the dice of a run that rerolls all five
-    every time, and so the rules matter.
-
-    Args:
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
-        count: How many dice.
-        source: Where the dice come from, as for `load_source`.
-        rules: As for `load_rules`. By default they are those that the source was calibrated under.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
-
-    Returns:
-        `Dice`, which also have a `trust`.
-
-    >>> import yacht_sim as ys
-    >>> tuple(ys.day_dice("2026-12-25", 5))
-    (6, 1, 1, 6, 6)
-    """
-    day, length = to_date(date, tz), whole(count, "the count of dice", 1, MAX_DICE)
-    known = load_knowledge(source)
-    days = known.days(day, known.rules_for(rules))
-    dice = DayDice(_listed(days[0], length))
-    disputable = rests_on_evidence(known, days[0])
-    dice.verdict = verdict(known, days, _dispute(known, days, dice) if disputable else None)
+def listed_dice(source: Knowledge, days: Sequence[Day], count: int) -> DayDice:
+    dice = DayDice(_listed(days[0], count))
+    disputable = rests_on_evidence(source, days[0])
+    dice.verdict = verdict(source, days, _dispute(source, days, dice) if disputable else None)
     return dice
 
 
@@ -91,7 +54,7 @@ def _listed(day: Day, count: int) -> Faces:
 
 
 def _rerolling(day: Day) -> Run:
-    return play_run(lambda state: (), day, day.rules)
+    return day.played_by(lambda state: ())
 
 
 def _dispute(source: Knowledge, days: Sequence[Day], dice: Faces) -> Dispute | None:

@@ -1,15 +1,15 @@
-"""From whatever names a source to the source, and back to a file."""
+"""From a file, a record or a function to a source. None of them can start a browser."""
 
 import datetime as dt
-import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, is_file, read_typed, write_text
+from yacht_sim.base.files import PathLike, is_file, read_typed
+from yacht_sim.base.har import is_har
 from yacht_sim.base.names import fold
 from yacht_sim.base.toml import parse_toml
 from yacht_sim.daily.sources.functions import Function, load_generator, names_code
@@ -19,45 +19,19 @@ from yacht_sim.daily.sources.recipe_table import tweaked
 from yacht_sim.daily.sources.relic_odds import RelicOdds
 from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
 from yacht_sim.daily.sources.source import DEFAULT_SOURCE, Knowledge, Source, bare_theory
-from yacht_sim.daily.sources.source_file import enough_to_plan_on, read_source, source_toml
+from yacht_sim.daily.sources.source_file import enough_to_plan_on, read_source
 from yacht_sim.daily.sources.theory import Seen, Theory
 from yacht_sim.daily.sources.theory_table import read_theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, has_words, parse_record
 from yacht_sim.game.relics import read_relics
 
-SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
-
-SOURCE_VARIABLE = "YACHT_SIM_SOURCE"
 IS_TOML = re.compile(r"^\s*(\[+\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
 
 _SEEDED_RELICS = "+123456789"  # stored records depend on it
 
 
-def load_source(source: SourceLike = None) -> Source:
-    """Read a source of dice.
-
-    Args:
-        source: The path of a calibration, a file of dice or a run record; or a generator of your
-            own, which takes a `datetime.date` and yields draws in [0, 1), or its place, as
-            `mine.py:draws` or `mine.js:draws`. None means what `YACHT_SIM_SOURCE` names, or else
-            the default recipe, which `"default"` always means.
-
-    Returns:
-        A `Source`.
-
-    >>> import yacht_sim as ys
-    >>> halves = ys.load_source(lambda date: [0.5] * 1000)
-    >>> tuple(ys.day_dice(count=3, source=halves))
-    (4, 4, 4)
-    """
-    return load_knowledge(source)
-
-
-def load_knowledge(source: SourceLike) -> Knowledge:
-    if source is None:
-        with located(SOURCE_VARIABLE):
-            return load_knowledge(os.environ.get(SOURCE_VARIABLE) or "default")
+def read_knowledge(source: Source | Record | PathLike | Callable[[dt.date], Any]) -> Knowledge:
     if isinstance(source, Knowledge):
         return source
     if isinstance(source, Record):
@@ -74,7 +48,7 @@ def load_knowledge(source: SourceLike) -> Knowledge:
             return read_source(parse_toml(text))
         if has_words(text):
             return _from_record(parse_record(text, near=source))
-        return load_knowledge(recorded_dice(text))
+        return read_knowledge(recorded_dice(text))
 
 
 def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
@@ -101,25 +75,12 @@ def dealt_source(record: Record) -> Knowledge | None:
     if record.seed is not None:
         recipe = Recipe(None, number=record.seed)
         return Knowledge(theories=(Theory(recipe, Layout(), tweaked(recipe, _SEEDED_RELICS, "")),))
-    if names_code(record.source):
+    if names_code(record.source) or is_har(record.source):
         raise YachtError(
-            f"the record's dice came from code, {record.source}, and a record never runs code. "
-            "If you trust it, name it as the source again."
+            f"the record's dice came from {record.source}, and a record never runs code or a saved "
+            "game. If you trust it, name it as the source again, with --source."
         )
-    return None if record.source is None else load_knowledge(record.source)
-
-
-def save_source(source: SourceLike, path: PathLike) -> None:
-    """Write a TOML file that `load_source` and `--source` read.
-
-    Args:
-        source: Where the dice come from, as for `load_source`.
-        path: Where to write it.
-
-    >>> import yacht_sim as ys
-    >>> ys.save_source("default", "site.toml")
-    """
-    write_text(path, source_toml(load_knowledge(source)), saved_source)
+    return None if record.source is None else read_knowledge(record.source)
 
 
 def _from_record(record: Record) -> Knowledge:

@@ -23,23 +23,33 @@ def days_that_deal(
 ) -> list[Day]:
     """The sighting's date by each theory that deals its run, with what the run adds taken in."""
     date, rules = sighting.date, sighting.rules
-    days = _dealing(source.days(date, rules, relics), sighting)
+    mend = "save the game again" if source.slow else "calibrate on it"
+    days = _some_dealing(source.days(date, rules, relics, sighting.run), sighting, mend)
     if isinstance(days[0].theory.supply, Seen) and source.evidence:
-        return _dealing(source.seeing(sighting).days(date, rules, relics), sighting)
+        return _some_dealing(source.seeing(sighting).days(date, rules, relics), sighting, mend)
     return days
 
 
-def _dealing(days: list[Day], sighting: Sighting) -> list[Day]:
+def dealing(days: list[Day], sighting: Sighting) -> list[Day]:
+    """Those of `days` that deal a run, with what it adds taken in."""
+    return [day for day, difference in _checked(days, sighting) if not difference]
+
+
+def _checked(days: list[Day], sighting: Sighting) -> list[tuple[Day, _Difference | None]]:
     assert sighting.run
     steps = list(retrace(sighting.run))
     days = [_with_its_relics(_narrowed(day, steps), sighting) for day in days]
-    differences = [_first_difference(day, steps, sighting) for day in days]
-    if alive := [day for day, difference in zip(days, differences, strict=True) if not difference]:
+    return [(day, _first_difference(day, steps, sighting)) for day in days]
+
+
+def _some_dealing(days: list[Day], sighting: Sighting, mend: str) -> list[Day]:
+    if alive := dealing(days, sighting):
         return alive
-    latest = max(filter(None, differences), key=lambda difference: difference.dice_before)
+    differences = (difference for _, difference in _checked(days, sighting) if difference)
+    latest = max(differences, key=lambda difference: difference.dice_before)
     raise YachtError(
         f"the source does not deal the record's dice: {latest.text}. Check the record and its "
-        "date, or calibrate on it."
+        f"date, or {mend}."
     )
 
 

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from typing import ClassVar
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined
@@ -13,8 +14,9 @@ from yacht_sim.daily.sources.layout import Address, Layout
 from yacht_sim.daily.sources.pooling import pool
 from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct
 from yacht_sim.daily.sources.theory import DEFAULT_THEORY, Seen, Theory
+from yacht_sim.daily.sources.verdict import Tried
 from yacht_sim.game.dice import Faces
-from yacht_sim.game.engine import check_on_offer
+from yacht_sim.game.engine import Run, check_on_offer
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -33,6 +35,8 @@ class Source:
 class Knowledge(Source):
     """A source from the inside: what was seen, and the theories that fit it, plainest first."""
 
+    slow: ClassVar[bool] = False  # each date takes seconds, and must be asked from this thread
+
     theories: tuple[Theory, ...] = ()
     evidence: tuple[Sighting, ...] = ()
     relics: Mapping[dt.date, tuple[int, ...]] = field(default_factory=dict)  # written for a date
@@ -46,13 +50,37 @@ class Knowledge(Source):
         dates = self.calibrated_on or sorted({one.date for one in self.evidence} - {ANY_DATE})
         return f"<dice source{', from dice seen on ' * bool(dates)}{joined(dates, ', ')}>"
 
+    @property
+    def origin(self) -> str:
+        """Where its dice come from, unless its theories say that."""
+        return ""
+
+    def usual_days(self, days: int) -> int:
+        """How many dates to take at once, if the user does not say."""
+        return min(days, 7) if self.slow else days
+
+    def seen_from(self, zone: str | None, present: bool) -> "Knowledge":
+        """For a player in a time zone, who asks at this moment or else at noon."""
+        return self
+
+    def try_out(self, date: dt.date, played: Run) -> Tried | None:
+        """The best line from `played`, if this source can put it to the game itself."""
+        return None
+
     def rules_for(self, asked: RulesLike) -> Rules:
         return load_rules(self.rules if asked is None else asked)
 
     def days(
-        self, date: dt.date, rules: Rules, relics: Iterable[int] | str | None = None
+        self,
+        date: dt.date,
+        rules: Rules,
+        relics: Iterable[int] | str | None = None,
+        played: Run | None = None,
     ) -> list[Day]:
-        """The date by each theory, with `relics` as the first that the player saw."""
+        """The date by each theory, with `relics` as the first that the player saw.
+
+        A source that must find out its dice does so along `played`, and on from there.
+        """
         stated = () if relics is None else read_relics(relics)
         written = self.relics.get(date) or self.relics.get(ANY_DATE, ())
         written = stated + written[len(stated) :]

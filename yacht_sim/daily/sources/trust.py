@@ -2,9 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from yacht_sim.base.wording import joined, odds
 from yacht_sim.daily.sources.day import Day
@@ -14,33 +12,13 @@ from yacht_sim.daily.sources.sighting import spot_of
 from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Seen, outputs_at
 from yacht_sim.daily.sources.untested import counts_at, untested
+from yacht_sim.daily.sources.verdict import Dispute, Verdict
 from yacht_sim.game.engine import Awaits, Run, retrace
 from yacht_sim.game.rules import same_game
 
 MOST_SLIPS = 1  # with more dice than this that do not fit, the theory itself is in doubt
 
 _NEVER_SEEN = {"stage": "a later stage", "play": "a later play", "roll": "a reroll"}
-
-
-@dataclass(frozen=True)
-class Dispute:
-    """The first point at which the game may part from what is shown."""
-
-    stage: int
-    play: int
-    roll: int | None  # none for the relic that the play earns
-    reason: str
-
-    def __str__(self) -> str:
-        play = f"play {self.stage}.{self.play}"
-        where = f"the relic after {play}" if self.roll is None else f"roll {self.roll} of {play}"
-        return f"The first thing to check is {where}: {self.reason}."
-
-
-class Verdict(NamedTuple):
-    trust: str  # guess, stated, disputed or calibrated
-    words: str
-    dispute: Dispute | None = None
 
 
 def verdict(source: Knowledge, days: Sequence[Day], dispute: Dispute | None) -> Verdict:
@@ -53,7 +31,8 @@ def verdict(source: Knowledge, days: Sequence[Day], dispute: Dispute | None) -> 
 
 
 def rests_on_evidence(source: Knowledge, day: Day) -> bool:
-    return isinstance(day.theory.supply, Seen) or source.coincidence is not None
+    seen = isinstance(day.theory.supply, Seen) or bool(source.origin)
+    return seen or source.coincidence is not None
 
 
 def caveats(source: Knowledge, day: Day) -> list[str]:
@@ -63,6 +42,8 @@ def caveats(source: Knowledge, day: Day) -> list[str]:
 
 def _provenance(source: Knowledge, day: Day) -> str:
     supply = day.theory.supply
+    if source.origin:
+        return source.origin
     if isinstance(supply, Seen):
         return f"No recipe is known, so this rests on {len(supply.dice):,} dice that were seen."
     if isinstance(supply, Function):
@@ -72,7 +53,8 @@ def _provenance(source: Knowledge, day: Day) -> str:
         which = "the default" if source.guess else "an uncalibrated"
         return (
             f"These dice come from {which} recipe, which may not be the site's. "
-            "'yacht-sim calibrate' works out the site's from dice that you saw."
+            "'yacht-sim calibrate' works out the site's from dice that you saw, and "
+            "'--source game.har' asks a saved copy of the game."
         )
     return (
         f"The recipe was calibrated on dice seen on {joined(source.calibrated_on, ', ')} "
@@ -144,7 +126,7 @@ class Witness:
         source, day = self.source, self.days[0]
         if source.rules and not same_game(source.rules, day.rules):
             return f"the dice were seen under other rules, {source.rules.name}"
-        if not isinstance(day.theory.supply, Recipe):
+        if source.origin or not isinstance(day.theory.supply, Recipe):
             return None
         if not source.evidence:
             return (

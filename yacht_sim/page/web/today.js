@@ -31,6 +31,7 @@ const TRUST = {
   stated: "As good as the source that you gave.",
   disputed: "The evidence leaves some steps in doubt.",
   calibrated: "All the evidence agrees on this line.",
+  verified: "This very line was played in the saved game.",
 };
 
 export function todayScreen() {

@@ -1,0 +1,329 @@
+"""Saved games, played in real Chromium."""
+
+import datetime as dt
+import json
+import os
+import re
+import select
+import signal
+import socket
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import pytest
+from javascript import CHROMIUM, needs_chromium
+from saved_games import COOKIE, saved_game, truth
+from support import dealt_by, keep_pairs, refused
+
+import yacht_sim as ys
+from yacht_sim.base import dates, har
+from yacht_sim.daily.saved_game import browser, questioning
+from yacht_sim.daily.saved_game.player import Player
+from yacht_sim.game.record import written_plays
+
+pytestmark = [pytest.mark.slow, needs_chromium]
+
+DATE = "2027-03-04"
+QUICK = {"dice": "digits", "deal": "each play"}
+
+
+@pytest.fixture(autouse=True)
+def a_fresh_memory(monkeypatch):
+    monkeypatch.setenv("YACHT_SIM_CACHE", str(Path("cache").resolve()))
+    monkeypatch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
+
+
+@pytest.fixture
+def unplug(monkeypatch):
+    return lambda: monkeypatch.setenv("YACHT_SIM_BROWSER", "no-such-browser")
+
+
+def figures(plan):
+    return plan.stages_cleared, plan.total, sum(len(play.keeps) for play in plan.plays)
+
+
+def runs_taken(plan):
+    return int(re.search(r"has taken (\d+) run", plan.notes[-1])[1])
+
+
+def assert_verified_and_best(plan, deal="stream", date=DATE, **given):
+    real = truth(date, deal)
+    assert (plan.trust, plan.dispute) == ("verified", None)
+    assert plan.notes[-1].endswith("No line can be better.")
+    assert figures(plan) == figures(ys.plan_day(date, **real, **given))
+    assert list(plan.run.relics) == real["relics"]
+    assert ys.plan_day(date, **real, record=plan.run).total == plan.total  # or it would be refused
+
+
+STYLES = {
+    "pips, a hub with a random warm-up, dialogs": {"hub": True, "dialog": True, "deal": "stream"},
+    "cubes, half hidden by a banner": {"dice": "cubes", "banner": True},
+    "flickering glyphs, Korean, a last roll that scores itself": {
+        "dice": "glyphs",
+        "korean": True,
+        "animated": True,
+        "scoresItself": True,
+        "shows": "total",
+    },
+    "images, a Roll button, keeps that lapse, no running total": {
+        "dice": "images",
+        "rollFirst": True,
+        "keepsLast": False,
+        "shows": "relics",
+    },
+}
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_an_unknown_page_gives_the_best_plan(name):
+    style = {"deal": "each play"} | STYLES[name]
+    plan = ys.plan_day(DATE, source=saved_game(**style))
+    assert_verified_and_best(plan, style["deal"])
+    assert runs_taken(plan) <= 20
+
+
+def test_every_command_takes_it_and_asking_again_needs_no_browser(command, unplug):
+    game, real = saved_game(**QUICK), truth(DATE, "each play")
+    given = ("--source", game, "--date", DATE)
+    fair = ys.play_day(keep_pairs, DATE, **real)
+    begun = "\n".join([f"date: {DATE}", *written_plays(fair)[:2]])
+    Path("begun.txt").write_text(begun)
+    Path("whole.txt").write_text(str(ys.Record(fair, dt.date.fromisoformat(DATE))))
+
+    def everything():
+        range_ = ("--source", game, "--start", DATE, "--end", DATE, "--json")
+        return (
+            command("today", *given, "--json").json,
+            command("today", "--source", game, "--record", "begun.txt", "--json").json,
+            command("dice", *given, "--count", 15, "--json").json,
+            command("days", "greedy", *range_).json["rows"],
+            command("page", *range_).json,
+            command("review", "whole.txt", "--foresight", "--source", game).words,
+        )
+
+    today, resumed, dice, days, page, review = first = everything()
+    best = ys.plan_day(DATE, **real)
+    assert (today["trust"], today["total"]) == ("verified", best.total)
+    assert resumed["trust"] == "verified"
+    assert resumed["total"] == ys.plan_day(**real, record=begun).total < best.total
+    assert dice["dice"] == list(ys.day_dice(DATE, 15, real["source"]))
+    assert dice["trust"] != "verified"
+    greedy = ys.play_day("greedy", DATE, **real)
+    assert [row["total"] for row in days] == [best.total, greedy.total]
+    assert (page["dates"], '"trust":"verified"' in Path("yacht.html").read_text()) == ([DATE], True)
+    assert f"{best.total:,}" in review
+    assert ys.play_day(keep_pairs, DATE, source=game) == fair
+
+    unplug()
+    again = everything()
+    assert [one["plays"] for one in again[:2]] == [one["plays"] for one in first[:2]]
+    assert again[2:5] == first[2:5]
+    assert dealt_by(game, best)
+    with refused("no-such-browser, which does not start"):
+        ys.plan_day("2027-03-05", source=game)
+    written = [path for path in Path().rglob("*") if path.is_file() and path.name != game]
+    assert not [path for path in written if COOKIE.encode() in path.read_bytes()]
+
+
+def test_a_record_that_the_game_does_not_deal_is_refused(unplug):
+    first = ys.day_dice(DATE, 5, truth(DATE, "each play")["source"])
+    wrong = "".join(map(str, (*first[:4], first[4] % 6 + 1)))
+    for _ in range(2):
+        with refused(f"die 5 in roll 1 of play 1.1.* deals a {first[4]}.* save the game again"):
+            ys.plan_day(DATE, source=saved_game(**QUICK), record=f"{wrong} ...")
+        unplug()
+
+
+def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(monkeypatch, unplug):
+    game = saved_game(**QUICK, zone="Asia/Seoul")  # whose day begins at 11:00 in UTC-4
+
+    def at(hour):
+        now = dt.datetime.fromisoformat(f"{DATE}T{hour}-04:00")
+        monkeypatch.setattr(dates, "_now", now.astimezone)
+        return ys.plan_day(source=game, tz="UTC-4")
+
+    assert_verified_and_best(at("08:20"), "each play")
+    noon = ys.plan_day(DATE, source=game, tz="UTC-4")
+    assert_verified_and_best(noon, "each play", "2027-03-05")
+    monkeypatch.setattr(Player, "play", None)  # the runs of noon serve the afternoon
+    assert_verified_and_best(at("13:05"), "each play", "2027-03-05")
+    unplug()
+    assert_verified_and_best(at("10:59"), "each play")
+    assert_verified_and_best(at("23:59"), "each play", "2027-03-05")
+    assert_verified_and_best(ys.plan_day(DATE, source=game, tz="UTC-4"), "each play", "2027-03-05")
+
+
+def test_a_plain_recipe_is_a_short_cut_and_calibrates_for_every_date(command, unplug, monkeypatch):
+    game = saved_game(dice="digits", deal="plain", relics="dice")
+    plan = ys.plan_day(DATE, source=game)
+    monkeypatch.setattr(questioning, "DAYS_AHEAD", 150)
+    assert (plan.trust, runs_taken(plan) <= 10) == ("verified", True)
+    assert (
+        command("calibrate", game, "--save", "site.toml", "--json").json["status"] == "every-date"
+    )
+    assert COOKIE not in Path("site.toml").read_text()
+    unplug()
+    assert figures(ys.plan_day(DATE, source="site.toml")) == figures(plan)
+    coming = [dt.date.today() + dt.timedelta(days) for days in range(0, 150, 7)]
+    trusts = [ys.plan_day(date, source="site.toml").trust for date in coming]
+    assert trusts == ["calibrated"] * len(coming)
+
+
+@pytest.mark.parametrize(
+    ("style", "said", "mend"),
+    [
+        ({"allPlays": True}, "does not yet clear.*use_all_plays = true", {"use_all_plays": True}),
+        ({"points": {2: 3}}, "makes the total.*scores.two_pair = 3", None),
+    ],
+)
+def test_a_game_that_goes_by_other_rules_is_not_verified(style, said, mend):
+    game, real = saved_game(**QUICK, **style), truth(DATE, "each play")
+    plan = ys.plan_day(DATE, source=game)
+    assert plan.trust == "disputed"
+    assert re.search(said, plan.notes[-1])
+    plays = ys.play_day(lambda state: (), DATE, **real).plays
+    first = next(p for p in plays if (p.cleared if mend else p.hand == "two_pair"))
+    assert (plan.dispute.stage, plan.dispute.play) == (first.stage, first.number)
+    if mend:
+        assert_verified_and_best(ys.plan_day(DATE, mend, game), "each play", rules=mend)
+
+
+def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button():
+    plan = ys.plan_day(DATE, "no-relics", saved_game(**QUICK))
+    assert re.search("gives the relic x.*Plan again with --rules guide", plan.notes[-1])
+
+
+def test_what_is_not_found_is_shown_and_can_be_named_once(command):
+    given = ("today", "--source", saved_game(dice="canvas", deal="each play"), "--json", "--date")
+    status, _, error = command(*given, DATE)
+    assert (status, "could not find five dice" in error) == (2, True)
+    assert Path(re.search(r"like (.+\.png)", error)[1]).read_bytes().startswith(b"\x89PNG")
+    assert COOKIE not in error
+    named = ("--control", "dice=canvas", "--control", "confirm=take it")
+    for date, more in (DATE, named), ("2027-03-09", ()):
+        best = ys.plan_day(date, **truth(date, "each play"))
+        assert command(*given, date, *more).json["total"] == best.total
+
+
+REACHING = """
+const [http, ws] = ["http", "ws"].map((scheme) => `${scheme}://127.0.0.1:PORT/`);
+const blob = (code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+const fresh = () => document.body.appendChild(document.createElement("iframe")).contentWindow;
+const ways = [
+  () => fetch(http, { mode: "no-cors" }),
+  () => fetch("http://localhost:PORT/", { mode: "no-cors", keepalive: true }),
+  () => navigator.sendBeacon(http, "score"),
+  () => new WebSocket(ws),
+  () => new EventSource(http),
+  () => new Worker(blob(`new WebSocket("${ws}"); fetch("${http}")`)),
+  () => new SharedWorker(blob(`new WebSocket("${ws}"); fetch("${http}")`)),
+  () => new Worker(blob(`new WebTransport("https://127.0.0.1:PORT/")`)),
+  () => navigator.serviceWorker.register("/game.js"),
+  () => fresh().open(http),
+  () => {
+    const peer = new RTCPeerConnection({ iceServers: [{ urls: "stun:127.0.0.1:PORT" }] });
+    peer.createDataChannel("score");
+    return peer.setLocalDescription();
+  },
+  ...["preconnect", "prefetch", "stylesheet"].map((rel) => () =>
+    document.head.append(Object.assign(document.createElement("link"), { rel, href: http }))),
+];
+for (const way of ways) Promise.resolve().then(way).catch(() => {});
+"""
+
+
+@pytest.mark.parametrize("sealed", [True, False])
+def test_it_can_reach_nothing(sealed, monkeypatch):
+    """Unsealed, the same page does reach the listener, though every request is still routed."""
+    if not sealed:
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        allowed = "--ip-address-space-overrides=127.0.0.1:0=public"
+        monkeypatch.setattr(browser, "_SEALED", (only_loopback, allowed))
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+    ):
+        udp.bind(address := tcp.getsockname())
+        game = saved_game(REACHING.replace("PORT", str(address[1])), **QUICK, date=DATE)
+        with refused("same dice whatever the clock says"):
+            ys.plan_day(DATE, source=game)
+        assert bool(select.select([tcp, udp], [], [], 0)[0]) != sealed
+
+
+def running_with(mark):
+    """The processes that inherited a variable."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        try:
+            found += [path] * (mark.encode() in path.read_bytes())
+        except OSError:
+            continue
+    return found
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
+def test_ctrl_c_keeps_what_was_learnt_and_leaves_no_browser():
+    game, mark = saved_game(**QUICK), uuid.uuid4().hex
+    script = (
+        "import signal, yacht_sim.cli as c; signal.signal(2, signal.default_int_handler); c.main()"
+    )
+    words = [sys.executable, "-c", script, "today", "--source", game, "--date", DATE]
+    settings = {"env": os.environ | {"YACHT_SIM_QUIET": "0", "MARK": mark}, "text": True}
+    with subprocess.Popen(words, stderr=subprocess.PIPE, process_group=0, **settings) as process:
+        next(line for line in process.stderr if "run 2:" in line)
+        assert len(running_with(mark)) > 2
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.wait(60), process.stderr.read()) == (130, "")
+    assert not running_with(mark)
+    again = subprocess.run(words, capture_output=True, check=True, **settings)
+    assert re.findall(r"run (\d+):", again.stderr)[0] == "3"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"script": "for (;;) {}"}, "the page hangs"),
+        ({"script": "setTimeout(() => { for (;;) {} }, 500)"}, "the page hangs"),
+        ({"with_game": False}, "scripts are not all in it. Save it again"),
+        ({"script": "STYLE.date = Math.random()"}, "other dice each time"),
+    ],
+)
+def test_a_page_that_cannot_be_played_says_why(settings, message, monkeypatch):
+    if "hangs" in message:
+        monkeypatch.setattr(browser, "SECONDS_A_STEP", 8)
+    monkeypatch.setenv("MARK", mark := uuid.uuid4().hex)
+    with refused(f"^game.har: .*{message}") as caught:
+        ys.plan_day(DATE, source=saved_game(**QUICK, **settings))
+    assert COOKIE not in str(caught.value)
+    assert not running_with(mark)
+
+
+def test_a_file_that_is_no_game_is_refused_before_any_browser_starts(unplug, monkeypatch):
+    unplug()
+    Path("empty.har").write_text(json.dumps({"log": {"entries": []}}))
+    Path("cut.har").write_text(Path(saved_game()).read_text()[:-50])
+    for name, message in ("empty.har", "holds no page"), ("cut.har", "not a whole HAR"):
+        with refused(message):
+            ys.plan_day(source=name)
+    with refused("unknown control 'rerol'"):
+        ys.load_source("game.har", controls={"rerol": "Throw"})
+    with refused("only a saved game has controls"):
+        ys.load_source("default", controls={"reroll": "Throw"})
+    with refused("Calibrate on it"):
+        ys.save_source("game.har", "site.toml")
+    monkeypatch.setattr(har, "MAX_BYTES", 2**20)
+    with refused("over the limit of 1 MB"):
+        ys.plan_day(source=saved_game(" " * 2**20))
+
+
+def test_only_the_user_can_name_a_game_to_run(unplug):
+    unplug()
+    Path("run.txt").write_text(f"date: {DATE}\nsource: {saved_game()}\n11111 ...")
+    with refused("a record never runs code"):
+        ys.plan_day(record="run.txt")
+    with refused("a record never runs code"):
+        ys.play(record="run.txt")
+    assert not ys.calibrate({DATE: "12345 12345 12345 12345"}, page="game.har", search=False).found
+    assert not Path("cache").exists()

@@ -1,0 +1,80 @@
+"""From whatever a user names as a source to the source, and back to a file."""
+
+import datetime as dt
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.files import PathLike, write_text
+from yacht_sim.base.har import is_har
+from yacht_sim.daily.sources.loading import read_knowledge, saved_source
+from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.sources.source import Knowledge, Source
+from yacht_sim.daily.sources.source_file import source_toml
+from yacht_sim.game.record import Record
+
+SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
+
+SOURCE_VARIABLE = "YACHT_SIM_SOURCE"
+
+
+def load_source(source: SourceLike = None, *, controls: Mapping[str, str] | None = None) -> Source:
+    """Read a source of dice.
+
+    Args:
+        source: The path of a saved game (`game.har`), a calibration, a file of dice or a run
+            record; or a generator of your own, which takes a `datetime.date` and yields draws in
+            [0, 1), or its place, as `mine.py:draws` or `mine.js:draws`. None means what
+            `YACHT_SIM_SOURCE` names, or else the default recipe, which `"default"` always means.
+        controls: For a saved game, the text or CSS selector of any control that was not found, as
+            `{"reroll": "Throw again"}`. Once they have worked, they are remembered for that file.
+
+    Returns:
+        A `Source`.
+
+    >>> import yacht_sim as ys
+    >>> halves = ys.load_source(lambda date: [0.5] * 1000)
+    >>> tuple(ys.day_dice(count=3, source=halves))
+    (4, 4, 4)
+    """
+    return load_knowledge(source, controls=controls)
+
+
+def load_knowledge(source: SourceLike, *, controls: Mapping[str, str] | None = None) -> Knowledge:
+    if source is None:
+        with located(SOURCE_VARIABLE):
+            return load_knowledge(os.environ.get(SOURCE_VARIABLE) or "default", controls=controls)
+    if isinstance(source, str | os.PathLike) and is_har(source):
+        return _saved_game(source, controls)
+    if controls:
+        raise YachtError("only a saved game has controls. Give its HAR file as the source.")
+    return read_knowledge(source)
+
+
+def save_source(source: SourceLike, path: PathLike) -> None:
+    """Write a TOML file that `load_source` and `--source` read.
+
+    Args:
+        source: Where the dice come from, as for `load_source`.
+        path: Where to write it.
+
+    >>> import yacht_sim as ys
+    >>> ys.save_source("default", "site.toml")
+    """
+    known = load_knowledge(source)
+    if known.slow:
+        raise YachtError("a saved game has no recipe to save. Calibrate on it, and save that.")
+    write_text(path, source_toml(known), saved_source)
+
+
+def _saved_game(path: PathLike, controls: Mapping[str, str] | None) -> Knowledge:
+    # Imported here, as no other source needs the planner or the calibration's kernels to load.
+    from yacht_sim.daily.saved_game.source import GameFile, SavedGame
+
+    def short_cut(sightings: Sequence[Sighting]) -> Knowledge | None:
+        from yacht_sim.daily.calibration.calibrate import plain_recipe
+
+        return plain_recipe(sightings, path)
+
+    return SavedGame(game=GameFile(path, controls, short_cut))
