@@ -18,6 +18,7 @@ NAMES = (
     "evaluation",
     "planner",
     "calibration",
+    "saved_game",
     "startup",
     "growth",
 )
