@@ -65,6 +65,7 @@ STYLES = {
         "korean": True,
         "animated": True,
         "scoresItself": True,
+        "loads": True,
         "shows": "total",
     },
     "images, a Roll button, keeps that lapse, no running total": {

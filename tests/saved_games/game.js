@@ -58,6 +58,7 @@ function roll() {
   if (style.deal === "each play" && !run.rolls) draw = stream(day, run.stage, run.play);
   run.dice = [0, 1, 2, 3, 4].map((at) => (run.held[at] ? run.dice[at] : 1 + Math.floor(6 * draw())));
   run.rolls++;
+  if (style.loads) fetch("/game.js");
   if (!style.keepsLast) run.held = [];
   if (!style.animated) return show();
   busy = true;

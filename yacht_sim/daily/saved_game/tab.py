@@ -57,7 +57,8 @@ class Tab:
             rested = max(rested, self.ask("settle", span, tray))
             if served == self._served:
                 break
-            pause = 0.04
+            # What has loaded may need time of its own, but a short span must not be overshot.
+            pause, span = 0.04, span * (span >= LONG_ENOUGH)
         return rested
 
     def picture(self, box: Sequence[float] | None = None) -> bytes:
