@@ -135,9 +135,13 @@ def test_a_record_that_the_game_does_not_deal_is_refused(unplug):
         with refused(f"die 5 in roll 1 of play 1.1.* deals a {first[4]}.* save the game again"):
             ys.plan_day(DATE, source=saved_game(**QUICK), record=f"{wrong} ...")
         unplug()
+    game = ys.play(DATE, source=saved_game(**QUICK), follow=True, foresight=True)
+    game.roll(wrong)
+    assert game.plan is None
+    assert re.search(f"die 5 in roll 1 of play 1.1.* deals a {first[4]}", game.notes[-1])
 
 
-def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(monkeypatch, unplug):
+def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(command, monkeypatch, unplug):
     game = saved_game(**QUICK, zone="Asia/Seoul")  # whose day begins at 11:00 in UTC-4
 
     def at(hour):
@@ -145,9 +149,13 @@ def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(monkeypatch, unplug)
         monkeypatch.setattr(dates, "_now", now.astimezone)
         return ys.plan_day(source=game, tz="UTC-4")
 
-    assert_verified_and_best(at("08:20"), "each play")
+    assert_verified_and_best(morning := at("08:20"), "each play")
+    assert "The game deals other dice from 11:00." in morning.notes[-1]
+    listed = command("dice", "--source", game, "--tz", "UTC-4", "--count", 5, "--json").json
+    assert tuple(listed["dice"]) == morning.plays[0].rolls[0]
     noon = ys.plan_day(DATE, source=game, tz="UTC-4")
     assert_verified_and_best(noon, "each play", "2027-03-05")
+    assert "other dice" not in noon.notes[-1]
     monkeypatch.setattr(Player, "play", None)  # the runs of noon serve the afternoon
     assert_verified_and_best(at("13:05"), "each play", "2027-03-05")
     unplug()

@@ -104,7 +104,7 @@ def dice(
       yacht-sim dice --date 2026-12-25 --count 100 --json
     """
     day = to_date(date, tz)
-    faces = ys.day_dice(day, count, source, rules=rules)
+    faces = ys.day_dice(date, count, source, rules=rules, tz=tz)
     trust, basis, dispute = faces.verdict
     if json:
         doubts = {"trust": trust, "dispute": dispute and asdict(dispute), "notes": [basis]}

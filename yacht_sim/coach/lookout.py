@@ -24,7 +24,7 @@ _DEPTHS = {GLANCE: 5, LIKELY_STATES: 20, EVERYTHING: 40}
 class Lookout:
     def __init__(self, date: dt.date, given: Knowledge | None, clues: Clues) -> None:
         self.date, self.given, self.clues = date, given or Knowledge(), clues
-        self.slips: tuple[str, ...] = ()  # dice of the run that the recipe found would not deal
+        self.slips: tuple[str, ...] = ()  # dice of the run that its source would not deal
         self._found: Knowledge | None = None
         self._fitted_on: Sighting | None = None
         self._failed_on: dict[int, Sighting] = {}  # by depth
@@ -32,10 +32,24 @@ class Lookout:
     def plan(self, run: Run) -> Plan | None:
         """The best line from here, if the dice to come are known."""
         sighting = sighting_of(Record(run), self.date)
+        if self.given.slow:
+            return self._ask_the_game(sighting)
         plan = self._plan_on(self._found or self.given, sighting)
         if plan is None or self._could_improve(plan, sighting):
             plan = self._calibrate(sighting) or plan
         return plan
+
+    def _ask_the_game(self, sighting: Sighting) -> Plan | None:
+        """A saved game needs no calibrating, and a die that it does not deal is likely a typo."""
+        assert sighting.run
+        self.slips = ()
+        try:
+            return plan_from(self.given, days_that_deal(self.given, sighting), sighting.run)
+        except SavedGameError:
+            raise
+        except YachtError as error:
+            self.slips = (str(error),)
+            return None
 
     def _plan_on(self, source: Knowledge, sighting: Sighting) -> Plan | None:
         assert sighting.run
@@ -44,8 +58,6 @@ class Lookout:
         try:
             days = days_that_deal(source, sighting) if source != Knowledge() else []
             plan = plan_from(source, days, sighting.run) if days else None
-        except SavedGameError:
-            raise
         except YachtError:  # it does not know the date, or the game has parted from it
             return None
         return (

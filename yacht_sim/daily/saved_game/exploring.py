@@ -48,8 +48,9 @@ class Explorer:
         short_cut: ShortCut,
         known: Knowledge,
         remember: Callable[[Knowledge], None],
+        ends: dt.time | None = None,
     ) -> None:
-        self.date, self.rules = date, rules
+        self.date, self.rules, self._ends = date, rules, ends
         self.difference: Dispute | None = None  # where the game left the rules
         self._play_run, self._remember = play, remember
         self._short_cut: ShortCut | None = None if known.theories else short_cut
@@ -148,9 +149,10 @@ class Explorer:
         if not (run and run.finished):
             return None
         outlook = f"A better line may exist: {stopped}." if stopped else "No line can be better."
+        end = f" The game deals other dice from {self._ends:%H:%M}." if self._ends else ""
         words = (
             f"This very line was played in the saved game on {self.date}, and gave these rolls, "
-            f"relics and total. The day has taken {plural(len(self._runs), 'run')}. {outlook}"
+            f"relics and total.{end} The day has taken {plural(len(self._runs), 'run')}. {outlook}"
         )
         return Tried(run, self.days(run)[0], Verdict("verified", words))
 

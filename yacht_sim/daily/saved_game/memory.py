@@ -24,6 +24,7 @@ from yacht_sim.game.rules import Rules
 Span: TypeAlias = tuple[dt.datetime, dt.datetime]
 
 CACHE_VARIABLE = "YACHT_SIM_CACHE"
+QUARTER = dt.timedelta(minutes=15)  # every time zone's day begins on one
 
 
 class Memory:
@@ -64,6 +65,13 @@ class Memory:
         if first <= noon <= last and (earlier := self.find(noon, rules)):
             earlier.replace(path)
         return path
+
+
+def day_ends(path: Path) -> dt.time | None:
+    """When the game's day was seen to end, if that is before midnight."""
+    last = dt.datetime.strptime(path.stem.split("_")[-1], "%H%M")
+    # A span that ends at noon was never looked past.
+    return None if f"{last:%H%M}" in ("1200", "2345") else (last + QUARTER).time()
 
 
 def recall(path: Path, rules: Rules) -> Knowledge:

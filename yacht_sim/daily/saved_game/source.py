@@ -28,8 +28,6 @@ from yacht_sim.game.engine import Run, new_run, play_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 
-_QUARTER = dt.timedelta(minutes=15)  # every time zone's day begins on one
-
 
 class GameFile:
     """One HAR file, with its player and its memory."""
@@ -55,7 +53,7 @@ class GameFile:
             play = functools.partial(self.play, moment, rules)
             known, remember = memory.recall(path, rules), functools.partial(memory.remember, path)
             self._explorers[path] = Explorer(
-                moment.date(), rules, play, self._short_cut, known, remember
+                moment.date(), rules, play, self._short_cut, known, remember, memory.day_ends(path)
             )
         return self._explorers[path]
 
@@ -82,7 +80,9 @@ class GameFile:
     def _same_day(self, now: dt.datetime) -> memory.Span:
         """The hours of this date that have the dice of `now`. A game may keep another zone's."""
         opening, midnight = functools.cache(self._player.opening), now.replace(hour=0, minute=0)
-        later = [start for start in (midnight + n * _QUARTER for n in range(96)) if start >= now]
+        later = [
+            start for start in (midnight + n * memory.QUARTER for n in range(96)) if start >= now
+        ]
         same = len(later)
         if opening(later[-1]) != opening(now):
             same = bisect.bisect(later, False, key=lambda start: opening(start) != opening(now))
