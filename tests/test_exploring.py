@@ -3,6 +3,7 @@
 import datetime as dt
 import random
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 import pytest
 
@@ -18,6 +19,7 @@ from yacht_sim.game.engine import deal, new_run, retrace
 
 DATE = dt.date(2027, 3, 4)
 RULES = ys.Rules(targets=[2, 4, 6, 8])
+EVERY_KEEP = [keep for size in range(6) for keep in combinations(range(1, 6), size)]
 
 
 def random_day(layout, seed, rules=RULES):
@@ -78,6 +80,40 @@ def test_a_relic_may_take_the_place_of_any_few_dice(widths):
     seen = tuple((end, chance.choice(widths)) for end in range(200))
     layout = Layout(relics="dice-stream", relic_widths=widths, widths_seen=seen)
     assert_proven_best(Game(random_day(layout, 3)), new_run(RULES))
+
+
+@dataclass(frozen=True, eq=False)
+class RelicsByHand(Day):
+    triples: tuple = ()
+
+    def relic(self, run):
+        return 3 if run.plays[-1].hand in self.triples else 2
+
+
+def best_by_every_keep(day, played):
+    """Of runs that stand alike after a play, only the best so far goes on."""
+    runs, finished = [deal(played, day)], []
+    while runs:
+        after = {}
+        for run in runs:
+            for one in (deal(run.keep(keep), day) for keep in EVERY_KEEP):
+                after.setdefault((one.situation, day.layout.play_start(one)), []).append(one)
+        best = [max(alike, key=merit) for alike in after.values()]
+        finished += [run for run in best if run.finished]
+        runs = [run for run in best if not run.finished]
+    return max(map(merit, finished))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_relic_may_go_by_the_hand_that_clears_the_stage(seed):
+    layout = Layout(("stage", "play")[: seed % 3], kept_dice_draw=seed > 3, relics="unknown")
+    triples = tuple(random.Random(seed).sample(ys.HANDS, 4))
+    rules = ys.Rules(targets=[2, 4, 6, 8], rerolls=1)
+    game = Game(RelicsByHand(DATE, rules, random_day(layout, seed).theory, triples=triples))
+    for played in new_run(rules), deal(new_run(rules), game.dealer).confirm():
+        tried = game.best(played)
+        assert merit(tried.run) == best_by_every_keep(game.dealer, played)
+        assert tried.verdict.words.endswith("No line can be better.")
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -59,6 +59,7 @@ def assert_verified_and_best(plan, deal="stream", date=DATE, **given):
 
 STYLES = {
     "pips, a hub with a random warm-up, dialogs": {"hub": True, "dialog": True, "deal": "stream"},
+    "a strip of canvas": {"dice": "canvas"},
     "cubes, half hidden by a banner": {"dice": "cubes", "banner": True},
     "flickering glyphs, Korean, a last roll that scores itself": {
         "dice": "glyphs",
@@ -205,7 +206,8 @@ def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_butt
 
 
 def test_what_is_not_found_is_shown_and_can_be_named_once(command):
-    given = ("today", "--source", saved_game(dice="canvas", deal="each play"), "--json", "--date")
+    game = saved_game(dice="canvas", margin=60, deal="each play")  # too tall to pass for dice
+    given = ("today", "--source", game, "--json", "--date")
     status, _, error = command(*given, DATE)
     assert (status, "could not find five dice" in error) == (2, True)
     assert Path(re.search(r"like (.+\.png)", error)[1]).read_bytes().startswith(b"\x89PNG")

@@ -120,10 +120,11 @@ function toggle(at) {
 
 function showDice(dice) {
   if (style.dice === "canvas") {
-    const canvas = add(root, '<canvas width="350" height="70"></canvas>', (event) =>
+    const canvas = add(root, `<canvas width="350" height="${70 + 2 * (style.margin ?? 0)}"></canvas>`, (event) =>
       toggle(Math.floor((event.clientX - canvas.getBoundingClientRect().x) / 70)),
     );
     const pen = canvas.getContext("2d");
+    pen.translate(0, style.margin ?? 0);
     for (const [at, face] of dice.entries()) {
       pen.fillStyle = run.held[at] ? "gold" : "ivory";
       pen.fillRect(70 * at + 2, 2, 66, 66);

@@ -168,7 +168,7 @@ def _offer(
 def start_leg(stages: int, stage: int, values: Floats, choices: Ints) -> None:
     """Each situation starts worse than any line. A lost leg misses this stage and the rest."""
     for row in range(len(values)):
-        missed = stages + 1 if row < len(choices) else (stages - stage + 1) * (row > len(choices))
+        missed = stages + 1 if row < len(choices) else (stages - stage + 1) * (row == len(choices))
         for at in range(values.shape[2]):
             values[row, 0, at], values[row, 1, at], values[row, 2, at] = missed, 0, 0
         for at in range(choices.shape[1] if row < len(choices) else 0):
@@ -192,7 +192,7 @@ def plan_situations(
 ) -> None:
     """Fill `values[situation, :, position]`, backwards, with the best of every ending.
 
-    The last two rows of `values` are the leg cleared and lost, by the slot at which its dice end.
+    The last rows of `values` are the leg lost and cleared, by the slot at which its dice end.
     `steps[0]` leads to the next play, and `steps[1]` to that slot.
     """
     for at in range(high - 1, low - 1, -1):
@@ -204,7 +204,7 @@ def plan_situations(
                     hand,
                     bases[at, hand],
                     scales[at, hand],
-                    steps[int(place >= len(values) - 2)],
+                    steps[int(place >= len(choices))],
                     costs[group],
                     worths[group],
                     values[place],

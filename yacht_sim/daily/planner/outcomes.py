@@ -22,15 +22,22 @@ class Outcomes:
 
     worths: Ints  # [group, hand]
     groups: Ints
-    places: Ints  # counted within the leg: its situations, then cleared, then lost
+    places: Ints  # counted within the leg: its situations, then lost, then cleared
     bases: Floats
     scales: Floats
 
 
 @functools.lru_cache(maxsize=16)
-def outcomes_of(run_map: RunMap) -> Outcomes:
+def outcomes_of(run_map: RunMap, by_hand: bool) -> Outcomes:
+    """If the relic goes `by_hand`, each hand that clears a leg has a place of its own."""
     links, gains = run_map.links.astype(np.intp), run_map.gains
-    leaders = (links[:, :, None] == links[:, None, :]).argmax(axis=2)
+    spans = np.array([(leg.span.start, leg.span.stop) for leg in run_map.legs])
+    spans = spans[run_map.leg_of[: len(run_map)]]
+    first, size = spans[:, :1], spans[:, 1:] - spans[:, :1]
+    cleared = (links < run_map.lost.start) * (1 + by_hand * np.arange(len(HANDS)))
+    places = np.where(links < len(run_map), links - first, size + cleared)
+
+    leaders = (places[:, :, None] == places[:, None, :]).argmax(axis=2)
     kinds, kind_of = np.unique(np.hstack([leaders, gains]), axis=0, return_inverse=True)
     numbers: dict[tuple[int, ...], int] = {}
     groups = np.full((len(kinds), len(HANDS)), OUTSIDE)
@@ -43,10 +50,6 @@ def outcomes_of(run_map: RunMap) -> Outcomes:
             worths = np.where(members, (gain - base) // scale, OUTSIDE)
             groups[kind, leader] = numbers.setdefault(tuple(worths.tolist()), len(numbers))
 
-    spans = np.array([(leg.span.start, leg.span.stop) for leg in run_map.legs])
-    spans = spans[run_map.leg_of[: len(run_map)]]
-    first, size = spans[:, :1], spans[:, 1:] - spans[:, :1]
-    places = np.where(links < len(run_map), links - first, size + (links >= run_map.lost.start))
     table, at = np.array(list(numbers)), kind_of.ravel()
     narrow = table.astype(np.int32) if table.max() < 2**31 else table  # converts twice as fast
     return Outcomes(narrow, groups[at], places, bases[at], scales[at])

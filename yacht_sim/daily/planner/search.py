@@ -17,9 +17,10 @@ from yacht_sim.daily.planner.endings import Endings, Underway, keeps_along
 from yacht_sim.daily.planner.outcomes import outcomes_of
 from yacht_sim.daily.planner.unknown import RISK_DIGITS, FairPlay
 from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.layout import Layout, play_width
+from yacht_sim.daily.sources.layout import BY_HAND, Layout, play_width
 from yacht_sim.game.dice import POSITIONS, Faces
 from yacht_sim.game.engine import Awaits, Run, deal, new_run
+from yacht_sim.game.hands import HANDS
 from yacht_sim.strategy.runmap import RunMap, map_run
 
 Merit: TypeAlias = tuple[int, int, int]  # stages cleared, the total, and minus the rerolls
@@ -84,9 +85,10 @@ def run_along(line: Line, run: Run, day: Day) -> Run:
 class _Search:
     def __init__(self, day: Day, run: Run, hopeful: bool) -> None:
         self.day, self.run, self.layout, self.rules = day, run, day.layout, day.rules
-        self.hopeful = hopeful
+        self.hopeful, self.by_hand = hopeful, day.layout.relics == BY_HAND
         self.map = map_run(day.rules, run.situation)
-        self.outcomes, self.fair = outcomes_of(self.map), FairPlay(self.map)
+        self.outcomes = outcomes_of(self.map, self.by_hand)
+        self.fair = FairPlay(self.map, self.outcomes)
         self.position = self.layout.play_start(run)
         self.starts = self._count_starts()
         self.columns = self.starts + play_width(self.rules) + 1
@@ -95,7 +97,7 @@ class _Search:
         self.entered: dict[int, Floats] = {}
         # the best ending by situation and position,
         self.choices: dict[int, Ints] = {}
-        # and the legs that follow, each with its chance, for all end slots or by end slot.
+        # and the legs that follow, each with its chance, which may go by end slot or by hand.
         self.onward: dict[int, list[tuple[int, Floats | float]]] = {}
         self.beyond: dict[int, tuple[Ints, Floats]] = {}  # by situation: open trails, and values
 
@@ -137,11 +139,12 @@ class _Search:
             return [(way.leg, 1.0) for way in ways]
         last = min(self.columns - 2, self.layout.tape_length(self.rules))
         ends = range(1, last + 1 if self.layout.relics_follow_dice else 2)
+        ends = range(len(HANDS)) if self.by_hand else ends
         relics = self.day.known_relics(entry.relics, entry.stage, ends)
         if relics[0] and len(set(relics)) == 1:
             return [(way.leg, 1.0) for way in ways if way.relic == relics[0]]
-        by_end = np.zeros(self.columns, int)
-        by_end[ends] = relics
+        by_end = np.zeros((len(HANDS), 1, 1) if self.by_hand else self.columns, int)
+        by_end.flat[ends] = relics
         return [(w.leg, np.where(by_end, by_end == w.relic, w.chance)) for w in ways]
 
     def _endings(self, stage: int) -> Endings:
@@ -166,7 +169,8 @@ class _Search:
         endings = self._endings(leg.entry.stage)
         tables = _leg_tables(self.map, number, self.layout, self.position, self.starts)
         size = len(tables[0])
-        values = np.empty((size + 2, 3, self.columns))  # its situations, then cleared and lost
+        values = np.empty((size + 1 + (len(HANDS) if self.by_hand else 1), 3, self.columns))
+        cleared = values[size + 1 :]  # after its situations, and the leg lost
         choices = np.empty((size, self.starts), np.int16)
         kernels.start_leg(rules.stages, leg.entry.stage, values, choices)
         drawn = bool(leg.ways and leg.ways[0].relic)
@@ -177,7 +181,7 @@ class _Search:
                     replace(self.layout, relic_widths=(w,)) for w in self.layout.relic_widths
                 )
                 starts = (_next_stage(one, self.map, drawn, self.columns) for one in layouts)
-                values[size] = _best_of(
+                cleared[:] = _best_of(
                     [
                         np.where(chance, self.entered[leg][:, at], np.inf)
                         for at in starts
@@ -185,10 +189,10 @@ class _Search:
                     ]
                 )
             case [(following, _)]:
-                values[size] = self.entered[following][:, onward]
+                cleared[:] = self.entered[following][:, onward]
             case [_, *_] as ways:
-                values[size] = sum(chance * self.entered[leg][:, onward] for leg, chance in ways)
-                values[size, 0, :-1] = values[size, 0, :-1].round(RISK_DIGITS)
+                cleared[:] = sum(chance * self.entered[leg][:, onward] for leg, chance in ways)
+                cleared[:, 0, :-1] = cleared[:, 0, :-1].round(RISK_DIGITS)
 
         prices = endings.steps, endings.costs, endings.worths
         batch = 1 if endings.runs_out else max(1, _CELLS_A_CALL // self.starts)
@@ -222,12 +226,13 @@ class _Search:
                     outcomes.bases.item(at, leader) + outcomes.scales.item(at, leader) * worth
                 )
                 end, position = position + to_end[used], position + to_next_play[used]
-            if place > len(choices) or not ways:
-                return Line(plays, entry.stage - (place > len(choices)), total, guessed, None)
+            if (lost := place == len(choices)) or not ways:
+                return Line(plays, entry.stage - lost, total, guessed, None)
             (number, _), *others = self.onward[number]
             if others:
-                guessed += self.day.known_relic(entry.relics, entry.stage, end) is None
-                relic = self.day.shown_relic(entry.relics, entry.stage, end)
+                relic_place = entry.relics, entry.stage, leader if self.by_hand else end
+                guessed += self.day.known_relic(*relic_place) is None
+                relic = self.day.shown_relic(*relic_place)
                 number = next(way.leg for way in ways if way.relic == relic)
             position = self.layout.next_stage(self.rules, end, bool(ways[0].relic))
 
@@ -235,8 +240,9 @@ class _Search:
 def _best_of(choices: list[Floats]) -> Floats:
     """In each column: the fewest stages missed, then the most points, then the fewest rerolls."""
     stack = np.array(choices)
-    order = np.lexsort((stack[:, 2], -stack[:, 1], stack[:, 0]), axis=0)
-    return np.take_along_axis(stack, order[:1, None], axis=0).squeeze(0)
+    missed, points, rerolls = np.split(stack, 3, axis=-2)
+    order = np.lexsort((rerolls, -points, missed), axis=0)
+    return np.take_along_axis(stack, order[:1], axis=0).squeeze(0)
 
 
 @functools.lru_cache(maxsize=64)
@@ -254,7 +260,8 @@ def _leg_tables(
 ) -> tuple[Ints, Ints, Ints, Floats, Floats]:
     """By situation: the positions that it can begin at, and the outcomes of its hands."""
     leg, rules, start = run_map.legs[number], run_map.rules, run_map.legs[0].entry
-    span, outcomes, width = leg.span, outcomes_of(run_map), play_width(rules)
+    span, width = leg.span, play_width(rules)
+    outcomes = outcomes_of(run_map, layout.relics == BY_HAND)
     played, earlier = leg.entry.plays_left - run_map.plays_left[span], leg.entry.stage - start.stage
     if layout.restarts and earlier:
         position, earlier = 0, 0

@@ -10,7 +10,7 @@ import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.daily.planner.endings import Endings
-from yacht_sim.daily.planner.outcomes import outcomes_of
+from yacht_sim.daily.planner.outcomes import Outcomes
 from yacht_sim.daily.sources.layout import play_width
 from yacht_sim.game.lattice import FIRST_ROLL
 from yacht_sim.strategy.objectives import WIN
@@ -26,6 +26,7 @@ RISK_DIGITS = 9
 @dataclass(frozen=True)
 class FairPlay:
     map: RunMap
+    outcomes: Outcomes
 
     def value(self, situation: int, row: int, endings: Endings, values: Floats) -> Ints:
         """Start `values[row]` from each position's best way into the unknown. Return the trails."""
@@ -52,7 +53,7 @@ class FairPlay:
 
     def _keys(self, situation: int, after: Floats) -> Floats:
         """(stages missed, points to come, rerolls) by rerolls left and the dice that are known."""
-        payoffs = after[outcomes_of(self.map).places[situation]].T
+        payoffs = after[self.outcomes.places[situation]].T
         payoffs[1] += self.map.gains[situation]
         ahead = keep_values(
             solved_on(self.map, WIN).playbook.keeps([situation] * 2), payoffs, self.map.hand_of_roll

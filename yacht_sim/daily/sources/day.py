@@ -71,7 +71,7 @@ class Day:
         return play_run(policy, self, self.rules)
 
     def relic_place(self, run: Run) -> tuple[tuple[int, ...], int, int]:
-        """For a run that awaits a relic: those held, the stage cleared, and its end slot."""
+        """For a run that awaits a relic: those held, the stage cleared, and its `last_end`."""
         return run.situation.relics, run.stages_cleared, self.layout.last_end(run)
 
     def shown_relic(self, held: tuple[int, ...], stage: int, end: int) -> int:
@@ -80,7 +80,7 @@ class Day:
         return self.known_relic(held, stage, end) or max(chances, key=chances.__getitem__)
 
     def known_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        """The relic for a stage whose dice stop short of the slot `end`."""
+        """The relic at a `relic_place`."""
         if len(held) < len(self.given_relics):
             return self.given_relics[len(held)]
         return self.dealt_relic(held, stage, end)

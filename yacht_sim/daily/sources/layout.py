@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from yacht_sim.game.dice import Positions
 from yacht_sim.game.engine import Run
+from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules import Rules
 
 Key: TypeAlias = tuple[int, ...]
@@ -18,6 +19,7 @@ Streams: TypeAlias = tuple[tuple[Key, int], ...]  # each with the number of draw
 
 COUNTERS = ("stage", "play", "roll", "die")
 RELIC_SOURCES = ("own-stream", "dice-stream", "next-seed", "fixed-order", "unknown")
+BY_HAND = "clearing-hand"  # a relic source that only a saved game's runs are tried against
 
 
 class Address(NamedTuple):
@@ -44,8 +46,8 @@ class Layout:
 
     @property
     def relics_follow_dice(self) -> bool:
-        """Whether a relic depends on where the play before it ended, and so on the line."""
-        return self.relics in ("dice-stream", "next-seed")
+        """Whether a relic depends on how the play before it ended, and so on the line."""
+        return self.relics in ("dice-stream", "next-seed", BY_HAND)
 
     @property
     def restarts(self) -> bool:
@@ -81,7 +83,9 @@ class Layout:
         return Address(tuple(key), slot)
 
     def relic_address(self, rules: Rules, stage: int, end: int) -> Address:
-        """The draw that follows a stage whose dice stop short of the slot `end`."""
+        """The draw that follows a stage with that `last_end`."""
+        if self.relics == BY_HAND:
+            return Address((), end)
         key, draw = self.address(rules, stage, end - 1)
         if self.relics == "next-seed":
             return Address((*key[:-1], key[-1] + 1), 0)
@@ -122,7 +126,9 @@ class Layout:
         return slot
 
     def last_end(self, run: Run) -> int:
-        """The slot just past the last die of the last finished play."""
+        """What decides a relic: the slot just past the last play's dice, or else its hand."""
+        if self.relics == BY_HAND:
+            return HANDS.index(run.plays[-1].hand)
         return self.play_start(run, -1) + self.slots_used(run.plays[-1].keeps)
 
     def throw_slots(self, start: int, run: Run) -> list[int]:

@@ -3,11 +3,11 @@
 import datetime as dt
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeAlias
 
-from yacht_sim.daily.sources.layout import LAYOUTS, Address, Layout
+from yacht_sim.daily.sources.layout import BY_HAND, LAYOUTS, Address, Layout
 from yacht_sim.daily.sources.relic_widths import layouts_that_fit
 from yacht_sim.daily.sources.sighting import Sighting
 from yacht_sim.daily.sources.theory import Seen, Theory
@@ -71,7 +71,8 @@ class ExactPools:
 
     def __init__(self) -> None:
         self._sightings: list[Sighting] = []
-        self._pools = [Pool(layout) for layout in _LAYOUTS]
+        by_hand = (replace(one, relics=BY_HAND) for one in _LAYOUTS if one.relics == "unknown")
+        self._pools = [Pool(layout) for layout in (*_LAYOUTS, *by_hand)]
 
     def add(self, sighting: Sighting) -> None:
         self._sightings.append(sighting)

@@ -34,7 +34,7 @@ function sizeOf(element) {
 
 /**
  * Each five of a kind and a size, by a name that lasts while the page is drawn again.
- * Those that take presses come first, and then the largest.
+ * Those that take presses come first, and then the largest. Last is any wide canvas, cut in five.
  * @param {string} [name] by which the user named the dice
  * @returns {Map<string, Die[]>}
  */
@@ -55,8 +55,12 @@ export function trays(name) {
     while (result.has(key)) key += "+";
     result.set(key, inOrder(five));
   }
-  const fifths = [0, 1, 2, 3, 4].map((part) => ({ element: given[0], holders: [], part, parts: 5 }));
-  return given.length === 1 ? result.set("named", fifths) : result;
+  const strips = inside.filter((one) => one.localName === "canvas" && sizeOf(one)[0] > 2 * sizeOf(one)[1]);
+  for (const [at, element] of (given.length === 1 ? given : strips).entries()) {
+    const fifths = [0, 1, 2, 3, 4].map((part) => ({ element, holders: [], part, parts: 5 }));
+    result.set(`strip ${at}`, fifths);
+  }
+  return result;
 }
 
 /** @param {Element[]} elements */
