@@ -15,7 +15,7 @@ from yacht_sim.daily.sources.functions import PythonFunction
 from yacht_sim.daily.sources.layout import LAYOUTS, Address, Layout
 from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.daily.sources.theory import Seen, Theory
-from yacht_sim.game.engine import deal, new_run, retrace
+from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 
 DATE = dt.date(2027, 3, 4)
 RULES = ys.Rules(targets=[2, 4, 6, 8])
@@ -133,6 +133,26 @@ def test_the_hope_is_never_below_the_truth_and_meets_it_once_all_is_seen(seed):
     assert hoped_line(whole, start)[0] == truth
     hopes = [hoped_line(day(share), start)[0] for share in (0.99, 0.9, 0.5, 0)]
     assert min(hopes) >= truth < hopes[-1]
+
+
+class ShowsOnlyTheTotal(Game):
+    """A run that scores nothing after its last relic does not show which that was."""
+
+    def play(self, keeps):
+        (run,) = super().play(keeps)
+        steps = list(retrace(run))
+        last = max((n for n, (at, _) in enumerate(steps) if at.awaits is Awaits.RELIC), default=0)
+        if not last or steps[last][0].total < run.total:
+            return [run]
+        other = steps[last][0].take(5 - steps[last][1])
+        for at, step in steps[last + 1 :]:
+            other = other.roll(step) if at.awaits is Awaits.DICE else other.keep(step)
+        return [run, other]
+
+
+def test_a_relic_that_a_lost_run_left_unshown_is_looked_at_again():
+    day = random_day(Layout(kept_dice_draw=True, relics="dice-stream"), 27)  # it has such a run
+    assert_proven_best(ShowsOnlyTheTotal(day), new_run(RULES))
 
 
 def test_at_the_limit_it_says_that_a_better_line_may_exist(monkeypatch):

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import plural
 from yacht_sim.daily.planner.search import Merit, hoped_line, merit
-from yacht_sim.daily.saved_game.keeps import Keeps, Steering, by_policy, following, reroll_all
+from yacht_sim.daily.saved_game.keeps import Keeps, Steering, fair, following, reroll_all
 from yacht_sim.daily.saved_game.scoreboard import GameDiffersError, common_start
 from yacht_sim.daily.sources.day import Day, SureDay
 from yacht_sim.daily.sources.pooling import ExactPools, Pool, pool
@@ -28,7 +28,6 @@ from yacht_sim.game.dice import POSITIONS
 from yacht_sim.game.engine import Awaits, Run, deal, retrace
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
-from yacht_sim.strategy.policies import load_policy
 
 # From a day's runs to theories that know more of its dice than they showed, if there are any.
 ShortCut: TypeAlias = Callable[[Sequence[Sighting]], Knowledge | None]
@@ -117,7 +116,7 @@ class Explorer:
             if not (hopeful := _from_first_hope(self._standing, played, max(runs, key=_rank))):
                 break
             more = len(runs) < MOST_RUNS - 1
-            if more and (self._cut_short() or self.play(played, Steering(hopeful))):
+            if more and (self._cut_short() or self._see_more(runs[-1], played, hopeful)):
                 continue
             if len(runs) < MOST_RUNS:  # the last run goes by what was seen, and not by hope
                 self.play(played, Steering(self._standing, hopeful=False))
@@ -126,9 +125,14 @@ class Explorer:
             )
         return ""
 
+    def _see_more(self, last: Run, played: Run, hopeful: list[Day]) -> bool:
+        """If `last` stops at a relic that the page never showed, scoring some points shows it."""
+        if not last.finished and self.play(last, fair):
+            return True
+        return self.play(played, Steering(hopeful))
+
     def _vary(self, played: Run) -> None:
         """With nothing to plan on, change one keep of the best run and play fair from there."""
-        fair = by_policy(load_policy("optimal-score"))
         while len(runs := self._through(played)) < _RUNS_WITH_NO_LAYOUT and not self.difference:
             points = [*retrace(max(runs, key=_rank))][len(_steps(played)) :]
             decisions = (point for point, _ in points if point.awaits is Awaits.DECISION)

@@ -11,6 +11,7 @@ from yacht_sim.game.dice import Positions, positions_of
 from yacht_sim.game.engine import Awaits, Run, retrace
 from yacht_sim.game.policy import Mix, Policy, ask
 from yacht_sim.game.record import Record
+from yacht_sim.strategy.policies import load_policy
 
 # Where the page has not yet shown which relic came, there is a run for each that it could be.
 Keeps: TypeAlias = Callable[[Sequence[Run]], Positions]
@@ -56,6 +57,10 @@ def by_policy(policy: Policy) -> Keeps:
         )
 
     return keeps
+
+
+def fair(runs: Sequence[Run]) -> Positions:
+    return by_policy(load_policy("optimal-score"))(runs)
 
 
 def _place(run: Run) -> tuple[int, int]:
