@@ -55,14 +55,12 @@ class Lookout:
         assert sighting.run
         if source is self._found and not (self._fitted_on and sighting.extends(self._fitted_on)):
             return None  # a move that it was fitted on has been taken back
-        try:
+        with suppress(YachtError):  # it does not know the date, or the game has parted from it
             days = days_that_deal(source, sighting) if source != Knowledge() else []
             plan = plan_from(source, days, sighting.run) if days else None
-        except YachtError:  # it does not know the date, or the game has parted from it
-            return None
-        return (
-            None if plan and plan.horizon and _throws(plan.run) <= _throws(sighting.run) else plan
-        )
+            if plan and not (plan.horizon and _throws(plan.run) <= _throws(sighting.run)):
+                return plan
+        return None
 
     def _could_improve(self, plan: Plan, sighting: Sighting) -> bool:
         """Each finished play may settle something."""

@@ -57,8 +57,8 @@ class Explorer:
         self._best: dict[Run, Tried | None] = {}
         self._pools, self._pooled = ExactPools(), list[Day]()
         self._known, self._foreseen = known, self._days_by(known)
-        for sighting in known.evidence:
-            self._take_in(sighting)
+        if known.evidence:
+            self._take_in(*known.evidence)
 
     def best(self, played: Run) -> Tried | None:
         """The best line from `played`, tried in the game; none if the game does not deal that."""
@@ -176,10 +176,11 @@ class Explorer:
     def _deals(self, run: Run) -> bool:
         return bool(dealing(self._standing, sighting_of(Record(run), self.date)))
 
-    def _take_in(self, sighting: Sighting) -> None:
-        assert sighting.run
-        self._runs[_steps(sighting.run)] = sighting.run
-        self._pools.add(sighting)
+    def _take_in(self, *sightings: Sighting) -> None:
+        for sighting in sightings:
+            assert sighting.run
+            self._runs[_steps(sighting.run)] = sighting.run
+            self._pools.add(sighting)
         self._pooled = [self._day_of(one) for one in self._pools.standing()]
 
     def _day_of(self, pooled: Pool) -> Day:

@@ -163,8 +163,9 @@ class _AskedDay(SureDay):
 
     def _ask(self, run: Run) -> object:
         with self.game.sitting():
-            if self.explorer.dealt(run) is None:
+            if (dealt := self.explorer.dealt(run)) is None:
                 self.explorer.play(run, self.then)
+                dealt = self.explorer.dealt(run)
             if self.explorer.difference:
                 raise SavedGameError(f"it does not go by the rules. {self.explorer.difference}")
-        return self.explorer.dealt(run)
+        return dealt

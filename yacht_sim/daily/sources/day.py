@@ -71,8 +71,8 @@ class Day:
         return play_run(policy, self, self.rules)
 
     def relic_place(self, run: Run) -> tuple[tuple[int, ...], int, int]:
-        """For a run that awaits a relic: those held, the stage cleared, and its `last_end`."""
-        return run.situation.relics, run.stages_cleared, self.layout.last_end(run)
+        """For a run that awaits a relic: those held, the stage cleared, and its `relic_cause`."""
+        return run.situation.relics, run.stages_cleared, self.layout.relic_cause(run)
 
     def shown_relic(self, held: tuple[int, ...], stage: int, end: int) -> int:
         """The next relic; where it is not known, the likeliest stands in."""

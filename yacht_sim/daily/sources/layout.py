@@ -83,7 +83,7 @@ class Layout:
         return Address(tuple(key), slot)
 
     def relic_address(self, rules: Rules, stage: int, end: int) -> Address:
-        """The draw that follows a stage with that `last_end`."""
+        """The draw that follows a stage with that `relic_cause`."""
         if self.relics == BY_HAND:
             return Address((), end)
         key, draw = self.address(rules, stage, end - 1)
@@ -125,7 +125,7 @@ class Layout:
                 slot = self.next_play(rules, end)
         return slot
 
-    def last_end(self, run: Run) -> int:
+    def relic_cause(self, run: Run) -> int:
         """What decides a relic: the slot just past the last play's dice, or else its hand."""
         if self.relics == BY_HAND:
             return HANDS.index(run.plays[-1].hand)

@@ -43,9 +43,10 @@ def _checked(days: list[Day], sighting: Sighting) -> list[tuple[Day, _Difference
 
 
 def _some_dealing(days: list[Day], sighting: Sighting, mend: str) -> list[Day]:
-    if alive := dealing(days, sighting):
+    checked = _checked(days, sighting)
+    if alive := [day for day, difference in checked if not difference]:
         return alive
-    differences = (difference for _, difference in _checked(days, sighting) if difference)
+    differences = (difference for _, difference in checked if difference)
     latest = max(differences, key=lambda difference: difference.dice_before)
     raise YachtError(
         f"the source does not deal the record's dice: {latest.text}. Check the record and its "

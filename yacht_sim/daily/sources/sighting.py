@@ -86,7 +86,7 @@ class Sighting:
         start = 0
         for point in self._points:
             if point.awaits is Awaits.RELIC and layout.relics_follow_dice:
-                end = layout.last_end(point)
+                end = layout.relic_cause(point)
                 placed.relics.append(layout.relic_address(rules, point.stages_cleared, end))
             elif point.awaits is Awaits.DICE:
                 start = layout.play_start(point) if not point.rolls else start
