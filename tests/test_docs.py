@@ -11,11 +11,11 @@ import pytest
 from support import ROOT
 
 import yacht_sim as ys
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import HASHES
-from yacht_sim.daily.sources.layout import RELIC_SOURCES
-from yacht_sim.daily.sources.spellings import NAMED_FORMS
-from yacht_sim.daily.sources.steps import STEPS
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import HASHES
+from yacht_sim.daily.recipes.layout import RELIC_SOURCES
+from yacht_sim.daily.recipes.spellings import NAMED_FORMS
+from yacht_sim.daily.recipes.steps import STEPS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)

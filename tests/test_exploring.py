@@ -8,13 +8,13 @@ from itertools import combinations
 import pytest
 
 import yacht_sim as ys
+from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.planner.search import best_line, hoped_line, merit, run_along
+from yacht_sim.daily.recipes.day import Day, SureDay
+from yacht_sim.daily.recipes.functions import PythonFunction
+from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Layout
+from yacht_sim.daily.recipes.theory import Seen, Theory
 from yacht_sim.daily.saved_game import exploring
-from yacht_sim.daily.sources.day import Day, SureDay
-from yacht_sim.daily.sources.functions import PythonFunction
-from yacht_sim.daily.sources.layout import LAYOUTS, Address, Layout
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.theory import Seen, Theory
 from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 
 DATE = dt.date(2027, 3, 4)

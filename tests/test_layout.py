@@ -45,18 +45,19 @@ def test_imports_go_one_way():
 def test_only_the_saved_game_knows_of_browsers_and_it_knows_of_no_recipe():
     for path in PACKAGE.rglob("*.py"):
         if path.parent.name == "saved_game":
-            assert not [name for name in imported(path) if re.search("recipe|calibrat", name)], path
+            known = r"recipes\.(?!day$)|calibrat"
+            assert not [name for name in imported(path) if re.search(known, name)], path
         else:
             assert "playwright" not in path.read_text(encoding="utf-8").lower(), path
 
 
-def test_the_parts_of_a_day_stand_on_its_sources():
+def test_the_parts_of_a_day_import_one_way():
+    order = ["recipes", "evidence", "planner", "calibration", "saved_game"]
     for path in (PACKAGE / "daily").glob("*/*.py"):
         parts = {
             name.split(".")[2] for name in imported(path) if name.startswith("yacht_sim.daily")
         }
-        below = {"sources", "planner"} if path.parent.name == "saved_game" else {"sources"}
-        assert parts <= {path.parent.name, *below}, path
+        assert parts <= set(order[: order.index(path.parent.name) + 1]), path
 
 
 def test_no_module_reads_anothers_underscored_names():

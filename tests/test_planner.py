@@ -11,8 +11,8 @@ from support import CHRISTMAS, KNOWN, PRESETS, near, refused, small_rules
 
 import yacht_sim as ys
 from yacht_sim.daily.planner.search import best_line
-from yacht_sim.daily.sources.layout import LAYOUTS, Layout
-from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.recipes.layout import LAYOUTS, Layout
+from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.game.engine import retrace
 from yacht_sim.strategy.runmap import map_run
 

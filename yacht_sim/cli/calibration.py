@@ -47,8 +47,8 @@ def calibrate(
       yacht-sim calibrate monday.txt tuesday.txt --page game.html --save site.toml
     """
     from yacht_sim.daily.calibration.calibrate import calibrate_onto, paragraphs
+    from yacht_sim.daily.evidence.source_file import source_table
     from yacht_sim.daily.loading import load_knowledge
-    from yacht_sim.daily.sources.source_file import source_table
 
     settings: dict[str, Any] = {"search": search, "workers": workers, "page": page, "tz": tz}
     calibrating = partial(ys.calibrate, rules=rules, relics=_relics(relics), **settings)

@@ -9,11 +9,11 @@ from yacht_sim.daily.calibration.calibrate import calibrated
 from yacht_sim.daily.calibration.evidence import Case
 from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.search import EVERYTHING, GLANCE, LIKELY_STATES
+from yacht_sim.daily.evidence.resuming import days_that_deal
+from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
+from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.sources.resuming import days_that_deal
-from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct, sighting_of
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.theory import Seen
+from yacht_sim.daily.recipes.theory import Seen
 from yacht_sim.game.engine import Run
 from yacht_sim.game.record import Record
 

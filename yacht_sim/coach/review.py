@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined
+from yacht_sim.daily.evidence.reading import dealt_source
+from yacht_sim.daily.evidence.resuming import days_that_deal
+from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.sources.loading import dealt_source
-from yacht_sim.daily.sources.resuming import days_that_deal
-from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace
 from yacht_sim.game.hands import HANDS

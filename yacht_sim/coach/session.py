@@ -14,14 +14,14 @@ from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.coach.advice import Advice, advise_state
+from yacht_sim.daily.evidence.reading import dealt_source
+from yacht_sim.daily.evidence.resuming import days_that_deal
+from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.trust import caveats
 from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.loading import dealt_source
-from yacht_sim.daily.sources.resuming import days_that_deal
-from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.trust import caveats
+from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed

@@ -12,8 +12,8 @@ from yacht_sim.daily.calibration.calibrate import Calibration, calibrated
 from yacht_sim.daily.calibration.evidence import Evidence, StatedRelics, items_of, read_case
 from yacht_sim.daily.calibration.page import page_paths, read_page
 from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING
+from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.loading import load_knowledge
-from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules_file import RulesLike, load_rules
 

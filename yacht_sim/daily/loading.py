@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, write_text
 from yacht_sim.base.har import is_har
-from yacht_sim.daily.sources.loading import read_knowledge, saved_source
-from yacht_sim.daily.sources.sighting import Sighting
-from yacht_sim.daily.sources.source import Knowledge, Source
-from yacht_sim.daily.sources.source_file import source_toml
+from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.evidence.source import Knowledge, Source
+from yacht_sim.daily.evidence.source_file import source_toml
 from yacht_sim.game.record import Record
 
 SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import is_file
+from yacht_sim.daily.evidence.reading import dealt_source
+from yacht_sim.daily.evidence.resuming import days_that_deal
+from yacht_sim.daily.evidence.sighting import sighting_of
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.sources.loading import dealt_source
-from yacht_sim.daily.sources.resuming import days_that_deal
-from yacht_sim.daily.sources.sighting import sighting_of
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules_file import RulesLike

@@ -6,8 +6,8 @@ from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.coach.review import GRADES
+from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.engine import Awaits, new_run, retrace
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.lattice import ROLLS

@@ -20,10 +20,10 @@ from yacht_sim.daily.calibration.search import (
 )
 from yacht_sim.daily.calibration.seeds import DICE_FOR_A_SEARCH
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.sources.loading import read_knowledge, saved_source
-from yacht_sim.daily.sources.sighting import Sighting, distinct
-from yacht_sim.daily.sources.source import Knowledge, Source
-from yacht_sim.daily.sources.source_file import source_toml
+from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
+from yacht_sim.daily.evidence.sighting import Sighting, distinct
+from yacht_sim.daily.evidence.source import Knowledge, Source
+from yacht_sim.daily.evidence.source_file import source_toml
 
 
 @dataclass(frozen=True, repr=False)

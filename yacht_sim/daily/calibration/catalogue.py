@@ -19,9 +19,9 @@ from yacht_sim.daily.calibration.sifting import Dealer, Shape
 from yacht_sim.daily.calibration.text_tiers import NO_SALT, NO_TAIL
 from yacht_sim.daily.calibration.tiers import Tier
 from yacht_sim.daily.calibration.vocabulary import Tail
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
-from yacht_sim.daily.sources.spellings import Spelling
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNHASHED_TEXT
+from yacht_sim.daily.recipes.spellings import Spelling
 
 _SECONDS_A_BOX = 8e-5  # for each hash, however few recipes it holds
 _LEFT = 0.06  # of a box's chance, once the search of every state has covered it

@@ -10,19 +10,19 @@ from typing import Any, TypeAlias
 from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import is_file, read_typed
-from yacht_sim.daily.sources.functions import names_code
-from yacht_sim.daily.sources.layout import play_width
-from yacht_sim.daily.sources.loading import IS_TOML, read_knowledge
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct, sighting_of
-from yacht_sim.daily.sources.source import (
+from yacht_sim.daily.evidence.reading import IS_TOML, read_knowledge
+from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
+from yacht_sim.daily.evidence.source import (
     Knowledge,
     Source,
     bare_dice,
     check_relics,
     warn_of_spare_relics,
 )
-from yacht_sim.daily.sources.theory import Seen, Theory
+from yacht_sim.daily.recipes.functions import names_code
+from yacht_sim.daily.recipes.layout import play_width
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.theory import Seen, Theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.relics import read_relics

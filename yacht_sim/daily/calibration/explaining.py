@@ -16,12 +16,12 @@ from yacht_sim.daily.calibration.sifting import Dealer
 from yacht_sim.daily.calibration.tiers import NEAR
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.calibration.twins import with_twins
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import UNHASHED_TEXT
-from yacht_sim.daily.sources.layout import LAYOUTS
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.spellings import UNIX_EPOCH
-from yacht_sim.daily.sources.steps import MASK, MIXES, UNSIGNED, Step, apply, combined
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import LAYOUTS
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
+from yacht_sim.daily.recipes.steps import MASK, MIXES, UNSIGNED, Step, apply, combined
 
 MOST_OPENINGS = 60
 

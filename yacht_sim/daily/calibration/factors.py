@@ -14,9 +14,9 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.base.pool import run_jobs
 from yacht_sim.daily.calibration.sifting import Dealer, Probe, Shape, dealing, probe_of
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.sources.layout import Address, Key, Layout
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.steps import (
+from yacht_sim.daily.recipes.layout import Address, Key, Layout
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.steps import (
     MASK,
     MIXES,
     WITH_A_CONSTANT,

@@ -7,9 +7,9 @@ from yacht_sim.daily.calibration.evidence import Case
 from yacht_sim.daily.calibration.relics import accounts
 from yacht_sim.daily.calibration.report import Finding, report
 from yacht_sim.daily.calibration.trial import MOST_COINCIDENCE, Fit, Trial
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.relic_odds import RelicOdds
-from yacht_sim.daily.sources.theory import Theory
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.relic_odds import RelicOdds
+from yacht_sim.daily.recipes.theory import Theory
 
 _MOST_THEORIES = 400
 

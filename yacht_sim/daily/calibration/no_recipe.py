@@ -14,10 +14,10 @@ from yacht_sim.daily.calibration.search import (
     Search,
 )
 from yacht_sim.daily.calibration.seeds import DICE_FOR_A_SEARCH, enough_for_a_search
-from yacht_sim.daily.sources.layout import LAYOUTS
-from yacht_sim.daily.sources.pooling import pool
-from yacht_sim.daily.sources.sighting import dates_text
-from yacht_sim.daily.sources.theory import outputs_at
+from yacht_sim.daily.evidence.pooling import pool
+from yacht_sim.daily.evidence.sighting import dates_text
+from yacht_sim.daily.recipes.layout import LAYOUTS
+from yacht_sim.daily.recipes.theory import outputs_at
 
 _OVERLAP_TO_EXCUSE_A_SLIP = 10
 _DICE_TO_SUSPECT_THE_REST = 12

@@ -23,11 +23,11 @@ from yacht_sim.daily.calibration.text_tiers import NO_TAIL
 from yacht_sim.daily.calibration.tiers import Tier
 from yacht_sim.daily.calibration.trial import Trial
 from yacht_sim.daily.calibration.vocabulary import Tail
-from yacht_sim.daily.sources.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
-from yacht_sim.daily.sources.layout import LAYOUTS, Address, Key
-from yacht_sim.daily.sources.recipe import Recipe, counters_text
-from yacht_sim.daily.sources.spellings import Spelling
-from yacht_sim.daily.sources.steps import UNSIGNED, Step
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Key
+from yacht_sim.daily.recipes.recipe import Recipe, counters_text
+from yacht_sim.daily.recipes.spellings import Spelling
+from yacht_sim.daily.recipes.steps import UNSIGNED, Step
 
 _SECONDS_A_JOB = 0.1
 _WORDS_A_JOB = 2**19

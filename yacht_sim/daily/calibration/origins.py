@@ -16,10 +16,10 @@ from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.sifting import Dealer, Shape, dealing, probe_of
 from yacht_sim.daily.calibration.tiers import NEAR
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, TextHash
-from yacht_sim.daily.sources.layout import Address
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.steps import (
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, TextHash
+from yacht_sim.daily.recipes.layout import Address
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.steps import (
     GOLDEN,
     MASK,
     UNSIGNED,

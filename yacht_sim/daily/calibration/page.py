@@ -23,11 +23,11 @@ from yacht_sim.base.har import is_har, read_har
 from yacht_sim.daily.calibration import hints
 from yacht_sim.daily.calibration.ladders import ladders
 from yacht_sim.daily.calibration.templates import templates
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.spellings import UNIX_EPOCH
-from yacht_sim.daily.sources.steps import MASK
-from yacht_sim.daily.sources.theory import Theory
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
+from yacht_sim.daily.recipes.steps import MASK
+from yacht_sim.daily.recipes.theory import Theory
 
 Clue = TypeVar("Clue")
 
@@ -84,15 +84,18 @@ class Clues:
     """Each kind with the likeliest first."""
 
     texts: tuple[str, ...] = ()
-    runs: tuple[tuple[str, ...], ...] = ()  # texts that follow one another, as around a variable
+    neighbours: tuple[
+        tuple[str, ...], ...
+    ] = ()  # texts that follow one another, as around a variable
     numbers: tuple[int, ...] = ()
     dates: tuple[dt.date, ...] = ()
     generators: tuple[str, ...] = ()  # whose constants or shifts stand in it
     names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
     templates: tuple[tuple[str, ...], ...] = ()
-    ladders: tuple[tuple[int, ...], ...] = ()
+    sums: tuple[tuple[int, ...], ...] = ()
     cuts: tuple[str, ...] = ()  # this and the next are hints, from beside the generator alone
     thresholds: tuple[float, ...] = ()
+    warning: str = ""  # if the game's code is not in the page: that, and how to save it
 
     def with_hints_of(self, earlier: Sequence[Theory]) -> "Clues":
         """What a page once put first stays first, when more runs are added without it."""
@@ -178,13 +181,13 @@ def _clues(scripts: list[str]) -> Clues:
     names = {number & MASK: _multiplied_name(*places[number]) for number in reversed(near)}
     return Clues(
         texts=_ranked(texts),
-        runs=_ranked(runs),
+        neighbours=_ranked(runs),
         numbers=_ranked(numbers),
         dates=_ranked(dates),
         generators=seen,
         names=names,
         templates=_ranked(joins),
-        ladders=_ranked(sums),
+        sums=_ranked(sums),
         cuts=_ranked(cuts, beside),
         thresholds=_ranked(thresholds, beside),
     )

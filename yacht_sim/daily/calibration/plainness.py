@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES
-from yacht_sim.daily.sources.layout import COUNTERS
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.spellings import Spelling
-from yacht_sim.daily.sources.steps import MASK, SCRAMBLES, UNSIGNED, WITH_A_CONSTANT, Step, signed
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES
+from yacht_sim.daily.recipes.layout import COUNTERS
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.spellings import Spelling
+from yacht_sim.daily.recipes.steps import MASK, SCRAMBLES, UNSIGNED, WITH_A_CONSTANT, Step, signed
 
 _ANY_WORD = 32  # bits in a number that was solved for
 _ANY_TEXT = 22  # and in a text that some page once held

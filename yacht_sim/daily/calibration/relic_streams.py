@@ -6,10 +6,10 @@ from itertools import chain, product
 
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, UNHASHED_TEXT
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.steps import MIXES, UNSIGNED, Step, combined
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNHASHED_TEXT
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, combined
 
 _STAGE_FACTORS = (1, 31, 7919, 101, 1000, 100, 0x9E3779B9, 10, 7, 17, 13, 97)
 _LABELS = {"", *chain(*words.COUNTER_WORDS)}

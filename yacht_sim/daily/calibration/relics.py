@@ -11,11 +11,11 @@ from typing import NamedTuple
 from yacht_sim.base.arrays import Floats
 from yacht_sim.daily.calibration.relic_streams import relic_recipes
 from yacht_sim.daily.calibration.trial import Fit, Trial
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.relic_odds import RelicOdds, Span
-from yacht_sim.daily.sources.sighting import Sighting
-from yacht_sim.daily.sources.theory import Theory, outputs_at, own_relic_outputs, relic_draws
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
+from yacht_sim.daily.recipes.theory import Theory, outputs_at, own_relic_outputs, relic_draws
 
 RULED_OUT = 1e-3  # a way that makes the relics this much less likely than the best is dropped
 

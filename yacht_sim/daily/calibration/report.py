@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
 from yacht_sim.base.wording import joined, plural
-from yacht_sim.daily.sources.layout import Layout
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.sighting import Sighting
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.theory import Theory
-from yacht_sim.daily.sources.untested import untested
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.untested import untested
+from yacht_sim.daily.recipes.layout import Layout
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.game.rules import Rules
 
 _DAYS_COMPARED = 400

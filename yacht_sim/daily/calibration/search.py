@@ -12,7 +12,7 @@ from yacht_sim.daily.calibration.openings import Sifter
 from yacht_sim.daily.calibration.seeds import SeedSearch, enough_for_a_search
 from yacht_sim.daily.calibration.sifting import Dealer
 from yacht_sim.daily.calibration.trial import Fit, Trial
-from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.recipes.recipe import Recipe
 
 GLANCE, CATALOGUE, LIKELY_STATES, EVERYTHING = range(4)  # how deep to go
 

@@ -13,10 +13,10 @@ from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.sifting import OWN, Dealer, Shape
 from yacht_sim.daily.calibration.tiers import NEAR, Tier, fresh
 from yacht_sim.daily.calibration.vocabulary import unique
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
-from yacht_sim.daily.sources.recipe import face_mappings
-from yacht_sim.daily.sources.steps import MASK, MERSENNE, UNSIGNED, Step
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.recipe import face_mappings
+from yacht_sim.daily.recipes.steps import MASK, MERSENNE, UNSIGNED, Step
 
 SKIPS = (1, 2, 3, 4, 5, 10, 12, 15, 20)
 # A share of a ladder's chance, the first die's number, and whether its factor follows the others.
@@ -77,7 +77,7 @@ def constant_tiers(clues: Clues, each_die: bool) -> Iterator[Tier[Any]]:
 def _ladder_tiers(clues: Clues, joins: str, each_die: bool) -> Iterator[Tier[Any]]:
     """What a ladder's counters put into the first seed, and the factor of a counter of dice."""
     # A page's sum may be in any order, and shows no factor for a counter that is added bare.
-    in_page = [(*ladder, 1) for ladder in clues.ladders]
+    in_page = [(*ladder, 1) for ladder in clues.sums]
     for chance, ladders in ((0.04, words.LADDERS), (0.3, in_page[:3]), (0.1, in_page[3:24])):
         if not ladders:
             continue

@@ -16,9 +16,9 @@ from yacht_sim.daily.calibration.openings import Opening, Sifter
 from yacht_sim.daily.calibration.sifting import Dealer
 from yacht_sim.daily.calibration.trial import MOST_COINCIDENCE, Fit, Trial
 from yacht_sim.daily.calibration.twins import with_twins
-from yacht_sim.daily.sources.hashes import NO_HASH
-from yacht_sim.daily.sources.layout import LAYOUTS
-from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.recipes.hashes import NO_HASH
+from yacht_sim.daily.recipes.layout import LAYOUTS
+from yacht_sim.daily.recipes.recipe import Recipe
 
 DICE_FOR_A_SEARCH = 20
 

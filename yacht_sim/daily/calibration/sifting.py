@@ -9,9 +9,9 @@ import numpy as np
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import hash_kernels as hashing
 from yacht_sim.daily.calibration import sift_kernels as kernels
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.layout import Address, Key
-from yacht_sim.daily.sources.steps import GOLDEN, MASK, MERSENNE, Step
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.layout import Address, Key
+from yacht_sim.daily.recipes.steps import GOLDEN, MASK, MERSENNE, Step
 
 Shape: TypeAlias = tuple[Step, ...]
 

@@ -12,8 +12,8 @@ from yacht_sim.base.pool import run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.calibration import state_kernels as kernels
 from yacht_sim.daily.calibration.sifting import Dealer
-from yacht_sim.daily.sources.generators import GENERATORS, MULBERRY_STEP, SPLITMIX_STEP
-from yacht_sim.daily.sources.steps import MASK
+from yacht_sim.daily.recipes.generators import GENERATORS, MULBERRY_STEP, SPLITMIX_STEP
+from yacht_sim.daily.recipes.steps import MASK
 
 _CHUNK = 2**25
 _MOST_STARTS = 4

@@ -9,8 +9,8 @@ from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.tiers import NEAR, Tier, fresh
 from yacht_sim.daily.calibration.vocabulary import Tail
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
-from yacht_sim.daily.sources.spellings import Spelling
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.spellings import Spelling
 
 _TEMPLATES = 8  # of the page's, that are taken as likely
 _USUAL_GAPS = {":": 0.3, "-": 0.3, "_": 0.1, "|": 0.1, "/": 0.03, "#": 0.03}
@@ -51,7 +51,10 @@ def date_tiers(dates: Sequence[dt.date], clues: Clues) -> list[Tier[Spelling]]:
 
 def salt_tiers(clues: Clues) -> list[Tier[tuple[str, str]]]:
     gaps, names, near = words.SEPARATORS, words.SALT_WORDS, clues.texts[:NEAR]
-    alike, pairs = [(gap, gap) for gap in gaps[:9]], [run for run in clues.runs if len(run) == 2]
+    alike, pairs = (
+        [(gap, gap) for gap in gaps[:9]],
+        [run for run in clues.neighbours if len(run) == 2],
+    )
     # With counters, what follows the date is the first one's label.
     whole = [(t[0], t[1] if len(t) == 2 else "") for t in clues.templates[:_TEMPLATES]]
     return fresh(
@@ -82,7 +85,7 @@ def _joined(texts: Sequence[str], gaps: Sequence[str]) -> Iterator[tuple[str, st
 
 def tail_tiers(clues: Clues) -> Iterator[Tier[Tail]]:
     gaps, vocabularies = words.SEPARATORS, words.COUNTER_WORDS
-    in_page = [*((text,) for text in clues.texts[: NEAR // 2]), *clues.runs[:NEAR]]
+    in_page = [*((text,) for text in clues.texts[: NEAR // 2]), *clues.neighbours[:NEAR]]
     labels = [t[1:-1] for t in clues.templates[:_TEMPLATES] if len(t) > 2 and not t[-1]]
     for each_die in (False, True):
         labellings = [

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
 from yacht_sim.daily.calibration.plainness import Plainness
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.layout import LAYOUTS, Address, Key, Layout, oddity
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Key, Layout, oddity
+from yacht_sim.daily.recipes.recipe import Recipe
 
 MOST_COINCIDENCE = 1e-3  # a match likelier than this to be chance is a guess, not a finding
 

@@ -12,11 +12,11 @@ import numpy as np
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.trial import Fit, Trial
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
-from yacht_sim.daily.sources.layout import COUNTERS
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.steps import CUTS, MASK, MIXES, Step, apply, signed
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import COUNTERS
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.steps import CUTS, MASK, MIXES, Step, apply, signed
 
 _MOST_TWINS = 48  # by then they disagree on nearly every date
 _CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple, TypeVar
 
-from yacht_sim.daily.sources.layout import COUNTERS
-from yacht_sim.daily.sources.spellings import FORMS, Spelling
+from yacht_sim.daily.recipes.layout import COUNTERS
+from yacht_sim.daily.recipes.spellings import FORMS, Spelling
 
 Item = TypeVar("Item")
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from yacht_sim.base.wording import figure, joined, plural
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.trust import Witness, rests_on_evidence, verdict
+from yacht_sim.daily.evidence.verdict import Dispute, Tried, Verdict
 from yacht_sim.daily.planner.search import Line, best_line, run_along
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.trust import Witness, rests_on_evidence, verdict
-from yacht_sim.daily.sources.verdict import Dispute, Tried, Verdict
+from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.engine import (
     Awaits,
     Play,

@@ -16,8 +16,8 @@ from yacht_sim.daily.planner import kernels
 from yacht_sim.daily.planner.endings import Endings, Underway, keeps_along
 from yacht_sim.daily.planner.outcomes import outcomes_of
 from yacht_sim.daily.planner.unknown import RISK_DIGITS, FairPlay
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.layout import BY_HAND, Layout, play_width
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.layout import BY_HAND, Layout, play_width
 from yacht_sim.game.dice import POSITIONS, Faces
 from yacht_sim.game.engine import Awaits, Run, deal, new_run
 from yacht_sim.game.hands import HANDS

@@ -11,7 +11,7 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.daily.planner.endings import Endings
 from yacht_sim.daily.planner.outcomes import Outcomes
-from yacht_sim.daily.sources.layout import play_width
+from yacht_sim.daily.recipes.layout import play_width
 from yacht_sim.game.lattice import FIRST_ROLL
 from yacht_sim.strategy.objectives import WIN
 from yacht_sim.strategy.plays import keep_values

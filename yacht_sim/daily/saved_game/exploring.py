@@ -15,15 +15,15 @@ from typing import Any, TypeAlias
 
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import plural
+from yacht_sim.daily.evidence.pooling import ExactPools, Pool, pool
+from yacht_sim.daily.evidence.resuming import dealing
+from yacht_sim.daily.evidence.sighting import Sighting, sighting_of
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.verdict import Dispute, Tried, Verdict
 from yacht_sim.daily.planner.search import Merit, hoped_line, merit
+from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.saved_game.keeps import Keeps, Steering, fair, following, reroll_all
 from yacht_sim.daily.saved_game.scoreboard import GameDiffersError, common_start
-from yacht_sim.daily.sources.day import Day, SureDay
-from yacht_sim.daily.sources.pooling import ExactPools, Pool, pool
-from yacht_sim.daily.sources.resuming import dealing
-from yacht_sim.daily.sources.sighting import Sighting, sighting_of
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.verdict import Dispute, Tried, Verdict
 from yacht_sim.game.dice import POSITIONS
 from yacht_sim.game.engine import Awaits, Run, deal, retrace
 from yacht_sim.game.record import Record

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from yacht_sim.daily.evidence.resuming import dealing
+from yacht_sim.daily.evidence.sighting import sighting_of
 from yacht_sim.daily.planner.search import best_line, hoped_line, run_along
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.resuming import dealing
-from yacht_sim.daily.sources.sighting import sighting_of
+from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.dice import Positions, positions_of
 from yacht_sim.game.engine import Awaits, Run, retrace
 from yacht_sim.game.policy import Mix, Policy, ask

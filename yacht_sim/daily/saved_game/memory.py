@@ -16,9 +16,9 @@ from typing import TypeAlias
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
 from yacht_sim.base.files import PathLike, to_path, write_text
-from yacht_sim.daily.sources.loading import saved_source
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.source_file import source_toml
+from yacht_sim.daily.evidence.reading import saved_source
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.source_file import source_toml
 from yacht_sim.game.rules import Rules
 
 Span: TypeAlias = tuple[dt.datetime, dt.datetime]

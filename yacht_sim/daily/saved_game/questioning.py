@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import SavedGameError
 from yacht_sim.base.progress import note
+from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.planner.plan import plan_from
 from yacht_sim.daily.saved_game.keeps import Keeps, following
 from yacht_sim.daily.saved_game.scoreboard import GameDiffersError, common_start
 from yacht_sim.daily.saved_game.source import SavedGame
-from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.dice import Positions
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record

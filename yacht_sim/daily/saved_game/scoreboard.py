@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.daily.sources.verdict import Dispute, ScoringDispute
+from yacht_sim.daily.evidence.verdict import Dispute, ScoringDispute
 from yacht_sim.game.dice import Faces, Positions
 from yacht_sim.game.engine import Awaits, Play, Run, new_run, retrace
 from yacht_sim.game.hands import HANDS

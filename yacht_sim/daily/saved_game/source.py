@@ -14,15 +14,15 @@ from yacht_sim.base.errors import SavedGameError, YachtError, located
 from yacht_sim.base.files import PathLike
 from yacht_sim.base.har import read_har
 from yacht_sim.base.names import settings
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.verdict import Tried
+from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.saved_game import memory
 from yacht_sim.daily.saved_game.archive import Archive
 from yacht_sim.daily.saved_game.controls import ROLES
 from yacht_sim.daily.saved_game.exploring import Explorer, ShortCut
 from yacht_sim.daily.saved_game.keeps import Keeps, by_policy, reroll_all
 from yacht_sim.daily.saved_game.player import Player
-from yacht_sim.daily.sources.day import Day, SureDay
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.verdict import Tried
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run, new_run, play_run
 from yacht_sim.game.policy import Policy

@@ -10,8 +10,8 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from yacht_sim.daily.sources.layout import Layout
-from yacht_sim.daily.sources.sighting import Sighting
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.recipes.layout import Layout
 
 _WIDTHS = (*((width,) for width in range(2, 7)), (1, 0), (2, 1, 0), (3, 2, 1, 0))
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.daily.sources.layout import Layout
-from yacht_sim.daily.sources.theory import (
+from yacht_sim.daily.recipes.layout import Layout
+from yacht_sim.daily.recipes.theory import (
     UNKNOWN_FACE,
     Seen,
     Theory,

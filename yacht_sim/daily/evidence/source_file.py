@@ -10,12 +10,12 @@ from yacht_sim.base.names import choose, fold, settings
 from yacht_sim.base.numbers import listed, share
 from yacht_sim.base.toml import check_format, to_toml
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.recipe_table import RECIPE_KEYS, read_recipe, recipe_table
-from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, sighting_of
-from yacht_sim.daily.sources.source import Knowledge, bare_dice, bare_theory, check_relics
-from yacht_sim.daily.sources.theory import Seen, Theory
-from yacht_sim.daily.sources.theory_table import draws_table, read_theory
+from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, sighting_of
+from yacht_sim.daily.evidence.source import Knowledge, bare_dice, bare_theory, check_relics
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.recipe_table import RECIPE_KEYS, read_recipe, recipe_table
+from yacht_sim.daily.recipes.theory import Seen, Theory
+from yacht_sim.daily.recipes.theory_table import draws_table, read_theory
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.record import parse_record, written_plays
 from yacht_sim.game.relics import read_relics

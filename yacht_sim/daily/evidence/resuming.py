@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.sighting import Sighting
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.theory import UNKNOWN_FACE, Seen
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.theory import UNKNOWN_FACE, Seen
 from yacht_sim.game.engine import Awaits, Run, retrace
 
 

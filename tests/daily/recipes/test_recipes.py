@@ -9,11 +9,11 @@ from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, refused
 
 import yacht_sim as ys
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import UNCUT
-from yacht_sim.daily.sources.recipe import Recipe, face_mappings
-from yacht_sim.daily.sources.recipe_table import read_recipe
-from yacht_sim.daily.sources.spellings import Spelling
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import UNCUT
+from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
+from yacht_sim.daily.recipes.recipe_table import read_recipe
+from yacht_sim.daily.recipes.spellings import Spelling
 
 
 def dealt(recipe, date, count):

@@ -12,16 +12,16 @@ from yacht_sim.base.files import PathLike, is_file, read_typed
 from yacht_sim.base.har import is_har
 from yacht_sim.base.names import fold
 from yacht_sim.base.toml import parse_toml
-from yacht_sim.daily.sources.functions import Function, load_generator, names_code
-from yacht_sim.daily.sources.layout import LAYOUTS, Layout
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.recipe_table import tweaked
-from yacht_sim.daily.sources.relic_odds import RelicOdds
-from yacht_sim.daily.sources.sighting import ANY_DATE, sighting_of
-from yacht_sim.daily.sources.source import DEFAULT_SOURCE, Knowledge, Source, bare_theory
-from yacht_sim.daily.sources.source_file import enough_to_plan_on, read_source
-from yacht_sim.daily.sources.theory import Seen, Theory
-from yacht_sim.daily.sources.theory_table import read_theory
+from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
+from yacht_sim.daily.evidence.source import DEFAULT_SOURCE, Knowledge, Source, bare_theory
+from yacht_sim.daily.evidence.source_file import enough_to_plan_on, read_source
+from yacht_sim.daily.recipes.functions import Function, load_generator, names_code
+from yacht_sim.daily.recipes.layout import LAYOUTS, Layout
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.recipe_table import tweaked
+from yacht_sim.daily.recipes.relic_odds import RelicOdds
+from yacht_sim.daily.recipes.theory import Seen, Theory
+from yacht_sim.daily.recipes.theory_table import read_theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, has_words, parse_record
 from yacht_sim.game.relics import read_relics

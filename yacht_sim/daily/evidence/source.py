@@ -9,12 +9,12 @@ from typing import ClassVar
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.layout import Address, Layout
-from yacht_sim.daily.sources.pooling import pool
-from yacht_sim.daily.sources.sighting import ANY_DATE, Sighting, distinct
-from yacht_sim.daily.sources.theory import DEFAULT_THEORY, Seen, Theory
-from yacht_sim.daily.sources.verdict import Tried
+from yacht_sim.daily.evidence.pooling import pool
+from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct
+from yacht_sim.daily.evidence.verdict import Tried
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.layout import Address, Layout
+from yacht_sim.daily.recipes.theory import DEFAULT_THEORY, Seen, Theory
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run, check_on_offer
 from yacht_sim.game.relics import read_relics

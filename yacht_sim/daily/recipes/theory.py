@@ -8,9 +8,9 @@ from typing import Protocol
 import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.daily.sources.layout import Address, Key, Layout, Streams
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.relic_odds import RelicOdds
+from yacht_sim.daily.recipes.layout import Address, Key, Layout, Streams
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.relic_odds import RelicOdds
 
 UNKNOWN_FACE = 0
 

@@ -40,7 +40,7 @@ def saved_as(kind):
 def test_each_way_of_saving_gives_the_same_clues(kind):
     clues = read_page([saved_as(kind)])
     assert {"k9\u2013Zq=x#/", "~v7", "pre", "post", "it's"} <= set(clues.texts)
-    assert ("k9\u2013Zq=x#/", "~v7") in clues.runs
+    assert ("k9\u2013Zq=x#/", "~v7") in clues.neighbours
     assert {48611, 0x1F2E3D4C} <= set(clues.numbers)
     assert (clues.names[48611], str(clues.dates[0])) == ("stage", "2025-03-14")
 
@@ -80,7 +80,7 @@ def test_a_template_is_read_whole_with_its_named_texts(code):
 )
 def test_the_factors_of_one_sum_are_read_as_a_ladder(code):
     Path("game.js").write_text(f"var w=9*x;function seed(e){{return {code}}}var y=z*8+5;")
-    assert set(read_page("game.js").ladders) == {(48611, 70001), (9,), (8,)}
+    assert set(read_page("game.js").sums) == {(48611, 70001), (9,), (8,)}
 
 
 @pytest.mark.slow

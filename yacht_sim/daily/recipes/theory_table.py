@@ -6,11 +6,11 @@ from typing import Any
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.names import choose, settings
 from yacht_sim.base.numbers import listed, share, whole
-from yacht_sim.daily.sources.layout import COUNTERS, RELIC_SOURCES, Layout
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.recipe_table import read_recipe, recipe_table, tweaked
-from yacht_sim.daily.sources.relic_odds import RelicOdds, Span
-from yacht_sim.daily.sources.theory import DEFAULT_RELICS, Supply, Theory
+from yacht_sim.daily.recipes.layout import COUNTERS, RELIC_SOURCES, Layout
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.recipe_table import read_recipe, recipe_table, tweaked
+from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
+from yacht_sim.daily.recipes.theory import DEFAULT_RELICS, Supply, Theory
 from yacht_sim.game.relics import read_relics
 
 _KEYS = (

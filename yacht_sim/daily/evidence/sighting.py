@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.sources.layout import Address, Layout
+from yacht_sim.daily.recipes.layout import Address, Layout
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Awaits, Run, new_run, retrace, thrown_dice
 from yacht_sim.game.record import Record

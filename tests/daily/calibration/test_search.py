@@ -13,7 +13,7 @@ from yacht_sim.daily.calibration.openings import Sifter
 from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.relic_streams import relic_recipes
 from yacht_sim.daily.calibration.vocabulary import Tail
-from yacht_sim.daily.sources.recipe import Recipe
+from yacht_sim.daily.recipes.recipe import Recipe
 
 
 def trial(*records):

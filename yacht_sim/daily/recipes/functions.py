@@ -20,8 +20,8 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import read_bytes, to_path
 from yacht_sim.base.user_code import load_function
-from yacht_sim.daily.sources.layout import Streams
-from yacht_sim.daily.sources.theory import UNKNOWN_FACE
+from yacht_sim.daily.recipes.layout import Streams
+from yacht_sim.daily.recipes.theory import UNKNOWN_FACE
 
 SETTINGS = ("counters", "kept_dice_draw", "relics", "relic_order", "running_on")
 

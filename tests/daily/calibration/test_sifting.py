@@ -8,11 +8,11 @@ import pytest
 
 from yacht_sim.daily.calibration import sifting, state_kernels, states
 from yacht_sim.daily.calibration.sifting import Dealer, probe_of
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import TEXT_HASHES
-from yacht_sim.daily.sources.layout import Address
-from yacht_sim.daily.sources.recipe import Recipe, face_mappings
-from yacht_sim.daily.sources.steps import CUTS, SCRAMBLES, Step
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import TEXT_HASHES
+from yacht_sim.daily.recipes.layout import Address
+from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
+from yacht_sim.daily.recipes.steps import CUTS, SCRAMBLES, Step
 
 CHANCE = random.Random(1)
 WORDS = [CHANCE.randrange(low, high) for low, high in [(-(2**31), 2**32), (1, 2**41)] * 150]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from yacht_sim.daily.sources.day import Day
+from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.engine import Run
 
 

@@ -7,7 +7,7 @@ bits but may be wider, and have the other sign.
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from yacht_sim.daily.sources.steps import MASK, murmur3, signed
+from yacht_sim.daily.recipes.steps import MASK, murmur3, signed
 
 _FNV_BASIS, _FNV_PRIME = 2166136261, 16777619
 

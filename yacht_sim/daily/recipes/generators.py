@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from yacht_sim.base.arrays import Floats
-from yacht_sim.daily.sources.hashes import code_units
-from yacht_sim.daily.sources.steps import MASK, murmur3, signed
+from yacht_sim.daily.recipes.hashes import code_units
+from yacht_sim.daily.recipes.steps import MASK, murmur3, signed
 
 Seed: TypeAlias = int | str
 

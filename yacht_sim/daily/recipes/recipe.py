@@ -8,11 +8,11 @@ import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.sources.generators import GENERATORS, Seed
-from yacht_sim.daily.sources.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
-from yacht_sim.daily.sources.layout import Key, Streams
-from yacht_sim.daily.sources.spellings import Spelling
-from yacht_sim.daily.sources.steps import MIXES, UNSIGNED, Step, apply
+from yacht_sim.daily.recipes.generators import GENERATORS, Seed
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import Key, Streams
+from yacht_sim.daily.recipes.spellings import Spelling
+from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, apply
 
 FACE_MAPPINGS = {
     "floor": "floor(6r) + 1",

@@ -8,11 +8,11 @@ from yacht_sim.base.dates import to_date, to_zone
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose, settings
 from yacht_sim.base.numbers import listed, whole
-from yacht_sim.daily.sources.generators import GENERATORS
-from yacht_sim.daily.sources.hashes import HASHES, NO_HASH, TEXT_HASHES, UNHASHED_TEXT, TextHash
-from yacht_sim.daily.sources.recipe import Recipe, face_mappings
-from yacht_sim.daily.sources.spellings import FORMS, UNIX_EPOCH, Spelling
-from yacht_sim.daily.sources.steps import MIXES, STEPS, UNSIGNED, WITH_A_CONSTANT, Step
+from yacht_sim.daily.recipes.generators import GENERATORS
+from yacht_sim.daily.recipes.hashes import HASHES, NO_HASH, TEXT_HASHES, UNHASHED_TEXT, TextHash
+from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
+from yacht_sim.daily.recipes.spellings import FORMS, UNIX_EPOCH, Spelling
+from yacht_sim.daily.recipes.steps import MIXES, STEPS, UNSIGNED, WITH_A_CONSTANT, Step
 
 RECIPE_KEYS = (
     *("date", "day_shift", "launch", "zone", "seed", "prefix", "after_prefix", "suffix", "hash"),

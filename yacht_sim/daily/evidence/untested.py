@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.sighting import Sighting, spot_of
-from yacht_sim.daily.sources.theory import Theory
+from yacht_sim.daily.evidence.sighting import Sighting, spot_of
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.game.engine import Run
 
 _DICE_TO_SHOW_NO_COUNTER = 5

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from yacht_sim.base.wording import joined, odds
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.functions import Function
-from yacht_sim.daily.sources.recipe import Recipe
-from yacht_sim.daily.sources.sighting import spot_of
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.theory import Seen, outputs_at
-from yacht_sim.daily.sources.untested import counts_at, untested
-from yacht_sim.daily.sources.verdict import Dispute, Verdict
+from yacht_sim.daily.evidence.sighting import spot_of
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.untested import counts_at, untested
+from yacht_sim.daily.evidence.verdict import Dispute, Verdict
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.functions import Function
+from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.recipes.theory import Seen, outputs_at
 from yacht_sim.game.engine import Awaits, Run, retrace
 from yacht_sim.game.rules import same_game
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeAlias
 
-from yacht_sim.daily.sources.layout import BY_HAND, LAYOUTS, Address, Layout
-from yacht_sim.daily.sources.relic_widths import layouts_that_fit
-from yacht_sim.daily.sources.sighting import Sighting
-from yacht_sim.daily.sources.theory import Seen, Theory
+from yacht_sim.daily.evidence.relic_widths import layouts_that_fit
+from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.recipes.layout import BY_HAND, LAYOUTS, Address, Layout
+from yacht_sim.daily.recipes.theory import Seen, Theory
 
 Die: TypeAlias = tuple[Sighting, int]
 

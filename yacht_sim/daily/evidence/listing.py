@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from itertools import takewhile, zip_longest
 
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.sources.day import Day
-from yacht_sim.daily.sources.layout import play_width
-from yacht_sim.daily.sources.sighting import spot_of
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.daily.sources.theory import Seen
-from yacht_sim.daily.sources.trust import (
+from yacht_sim.daily.evidence.sighting import spot_of
+from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.trust import (
     Witness,
     rests_on_evidence,
     rival_name,
     verdict,
 )
-from yacht_sim.daily.sources.verdict import Dispute, Verdict
+from yacht_sim.daily.evidence.verdict import Dispute, Verdict
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.layout import play_width
+from yacht_sim.daily.recipes.theory import Seen
 from yacht_sim.game.dice import Dice, Faces
 from yacht_sim.game.engine import Awaits, Run, retrace, thrown_dice
 

@@ -1,0 +1,1 @@
+"""How a date becomes draws, and draws become dice and relics."""
