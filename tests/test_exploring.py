@@ -13,7 +13,8 @@ from yacht_sim.daily.planner.search import best_line, hoped_line, merit, run_alo
 from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.recipes.functions import PythonFunction
 from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Layout
-from yacht_sim.daily.recipes.theory import Seen, Theory
+from yacht_sim.daily.recipes.supply import Seen
+from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.saved_game import exploring
 from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 

@@ -18,7 +18,6 @@ from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.evidence.trust import caveats
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import FORESIGHT, plan_from
-from yacht_sim.daily.recipes.theory import Seen
 from yacht_sim.game.engine import new_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
@@ -79,9 +78,8 @@ def compare_days(
     named, dates = load_policies(policies), _dates(start, end, tz, known.usual_days(DEFAULT_DAYS))
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
-    for date in () if known.slow else dates:
-        if isinstance(known.theories_for(date, rules)[0].supply, Seen):
-            raise YachtError(f"{date} has only recorded dice, which may run out. Use a recipe.")
+    for date in dates:
+        known.check_whole(date, rules)
     tables = make_tables(named, rules)
     means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
     if len(means) < len(named) or known.slow:  # a policy with memory must meet the days in order

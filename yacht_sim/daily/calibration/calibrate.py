@@ -2,28 +2,32 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import PathLike, check_writable, write_text
+from yacht_sim.base.files import PathLike, check_writable, locked
 from yacht_sim.base.pool import count_workers
-from yacht_sim.base.wording import joined, odds
-from yacht_sim.daily.calibration.evidence import Case, Evidence, read_case
-from yacht_sim.daily.calibration.finding import finding
-from yacht_sim.daily.calibration.no_recipe import no_recipe
-from yacht_sim.daily.calibration.page import Clues, read_page
-from yacht_sim.daily.calibration.plainness import Plainness
-from yacht_sim.daily.calibration.search import (
-    CATALOGUE,
-    LIKELY_STATES,
-    Search,
-)
-from yacht_sim.daily.calibration.seeds import DICE_FOR_A_SEARCH
-from yacht_sim.daily.calibration.trial import Trial
+from yacht_sim.base.toml import write_toml
+from yacht_sim.base.wording import joined, odds, plural
+from yacht_sim.daily.calibration.finding import source_of
+from yacht_sim.daily.calibration.gathering import gathered
+from yacht_sim.daily.calibration.no_recipe import clashes, what_to_try
+from yacht_sim.daily.calibration.outliers import best_fits
+from yacht_sim.daily.calibration.page import CUT_SIGNS, Clues, read_page
+from yacht_sim.daily.calibration.prior import Prior
+from yacht_sim.daily.calibration.report import report
+from yacht_sim.daily.calibration.search import CATALOGUE, LIKELY_STATES, Search
+from yacht_sim.daily.calibration.trial import DICE_FOR_A_SCAN, Trial
 from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
 from yacht_sim.daily.evidence.sighting import Sighting, distinct
 from yacht_sim.daily.evidence.source import Knowledge, Source
 from yacht_sim.daily.evidence.source_file import source_toml
+
+_ONE_MORE_DAY = "Add the dice of a second day, best from another month, to get every date."
+_NO_SALT = (
+    "No salt that could be trusted ties the days together. Check their dice and dates, give the "
+    "game's saved page with --page, or calibrate each day as it comes."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +46,7 @@ class Calibration:
     assumed: tuple[str, ...] = ()
     next_steps: tuple[str, ...] = ()
     evidence: Source = field(default_factory=Knowledge)
-    slips: tuple[str, ...] = ()  # dice that were mistyped; `assumed` starts with them
+    slips: tuple[str, ...] = ()  # what was mistyped or set aside; `assumed` starts with them
 
     @property
     def found(self) -> bool:
@@ -53,13 +57,16 @@ class Calibration:
 
         A file that this would not carry on whole is first copied beside itself.
         """
-        ours, target = read_knowledge(self.evidence), check_writable(path)
-        old = saved_source(target)
-        if old and not _holds(ours, old):
-            with suppress(YachtError):  # their dice contradict each other
-                both = calibrated(read_case([ours, old], ours.rules, None), Clues(), CATALOGUE)
-                ours = read_knowledge(both.evidence) if both.found or not self.found else ours
-        write_text(path, source_toml(ours), lambda _: old and _holds(ours, old))
+        ours = read_knowledge(self.evidence)
+        with locked(check_writable(path)):
+            old = saved_source(path)
+            if old and not _holds(ours, old):
+                best = pooled_or_alone(
+                    lambda: calibrated(gathered([ours, old], ours.rules), Clues(), CATALOGUE),
+                    lambda: self,
+                )
+                ours = read_knowledge(best.evidence)
+            write_toml(path, source_toml(ours), lambda _: old and _holds(ours, old))
 
     def __repr__(self) -> str:
         return joined(paragraphs(self), "\n")
@@ -73,73 +80,94 @@ def paragraphs(found: Calibration) -> list[str]:
     return [*lines, *(f"{kind}: {item}" for kind, items in lists.items() for item in items)]
 
 
-def calibrate_onto(
-    path: PathLike | None,
-    seen: Sequence[str | Source],
-    calibrating: Callable[[Evidence], Calibration],
-) -> Calibration:
-    """Calibrate together with the source at `path`, unless the new dice contradict it."""
-    old = None if path is None else saved_source(check_writable(path))
-    if old is None:
-        return calibrating(seen)
+def pooled_or_alone(pooled: Callable[[], Calibration], alone: Callable[[], Calibration]) -> Calibration:
+    """New runs with a source's, unless they give another recipe and the source is no weightier."""
     try:
-        both = calibrating([*seen, old])
-    except YachtError:
-        return calibrating(seen)
-    alone = calibrating(seen) if old.theories and both.status == "no-match" else both
-    return alone if alone.found else both
+        both = pooled()
+    except YachtError:  # their dice contradict each other
+        return alone()
+    checks = read_knowledge(both.evidence).checks
+    weights = [(1, len(one.run.dice)) if one.fits else (-1, -len(one.run.dice)) for one in checks]
+    if both.found and all(sum(some) > 0 for some in zip(*weights, strict=True)):
+        return both
+    new = alone()
+    return new if new.status == "every-date" or (new.found and not both.found) else both
 
 
-def calibrated(case: Case, clues: Clues, depth: int, workers: int | None = None) -> Calibration:
-    trial = trial_of(case, clues)
-    search = Search(trial, count_workers(workers), depth)
-    fits = search.run(recipe for recipe in case.recipes() if recipe.date)
-    if not (fits and fits[0].recipe.date):
-        for date in sorted(trial.first_rolls.keys() - {fit.dates[0] for fit in fits}):
-            alone = trial.on(date)  # what earlier searches found for single dates may still hold
-            earlier = [fit for recipe in case.recipes(date) for fit in alone.fits(recipe)]
-            fits += alone.convincing(earlier) or [fit for fit in earlier if not fit.slips]
-    status, summary, source, words, steps = (
-        finding(case, trial, fits) if fits else no_recipe(case, search)
-    )
-    return Calibration(
-        status,
-        summary,
-        source=source if fits else None,
-        coincidence=source.coincidence,
-        settled=tuple(words.settled),
-        assumed=(*words.slips, *words.assumed),
-        next_steps=steps,
-        evidence=source,
-        slips=tuple(words.slips),
-    )
+def calibrated(
+    given: Knowledge, clues: Clues, depth: int, workers: int | None = None, *, strict: bool = False
+) -> Calibration:
+    """`given` has the evidence, and any theories of earlier sources. See `best_fits` for `strict`."""
+    runs, rules = sorted(given.evidence, key=_worth_starting_on, reverse=True), given.rules_for(None)
+    prior = Prior([*dict.fromkeys(run.date for run in runs)], _with_earlier_hints(clues, given))
+    search = Search(Trial(runs, prior, count_workers(workers)))
+    if not (fits := best_fits(search, given.theories, depth, strict)):
+        return _no_recipe(replace(given, theories=(), coincidence=None), search, depth)
+    source = source_of(given, search.trial, fits)
+    best, fitting = source.theories[0], [one.run for one in source.checks if one.fits]
+    settled, assumed = report([t for t in source.theories if t.date == best.date], fitting, rules)
+    slips = tuple(slip for one in source.checks for slip in one.slips())
+    source = replace(source, assumed=slips + assumed)
+    assert best.recipe
+    status, which, steps = "every-date", "the recipe for every date", list[str]()
+    if best.date:
+        status, which = "seen-dates", f"the dice of {joined(source.calibrated_on, ', ')} only"
+        steps = [_ONE_MORE_DAY if len(prior.dates) == 1 else _NO_SALT]
+    summary = f"Found {which}: {best.recipe.describe(best.layout)}."
+    steps = [*filter(None, [clues.warning]), *steps]
+    return Calibration(status, summary, source, source.coincidence, settled, source.assumed, (*steps,), source, slips)
 
 
-def plain_recipe(sightings: Sequence[Sighting], page: PathLike) -> Knowledge | None:
+def plain_recipe(runs: Sequence[Sighting], page: PathLike) -> Knowledge | None:
     """What a search of a few seconds finds for runs that hold no slip."""
     with suppress(YachtError):  # no layout that the search knows could have dealt them
-        case = Case(sightings[0].rules, distinct(sightings))
-        found = calibrated(case, read_page(page), LIKELY_STATES)
+        given = Knowledge(evidence=distinct(runs), rules=runs[0].rules)
+        found = calibrated(given, read_page(page), LIKELY_STATES, strict=True)
         if found.source and not found.slips:
             return read_knowledge(found.source)
     return None
 
 
-def trial_of(case: Case, clues: Clues) -> Trial:
-    sightings = sorted([*case.sightings, *case.vouched], key=_worth_as_anchor, reverse=True)
-    return Trial(sightings, Plainness(clues.with_hints_of(case.theories[:1])))
+def _no_recipe(source: Knowledge, search: Search, depth: int) -> Calibration:
+    slips, longest = clashes(source.evidence), len(search.trial.runs[0].dice)
+    if not search.trial.enough_for_a_scan:
+        summary = f"Too few dice: {plural(longest, 'die', 'dice')} cannot single out a recipe."
+        step = (
+            f"Give at least {DICE_FOR_A_SCAN} dice from one day: {DICE_FOR_A_SCAN - longest} more. "
+            "Write down every roll from left to right."
+        )
+        return Calibration("too-few-dice", summary, next_steps=(step,), evidence=source)
+    dates, rules = sorted(search.trial.first_rolls), source.rules_for(None)
+    days = source.days(dates[-1], rules)
+    settled, assumed = report([day.theory for day in days], source.evidence, rules)
+    summary = f"No match: no recipe that was tried deals the dice of {joined(dates, ', ')}."
+    steps = tuple(what_to_try(search, depth, days))
+    return Calibration("no-match", summary, None, None, settled, slips + assumed, steps, source, slips)
 
 
-def _worth_as_anchor(seen: Sighting) -> tuple[int, int, int]:
+def _with_earlier_hints(clues: Clues, given: Knowledge) -> Clues:
+    """What a page once put first stays first, when more runs are added without it."""
+    for theory in given.theories[:1]:
+        steps, fitted = theory.recipe.steps if theory.recipe else (), theory.relic_odds
+        cuts = tuple(step.name for step in steps if step.name in CUT_SIGNS)
+        threshold = (fitted.threshold,) if fitted and fitted.threshold else ()
+        clues = replace(clues, cuts=clues.cuts or cuts, thresholds=clues.thresholds + threshold)
+    return clues
+
+
+def _worth_starting_on(run: Sighting) -> tuple[int, int, int]:
     """Given enough dice in all, a long first stage counts most: it shows the first seed."""
-    in_first_stage = sum(len(point.thrown) for point in seen.throws if not point.stages_cleared)
-    return min(len(seen.dice), 2 * DICE_FOR_A_SEARCH), in_first_stage, len(seen.dice)
+    in_first_stage = sum(len(point.thrown) for point in run.throws if not point.stages_cleared)
+    return min(len(run.dice), 2 * DICE_FOR_A_SCAN), in_first_stage, len(run.dice)
 
 
 def _holds(new: Knowledge, old: Knowledge) -> bool:
     """Whether `new` has all the evidence of `old`, and a recipe for each date that had one."""
-    kept = all(any(one.extends(seen) for one in new.evidence) for seen in old.evidence)
+    faulty = [one.run for one in old.checks if not one.exact]
+    kept = all(
+        any(one.extends(run) or (run in faulty and one.resembles(run)) for one in new.evidence)
+        for run in old.evidence
+    )
     dates = {theory.date for theory in new.theories}
     covered = None in dates or all(theory.date in dates for theory in old.theories)
-    known = set(new.calibrated_on) >= set(old.calibrated_on)
-    return kept and covered and known and (old.coincidence is not None or not old.theories)
+    return kept and covered and (old.coincidence is not None or not old.theories)

@@ -13,24 +13,19 @@ import numpy as np
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.calibration import vocabulary as words
-from yacht_sim.daily.calibration.sifting import Dealer, Shape, dealing, probe_of
-from yacht_sim.daily.calibration.tiers import NEAR
+from yacht_sim.daily.calibration.bulk import Roller, dealing, first_dice
+from yacht_sim.daily.calibration.candidates import Candidate
+from yacht_sim.daily.calibration.groups import unique
+from yacht_sim.daily.calibration.text_groups import one_sided, since
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, TextHash
-from yacht_sim.daily.recipes.layout import Address
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import (
-    GOLDEN,
-    MASK,
-    UNSIGNED,
-    WITH_A_CONSTANT,
-    Step,
-    apply,
-    signed,
-)
+from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
+from yacht_sim.daily.recipes import steps as arithmetic
+from yacht_sim.daily.recipes.steps import GOLDEN, MASK, MIXES, UNSIGNED, Step, Steps, apply, combined
 
-_CUTS: list[Shape] = [UNSIGNED, (Step("abs"),), (Step("31-bit"),)]
-_SCRAMBLES: list[Shape] = [(), (Step("murmur3"),), (Step("times2654435761"),)]
+_CUTS: list[Steps] = [UNSIGNED, (Step("abs"),), (Step("31-bit"),)]
+_SCRAMBLES: list[Steps] = [(), (Step("murmur3"),), (Step("times2654435761"),)]
 _ENDINGS = [scramble + cut for scramble, cut in product(_SCRAMBLES, _CUTS)]
 # The steps before a constant, and those after it.
 _AROUND = [
@@ -42,20 +37,43 @@ _AROUND = [
 _SPELLINGS = (*words.SPELLINGS, *words.ZONED_SPELLINGS)
 
 
-def solved_origins(trial: Trial, like: Recipe, seed: int, offsets: Sequence[Step]) -> list[Recipe]:
-    """Recipes with `like`'s dealer that have `seed` on the anchor's date, and deal the first rolls
-    of the others. `offsets` are what counters may have done to it. The plainest come first."""
+def origins(trial: Trial, like: Recipe, hidden: int = 0) -> list[Candidate]:
+    """Recipes with the same first seed and roller that deal the other dates' first rolls."""
+    if len(trial.first_rolls) == 1 or like.labels or like.hash == UNHASHED_TEXT:
+        return []
     bare = Recipe(generator=like.generator, face=like.face, skip=like.skip)
-    found = [*_with_a_constant(trial, bare, seed, offsets[:8])]
-    for last in [(), *((offset,) for offset in offsets)]:
+    seed, lasts = int(like.seed(trial.first_date)), offsets(like, hidden)
+    found = [*_with_a_constant(trial, bare, seed, lasts[:8])]
+    for last in [(), *((offset,) for offset in lasts)]:
         found += _after_a_prefix(trial, bare, seed, last)
-    return sorted(found, key=trial.plainness.oddity)
+    return [Candidate(one, False, like.factors) for one in sorted(found, key=trial.prior.recipe)]
+
+
+def has_lookalikes(recipe: Recipe) -> bool:
+    """Whether a constant of another spelling or hash could pass for a part of this recipe."""
+    return recipe.date is not None and (
+        recipe.after_prefix is not None
+        or recipe.hash == "character-sum"
+        or any(step.name in ("add", "xor") for step in recipe.steps)
+        or recipe.date.launch != UNIX_EPOCH
+    )
+
+
+def offsets(recipe: Recipe, hidden: int = 0) -> list[Step]:
+    """What the recipe's counters would put into the first seed, if some start from 1, with one of
+    the `hidden` commonest factors besides."""
+    mix = next((step.name for step in recipe.steps if step.name in MIXES), None)
+    if mix is None:
+        return []
+    starts = product(product((0, 1), repeat=len(recipe.factors)), words.CONSTANTS[:hidden] or [0])
+    sums = (combined(mix, [*np.multiply(recipe.factors, first).tolist(), k]) for first, k in starts)
+    return [Step(MIXES[mix][0], total) for total in unique(sums) if total][:32]
 
 
 def _with_a_constant(
     trial: Trial, bare: Recipe, seed: int, offsets: Sequence[Step]
 ) -> Iterator[Recipe]:
-    spellings = (*_SPELLINGS, *words.since(trial.plainness.clues.dates[:4]))
+    spellings = (*_SPELLINGS, *since(trial.prior.clues.dates[:4]))
     heads = [
         replace(bare, date=spelling, hash=name)
         for spelling, name in product(spellings, (NO_HASH, *TEXT_HASHES))
@@ -68,33 +86,32 @@ def _with_a_constant(
         after = (*ending, last) if last else ending
         starts = {date: apply(before, some) for date, some in hashed.items()}
         for wanted in _undone(after, seed):
-            start = starts[trial.anchor.date]
-            constants = signed(wanted - start) if name == "add" else (wanted ^ start) & MASK
+            start = starts[trial.first_date]
+            constants = arithmetic.signed(wanted - start) if name == "add" else (wanted ^ start) & MASK
             seeds = {
-                d: apply(after, WITH_A_CONSTANT[name](s, constants)) for d, s in starts.items()
+                d: apply(after, arithmetic.WITH_A_CONSTANT[name](s, constants)) for d, s in starts.items()
             }
             for at in _dealing_others(trial, bare, seeds):
                 yield replace(heads[at], steps=(*before, Step(name, int(constants[at])), *after))
 
 
-def _after_a_prefix(trial: Trial, bare: Recipe, seed: int, last: Shape) -> Iterator[Recipe]:
-    salts = words.one_sided(words.SALT_WORDS[:20], words.SEPARATORS[:5])
-    suffixes = words.unique([*(s for _, s in salts), *trial.plainness.clues.texts[:NEAR]])
+def _after_a_prefix(trial: Trial, bare: Recipe, seed: int, last: Steps) -> Iterator[Recipe]:
+    salts = one_sided(words.SALT_WORDS[:20], words.SEPARATORS[:5])
+    suffixes = unique([*(s for _, s in salts), *trial.prior.clues.texts[:words.NEAR]])
     endings = [ending + last for ending in _ENDINGS[:6]]
     ends = [(ending, state) for ending in endings for state in _undone(ending, seed)]
     texts = {date: [one.spell(date) for one in _SPELLINGS] for date in _dates(trial)}
     for name, hashing in TEXT_HASHES.items():
-        if not (isinstance(hashing, TextHash) and hashing.undo) or name == "character-sum":
+        if not hashing.undo or name == "character-sum":
             continue
-        step: Any = hashing
-        dated = np.array([step.before(s, np.array([end for _, end in ends])) for s in suffixes])
+        dated = np.array([hashing.before(s, np.array([end for _, end in ends])) for s in suffixes])
         # By spelling, suffix and ending.
-        states = np.array([step.before(text, dated) for text in texts[trial.anchor.date]])
+        states = np.array([hashing.before(text, dated) for text in texts[trial.first_date]])
         seeds = {}
         for date, spelt in texts.items():
-            hashed = np.array([step(text, s) for text, s in zip(spelt, states, strict=True)])
+            hashed = np.array([hashing(text, s) for text, s in zip(spelt, states, strict=True)])
             for at, suffix in enumerate(suffixes):
-                hashed[:, at] = step(suffix, hashed[:, at])
+                hashed[:, at] = hashing(suffix, hashed[:, at])
             for at, (ending, _) in enumerate(ends):
                 hashed[..., at] = apply(ending, hashed[..., at])
             seeds[date] = hashed.ravel()
@@ -117,15 +134,14 @@ def _dates(trial: Trial) -> list[dt.date]:
 def _dealing_others(trial: Trial, bare: Recipe, seeds: dict[dt.date, Ints]) -> list[int]:
     """Each other date is tried on its first roll, with room for a slip if there are two."""
     _, *others = seeds
-    alive = np.arange(len(seeds[trial.anchor.date]))
+    alive = np.arange(len(seeds[trial.first_date]))
     for date in others:
-        probe = probe_of((Address((), n), face) for n, face in enumerate(trial.first_rolls[date]))
-        dealer = Dealer(bare.generator, bare.face, bare.skip)
-        alive = alive[dealing(seeds[date][None, alive], (), dealer, probe, len(others) - 1)]
+        probe, slips = first_dice(trial.first_rolls[date]), len(others) - 1
+        alive = alive[dealing(seeds[date][None, alive], (), Roller.of(bare), probe, slips)]
     return list(alive.tolist())
 
 
-def _undone(steps: Shape, seed: int) -> list[int]:
+def _undone(steps: Steps, seed: int) -> list[int]:
     """The 32-bit numbers that the steps turn into `seed`."""
     numbers = [seed & MASK]
     for name, constant in reversed(steps):

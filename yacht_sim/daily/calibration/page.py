@@ -30,6 +30,7 @@ from yacht_sim.daily.recipes.steps import MASK
 from yacht_sim.daily.recipes.theory import Theory
 
 Clue = TypeVar("Clue")
+CUT_SIGNS = hints.CUTS
 
 MAX_PAGE_BYTES = 32 * 2**20
 
@@ -89,7 +90,7 @@ class Clues:
     ] = ()  # texts that follow one another, as around a variable
     numbers: tuple[int, ...] = ()
     dates: tuple[dt.date, ...] = ()
-    generators: tuple[str, ...] = ()  # whose constants or shifts stand in it
+    parts: tuple[str, ...] = ()  # whose constants or shifts stand in it
     names: Mapping[int, str] = field(default_factory=dict)  # of what a number multiplies
     templates: tuple[tuple[str, ...], ...] = ()
     sums: tuple[tuple[int, ...], ...] = ()
@@ -184,7 +185,7 @@ def _clues(scripts: list[str]) -> Clues:
         neighbours=_ranked(runs),
         numbers=_ranked(numbers),
         dates=_ranked(dates),
-        generators=seen,
+        parts=seen,
         names=names,
         templates=_ranked(joins),
         sums=_ranked(sums),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain, product
 
 from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.groups import unique
 from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import NO_HASH, UNHASHED_TEXT
@@ -17,7 +18,7 @@ _LABELS = {"", *chain(*words.COUNTER_WORDS)}
 
 def relic_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
     """The plainest first, and none twice."""
-    bases, gaps = words.unique(_bases(dice)), _gaps(dice)
+    bases, gaps = unique(_bases(dice)), _gaps(dice)
     kinds = (_usual_variations, bases[:1]), (_plain_variations, bases), (_variations, bases[:1])
     tried: set[Recipe] = set()
     for recipe in chain(*(vary(base, gaps, clues) for vary, some in kinds for base in some)):
@@ -28,7 +29,7 @@ def relic_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
 
 def _bases(dice: Recipe) -> Iterator[Recipe]:
     """The dice's recipe without its counters, which may have hidden a part in a constant."""
-    base = dice.unseeded
+    base = dice.without_counters()
     # Where the salt ends and the first label begins cannot be seen in the dice.
     text = dice.suffix + "".join(dice.labels[:1])
     ends = [end for end in range(len(text)) if dice.labels and text[end] in words.SEPARATORS]
@@ -112,25 +113,21 @@ def _gaps(dice: Recipe) -> tuple[str, ...]:
     """A game is likeliest to use the separator that its salt or its labels have."""
     edges = dice.prefix[-1:], dice.suffix[:1], *(label[:1] for label in dice.labels)
     own = [gap for gap in edges if gap and gap in words.SEPARATORS]
-    return words.unique([*own, *words.SEPARATORS])
+    return unique([*own, *words.SEPARATORS])
 
 
 def _gapped(names: Sequence[str], gaps: Sequence[str]) -> list[str]:
     return [gap + name for name, gap in product(names, gaps)]
 
 
-def _takes_text(base: Recipe) -> bool:
-    return base.date is not None and base.hash != NO_HASH
-
-
 def _after(base: Recipe, texts: Iterable[str]) -> Iterator[Recipe]:
-    for text in texts if _takes_text(base) else ():
+    for text in texts if base.takes_text else ():
         yield replace(base, suffix=base.suffix + text)
         yield replace(base, suffix=text)
 
 
 def _before(base: Recipe, names: Iterable[str], gaps: Sequence[str]) -> Iterator[Recipe]:
-    for name, gap in product(names if _takes_text(base) else (), gaps):
+    for name, gap in product(names if base.takes_text else (), gaps):
         yield replace(base, prefix=name + gap, after_prefix=None, suffix="")
         yield replace(base, prefix=base.prefix + name + gap)
         if base.after_prefix is None:

@@ -1,6 +1,5 @@
-"""Which ways of drawing relics give the relics seen, and how likely each makes them."""
+"""Which ways of drawing relics give the relics seen, and how likely each is in the light of them."""
 
-import datetime as dt
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,191 +7,162 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from yacht_sim.base.arrays import Floats
+from yacht_sim.daily.calibration.groups import unique
+from yacht_sim.daily.calibration.prior import RELIC_BITS
 from yacht_sim.daily.calibration.relic_streams import relic_recipes
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.evidence.sighting import Sighting
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
-from yacht_sim.daily.recipes.theory import Theory, outputs_at, own_relic_outputs, relic_draws
+from yacht_sim.daily.recipes.theory import Theory
 
-RULED_OUT = 1e-3  # a way that makes the relics this much less likely than the best is dropped
-
-# The chances, before any relic is seen, of each way.
-_UNKNOWN, _DICE_STREAM, _FIXED_ORDER, _OWN_STREAM, _BY_REMAINDER = 0.1, 0.11, 0.07, 0.12, 0.2
-_EACH_IN_TURN = 0.06  # of one fixed order that has each relic once
-_POOLS = (2, 3, 4, 5, 10, 100)  # what a game may take a raw output modulo
-_MISREAD = 1e-6  # of relics that follow the dice, yet by no odds at all
-_ALTERNATING = 2e-3  # of relics that only look like a fixed order
+_RULED_OUT = 10  # a way that is so many bits behind the best is dropped
+# The ranks of the relics' own streams to try, and how many relics may be mistyped.
+_ROUNDS = ((range(200), 0), (range(200), 1), (range(200, 2000), 0), (range(2000, 6000), 0), (range(6000, 20_000), 0))
+_SLIP_BITS, _RELICS_TO_SHOW_A_SLIP = 7.6, 14
+_MISREAD_BITS = 20  # of relics that follow the dice, yet by no odds at all
+_ALTERNATING_BITS = 9  # of relics that only look like a fixed order
+_POOLS, _POOL_BITS = (2, 3, 4, 5, 10, 100), 2.3  # what a game may take a raw output modulo
 _RULES_ARE_RIGHT = 0.6
-_OWN_STREAMS_TRIED = (200, 2000, 6000, 20_000)  # in turn, until one convinces
 _MOST_GUESSES = 3
 
 
-class Account(NamedTuple):
+class _Way(NamedTuple):
     theory: Theory
     fit: Fit
-    weight: float  # its chance beforehand, times the chance that it gives the relics seen
+    bits: float  # of its prior, and of the chance that it gives the relics seen
 
 
-def accounts(trial: Trial, fits: Sequence[Fit]) -> list[Account]:
+def theories(trial: Trial, fits: Sequence[Fit]) -> list[Theory]:
     """Each fit with each way of drawing relics that is still alive; the likeliest first."""
-    judge = _Judge(trial)
-    found = [account for fit in fits for account in judge.simple_accounts(fit)]
+    runs = [one.run for one in fits[0].checks]
+    unknown, ways = RELIC_BITS["unknown"] + _by_chance(runs), list[_Way]()
     apart = [fit for fit in fits if not fit.layout.relics_follow_dice]
-    unknown = _UNKNOWN * judge.by_chance(fits[0])
-    for low, high in pairwise((0, *_OWN_STREAMS_TRIED)):
-        best = max(account.weight for account in found)
-        # Stop once one way stands out, or no stream so far down the list could.
-        if low and not (unknown * low < _OWN_STREAM / 4 and best * RULED_OUT < unknown):
+    for ranks, slips in _ROUNDS:
+        stands_out = ways and min(way.bits for way in ways) + _RULED_OUT <= unknown
+        if stands_out or (ranks.start and _stream_bits(ranks.start) + 2 >= unknown):
             break
-        for recipe in islice(dict.fromkeys(fit.recipe for fit in apart), 3 if low else None):
-            alike = [fit for fit in apart if fit.recipe == recipe]
-            found += judge.own_streams(alike, range(low, high))
-    best = max(account.weight for account in found)
-    plainest = min(map(trial.oddity, fits))
+        if slips and sum(len(run.free_relics) for run in trial.runs) < _RELICS_TO_SHOW_A_SLIP:
+            continue
+        ways += [way for fit in fits if not ranks.start for way in _plain_ways(trial, fit, slips)]
+        for recipe in unique(fit.recipe for fit in apart)[: 3 if ranks.start or slips else None]:
+            ways += _own_streams(trial, [fit for fit in apart if fit.recipe == recipe], ranks, slips)
+    best, bits = min(way.bits for way in ways), {fit: trial.bits(fit) for fit in fits}
 
-    def stands(account: Account) -> bool:
-        """Each odd twin has thousands of streams of its own to try, and pays for that."""
-        tried_many = account.theory.relic_recipe and account.weight < best
-        discount = 2 ** (plainest - trial.oddity(account.fit)) if tried_many else 1
-        return account.weight * discount >= best * RULED_OUT
+    def stands(way: _Way) -> bool:
+        """Each unlikely rival has thousands of streams of its own to try, and pays for that."""
+        tried_many = bool(way.theory.relic_recipe) and way.bits > best
+        return way.bits + tried_many * (bits[way.fit] - min(bits.values())) <= best + _RULED_OUT
 
-    alive = filter(stands, found)
     # Among thousands of streams some fit by chance, so fair odds stand unless one is well ahead.
-    caution = min(sum(len(sighting.relics) for sighting in trial.sightings) / 2, 3)
+    caution = min(sum(len(run.relics) for run in runs) / 2, 3)
 
-    def oddity(account: Account) -> float:
-        unsure = account.theory.layout.relics == "unknown"
-        return trial.oddity(account.fit) - math.log2(account.weight) - caution * unsure
+    def rank(way: _Way) -> float:
+        return bits[way.fit] + way.bits - caution * (way.theory.layout.relics == "unknown")
 
-    return sorted(alive, key=oddity)
+    return [way.theory for way in sorted(filter(stands, ways), key=rank)]
 
 
-class _Judge:
-    def __init__(self, trial: Trial) -> None:
-        self.trial, self.rules = trial, trial.anchor.rules
-
-    def simple_accounts(self, fit: Fit) -> Iterator[Account]:
-        theory, by_chance = Theory(fit.recipe, fit.layout), self.by_chance(fit)
-        if not fit.layout.relics_follow_dice:
-            yield Account(
-                theory, fit, _UNKNOWN * max(by_chance, _ALTERNATING * _alternates(fit.recipe))
-            )
-            yield from self._fixed_orders(theory, fit)
-            return
-        outputs = [
-            (one, outputs_at(fit.recipe, date, one.placed(fit.layout).relics))
-            for one, date in self._runs(fit)
-        ]
+def _plain_ways(trial: Trial, fit: Fit, slips: int) -> Iterator[_Way]:
+    theory, runs = Theory(fit.recipe, fit.layout), [one.run for one in fit.checks]
+    by_chance = _by_chance(runs)
+    if fit.layout.relics_follow_dice:
         # Bare dice may stop short of relics that were stated, and those prove nothing.
-        unplaced = by_chance / self.by_chance(fit, [len(some) for _, some in outputs])
-        for odds, chance in self._odds(fit.recipe, outputs):
-            weight = _DICE_STREAM * chance * unplaced or _MISREAD * by_chance * (not odds.pool)
-            if weight:
-                yield Account(replace(theory, relic_odds=odds), fit, weight)
-
-    def own_streams(self, fits: list[Fit], ranks: range) -> Iterator[Account]:
-        recipes = relic_recipes(fits[0].recipe, self.trial.plainness.clues)
-        runs, found = self._runs(fits[0]), 0
-        unknown = _UNKNOWN * self.by_chance(fits[0])
-        for rank, own in zip(ranks, islice(recipes, ranks.start, None), strict=False):
-            outputs = (
-                (one, own_relic_outputs(own, date, len(one.relics)))
-                for one, date in runs
-                if one.relics
-            )
-            for odds, chance in self._odds(own, outputs, lazily=True):
-                weight = _OWN_STREAM / (rank + 1) * chance
-                if weight > unknown or (weight and found < _MOST_GUESSES):
-                    found += 1
-                    for fit in fits:
-                        layout = replace(fit.layout, relics="own-stream")
-                        yield Account(Theory(fit.recipe, layout, own, (), odds), fit, weight)
-            if found >= _MOST_GUESSES and _OWN_STREAM / (rank + 1) < unknown:
-                return
-
-    def _runs(self, fit: Fit) -> list[tuple[Sighting, dt.date]]:
-        """A fit for one date answers only for that date's runs."""
-        sightings = self.trial.sightings
-        if len(fit.dates) < len(sightings):
-            sightings = self.trial.on(fit.dates[0]).sightings
-        return list(zip(sightings, fit.dates, strict=True))
-
-    def _odds(
-        self, recipe: Recipe, outputs: Iterable[tuple[Sighting, Floats]], *, lazily: bool = False
-    ) -> Iterator[tuple[RelicOdds, float]]:
-        """By draw and by remainder: the odds that the picks leave, and the chance of such odds."""
-        whole_outputs = GENERATORS[recipe.generator].modulus > 1 and recipe.face == "modulo"
-        ways = [RelicOdds(), *(RelicOdds(pool=pool) for pool in _POOLS if whole_outputs)]
-        for sighting, some in outputs:
-            for at, odds in enumerate(ways):
-                draws = relic_draws(recipe, some, odds).tolist()
-                ways[at] = odds.seeing(
-                    (draws[n], relic) for n, relic in _picks(sighting) if n < len(draws)
-                )
-            if lazily and not any(odds.possible for odds in ways):
-                return
-        for odds in ways:
-            chance = self._chance_of(odds) * (_BY_REMAINDER / odds.pool if odds.pool else 1)
-            yield odds.hinted(self.trial.plainness.clues.thresholds) if chance else odds, chance
-
-    def _chance_of(self, odds: RelicOdds) -> float:
-        if not odds.possible:
-            return 0
-        if not odds.spans:
-            return 1
-        gaps = [above.low - below.high for below, above in pairwise(odds.spans)]
-        room = math.prod(gaps or [1 - odds.spans[0].high + odds.spans[0].low / 4])
-        listed, order = self.rules.relics.multipliers, [span.relic for span in odds.spans]
-        room *= 0.75 if order == [relic for relic in listed if relic in order] else 0.25
-        mirrored = RelicOdds(
-            tuple(Span(1 - high, 1 - low, relic) for low, high, relic in odds.spans)
-        )
-        as_listed, as_mirrored = odds.agree_with(self.rules), mirrored.agree_with(self.rules)
-        by_the_rules = min(0.85 * as_listed + 0.25 * as_mirrored, 1)
-        return _RULES_ARE_RIGHT * by_the_rules + (1 - _RULES_ARE_RIGHT) * room
-
-    def by_chance(self, fit: Fit, counts: Sequence[int] | None = None) -> float:
-        """The chance of the relics seen if nothing predicts them, at the rules' odds or any."""
-        picks = {
-            (date, number): relic
-            for at, (sighting, date) in enumerate(self._runs(fit))
-            for number, relic in _picks(sighting)
-            if counts is None or number < counts[at]
-        }
-        chances, seen = self.rules.relics.chances(()), Counter(picks.values())
-        kinds = max(len(chances), len(seen), 1)
-        orders = math.prod(map(math.factorial, [kinds - 1, *seen.values()]))
-        at_any_odds = orders / math.factorial(len(picks) + kinds - 1)
-        at_the_rules = math.prod(chances.get(relic, 0) for relic in picks.values())
-        chance = _RULES_ARE_RIGHT * at_the_rules + (1 - _RULES_ARE_RIGHT) * at_any_odds
-        return max(float(chance), 1e-200)
-
-    def _fixed_orders(self, theory: Theory, fit: Fit) -> Iterator[Account]:
-        runs = [sighting.relics[: self.rules.stages - 1] for sighting, _ in self._runs(fit)]
-        longest, kinds = max(runs, key=len), len(self.rules.relics.chances(()))
-        layout, repeats = replace(theory.layout, relics="fixed-order"), set()
-        for period in range(1, len(longest) + 1) if kinds > 1 else ():
-            order = longest[:period]
-            repeated = (order * self.rules.stages)[: self.rules.stages - 1]
-            if repeated not in repeats and all(run == repeated[: len(run)] for run in runs):
-                repeats.add(repeated)
-                each_once = period == len(set(order)) == kinds
-                weight = _EACH_IN_TURN if each_once else _FIXED_ORDER / (period + 1) / kinds**period
-                yield Account(replace(theory, layout=layout, relic_order=order), fit, weight)
+        placed = [replace(r, relics=r.relics[: len(r.placed(fit.layout).relics)]) for r in runs]
+        found = list(_with_odds(trial, fit, theory, slips))
+        for fitted, bits in found:
+            yield _Way(fitted, fit, RELIC_BITS["dice-stream"] + bits + by_chance - _by_chance(placed))
+        if not (found or slips):
+            odds = RelicOdds().seeing(pick for some in _picks(fit, theory) for pick in some)
+            yield _Way(replace(theory, relic_odds=odds), fit, _MISREAD_BITS + by_chance)
+        return
+    if not slips:
+        alternating = GENERATORS[fit.recipe.generator].alternates(fit.recipe.face)
+        bits = min(by_chance, _ALTERNATING_BITS if alternating else math.inf)
+        yield _Way(theory, fit, RELIC_BITS["unknown"] + bits)
+    # A fixed order holds on every date, so it answers for more runs than one date's seed does.
+    others = _by_chance(trial.runs) - by_chance
+    for order, bits in _fixed_orders(trial.runs, slips):
+        layout = replace(fit.layout, relics="fixed-order")
+        yield _Way(replace(theory, layout=layout, relic_order=order), fit, bits - others)
 
 
-def _alternates(recipe: Recipe) -> bool:
-    """Whether its lowest bit only alternates, so that relics by remainder say next to nothing."""
-    even = GENERATORS[recipe.generator].modulus % 2 == 0
-    return recipe.face == "modulo" and recipe.generator.startswith("lcg") and even
+def _fixed_orders(runs: Sequence[Sighting], slips: int) -> Iterator[tuple[tuple[int, ...], float]]:
+    rules, tried = runs[0].rules, set()
+    seen, kinds = [run.relics[: rules.stages - 1] for run in runs], len(rules.relics.chances(()))
+    longest = max(map(len, seen)) if kinds > 1 else 0
+    for order in (one[:n] for n in range(1, longest + 1) for one in seen if len(one) == longest):
+        repeated = (order * rules.stages)[: rules.stages - 1]
+        wrong = sum(a != b for one in seen for a, b in zip(one, repeated, strict=False))
+        if wrong == slips and repeated not in tried:
+            tried.add(repeated)
+            each_once = len(order) == len(set(order)) == kinds
+            choices = 1.2 if each_once else (len(order) + 1) * kinds ** len(order)
+            yield order, RELIC_BITS["fixed-order"] + math.log2(choices) + slips * _SLIP_BITS
 
 
-def _picks(sighting: Sighting) -> list[tuple[int, int]]:
-    """(number, relic) for those that were drawn from the whole offer, where there was a choice."""
-    relics, seen = sighting.rules.relics, sighting.relics[: sighting.rules.stages - 1]
-    if relics.draw == "random":
-        return list(enumerate(seen)) if len(set(relics.multipliers)) > 1 else []
-    return list(enumerate(seen[:1])) if len(relics.chances(())) > 1 else []
+def _own_streams(trial: Trial, fits: list[Fit], ranks: range, slips: int) -> Iterator[_Way]:
+    first, found = fits[0], 0
+    unknown = RELIC_BITS["unknown"] + _by_chance([one.run for one in first.checks])
+    recipes = islice(relic_recipes(first.recipe, trial.prior.clues), ranks.start, None)
+    for rank, own in zip(ranks, recipes, strict=False):
+        for theory, bits in _with_odds(trial, first, Theory(first.recipe, first.layout, own), slips):
+            if (bits := bits + _stream_bits(rank)) < unknown or (found < _MOST_GUESSES and not slips):
+                found += 1
+                for fit in fits:
+                    yield _Way(replace(theory, layout=replace(fit.layout, relics="own-stream")), fit, bits)
+        if found >= _MOST_GUESSES and _stream_bits(rank) > unknown:
+            return
+
+
+def _stream_bits(rank: int) -> float:
+    return RELIC_BITS["own-stream"] + math.log2(rank + 1)
+
+
+def _picks(fit: Fit, theory: Theory) -> Iterator[list[tuple[float, int]]]:
+    for one in fit.checks:
+        addresses = () if theory.relic_recipe else one.run.placed(fit.layout).relics
+        yield one.run.picks(theory.relic_draws(one.day.date, len(one.run.relics), addresses).tolist())
+
+
+def _with_odds(trial: Trial, fit: Fit, theory: Theory, slips: int) -> Iterator[tuple[Theory, float]]:
+    """By draw and by remainder: the odds that the relics leave open, and the bits of such odds."""
+    by_remainder = fit.recipe.face == "modulo"
+    for pool in (0, *_POOLS * by_remainder):
+        odds, picks = RelicOdds(pool=pool), []
+        for some in _picks(fit, replace(theory, relic_odds=odds) if pool else theory):
+            picks += some
+            if not (slips or odds.seeing(picks).possible):
+                break
+        if odds.seeing(picks).possible == bool(slips):
+            continue
+        without = (picks[:n] + picks[n + 1 :] for n in range(len(picks))) if slips else [picks]
+        for fitted in islice((one for one in map(odds.seeing, without) if one.possible), 2):
+            bits = _odds_bits(fitted, fit.checks[0].run) + slips * _SLIP_BITS
+            bits += _POOL_BITS + math.log2(pool) if pool else 0
+            yield replace(theory, relic_odds=fitted.hinted(trial.prior.clues.thresholds)), bits
+
+
+def _odds_bits(odds: RelicOdds, run: Sighting) -> float:
+    """The game has the rules' odds, perhaps in the other order, or else any odds at all."""
+    if not odds.spans:
+        return 0
+    gaps = [above.low - below.high for below, above in pairwise(odds.spans)]
+    room = math.prod(gaps or [1 - odds.spans[0].high + odds.spans[0].low / 4])
+    listed, order = run.rules.relics.multipliers, [span.relic for span in odds.spans]
+    room *= 0.75 if order == [relic for relic in listed if relic in order] else 0.25
+    mirrored = RelicOdds(tuple(Span(1 - high, 1 - low, relic) for low, high, relic in odds.spans))
+    by_the_rules = min(0.85 * odds.agree_with(run.rules) + 0.25 * mirrored.agree_with(run.rules), 1)
+    return -math.log2(_RULES_ARE_RIGHT * by_the_rules + (1 - _RULES_ARE_RIGHT) * room)
+
+
+def _by_chance(runs: Sequence[Sighting]) -> float:
+    """The bits of the relics seen if nothing predicts them, at the rules' odds or at any."""
+    picks = {(run.date, n): relic for run in runs for n, relic in run.free_relics.items()}
+    chances, seen = runs[0].rules.relics.chances(()), Counter(picks.values())
+    kinds = max(len(chances), len(seen), 1)
+    orders = math.prod(map(math.factorial, [kinds - 1, *seen.values()]))
+    at_any_odds = orders / math.factorial(len(picks) + kinds - 1)
+    at_the_rules = math.prod(chances.get(relic, 0) for relic in picks.values())
+    chance = _RULES_ARE_RIGHT * at_the_rules + (1 - _RULES_ARE_RIGHT) * at_any_odds
+    return -math.log2(max(chance, 1e-200))

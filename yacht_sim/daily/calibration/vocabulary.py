@@ -1,21 +1,13 @@
 """The words, numbers and spellings that games use, each list with the commonest first."""
 
-import datetime as dt
 import functools
 import re
-from collections.abc import Iterable, Iterator
-from itertools import combinations, product
-from typing import NamedTuple, TypeVar
 
+from yacht_sim.daily.calibration.groups import unique
 from yacht_sim.daily.recipes.layout import COUNTERS
 from yacht_sim.daily.recipes.spellings import FORMS, Spelling
 
-Item = TypeVar("Item")
-
-
-def unique(items: Iterable[Item]) -> tuple[Item, ...]:
-    return tuple(dict.fromkeys(items))
-
+NEAR = 96  # so many of a page's first clues are taken as likely
 
 SEPARATORS = (":", "-", "_", "|", "", "/", "#", ".", " ", "::", ",", "@")
 SALT_WORDS = (
@@ -47,7 +39,7 @@ COUNTER_WORDS = (
 )
 SALT_NUMBERS = (0x9E3779B9, 12345, 1337, 42, 0xDEADBEEF, 1000, 7919, 777, 0x5BD1E995, 0x85EBCA6B, 1)
 # Factors that go together, for counters from the outermost in.
-LADDERS = (
+FACTOR_SETS = (
     (1000, 100, 10, 1),
     (10_000, 1000, 100, 10),
     (10_000, 1000, 100, 1),
@@ -60,38 +52,18 @@ LADDERS = (
     (7919, 104729, 1299709, 15485863),
     (1009, 131, 31, 7),
 )
-CONSTANTS = unique(
-    [
-        *(1, 0x9E3779B9, 1000, 100, 10, 7919, 31, 2654435761, 0x85EBCA6B, 0xC2B2AE35, 104729, 7),
-        *(
-            10_000,
-            1_000_000,
-            1_000_003,
-            73856093,
-            12345,
-            1337,
-            42,
-            0xDEADBEEF,
-            17,
-            13,
-            101,
-            97,
-            1009,
-            131,
-            37,
-            0x5BD1E995,
-            997,
-        ),
-        *(100_000, 1_000_000, 1_000_003, 10007, 100_003, 9973, 0x6D2B79F5, 0x27D4EB2F, 65537),
-        *(2, 3, 5, 11, 15, 16, 53, 256, 257, 777, 999, 9999, 1234, 4096, 65536, 1013, 7777, 977),
-        *(0x165667B1, 668265263, 73856093, 19349663, 83492791, 1299709, 15485863, 31337, 6151),
-        *(16777619, 2246822519, 3266489917, 0x1B873593, 0xCC9E2D51, 0x45D9F3B, 0x7F4A7C15, 54321),
-        *(0xA5A5A5A5, 0x5A5A5A5A, 0x55555555, 0xAAAAAAAA, 0xCAFEBABE, 0xC0FFEE, 0x12345678, 0x5EED),
-        *(0xABCDEF, 0xBEEF, 0xDEAD, 0xCAFE, 0xD1CE, 0xABCD, 0xFFFF, 0xFFFFFFFF, 0x5F3759DF, 0x1234),
-        *(123456, 123456789, 987654321, 1234567, 99999, 99991, 999_983, 1013904223, 1664525, 49297),
-        *(9301, 48271, 16807, 69069, 1103515245, 2166136261, 0x517CC1B7, 0x2545F491, 0x9E37, 8191),
-        *(2024, 2025, 2026, 20, 25, 50, 64, 128, 500, 1024, 5000, 0xFF, 0xBADC0DE, 0xFEEDFACE),
-    ]
+CONSTANTS = (
+    *(1, 0x9E3779B9, 1000, 100, 10, 7919, 31, 2654435761, 0x85EBCA6B, 0xC2B2AE35, 104729, 7),
+    *(10_000, 1_000_000, 1_000_003, 73856093, 12345, 1337, 42, 0xDEADBEEF, 17, 13, 101, 97, 1009),
+    *(131, 37, 0x5BD1E995, 997, 100_000, 10007, 100_003, 9973, 0x6D2B79F5, 0x27D4EB2F, 65537),
+    *(2, 3, 5, 11, 15, 16, 53, 256, 257, 777, 999, 9999, 1234, 4096, 65536, 1013, 7777, 977),
+    *(0x165667B1, 19349663, 83492791, 1299709, 15485863, 31337, 6151),
+    *(16777619, 2246822519, 3266489917, 0x1B873593, 0xCC9E2D51, 0x45D9F3B, 0x7F4A7C15, 54321),
+    *(0xA5A5A5A5, 0x5A5A5A5A, 0x55555555, 0xAAAAAAAA, 0xCAFEBABE, 0xC0FFEE, 0x12345678, 0x5EED),
+    *(0xABCDEF, 0xBEEF, 0xDEAD, 0xCAFE, 0xD1CE, 0xABCD, 0xFFFF, 0xFFFFFFFF, 0x5F3759DF, 0x1234),
+    *(123456, 123456789, 987654321, 1234567, 99999, 99991, 999_983, 1013904223, 1664525, 49297),
+    *(9301, 48271, 16807, 69069, 1103515245, 2166136261, 0x517CC1B7, 0x2545F491, 0x9E37, 8191),
+    *(2024, 2025, 2026, 20, 25, 50, 64, 128, 500, 1024, 5000, 0xFF, 0xBADC0DE, 0xFEEDFACE),
 )
 
 COMMON_FORMS = ("YYYY-MM-DD", "YYYYMMDD", "YYYY-M-D", "days", "YYYY-M0-D", "toDateString")
@@ -113,25 +85,6 @@ ZONED_SPELLINGS = (
     *(Spelling("milliseconds", zone=zone) for zone in _ZONES),
     Spelling("seconds", zone="Asia/Seoul"),
 )
-FIRST_LAUNCH = dt.date(2020, 1, 1)
-
-
-def since(launches: Iterable[dt.date]) -> tuple[Spelling, ...]:
-    """A launch is day 0 or day 1."""
-    days = (launch - dt.timedelta(before) for launch in launches for before in (0, 1))
-    return unique(Spelling("days", launch=day) for day in days)
-
-
-def one_sided(words: Iterable[str], separators: Iterable[str]) -> list[tuple[str, str]]:
-    """(prefix, suffix) pairs."""
-    pairs = list(product(words, separators))
-    return [salt for word, gap in pairs for salt in ((word + gap, ""), ("", gap + word))]
-
-
-def two_sided(
-    before: Iterable[str], after: Iterable[str], gaps: Iterable[tuple[str, str]]
-) -> list[tuple[str, str]]:
-    return [(a + left, right + b) for (left, right), a, b in product(gaps, before, after)]
 
 
 @functools.cache
@@ -143,33 +96,3 @@ def meanings(name: str) -> frozenset[str]:
         if found := {counter for known, counter in pairs if known == word}:
             return frozenset(found)
     return frozenset(COUNTERS)
-
-
-class Tail(NamedTuple):
-    """How counters are joined to a text."""
-
-    labels: tuple[str, ...] = ()
-    first: tuple[int, ...] = ()
-
-
-def tails(labellings: Iterable[tuple[str, ...]], *, mixed: bool) -> Iterator[Tail]:
-    """Counting all from 0, all from 1, or just the stage from 1; if `mixed`, each either way."""
-    for labels in labellings:
-        size = len(labels)
-        usual = (0,) * size, (1,) * size, (1, *(0,) * (size - 1))
-        yield from (
-            Tail(labels, first) for first in (product((0, 1), repeat=size) if mixed else usual)
-        )
-
-
-def bare_labels(separators: Iterable[str], each_die: bool) -> Iterator[tuple[str, ...]]:
-    return ((gap,) * size for gap in separators for size in range(1, 4 + each_die))
-
-
-def worded_labels(
-    vocabularies: Iterable[tuple[str, ...]], separators: Iterable[str], each_die: bool
-) -> Iterator[tuple[str, ...]]:
-    for words, gap in product(vocabularies, separators):
-        for size, after in product(range(1 - each_die, 4), unique(("", gap))):
-            for chosen in combinations(words[:3], size):
-                yield tuple(gap + word + after for word in (*chosen, *words[3:] * each_die))

@@ -9,15 +9,16 @@ from typing import TypeAlias
 
 from yacht_sim.daily.evidence.relic_widths import layouts_that_fit
 from yacht_sim.daily.evidence.sighting import Sighting
-from yacht_sim.daily.recipes.layout import BY_HAND, LAYOUTS, Address, Layout
-from yacht_sim.daily.recipes.theory import Seen, Theory
+from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, BY_HAND, Address, Layout
+from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.recipes.supply import Seen
 
 Die: TypeAlias = tuple[Sighting, int]
 
 _BITS_A_SLIP = 12  # a die copied wrongly is taken to be this unlikely
 _BITS_TO_RULE_OUT = 10
 # Dice alone cannot show a seed for each die: it places them as a stream would.
-_LAYOUTS = [layout for layout in LAYOUTS if "die" not in layout.counters]
+_LAYOUTS = BY_FIRST_ROLL[False]
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,14 +14,15 @@ from yacht_sim.base.har import is_har
 from yacht_sim.base.names import fold
 from yacht_sim.base.toml import parse_toml
 from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
-from yacht_sim.daily.evidence.source import DEFAULT_SOURCE, Knowledge, Source, bare_theory
-from yacht_sim.daily.evidence.source_file import enough_to_plan_on, read_source
+from yacht_sim.daily.evidence.source import DEFAULT_SOURCE, Knowledge, Source
+from yacht_sim.daily.evidence.source_file import bare_theory, enough_to_plan_on, read_source
 from yacht_sim.daily.recipes.functions import Function, load_generator, names_code
-from yacht_sim.daily.recipes.layout import LAYOUTS, Layout
+from yacht_sim.daily.recipes.layout import ONE_STREAM, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.recipe_table import tweaked
 from yacht_sim.daily.recipes.relic_odds import RelicOdds
-from yacht_sim.daily.recipes.theory import Seen, Theory
+from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.recipes.supply import Seen
 from yacht_sim.daily.recipes.theory_table import read_theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, has_words, parse_record
@@ -66,7 +68,7 @@ def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
     2
     """
     like, seen = Theory(Seen({}), Layout(relics="unknown")), read_relics(relics)
-    theory = bare_theory(enough_to_plan_on(read_faces(dice)), like, ANY_DATE)
+    theory = bare_theory(read_faces(dice), like, ANY_DATE)
     return Knowledge(theories=(theory,), relics={ANY_DATE: seen} if seen else {})
 
 
@@ -92,10 +94,18 @@ def _from_record(record: Record) -> Knowledge:
 def _from_function(function: Function) -> Knowledge:
     if stated := function.settings:
         with located(function.name):
-            return Knowledge(theories=(read_theory(function, stated, "unknown"),))
+            theory = read_theory(function, stated, "unknown")
+        if theory.relic_recipe:
+            warnings.warn(
+                f"{function.name} gives no draws for the relics' own stream, so relics are at fair "
+                "odds. Give those that you saw with --relics.",
+                stacklevel=5,
+            )
+            theory = Theory(function, replace(theory.layout, relics="unknown"))
+        return Knowledge(theories=(theory,))
     # It says nothing of keeps or relics, so a record may still choose among these.
     plain = Theory(function, Layout(), relic_odds=RelicOdds())
-    return Knowledge(theories=tuple(replace(plain, layout=x) for x in LAYOUTS if not x.counters))
+    return Knowledge(theories=tuple(replace(plain, layout=x) for x in ONE_STREAM))
 
 
 def saved_source(path: PathLike) -> Knowledge | None:

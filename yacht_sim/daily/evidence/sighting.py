@@ -2,18 +2,24 @@
 
 import datetime as dt
 import functools
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.recipes.layout import Address, Layout
+from yacht_sim.daily.recipes.supply import Lookup
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Awaits, Run, new_run, retrace, thrown_dice
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
 
 ANY_DATE = dt.date.min  # of dice that come with no date, and so serve for whichever is asked
+
+_STRETCHES = (0, 9, 20, 10**6)  # of dice that are checked in turn: most theories fail early
 
 
 class Spot(NamedTuple):
@@ -33,9 +39,15 @@ def spot_of(run: Run) -> Spot:
     return Spot(stage, run.rules.plays - plays_left + 1, len(run.rolls) + 1)
 
 
-class Placed(NamedTuple):
+@dataclass
+class Placed:
     dice: list[Address]  # for the first of a sighting's dice; perhaps not for all
     relics: list[Address]  # the same for its relics, where they follow the dice
+    causes: list[int]  # of those relics
+
+    @functools.cached_property
+    def lookups(self) -> list[tuple[int, Lookup]]:
+        return [(low, Lookup(self.dice[low:high])) for low, high in pairwise(_STRETCHES)]
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,7 @@ class Sighting:
     run: Run | None = None
     name: str = field(default="", compare=False)  # of its file
     lines: tuple[int, ...] = field(default=(), compare=False)  # of that file, for each play
+    implied: bool = False  # by a calibration's recipe, in place of dice that its file did not keep
     _placed: dict[Layout, Placed] = field(default_factory=dict, init=False, compare=False)
 
     def placed(self, layout: Layout) -> Placed:
@@ -70,31 +83,64 @@ class Sighting:
             self.run is None or self.throws[: len(other.throws)] == other.throws
         )
 
+    def resembles(self, other: "Sighting") -> bool:
+        """Whether they are one run, written down twice with another date or a slip or two."""
+        as_long = abs(len(self.dice) - len(other.dice)) <= 1 and len(self.dice) >= 10
+        return as_long and SequenceMatcher(None, self.dice, other.dice, False).ratio() >= 0.9
+
+    def relic_places(self, layout: Layout) -> list[tuple[tuple[int, ...], int, int]]:
+        """For each relic that has a place: those held before it, its stage, and its cause."""
+        relics = self.relics[: self.rules.stages - 1]
+        causes = self.placed(layout).causes if layout.relics_follow_dice else [0] * len(relics)
+        places = ((tuple(sorted(relics[:n])), n + 1, cause) for n, cause in enumerate(causes))
+        return [place for place in places if self.rules.relics.on_offer(place[0])]
+
+    @functools.cached_property
+    def free_relics(self) -> dict[int, int]:
+        """By number, those that were drawn from the whole offer, if that leaves a choice."""
+        chances, relics = self.rules.relics.chances, self.relics[: self.rules.stages - 1]
+        whole = chances(()) if len(chances(())) > 1 else None
+        return {n: relic for n, relic in enumerate(relics) if chances(relics[:n]) == whole}
+
+    def picks(self, draws: Sequence[float]) -> list[tuple[float, int]]:
+        """Each of the `free_relics` beside its draw, where that is known."""
+        pairs = ((draws[n], relic) for n, relic in self.free_relics.items() if n < len(draws))
+        return [pair for pair in pairs if not math.isnan(pair[0])]
+
+    @property
+    def title(self) -> str:
+        return self.name or ("the record" if self.date == ANY_DATE else f"the run of {self.date}")
+
     def name_die(self, index: int) -> str:
         """Where a player would find the die at `index` of `dice`."""
         if self.run is None:
             return f"die {index + 1} of {self.date}"
         rolls = ((point, position) for point in self.throws for position in point.thrown)
         point, position = list(rolls)[index]
-        where = f"die {position} in {spot_of(point)}"
-        line = f", on line {self.lines[len(point.plays)]}" if self.lines else ""
-        run = "the record" if self.date == ANY_DATE else f"the run of {self.date}"
-        return f"{where}{line} of {self.name or run}"
+        return f"die {position} in {spot_of(point)}{self._at_play(len(point.plays))}"
+
+    def name_relic(self, index: int) -> str:
+        plays = [n for n, play in enumerate(self.run.plays if self.run else ()) if play.relic]
+        where = self._at_play(plays[index]) if index < len(plays) else f" of {self.date}"
+        return f"the relic after stage {index + 1}{where}"
+
+    def _at_play(self, number: int) -> str:
+        return (f", on line {self.lines[number]}" if self.lines else "") + f" of {self.title}"
 
     def _place(self, layout: Layout) -> Placed:
-        rules, placed = self.rules, Placed([], [])
-        start = 0
+        rules, dice, causes, start = self.rules, list[Address](), [], 0
         for point in self._points:
             if point.awaits is Awaits.RELIC and layout.relics_follow_dice:
-                end = layout.relic_cause(point)
-                placed.relics.append(layout.relic_address(rules, point.stages_cleared, end))
+                causes.append(layout.relic_cause(point))
             elif point.awaits is Awaits.DICE:
                 start = layout.play_start(point) if not point.rolls else start
                 slots = layout.throw_slots(start, point)
-                placed.dice.extend(layout.address(rules, point.situation.stage, s) for s in slots)
-        if self.run is None and "stage" not in layout.counters and not layout.relic_slots(rules):
-            placed.dice[:] = [layout.address(rules, 1, slot) for slot in range(len(self.dice))]
-        return Placed(placed.dice[: len(self.dice)], placed.relics[: len(self.relics)])
+                dice.extend(layout.address(rules, point.situation.stage, slot) for slot in slots)
+        if self.run is None and layout.one_tape and not layout.relic_slots(rules):
+            dice = [layout.address(rules, 1, slot) for slot in range(len(self.dice))]
+        causes = causes[: len(self.relics)]
+        relics = [layout.relic_address(rules, stage, end) for stage, end in enumerate(causes, 1)]
+        return Placed(dice[: len(self.dice)], relics, causes)
 
     @functools.cached_property
     def _points(self) -> list[Run]:
@@ -133,7 +179,3 @@ def distinct(sightings: Iterable[Sighting]) -> tuple[Sighting, ...]:
         if not any(other.extends(sighting) for other in kept):
             kept.append(sighting)
     return tuple(sorted(kept, key=lambda one: one.date))
-
-
-def dates_text(sightings: Iterable[Sighting]) -> str:
-    return joined(sorted({sighting.date for sighting in sightings}), ", ")

@@ -1,6 +1,7 @@
 """A dice source: everything that is known of how dates become dice and relics."""
 
 import datetime as dt
+import functools
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,14 +9,13 @@ from itertools import takewhile
 from typing import ClassVar
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import joined, odds
+from yacht_sim.daily.evidence.check import Check, check
 from yacht_sim.daily.evidence.pooling import pool
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct
 from yacht_sim.daily.evidence.verdict import Tried
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.recipes.layout import Address, Layout
-from yacht_sim.daily.recipes.theory import DEFAULT_THEORY, Seen, Theory
-from yacht_sim.game.dice import Faces
+from yacht_sim.daily.recipes.theory import DEFAULT_THEORY, Theory
 from yacht_sim.game.engine import Run, check_on_offer
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import Rules
@@ -36,12 +36,16 @@ class Knowledge(Source):
     """A source from the inside: what was seen, and the theories that fit it, plainest first."""
 
     slow: ClassVar[bool] = False  # each date takes seconds, and must be asked from this thread
+    mend: ClassVar[str] = "calibrate on it"  # for a run that it does not deal
 
     theories: tuple[Theory, ...] = ()
     evidence: tuple[Sighting, ...] = ()
     relics: Mapping[dt.date, tuple[int, ...]] = field(default_factory=dict)  # written for a date
     rules: Rules | None = None  # that it was fitted under
     guess: bool = False
+    doubt: str = ""  # why none of its recipes' plans can be promised
+    relics_may_vary: bool = False  # by line, even where no theory says so
+    dropped: tuple[Sighting, ...] = field(default=(), compare=False)  # so that saving leaves them out
     _pooled: dict[Sighting | None, list[Theory]] = field(
         default_factory=dict, init=False, compare=False
     )
@@ -50,14 +54,45 @@ class Knowledge(Source):
         dates = self.calibrated_on or sorted({one.date for one in self.evidence} - {ANY_DATE})
         return f"<dice source{', from dice seen on ' * bool(dates)}{joined(dates, ', ')}>"
 
+    @functools.cached_property
+    def checks(self) -> list[Check]:
+        """Of each run that has a theory, against its first."""
+        first = {theory.date: theory for theory in reversed(self.theories)}
+        theories = ((run, first.get(run.date) or first.get(None)) for run in self.evidence)
+        return [check(theory, run) for run, theory in theories if theory]
+
     @property
-    def origin(self) -> str:
-        """Where its dice come from, unless its theories say that."""
-        return ""
+    def set_aside(self) -> list[Check]:
+        return [one for one in self.checks if not one.fits]
+
+    def rests_on_evidence(self, day: Day) -> bool:
+        return day.theory.supply.runs_out or self.coincidence is not None
+
+    def basis(self, day: Day) -> str:
+        """Where the day's dice come from."""
+        if own := day.theory.supply.basis(day.layout):
+            return own
+        if self.coincidence is None:
+            return (
+                f"These dice come from {'the default' if self.guess else 'an uncalibrated'} "
+                "recipe, which may not be the site's. 'yacht-sim calibrate' works out the site's "
+                "from dice that you saw, and '--source game.har' asks a saved copy of the game."
+            )
+        aside = joined(sorted({one.run.date for one in self.set_aside}), ", ")
+        return (
+            f"The recipe was calibrated on dice seen on {joined(self.calibrated_on, ', ')} "
+            f"(chance of coincidence: {odds(self.coincidence)})."
+            + f" A run of {aside} does not fit it, and is set aside." * bool(aside)
+        )
 
     def usual_days(self, days: int) -> int:
         """How many dates to take at once, if the user does not say."""
         return min(days, 7) if self.slow else days
+
+    def check_whole(self, date: dt.date, rules: Rules) -> None:
+        """Refuse a date that cannot be played to its end by any line."""
+        if self._theories_for(date, rules)[0].supply.runs_out:
+            raise YachtError(f"{date} has only recorded dice, which may run out. Use a recipe.")
 
     def seen_from(self, zone: str | None, present: bool) -> "Knowledge":
         """For a player in a time zone, who asks at this moment or else at noon."""
@@ -85,10 +120,10 @@ class Knowledge(Source):
         written = self.relics.get(date) or self.relics.get(ANY_DATE, ())
         written = stated + written[len(stated) :]
         seen = _dealable(rules, self._relics_seen(date))
-        apart = written + seen[len(written) :]
+        apart = stated if self.relics_may_vary else written + seen[len(written) :]
         days = [
-            Day(date, rules, theory, stated if self._relics_may_vary(theory.layout) else apart)
-            for theory in self.theories_for(date, rules)
+            Day(date, rules, theory, stated if theory.layout.relics_follow_dice else apart)
+            for theory in self._theories_for(date, rules)
         ]
         check_relics(rules, days[0].given_relics)
         warn_of_spare_relics(rules, stated)
@@ -96,14 +131,18 @@ class Knowledge(Source):
             check_relics(rules, days[0].theory.relic_order[:1])
         return days
 
-    def theories_for(self, date: dt.date, rules: Rules) -> list[Theory]:
+    def seeing(self, sighting: Sighting) -> "Knowledge":
+        """With one more run as evidence, though with no new search."""
+        if any(one.date == ANY_DATE for one in self.evidence):
+            sighting = replace(sighting, date=ANY_DATE)
+        return replace(self, evidence=distinct([*self.evidence, sighting]))
+
+    def _theories_for(self, date: dt.date, rules: Rules) -> list[Theory]:
         for wanted in (date, ANY_DATE, None):
             if theories := [theory for theory in self.theories if theory.date == wanted]:
-                supply = theories[0].supply
-                if not isinstance(supply, Seen):
-                    return theories
                 # Bare dice do not say what a keep does, so every layout is a rival.
-                return theories + self._pool(date, Sighting(date, rules, bare_dice(supply)))
+                bare = theories[0].supply.dice_seen()
+                return theories + (self._pool(date, Sighting(date, rules, bare)) if bare else [])
         if any(sighting.date in (date, ANY_DATE) for sighting in self.evidence):
             return self._pool(date, None)
         dates = {theory.date for theory in self.theories} | {one.date for one in self.evidence}
@@ -112,56 +151,32 @@ class Knowledge(Source):
             f"{date}. Choose that date, or calibrate with dice from two days to get every date."
         )
 
-    def seeing(self, sighting: Sighting) -> "Knowledge":
-        """With one more run as evidence, though with no new search."""
-        if any(one.date == ANY_DATE for one in self.evidence):
-            sighting = replace(sighting, date=ANY_DATE)
-        return replace(self, evidence=distinct([*self.evidence, sighting]))
-
-    def _relics_may_vary(self, layout: Layout) -> bool:
-        """Whether another line might get other relics than those that were seen."""
-        # Format 1 never tried whether a game that reseeds takes its relics from the dice.
-        untried = self.coincidence is not None and not self.evidence and bool(layout.counters)
-        return layout.relics_follow_dice or (untried and layout.relics == "unknown")
-
     def _pool(self, date: dt.date, bare: Sighting | None) -> list[Theory]:
         if bare not in self._pooled:
-            pools = pool([bare] if bare else self.evidence)
-            dates = {bare.date} if bare else {sighting.date for sighting in self.evidence}
-            self._pooled[bare] = [one.theory(day) for one in pools for day in dates]
-        theories = self._pooled[bare]
-        return [t for t in theories if t.date == date] or [
-            t for t in theories if t.date == ANY_DATE
-        ]
+            runs = [bare] if bare else self.evidence
+            dates = {run.date for run in runs}
+            self._pooled[bare] = [one.theory(day) for one in pool(runs) for day in dates]
+        dated = ([t for t in self._pooled[bare] if t.date == day] for day in (date, ANY_DATE))
+        return next(filter(None, dated))
 
     def _relics_seen(self, date: dt.date) -> tuple[int, ...]:
-        """As far as the date's runs agree on them."""
-        runs = [one.relics for one in self.evidence if one.date in (date, ANY_DATE)]
+        """As far as the date's runs agree on them, and no theory says that they are wrong."""
+        runs = [one for one in self.evidence if one.date in (date, ANY_DATE)]
+        for one in self.checks if runs else ():
+            if one.run in runs and (not one.fits or one.offset or one.wrong_relics):
+                runs.remove(one.run)
         columns = (
-            {run[number] for run in runs if number < len(run)}
-            for number in range(max(map(len, runs), default=0))
+            {run.relics[number] for run in runs if number < len(run.relics)}
+            for number in range(max((len(run.relics) for run in runs), default=0))
         )
         return tuple(column.pop() for column in takewhile(lambda c: len(c) == 1, columns))
 
 
-def bare_theory(dice: Faces, like: Theory, date: dt.date) -> Theory:
-    """Dice in the order thrown, as one stream that is otherwise used as `like` has it."""
-    layout = Layout((), like.layout.kept_dice_draw, like.layout.relics)
-    supply = Seen({Address((), draw): face for draw, face in enumerate(dice)})
-    return replace(like, supply=supply, layout=layout, date=date)
-
-
-def bare_dice(supply: Seen) -> Faces:
-    return tuple(supply.dice.values())
-
-
 def check_relics(rules: Rules, relics: tuple[int, ...]) -> None:
-    held: tuple[int, ...] = ()
-    for relic in relics[: rules.stages - 1]:
-        if not rules.relics.on_offer(held):
+    for number, relic in enumerate(relics[: rules.stages - 1]):
+        if not rules.relics.on_offer(relics[:number]):
             break
-        check_on_offer(rules, held, relic)
-        held += (relic,)
+        check_on_offer(rules, relics[:number], relic)
 
 
 def warn_of_spare_relics(rules: Rules, stated: tuple[int, ...]) -> None:

@@ -1,4 +1,4 @@
-"""A source as the tables of its TOML file, and back. Format 2 only adds to format 1."""
+"""A source as the tables of its TOML file, and back. Format 1 is migrated as it is read."""
 
 import datetime as dt
 from dataclasses import replace
@@ -11,10 +11,11 @@ from yacht_sim.base.numbers import listed, share
 from yacht_sim.base.toml import check_format, to_toml
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, sighting_of
-from yacht_sim.daily.evidence.source import Knowledge, bare_dice, bare_theory, check_relics
-from yacht_sim.daily.recipes.recipe import Recipe
+from yacht_sim.daily.evidence.source import Knowledge, check_relics
+from yacht_sim.daily.recipes.layout import Address, play_width
+from yacht_sim.daily.recipes.supply import Seen
 from yacht_sim.daily.recipes.recipe_table import RECIPE_KEYS, read_recipe, recipe_table
-from yacht_sim.daily.recipes.theory import Seen, Theory
+from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.recipes.theory_table import draws_table, read_theory
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.record import parse_record, written_plays
@@ -25,6 +26,10 @@ from yacht_sim.game.rules_file import load_rules
 FORMAT = 2
 
 _SECTIONS = ("format", "guess", "rules", "recipe", "draws", "days", "calibration", "evidence")
+_NO_EVIDENCE = (
+    "this source was saved without its evidence, so other recipes may fit. Calibrate on a record, "
+    "and save onto it"
+)
 
 
 def source_toml(source: Knowledge) -> str:
@@ -52,7 +57,7 @@ def source_table(source: Knowledge) -> dict[str, Any]:
             "coincidence": source.coincidence,
             "assumed": list(source.assumed),
         }
-    evidence = [_evidence_table(sighting, source.rules) for sighting in source.evidence]
+    evidence = [_evidence_table(run, source.rules) for run in source.evidence if not run.implied]
     rivals = [_rival_table(t, leaders[t.date]) for t in source.theories if t is not leaders[t.date]]
     return table | {key: v for key, v in (("evidence", evidence), ("rivals", rivals)) if v}
 
@@ -98,11 +103,17 @@ def enough_to_plan_on(dice: Faces) -> Faces:
     return dice
 
 
+def bare_theory(dice: Faces, like: Theory, date: dt.date) -> Theory:
+    """Dice in the order thrown, as one stream that is otherwise used as `like` has it."""
+    supply = Seen({Address((), draw): face for draw, face in enumerate(enough_to_plan_on(dice))})
+    return replace(like, supply=supply, layout=like.layout.as_one_stream(), date=date)
+
+
 def _supply_table(theory: Theory) -> dict[str, Any]:
-    if isinstance(theory.supply, Seen):
-        return {"dice": joined(bare_dice(theory.supply), "")}
-    if isinstance(theory.supply, Recipe):
-        return recipe_table(theory.supply)
+    if theory.recipe:
+        return recipe_table(theory.recipe)
+    if dice := theory.supply.dice_seen():
+        return {"dice": joined(dice, "")}
     raise YachtError("a source file never runs code, so a function cannot be saved in one.")
 
 
@@ -145,7 +156,7 @@ def _read_day(date: dt.date, day: dict[str, Any], draws: object, usual: str) -> 
         raise YachtError("give a day its dice or its seed, not both.")
     if dice:
         given = {k: v for k, v in _plain_table(draws).items() if fold(k) != fold("relic_seed")}
-        return [bare_theory(enough_to_plan_on(dice), read_theory(Seen({}), given, usual), date)]
+        return [bare_theory(dice, read_theory(Seen({}), given, usual), date)]
     if day and not day.keys() & {"seed", "date"}:
         raise YachtError("a day's generator needs its seed. Add one, as: seed = 12345")
     return [replace(read_theory(read_recipe(day), draws, usual), date=date)] if day else []
@@ -190,12 +201,31 @@ def _read_evidence(table: object, usual: Rules | None) -> Sighting:
 def _calibrated(source: Knowledge, table: object) -> Knowledge:
     found = settings(table, ("dates", "coincidence", "assumed"), "calibration key")
     assumed = found.get("assumed", [])
-    return replace(
+    source = replace(
         source,
         calibrated_on=tuple(map(to_date, listed(found.get("dates", []), "dates"))),
         coincidence=share(found.get("coincidence"), "coincidence"),
         assumed=tuple(map(str, assumed if isinstance(assumed, list) else [assumed])),
     )
+    return _migrated(source)
+
+
+def _migrated(source: Knowledge) -> Knowledge:
+    """Format 1 kept a calibration's dates but no dice, so each date's first play stands in.
+
+    Nor did it try whether a game that reseeds takes its relics from the dice.
+    """
+    rules, implied = source.rules_for(None), []
+    first = {theory.date: theory for theory in reversed(source.theories)}
+    for date in sorted(set(source.calibrated_on) - {run.date for run in source.evidence}):
+        if theory := first.get(date) or first.get(None):
+            dice = theory.supply.roll(date, theory.layout.streams(rules, 1, play_width(rules)))
+            implied.append(Sighting(date, rules, tuple(filter(None, dice)), implied=True))
+    if not source.evidence:
+        layouts = (theory.layout for theory in source.theories)
+        untried = any(layout.key_size and layout.relics == "unknown" for layout in layouts)
+        source = replace(source, doubt=_NO_EVIDENCE, relics_may_vary=untried)
+    return replace(source, evidence=(*source.evidence, *implied))
 
 
 def _rules_entry(rules: Rules) -> object:

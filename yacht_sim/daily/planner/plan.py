@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.base.wording import figure, joined, plural
 from yacht_sim.daily.evidence.source import Knowledge
-from yacht_sim.daily.evidence.trust import Witness, rests_on_evidence, verdict
+from yacht_sim.daily.evidence.trust import Doubts, verdict
 from yacht_sim.daily.evidence.verdict import Dispute, Tried, Verdict
 from yacht_sim.daily.planner.search import Line, best_line, run_along
 from yacht_sim.daily.recipes.day import Day
@@ -118,9 +118,9 @@ class Plan:
         if self._tried:
             return self._tried.verdict
         source, days, dispute = self._source, self._days, None
-        if rests_on_evidence(source, days[0]):
-            dispute = Witness(source, days).first_dispute(self.run, self._played)
-        return verdict(source, days, dispute)
+        if source.rests_on_evidence(days[0]):
+            dispute = Doubts(source, days).first_dispute(self.run, self._played)
+        return verdict(source, days[0], dispute)
 
     def __repr__(self) -> str:
         return f"<{headline(self)}>"

@@ -263,12 +263,7 @@ def _leg_tables(
     span, width = leg.span, play_width(rules)
     outcomes = outcomes_of(run_map, layout.relics == BY_HAND)
     played, earlier = leg.entry.plays_left - run_map.plays_left[span], leg.entry.stage - start.stage
-    if layout.restarts and earlier:
-        position, earlier = 0, 0
-        slack = layout.relic_slots(rules)
-    else:
-        slack = earlier * (rules.plays * width + layout.relic_slots(rules))
-    first, last = position + 5 * (earlier + played), position + slack + played * width
-    spans = np.column_stack([first, last + 1]).clip(max=starts)
+    first, last = layout.stage_starts(rules, position, earlier)
+    spans = np.column_stack([first + 5 * played, last + width * played + 1]).clip(max=starts)
     tables = outcomes.groups, outcomes.places, outcomes.bases, outcomes.scales
     return spans, tables[0][span], tables[1][span], tables[2][span], tables[3][span]

@@ -9,14 +9,8 @@ from dataclasses import dataclass, field
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.recipes.layout import Layout
-from yacht_sim.daily.recipes.theory import (
-    UNKNOWN_FACE,
-    Seen,
-    Theory,
-    outputs_at,
-    own_relic_outputs,
-    relic_draws,
-)
+from yacht_sim.daily.recipes.supply import UNKNOWN_FACE
+from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run, play_run
 from yacht_sim.game.policy import Policy
@@ -103,8 +97,8 @@ class Day:
         if order := theory.relic_order:
             due = order[len(held) % len(order)]
             return due if due in offer else None
-        if isinstance(theory.supply, Seen) and self.layout.relics_follow_dice:
-            relic = theory.supply.relics.get(self.layout.relic_address(rules, stage, end))
+        if theory.supply.runs_out and self.layout.relics_follow_dice:
+            relic = theory.supply.relic_seen(self.layout.relic_address(rules, stage, end))
             return relic if relic in offer else None
         if math.isnan(draw := self.relic_draw(held, stage, end)):
             return None
@@ -117,21 +111,17 @@ class Day:
             return self._own_draws[len(held)]
         if not self.layout.relics_follow_dice:
             return math.nan
-        layout, supply, stage = self.layout, self.theory.supply, self.layout.tape_of(stage)
+        layout, stage = self.layout, self.layout.tape_of(stage)
         if stage not in self._draws_by_end:
             ends = range(1, layout.tape_length(self.rules) + 1)
             addresses = [layout.relic_address(self.rules, stage, end) for end in ends]
-            outputs = outputs_at(supply, self.date, addresses)
-            draws = relic_draws(supply, outputs, self.theory.relic_odds)
+            draws = self.theory.relic_draws(self.date, 0, addresses)
             self._draws_by_end[stage] = [math.nan, *draws.tolist()]
         return self._draws_by_end[stage][end]
 
     @functools.cached_property
     def _own_draws(self) -> list[float]:
-        recipe = self.theory.relic_recipe
-        assert recipe
-        outputs = own_relic_outputs(recipe, self.date, self.rules.stages)
-        return list(relic_draws(recipe, outputs, self.theory.relic_odds).tolist())
+        return list(self.theory.relic_draws(self.date, self.rules.stages, ()).tolist())
 
 
 class SureDay(Day):
@@ -141,11 +131,7 @@ class SureDay(Day):
         return self.known_relic(*self.relic_place(run))
 
     def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        odds, choice = self.theory.relic_odds, len(_offer(self.rules, held)) > 1
-        if (
-            odds
-            and choice
-            and not odds.sure_of(self.rules, held, self.relic_draw(held, stage, end))
-        ):
+        odds = self.theory.relic_odds if len(_offer(self.rules, held)) > 1 else None
+        if odds and not odds.sure_of(self.rules, held, self.relic_draw(held, stage, end)):
             return None
         return super().dealt_relic(held, stage, end)

@@ -16,12 +16,12 @@ from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import read_bytes, to_path
 from yacht_sim.base.user_code import load_function
-from yacht_sim.daily.recipes.layout import Streams
-from yacht_sim.daily.recipes.theory import UNKNOWN_FACE
+from yacht_sim.daily.recipes.layout import Layout, Streams
+from yacht_sim.daily.recipes.supply import Supply
 
 SETTINGS = ("counters", "kept_dice_draw", "relics", "relic_order", "running_on")
 
@@ -29,7 +29,7 @@ _NAMES_CODE = re.compile(r"(.+\.(py|[cm]?js))(?::([\w$]+))?", re.IGNORECASE)
 _NODE_SECONDS = 30
 
 
-class Function:
+class Function(Supply):
     """A supply whose outputs are the draws that a function gives for a date and its counters."""
 
     name: str
@@ -56,11 +56,8 @@ class Function:
             raise YachtError(f"{self.name} gave no draws for {date}. It must yield them.")
         return np.array(outputs, np.float64)
 
-    def draws(self, outputs: Floats) -> Floats:
-        return outputs
-
-    def faces(self, outputs: Floats) -> Ints:
-        return np.asarray(np.nan_to_num(np.floor(outputs * 6) + 1, nan=UNKNOWN_FACE), np.uint8)
+    def basis(self, layout: Layout) -> str:
+        return f"These dice come from {self.name}, taking it that {layout.keeping}."
 
 
 @dataclass(frozen=True)

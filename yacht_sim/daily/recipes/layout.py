@@ -1,19 +1,23 @@
 """Which draw is each die and each relic. Only this module knows about reseeding.
 
-A *stream* is the draws of one seeded generator, and its *key* is the counters that seed it. For
-the planner the streams are laid end to end as a *tape* of *slots*, with room for the longest play.
+For the planner, the streams are laid end to end as a *tape* of *slots*, with room for the longest
+play. With a seed for each play and two rerolls, slot 17 is draw 2 of the second play's stream.
 """
 
 import functools
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, product
-from typing import Any, NamedTuple, TypeAlias
+from itertools import combinations, product, starmap
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from yacht_sim.base.errors import YachtError
 from yacht_sim.game.dice import Positions
 from yacht_sim.game.engine import Run
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules import Rules
 
+Value = TypeVar("Value")
 Key: TypeAlias = tuple[int, ...]
 Streams: TypeAlias = tuple[tuple[Key, int], ...]  # each with the number of draws wanted
 
@@ -50,7 +54,33 @@ class Layout:
         return self.relics in ("dice-stream", "next-seed", BY_HAND)
 
     @property
-    def restarts(self) -> bool:
+    def bits(self) -> float:
+        counters = sum({"stage": 1, "play": 1.1, "roll": 1.2, "die": 2}[c] for c in self.counters)
+        relics = {"dice-stream": 0.3, "next-seed": 3}.get(self.relics, 0)
+        return counters + 0.5 * self.kept_dice_draw + relics + 3 * self.running_on
+
+    @property
+    def seeding(self) -> str:
+        if not self.counters:
+            return "one stream serves the run"
+        *outer, last = self.counters
+        within = f", counted within the {outer[-1]}" if outer and not self.running_on else ""
+        return f"each {last} is seeded afresh{within}"
+
+    @property
+    def keeping(self) -> str:
+        return f"kept dice use {'up' if self.kept_dice_draw else 'no'} draws"
+
+    @property
+    def key_size(self) -> int:
+        return len(self.counters)
+
+    @property
+    def one_tape(self) -> bool:
+        return "stage" not in self.counters
+
+    @property
+    def _restarts(self) -> bool:
         """Whether each stage starts at the head of its tape, whatever came before."""
         return "stage" in self.counters and not self.running_on
 
@@ -59,12 +89,24 @@ class Layout:
         """Whether a roll has five slots however few dice it throws."""
         return self.kept_dice_draw or "roll" in self.counters
 
+    def by_counter(self, values: Sequence[Value]) -> dict[str, Value]:
+        return dict(zip(self.counters, values, strict=False))
+
+    def counts_at(self, run: Run) -> dict[str, int]:
+        """The stage, play and roll that a run awaits, from 0, as this game would count them."""
+        stage, plays_left, *_ = run.situation
+        plays = len(run.plays) if self.one_tape else run.rules.plays - plays_left
+        return {"stage": stage - 1, "play": plays, "roll": len(run.rolls)}
+
+    def as_one_stream(self) -> "Layout":
+        return Layout((), self.kept_dice_draw, self.relics)
+
     def tape_of(self, stage: int) -> int:
         """The first stage that reads the same tape."""
-        return stage if "stage" in self.counters else 1
+        return 1 if self.one_tape else stage
 
     def tape_length(self, rules: Rules) -> int:
-        stages = 1 if self.restarts else rules.stages
+        stages = 1 if self._restarts else rules.stages
         return stages * (rules.plays * play_width(rules) + self.relic_slots(rules))
 
     def streams(self, rules: Rules, stage: int, slots: int) -> Streams:
@@ -76,7 +118,7 @@ class Layout:
         )
 
     def address(self, rules: Rules, stage: int, slot: int) -> Address:
-        key = [stage - 1] if "stage" in self.counters else []
+        key = [] if self.one_tape else [stage - 1]
         for size in self._sizes(rules)[1:]:
             count, slot = divmod(slot, size)
             key.append(count)
@@ -98,7 +140,7 @@ class Layout:
             return 0 if self.counters else self.relic_widths[0]
         if self.relics != "next-seed":
             return 0
-        return (inner[0] if len(inner) == 1 and not self.restarts else 0) if inner else 1
+        return (inner[0] if len(inner) == 1 and not self._restarts else 0) if inner else 1
 
     def next_play(self, rules: Rules, end: Any) -> Any:
         """The slot at which a play starts, from where the one before it ended."""
@@ -106,8 +148,15 @@ class Layout:
         return -(-end // size) * size
 
     def next_stage(self, rules: Rules, end: int, relic_drawn: bool) -> int:
-        start: int = 0 if self.restarts else self.next_play(rules, end)
+        start: int = 0 if self._restarts else self.next_play(rules, end)
         return start + relic_drawn * dict(self.widths_seen).get(end, self.relic_slots(rules))
+
+    def stage_starts(self, rules: Rules, slot: int, stages: int) -> tuple[int, int]:
+        """The first and last slot at which a stage can start, so many after one at `slot`."""
+        if self._restarts and stages:
+            return 0, self.relic_slots(rules)
+        longest = rules.plays * play_width(rules) + self.relic_slots(rules)
+        return slot + 5 * stages, slot + longest * stages
 
     def slots_used(self, keeps: tuple[Positions, ...]) -> int:
         """From a play's first slot to just past its last die."""
@@ -139,6 +188,15 @@ class Layout:
             return [start + position - 1 for position in run.thrown]
         return list(range(start, start + len(run.thrown)))
 
+    def validate(self) -> None:
+        counters = self.counters
+        if counters != tuple(name for name in COUNTERS if name in counters):
+            raise YachtError(f"counters must be some of {', '.join(COUNTERS)}, in that order.")
+        if self.running_on and not (len(counters) > 1 and counters[0] == "stage"):
+            raise YachtError("running_on needs the stage and another counter. Remove it.")
+        if self.relics == "next-seed" and not counters:
+            raise YachtError('relics = "next-seed" needs counters. Use "dice-stream".')
+
     def _sizes(self, rules: Rules) -> tuple[int, ...]:
         return _sizes(self.counters, rules.rerolls)
 
@@ -155,24 +213,25 @@ def play_width(rules: Rules) -> int:
     return 5 * (rules.rerolls + 1)
 
 
-def oddity(layout: Layout) -> float:
-    """How unusual a layout is, in bits."""
-    counters = sum({"stage": 1, "play": 1.1, "roll": 1.2, "die": 2}[c] for c in layout.counters)
-    relics = {"dice-stream": 0.3, "next-seed": 3}.get(layout.relics, 0)
-    return counters + 0.5 * layout.kept_dice_draw + relics + 3 * layout.running_on
-
-
-def _every_layout() -> list[Layout]:
+def _every_layout() -> Iterator[Layout]:
     subsets = [counters for size in range(5) for counters in combinations(COUNTERS, size)]
-    return [
-        Layout(counters, kept_dice_draw, relics, running_on)
-        for counters, kept_dice_draw, relics, running_on in product(
-            subsets, (False, True), ("unknown", "dice-stream", "next-seed"), (False, True)
-        )
-        if (counters or relics != "next-seed")
-        and (not running_on or (counters[:1] == ("stage",) and len(counters) > 1))
-    ]
+    relics = "unknown", "dice-stream", "next-seed"
+    for layout in starmap(Layout, product(subsets, (False, True), relics, (False, True))):
+        with suppress(YachtError):
+            layout.validate()
+            yield layout
 
 
 # Every way to place the dice, plainest first. "unknown" stands for any relics that lie apart.
-LAYOUTS = tuple(sorted(_every_layout(), key=oddity))
+LAYOUTS = tuple(sorted(_every_layout(), key=lambda layout: layout.bits))
+ONE_STREAM = tuple(layout for layout in LAYOUTS if not layout.counters)
+# By whether each die has a seed of its own, so that a first roll is five streams and not one.
+BY_FIRST_ROLL = {
+    each_die: tuple(layout for layout in LAYOUTS if ("die" in layout.counters) == each_die)
+    for each_die in (False, True)
+}
+PLAINLY_RESEEDED = tuple(
+    layout
+    for layout in BY_FIRST_ROLL[False]
+    if layout.counters and layout.relics != "next-seed" and not layout.running_on
+)

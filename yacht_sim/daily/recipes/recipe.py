@@ -10,7 +10,8 @@ from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.recipes.generators import GENERATORS, Seed
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
-from yacht_sim.daily.recipes.layout import Key, Streams
+from yacht_sim.daily.recipes.layout import Key, Layout, Streams
+from yacht_sim.daily.recipes.supply import Supply
 from yacht_sim.daily.recipes.spellings import Spelling
 from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, apply
 
@@ -22,7 +23,7 @@ FACE_MAPPINGS = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Recipe(Supply):
     """The defaults are the default recipe.
 
     The text that is hashed is the prefix, the date, the suffix, and then each counter behind its
@@ -53,7 +54,7 @@ class Recipe:
             return self.number
         if self.hash == NO_HASH:
             return int(self.date.spell(date))
-        return TEXT_HASHES[self.hash](self.text(date, key), self.after_prefix)
+        return int(TEXT_HASHES[self.hash](self.text(date, key), self.after_prefix))
 
     def seed(self, date: dt.date, key: Key = ()) -> Seed:
         """With no key, the seed of the run's first stream."""
@@ -64,7 +65,6 @@ class Recipe:
         return int(apply(self.steps, self.hashed(date, key), products))
 
     def outputs(self, date: dt.date, streams: Streams) -> Floats:
-        """The generator's raw outputs, stream after stream."""
         parts = [
             _outputs(self.generator, self.seed(date, key), self.skip + count)[self.skip :]
             for key, count in streams
@@ -81,14 +81,18 @@ class Recipe:
         return digits.astype(np.uint8) + np.uint8(1)
 
     @property
-    def unseeded(self) -> "Recipe":
-        """The same recipe with no counters."""
+    def takes_text(self) -> bool:
+        return self.date is not None and self.hash != NO_HASH
+
+    def shifted(self, days: int) -> "Recipe":
+        return replace(self, date=self.date and replace(self.date, day_shift=days))
+
+    def without_counters(self) -> "Recipe":
         steps = tuple(step for step in self.steps if step.name not in MIXES)
         return replace(self, steps=steps, labels=(), factors=(), first=())
 
-    def describe(self, counters: tuple[str, ...] = ()) -> str:
-        """In words. `counters` are the layout's names for the counters."""
-        names = [f"{c} + 1" if one else c for c, one in zip(counters, self.first, strict=False)]
+    def describe(self, layout: Layout) -> str:
+        names = [name + " + 1" * one for name, one in layout.by_counter(self.first).items()]
         parts = [f"seed {self.number}"]
         if self.date is not None:
             tail = joined((f"{a}{{{b}}}" for a, b in zip(self.labels, names, strict=False)), "")

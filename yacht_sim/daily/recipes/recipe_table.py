@@ -9,7 +9,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose, settings
 from yacht_sim.base.numbers import listed, whole
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.hashes import HASHES, NO_HASH, TEXT_HASHES, UNHASHED_TEXT, TextHash
+from yacht_sim.daily.recipes.hashes import HASHES, NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
 from yacht_sim.daily.recipes.spellings import FORMS, UNIX_EPOCH, Spelling
 from yacht_sim.daily.recipes.steps import MIXES, STEPS, UNSIGNED, WITH_A_CONSTANT, Step
@@ -93,8 +93,8 @@ def read_recipe(table: object) -> Recipe:
 
 def tweaked(recipe: Recipe, tweak: str, what: str) -> Recipe:
     """A second stream for the same date: `+1` adds to the seed, and other text follows the date."""
-    adds, recipe = tweak.startswith("+"), recipe.unseeded
-    if not (_TWEAK.fullmatch(tweak) and (recipe.hash != UNHASHED_TEXT if adds else _texts(recipe))):
+    adds, recipe = tweak.startswith("+"), recipe.without_counters()
+    if not (_TWEAK.fullmatch(tweak) and (recipe.hash != UNHASHED_TEXT if adds else recipe.takes_text)):
         raise YachtError(
             f"{what} does not suit this recipe. Start it with '+' to add to a numeric seed, or "
             "give a short plain suffix for a hashed text."
@@ -117,20 +117,17 @@ def _before_the_wrap(recipe: Recipe, step: Step) -> tuple[Step, ...]:
     return *recipe.steps[: -1 if wrapped else None], step, *UNSIGNED
 
 
-def _texts(recipe: Recipe) -> bool:
-    return recipe.date is not None and recipe.hash != NO_HASH
-
-
 def _check_parts_fit(recipe: Recipe) -> None:
     if recipe.date and recipe.hash == NO_HASH and not recipe.date.numeric:
         raise YachtError("a recipe with no text hash needs a numeric date, such as YYYYMMDD.")
-    if not _texts(recipe) and (recipe.prefix or recipe.suffix or recipe.labels):
+    if not recipe.takes_text and (recipe.prefix or recipe.suffix or recipe.labels):
         raise YachtError("a prefix, a suffix or labels need a date and a text hash. Name both.")
     if recipe.hash == UNHASHED_TEXT and (
         recipe.generator != "seedrandom" or recipe.steps != UNSIGNED or not recipe.date
     ):
         raise YachtError("only seedrandom takes text as its seed, unchanged. Name a hash.")
-    if recipe.after_prefix is not None and not isinstance(TEXT_HASHES.get(recipe.hash), TextHash):
+    hashing = TEXT_HASHES.get(recipe.hash)
+    if recipe.after_prefix is not None and not (hashing and hashing.absorb):
         raise YachtError(f"after_prefix has no meaning for the hash '{recipe.hash}'. Remove it.")
     if sum(step.name in MIXES for step in recipe.steps) != bool(recipe.factors):
         raise YachtError("factors need one step that mixes them in, such as add-counters.")

@@ -5,7 +5,7 @@ where `Math.imul` was needed, and so rounds to a double.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,9 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name} {self.constant}" if self.name in WITH_A_CONSTANT else self.name
+
+
+Steps: TypeAlias = tuple[Step, ...]
 
 
 def signed(bits: Any) -> Any:

@@ -10,7 +10,8 @@ from yacht_sim.daily.recipes.layout import COUNTERS, RELIC_SOURCES, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.recipe_table import read_recipe, recipe_table, tweaked
 from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
-from yacht_sim.daily.recipes.theory import DEFAULT_RELICS, Supply, Theory
+from yacht_sim.daily.recipes.theory import DEFAULT_RELICS, Theory
+from yacht_sim.daily.recipes.supply import Supply
 from yacht_sim.game.relics import read_relics
 
 _KEYS = (
@@ -21,17 +22,16 @@ _KEYS = (
 
 
 def draws_table(theory: Theory) -> dict[str, Any]:
-    layout, odds = theory.layout, theory.relic_odds
+    layout, odds = vars(theory.layout), theory.relic_odds
     table = {
-        "counters": list(layout.counters),
-        "running_on": layout.running_on,
+        "counters": list(layout["counters"]),
+        "running_on": layout["running_on"],
         "relic_order": list(theory.relic_order),
         "relic_pool": odds and odds.pool,
         "relic_threshold": odds and odds.threshold,
     }
-    table = {"kept_dice_draw": layout.kept_dice_draw, "relics": layout.relics} | {
-        key: value for key, value in table.items() if value
-    }
+    always = {key: layout[key] for key in ("kept_dice_draw", "relics")}
+    table = always | {key: value for key, value in table.items() if value}
     if odds:
         table["relic_draws"] = {f"x{relic}": [low, high] for low, high, relic in odds.spans}
     return table | _own_stream_table(theory)
@@ -48,7 +48,9 @@ def read_theory(supply: Supply, table: object, usual_relics: str) -> Theory:
         choose(given.get("relics", usual_relics), RELIC_SOURCES, "relic source"),
         _flag(given, "running_on"),
     )
-    _check_layout(layout, recipe)
+    layout.validate()
+    if recipe and len(recipe.first) != layout.key_size:
+        raise YachtError("each of the counters needs a label or a factor in the recipe. Add it.")
     order = read_relics(given.get("relic_order", ()), "relic_order")
     if (layout.relics == "fixed-order") != bool(order):
         raise YachtError(
@@ -58,11 +60,10 @@ def read_theory(supply: Supply, table: object, usual_relics: str) -> Theory:
 
 
 def _own_stream_table(theory: Theory) -> dict[str, Any]:
-    own, recipe = theory.relic_recipe, theory.supply
-    if own in (None, DEFAULT_RELICS):
+    own = theory.relic_recipe
+    if own is None or own == DEFAULT_RELICS:
         return {}
-    assert own
-    if isinstance(recipe, Recipe):
+    if recipe := theory.recipe:
         added = [f"+{step.constant}" for step in own.steps[-2:-1]]
         for tweak in (own.suffix.removeprefix(recipe.suffix), *added):
             with suppress(YachtError):
@@ -102,18 +103,6 @@ def _read_odds(given: dict[str, Any]) -> RelicOdds | None:
     pool = whole(given.get("relic_pool", 0), "relic_pool", 0, 10**6)
     threshold = share(given.get("relic_threshold", 0), "relic_threshold")
     return RelicOdds(tuple(sorted(spans)), pool).hinted([threshold])
-
-
-def _check_layout(layout: Layout, recipe: Recipe | None) -> None:
-    counters = layout.counters
-    if counters != tuple(name for name in COUNTERS if name in counters):
-        raise YachtError(f"counters must be some of {', '.join(COUNTERS)}, in that order.")
-    if recipe and len(recipe.first) != len(counters):
-        raise YachtError("each of the counters needs a label or a factor in the recipe. Add it.")
-    if layout.running_on and not (len(counters) > 1 and counters[0] == "stage"):
-        raise YachtError("running_on needs the stage and another counter. Remove it.")
-    if layout.relics == "next-seed" and not counters:
-        raise YachtError('relics = "next-seed" needs counters. Use "dice-stream".')
 
 
 def _flag(given: dict[str, Any], key: str) -> bool:

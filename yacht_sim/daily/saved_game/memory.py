@@ -21,7 +21,7 @@ from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.evidence.source_file import source_toml
 from yacht_sim.game.rules import Rules
 
-Span: TypeAlias = tuple[dt.datetime, dt.datetime]
+Hours: TypeAlias = tuple[dt.datetime, dt.datetime]
 
 CACHE_VARIABLE = "YACHT_SIM_CACHE"
 QUARTER = dt.timedelta(minutes=15)  # every time zone's day begins on one
@@ -57,7 +57,7 @@ class Memory:
                 return path
         return None
 
-    def new(self, span: Span, rules: Rules) -> Path:
+    def new(self, span: Hours, rules: Rules) -> Path:
         """If noon is within the span, its runs carry over."""
         first, last = span
         path = self.folder / f"{_name(first, rules)}_{first:%H%M}_{last:%H%M}.toml"

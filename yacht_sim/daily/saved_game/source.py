@@ -77,7 +77,7 @@ class GameFile:
         names = self._memory.names() | self._named
         return Player(self._archive, names, self._memory.folder / "screenshot.png")
 
-    def _same_day(self, now: dt.datetime) -> memory.Span:
+    def _same_day(self, now: dt.datetime) -> memory.Hours:
         """The hours of this date that have the dice of `now`. A game may keep another zone's."""
         opening, midnight = functools.cache(self._player.opening), now.replace(hour=0, minute=0)
         later = [
@@ -93,6 +93,7 @@ class GameFile:
 @dataclass(frozen=True, repr=False, kw_only=True)
 class SavedGame(Knowledge):
     slow: ClassVar[bool] = True
+    mend: ClassVar[str] = "save the game again"
 
     game: GameFile
     zone: str | None = None
@@ -101,9 +102,14 @@ class SavedGame(Knowledge):
     def __repr__(self) -> str:
         return f"<dice source, the saved game {self.game.path}>"
 
-    @property
-    def origin(self) -> str:
+    def rests_on_evidence(self, day: Day) -> bool:
+        return True
+
+    def basis(self, day: Day) -> str:
         return "These dice were read from the saved game."
+
+    def check_whole(self, date: dt.date, rules: Rules) -> None:
+        """Every date is, since what is not known is found by playing."""
 
     def seen_from(self, zone: str | None, present: bool) -> Knowledge:
         # From the start of a quarter of an hour, a run is over before the date can change.

@@ -18,7 +18,7 @@ from yacht_sim.daily.recipes.layout import COUNTERS
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.steps import CUTS, MASK, MIXES, Step, apply, signed
 
-_MOST_TWINS = 48  # by then they disagree on nearly every date
+_MOST_RIVALS = 48  # by then they disagree on nearly every date
 _CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]
 _DRIFTS = range(-3, 4)  # by how many times 2**32 an unknown prefix may leave an uncut hash off
 _SAMPLES = 160
@@ -27,32 +27,28 @@ _DATES = [dt.date(2024, 1, 1) + dt.timedelta(_CHANCE.randrange(3653)) for _ in r
 _COUNTS = np.array([[_CHANCE.randrange(1 + n % 30) for n in range(_SAMPLES)] for _ in range(4)])
 
 
-def with_twins(trial: Trial, fits: list[Fit]) -> list[Fit]:
+def with_rivals(trial: Trial, fits: list[Fit]) -> list[Fit]:
     """The fits, and all that one change after another leads to. Of those that deal alike on every
-    date, the plainest stands for all."""
+    date, the likeliest stands for all."""
     found: dict[Hashable, list[Fit]] = {}
-    queue = sorted(dict.fromkeys(fit.recipe for fit in fits), key=trial.plainness.oddity)
-    tried, names = set(queue), trial.plainness.clues.names
-    named = [
-        number
-        for number, name in names.items()
-        if "play" in words.meanings(name) and "die" not in words.meanings(name)
-    ]
-    for recipe in queue:  # grows as twins are found
-        twins = _left_uncut(recipe)  # recipes that deal alike can still differ in these
+    queue = sorted(dict.fromkeys(fit.recipe for fit in fits), key=trial.prior.recipe)
+    tried, names = set(queue), trial.prior.clues.names
+    named = [n for n, name in names.items() if words.meanings(name) & {"play", "die"} == {"play"}]
+    for recipe in queue:  # grows as rivals are found
+        rivals = _left_uncut(recipe)  # recipes that deal alike can still differ in these
         if (key := _behaviour(recipe)) in found:
             known = found[key]
-            if known and trial.plainness.oddity(recipe) < trial.plainness.oddity(known[0].recipe):
+            if known and trial.prior.recipe(recipe) < trial.prior.recipe(known[0].recipe):
                 found[key] = [replace(fit, recipe=recipe) for fit in known]
         else:
             found[key] = trial.fits(recipe)
-            twins = chain(_one_change_from(recipe, named), twins)
-        if sum(map(bool, found.values())) >= _MOST_TWINS:
+            rivals = chain(_one_change_from(recipe, named), rivals)
+        if sum(map(bool, found.values())) >= _MOST_RIVALS:
             break
-        for twin in twins if found[key] else ():
-            if twin not in tried:
-                tried.add(twin)
-                queue += [twin] if _opens_alike(twin, recipe, trial.anchor.date) else []
+        for rival in rivals if found[key] else ():
+            if rival not in tried:
+                tried.add(rival)
+                queue += [rival] if _opens_alike(rival, recipe, trial.first_date) else []
     return trial.convincing(fit for some in found.values() for fit in some)
 
 
@@ -95,7 +91,7 @@ def _counting_plays_too(recipe: Recipe, likely: list[int]) -> Iterator[Recipe]:
         return
     steps, before = recipe.steps, recipe.steps[:at][-1:]
     ends = tuple(factor & MASK for factor in recipe.factors[:2])
-    between = [ladder[1] for ladder in words.LADDERS if ladder[:3:2] == ends]
+    between = [some[1] for some in words.FACTOR_SETS if some[:3:2] == ends]
     choices = [(steps, factor, 0) for factor in (*likely[:2], *between)]
     if before and before[0].name == MIXES[steps[at].name][0]:
         choices.append((steps[: at - 1] + steps[at:], before[0].constant, 1))
@@ -127,29 +123,25 @@ def _steps_changed(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
             yield from ((*steps[:at], cut, *steps[at:]) for cut in _CUTS)
 
 
-def _opens_alike(twin: Recipe, recipe: Recipe, date: dt.date) -> bool:
-    if twin.generator == recipe.generator and GENERATORS[twin.generator].states == 2**32:
-        seeds = twin.seed(date), recipe.seed(date)
-        return seeds[0] == seeds[1] or (
-            isinstance(seeds[0], int)
-            and isinstance(seeds[1], int)
-            and not (seeds[0] - seeds[1]) & MASK
-        )
-    first = [one.faces(one.outputs(date, (((), 5),))).tobytes() for one in (twin, recipe)]
-    return first[0] == first[1]
+def _opens_alike(rival: Recipe, recipe: Recipe, date: dt.date) -> bool:
+    """A quick test, which spares most changes the check of every run."""
+    if rival.generator == recipe.generator and GENERATORS[rival.generator].states == 2**32:
+        seeds = rival.seed(date), recipe.seed(date)
+        return len({seed & MASK if isinstance(seed, int) else seed for seed in seeds}) == 1
+    return rival.roll(date, (((), 5),)) == recipe.roll(date, (((), 5),))
 
 
 def _behaviour(recipe: Recipe) -> Hashable:
     """The same for two recipes just when they have the same seeds on a sample of ten years."""
-    dealer = recipe.generator, recipe.face, recipe.skip, len(recipe.first)
+    roller = recipe.generator, recipe.face, recipe.skip, len(recipe.first)
     if recipe.hash == UNHASHED_TEXT:
-        return dealer, recipe
+        return roller, recipe
     head = replace(recipe, generator="", face="", skip=0, steps=(), factors=())
     counts = zip(recipe.factors, recipe.first, _COUNTS, strict=False)
     seeds = apply(recipe.steps, _hashed(head), [k * (n + one) for k, one, n in counts])
     generator = GENERATORS[recipe.generator]
     exact = generator.wraps or generator.states == generator.modulus > 1
-    return dealer, (seeds % generator.modulus if exact else seeds).tobytes()
+    return roller, (seeds % generator.modulus if exact else seeds).tobytes()
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""From whatever a player gives `calibrate` to sightings, and what earlier sources knew."""
+"""From all that a player gives `calibrate` to one source, with its evidence still to explain."""
 
 import datetime as dt
 import functools
@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from yacht_sim.base.dates import to_date
+from yacht_sim.base.dates import DateLike, to_date
+from yacht_sim.base.wording import joined
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import is_file, read_typed
 from yacht_sim.daily.evidence.reading import IS_TOML, read_knowledge
@@ -15,14 +16,12 @@ from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sigh
 from yacht_sim.daily.evidence.source import (
     Knowledge,
     Source,
-    bare_dice,
     check_relics,
     warn_of_spare_relics,
 )
 from yacht_sim.daily.recipes.functions import names_code
 from yacht_sim.daily.recipes.layout import play_width
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.theory import Seen, Theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.relics import read_relics
@@ -35,63 +34,50 @@ StatedRelics: TypeAlias = Mapping[Any, Iterable[int] | str] | Iterable[int] | st
 MAX_DICE = 5000
 
 
-@dataclass(frozen=True)
-class Case:
-    """All that a calibration starts from."""
-
-    rules: Rules
-    sightings: tuple[Sighting, ...]
-    earlier: tuple[Knowledge, ...] = ()
-    relics: Mapping[dt.date, tuple[int, ...]] = field(default_factory=dict)
-
-    @property
-    def theories(self) -> list[Theory]:
-        return [t for one in self.earlier for t in one.theories if isinstance(t.supply, Recipe)]
-
-    @property
-    def evidence(self) -> Knowledge:
-        return Knowledge(evidence=self.sightings, relics=self.relics, rules=self.rules)
-
-    def recipes(self, date: dt.date | None = None) -> list[Recipe]:
-        """Those of earlier sources: all, or just one date's own."""
-        supplies = (theory.supply for theory in self.theories if date in (None, theory.date))
-        return [supply for supply in dict.fromkeys(supplies) if isinstance(supply, Recipe)]
-
-    @functools.cached_property
-    def vouched(self) -> list[Sighting]:
-        """Format 1 kept a calibration's dates but no dice. Each date's first play stands in."""
-        found = []
-        for source in self.earlier:
-            for date in sorted(set(source.calibrated_on) - {one.date for one in source.evidence}):
-                day, *_ = source.days(date, self.rules)
-                dice = day.tape(1)[: play_width(self.rules)].tolist()
-                found.append(Sighting(date, self.rules, tuple(filter(None, dice))))
-        return found
-
-
 def items_of(seen: Evidence) -> list[Any]:
     given: Any = seen.items() if isinstance(seen, Mapping) else seen
     alone = isinstance(given, str | os.PathLike) or not isinstance(given, Iterable)
     return [given] if alone else list(given)
 
 
-def read_case(seen: Evidence, rules: RulesLike, relics: StatedRelics) -> Case:
+def gathered(
+    seen: Evidence, rules: RulesLike, relics: StatedRelics = None, drop: Iterable[DateLike] = ()
+) -> Knowledge:
     items = items_of(seen)
-    earlier = tuple(read_knowledge(item) for item in items if _is_source(item))
+    earlier = [read_knowledge(item) for item in items if _is_source(item)]
     usual = next((source.rules for source in earlier if source.rules), None)
     new = [_read(item, rules, usual) for item in items if not _is_source(item)]
     recorded = next((sighting.rules for sighting in new if sighting.run), usual)
     asked = load_rules(recorded if rules is None else rules)
     new = [sighting if sighting.run else replace(sighting, rules=asked) for sighting in new]
     old = [sighting for source in earlier for sighting in _sightings_in(source, asked)]
-    written = {date: some for source in earlier for date, some in source.relics.items()}
-    case = Case(asked, distinct(_with_relics(new, old, relics)), earlier, written)
-    if not case.sightings and not case.vouched:
+    dropped = [run for source in earlier for run in source.dropped]
+    dropped += [run for date in drop for run in _to_drop(to_date(date), earlier, old)]
+    runs = distinct(_with_relics(new, [run for run in old if run not in dropped], relics))
+    if not runs:
         raise YachtError("no dice were given. Give DATE=DICE, as 2026-12-25=61166, or a record.")
-    for sighting in case.sightings:
-        if not 1 <= len(sighting.dice) <= MAX_DICE:
-            raise YachtError(f"{sighting.date} needs 1 to {MAX_DICE:,} dice; twenty are plenty.")
-    return case
+    for run in runs:
+        if not 1 <= len(run.dice) <= MAX_DICE:
+            raise YachtError(f"{run.date} needs 1 to {MAX_DICE:,} dice; twenty are plenty.")
+    lucks = [source.coincidence or 1.0 for source in earlier if source.theories]
+    return Knowledge(
+        coincidence=None if dropped else max(lucks, default=None),
+        theories=tuple(t for source in earlier for t in source.theories if t.recipe),
+        evidence=runs,
+        relics={date: some for source in earlier for date, some in source.relics.items()},
+        rules=asked,
+        dropped=tuple(run for run in dropped if run not in new),
+    )
+
+
+def _to_drop(date: dt.date, sources: list[Knowledge], runs: list[Sighting]) -> list[Sighting]:
+    """The date's runs that are at fault or, if none is, all of them."""
+    faulty = [one.run for source in sources for one in source.checks if not one.exact]
+    for some in faulty, runs:
+        if dated := [run for run in some if run.date == date]:
+            return dated
+    dates = joined(sorted({run.date for run in runs}), ", ") or "no date"
+    raise YachtError(f"there is no run of {date} to drop. The sources given have runs of {dates}.")
 
 
 def _is_source(item: Any) -> bool:
@@ -102,9 +88,9 @@ def _is_source(item: Any) -> bool:
 
 def _sightings_in(source: Knowledge, rules: Rules) -> list[Sighting]:
     bare = [
-        Sighting(t.date, rules, bare_dice(t.supply), source.relics.get(t.date, ()))
+        Sighting(t.date, rules, dice, source.relics.get(t.date, ()))
         for t in source.theories
-        if isinstance(t.supply, Seen) and t.date
+        if t.date and (dice := t.supply.dice_seen())
     ]
     return [sighting for sighting in (*source.evidence, *bare) if sighting.date != ANY_DATE]
 
