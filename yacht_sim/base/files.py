@@ -1,11 +1,13 @@
 """Text read in whatever way it was saved, and files written whole or not at all."""
 
+import hashlib
 import itertools
 import math
 import os
 import re
 import shutil
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -106,6 +108,20 @@ def check_writable(path: PathLike) -> Path:
     except OSError as error:
         raise YachtError(f"cannot write {path}: {error.strerror}. Choose another name.") from None
     return target
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    """Make this user's other processes and threads wait their turn at `path`. Blocks may nest.
+
+    The lock is a file in the temporary folder, since `path` itself is replaced when written.
+    """
+    from filelock import FileLock
+
+    user_and_file = os.path.normcase(f"{to_path('~')} {check_writable(path)}")
+    name = f"yacht-sim-{hashlib.sha256(os.fsencode(user_and_file)).hexdigest()[:16]}.lock"
+    with FileLock(Path(tempfile.gettempdir(), name), is_singleton=True):
+        yield
 
 
 @contextmanager

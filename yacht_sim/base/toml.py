@@ -30,9 +30,14 @@ def to_toml(table: dict[str, Any]) -> str:
     return re.sub(r"[^\0-~]", lambda character: f"\\U{ord(character[0]):08X}", text)
 
 
+def unfenced(text: str) -> str:
+    """Without the marks that a chat puts round code."""
+    return re.sub(r"(?m)^\s*(```|~~~)(\w*\s*$)?|```\s*$", "", text)
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse `text`, forgiving `Full House = 6` and `draw = none` their missing quotes."""
-    text = re.sub(r"(?m)^\s*(```|~~~)(\w*\s*$)?|```\s*$", "", text)  # pasted from a chat
+    text = unfenced(text)
     with suppress(ValueError, RecursionError):  # the mends below could reach into a quoted text
         return tomllib.loads(text + "\n")
     text = _SPACED_KEY.sub(lambda key: key[1] + "_".join(key[2].split()) + key[3], text)

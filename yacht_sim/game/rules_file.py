@@ -5,8 +5,9 @@ import re
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, is_file, read_typed, write_text
+from yacht_sim.base.files import PathLike, is_file, read_typed
 from yacht_sim.base.names import choose, fold, settings
 from yacht_sim.base.toml import check_format, parse_toml, to_toml
 from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
@@ -53,12 +54,12 @@ def save_rules(rules: RulesLike, path: PathLike) -> None:
     Args:
         rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
             `guide`.
-        path: Where to write it.
+        path: Where to write it. The comments of a file that is there are kept.
 
     >>> import yacht_sim as ys
     >>> ys.save_rules("no-relics", "mine.toml")
     """
-    write_text(path, to_toml({"format": FORMAT} | load_rules(rules).to_dict()), load_rules)
+    write_toml(path, to_toml({"format": FORMAT} | load_rules(rules).to_dict()), load_rules)
 
 
 def _names_a_preset(text: str) -> bool:
