@@ -3,9 +3,11 @@
 import importlib.util
 import os
 import pickle
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from yacht_sim.base.errors import YachtError
@@ -55,6 +57,23 @@ def run_jobs(
                     "their results may not be mixed. Install the same on every machine."
                 )
             yield result
+
+
+@contextmanager
+def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """Start `work` in silence. Leaving the block abandons it, and does not wait for it to stop."""
+    result: Future[Result] = Future()
+
+    def run(watched: Callable[[None], Result]) -> None:
+        try:
+            result.set_result(watched(None))
+        except Exception as error:
+            result.set_exception(error)
+
+    with abandonable(lambda _: work(), quiet=True) as watched:
+        # Python would wait for an executor's thread before it exits.
+        threading.Thread(target=run, args=[watched], daemon=True).start()
+        yield result
 
 
 def _in_order(

@@ -13,7 +13,14 @@ from yacht_sim.base.wording import printable
 
 _PATIENCE = 0.7  # seconds of work before a bar is worth drawing
 _one_bar = threading.Lock()
-_this_thread = threading.local()
+
+
+class _ThisThread(threading.local):
+    abandoned: tuple[threading.Event, ...] = ()  # for its work, and for all that this is part of
+    quiet = False
+
+
+_this_thread = _ThisThread()
 
 
 def note(message: str) -> None:
@@ -47,19 +54,22 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def abandonable(work: Callable[[Any], Any]) -> Iterator[Callable[[Any], Any]]:
+def abandonable(work: Callable[[Any], Any], quiet: bool = False) -> Iterator[Callable[[Any], Any]]:
     """`work` for other threads, which Ctrl-C cannot reach.
 
-    Once the block is left, they stop at their next `advance`.
+    Once the block is left, they stop at their next job or `advance`, and so do any threads that
+    they started. If `quiet`, none of them prints a note.
     """
     abandoned = threading.Event()
+    inherited = (*_this_thread.abandoned, abandoned), quiet or _this_thread.quiet
 
     def watched(job: Any) -> Any:
-        _this_thread.abandoned = abandoned
+        _this_thread.abandoned, _this_thread.quiet = inherited
         try:
+            _stop_if_abandoned(0)
             return work(job)
         finally:
-            del _this_thread.abandoned
+            del _this_thread.abandoned, _this_thread.quiet
 
     try:
         yield watched
@@ -68,12 +78,13 @@ def abandonable(work: Callable[[Any], Any]) -> Iterator[Callable[[Any], Any]]:
 
 
 def _stop_if_abandoned(amount: int) -> None:
-    if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
+    if any(event.is_set() for event in _this_thread.abandoned):
         raise InterruptedError("nobody is waiting for this work")
 
 
 def _quiet() -> bool:
-    return sys.stderr is None or os.environ.get("YACHT_SIM_QUIET", "0") not in ("", "0")
+    asked = os.environ.get("YACHT_SIM_QUIET", "0") not in ("", "0")
+    return asked or _this_thread.quiet or sys.stderr is None
 
 
 def _watched() -> bool:

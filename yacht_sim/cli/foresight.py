@@ -16,9 +16,14 @@ class Foresight:
         self.begun = False
 
     def show_news(self) -> None:
-        """Say so when the dice become known, the line changes, or they are known no longer."""
+        """Say so when the dice become known, the line changes, or they are known no longer.
+
+        The plan changes only here and at a move, so the next step must be shown after this.
+        """
+        from yacht_sim.coach.session import look_again
         from yacht_sim.game.engine import outcome
 
+        look_again(self.game)
         plan, before = self.game.plan, self.promised
         self.promised = (plan.stages_cleared, plan.total, plan.trust) if plan else None
         if plan and self.promised != before:
@@ -29,7 +34,8 @@ class Foresight:
             output.paragraphs([f"Trust: {plan.trust}. {plan.notes[-1]}"], TRUST_STYLES[plan.trust])
         elif not plan and (before or not self.begun):
             news = "The dice to come are not known" + (" any more" if before else " yet")
-            output.paragraphs([f"\n{news}, so the advice is fair. Each roll is evidence."])
+            search = "Each roll is searched while you play; h shows any news."
+            output.paragraphs([f"\n{news}, so the advice is fair. {search}"])
         output.paragraphs([f"Note: {note}" for note in self.game.notes if note not in self.said])
         self.said.update(self.game.notes)
         self.begun = True

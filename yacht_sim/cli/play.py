@@ -66,7 +66,7 @@ def play(
       yacht-sim play --follow --record today.txt
       yacht-sim play --follow --foresight --source site.toml
     """
-    from yacht_sim.coach.session import read_game_seed, record_name
+    from yacht_sim.coach.session import read_game_seed, record_name, searching_in_background
     from yacht_sim.strategy.objectives import read_objective
     from yacht_sim.strategy.results import stamp
 
@@ -85,7 +85,7 @@ def play(
         foresight=foresight,
         page=page,
     )
-    with redirect_stdout(sys.stderr if json else sys.stdout):
+    with redirect_stdout(sys.stderr if json else sys.stdout), searching_in_background(game):
         again = [*["--foresight"] * foresight, *(["--source", source] if source else [])]
         again += [word for path in page or () for word in ("--page", path)]
         _Sitting(game, objective, foresight).play(record, again)
@@ -187,6 +187,8 @@ class _Sitting:
         elif word == "undo":
             self.game.undo()
         elif word == "hint":
+            if self.foresight:
+                self.foresight.show_news()
             self._hint()
         elif word == "help":
             output.paragraphs([_HELP])

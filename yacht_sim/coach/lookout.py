@@ -1,101 +1,160 @@
 """Foresight for a game in progress: calibrate on it until its dice are known, then plan."""
 
 import datetime as dt
-from contextlib import suppress
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from yacht_sim.base.errors import SavedGameError, YachtError
-from yacht_sim.daily.calibration.calibrate import calibrated
+from yacht_sim.base.pool import in_background
+from yacht_sim.daily.calibration.calibrate import Calibration, calibrated
 from yacht_sim.daily.calibration.evidence import Case
 from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.search import EVERYTHING, GLANCE, LIKELY_STATES
 from yacht_sim.daily.evidence.resuming import days_that_deal
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
 from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.loading import load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.recipes.theory import Seen
-from yacht_sim.game.engine import Run
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.game.engine import Awaits, Run, retrace, thrown_dice
 from yacht_sim.game.record import Record
 
 # How many dice the run must have for each depth of search. Only a glance is worth repeating.
 _DEPTHS = {GLANCE: 5, LIKELY_STATES: 20, EVERYTHING: 40}
+_GRACE = 0.2  # seconds to wait for a new search, so that a quick one serves the roll just typed
+
+
+class _Attempt(NamedTuple):
+    """A search that has ended."""
+
+    seen: Sighting
+    depth: int
+    source: Knowledge | None = None  # if it found one that knows dice still to come
+    slips: tuple[str, ...] = ()
 
 
 class Lookout:
+    """Searches once for each roll, and plans on the latest source that a search has found."""
+
     def __init__(self, date: dt.date, given: Knowledge | None, clues: Clues) -> None:
         self.date, self.given, self.clues = date, given or Knowledge(), clues
+        self.waits = True  # or else it searches in the background, and a later `plan` gains
         self.slips: tuple[str, ...] = ()  # dice of the run that its source would not deal
-        self._found: Knowledge | None = None
-        self._fitted_on: Sighting | None = None
-        self._failed_on: dict[int, Sighting] = {}  # by depth
+        self._attempts: list[_Attempt] = []
+        self._running: tuple[Sighting, Future[_Attempt]] | None = None
+        self._background = ExitStack()
 
     def plan(self, run: Run) -> Plan | None:
         """The best line from here, if the dice to come are known."""
-        sighting = sighting_of(Record(run), self.date)
+        seen = sighting_of(Record(run), self.date)
         if self.given.slow:
-            return self._ask_the_game(sighting)
-        plan = self._plan_on(self._found or self.given, sighting)
-        if plan is None or self._could_improve(plan, sighting):
-            plan = self._calibrate(sighting) or plan
-        return plan
+            return self._ask_the_game(run, seen)
+        self._collect(seen)
+        plan = self._best_line(run, seen)
+        if self._running or (depth := self._depth_due(seen, plan)) is None:
+            return plan
+        earlier = next((one.source for one in reversed(self._attempts) if one.source), None)
+        search = partial(self._search, run, seen, depth, earlier)
+        if self.waits:
+            self._attempts.append(search())
+        else:
+            self._running = seen, self._background.enter_context(in_background(search))
+            wait([self._running[1]], _GRACE)
+            self._collect(seen)
+        return plan if self._running else self._best_line(run, seen)
 
-    def _ask_the_game(self, sighting: Sighting) -> Plan | None:
+    @property
+    def has_news(self) -> bool:
+        return self._running is not None and self._running[1].done()
+
+    def stop(self) -> None:
+        """Abandon any search in the background."""
+        self._running = None
+        self._background.close()
+
+    def _collect(self, seen: Sighting) -> None:
+        """New dice let a search go on, or a long one would never end. Undoing its dice stops it."""
+        if self._running:
+            searched, result = self._running
+            if result.done():
+                self.stop()
+                self._attempts.append(result.result())
+            elif not seen.extends(searched):
+                self.stop()
+
+    def _standing(self, seen: Sighting) -> list[_Attempt]:
+        """The searches on moves that have not been undone."""
+        return [one for one in self._attempts if seen.extends(one.seen)]
+
+    def _best_line(self, run: Run, seen: Sighting) -> Plan | None:
+        found = next((one for one in reversed(self._standing(seen)) if one.source), None)
+        self.slips = found.slips if found else ()
+        if found and found.source:
+            return _plan_on(found.source, run, seen, found.seen if found.slips else None)
+        return None if self.given == Knowledge() else _plan_on(self.given, run, seen)
+
+    def _depth_due(self, seen: Sighting, plan: Plan | None) -> int | None:
+        """How deep to search now, if at all."""
+        attempts = self._standing(seen)
+        if any(one.seen.dice == seen.dice for one in attempts):
+            return None
+        if plan:  # one that is in doubt gets a search for each play
+            same_play = attempts and attempts[-1].seen.throws[-1].plays == seen.throws[-1].plays
+            if same_play or not (plan.trust == "disputed" or plan.horizon):
+                return None
+        failed = {one.depth for one in attempts if not one.source}
+        deepest = LIKELY_STATES if self.given.evidence else EVERYTHING  # that had its full search
+        due = [d for d, dice in _DEPTHS.items() if len(seen.dice) >= dice and d <= deepest]
+        if not due or (deepest in failed and not any(one.source for one in attempts)):
+            return None
+        return GLANCE if max(due) in failed else max(due)
+
+    def _search(self, run: Run, seen: Sighting, depth: int, earlier: Knowledge | None) -> _Attempt:
+        """It may be on another thread, so it changes nothing."""
+        with suppress(YachtError):  # the run contradicts one that the source holds
+            found = self._calibrate(seen, depth, earlier)
+            source = load_knowledge(found.source) if found.source else None
+            if source and _plan_on(source, run, seen, seen if found.slips else None):
+                return _Attempt(seen, depth, source, found.slips)
+        return _Attempt(seen, depth)
+
+    def _calibrate(self, seen: Sighting, depth: int, earlier: Knowledge | None) -> Calibration:
+        sources = [self.given]
+        sources += [replace(earlier, evidence=(), calibrated_on=())] if earlier else []
+        others = [one for one in self.given.evidence if one.date != ANY_DATE]
+        case = Case(seen.rules, distinct([seen, *others]), tuple(sources), self.given.relics)
+        return calibrated(case, self.clues, depth)
+
+    def _ask_the_game(self, run: Run, seen: Sighting) -> Plan | None:
         """A saved game needs no calibrating, and a die that it does not deal is likely a typo."""
-        assert sighting.run
         self.slips = ()
         try:
-            return plan_from(self.given, days_that_deal(self.given, sighting), sighting.run)
+            return plan_from(self.given, days_that_deal(self.given, seen), run)
         except SavedGameError:
             raise
         except YachtError as error:
             self.slips = (str(error),)
             return None
 
-    def _plan_on(self, source: Knowledge, sighting: Sighting) -> Plan | None:
-        assert sighting.run
-        if source is self._found and not (self._fitted_on and sighting.extends(self._fitted_on)):
-            return None  # a move that it was fitted on has been taken back
-        with suppress(YachtError):  # it does not know the date, or the game has parted from it
-            days = days_that_deal(source, sighting) if source != Knowledge() else []
-            plan = plan_from(source, days, sighting.run) if days else None
-            if plan and not (plan.horizon and _throws(plan.run) <= _throws(sighting.run)):
-                return plan
-        return None
 
-    def _could_improve(self, plan: Plan, sighting: Sighting) -> bool:
-        """Each finished play may settle something."""
-        assert sighting.run
-        before = self._fitted_on and self._fitted_on.run
-        fresh = not before or sighting.run.plays != before.plays
-        return fresh and bool(plan.trust == "disputed" or plan.horizon) and bool(sighting.dice)
-
-    def _calibrate(self, sighting: Sighting) -> Plan | None:
-        assert sighting.run
-        earlier = [self.given]
-        earlier += [replace(self._found, evidence=(), calibrated_on=())] if self._found else []
-        seen = [one for one in self.given.evidence if one.date != ANY_DATE]
-        case = Case(sighting.rules, distinct([sighting, *seen]), tuple(earlier), self.given.relics)
-        depth = self._depth_for(sighting)
-        with suppress(YachtError):  # it contradicts a run of the source
-            found = calibrated(case, self.clues, depth) if depth is not None else None
-            if found and isinstance(found.source, Knowledge):
-                self._found, self._fitted_on = found.source, sighting
-                self.slips = found.slips
-                days = found.source.days(self.date, sighting.rules)
-                if not isinstance(days[0].theory.supply, Seen):
-                    return plan_from(found.source, days, sighting.run)
-        if depth is not None:
-            self._failed_on[depth] = sighting
-        return None
-
-    def _depth_for(self, sighting: Sighting) -> int | None:
-        failed = [depth for depth, seen in self._failed_on.items() if sighting.extends(seen)]
-        deepest = LIKELY_STATES if self.given.evidence else EVERYTHING  # that had its full search
-        due = [d for d, dice in _DEPTHS.items() if len(sighting.dice) >= dice and d <= deepest]
-        if not due or (deepest in failed and not self._found):
-            return None
-        return GLANCE if max(due) in failed else max(due)
+def _plan_on(
+    source: Knowledge, run: Run, seen: Sighting, mistyped: Sighting | None = None
+) -> Plan | None:
+    """A line, if the source deals the run and sees past it. A `mistyped` start is not checked."""
+    with suppress(YachtError):  # it does not know the date, or the game has parted from it
+        if mistyped:
+            days = [one for one in source.days(seen.date, run.rules) if _deals(one, run, mistyped)]
+        else:
+            days = days_that_deal(source, seen)
+        plan = plan_from(source, days, run) if days else None
+        if plan and (not plan.horizon or len(thrown_dice(plan.run)) > len(seen.dice)):
+            return plan
+    return None
 
 
-def _throws(run: Run) -> int:
-    return sum(len(play.rolls) for play in run.plays) + len(run.rolls)
+def _deals(day: Day, run: Run, after: Sighting) -> bool:
+    rolls = [(point, faces) for point, faces in retrace(run) if point.awaits is Awaits.DICE]
+    return all(day.throw(point) == faces for point, faces in rolls[len(after.throws) :])

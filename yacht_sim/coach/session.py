@@ -3,9 +3,11 @@
 import datetime as dt
 import functools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import MisfitError, SavedGameError, YachtError
@@ -31,6 +33,9 @@ from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.run_html import run_html
 from yacht_sim.strategy.objectives import read_objective
 
+if TYPE_CHECKING:
+    from yacht_sim.coach.lookout import Lookout
+
 _NO_FILE = "python.py:source"  # stands in a record for a source that was given as an object
 _OTHER_READINGS = (
     "If the stage went on, the game fits use_all_plays; if no relic came, relics.slots; and if "
@@ -47,13 +52,14 @@ class Game:
         day: Day | None,
         path: Path | None,
         notes: Iterable[str] = (),
-        foresee: Callable[[Run], tuple[Plan | None, tuple[str, ...]]] | None = None,
+        foresee: Callable[[Run], Plan | None] | None = None,
+        lookout: "Lookout | None" = None,
     ) -> None:
         self._record, self._day, self._path = record, day, path
-        self._notes, self._foresee = list(notes), foresee
+        self._notes, self._lookout = list(notes), lookout
+        self._foresee = lookout.plan if lookout else foresee
         self._foreseen_from: Run | None = None
         self._plan: Plan | None = None
-        self._slips: tuple[str, ...] = ()
         self._move_to(record.run)
 
     @property
@@ -72,16 +78,17 @@ class Game:
     @property
     def notes(self) -> list[str]:
         """What to bear in mind about where the dice come from."""
-        return [*self._notes, *self._slips]
+        return [*self._notes, *(self._lookout.slips if self._lookout else ())]
 
     @property
     def plan(self) -> Plan | None:
         """With foresight, the best line from here, once the dice to come are known.
 
-        When following, asking for it calibrates on the run so far, which can take some seconds.
+        When following, asking for it calibrates on any new dice, which can take some seconds.
         """
+        # Kept until the next move, so that `accept` takes the very step that was shown.
         if self._foresee and self._foreseen_from is not self.run:
-            self._plan, self._slips = self._foresee(self.run)
+            self._plan = self._foresee(self.run)
             self._foreseen_from = self.run
         return self._plan
 
@@ -163,6 +170,24 @@ class Game:
         return run_html(self.run)
 
 
+@contextmanager
+def searching_in_background(game: Game) -> Iterator[None]:
+    """In this block `game.plan` waits for no search. Leaving it abandons one that is under way."""
+    if lookout := game._lookout:
+        lookout.waits = False
+    try:
+        yield
+    finally:
+        if lookout:
+            lookout.stop()
+
+
+def look_again(game: Game) -> None:
+    """Let `game.plan` gain from a search that has ended since it was last asked for."""
+    if game._lookout and game._lookout.has_news:
+        game._foreseen_from = None
+
+
 def play(
     date: DateLike = None,
     rules: RulesLike = None,
@@ -220,9 +245,8 @@ def play(
         dealer = None if follow else _source_name(source)
         start = Record(new_run(load_rules(asked)), to_date(day, tz), source=dealer)
     if start.seed is None and start.source is None:
-        return Game(
-            start, None, path, (), _lookout(start, known(), page, tz) if foresight else None
-        )
+        lookout = _lookout(start, known(), page, tz) if foresight else None
+        return Game(start, None, path, lookout=lookout)
     named_again = start.source == _source_name(source)
     dealt = known() if named_again else dealt_source(start)
     assert dealt
@@ -236,19 +260,18 @@ def play(
             "or remove the record's source line to type the dice yourself."
         ) from None
     notes = caveats(dealt, days[0]) if start.date else []
-    foresee = (lambda run: (plan_from(dealt, days, run), ())) if foresight else None
+    foresee = functools.partial(plan_from, dealt, days) if foresight else None
     return Game(start, days[0], path, notes, foresee)
 
 
 def _lookout(
     record: Record, known: Knowledge, page: PathLike | Iterable[PathLike] | None, tz: str | None
-) -> Callable[[Run], tuple[Plan | None, tuple[str, ...]]]:
+) -> "Lookout":
     # Imported here, as only this needs the calibration's kernels.
     from yacht_sim.coach.lookout import Lookout
     from yacht_sim.daily.calibration.page import read_page
 
-    lookout = Lookout(to_date(record.date, tz), None if known.guess else known, read_page(page))
-    return lambda run: (lookout.plan(run), lookout.slips)
+    return Lookout(to_date(record.date, tz), None if known.guess else known, read_page(page))
 
 
 def record_name(
