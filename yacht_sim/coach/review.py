@@ -13,6 +13,7 @@ from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.reading import dealt_source
 from yacht_sim.daily.evidence.resuming import days_that_deal
 from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
+from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
@@ -20,7 +21,7 @@ from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEP_INDEX
-from yacht_sim.game.record import Record, RecordLike, load_record
+from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import read_objective
@@ -123,10 +124,10 @@ def review(
 
     Args:
         record: A record's path or text, or a `Record` or `Run`.
-        rules: As for `load_rules`, if the record names none.
+        rules: As for `load_rules`, if the record names none. By default they are the source's.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
         foresight: Whether to add the best line on the same dice.
-        source: Where those dice come from; it serves only `foresight`.
+        source: Where those dice come from, as for `load_source`.
 
     Returns:
         A `Review`, which splits the result into expectation, luck and mistakes.
@@ -136,7 +137,8 @@ def review(
     >>> found.decisions[0].best
     (6, 6, 6)
     """
-    record, aim = load_record(record, rules), read_objective(objective)
+    known = load_knowledge(source)
+    record, aim = read_record(record, rules, known.rules), read_objective(objective)
     run, best = record.run, solved(record.run.rules, aim)
     steps = list(retrace(run))
     points = [point for point, _ in steps]
@@ -156,7 +158,7 @@ def review(
         luck=math.fsum(luck),
         mistakes=0.0 - math.fsum(decision.cost for decision in decisions),
         percentile=_percentile(run, best),
-        foresight=_foresee(record, source) if foresight else None,
+        foresight=_foresee(record, known, named=source is not None) if foresight else None,
     )
 
 
@@ -225,9 +227,9 @@ def _percentile(run: Run, best: BestPlay) -> float | None:
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
 
 
-def _foresee(record: Record, named: SourceLike) -> Plan:
+def _foresee(record: Record, known: Knowledge, named: bool) -> Plan:
     """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
-    source = (dealt_source(record) if named is None else None) or load_knowledge(named)
+    source = known if named else dealt_source(record) or known
     source = source.seen_from(None, present=True)
     sighting = sighting_of(record, record.date or ANY_DATE)
     start = new_run(sighting.rules)
@@ -235,7 +237,7 @@ def _foresee(record: Record, named: SourceLike) -> Plan:
         try:
             return plan_from(source, days_that_deal(source, sighting, relics), start)
         except YachtError:
-            if (relics is not None or source.slow) and named is not None:
+            if (relics is not None or source.slow) and named:
                 raise
     own = load_knowledge(record)
     return plan_from(own, own.days(sighting.date, sighting.rules), start)

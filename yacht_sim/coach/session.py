@@ -234,7 +234,7 @@ def play(
     day = None if date is None else to_date(date, tz)
     known = functools.cache(lambda: load_knowledge(source).seen_from(tz, present=date is None))
     if path and path.exists() and path.stat().st_size:
-        usual = known().rules if foresight else None
+        usual = known().rules if foresight or source is not None else None
         start = read_record(path, rules, usual)
         helping = foresight and start.seed is None and start.source is None
         _check_same_game(start, path, day, seed, follow, None if helping else source)
