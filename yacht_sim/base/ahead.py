@@ -8,7 +8,7 @@ from importlib import import_module
 
 from yacht_sim.base.pool import count_workers
 
-# Numba would import SciPy, which no kernel needs. Tidying up would only keep the caller waiting.
+# Numba would import SciPy, which no kernel needs. `os._exit` skips Python's slow shutdown.
 _SCRIPT = """
 import gc, os, sys, yacht_sim as ys
 gc.disable()
@@ -16,12 +16,13 @@ sys.modules["scipy"] = None
 {}
 os._exit(0)
 """
-_helpers: dict[str, subprocess.Popen[bytes]] = {}  # by the module that each is compiling
 
 
 @contextmanager
 def compiling_ahead(module: str, kernel: str, call: str) -> Iterator[None]:
     """If a kernel is not in the cache, let `call` put it there while we do other work."""
+    # Imported here, so that the command line starts without Numba.
+    from yacht_sim.base.code_cache import helpers
     from yacht_sim.base.jit import awaits_its_cache
 
     if count_workers(None) < 2 or not awaits_its_cache(getattr(import_module(module), kernel)):
@@ -29,13 +30,8 @@ def compiling_ahead(module: str, kernel: str, call: str) -> Iterator[None]:
         return
     command, quiet = [sys.executable, "-P", "-c", _SCRIPT.format(call)], subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as helper:
-        _helpers[module] = helper
+        helpers[module] = helper
         try:
             yield
         finally:
-            _helpers.pop(module).kill()
-
-
-def wait_for_helper(module: str) -> None:
-    if module in _helpers:
-        _helpers[module].wait()
+            helpers.pop(module).kill()

@@ -9,6 +9,7 @@ import functools
 import hashlib
 import os
 import pickle
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,10 +19,11 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
-from yacht_sim.base.ahead import wait_for_helper
-
 _DIGEST = 32  # bytes
 _SETTING = sys.version, numba.__version__, numba.config.BOUNDSCHECK
+
+# Processes that are filling the cache, by the module that each is compiling.
+helpers: dict[str, subprocess.Popen[bytes]] = {}
 
 
 class CodeCache(caching.FunctionCache):  # type: ignore[misc]
@@ -35,7 +37,8 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
         return not any(self._cache_file.folder.glob(f"{self._cache_file.name}.*.nbc"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        wait_for_helper(self.module)
+        if helper := helpers.get(self.module):
+            helper.wait()
         with suppress(Exception):
             return super().load_overload(signature, context)
         return None

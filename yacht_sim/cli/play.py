@@ -130,7 +130,7 @@ class _Sitting:
         output.say("For another game, name a new --record file or use --seed random.")
 
     def _show(self, before: "ys.Run | None") -> None:
-        from yacht_sim.game.run_words import gain_text, standing
+        from yacht_sim.game.engine import gain_text, standing
         from yacht_sim.game.state import circumstances
 
         run = self.game.run

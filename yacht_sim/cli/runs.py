@@ -44,7 +44,7 @@ def run_json(run: Run) -> dict[str, Any]:
 
 
 def _rows(run: Run) -> Iterator[tuple[object, ...]]:
-    from yacht_sim.game.run_words import gain_text, standing
+    from yacht_sim.game.engine import gain_text, standing
 
     for play in run.plays:
         name = f"{play.stage}.{play.number}"

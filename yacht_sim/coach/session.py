@@ -25,12 +25,11 @@ from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.dice import DiceLike, read_faces
-from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace
+from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace, run_html
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
 from yacht_sim.game.record import MAX_SEED, Record, read_record
 from yacht_sim.game.rules import preset_of
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.run_html import run_html
 from yacht_sim.strategy.objectives import read_objective
 
 if TYPE_CHECKING:

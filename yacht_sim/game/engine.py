@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from yacht_sim.base import html
 from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.wording import joined, plural
-from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, positions_of
-from yacht_sim.game.hands import HANDS
+from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, dice_html, positions_of
+from yacht_sim.game.hands import HAND_NAMES, HANDS
 from yacht_sim.game.policy import Mix, Policy, ask
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State, Total
@@ -149,8 +150,6 @@ class Run:
         return f"<run under {self.rules.name}: {outcome(self)}>"
 
     def _repr_html_(self) -> str:
-        from yacht_sim.game.run_html import run_html
-
         return run_html(self)
 
 
@@ -223,3 +222,43 @@ def thrown_dice(run: Run) -> Faces:
 def outcome(run: Run) -> str:
     cleared = f"{run.stages_cleared} of {plural(run.rules.stages, 'stage')} cleared"
     return f"{cleared}{'' if run.finished else ' so far'}, total {run.total:,}"
+
+
+def gain_text(play: Play, times: str = "x") -> str:
+    return f"{play.points} {times} {play.multiplier:,}" + f" + {play.bonus:,}" * bool(play.bonus)
+
+
+def standing(run: Run, play: Play) -> str:
+    """Where a play leaves its stage."""
+    if play.cleared:
+        return f"cleared, x{play.relic}" if play.relic else "cleared"
+    lost = "lost, " * (run.finished and play is run.plays[-1])
+    return f"{lost}{play.score:,} of {run.rules.targets[play.stage - 1]:,}"
+
+
+def run_html(run: Run, title: str = "", *notes: str) -> html.Html:
+    """A run as a notebook shows it."""
+    rows: list[tuple[object, ...]] = [
+        (
+            f"{play.stage}.{play.number}",
+            _rolls_html(play.rolls, play.keeps),
+            html.inline(html.Html("<b>confirm</b>"), HAND_NAMES[play.hand]),
+            gain_text(play, "×"),
+            f"{play.total:,}",
+            standing(run, play),
+        )
+        for play in run.plays
+    ]
+    if run.rolls:
+        rows.append(("", _rolls_html(run.rolls, run.keeps), "", "", "", ""))
+    header = ("Play", "Dice (keep the gold ones)", "Then", "Points", "Total", "Stage")
+    return html.table(
+        title or f"A run under {run.rules.name}: {outcome(run)}", header, rows, *notes
+    )
+
+
+def _rolls_html(rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]) -> html.Html:
+    parts: list[object] = []
+    for dice, kept in zip(rolls, keeps, strict=False):
+        parts += [dice_html(dice, kept), f"reroll {5 - len(kept) if kept else 'all'} →"]
+    return html.inline(*parts, *map(dice_html, rolls[len(keeps) :]))

@@ -1,7 +1,10 @@
-"""The nine hands, and which of them a roll matches."""
+"""The nine hands, their points, and which of them a roll matches."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.names import choose
 from yacht_sim.game.dice import Faces
 
 HAND_NAMES = {
@@ -16,6 +19,28 @@ HAND_NAMES = {
     "chance": "Chance",
 }
 HANDS = tuple(HAND_NAMES)
+
+
+@dataclass(frozen=True, repr=False)
+class Scores(Mapping[str, int]):
+    """The points of each hand, by any spelling of its name."""
+
+    points: tuple[int, ...]
+
+    def __getitem__(self, hand: str) -> int:
+        try:
+            return self.points[HANDS.index(choose(hand, HANDS, "hand"))]
+        except YachtError as error:
+            raise KeyError(str(error)) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(HANDS)
+
+    def __len__(self) -> int:
+        return len(HANDS)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 def matched_hands(dice: Faces, small_straight_starts: Collection[int]) -> tuple[bool, ...]:

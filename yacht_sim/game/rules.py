@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from textwrap import shorten
 from typing import Any
@@ -12,15 +12,15 @@ import numpy as np
 
 from yacht_sim.base.arrays import Flags, Ints, frozen
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose, fold, settings, switch
+from yacht_sim.base.names import fold, settings, switch
 from yacht_sim.base.numbers import listed, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.game import limits
 from yacht_sim.game.dice import Faces
-from yacht_sim.game.hands import HANDS, matched_hands
+from yacht_sim.game.hands import HANDS, Scores, matched_hands
 from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.game.relics import Relics
-from yacht_sim.game.transition import next_stage, opening, score_hand, take_relic
+from yacht_sim.game.transition import ScoringRules, next_stage, opening, score_hand, take_relic
 
 # Settings that are off by default. They are written only when on, so that plain files stay plain.
 _OFF = {"use_all_plays": False, "stage_bonus": 0, "spare_play_bonus": 0}
@@ -33,30 +33,8 @@ RELIC_SETTINGS = ("draw", "multipliers", "weights", *_RELICS_OFF)
 _GUIDE_POINTS = dict(zip(HANDS, (12, 8, 7, 6, 5, 3, 2, 1, 0), strict=True))
 
 
-@dataclass(frozen=True, repr=False)
-class Scores(Mapping[str, int]):
-    """The points of each hand, by any spelling of its name."""
-
-    points: tuple[int, ...]
-
-    def __getitem__(self, hand: str) -> int:
-        try:
-            return self.points[HANDS.index(choose(hand, HANDS, "hand"))]
-        except YachtError as error:
-            raise KeyError(str(error)) from None
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(HANDS)
-
-    def __len__(self) -> int:
-        return len(HANDS)
-
-    def __repr__(self) -> str:
-        return repr(dict(self))
-
-
 @dataclass(frozen=True, init=False)
-class Rules:
+class Rules(ScoringRules):
     """One reading of the game. What is left out is as in the preset `guide`."""
 
     targets: tuple[int, ...]

@@ -4,17 +4,25 @@ The engine takes one step at a time. The run map takes every step at once, and t
 evaluator, the simulator and the planner read only the map.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from yacht_sim.game.rules import Rules
+from yacht_sim.game.hands import Scores
 
 # One value for the engine, or an array of them for the map: so `&` and `|` stand in for `if`.
 Many: TypeAlias = Any
+
+
+class ScoringRules:
+    """The settings that this module reads. `Rules` checks them and gives them their values."""
+
+    targets: tuple[int, ...]
+    plays: int
+    scores: Scores
+    use_all_plays: bool
+    stage_bonus: int
+    spare_play_bonus: int
 
 
 class Situation(NamedTuple):
@@ -36,12 +44,12 @@ class Step(NamedTuple):
     lost: Many
 
 
-def opening(rules: Rules) -> Situation:
+def opening(rules: ScoringRules) -> Situation:
     return Situation(1, rules.plays, 0, 1, ())
 
 
 def score_hand(
-    rules: Rules, stage: Many, plays_left: Many, score: Many, multiplier: Many, hand: Many
+    rules: ScoringRules, stage: Many, plays_left: Many, score: Many, multiplier: Many, hand: Many
 ) -> Step:
     """Confirm the hand whose number in `HANDS` is `hand`."""
     gain = _pick(rules.scores.points, hand) * multiplier
@@ -51,14 +59,16 @@ def score_hand(
     return Step(gain, bonus, plays_left, score, cleared, lost)
 
 
-def judge_stage(rules: Rules, stage: Many, plays_left: Many, score: Many) -> tuple[Many, Many]:
+def judge_stage(
+    rules: ScoringRules, stage: Many, plays_left: Many, score: Many
+) -> tuple[Many, Many]:
     """Whether the stage is cleared, and whether it is lost. If neither, it goes on."""
     target, spent = _pick(rules.targets, stage - 1), plays_left == 0
     judged = spent | (not rules.use_all_plays)
     return judged & (score >= target), spent & (score < target)
 
 
-def next_stage(rules: Rules, cleared: Situation) -> Situation:
+def next_stage(rules: ScoringRules, cleared: Situation) -> Situation:
     """The next stage's start, before any relic. It cannot depend on how this one was cleared."""
     return Situation(cleared.stage + 1, rules.plays, 0, cleared.multiplier, cleared.relics)
 
@@ -68,7 +78,7 @@ def take_relic(situation: Situation, relic: int) -> Situation:
     return Situation(stage, plays_left, score, multiplier * relic, tuple(sorted((*held, relic))))
 
 
-def points_needed(rules: Rules, stage: Many, score: Many, multiplier: Many) -> Many:
+def points_needed(rules: ScoringRules, stage: Many, score: Many, multiplier: Many) -> Many:
     """The hand points that would bring the stage's score to its target; 0 once it is there."""
     short = _pick(rules.targets, stage - 1) - score
     return -(-short // multiplier) * (short > 0)

@@ -20,9 +20,9 @@ from yacht_sim.game.engine import (
     outcome,
     play_on,
     retrace,
+    run_html,
 )
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.run_html import run_html
 from yacht_sim.strategy.policies import POLICIES, load_policy
 from yacht_sim.strategy.results import run_frame
 
