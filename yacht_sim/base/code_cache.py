@@ -29,7 +29,7 @@ helpers: dict[str, subprocess.Popen[bytes]] = {}
 class CodeCache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = _Shelf(Path(self.cache_path), function)
+        self._cache_file = _CacheFiles(Path(self.cache_path), function)
         self.module = function.__module__
 
     @property
@@ -48,7 +48,7 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-class _Shelf:
+class _CacheFiles:
     def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
         self.folder, self.source = folder, Path(function.__code__.co_filename)
         self.name = f"{self.source.stem}.{function.__name__}"

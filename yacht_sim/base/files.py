@@ -58,7 +58,7 @@ def decode(data: bytes) -> str:
     """Text from Unicode, or from the Western or Korean code page of Windows."""
     from charset_normalizer import from_bytes
 
-    # It ranks by likeness to prose, which a line of dice lacks, so the plainest reading is taken.
+    # The library ranks by likeness to prose, which dice lack. Take the fewest odd characters.
     unlikely = [] if b"\0" in data else ["utf_16_le", "utf_16_be"]
     readings = from_bytes(data, cp_isolation=_ENCODINGS, cp_exclusion=unlikely, threshold=math.inf)
     return str(min(readings, key=lambda one: (_oddity(str(one)), _ENCODINGS.index(one.encoding))))
@@ -75,7 +75,7 @@ def plain(text: str) -> str:
 
 
 def _with_hyphens_restored(marks: re.Match[str]) -> str:
-    """A phone makes one long dash of two hyphens, or of three. Five places show where it did."""
+    """A phone turns `6--66` into `6–66`. Put back as many hyphens as make five places."""
     tries = ["--", "---"] if not (marks[0][0].isdigit() and marks[0][-1].isdigit()) else ["--"]
     restored = (re.sub("[\u2013\u2014]", hyphens, marks[0]) for hyphens in tries)
     return next((one for one in restored if len(one) == 5), marks[0])

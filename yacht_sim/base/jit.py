@@ -41,7 +41,7 @@ def inner(function: Function) -> Function:
 
 
 def awaits_its_cache(compiled: Any) -> bool:
-    """Whether it can be cached, and has not been. If so, the user is told of the wait."""
+    """Whether a kernel can be cached and is not yet. If so, the user is told of the wait."""
     if awaits := isinstance(compiled._cache, CodeCache) and compiled._cache.empty:
         _explain_the_wait()
     return awaits
@@ -79,7 +79,7 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
                 raise KeyboardInterrupt
 
     def pass_on_ctrl_c(self, lost: Any) -> None:
-        """It often lands in one of LLVM's finalisers or callbacks, where Python would drop it."""
+        """Ctrl-C often lands in one of LLVM's finalisers or callbacks, where Python drops it."""
         if issubclass(lost.exc_type, KeyboardInterrupt):
             self.interrupt = threading.Timer(0.05, _thread.interrupt_main)
             self.interrupt.start()

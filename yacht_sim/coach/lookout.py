@@ -41,7 +41,7 @@ class Lookout:
 
     def __init__(self, date: dt.date, given: Knowledge | None, clues: Clues) -> None:
         self.date, self.given, self.clues = date, given or Knowledge(), clues
-        self.waits = True  # or else it searches in the background, and a later `plan` gains
+        self.waits = True  # if not, it searches in the background, for a later `plan` to use
         self.slips: tuple[str, ...] = ()  # dice of the run that its source would not deal
         self._attempts: list[_Attempt] = []
         self._running: tuple[Sighting, Future[_Attempt]] | None = None
@@ -106,7 +106,8 @@ class Lookout:
             if same_play or not (plan.trust == "disputed" or plan.horizon):
                 return None
         failed = {one.depth for one in attempts if not one.source}
-        deepest = LIKELY_STATES if self.given.evidence else EVERYTHING  # that had its full search
+        # A source with evidence had the full search when it was made.
+        deepest = LIKELY_STATES if self.given.evidence else EVERYTHING
         due = [d for d, dice in _DEPTHS.items() if len(seen.dice) >= dice and d <= deepest]
         if not due or (deepest in failed and not any(one.source for one in attempts)):
             return None

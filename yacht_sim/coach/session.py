@@ -182,7 +182,7 @@ def searching_in_background(game: Game) -> Iterator[None]:
 
 
 def look_again(game: Game) -> None:
-    """Let `game.plan` gain from a search that has ended since it was last asked for."""
+    """Let `game.plan` use a search that has ended since it was last asked for."""
     if game._lookout and game._lookout.has_news:
         game._foreseen_from = None
 

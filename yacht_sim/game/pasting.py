@@ -29,13 +29,13 @@ _PLAY_WORDS = re.compile(r"(keep|k|relic|x|confirm)(?![a-z])|^\W*\d", re.IGNOREC
 _DICE = re.compile(r"(?<!\d)(?:[1-6\u2680-\u2685][ ,]*){4}")
 
 
-class Line(NamedTuple):
+class PastedLine(NamedTuple):
     number: int
     content: str  # empty if it is all comment
     comment: str  # with its #; a title becomes one
 
 
-def pasted_lines(text: str) -> list[Line]:
+def pasted_lines(text: str) -> list[PastedLine]:
     """Without fences, quote marks, bullets, list numbers, an index column or titles."""
     lines = [_undressed(number, typed) for number, typed in enumerate(text.splitlines(), 1)]
     lines = [line for line in lines if line.content or line.comment]
@@ -43,12 +43,12 @@ def pasted_lines(text: str) -> list[Line]:
         begun = False
         for at, (number, content, comment) in enumerate(lines):
             if _HEADING.fullmatch(content) or (content and not begun and _is_title(content)):
-                lines[at] = Line(number, "", f"# {content} {comment}".strip())
+                lines[at] = PastedLine(number, "", f"# {content} {comment}".strip())
             begun = begun or bool(lines[at].content and not _is_header(content))
     return _without_an_index(lines)
 
 
-def _undressed(number: int, typed: str) -> Line:
+def _undressed(number: int, typed: str) -> PastedLine:
     comment = _COMMENT.search(typed)
     content = _COMMENT.sub("", typed).strip()
     if _FENCE_OR_RULE.fullmatch(content.lstrip("> ")):
@@ -57,7 +57,7 @@ def _undressed(number: int, typed: str) -> Line:
     if (item := _ITEM_NUMBER.match(content)) and not looks_like_a_date(content):
         content = _MARKS.sub("", content[item.end() :], 1)
     content = _TRAILER.sub("", content).replace("**", "").replace("`", "")
-    return Line(number, content, comment[1].strip() if comment else "")
+    return PastedLine(number, content, comment[1].strip() if comment else "")
 
 
 def _is_header(content: str) -> bool:
@@ -75,7 +75,7 @@ def _is_title(content: str) -> bool:
     )
 
 
-def _without_an_index(lines: list[Line]) -> list[Line]:
+def _without_an_index(lines: list[PastedLine]) -> list[PastedLine]:
     """A first column that counts from 0 or 1 is no dice, unless that could well be chance."""
     rows = {
         at: _INDEX.fullmatch(c) for at, (_, c, _) in enumerate(lines) if c and not _is_header(c)

@@ -35,7 +35,7 @@ class Situation(NamedTuple):
     relics: tuple[int, ...]
 
 
-class Step(NamedTuple):
+class Scored(NamedTuple):
     gain: Many  # counts towards the stage's target and the run's total
     bonus: Many  # counts towards the total alone
     plays_left: Many
@@ -50,13 +50,13 @@ def opening(rules: ScoringRules) -> Situation:
 
 def score_hand(
     rules: ScoringRules, stage: Many, plays_left: Many, score: Many, multiplier: Many, hand: Many
-) -> Step:
+) -> Scored:
     """Confirm the hand whose number in `HANDS` is `hand`."""
     gain = _pick(rules.scores.points, hand) * multiplier
     plays_left, score = plays_left - 1, score + gain
     cleared, lost = judge_stage(rules, stage, plays_left, score)
     bonus = cleared * (rules.stage_bonus + rules.spare_play_bonus * plays_left)
-    return Step(gain, bonus, plays_left, score, cleared, lost)
+    return Scored(gain, bonus, plays_left, score, cleared, lost)
 
 
 def judge_stage(

@@ -39,7 +39,7 @@ SWEEP_SETTINGS = (*_USUAL, "target_scale")
 LIST_SETTINGS = tuple(key for key, value in _USUAL.items() if isinstance(value, tuple))
 
 
-class _Job(NamedTuple):
+class _SweepJob(NamedTuple):
     rules: Rules
     family: str
     values: dict[str, Any]  # of its parameters
@@ -82,7 +82,7 @@ def sweep(
         for key, values in settings(grid, (*SWEEP_SETTINGS, *own), "setting").items()
     }
     _check_size(math.prod(map(len, axes.values())) if axes else 0)
-    rows, jobs, job_of = [], dict[Hashable, _Job](), list[Hashable]()
+    rows, jobs, job_of = [], dict[Hashable, _SweepJob](), list[Hashable]()
     for picks in product(*(range(len(values)) for values in axes.values())):
         point = {key: axes[key][pick] for key, pick in zip(axes, picks, strict=True)}
         variant = _variant(rules, {k: v for k, v in point.items() if k not in own}, named)
@@ -90,7 +90,7 @@ def sweep(
         for family in named:
             mine = [key for key in axes if family in own.get(key, ())]
             job = variant, family, *(n for key, n in zip(axes, picks, strict=True) if key in mine)
-            jobs[job] = _Job(
+            jobs[job] = _SweepJob(
                 variant, family, {key.removeprefix(PREFIX): point[key] for key in mine}
             )
             rows.append(cells | {"policy": with_values(family, (), jobs[job].values)})
@@ -140,7 +140,7 @@ def _own_keys(policies: Mapping[str, Policy]) -> dict[str, list[str]]:
 
 
 def _ranks(
-    jobs: Mapping[Hashable, _Job], places: Mapping[Hashable, tuple[float, ...]]
+    jobs: Mapping[Hashable, _SweepJob], places: Mapping[Hashable, tuple[float, ...]]
 ) -> dict[Hashable, int]:
     """From 1 under each set of rules. Equals share a rank."""
     rivals = defaultdict(list)
@@ -189,7 +189,7 @@ def _cell(variant: Rules, key: str, given: object) -> object:
 
 
 def _evaluate(
-    policies: dict[str, Policy], objective: Objective, job: _Job
+    policies: dict[str, Policy], objective: Objective, job: _SweepJob
 ) -> tuple[dict[str, float], tuple[float, ...]]:
     exact = evaluate(member(policies[job.family], job.values), job.rules)
     figures = {figure: getattr(exact, figure) for figure in HEADLINE_FIGURES}

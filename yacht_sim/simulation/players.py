@@ -66,7 +66,7 @@ class OnEngine:
             column[:] = kept[first : first + len(column)]
 
 
-Player: TypeAlias = OnTrack | OnEngine
+SimulatedPlayer: TypeAlias = OnTrack | OnEngine
 
 
 def on_track(table: Table, seed: int) -> OnTrack:

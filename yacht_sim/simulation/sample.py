@@ -30,7 +30,7 @@ class Sample(Sampled):
 
     _tally: Tally = field(repr=False)
     _table: Table | None = field(repr=False)
-    _player: players.Player = field(repr=False)
+    _player: players.SimulatedPlayer = field(repr=False)
 
     @property
     def loss(self) -> float:

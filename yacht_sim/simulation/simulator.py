@@ -19,7 +19,7 @@ from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.simulation.dealer import read_seed
 from yacht_sim.simulation.players import (
     OnEngine,
-    Player,
+    SimulatedPlayer,
     batch_size,
     blank_rows,
     most_rolls,
@@ -154,7 +154,7 @@ def _on_engine(policy: Policy, rules: Rules, runs: int, seed: int) -> OnEngine:
 
 
 def _tally(
-    players: list[Player],
+    players: list[SimulatedPlayer],
     rules: Rules,
     goals: list[int],
     runs: int,

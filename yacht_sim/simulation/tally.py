@@ -10,7 +10,7 @@ import numpy as np
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.jit import kernel
 from yacht_sim.game.rules import Rules
-from yacht_sim.simulation.players import Player, Rows, batch_size, blank_rows
+from yacht_sim.simulation.players import Rows, SimulatedPlayer, batch_size, blank_rows
 
 
 @dataclass
@@ -40,7 +40,7 @@ def blank_tallies(policies: int, stages: int) -> list[Tally]:
 
 
 def tally_chunk(
-    players: Sequence[Player], rules: Rules, goals: Sequence[int], runs: range
+    players: Sequence[SimulatedPlayer], rules: Rules, goals: Sequence[int], runs: range
 ) -> list[Tally]:
     """Play `runs` under every policy. The range starts at a multiple of the batch size."""
     stages, batch = rules.stages, batch_size(rules)

@@ -23,8 +23,8 @@ from yacht_sim.game.relics import fewest_holdings
 from yacht_sim.game.rules import Rules, check_total, hand_of_roll
 from yacht_sim.game.state import State, Total, situation_of
 from yacht_sim.game.transition import (
+    Scored,
     Situation,
-    Step,
     next_stage,
     opening,
     points_needed,
@@ -240,7 +240,7 @@ class _Finder:
         legs, played = np.divmod(keys.real.astype(np.int64), self.rules.plays)
         return legs, self.rules.plays - played, keys.imag.astype(np.int64)
 
-    def step(self, keys: Any) -> tuple[Step, Any]:
+    def step(self, keys: Any) -> tuple[Scored, Any]:
         """By [situation, hand]: what happens, and the key that follows if the stage goes on."""
         legs, plays_left, scores = self.unpack(keys[:, None])
         stages, multipliers = self.stages[legs], self.multipliers[legs]
