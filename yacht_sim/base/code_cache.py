@@ -9,6 +9,7 @@ import functools
 import hashlib
 import os
 import pickle
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,16 +19,17 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
-from yacht_sim.base.ahead import wait_for_helper
-
 _DIGEST = 32  # bytes
 _SETTING = sys.version, numba.__version__, numba.config.BOUNDSCHECK
+
+# Processes that are filling the cache, by the module that each is compiling.
+helpers: dict[str, subprocess.Popen[bytes]] = {}
 
 
 class CodeCache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = _Shelf(Path(self.cache_path), function)
+        self._cache_file = _CacheFiles(Path(self.cache_path), function)
         self.module = function.__module__
 
     @property
@@ -35,7 +37,8 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
         return not any(self._cache_file.folder.glob(f"{self._cache_file.name}.*.nbc"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        wait_for_helper(self.module)
+        if helper := helpers.get(self.module):
+            helper.wait()
         with suppress(Exception):
             return super().load_overload(signature, context)
         return None
@@ -45,7 +48,7 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-class _Shelf:
+class _CacheFiles:
     def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
         self.folder, self.source = folder, Path(function.__code__.co_filename)
         self.name = f"{self.source.stem}.{function.__name__}"

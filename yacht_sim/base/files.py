@@ -1,11 +1,13 @@
 """Text read in whatever way it was saved, and files written whole or not at all."""
 
+import hashlib
 import itertools
 import math
 import os
 import re
 import shutil
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -56,7 +58,7 @@ def decode(data: bytes) -> str:
     """Text from Unicode, or from the Western or Korean code page of Windows."""
     from charset_normalizer import from_bytes
 
-    # It ranks by likeness to prose, which a line of dice lacks, so the plainest reading is taken.
+    # The library ranks by likeness to prose, which dice lack. Take the fewest odd characters.
     unlikely = [] if b"\0" in data else ["utf_16_le", "utf_16_be"]
     readings = from_bytes(data, cp_isolation=_ENCODINGS, cp_exclusion=unlikely, threshold=math.inf)
     return str(min(readings, key=lambda one: (_oddity(str(one)), _ENCODINGS.index(one.encoding))))
@@ -73,7 +75,7 @@ def plain(text: str) -> str:
 
 
 def _with_hyphens_restored(marks: re.Match[str]) -> str:
-    """A phone makes one long dash of two hyphens, or of three. Five places show where it did."""
+    """A phone turns `6--66` into `6–66`. Put back as many hyphens as make five places."""
     tries = ["--", "---"] if not (marks[0][0].isdigit() and marks[0][-1].isdigit()) else ["--"]
     restored = (re.sub("[\u2013\u2014]", hyphens, marks[0]) for hyphens in tries)
     return next((one for one in restored if len(one) == 5), marks[0])
@@ -106,6 +108,20 @@ def check_writable(path: PathLike) -> Path:
     except OSError as error:
         raise YachtError(f"cannot write {path}: {error.strerror}. Choose another name.") from None
     return target
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    """Make this user's other processes and threads wait their turn at `path`. Blocks may nest.
+
+    The lock is a file in the temporary folder, since `path` itself is replaced when written.
+    """
+    from filelock import FileLock
+
+    user_and_file = os.path.normcase(f"{to_path('~')} {check_writable(path)}")
+    name = f"yacht-sim-{hashlib.sha256(os.fsencode(user_and_file)).hexdigest()[:16]}.lock"
+    with FileLock(Path(tempfile.gettempdir(), name), is_singleton=True):
+        yield
 
 
 @contextmanager
