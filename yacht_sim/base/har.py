@@ -49,7 +49,7 @@ def read_har(path: PathLike) -> list[Response]:
 
 
 def _response(entry: dict[str, Any]) -> Response:
-    request, response = entry.get("request") or {}, entry["response"]
+    request, response = entry.get("request") or {}, entry.get("response") or {}
     content = response.get("content") or {}
     headers = {one["name"].lower(): str(one["value"]) for one in response.get("headers") or ()}
     kind = headers.get("content-type") or content.get("mimeType") or ""

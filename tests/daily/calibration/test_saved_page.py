@@ -4,13 +4,15 @@ import base64
 import datetime as dt
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from saved_games import saved_game
 from support import CHRISTMAS, recorded, refused, source_from
 
 import yacht_sim as ys
-from yacht_sim.daily.calibration.page import read_page
+from yacht_sim.daily.calibration.page import Clues, read_page
 
 DATES = CHRISTMAS, "2027-01-07", "2027-03-02"
 SCRIPT = (
@@ -45,6 +47,135 @@ def test_each_way_of_saving_gives_the_same_clues(kind):
     assert (clues.names[48611], str(clues.dates[0])) == ("stage", "2025-03-14")
 
 
+def clues_in(code):
+    Path("game.js").write_text(code, "utf-8", newline="")
+    return read_page("game.js")
+
+
+def har(*contents, path="game.har"):
+    entries = [{"response": content and {"content": content}} for content in contents]
+    Path(path).write_text(json.dumps({"log": {"entries": entries}}))
+    return path
+
+
+def response(text=SCRIPT, kind="text/javascript", **more):
+    return {"mimeType": kind, "text": text, **more}
+
+
+ODD_HARS = {
+    "plain text called base64": [response(encoding="base64")],
+    "other text called base64": [response(), response("{}", "text/json", encoding="base64")],
+    "null text": [response(), response(None)],
+    "null type": [response(kind=None)],
+    "null response": [None, response()],
+    "bytes": [
+        response(base64.b64encode(SCRIPT.encode()).decode(), "x/octet-stream", encoding="base64")
+    ],
+    "served as plain text": [response(kind="text/plain")],
+    "beside a style sheet": [response(), response('a{content:"x"}', "text/css")],
+}
+
+
+@pytest.mark.parametrize("name", ["game.har", "game.har.json"])
+@pytest.mark.parametrize("oddity", ODD_HARS)
+def test_an_odd_har_gives_its_scripts_clues(oddity, name):
+    clues = read_page(har(*ODD_HARS[oddity], path=name))
+    assert replace(clues, warning="") == replace(clues_in(SCRIPT), warning="")
+
+
+@pytest.mark.parametrize("quote", "\"'`")
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"\uC8FC\uc0ac" * 8, "주사" * 8),
+        (r"\u{1F3B2}\u{41}", "🎲A"),
+        (r"\ud83c\udfb2", "🎲"),
+        (r"\xe9", "é"),
+        (r"\b\f\n\r\t\v", "\b\f\n\r\t\v"),
+        (r"\0-\101\477", "\0-A'7"),
+        (r"\"\'\`\\u0041\q\${", "\"'`\\u0041q${"),
+        ("a\\\nb\\\r\nc", "abc"),
+        ("$(;){}", "$(;){}"),
+    ],
+)
+def test_every_escape_is_decoded_in_every_literal(quote, written, meant):
+    head, tail = f"{quote}<{written}{quote}", f"{quote}{written}>{quote}"
+    for code in (
+        f"h({head}+d+{tail})",
+        f"h({head}.concat(d,{tail}))",
+        f"h(`<{written}${{d}}{written}>`)",
+    ):
+        clues = clues_in(f"seed={code}")
+        assert clues.templates == clues.neighbours == ((f"<{meant}", f"{meant}>"),)
+        assert {f"<{meant}", f"{meant}>"} <= set(clues.texts)
+    assert (f"<{meant}", "") in clues_in(f"k={head};seed=h(k+d)").templates
+
+
+@pytest.mark.parametrize("written", [r"\ud83c", r"\u{110000}", r"\u{FFFFFFFFFFFFFFFFF}"])
+def test_a_text_that_could_not_be_saved_is_left_out(written):
+    assert clues_in(f'seed=h("{written}",d+"ok")').texts == ("ok",)
+
+
+def test_strings_in_backticks_give_the_same_clues_as_in_quotes():
+    code = 'var k="elk",o={a:"",b:"x y"};function seed(e){return h(k+"#"+e.day+"(s)"+e.stage)}'
+    clues = clues_in(code.replace('"', "`"))
+    assert clues == clues_in(code)
+    assert ("elk#", "(s)", "") in clues.templates
+
+
+def test_a_number_is_read_however_it_is_written():
+    clues = clues_in("f(0xA_B,0o17,0b101,1_000,7n,2E3,1.25e4,-9,.5,3.25,1.25e1,x8,0)")
+    assert set(clues.numbers) == {171, 15, 5, 1000, 7, 2000, 12500, 9, -9}
+
+
+def test_a_salt_with_escapes_in_a_template_gives_the_recipe():
+    game = source_from("prefix = '주사위🎲:'\nsuffix = '/판'")
+    clues_in(r"function seed(e){return h(`\uC8FC\uC0AC\uC704\u{1F3B2}:${e}/\uD310`)}")
+    seen = {date: ys.day_dice(date, 25, game) for date in DATES[:2]}
+    found = ys.calibrate(seen, page="game.js", search=False)
+    assert ys.day_dice("2028-01-01", 50, found.source) == ys.day_dice("2028-01-01", 50, game)
+
+
+FRAMEWORK = (
+    'function h(e){for(var t=5381,indices=0;;)t=Math.imul(t,33)+e.charCodeAt(0)>>>0}var k="kept",'
+    "seedData=Math.floor(new Date().getFullYear()),stage=2147483647;"
+)
+SHELL = (
+    '<html><title>Yacht: daily dice</title><script src="a.js"></script><p class="kept">Reroll</p>'
+    '<script>push("Yacht")</script><script>id=Math.floor(Math.random()*1e9)</script></html>'
+)
+
+
+@pytest.mark.parametrize("name", ["shell.html", "page.mhtml", "cached.har", "framework.js"])
+def test_a_page_without_the_game_says_so_and_keeps_its_clues(name):
+    Path("shell.html").write_text(SHELL)
+    Path("page.mhtml").write_text(f"MIME-Version: 1.0\n\n--a\nContent-Type: text/html\n\n{SHELL}")
+    har(response(SHELL, "text/html"), response(FRAMEWORK), response(None), path="cached.har")
+    Path("framework.js").write_text(FRAMEWORK)
+    clues = read_page(name)
+    assert clues.warning.startswith(f"The game's script is not in {name}. Save a HAR file")
+    assert "kept" in clues.texts
+    assert not read_page([name, saved_game()]).warning
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a=a+0x6D2B79F5|0",
+        "s=(9301*s+49297)%233280",
+        "e.rollDice=()=>1+Math.floor(6*r())",
+        'b("주사위",1+r()%6)',
+        "<h1>Today</h1><script>dice[i]=1+Math.floor(6*r())</script>",
+    ],
+)
+def test_a_little_of_a_game_is_enough_for_no_warning(code):
+    assert not clues_in(code).warning
+
+
+def test_no_page_is_no_cause_for_a_warning():
+    assert read_page(None) == read_page([]) == Clues()
+
+
 def test_an_arbitrary_salt_is_found_with_the_page_and_survives_saving(command):
     game = source_from(RECIPE)
     for date in DATES:
@@ -63,6 +194,11 @@ def test_an_arbitrary_salt_is_found_with_the_page_and_survives_saving(command):
         'h("".concat(a,"-",v.day,":q7:",v.stage))',
         "h(`${a}-${today()}:q7:${v.stage}`)",
         "h(a + '-' + today() + ':q7:' + stage)",
+        "h(a+`-`+today()+`:q7:`+stage)",
+        "h(`${a}-${day}`+`:q7:`+stage)",
+        "h(`${a}-${pad(day,`0`)}:q7:${stage}`)",
+        'h("".concat(a,"-",day)+":q7:"+stage)',
+        '0;return"otter53-"+day+":q7:"+stage',
     ],
 )
 def test_a_template_is_read_whole_with_its_named_texts(code):
@@ -78,7 +214,7 @@ def test_a_template_is_read_whole_with_its_named_texts(code):
         "r(s + Math.imul(48611, a) + b * 0x11171 + c)",
     ],
 )
-def test_the_factors_of_one_sum_are_read_as_a_ladder(code):
+def test_the_factors_of_one_sum_are_read_together(code):
     Path("game.js").write_text(f"var w=9*x;function seed(e){{return {code}}}var y=z*8+5;")
     assert set(read_page("game.js").sums) == {(48611, 70001), (9,), (8,)}
 
@@ -155,7 +291,7 @@ def test_a_bad_page_is_refused():
         file.truncate(33 * 2**20)
     Path("cut.har").write_text('{"log": {"entr')
     Path("empty").mkdir()
-    causes = {"big.js": "limit of 32 MB", "cut.har": "not a whole HAR", "empty": "holds no scripts"}
+    causes = {"big.js": "limit of 32 MB", "cut.har": "not a whole HAR", "empty": "no scripts.*HAR"}
     for page, message in (causes | {"gone.html": "cannot read"}).items():
         with refused(message):
             ys.calibrate({CHRISTMAS: "61166"}, page=page)
