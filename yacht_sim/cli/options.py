@@ -60,7 +60,9 @@ Controls = Annotated[
 Page = Annotated[
     list[str] | None,
     option(
-        "PATH", "The game's page as you saved it, searched for salts. May be repeated.", "--page"
+        "PATH",
+        "The game saved as a HAR file, or its scripts, searched for salts. May be repeated.",
+        "--page",
     ),
 ]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
