@@ -163,6 +163,7 @@ def test_a_page_without_the_game_says_so_and_keeps_its_clues(name):
     [
         "a=a+0x6D2B79F5|0",
         "s=(9301*s+49297)%233280",
+        "z=36969*(z&65535)+(z>>16)",
         "e.rollDice=()=>1+Math.floor(6*r())",
         'b("주사위",1+r()%6)',
         "<h1>Today</h1><script>dice[i]=1+Math.floor(6*r())</script>",

@@ -22,7 +22,7 @@ _SAVE_A_HAR = (
 )
 # Constants that a game has and a framework does not.
 _GENERATOR = re.compile(
-    r"\b(?:1831565813|0x6[dD]2[bB]79[fF]5|233280|16807|48271|1664525|1103515245|seedrandom)\b"
+    r"\b(?:1831565813|0x6[dD]2[bB]79[fF]5|233280|16807|48271|1664525|1103515245|36969|seedrandom)\b"
 )
 # As a word or in camel case: "rollDice", but not "indices".
 _GAME_WORD = re.compile(
