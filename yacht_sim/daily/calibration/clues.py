@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -15,10 +15,8 @@ import numpy as np
 from yacht_sim.daily.calibration import literals
 from yacht_sim.daily.calibration.literals import FRACTION
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
 from yacht_sim.daily.recipes.steps import MASK
-from yacht_sim.daily.recipes.theory import Theory
 
 _Clue = TypeVar("_Clue")
 _Found: TypeAlias = Iterable[tuple[_Clue, int]]  # each with its place in the script
@@ -75,14 +73,6 @@ class Clues:
     cuts: tuple[str, ...] = ()  # the steps that take a hash's sign away
     thresholds: tuple[float, ...] = ()  # `r < .75 ? 2 : 3` and `[2, 2, 2, 3]` are 0.75
     warning: str = ""  # if the game's code is not in the page: that, and how to save it
-
-    def with_hints_of(self, earlier: Sequence[Theory]) -> "Clues":
-        """What a page once put first stays first, when more runs are added without it."""
-        recipes = (theory.supply for theory in earlier if isinstance(theory.supply, Recipe))
-        cuts = (step.name for recipe in recipes for step in recipe.steps if step.name in CUT_SIGNS)
-        odds = (theory.relic_odds for theory in earlier if theory.relic_odds)
-        thresholds = (one.threshold for one in odds if one.threshold)
-        return replace(self, cuts=self.cuts or (*cuts,), thresholds=(*self.thresholds, *thresholds))
 
 
 class _Script:
