@@ -3,23 +3,21 @@
 import datetime as dt
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.pool import in_background
 from yacht_sim.daily.calibration.calibrate import Calibration, calibrated
-from yacht_sim.daily.calibration.evidence import Case
-from yacht_sim.daily.calibration.page import Clues
+from yacht_sim.daily.calibration.clues import Clues
 from yacht_sim.daily.calibration.search import EVERYTHING, GLANCE, LIKELY_STATES
+from yacht_sim.daily.evidence.check import check
 from yacht_sim.daily.evidence.resuming import days_that_deal
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
 from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.loading import load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.daily.recipes.day import Day
-from yacht_sim.game.engine import Awaits, Run, retrace, thrown_dice
+from yacht_sim.game.engine import Run, thrown_dice
 from yacht_sim.game.record import Record
 
 # How many dice the run must have for each depth of search. Only a glance is worth repeating.
@@ -123,11 +121,12 @@ class Lookout:
         return _Attempt(seen, depth)
 
     def _calibrate(self, seen: Sighting, depth: int, earlier: Knowledge | None) -> Calibration:
-        sources = [self.given]
-        sources += [replace(earlier, evidence=(), calibrated_on=())] if earlier else []
-        others = [one for one in self.given.evidence if one.date != ANY_DATE]
-        case = Case(seen.rules, distinct([seen, *others]), tuple(sources), self.given.relics)
-        return calibrated(case, self.clues, depth)
+        runs = distinct([seen, *(one for one in self.given.evidence if one.date != ANY_DATE)])
+        theories = self.given.theories + (earlier.theories if earlier else ())
+        given = Knowledge(
+            theories=theories, evidence=runs, relics=self.given.relics, rules=seen.rules
+        )
+        return calibrated(given, self.clues, depth, strict=True)
 
     def _ask_the_game(self, run: Run, seen: Sighting) -> Plan | None:
         """A saved game needs no calibrating, and a die that it does not deal is likely a typo."""
@@ -147,15 +146,14 @@ def _plan_on(
     """A line, if the source deals the run and sees past it. A `mistyped` start is not checked."""
     with suppress(YachtError):  # it does not know the date, or the game has parted from it
         if mistyped:
-            days = [one for one in source.days(seen.date, run.rules) if _deals(one, run, mistyped)]
+            checks = (check(day.theory, seen, day) for day in source.days(seen.date, run.rules))
+            fitting = (one for one in checks if one.fits and not one.offset)
+            days = [
+                c.day for c in fitting if all(at < len(mistyped.dice) for at, _ in c.wrong_dice)
+            ]
         else:
             days = days_that_deal(source, seen)
         plan = plan_from(source, days, run) if days else None
         if plan and (not plan.horizon or len(thrown_dice(plan.run)) > len(seen.dice)):
             return plan
     return None
-
-
-def _deals(day: Day, run: Run, after: Sighting) -> bool:
-    rolls = [(point, faces) for point, faces in retrace(run) if point.awaits is Awaits.DICE]
-    return all(day.throw(point) == faces for point, faces in rolls[len(after.throws) :])

@@ -55,11 +55,13 @@ class Roller(NamedTuple):
 
     def row(self, packed: bool = False) -> list[int]:
         generator = GENERATORS[self.generator]
-        name, *constants = (*generator.kernel, 0, 0, 0)[:4]
+        name, constants = generator.kernel[0], (*generator.kernel, 0, 0, 0)[1:4]
         kind = kernels.PACKED if packed else getattr(kernels, name)
         modulus = {"SINE": 2**32, "SEEDRANDOM": 6}.get(name, generator.modulus)
         lows = [-(-face * modulus // 6) for face in range(7)]
-        ranges = [(n, 0) if self.face == "modulo" else (lows[n], lows[n + 1] - lows[n]) for n in range(6)]
+        ranges = [
+            (n, 0) if self.face == "modulo" else (lows[n], lows[n + 1] - lows[n]) for n in range(6)
+        ]
         return [kind, *constants, modulus, generator.stride, self.skip, *sum(ranges, ())]
 
 

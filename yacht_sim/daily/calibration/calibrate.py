@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, locked
 from yacht_sim.base.pool import count_workers
-from yacht_sim.base.toml import write_toml
 from yacht_sim.base.wording import joined, odds, plural
+from yacht_sim.daily.calibration.clues import CUT_SIGNS, Clues
 from yacht_sim.daily.calibration.finding import source_of
 from yacht_sim.daily.calibration.gathering import gathered
 from yacht_sim.daily.calibration.no_recipe import clashes, what_to_try
 from yacht_sim.daily.calibration.outliers import best_fits
-from yacht_sim.daily.calibration.page import CUT_SIGNS, Clues, read_page
+from yacht_sim.daily.calibration.page import read_page
 from yacht_sim.daily.calibration.prior import Prior
 from yacht_sim.daily.calibration.report import report
 from yacht_sim.daily.calibration.search import CATALOGUE, LIKELY_STATES, Search
@@ -26,7 +27,7 @@ from yacht_sim.daily.evidence.source_file import source_toml
 _ONE_MORE_DAY = "Add the dice of a second day, best from another month, to get every date."
 _NO_SALT = (
     "No salt that could be trusted ties the days together. Check their dice and dates, give the "
-    "game's saved page with --page, or calibrate each day as it comes."
+    "game's HAR file with --page, or calibrate each day as it comes."
 )
 
 
@@ -62,6 +63,7 @@ class Calibration:
             old = saved_source(path)
             if old and not _holds(ours, old):
                 best = pooled_or_alone(
+                    old,
                     lambda: calibrated(gathered([ours, old], ours.rules), Clues(), CATALOGUE),
                     lambda: self,
                 )
@@ -80,7 +82,9 @@ def paragraphs(found: Calibration) -> list[str]:
     return [*lines, *(f"{kind}: {item}" for kind, items in lists.items() for item in items)]
 
 
-def pooled_or_alone(pooled: Callable[[], Calibration], alone: Callable[[], Calibration]) -> Calibration:
+def pooled_or_alone(
+    old: Knowledge, pooled: Callable[[], Calibration], alone: Callable[[], Calibration]
+) -> Calibration:
     """New runs with a source's, unless they give another recipe and the source is no weightier."""
     try:
         both = pooled()
@@ -88,7 +92,8 @@ def pooled_or_alone(pooled: Callable[[], Calibration], alone: Callable[[], Calib
         return alone()
     checks = read_knowledge(both.evidence).checks
     weights = [(1, len(one.run.dice)) if one.fits else (-1, -len(one.run.dice)) for one in checks]
-    if both.found and all(sum(some) > 0 for some in zip(*weights, strict=True)):
+    weightier = both.found and all(sum(some) > 0 for some in zip(*weights, strict=True))
+    if weightier or not old.theories:
         return both
     new = alone()
     return new if new.status == "every-date" or (new.found and not both.found) else both
@@ -97,8 +102,11 @@ def pooled_or_alone(pooled: Callable[[], Calibration], alone: Callable[[], Calib
 def calibrated(
     given: Knowledge, clues: Clues, depth: int, workers: int | None = None, *, strict: bool = False
 ) -> Calibration:
-    """`given` has the evidence, and any theories of earlier sources. See `best_fits` for `strict`."""
-    runs, rules = sorted(given.evidence, key=_worth_starting_on, reverse=True), given.rules_for(None)
+    """`given` has the evidence, and earlier sources' theories. If `strict`, every run must fit."""
+    runs, rules = (
+        sorted(given.evidence, key=_worth_starting_on, reverse=True),
+        given.rules_for(None),
+    )
     prior = Prior([*dict.fromkeys(run.date for run in runs)], _with_earlier_hints(clues, given))
     search = Search(Trial(runs, prior, count_workers(workers)))
     if not (fits := best_fits(search, given.theories, depth, strict)):
@@ -115,7 +123,17 @@ def calibrated(
         steps = [_ONE_MORE_DAY if len(prior.dates) == 1 else _NO_SALT]
     summary = f"Found {which}: {best.recipe.describe(best.layout)}."
     steps = [*filter(None, [clues.warning]), *steps]
-    return Calibration(status, summary, source, source.coincidence, settled, source.assumed, (*steps,), source, slips)
+    return Calibration(
+        status,
+        summary,
+        source,
+        source.coincidence,
+        settled,
+        source.assumed,
+        (*steps,),
+        source,
+        slips,
+    )
 
 
 def plain_recipe(runs: Sequence[Sighting], page: PathLike) -> Knowledge | None:
@@ -142,7 +160,9 @@ def _no_recipe(source: Knowledge, search: Search, depth: int) -> Calibration:
     settled, assumed = report([day.theory for day in days], source.evidence, rules)
     summary = f"No match: no recipe that was tried deals the dice of {joined(dates, ', ')}."
     steps = tuple(what_to_try(search, depth, days))
-    return Calibration("no-match", summary, None, None, settled, slips + assumed, steps, source, slips)
+    return Calibration(
+        "no-match", summary, None, None, settled, slips + assumed, steps, source, slips
+    )
 
 
 def _with_earlier_hints(clues: Clues, given: Knowledge) -> Clues:

@@ -82,19 +82,29 @@ class _Job:
     def start(self, date: dt.date, probe: Probe, slips: int) -> Ints:
         """The table of the recipes that deal these dice."""
         numbers = np.arange(self.heads.start, self.heads.stop)
-        heads = np.column_stack([*np.divmod(numbers, len(self.batches[0].spellings.choices)), 0 * numbers])
+        heads = np.column_stack(
+            [*np.divmod(numbers, len(self.batches[0].spellings.choices)), 0 * numbers]
+        )
         hashes, tables = self._hashes(date, probe.keys, heads, every_label=True), []
         for batch in self.batches:
             steps, rollers = tuple(batch.steps.choices), tuple(batch.rollers.choices)
             constants = np.asarray(batch.constants.choices)
-            each = None if batch.constants is NO_CONSTANT else self._constants(constants, probe.keys)
+            each = (
+                None if batch.constants is NO_CONSTANT else self._constants(constants, probe.keys)
+            )
             packed = self.hash == UNHASHED_TEXT
-            found = bulk.try_seeds(hashes, steps, rollers, probe, slips, constants=each, packed=packed)
+            found = bulk.try_seeds(
+                hashes, steps, rollers, probe, slips, constants=each, packed=packed
+            )
             if len(found[0]):
                 label, head = np.divmod(found[1], len(heads))
                 its_steps = np.array([self.steps[one] for one in steps])[found[2]]
                 its_roller = np.array([self.rollers[one] for one in rollers])[found[3]]
-                tables.append(np.column_stack([heads[head, :2], label, constants[found[0]], its_steps, its_roller]))
+                tables.append(
+                    np.column_stack(
+                        [heads[head, :2], label, constants[found[0]], its_steps, its_roller]
+                    )
+                )
         return np.concatenate([np.zeros((0, 8), np.int64), *tables])
 
     def passing(self, alive: Ints, date: dt.date, probe: Probe, slips: int) -> Ints:
@@ -115,16 +125,13 @@ class _Job:
 
     def candidate(self, row: list[int]) -> Candidate:
         batch, steps = self.batches[0], list(self.steps)[row[_STEPS]]
-        labels, (prefix, suffix) = batch.labels.choices[row[_LABELS]], batch.salts.choices[row[_SALT]]
-        recipe = Recipe(
-            batch.spellings.choices[row[_SPELLING]],
-            self.hash,
-            *list(self.rollers)[row[_ROLLER]],
-            prefix=prefix,
-            suffix=suffix,
-            labels=labels.texts,
-            first=labels.first,
+        labels, (prefix, suffix) = (
+            batch.labels.choices[row[_LABELS]],
+            batch.salts.choices[row[_SALT]],
         )
+        spelling, roller = batch.spellings.choices[row[_SPELLING]], [*self.rollers][row[_ROLLER]]
+        texts = {"prefix": prefix, "suffix": suffix, "labels": labels.texts, "first": labels.first}
+        recipe = Recipe(spelling, self.hash, **roller._asdict() | texts)
         dice = [(die,) for die in range(5 if batch.constants.each_die else 1)]
         plainest = UNSIGNED * (self.hash not in (NO_HASH, *UNCUT.values()))
         first, *later = (
@@ -134,13 +141,18 @@ class _Job:
         return Candidate(first, self.each_die, tuple(filter(None, row[_OFFSET:_FIRST])), (*later,))
 
     def _hashes(self, date: dt.date, keys: Sequence[Key], rows: Ints, every_label: bool) -> Ints:
-        """[stream, text] for rows of (salt, spelling, labels). With no labels, streams are alike."""
+        """[stream, text] for rows of (salt, spelling, labels). Only labels tell streams apart."""
         batch = self.batches[0]
         if self.hash == NO_HASH:
-            return _date_numbers(batch.spellings, date)[None, rows[:, _SPELLING]].repeat(len(keys), 0)
+            return _date_numbers(batch.spellings, date)[None, rows[:, _SPELLING]].repeat(
+                len(keys), 0
+            )
         (prefixes, suffixes), dates = _salt_tables(batch.salts), _date_table(batch.spellings, date)
         joined = functools.partial(bulk.joined_texts, prefixes, dates, suffixes, rows=rows)
-        tails = [_label_table(batch.labels, key) for key in keys[: 1 if batch.labels is NO_LABELS else None]]
+        tails = [
+            _label_table(batch.labels, key)
+            for key in keys[: 1 if batch.labels is NO_LABELS else None]
+        ]
         if every_label:
             heads = joined(bulk.NO_TEXT)
             hashes = [bulk.hashed(self.hash, heads, table) for table in tails]
@@ -161,12 +173,16 @@ def _jobs(batches: Sequence[Batch]) -> Iterator[_Job]:
     places = {group: n for n, group in enumerate(unique(g for batch in batches for g in batch[:4]))}
 
     def texts(batch: Batch) -> tuple[list[int], str]:
-        return [places[group] for group in batch[:4]], batch.constants.joins * batch.constants.each_die
+        return [
+            places[group] for group in batch[:4]
+        ], batch.constants.joins * batch.constants.each_die
 
     for _, some in groupby(sorted(batches, key=texts), texts):
         first, *_ = alike = list(some)
         steps = dict(zip(unique(one for batch in alike for one in batch.steps.choices), count()))
-        rollers = dict(zip(unique(one for batch in alike for one in batch.rollers.choices), count()))
+        rollers = dict(
+            zip(unique(one for batch in alike for one in batch.rollers.choices), count())
+        )
         heads = range(len(first.spellings.choices) * len(first.salts.choices))
         each = sum(batch.seconds for batch in alike) / len(heads) / len(first.hashes.choices)
         size = max(1, min(int(_SECONDS_A_JOB / each), _TEXTS_A_JOB // len(first.labels.choices)))

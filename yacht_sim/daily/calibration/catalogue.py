@@ -60,19 +60,21 @@ class Catalogue:
             around = [(a, b) for a, b in around if (b is not NO_LABELS) == labelled]
             around = [(a, b) for a, b in around if not b.each_die]
             constants += [Group(0.3, seed_groups.constants(offsets))] if offsets else []
-        self._parts, rows = [], []
+        self._parts: list[tuple[list[Groups], Group[str], list[Groups]]] = []
+        rows, worst = [], _HOPELESS_FOR_ONE_ROLLER if roller else _HOPELESS
         for hashes in prior.hash_groups():
             numeric = hashes.choices[0] == NO_HASH
-            spellings = _spellings(prior, numeric)
-            texts = [(a, *b) for a in spellings for b in ([(NO_SALT, NO_LABELS)] if numeric else around)]
+            pairs = product(
+                _spellings(prior, numeric), [(NO_SALT, NO_LABELS)] if numeric else around
+            )
+            texts: list[Groups] = [(spellings, *rest) for spellings, rest in pairs]
             if ends := list(_ends(hashes.choices[0], constants, rollers, prior.clues.numbers[:24])):
-                worst = _HOPELESS_FOR_ONE_ROLLER if roller else _HOPELESS
                 rows.append(np.insert(_priced(texts, hashes, ends, worst), 3, len(self._parts), 1))
                 self._parts.append((texts, hashes, ends))
         self._rows = np.concatenate(rows)
 
     def within(self, seconds: float, *, scanned: bool = False) -> list[Batch]:
-        """The most promising that the time allows, once mulberry32's states are `scanned` or not."""
+        """The most promising that the time allows. `scanned` is for after mulberry32's scan."""
         rows = self._rows[self._rows[:, 1] <= seconds / 4]
         promise = rows[:, 0] / np.where(scanned * rows[:, 2], _LEFT_BY_A_SCAN, 1)
         rows = rows[np.argsort(promise, kind="stable")]
@@ -93,7 +95,9 @@ def _spellings(prior: Prior, numeric: bool) -> list[Group[Spelling]]:
 
     def new(one: Spelling) -> bool:
         texts = one if one.form == "days" else tuple(map(one.spell, prior.dates[:5]))
-        return written.setdefault(texts, one) is one and (not numeric or texts is one or one.numeric)
+        return written.setdefault(texts, one) is one and (
+            not numeric or texts is one or one.numeric
+        )
 
     groups = (Group(group.bits, [*filter(new, group.choices)]) for group in prior.spellings)
     return [group for group in groups if group.choices]
@@ -123,8 +127,13 @@ def _priced(texts: list[Groups], hashes: Group[str], ends: list[Groups], worst: 
     in_doubles = "lossy" in name or name in UNCUT.values()
     hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(name, 5 if in_doubles else 2)
     # Batches with the same texts share their hashing, so each bears half.
-    fixed = count * (_SECONDS_A_BATCH + heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9)
-    billions, text_odds = count * heads * tails * (1 + each_die) / 1e9, 2 ** (text_bits + hashes.bits)
+    fixed = count * (
+        _SECONDS_A_BATCH + heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
+    )
+    billions, text_odds = (
+        count * heads * tails * (1 + each_die) / 1e9,
+        2 ** (text_bits + hashes.bits),
+    )
     # There are millions of pairs. Trying alone rules out all but the first few ends for each text.
     order = np.argsort(trying * 2**end_bits, kind="stable")
     counts = np.searchsorted((trying * 2**end_bits)[order], worst / text_odds / billions)

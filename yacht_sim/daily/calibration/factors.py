@@ -22,7 +22,15 @@ from yacht_sim.daily.calibration.prior import Prior
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.recipes.layout import Address, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import MASK, MIXES, WITH_A_CONSTANT, Step, Steps, apply, combined, signed
+from yacht_sim.daily.recipes.steps import (
+    MASK,
+    MIXES,
+    Step,
+    Steps,
+    apply,
+    combined,
+    signed,
+)
 
 # The counters to solve next, and dice that depend on no other that is still unsolved.
 Round: TypeAlias = tuple[tuple[int, ...], list[tuple[dt.date, Probe]]]
@@ -63,7 +71,9 @@ class FactorSearch:
             size, rounds = layout.key_size, _rounds(self.trial, tuple(self.seeds), layout)
             for mix in islice(MIXES, 2 if size == 1 else 3) if rounds else ():
                 for seed, *rest in self._solved(rounds, mix, size).tolist():
-                    whole = _reseeded(recipe_of(seed), len(self.after), mix, rest[:size], rest[size:])
+                    whole = _reseeded(
+                        recipe_of(seed), len(self.after), mix, rest[:size], rest[size:]
+                    )
                     yield from self.trial.fits(whole, [layout])
 
     def _solved(self, rounds: list[Round], mix: str, size: int) -> Ints:
@@ -71,7 +81,7 @@ class FactorSearch:
         if (key := (date, probe.dice)) not in self._known:
             seeds = self.seeds[date]
             self._known[key] = dealing(seeds[None], self.after, self.roller, probe, len(seeds) == 1)
-        rows = np.zeros((len(self._known[key]), 1 + 2 * size), np.int64)
+        rows: Ints = np.zeros((len(self._known[key]), 1 + 2 * size), np.int64)
         rows[:, 0] = self._known[key]
         for (*guessed, counter), probes in rounds[1:]:
             if not len(rows):
@@ -97,7 +107,10 @@ class FactorSearch:
         dice, size, found = whole.dice[:5], rows.shape[1] // 2, []
         probe = Probe(whole.keys[: dice[-1][0] + 1], dice)
         factors = self.factors[: max(_FEWEST_FACTORS, _PAIRS // len(rows))]
-        slips, step = len(rows) * len(factors) < 2**13 and len(dice) == 5, max(1, _PAIRS_A_CALL // len(rows))
+        slips, step = (
+            len(rows) * len(factors) < 2**13 and len(dice) == 5,
+            max(1, _PAIRS_A_CALL // len(rows)),
+        )
         columns: list[Any] = [column if column.any() else 0 for column in rows[:, 1:].T]
         first_round, counts = not rows[:, 1:].any(), tuple(key[counter] for key in probe.keys)
 
@@ -109,7 +122,9 @@ class FactorSearch:
             columns[size + counter], lows = start, range(0, len(factors), step)
             key = len(rows), int(rows[:, 0].sum()), date, counts, dice, MIXES[mix][0], start
             if (pairs := self._known.get(key) if first_round else None) is None:
-                pairs = np.concatenate([*run_jobs(tried, lows, self.trial.workers if lows[3:] else 1)])
+                pairs = np.concatenate(
+                    [*run_jobs(tried, lows, self.trial.workers if lows[3:] else 1)]
+                )
                 self._known |= {key: pairs} if first_round else {}
             factor, row = np.divmod(pairs, len(rows))
             wider = rows[row]
@@ -130,7 +145,9 @@ class FactorSearch:
             terms = [k * (n + one) ^ k * one if np.any(one) else k * n for k, one, n in counts if n]
             meet(seeds, functools.reduce(combine, terms) if terms else 0, out=row)
         steps = (Step("signed"),) * (MIXES[mix][0] == "xor") + self.after
-        return dealing(table.reshape(len(table), math.prod(shape)), steps, self.roller, probe, slips)
+        return dealing(
+            table.reshape(len(table), math.prod(shape)), steps, self.roller, probe, slips
+        )
 
 
 def _starts(mix: str) -> tuple[int, ...]:
@@ -148,7 +165,7 @@ def _rounds(trial: Trial, dates: tuple[dt.date, ...], layout: Layout) -> list[Ro
     rounds, unsolved = list[Round](), tuple(range(layout.key_size))
     while unsolved:
         choices: dict[tuple[int, ...], list[tuple[dt.date, Address]]] = {}
-        for date, address in ((date, address) for date in dates for address in dice[date]):
+        for date, address in [(day, address) for day in dates for address in dice[day]]:
             moved = tuple(counter for counter in unsolved if address.key[counter])
             if bool(moved) == bool(rounds) and len(moved) <= 2:
                 choices.setdefault(moved, []).append((date, address))
@@ -169,7 +186,7 @@ def _probes(
     draws = [address.draw for _, address in places]
     whole = next((n for n in range(len(draws) - 4) if (draws[n], draws[n + 4]) == (0, 4)), 0)
     places, probes = places[whole:] + places[:whole], []
-    for date in unique(date for date, _ in places):
+    for date in unique(day for day, _ in places):
         some = [(address, dice[date][address]) for day, address in places if day == date]
         lows = range(0, len(some), _DICE_A_PROBE)[:3]
         probes += [(date, probe_of(some[low : low + _DICE_A_PROBE])) for low in lows]

@@ -32,7 +32,9 @@ class Fitter:
     _fruitless: set[object] = field(default_factory=set)  # first seeds for which no factors exist
 
     def of_recipes(self, recipes: Iterable[Recipe]) -> list[Fit]:
-        return self._with_rivals(fit for one in dict.fromkeys(recipes) for fit in self.trial.fits(one))
+        return self._with_rivals(
+            fit for one in dict.fromkeys(recipes) for fit in self.trial.fits(one)
+        )
 
     def of_candidates(self, candidates: Sequence[Candidate], solved: int) -> list[Fit]:
         """Factors are sought for the likeliest `solved` of them."""
@@ -42,7 +44,9 @@ class Fitter:
         trial, found = self.trial, self.trial.convincing(fits)
         if found and has_lookalikes(best := found[0].recipe):
             most = trial.prior.first_seed(best) + _RIVAL_BITS
-            alike = [one for one in origins(trial, best) if trial.prior.first_seed(one.recipe) <= most]
+            alike = [
+                one for one in origins(trial, best) if trial.prior.first_seed(one.recipe) <= most
+            ]
             found += self._fits(alike, MOST_SOLVED)
         return with_rivals(trial, found) if found else []
 
@@ -63,7 +67,9 @@ class Fitter:
     def _margin(self, candidate: Candidate) -> float:
         """By how many bits the first rolls that it deals outweigh its prior."""
         bits = self.trial.prior.recipe(candidate.recipe) + 8 * candidate.each_die
-        bits -= 19 * (bits > _SOLVED_BITS)  # the seed that it was solved from has more dice behind it
+        bits -= 19 * (
+            bits > _SOLVED_BITS
+        )  # the seed that it was solved from has more dice behind it
         for date, roll in self.trial.first_rolls.items():
             wrong = sum(a != b for a, b in zip(candidate.first_roll(date), roll, strict=False))
             bits -= len(roll) * BITS_A_DIE - _BITS_A_SLIP * wrong**3
@@ -81,7 +87,9 @@ class Fitter:
                 self._fruitless.add(task)
                 tables = {date: np.array([seed]) for date, seed in seeds.items()}
                 search = FactorSearch(trial, tables, after, roller, factors)
-                for fit in search.fits(layouts, [replace(recipe, steps=before + after)].__getitem__):
+                for fit in search.fits(
+                    layouts, [replace(recipe, steps=before + after)].__getitem__
+                ):
                     self._fruitless.discard(task)
                     yield fit
 
@@ -91,7 +99,7 @@ def _may_have_factors(recipe: Recipe) -> bool:
 
 
 def _places_for_counters(recipe: Recipe) -> Iterator[tuple[Steps, Steps]]:
-    """The steps before and after. Counters leave no trace in the first seed, so any place may do."""
+    """The steps before and after. Counters leave no trace in the first seed, so any will do."""
     steps, wraps = recipe.steps, GENERATORS[recipe.generator].wraps
     for at in range(len(steps) + (not wraps or steps[-1:] != UNSIGNED)):
         if not (at < len(steps) and steps[at].name == "add"):  # the same as after it

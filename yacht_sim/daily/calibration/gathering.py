@@ -1,16 +1,15 @@
 """From all that a player gives `calibrate` to one source, with its evidence still to explain."""
 
 import datetime as dt
-import functools
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from yacht_sim.base.dates import DateLike, to_date
-from yacht_sim.base.wording import joined
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import is_file, read_typed
+from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.reading import IS_TOML, read_knowledge
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
 from yacht_sim.daily.evidence.source import (
@@ -20,8 +19,6 @@ from yacht_sim.daily.evidence.source import (
     warn_of_spare_relics,
 )
 from yacht_sim.daily.recipes.functions import names_code
-from yacht_sim.daily.recipes.layout import play_width
-from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.relics import read_relics

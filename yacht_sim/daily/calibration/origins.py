@@ -7,7 +7,6 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -18,11 +17,20 @@ from yacht_sim.daily.calibration.candidates import Candidate
 from yacht_sim.daily.calibration.groups import unique
 from yacht_sim.daily.calibration.text_groups import one_sided, since
 from yacht_sim.daily.calibration.trial import Trial
+from yacht_sim.daily.recipes import steps as arithmetic
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
-from yacht_sim.daily.recipes import steps as arithmetic
-from yacht_sim.daily.recipes.steps import GOLDEN, MASK, MIXES, UNSIGNED, Step, Steps, apply, combined
+from yacht_sim.daily.recipes.steps import (
+    GOLDEN,
+    MASK,
+    MIXES,
+    UNSIGNED,
+    Step,
+    Steps,
+    apply,
+    combined,
+)
 
 _CUTS: list[Steps] = [UNSIGNED, (Step("abs"),), (Step("31-bit"),)]
 _SCRAMBLES: list[Steps] = [(), (Step("murmur3"),), (Step("times2654435761"),)]
@@ -87,9 +95,12 @@ def _with_a_constant(
         starts = {date: apply(before, some) for date, some in hashed.items()}
         for wanted in _undone(after, seed):
             start = starts[trial.first_date]
-            constants = arithmetic.signed(wanted - start) if name == "add" else (wanted ^ start) & MASK
+            constants = (
+                arithmetic.signed(wanted - start) if name == "add" else (wanted ^ start) & MASK
+            )
             seeds = {
-                d: apply(after, arithmetic.WITH_A_CONSTANT[name](s, constants)) for d, s in starts.items()
+                d: apply(after, arithmetic.WITH_A_CONSTANT[name](s, constants))
+                for d, s in starts.items()
             }
             for at in _dealing_others(trial, bare, seeds):
                 yield replace(heads[at], steps=(*before, Step(name, int(constants[at])), *after))
@@ -97,7 +108,7 @@ def _with_a_constant(
 
 def _after_a_prefix(trial: Trial, bare: Recipe, seed: int, last: Steps) -> Iterator[Recipe]:
     salts = one_sided(words.SALT_WORDS[:20], words.SEPARATORS[:5])
-    suffixes = unique([*(s for _, s in salts), *trial.prior.clues.texts[:words.NEAR]])
+    suffixes = unique([*(s for _, s in salts), *trial.prior.clues.texts[: words.NEAR]])
     endings = [ending + last for ending in _ENDINGS[:6]]
     ends = [(ending, state) for ending in endings for state in _undone(ending, seed)]
     texts = {date: [one.spell(date) for one in _SPELLINGS] for date in _dates(trial)}

@@ -7,7 +7,14 @@ from itertools import chain
 from yacht_sim.daily.calibration.bulk import Roller
 from yacht_sim.daily.calibration.fitting import Fitter
 from yacht_sim.daily.calibration.groups import unique
-from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING, GLANCE, LIKELY_STATES, Search, every_state
+from yacht_sim.daily.calibration.search import (
+    CATALOGUE,
+    EVERYTHING,
+    GLANCE,
+    LIKELY_STATES,
+    Search,
+    every_state,
+)
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.evidence.check import check
 from yacht_sim.daily.evidence.trust import DATES_TO_OUTWEIGH_A_RUN
@@ -33,7 +40,9 @@ def best_fits(search: Search, earlier: Sequence[Theory], depth: int, strict: boo
             tries = (_fits_to_most(trial, one, last, one in dated) for one in recipes)
             if most := next(filter(None, tries), None):
                 return most
-    return [fit for date in trial.first_rolls for fit in _of_one_date(trial.on(date), fits, earlier)]
+    return [
+        fit for date in trial.first_rolls for fit in _of_one_date(trial.on(date), fits, earlier)
+    ]
 
 
 def _without_a_date(search: Search, depth: int) -> Iterator[Recipe]:
@@ -69,5 +78,7 @@ def _of_one_date(trial: Trial, first: list[Fit], earlier: Sequence[Theory]) -> l
     fits = [fit for recipe in recipes for fit in trial.fits(recipe)]
     if first and not fits:
         search = Search(trial)
-        return search.fitter.of_candidates(every_state(Roller.of(first[0].recipe), False, search), 0)
+        return search.fitter.of_candidates(
+            every_state(Roller.of(first[0].recipe), False, search), 0
+        )
     return trial.convincing(fits) or [fit for fit in fits if not any(fit.faults)]

@@ -13,8 +13,8 @@ from itertools import pairwise, product
 from yacht_sim.daily.calibration import seed_groups, text_groups
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.bulk import Roller
+from yacht_sim.daily.calibration.clues import Clues
 from yacht_sim.daily.calibration.groups import Group, bits_in, by_bits
-from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.text_groups import Labels, Salt
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT

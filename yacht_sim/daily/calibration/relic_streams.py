@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import chain, product
 
 from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.clues import Clues
 from yacht_sim.daily.calibration.groups import unique
-from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.hashes import NO_HASH, UNHASHED_TEXT
+from yacht_sim.daily.recipes.hashes import UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, combined
 

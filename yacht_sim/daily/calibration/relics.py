@@ -1,8 +1,8 @@
-"""Which ways of drawing relics give the relics seen, and how likely each is in the light of them."""
+"""Which ways of drawing relics give the relics seen, and how likely each is in their light."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -18,7 +18,13 @@ from yacht_sim.daily.recipes.theory import Theory
 
 _RULED_OUT = 10  # a way that is so many bits behind the best is dropped
 # The ranks of the relics' own streams to try, and how many relics may be mistyped.
-_ROUNDS = ((range(200), 0), (range(200), 1), (range(200, 2000), 0), (range(2000, 6000), 0), (range(6000, 20_000), 0))
+_ROUNDS = (
+    (range(200), 0),
+    (range(200), 1),
+    (range(200, 2000), 0),
+    (range(2000, 6000), 0),
+    (range(6000, 20_000), 0),
+)
 _SLIP_BITS, _RELICS_TO_SHOW_A_SLIP = 7.6, 14
 _MISREAD_BITS = 20  # of relics that follow the dice, yet by no odds at all
 _ALTERNATING_BITS = 9  # of relics that only look like a fixed order
@@ -46,7 +52,9 @@ def theories(trial: Trial, fits: Sequence[Fit]) -> list[Theory]:
             continue
         ways += [way for fit in fits if not ranks.start for way in _plain_ways(trial, fit, slips)]
         for recipe in unique(fit.recipe for fit in apart)[: 3 if ranks.start or slips else None]:
-            ways += _own_streams(trial, [fit for fit in apart if fit.recipe == recipe], ranks, slips)
+            ways += _own_streams(
+                trial, [fit for fit in apart if fit.recipe == recipe], ranks, slips
+            )
     best, bits = min(way.bits for way in ways), {fit: trial.bits(fit) for fit in fits}
 
     def stands(way: _Way) -> bool:
@@ -71,7 +79,9 @@ def _plain_ways(trial: Trial, fit: Fit, slips: int) -> Iterator[_Way]:
         placed = [replace(r, relics=r.relics[: len(r.placed(fit.layout).relics)]) for r in runs]
         found = list(_with_odds(trial, fit, theory, slips))
         for fitted, bits in found:
-            yield _Way(fitted, fit, RELIC_BITS["dice-stream"] + bits + by_chance - _by_chance(placed))
+            yield _Way(
+                fitted, fit, RELIC_BITS["dice-stream"] + bits + by_chance - _by_chance(placed)
+            )
         if not (found or slips):
             odds = RelicOdds().seeing(pick for some in _picks(fit, theory) for pick in some)
             yield _Way(replace(theory, relic_odds=odds), fit, _MISREAD_BITS + by_chance)
@@ -106,11 +116,17 @@ def _own_streams(trial: Trial, fits: list[Fit], ranks: range, slips: int) -> Ite
     unknown = RELIC_BITS["unknown"] + _by_chance([one.run for one in first.checks])
     recipes = islice(relic_recipes(first.recipe, trial.prior.clues), ranks.start, None)
     for rank, own in zip(ranks, recipes, strict=False):
-        for theory, bits in _with_odds(trial, first, Theory(first.recipe, first.layout, own), slips):
-            if (bits := bits + _stream_bits(rank)) < unknown or (found < _MOST_GUESSES and not slips):
+        for theory, bits in _with_odds(
+            trial, first, Theory(first.recipe, first.layout, own), slips
+        ):
+            if (bits := bits + _stream_bits(rank)) < unknown or (
+                found < _MOST_GUESSES and not slips
+            ):
                 found += 1
                 for fit in fits:
-                    yield _Way(replace(theory, layout=replace(fit.layout, relics="own-stream")), fit, bits)
+                    yield _Way(
+                        replace(theory, layout=replace(fit.layout, relics="own-stream")), fit, bits
+                    )
         if found >= _MOST_GUESSES and _stream_bits(rank) > unknown:
             return
 
@@ -122,10 +138,14 @@ def _stream_bits(rank: int) -> float:
 def _picks(fit: Fit, theory: Theory) -> Iterator[list[tuple[float, int]]]:
     for one in fit.checks:
         addresses = () if theory.relic_recipe else one.run.placed(fit.layout).relics
-        yield one.run.picks(theory.relic_draws(one.day.date, len(one.run.relics), addresses).tolist())
+        yield one.run.picks(
+            theory.relic_draws(one.day.date, len(one.run.relics), addresses).tolist()
+        )
 
 
-def _with_odds(trial: Trial, fit: Fit, theory: Theory, slips: int) -> Iterator[tuple[Theory, float]]:
+def _with_odds(
+    trial: Trial, fit: Fit, theory: Theory, slips: int
+) -> Iterator[tuple[Theory, float]]:
     """By draw and by remainder: the odds that the relics leave open, and the bits of such odds."""
     by_remainder = fit.recipe.face == "modulo"
     for pool in (0, *_POOLS * by_remainder):

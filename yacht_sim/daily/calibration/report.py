@@ -62,10 +62,14 @@ def _about_the_recipe(theories: Sequence[Theory], evidence: Sequence[Sighting]) 
     if doubts := list(untested(best, evidence)):
         run = "A run in which a stage takes several plays" if doubts == ["play"] else "A whole run"
         parts = joined((LATER[name] for name in doubts), " and ")
-        yield _Claim(f"the recipe holds for {parts}, of which too little was seen", f"{run} would tell")
+        yield _Claim(
+            f"the recipe holds for {parts}, of which too little was seen", f"{run} would tell"
+        )
 
 
-def _partings(best: Theory, rivals: list[Theory], last: dt.date) -> Iterator[tuple[dt.date, Theory]]:
+def _partings(
+    best: Theory, rivals: list[Theory], last: dt.date
+) -> Iterator[tuple[dt.date, Theory]]:
     def opening(theory: Theory, date: dt.date) -> Faces:
         return theory.supply.roll(date, theory.layout.streams(Rules(), 1, 15))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Search:
         self.trial, self.fitter, self.several = trial, Fitter(trial), len(trial.first_rolls) > 1
         self.found: list[Fit] = []
         self.near_misses: list[Recipe] = []  # likely ones that deal the first dice
-        # From the last scan: the first date's seed under a layout, or else of its first stream only.
+        # From the last scan: seeds that deal the whole first date, or just its first stream.
         self.days: list[Recipe] = []
         self.first_streams: list[Recipe] = []
         self.tried: set[Batch] = set()
@@ -110,14 +111,19 @@ def every_state(roller: Roller, second_play: bool, search: Search) -> list[Candi
     at = sum(len(point.thrown) for point in run.throws if not point.plays) * second_play
     if not search.trial.enough_for_a_scan or len(run.dice) < at + 5 or (at and search.several):
         return []
-    states, recipe = scan(roller, run.dice[at : at + 5], trial.workers), Recipe(None, NO_HASH, *roller)
-    streams = unique(
-        (placed[at].draw, *((a.draw, n) for a, n in trial.dice_of(date, layout).items() if not any(a.key)))
-        for layout in (*ONE_STREAM, *PLAINLY_RESEEDED * (not at))
-        if len(placed := run.placed(layout).dice) > at
+    states, recipe = (
+        scan(roller, run.dice[at : at + 5], trial.workers),
+        Recipe(None, NO_HASH, *roller),
     )
-    long = sorted((one for one in streams if len(one) > _DICE_FOR_A_SEED), key=len, reverse=True)
-    seeds = unique(seed for draw, *dice in long for seed in states.dealing(dict(dice), draw))
+    streams = {
+        (placed[at].draw, (*((a.draw, face) for a, face in dice.items() if not any(a.key)),))
+        for layout in (*ONE_STREAM, *PLAINLY_RESEEDED * (not at))
+        for placed, dice in [(run.placed(layout).dice, trial.dice_of(date, layout))]
+        if len(placed) > at
+    }
+    longest = sorted(streams, key=lambda stream: (-len(stream[1]), stream))
+    found = (states.dealing(dict(d), draw) for draw, d in longest if len(d) >= _DICE_FOR_A_SEED)
+    seeds = unique(chain.from_iterable(found))
     fits = [fit for seed in seeds for fit in trial.fits(replace(recipe, number=seed))]
     if not (trial.convincing(fits) or at):
         # Trying factors on all that throw the first roll is slow, so only likely rollers get that.
@@ -125,7 +131,9 @@ def every_state(roller: Roller, second_play: bool, search: Search) -> list[Candi
         tried = states.seeds if likely and GENERATORS[roller.generator].stride else np.array(seeds)
         factors = likely_factors(trial.prior, (), 2**21) if len(tried) else tried
         solver = FactorSearch(trial, {date: tried}, (), roller, factors)
-        solved = solver.fits(PLAINLY_RESEEDED * bool(len(tried)), lambda n: replace(recipe, number=tried.item(n)))
+        solved = solver.fits(
+            PLAINLY_RESEEDED * bool(len(tried)), lambda n: replace(recipe, number=tried.item(n))
+        )
         fits = trial.convincing(solved) or fits
     search.days = [*unique(fit.recipe for fit in sorted(fits, key=lambda fit: fit.faults))][:4]
     if search.several and not fits:
@@ -149,7 +157,9 @@ def _solving_for_the_seed(hidden: int, search: Search) -> list[Candidate]:
     return [found for day in days for found in origins(search.trial, day, hidden)]
 
 
-def _with_the_seed(search: Search, days: list[Recipe], seconds: float, labelled: bool) -> list[Candidate]:
+def _with_the_seed(
+    search: Search, days: list[Recipe], seconds: float, labelled: bool
+) -> list[Candidate]:
     trial, found = search.trial, []
     streams = {day: day.roll(trial.first_date, (((0,) * len(day.first), 14),)) for day in days}
     for stream in unique(streams.values()):
@@ -157,5 +167,7 @@ def _with_the_seed(search: Search, days: list[Recipe], seconds: float, labelled:
         constants = unique(step.constant for day in alike for step in offsets(day) if not labelled)
         batches = catalogue(trial.prior, Roller.of(alike[0]), constants, labelled).within(seconds)
         factors = unique(factor for day in alike for factor in day.factors)
-        found += [one._replace(factors=factors) for one in candidates(trial, batches, stream=stream)]
+        found += [
+            one._replace(factors=factors) for one in candidates(trial, batches, stream=stream)
+        ]
     return found

@@ -85,7 +85,9 @@ def _before(roller: Roller, seed: int, workers: int) -> list[int]:
     """Not every step can be undone by algebra, but every one can be by trying all states."""
     modulus, output = GENERATORS[roller.generator].modulus, seed ^ seed >> 14 & _fed_back(roller)
     states = range(2**32 if modulus > 2**30 else modulus)
-    return sorted(_as_seeds(roller, matching(roller, states, np.array([[output, 1]]), workers)).tolist())
+    return sorted(
+        _as_seeds(roller, matching(roller, states, np.array([[output, 1]]), workers)).tolist()
+    )
 
 
 def _as_seeds(roller: Roller, outputs: Ints) -> Ints:

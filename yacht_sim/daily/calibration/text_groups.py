@@ -7,8 +7,8 @@ from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
 from yacht_sim.daily.calibration import vocabulary as words
+from yacht_sim.daily.calibration.clues import Clues
 from yacht_sim.daily.calibration.groups import Group, listed, unique
-from yacht_sim.daily.calibration.page import Clues
 from yacht_sim.daily.calibration.vocabulary import NEAR
 from yacht_sim.daily.recipes.spellings import Spelling
 
@@ -58,7 +58,7 @@ def salt_groups(clues: Clues) -> list[Group[Salt]]:
     # With counters, what follows the date is the first one's label.
     whole = [(t[0], t[1] if len(t) == 2 else "") for t in clues.templates[:_TEMPLATES]]
     either = [pair for gap in gaps[:7] for pair in ((gap, gap), (gap, ""), ("", gap))]
-    return [NO_SALT] + listed(
+    salted = listed(
         (0.7, filter(any, whole)),
         (2.6, one_sided(names[:7], gaps[:5])),
         (3.3, one_sided(names[:20], gaps[:8])),
@@ -76,6 +76,7 @@ def salt_groups(clues: Clues) -> list[Group[Salt]]:
         (5.6, one_sided(clues.texts[:3000], gaps[:7])),
         (6.6, [*one_sided(clues.texts, [""]), *pairs]),
     )
+    return [NO_SALT, *salted]
 
 
 def label_groups(clues: Clues) -> list[Group[Labels]]:

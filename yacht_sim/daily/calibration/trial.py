@@ -38,12 +38,16 @@ class Fit:
     @property
     def faults(self) -> tuple[int, int]:
         """How many runs are a day off, and how many dice are wrong."""
-        offsets, slips = zip(*((one.offset, len(one.wrong_dice)) for one in self.checks), strict=True)
+        offsets, slips = zip(
+            *((one.offset, len(one.wrong_dice)) for one in self.checks), strict=True
+        )
         return sum(map(bool, offsets)), sum(slips)
 
     @functools.cached_property
     def dice(self) -> list[tuple[dt.date, Address]]:
-        return [(one.day.date, at) for one in self.checks for at in one.run.placed(self.layout).dice]
+        return [
+            (one.day.date, at) for one in self.checks for at in one.run.placed(self.layout).dice
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +76,9 @@ class Trial:
     def dice_of(self, date: dt.date, layout: Layout) -> dict[Address, int]:
         """In the order thrown."""
         runs = self.on(date).runs
-        return {at: n for run in runs for at, n in zip(run.placed(layout).dice, run.dice, strict=False)}
+        return {
+            at: n for run in runs for at, n in zip(run.placed(layout).dice, run.dice, strict=False)
+        }
 
     def fits(self, recipe: Recipe, layouts: Iterable[Layout] = LAYOUTS) -> list[Fit]:
         """Under each layout that suits it. A bare seed answers for the first date alone."""
@@ -96,7 +102,8 @@ class Trial:
         bits = min(prior.first_seed(recipe), any_seeds) + prior.roller(Roller.of(recipe))
         bits = max(bits + prior.reseeding(recipe) + fit.layout.bits, _FEWEST_BITS)
         days_off, slips = fit.faults
-        return 2.0 ** min(bits + slips * math.log2(5 * dice) + 2 * days_off - dice * BITS_A_DIE, 0)
+        bits += slips * math.log2(5 * dice) + 2 * days_off
+        return math.exp2(min(bits - dice * BITS_A_DIE, 0))
 
     def luck_in_seeds(self, fit: Fit) -> float:
         """The chance that some recipe as likely would hit each date's seed by accident."""
@@ -105,10 +112,12 @@ class Trial:
             dice[one.day.date] = max(dice.get(one.day.date, 0), len(one.run.dice))
         seeds = math.log2(GENERATORS[fit.recipe.generator].streams(fit.recipe.face))
         shown = sum(min(seeds, count * BITS_A_DIE) for count in dice.values())
-        return 2.0 ** min(self.prior.first_seed(fit.recipe) + 2 * fit.faults[0] - shown, 0)
+        return math.exp2(min(self.prior.first_seed(fit.recipe) + 2 * fit.faults[0] - shown, 0))
 
     def for_every_date(self, fits: Sequence[Fit]) -> bool:
-        return bool(fits and fits[0].recipe.date and self.luck_in_seeds(fits[0]) <= MOST_COINCIDENCE)
+        return bool(
+            fits and fits[0].recipe.date and self.luck_in_seeds(fits[0]) <= MOST_COINCIDENCE
+        )
 
     def convincing(self, fits: Iterable[Fit]) -> list[Fit]:
         """Those that explain the evidence best, the likeliest first; none if all may be chance."""

@@ -70,7 +70,9 @@ class Check:
             ]
         words = "{} was mistyped: it reads {x}{}, and the recipe deals {x}{}.".format
         dice = (words(run.name_die(at), run.dice[at], face, x="") for at, face in self.wrong_dice)
-        relics = (words(run.name_relic(at), run.relics[at], n, x="x") for at, n in self.wrong_relics)
+        relics = (
+            words(run.name_relic(at), run.relics[at], n, x="x") for at, n in self.wrong_relics
+        )
         return [*dice, *relics]
 
 

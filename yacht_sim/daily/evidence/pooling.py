@@ -10,8 +10,8 @@ from typing import TypeAlias
 from yacht_sim.daily.evidence.relic_widths import layouts_that_fit
 from yacht_sim.daily.evidence.sighting import Sighting
 from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, BY_HAND, Address, Layout
-from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.recipes.supply import Seen
+from yacht_sim.daily.recipes.theory import Theory
 
 Die: TypeAlias = tuple[Sighting, int]
 

@@ -21,8 +21,8 @@ from yacht_sim.daily.recipes.layout import ONE_STREAM, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.recipe_table import tweaked
 from yacht_sim.daily.recipes.relic_odds import RelicOdds
-from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.recipes.supply import Seen
+from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.recipes.theory_table import read_theory
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, has_words, parse_record

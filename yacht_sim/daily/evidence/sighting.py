@@ -4,12 +4,11 @@ import datetime as dt
 import functools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import pairwise
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from yacht_sim.base.wording import joined
 from yacht_sim.daily.recipes.layout import Address, Layout
 from yacht_sim.daily.recipes.supply import Lookup
 from yacht_sim.game.dice import Faces

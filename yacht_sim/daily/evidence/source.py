@@ -45,7 +45,9 @@ class Knowledge(Source):
     guess: bool = False
     doubt: str = ""  # why none of its recipes' plans can be promised
     relics_may_vary: bool = False  # by line, even where no theory says so
-    dropped: tuple[Sighting, ...] = field(default=(), compare=False)  # so that saving leaves them out
+    dropped: tuple[Sighting, ...] = field(
+        default=(), compare=False
+    )  # so that saving leaves them out
     _pooled: dict[Sighting | None, list[Theory]] = field(
         default_factory=dict, init=False, compare=False
     )
@@ -82,7 +84,8 @@ class Knowledge(Source):
         return (
             f"The recipe was calibrated on dice seen on {joined(self.calibrated_on, ', ')} "
             f"(chance of coincidence: {odds(self.coincidence)})."
-            + f" A run of {aside} does not fit it, and is set aside." * bool(aside)
+            + f" A run of {aside} does not fit it, and is set aside."
+            * bool(aside)
         )
 
     def usual_days(self, days: int) -> int:

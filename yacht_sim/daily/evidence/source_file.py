@@ -13,8 +13,8 @@ from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, sighting_of
 from yacht_sim.daily.evidence.source import Knowledge, check_relics
 from yacht_sim.daily.recipes.layout import Address, play_width
-from yacht_sim.daily.recipes.supply import Seen
 from yacht_sim.daily.recipes.recipe_table import RECIPE_KEYS, read_recipe, recipe_table
+from yacht_sim.daily.recipes.supply import Seen
 from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.recipes.theory_table import draws_table, read_theory
 from yacht_sim.game.dice import Faces, read_faces

@@ -78,7 +78,7 @@ def _splitmix(first: int, shift: int, second: int, last_shift: int, bits: float)
         return count ^ count >> last_shift
 
     kernel = "SPLITMIX", first, second, shift << 8 | last_shift
-    signature = r"0x21f0aaad|569420461|(?:0x9e3779b9|2654435769).{1,80}Math\.imul"
+    signature = r"(?i)0x21f0aaad|569420461|(?:0x9e3779b9|2654435769).{1,80}Math\.imul"
     return Generator(mixed, kernel, bits, signature, _SPLITMIX_STRIDE)
 
 

@@ -17,7 +17,7 @@ NO_HASH = "none"  # the date is a number already
 UNHASHED_TEXT = "text"  # the text itself is the seed, which only seedrandom takes
 
 _FNV_BASIS, _FNV_PRIME = 2166136261, 16777619
-_FNV, _TIMES31, _DJB2 = "16777619|0x0?1000193", r"<< ?5\) ?-|\b31 ?[*,]|\* ?31\b", r"\b5381\b"
+_FNV, _TIMES31, _DJB2 = "16777619|0x0?1000193", r"<< ?5\) ?-|31 ?[*,]|\* ?31", "5381"
 
 
 def code_units(text: str) -> memoryview:

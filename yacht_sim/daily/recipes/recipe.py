@@ -11,9 +11,9 @@ from yacht_sim.base.wording import joined
 from yacht_sim.daily.recipes.generators import GENERATORS, Seed
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.layout import Key, Layout, Streams
-from yacht_sim.daily.recipes.supply import Supply
 from yacht_sim.daily.recipes.spellings import Spelling
 from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, apply
+from yacht_sim.daily.recipes.supply import Supply
 
 FACE_MAPPINGS = {
     "floor": "floor(6r) + 1",

@@ -94,7 +94,9 @@ def read_recipe(table: object) -> Recipe:
 def tweaked(recipe: Recipe, tweak: str, what: str) -> Recipe:
     """A second stream for the same date: `+1` adds to the seed, and other text follows the date."""
     adds, recipe = tweak.startswith("+"), recipe.without_counters()
-    if not (_TWEAK.fullmatch(tweak) and (recipe.hash != UNHASHED_TEXT if adds else recipe.takes_text)):
+    if not (
+        _TWEAK.fullmatch(tweak) and (recipe.hash != UNHASHED_TEXT if adds else recipe.takes_text)
+    ):
         raise YachtError(
             f"{what} does not suit this recipe. Start it with '+' to add to a numeric seed, or "
             "give a short plain suffix for a hashed text."

@@ -74,7 +74,7 @@ MIXES = {
     "xor-sum-of-counters": ("xor", "add"),
 }
 STEPS = (*WITH_A_CONSTANT, *SCRAMBLES, *CUTS, *MIXES)
-UNSIGNED = (Step("unsigned"),)
+UNSIGNED: Steps = (Step("unsigned"),)
 
 _PLAIN = SCRAMBLES | CUTS
 

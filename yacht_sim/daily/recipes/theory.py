@@ -43,7 +43,9 @@ class Theory:
         supply = self.relic_recipe or self.supply
         if self.relic_recipe and count:
             each_stage = tuple(((number,), 1) for number in range(count))
-            outputs = supply.outputs(date, each_stage if self.relic_recipe.first else (((), count),))
+            outputs = supply.outputs(
+                date, each_stage if self.relic_recipe.first else (((), count),)
+            )
         else:
             outputs = Lookup(addresses).outputs(supply, date)
         if pool := self.relic_odds and self.relic_odds.pool:

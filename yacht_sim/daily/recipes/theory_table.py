@@ -10,8 +10,8 @@ from yacht_sim.daily.recipes.layout import COUNTERS, RELIC_SOURCES, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.recipe_table import read_recipe, recipe_table, tweaked
 from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
-from yacht_sim.daily.recipes.theory import DEFAULT_RELICS, Theory
 from yacht_sim.daily.recipes.supply import Supply
+from yacht_sim.daily.recipes.theory import DEFAULT_RELICS, Theory
 from yacht_sim.game.relics import read_relics
 
 _KEYS = (
