@@ -50,7 +50,7 @@ class Scan:
 
 
 def scan(roller: Roller, roll: tuple[int, ...], workers: int) -> Scan:
-    generator, faces = GENERATORS[roller.generator], _ranges(roller)[np.array(roll) - 1]
+    generator, faces = GENERATORS[roller.generator], face_ranges(roller)[np.array(roll) - 1]
     if generator.alternates(roller.face) and any((a - b) % 2 == 0 for a, b in pairwise(roll)):
         return Scan(roller, np.zeros(0, np.int64), workers)
     if stride := generator.stride:
@@ -101,5 +101,5 @@ def _fed_back(roller: Roller) -> int:
     return int(constants[1]) if kind == "FEEDBACK" else 0
 
 
-def _ranges(roller: Roller) -> Ints:
+def face_ranges(roller: Roller) -> Ints:
     return np.array(roller.row()[-12:]).reshape(6, 2)
