@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from typing import Annotated
 
 from rich.text import Text
@@ -139,6 +139,10 @@ class _Sitting:
             result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
             output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
         if self.foresight and not run.finished:
+            if self.following and not self.foresight.promised:
+                # Numba compiles one kernel at a time, so the advice's must go before the search's.
+                with suppress(YachtError):  # no decision is due
+                    self.game.hint(self.objective)
             self.foresight.show_news()
         if self.game.awaits == "decision":
             state = run.state
