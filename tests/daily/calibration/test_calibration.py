@@ -168,10 +168,10 @@ GRAMMAR = [
 def test_three_runs_give_the_best_plan_for_a_far_date(recipe, draws):
     game = source_from(recipe, draws)
     ys.calibrate([recorded(game, date) for date in DATES]).save("site.toml")
-    plan = ys.plan_day(UNSEEN, source="site.toml")
-    assert ys.day_dice(UNSEEN, 15, "site.toml") == ys.day_dice(UNSEEN, 15, game)
-    best = ys.plan_day(UNSEEN, source=game, relics=None if "relic" in draws else plan.run.relics)
-    assert plan.run == best.run or (plan.trust, plan.dispute.roll) == ("disputed", None)
+    best = ys.plan_day(UNSEEN, source=game)
+    # With no word on relics, the game takes the default recipe's, which its dice cannot lead to.
+    told = None if "relic" in draws else best.run.relics
+    assert ys.plan_day(UNSEEN, source="site.toml", relics=told).run == best.run
 
 
 @pytest.mark.slow
@@ -193,10 +193,10 @@ def test_factors_are_found_for_counters_that_first_move_together(mix, first):
 
 def test_recipes_that_differ_in_sign_alone_are_described_apart():
     games = [
-        source_from(f"generator = 'sine'\nsteps = {steps}").theories[0].supply
+        source_from(f"generator = 'sine'\nsteps = {steps}").theories[0]
         for steps in (["xor 5"], ["xor 5", "unsigned"])
     ]
-    assert games[0].describe() != games[1].describe()
+    assert len({game.recipe.describe(game.layout) for game in games}) == 2
 
 
 def test_one_run_finds_the_games_name_after_the_date():

@@ -2,11 +2,12 @@
 
 import datetime as dt
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from invented import try_game
 from javascript import in_node, needs_node
-from support import CHRISTMAS, SAMPLES, keep_pairs, recorded, source_from
+from support import CHRISTMAS, SAMPLES, dealt_by, keep_pairs, recorded, source_from
 
 import yacht_sim as ys
 
@@ -15,12 +16,15 @@ LATER = [dt.date(2027, 4, 1) + dt.timedelta(days) for days in range(0, 400, 10)]
 
 
 def trusts(source, game, dates=LATER, rules=None):
-    """Each date's trust, having checked that the game honours any plan that is `calibrated`."""
+    """Each date's trust, having checked that the game honours each plan up to any dispute."""
     plans = [ys.plan_day(date, rules, source) for date in dates]
     for plan in plans:
         if plan.trust == "calibrated":
             assert plan.run == ys.plan_day(plan.date, plan.rules, game).run
-        assert (plan.dispute is None) == (plan.trust == "calibrated")
+        else:
+            place = plan.dispute.stage, plan.dispute.play
+            sure = [play for play in plan.plays if (play.stage, play.number) < place]
+            assert dealt_by(game, SimpleNamespace(date=plan.date, rules=plan.rules, plays=sure))
     return [plan.trust for plan in plans]
 
 

@@ -134,3 +134,13 @@ def test_no_file_ever_runs_code():
             use()
     assert not Path("ran").exists()
     assert len(ys.play(source="mine.py:draws", record="run.txt").run.plays) == 1
+
+
+def test_a_function_cannot_borrow_the_default_recipes_relics():
+    def apart(date):
+        return draws(date)
+
+    apart.relics = "own-stream"
+    with pytest.warns(UserWarning, match="no draws for the relics' own stream"):
+        plan = ys.plan_day(CHRISTMAS, source=apart)
+    assert "7 relics not known" in plan.notes[1]

@@ -59,7 +59,7 @@ class Clues:
     parts: tuple[
         str, ...
     ] = ()  # the hashes and generators whose constants or shifts are in the page
-    names: Mapping[int, str] = field(default_factory=dict)  # `7919 * e.stage` is {7919: "stage"}
+    names: Mapping[int, str] = field(default_factory=dict, hash=False)  # {79: "s"} for `79 * e.s`
     templates: tuple[tuple[str, ...], ...] = ()  # `"a:" + day + ":" + n` is ("a:", ":", "")
     sums: tuple[tuple[int, ...], ...] = ()  # `seed + 7919 * stage + 31 * play` is (7919, 31)
     # These two only choose which of the theories that fit comes first. They rule none out.

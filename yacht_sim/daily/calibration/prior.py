@@ -38,7 +38,7 @@ class Prior:
         self.dates, self.clues = dates, clues
         self.spellings = text_groups.spelling_groups(max(dates), clues)
         self.salts, self.labels = text_groups.salt_groups(clues), text_groups.label_groups(clues)
-        self.matching = list(text_groups.matching_groups())
+        self.matching = text_groups.matching_groups()
         self.numbers = seed_groups.number_groups(clues)
         self.factors = seed_groups.factor_groups(clues)
         self._around = functools.cache(self._salt_and_labels)

@@ -42,7 +42,10 @@ class Search:
         self.days: list[Recipe] = []
         self.first_streams: list[Recipe] = []
         self.tried: set[Batch] = set()
-        self._left = list(_steps()) if len(trial.runs[0].dice) >= 5 else []
+        dice = trial.runs[0].dice
+        # Many a broken recipe only counts round and round, so such dice would single out none.
+        repeating = len(dice) >= 15 and any(dice[n:] == dice[:-n] for n in (4, 5, 6))
+        self._left = list(_steps()) if len(dice) >= 5 and not repeating else []
 
     def until(self, depth: int) -> list[Fit]:
         """The best fits for every date or, failing that, for the first. It may be called again."""

@@ -1,6 +1,7 @@
 """The prior for the text that a game hashes: the date's spelling, a salt, and counters' labels."""
 
 import datetime as dt
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
@@ -52,6 +53,7 @@ def since(launches: Iterable[dt.date]) -> tuple[Spelling, ...]:
     return unique(Spelling("days", launch=day) for day in days)
 
 
+@functools.lru_cache(maxsize=2)
 def salt_groups(clues: Clues) -> list[Group[Salt]]:
     gaps, names, near = words.SEPARATORS, words.SALT_WORDS, clues.texts[:NEAR]
     alike, pairs = [(gap, gap) for gap in gaps[:9]], [t for t in clues.neighbours if len(t) == 2]
@@ -79,6 +81,7 @@ def salt_groups(clues: Clues) -> list[Group[Salt]]:
     return [NO_SALT, *salted]
 
 
+@functools.lru_cache(maxsize=2)
 def label_groups(clues: Clues) -> list[Group[Labels]]:
     gaps, names = words.SEPARATORS, words.COUNTER_WORDS
     in_page = [*((text,) for text in clues.texts[: NEAR // 2]), *clues.neighbours[:NEAR]]
@@ -101,9 +104,10 @@ def label_groups(clues: Clues) -> list[Group[Labels]]:
     return groups
 
 
-def matching_groups() -> Iterator[tuple[Group[Salt], Group[Labels]]]:
+@functools.cache
+def matching_groups() -> list[tuple[Group[Salt], Group[Labels]]]:
     """Salts and labels with one separator throughout, as most games have it."""
-    salt_words, names = words.SALT_WORDS, words.COUNTER_WORDS
+    salt_words, names, pairs = words.SALT_WORDS, words.COUNTER_WORDS, []
     for (gap, bits), each_die in product(_SEPARATOR_BITS.items(), (False, True)):
         salts = listed(
             (2.6, one_sided(salt_words[:7], [gap])),
@@ -118,7 +122,8 @@ def matching_groups() -> Iterator[tuple[Group[Salt], Group[Labels]]]:
             (bits + 4.8, _usual_start(_worded(names[:8], [gap], each_die))),
             (bits + 5.6, _any_start(_worded(names[:8], [gap], each_die))),
         )
-        yield from product(salts, labels)
+        pairs += [*product(salts, labels)]
+    return pairs
 
 
 def one_sided(texts: Iterable[str], gaps: Iterable[str]) -> list[Salt]:
