@@ -63,7 +63,7 @@ class FactorSearch:
     after: Steps
     roller: Roller
     factors: Ints  # to choose from
-    _known: dict[object, Ints] = field(default_factory=dict)  # layouts share their first rounds
+    _known: dict[object, Ints] = field(default_factory=dict)
 
     def fits(self, layouts: Sequence[Layout], recipe_of: Callable[[int], Recipe]) -> Iterator[Fit]:
         """`recipe_of` an index makes that first seed, and ends with the steps `after`."""
@@ -112,7 +112,10 @@ class FactorSearch:
             max(1, _PAIRS_A_CALL // len(rows)),
         )
         columns: list[Any] = [column if column.any() else 0 for column in rows[:, 1:].T]
-        first_round, counts = not rows[:, 1:].any(), tuple(key[counter] for key in probe.keys)
+        # Layouts differ in counters that are not yet solved, and often in nothing else.
+        moved = [n for n in range(size) if n == counter or np.any(columns[n])]
+        known = hash(rows[:, [0, *(1 + n + at for n in moved for at in (0, size))]].tobytes())
+        counts = (*((*(key[n] for n in moved),) for key in probe.keys), moved.index(counter))
 
         def tried(low: int) -> Ints:
             some = [*columns[:counter], factors[low : low + step, None], *columns[counter + 1 :]]
@@ -120,13 +123,11 @@ class FactorSearch:
 
         for start in _starts(mix):
             columns[size + counter], lows = start, range(0, len(factors), step)
-            key = len(rows), int(rows[:, 0].sum()), date, counts, dice, MIXES[mix][0], start
-            if (pairs := self._known.get(key) if first_round else None) is None:
-                pairs = np.concatenate(
-                    [*run_jobs(tried, lows, self.trial.workers if lows[3:] else 1)]
-                )
-                self._known |= {key: pairs} if first_round else {}
-            factor, row = np.divmod(pairs, len(rows))
+            key = known, date, counts, dice, MIXES[mix][: len(moved)], start
+            if key not in self._known:
+                workers = self.trial.workers if lows[3:] else 1
+                self._known[key] = np.concatenate([*run_jobs(tried, lows, workers)])
+            factor, row = np.divmod(self._known[key], len(rows))
             wider = rows[row]
             wider[:, 1 + counter], wider[:, 1 + size + counter] = factors[factor], start
             found.append(np.column_stack([factor, wider]))
