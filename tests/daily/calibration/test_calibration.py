@@ -258,7 +258,7 @@ def test_dice_that_contradict_a_source_replace_it_and_leave_a_backup(command):
 def test_new_dice_add_to_a_format_1_calibration(command):
     Path("site.toml").write_bytes((SAMPLES / "source.toml").read_bytes())
     dice, before = (
-        ys.day_dice("2027-02-03", 20, "site.toml"),
+        ys.day_dice("2027-02-03", 15, "site.toml"),  # after those, a relic takes a draw
         ys.plan_day(UNSEEN, source="site.toml"),
     )
     assert command("calibrate", f"2027-02-03={text(dice)}", "--save", "site.toml").status == 0

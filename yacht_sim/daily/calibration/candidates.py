@@ -130,8 +130,8 @@ class _Job:
             batch.salts.choices[row[_SALT]],
         )
         spelling, roller = batch.spellings.choices[row[_SPELLING]], [*self.rollers][row[_ROLLER]]
-        texts = {"prefix": prefix, "suffix": suffix, "labels": labels.texts, "first": labels.first}
-        recipe = Recipe(spelling, self.hash, **roller._asdict() | texts)
+        recipe = replace(Recipe(spelling, self.hash, *roller), prefix=prefix, suffix=suffix)
+        recipe = replace(recipe, labels=labels.texts, first=labels.first)
         dice = [(die,) for die in range(5 if batch.constants.each_die else 1)]
         plainest = UNSIGNED * (self.hash not in (NO_HASH, *UNCUT.values()))
         first, *later = (

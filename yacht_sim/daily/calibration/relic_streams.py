@@ -1,8 +1,11 @@
-"""The ways in which a game may seed a stream for its relics, given how it seeds its dice."""
+"""The prior for a stream of the relics' own: the dice's recipe, with a word or a number added."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import heapq
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, product
+from itertools import chain, compress
+from typing import Any, TypeAlias
 
 from yacht_sim.daily.calibration import vocabulary as words
 from yacht_sim.daily.calibration.clues import Clues
@@ -12,19 +15,48 @@ from yacht_sim.daily.recipes.hashes import UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, combined
 
+Ranked: TypeAlias = list[tuple[float, Any]]  # choices with their bits, the fewest first
+
 _STAGE_FACTORS = (1, 31, 7919, 101, 1000, 100, 0x9E3779B9, 10, 7, 17, 13, 97)
 _LABELS = {"", *chain(*words.COUNTER_WORDS)}
+_PLACES: Ranked = [
+    (0, "last"),
+    (1, "only suffix"),
+    (1.5, "only prefix"),
+    (3, "by the date"),
+    (3, "first"),
+]
+# A new seed each stage: whether a separator stands before its number, and what that starts from.
+_STAGE_LABELS: Ranked = [(0, None), (1.5, (1, 1)), (2.5, (1, 0)), (4.5, (0, 1)), (5, (0, 0))]
 
 
 def relic_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
-    """The plainest first, and none twice."""
-    bases, gaps = unique(_bases(dice)), _gaps(dice)
-    kinds = (_usual_variations, bases[:1]), (_plain_variations, bases), (_variations, bases[:1])
-    tried: set[Recipe] = set()
-    for recipe in chain(*(vary(base, gaps, clues) for vary, some in kinds for base in some)):
-        if recipe not in tried:
-            tried.add(recipe)
-            yield recipe
+    """The likeliest first, and none twice."""
+    edges = dice.prefix[-1:], dice.suffix[:1], *(label[:1] for label in dice.labels)
+    own_gaps = [gap for gap in edges if gap and gap in words.SEPARATORS]
+    gaps = _ranked((0, own_gaps[:1]), (3 * bool(own_gaps), words.SEPARATORS[:9]))
+    bases = [(2 * bits, base) for bits, base in _ranked((0, unique(_bases(dice))))]
+    worded = _products(_ranked((0, words.RELIC_WORDS), (4, clues.texts[:96])), gaps)
+    texts = _sorted(worded, _ranked((3, ((text, "") for text in clues.texts[:1500]))))
+    telling = [number for number in clues.numbers[:24] if number > 100]
+    rows = (0, [1, 0]), (1, words.SALT_NUMBERS), (1, telling), (2.5, words.CONSTANTS)
+    numbers = _ranked(*rows, (3, clues.numbers[:1000]), (4, range(2, 1200)))
+    factors = _ranked((2, _STAGE_FACTORS), (6, clues.numbers[:8]))
+    stages = _sorted([(0, None)], _products(factors, [(0, 1), (1, 0)]))
+    names, earlier = _ranked((0.5, ["add"]), (0.5, ["xor"])), _ranked((0, [0]), (4, [1, 2, 3]))
+    ways: Any = (
+        ((b, _with_a_text, parts) for b, parts in _products(bases, texts, _PLACES, _STAGE_LABELS)),
+        (
+            (b, _with_a_number, parts)
+            for b, parts in _products(bases, numbers, names, stages, earlier)
+        ),
+    )
+    tried, usable = set[Recipe](), (dice.takes_text, dice.hash != UNHASHED_TEXT)
+    for _, make, parts in heapq.merge(*compress(ways, usable), key=lambda way: way[0]):
+        for recipe in make(*parts):
+            if recipe not in tried:
+                tried.add(recipe)
+                yield recipe
 
 
 def _bases(dice: Recipe) -> Iterator[Recipe]:
@@ -48,115 +80,51 @@ def _bases(dice: Recipe) -> Iterator[Recipe]:
             yield replace(base, steps=(*base.steps[:at], undo, *base.steps[at:]))
 
 
-def _usual_variations(base: Recipe, gaps: Sequence[str], clues: Clues) -> Iterator[Recipe]:
-    names = words.RELIC_WORDS[:4]
-    worded = [*_after(base, _gapped(names, gaps[:1])), *_before(base, names, gaps[:1])]
-    return chain(
-        _after(base, [":relics"]),
-        _shifted(base, [1]),
-        worded,
-        _shifted(base, [*words.SALT_NUMBERS, *_telling(clues)]),
-        _after(base, _gapped(names, gaps[:2])),
-        _each_stage(worded, gaps[:1]),
-        _before(base, names, gaps[:2]),
-        _stepping(base, words.SALT_NUMBERS, _STAGE_FACTORS[:4]),
-    )
+def _with_a_text(base: Recipe, word: tuple[str, str], place: str, stage: Any) -> Iterator[Recipe]:
+    (text, gap), hidden = word, base.after_prefix is not None
+    places: dict[str, dict[str, Any]] = {
+        "last": {"suffix": base.suffix + gap + text},
+        "only suffix": {"suffix": gap + text},
+        "only prefix": {"prefix": text + gap, "after_prefix": None, "suffix": ""},
+        "by the date": {"prefix": base.prefix + text + gap},
+        "first": {"prefix": text + gap + base.prefix},
+    }
+    counter = {"labels": (gap * stage[0],), "first": stage[1:]} if stage else {}
+    if not (hidden and place == "first"):
+        yield replace(base, **places[place] | counter)
 
 
-def _telling(clues: Clues) -> list[int]:
-    return [number for number in clues.numbers[:24] if number > 100]
-
-
-def _plain_variations(base: Recipe, gaps: Sequence[str], clues: Clues) -> Iterator[Recipe]:
-    names, telling = words.RELIC_WORDS, _telling(clues)
-    return chain(
-        _after(base, _gapped(names[:5], gaps[:2])),
-        _before(base, names[:5], gaps[:2]),
-        _each_stage(_after(base, _gapped(names[:5], gaps[:1])), gaps[:1]),
-        _shifted(base, [*telling, *words.CONSTANTS[:32]]),
-        _after(base, clues.texts[:24]),
-        _after(base, _gapped(names[:5], gaps[:7])),
-        _before(base, names[:5], gaps[:7]),
-        _shifted(base, [*clues.numbers[:24], *words.CONSTANTS]),
-        _before(base, clues.texts[:24], [""]),
-        _stepping(base, telling, _STAGE_FACTORS[:4]),
-    )
-
-
-def _variations(base: Recipe, gaps: Sequence[str], clues: Clues) -> Iterator[Recipe]:
-    names, numbers = words.RELIC_WORDS, words.CONSTANTS
-    texts, in_page = clues.texts[:96], clues.numbers[:96]
-    worded = (
-        recipe
-        for gap in gaps[:7]
-        for once in [[*_after(base, _gapped(names[:5], [gap])), *_before(base, names[:5], [gap])]]
-        for recipe in _each_stage(once, [gap, ""])
-    )
-    return chain(
-        worded,
-        _each_stage([*_after(base, texts[:24]), *_before(base, texts[:24], [""])], ["", gaps[0]]),
-        _stepping(base, [*numbers[:32], *in_page[:16]], _STAGE_FACTORS[:4]),
-        _after(base, [*texts, *_gapped(names, gaps[:9])]),
-        _before(base, texts, ["", gaps[0]]),
-        _before(base, names, gaps[:9]),
-        _shifted(base, [*numbers, *in_page], anywhere=True),
-        _stepping(base, [0, *numbers, *in_page[:32]], _STAGE_FACTORS[:4]),
-        _after(base, _gapped(texts, gaps[:3])),
-        _stepping(base, [0, *numbers[:32], *in_page[:16]], [*_STAGE_FACTORS, *in_page[:8]]),
-        _shifted(base, range(2, 1200)),
-        _after(base, clues.texts[:1500]),
-        _shifted(base, clues.numbers[:1000]),
-    )
-
-
-def _gaps(dice: Recipe) -> tuple[str, ...]:
-    """A game is likeliest to use the separator that its salt or its labels have."""
-    edges = dice.prefix[-1:], dice.suffix[:1], *(label[:1] for label in dice.labels)
-    own = [gap for gap in edges if gap and gap in words.SEPARATORS]
-    return unique([*own, *words.SEPARATORS])
-
-
-def _gapped(names: Sequence[str], gaps: Sequence[str]) -> list[str]:
-    return [gap + name for name, gap in product(names, gaps)]
-
-
-def _after(base: Recipe, texts: Iterable[str]) -> Iterator[Recipe]:
-    for text in texts if base.takes_text else ():
-        yield replace(base, suffix=base.suffix + text)
-        yield replace(base, suffix=text)
-
-
-def _before(base: Recipe, names: Iterable[str], gaps: Sequence[str]) -> Iterator[Recipe]:
-    for name, gap in product(names if base.takes_text else (), gaps):
-        yield replace(base, prefix=name + gap, after_prefix=None, suffix="")
-        yield replace(base, prefix=base.prefix + name + gap)
-        if base.after_prefix is None:
-            yield replace(base, prefix=name + gap + base.prefix)
-
-
-def _each_stage(recipes: Iterable[Recipe], labels: Sequence[str]) -> Iterator[Recipe]:
-    for recipe, label, first in product(recipes, labels, (1, 0)):
-        yield replace(recipe, labels=(label,), first=(first,))
-
-
-def _shifted(base: Recipe, numbers: Iterable[int], *, anywhere: bool = False) -> Iterator[Recipe]:
-    """With a constant on the finished seed or, if `anywhere`, before any of its steps."""
-    for number, name in product(numbers, ("add", "xor")):
-        yield from _with_steps(base, (Step(name, number),), anywhere)
-
-
-def _stepping(base: Recipe, numbers: Iterable[int], factors: Sequence[int]) -> Iterator[Recipe]:
-    """A new seed each stage: a constant, and the stage times a factor."""
-    for number, name, factor, first in product(numbers, ("add", "xor"), factors, (1, 0)):
-        steps = (*[Step(name, number)] * bool(number), Step(f"{name}-counters"))
-        for recipe in _with_steps(base, steps, False):
-            yield replace(recipe, factors=(factor,), first=(first,))
-
-
-def _with_steps(base: Recipe, new: tuple[Step, ...], anywhere: bool) -> Iterator[Recipe]:
+def _with_a_number(
+    base: Recipe, number: int, name: str, stage: Any, earlier: int
+) -> Iterator[Recipe]:
+    """On the finished seed, or so many steps `earlier`; perhaps with the stage times a factor."""
     steps, wraps = base.steps, GENERATORS[base.generator].wraps
-    last = len(steps) - (wraps and steps[-1:] == UNSIGNED)
-    for at in range(last, -1 if anywhere else last - 1, -1) if base.hash != UNHASHED_TEXT else ():
+    new = (*[Step(name, number)] * bool(number), *[Step(f"{name}-counters")] * bool(stage))
+    base = replace(base, factors=stage[:1], first=stage[1:]) if stage else base
+    if new and (at := len(steps) - (wraps and steps[-1:] == UNSIGNED) - earlier) >= 0:
         yield replace(base, steps=(*steps[:at], *new, *steps[at:]))
-        if at == last and not wraps:
+        if not (earlier or wraps):
             yield replace(base, steps=(*steps, *new, *UNSIGNED))
+
+
+def _ranked(*rows: tuple[float, Iterable[Any]]) -> Ranked:
+    """From rows of (bits, choices). The second of a row is half as likely as its first."""
+    return _sorted(
+        *([(b + math.log2(n), one) for n, one in enumerate(some, 1)] for b, some in rows)
+    )
+
+
+def _sorted(*lists: Iterable[tuple[float, Any]]) -> Ranked:
+    return sorted(chain(*lists), key=lambda choice: choice[0])
+
+
+def _products(*lists: Ranked) -> Iterator[tuple[float, tuple[Any, ...]]]:
+    """Each way to take one choice from every list, in order of their bits."""
+    heap = [(sum(some[0][0] for some in lists), (0,) * len(lists), 0)]
+    while heap:
+        bits, places, last_moved = heapq.heappop(heap)
+        yield bits, tuple(some[at][1] for some, at in zip(lists, places, strict=True))
+        for n, some in enumerate(lists[last_moved:], last_moved):
+            if (at := places[n] + 1) < len(some):
+                onward = (*places[:n], at, *places[n + 1 :])
+                heapq.heappush(heap, (bits + some[at][0] - some[at - 1][0], onward, n))

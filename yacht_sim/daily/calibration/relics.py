@@ -18,13 +18,7 @@ from yacht_sim.daily.recipes.theory import Theory
 
 _RULED_OUT = 10  # a way that is so many bits behind the best is dropped
 # The ranks of the relics' own streams to try, and how many relics may be mistyped.
-_ROUNDS = (
-    (range(200), 0),
-    (range(200), 1),
-    (range(200, 2000), 0),
-    (range(2000, 6000), 0),
-    (range(6000, 20_000), 0),
-)
+_ROUNDS = (*((range(*ends), 0) for ends in pairwise((0, 200, 2000, 6000, 20_000))), (range(200), 1))
 _SLIP_BITS, _RELICS_TO_SHOW_A_SLIP = 7.6, 14
 _MISREAD_BITS = 20  # of relics that follow the dice, yet by no odds at all
 _ALTERNATING_BITS = 9  # of relics that only look like a fixed order
@@ -45,10 +39,10 @@ def theories(trial: Trial, fits: Sequence[Fit]) -> list[Theory]:
     unknown, ways = RELIC_BITS["unknown"] + _by_chance(runs), list[_Way]()
     apart = [fit for fit in fits if not fit.layout.relics_follow_dice]
     for ranks, slips in _ROUNDS:
-        stands_out = ways and min(way.bits for way in ways) + _RULED_OUT <= unknown
-        if stands_out or (ranks.start and _stream_bits(ranks.start) + 2 >= unknown):
+        if ways and min(way.bits for way in ways) + _RULED_OUT <= unknown:
             break
-        if slips and sum(len(run.free_relics) for run in trial.runs) < _RELICS_TO_SHOW_A_SLIP:
+        few = sum(len(run.free_relics) for run in trial.runs) < _RELICS_TO_SHOW_A_SLIP
+        if (slips and few) or (ranks.start and _stream_bits(ranks.start) + 2 >= unknown):
             continue
         ways += [way for fit in fits if not ranks.start for way in _plain_ways(trial, fit, slips)]
         for recipe in unique(fit.recipe for fit in apart)[: 3 if ranks.start or slips else None]:

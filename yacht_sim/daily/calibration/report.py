@@ -47,7 +47,8 @@ def _about_the_recipe(theories: Sequence[Theory], evidence: Sequence[Sighting]) 
         offs = (day_off(run, best) for run in evidence)
         dates = "Dates are shifted to match" if best.day_shift else "Dates here are the game's"
         yield _Claim(
-            next(filter(None, offs), "the game's date was a day off yours"),
+            next(filter(None, offs), "the game's date was a day off yours")
+            + ", so it is misdated or the game keeps another zone's time",
             f"{dates}; if its dice change at another hour than your midnight, use --tz",
         )
     elif best.recipe and not best.date:

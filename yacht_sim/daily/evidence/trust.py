@@ -65,9 +65,7 @@ def untested(theory: Theory, evidence: Sequence[Sighting]) -> dict[str, int]:
 def day_off(run: Sighting, theory: Theory) -> str:
     """In words, if the theory has it that the run was dealt another date's dice."""
     found = check(theory.shifted(0), run) if theory.recipe else None
-    if not (found and found.offset):
-        return ""
-    return f"{found.difference()}, so it is misdated or the game keeps another zone's time"
+    return found.difference() if found and found.offset else ""
 
 
 class Doubts:
@@ -99,7 +97,7 @@ class Doubts:
         ours, theirs = self.days[0].theory, rival.theory
         if ours.day_shift != theirs.day_shift:
             offs = (day_off(run, ours) for run in self.source.evidence)
-            return f"{next(filter(None, offs), 'the date may be a day off')}; a day apart it"
+            return f"a game that is a day off ({next(filter(None, offs), 'by its time zone')})"
         if theirs.recipe and theirs.recipe != ours.recipe:
             return f"another recipe that fits ({theirs.recipe.describe(theirs.layout)})"
         if theirs.layout.seeding != ours.layout.seeding:
