@@ -27,14 +27,14 @@ bench: .venv/has-bench
 
 # Runs the notebooks again and stores their outputs.
 notebooks: .venv/has-dev
-	YACHT_SIM_QUIET=1 $(BIN)/python tests/notebook_runner.py notebooks/*.ipynb
+	YACHT_SIM_QUIET=1 $(BIN)/python tests/system/notebook_runner.py notebooks/*.ipynb
 
 # The tests on the lowest version of each dependency that pyproject.toml allows.
 test-oldest: .venv/has-dev
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/oldest
 	$(BIN)/uv pip install --quiet --python build/oldest --resolution lowest-direct -e ".[test]"
-	build/oldest/bin/python -m pytest --ignore tests/test_packaging.py
+	build/oldest/bin/python -m pytest --ignore tests/system/test_packaging.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one, as in: make PYTHON=python3.12")'
