@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lab bench notebooks test-oldest
+.PHONY: demo test quick sweep lab bench notebooks test-oldest
 
 demo: .venv/has-parquet .venv/has-browser
 	$(BIN)/yacht-sim compare --runs 5M
@@ -17,6 +17,9 @@ test: .venv/has-dev
 
 quick: .venv/has-dev
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+sweep: .venv/has-dev
+	$(BIN)/pytest -n auto --dist worksteal --sweep
 
 # From the top folder, so that the notebooks' links reach the manual.
 lab: .venv/has-lab

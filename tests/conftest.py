@@ -1,5 +1,6 @@
 import json
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -22,14 +23,29 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# These search for recipes, run the manual or start processes, so `make quick` leaves them out.
-SLOW_FILES = ("calibration", "pooling", "trust", "foresight", "saved_page", "docs", "safety")
+# All their tests search for recipes.
+SLOW_FOLDERS = [Path(__file__).parent / "daily" / name for name in ("calibration", "evidence")]
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--sweep", action="store_true", help="run every case, and at full length")
+
+
+@pytest.hookimpl(tryfirst=True)  # so that `-m` sees the marks
+def pytest_collection_modifyitems(config, items):
     for item in items:
-        if item.path.stem.removeprefix("test_") in SLOW_FILES:
+        if any(map(item.path.is_relative_to, SLOW_FOLDERS)):
             item.add_marker(pytest.mark.slow)
+    if not config.getoption("sweep"):
+        config.hook.pytest_deselected(
+            items=[one for one in items if one.get_closest_marker("sweep")]
+        )
+        items[:] = [one for one in items if not one.get_closest_marker("sweep")]
+
+
+@pytest.fixture(scope="session")
+def sweeping(pytestconfig):
+    return pytestconfig.getoption("sweep")
 
 
 class Printed(NamedTuple):

@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,10 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 PRESETS = ("guide", "one-each", "no-relics")
 CHRISTMAS = "2026-12-25"
+EVERY_ROLL = list(product(range(1, 7), repeat=5))
+MANY_RELICS = ys.Rules(
+    [5, 20, 90, 500], relics={"multipliers": [1, 2, 3, 5, 7], "weights": [3, 1, 0, 2, 1]}
+)
 
 # From an independent model in rational arithmetic.
 KNOWN = json.loads((ROOT / "tests" / "known_figures.json").read_text())

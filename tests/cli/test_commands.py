@@ -23,7 +23,9 @@ COMMANDS = [
     ["days", "stand"],
     ["advise", "3", "3", "4", "5", "6"],
     ["advise", "12356", "--objective", "score", "--stage", "8", "--relics", "2,3"],
-    ["calibrate", f"{CHRISTMAS}={FIRST_DICE[:10]}", FIRST_DICE[10:]],
+    pytest.param(
+        ["calibrate", f"{CHRISTMAS}={FIRST_DICE[:10]}", FIRST_DICE[10:]], marks=pytest.mark.slow
+    ),
     ["play", "--seed", "random"],
     ["review", RUN, "--foresight"],
     ["review", RUN, "--objective", "win"],
@@ -92,6 +94,7 @@ def test_a_margin_never_reads_as_zero(command):
     assert "+0.0000 (0.0002)" in printed.out
 
 
+@pytest.mark.slow
 def test_a_saved_calibration_serves_as_a_source(command):
     command("calibrate", f"2026-12-24={FIRST_DICE}", "--relics", "3,2", "--save", "site.toml")
     plan = command("today", "--date", "2026-12-24", "--source", "site.toml", "--json").json

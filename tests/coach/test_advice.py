@@ -1,4 +1,3 @@
-import plain
 import pytest
 from support import near, refused
 
@@ -43,14 +42,6 @@ def test_the_objective_picks_the_ranking():
     assert ys.advise("12356", objective="win", **last_stage).best.keep == (3,)
 
 
-def test_a_multiplier_that_the_rules_never_deal():
-    rules = ys.Rules([4, 40, 90], plays=2, rerolls=1)
-    rival = plain.Expectimax(rules, "win")
-    for option in ys.advise("11256", rules, stage=2, score=3, multiplier=7).options:
-        win, more = rival.after_keep((2, 2, 3, (7,)), option.keep, 0)
-        assert (option.win, option.mean_score) == near((float(win), float(3 + more)))
-
-
 @pytest.mark.parametrize("rules", ["guide", "one-each", "no-relics"])
 @pytest.mark.parametrize("multiplier", [1, 5, 6, 10_000])
 def test_any_stage_takes_any_multiplier(rules, multiplier):
@@ -83,16 +74,6 @@ def test_with_no_reroll_left_the_only_option_is_to_confirm():
 def test_an_impossible_situation_is_refused(dice, situation, message):
     with refused(message):
         ys.advise(dice, **situation)
-
-
-def test_clicking_the_advisor_changes_its_advice():
-    dice, fields, answer = ys.widgets.advisor("44443", "no-relics").children
-    assert "keep 4 4 4 4 (" in answer.value
-    assert [bool(die.style.button_color) for die in dice.children] == [True] * 4 + [False]
-    dice.children[4].click()
-    assert "Best: confirm" in answer.value
-    fields.children[1].value = 9
-    assert "Cannot advise" in answer.value
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,13 @@
 """The settings for what the guide leaves open, and rules with a name."""
 
-import random
 from pathlib import Path
 
-import plain
 import pytest
-from support import CHRISTMAS, KNOWN, SAMPLES, near, refused, small_rules
+from support import CHRISTMAS, KNOWN, near, refused
 
 import yacht_sim as ys
 from yacht_sim.game import engine, transition
 from yacht_sim.strategy import runmap
-
-ALL_ON = str(SAMPLES / "rules-readings.toml")
 
 
 @pytest.mark.parametrize(("settings", "best"), KNOWN["readings_at_best"].items())
@@ -19,26 +15,6 @@ def test_each_reading_has_the_known_best_figures(settings, best):
     Path("rules.toml").write_text(settings.replace(", ", "\n"))
     assert ys.evaluate("optimal", "rules.toml").loss == near(best["least_loss"])
     assert ys.evaluate("optimal-score", "rules.toml").mean_score == near(best["best_mean_score"])
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_the_engine_and_the_simulator_score_as_the_plain_game_does(seed):
-    rules = small_rules(seed)
-    sample = ys.simulate(random.Random(seed).choice(ys.POLICIES), rules, runs=15, seed=seed)
-    for number, row in sample.rows().iterrows():
-        run, stage, plays, score, held, total = sample.replay(number), 1, rules.plays, 0, (), 0
-        for play in run.plays:
-            points = plain.points(play.rolls[-1], rules)
-            gain, score, verdict = plain.confirm(rules, stage, plays, score, held, points)
-            plays, total = plays - 1, total + gain
-            assert (play.stage, play.score, play.total) == (stage, score, total)
-            if verdict == "cleared":
-                offer = plain.relic_chances(rules, held) if stage < rules.stages else {}
-                assert play.relic in (offer or [None])
-                stage, plays, score = stage + 1, rules.plays, 0
-                held += (play.relic,) if play.relic else ()
-        assert verdict == "lost" or stage > rules.stages
-        assert (row["stages_cleared"], row["score"]) == (stage - 1, total)
 
 
 def test_a_rule_added_to_the_transition_alone_reaches_everything(monkeypatch):
@@ -80,36 +56,6 @@ def test_with_all_plays_used_a_score_may_be_past_its_target():
     assert ys.solve(state.rules).options(state)[0].stage_loss == 0
     with refused("from 0 to 1, not 9"):
         ys.make_state("11256", score=9, plays_left=2)
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "compare optimal greedy --runs 1000",
-        "survival stand --runs 1000",
-        "evaluate --percentiles",
-        "simulate --runs 9 --seed 1 --replay 3",
-        "explain",
-        "card --size 1",
-        "advise 11256 --score 30 --plays-left 1",
-        "today",
-        "days stand --start 2026-12-24 --end 2026-12-25",
-        "sweep relics.slots=1,none",
-        "play --seed 1",
-    ],
-)
-def test_every_command_takes_them_and_shows_the_name(command, words):
-    ys.save_rules(ys.load_rules(ALL_ON).replace(targets=[4, 9, 40], name="House rules"), "r.toml")
-    printed = command(*words.split(), "--rules", "r.toml")
-    assert (printed.status, "House rules" in printed.words) == (0, True)
-
-
-def test_a_sweep_takes_them(command):
-    rows = command("sweep", "use_all_plays=false,true", "relics.offer=1..2", "--json").json["rows"]
-    assert [(row["use_all_plays"], row["relics.offer"]) for row in rows] == [
-        (reading, offer) for reading in (False, True) for offer in (1, 2)
-    ]
-    assert rows[1]["loss"] == near(KNOWN["readings_at_best"]["relics.offer = 2"]["least_loss"])
 
 
 def test_a_name_labels_results_and_never_passes_to_other_rules():

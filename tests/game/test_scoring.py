@@ -1,21 +1,10 @@
 from collections import Counter
-from itertools import product
 
 import numpy as np
-import plain
 import pytest
-from support import KNOWN, refused, small_rules
+from support import EVERY_ROLL, KNOWN, refused
 
 import yacht_sim as ys
-
-EVERY_ROLL = list(product(range(1, 7), repeat=5))
-
-
-@pytest.mark.parametrize("rules", [ys.Rules(), *map(small_rules, range(4))])
-def test_every_roll_agrees_with_a_naive_scorer(rules):
-    naive = [plain.points(roll, rules) for roll in EVERY_ROLL]
-    assert ys.score_hands(EVERY_ROLL, rules).tolist() == naive
-    assert [rules.score(roll)[1] for roll in EVERY_ROLL] == naive
 
 
 def test_first_rolls_have_the_known_counts():

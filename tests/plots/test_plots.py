@@ -5,6 +5,7 @@ import re
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from cases import sweep_only
 from support import CHRISTMAS, near, refused
 
 import yacht_sim as ys
@@ -35,7 +36,7 @@ def rendered(ax):
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
-@pytest.mark.parametrize("rules", ["guide", "no-relics", NEVER_LOST, NEVER_WON])
+@pytest.mark.parametrize("rules", ["guide", sweep_only("no-relics"), NEVER_LOST, NEVER_WON])
 @pytest.mark.parametrize("name", CHARTS)
 def test_each_chart_draws_on_the_axes_given_and_is_labelled(name, rules):
     ax = plt.figure().add_subplot()

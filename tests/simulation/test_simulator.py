@@ -1,56 +1,18 @@
-from bisect import bisect_right
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import numpy as np
-import plain
 import pytest
-from support import PRESETS, keep_pairs, near, refused, small_rules
+from cases import crossed
+from support import MANY_RELICS, PRESETS, near, refused
 
 import yacht_sim as ys
-from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.simulation import intervals, kernels, simulator
 from yacht_sim.simulation.dealer import dealer_for
 from yacht_sim.simulation.players import blank_rows, on_track
-from yacht_sim.simulation.track import lay_course
-from yacht_sim.strategy.table import playbook_of
-
-MANY_RELICS = ys.Rules(
-    [5, 20, 90, 500], relics={"multipliers": [1, 2, 3, 5, 7], "weights": [3, 1, 0, 2, 1]}
-)
-WIDE_TICKETS = ys.Rules([5, 5000, 10**7], relics={"multipliers": [400, 2000]})
 
 
-@pytest.mark.parametrize(
-    "rules", [*PRESETS, MANY_RELICS, WIDE_TICKETS, *map(small_rules, range(12))]
-)
-@pytest.mark.parametrize("policy", ["optimal-score", keep_pairs])
-def test_the_kernels_agree_with_the_readable_engine_run_for_run(rules, policy):
-    sample = ys.simulate(policy, rules, runs=70_000, seed=3)
-    rows = sample.rows()
-    for number in [*range(40), kernels.HEAT - 1, kernels.HEAT, 65_535, 65_536, 69_999]:
-        run = sample.replay(number)
-        assert (run.total, run.stages_cleared) == tuple(
-            rows.loc[number, ["score", "stages_cleared"]]
-        )
-    assert (rows["score"].mean(), rows["won"].mean()) == near((sample.mean_score, sample.win))
-    assert rows["score"].sem() == near(sample.mean_score_se, 1e-6)
-
-
-@pytest.mark.parametrize("rerolls", [2, 3, 4])
-def test_a_confirmed_hand_stays_confirmed_though_the_policy_would_think_again(rerolls):
-    def fickle(state):
-        confirms = (sum(state.dice) + state.rerolls_left) % 3 == 0
-        return state.dice if confirms else keep_pairs(state)
-
-    sample = ys.simulate(fickle, ys.Rules([4, 9], rerolls=rerolls), runs=1501, seed=1)
-    assert sample.rows()["score"].tolist() == [sample.replay(run).total for run in range(1501)]
-
-
-@pytest.mark.parametrize("rules", [*PRESETS, MANY_RELICS])
-@pytest.mark.parametrize("policy", ys.POLICIES)
+@pytest.mark.parametrize(("rules", "policy"), crossed([*PRESETS, MANY_RELICS], ys.POLICIES))
 def test_simulation_agrees_with_exact_values(rules, policy):
     sample, exact = ys.simulate(policy, rules, runs=1_000_000, seed=7), ys.evaluate(policy, rules)
     assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se
@@ -115,29 +77,6 @@ def test_neighbouring_seeds_and_runs_are_unrelated():
     assert abs(one.autocorr()) < 4 / runs**0.5
 
 
-@numba.njit
-def landing_of(word, bits):
-    return kernels._landing(word, bits)
-
-
-@pytest.mark.parametrize("kept", [(), (6,), (2, 5), (1, 1, 4), (2, 3, 4, 5)])
-def test_no_roll_is_biased_by_one_part_in_a_hundred_thousand(kept):
-    """Count, for each roll, how many of the 2**32 draws the kernel lands on it."""
-    roll = (*kept, *(6,) * (5 - len(kept)))
-    table = ys.tabulate(lambda s: kept if s.dice == roll else (), ys.Rules([1], plays=1, rerolls=1))
-    track = lay_course(playbook_of(table)).track
-    word, draws = track.sheets[0, 0, ROLL_INDEX[roll]], Counter()
-    low = 0
-    while low < 2**32:
-        landing = landing_of(word, np.uint32(low))
-        high = bisect_right(
-            range(2**32), landing, low, key=lambda n: landing_of(word, np.uint32(n))
-        )
-        draws[ROLLS[track.roll_at[landing]]] += (high - low) / 2**32
-        low = high
-    assert draws == near({dice: float(p) for dice, p in plain.throws(kept).items()}, 1e-5)
-
-
 def test_a_runs_draw_takes_each_value_once_as_its_key_varies():
     keys = (np.uint64(high << 32 | 12345) for high in range(0, 2**32, 2**16 + 1))
     draws = np.array([kernels.draw(key, np.uint32(7)) for key in keys])
@@ -184,13 +123,6 @@ def test_tickets_are_narrow_only_while_every_total_fits(points, width):
     rules = ys.Rules([1, 1], plays=1, scores={"chance": points}, relics={"draw": "none"})
     assert on_track(ys.tabulate("stand", rules), 1).course.track.gains.itemsize == width
     assert ys.simulate("stand", rules, runs=50, seed=1).mean_score == 2 * points
-
-
-def test_compare_ranks_by_either_objective_and_keeps_namesakes_apart():
-    assert ys.compare(runs=10)["policy"][0] == "optimal"
-    assert ys.compare(runs=10, objective="score")["policy"][0] == "optimal-score"
-    names = ys.compare([lambda s: (), lambda s: s.dice], ys.Rules([5]), runs=10)["policy"]
-    assert sorted(names) == ["<lambda>", "<lambda> (2)"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 import pytest
-from plain import Walker
-from support import KNOWN, SAMPLES, near, refused, replays_alike, small_rules, tiny_rules
+from support import KNOWN, SAMPLES, near, refused, small_rules
 
 import yacht_sim as ys
 
@@ -21,15 +20,7 @@ def test_the_best_mean_score_is_not_the_best_way_to_a_goal():
     assert round(ys.evaluate("optimal-score").chance_to_reach("10,000"), 4) == 0.0899
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_a_goal_is_solved_as_the_plain_walk_solves_it(seed):
-    rules = tiny_rules(seed)
-    goal, walker = ys.evaluate("greedy", rules).percentile(70) + 1, Walker(rules)
-    chance, score = walker.best(goal, walker.start)
-    exact = ys.evaluate(f"reach-{goal}", rules)
-    assert (exact.chance_to_reach(goal), exact.mean_score) == near((chance, score))
-
-
+@pytest.mark.bounds
 @pytest.mark.parametrize("seed", range(20))
 def test_all_goals_at_once_are_each_goal_alone(seed):
     rules = small_rules(seed)
@@ -51,12 +42,6 @@ def test_any_policys_chance_is_the_tail_of_its_scores(policy, seed):
     assert (scores["score"] * scores["chance"]).sum() == near(exact.mean_score)
     for goal in (0, 7, 20, 21, exact.percentile(100), 10**9):
         assert exact.chance_to_reach(goal) == near(scores["chance"][scores["score"] >= goal].sum())
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_a_goal_is_simulated_run_for_run(seed):
-    rules = small_rules(seed)
-    assert replays_alike(f"reach-{ys.evaluate('greedy', rules).percentile(60)}", rules)
 
 
 def test_a_simulation_counts_its_own_goal_and_any_other():

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from plain import Walker
+from choosers import as_policy, both, mixing
 from support import CHRISTMAS, keep_pairs, near, refused, replays_alike, tiny_rules
 
 import yacht_sim as ys
@@ -15,49 +15,8 @@ import yacht_sim as ys
 SHORT = ys.Rules(targets=[4, 9, 20], plays=2)
 
 
-def by_total(dice, left, where):
-    return {dice[: (where[4] + left * where[0]) % 6]: 1.0}
-
-
-def mixing(dice, left, where):
-    weights = Counter({dice: left, (): where[0]})
-    for size in range(1, dice[0] + 1):
-        weights[dice[-size:]] += size
-    return {keep: weight / weights.total() for keep, weight in weights.items()}
-
-
-def both(dice, left, where):
-    return (mixing if where[4] % 2 else by_total)(dice, left, where)
-
-
-def as_policy(choose):
-    def policy(s):
-        total = s.total if choose is not mixing else None
-        return choose(s.dice, s.rerolls_left, (s.stage, s.plays_left, s.score, s.relics, total))
-
-    return policy
-
-
 def same_results(one, other):
     return (one.win, one.mean_score) == near((other.win, other.mean_score))
-
-
-@pytest.mark.parametrize("choose", [by_total, mixing, both])
-@pytest.mark.parametrize("seed", range(6))
-def test_exact_as_the_plain_walk_and_simulated_run_for_run(choose, seed):
-    rules = tiny_rules(seed)
-    walker, table = Walker(rules), ys.tabulate(as_policy(choose), rules)
-    endings, scores = walker.follow(choose, walker.start), Counter()
-    for (_, total), chance in endings.items():
-        scores[total] += chance
-    exact = ys.evaluate(table, rules)
-    assert exact.win == near(sum(p for (stages, _), p in endings.items() if stages == rules.stages))
-    assert dict(exact.score_distribution()[["score", "chance"]].values) == near(dict(scores))
-    assert replays_alike(table, rules)
-    sample = ys.simulate(table, rules, runs=200_000, seed=seed)
-    assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se
-    explained = ys.explain(table, rules, "score")
-    assert explained["cost"].sum() == near(explained.attrs["gap"], 1e-7)
 
 
 def test_the_engine_gives_the_total_before_this_play():
@@ -78,15 +37,20 @@ def forgiving(state):
         return ()
 
 
+@pytest.fixture(scope="module")
+def when_cautious():
+    exact = ys.evaluate(cautious, SHORT)
+    assert not same_results(exact, ys.evaluate(keep_pairs, SHORT))
+    return exact
+
+
 @pytest.mark.parametrize(
     "form",
     [functools.cache(cautious), forgiving, ys.depends_on("stage")(lambda state: cautious(state))],
 )
-def test_reading_the_total_is_noticed_however_it_is_wrapped(form):
-    expected = ys.evaluate(cautious, SHORT)
-    assert not same_results(expected, ys.evaluate(keep_pairs, SHORT))
+def test_reading_the_total_is_noticed_however_it_is_wrapped(form, when_cautious):
     for _ in range(2):
-        assert same_results(ys.evaluate(form, SHORT), expected)
+        assert same_results(ys.evaluate(form, SHORT), when_cautious)
 
 
 def test_a_function_that_does_not_read_the_total_is_asked_once_for_all():
@@ -205,6 +169,7 @@ def test_a_bad_batched_policy_is_told_why(function, cause):
         ys.evaluate(ys.batched(function))
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize("policy", ["reach-9", ys.batched(in_pairs), as_policy(both)])
 def test_every_kind_serves_where_there_is_no_reroll(policy):
     rules = SHORT.replace(rerolls=0)

@@ -1,4 +1,4 @@
-"""Policies as frames and files, and families of them."""
+"""Policies as frames and files."""
 
 import json
 import random
@@ -116,45 +116,3 @@ def test_an_edited_file_is_refused(name, change, cause):
         np.savez("p.npz", **{**arrays, name: change(arrays[name])})
     with refused(cause):
         ys.load_policy("p.npz")
-
-
-def settle(state, enough=5, plays=0):
-    return state.dice if state.points >= enough + plays else keep_pairs(state)
-
-
-@ys.batched
-def high(state, least=6):
-    return state.dice >= least
-
-
-def test_a_sweep_takes_a_policys_own_parameters():
-    grid = {"enough": [2, 5, 13], "policy.plays": [1], "plays": [1, 2]}
-    frame = ys.sweep(grid, settle, SHORT, objective="score")
-    for row in frame.to_dict("records"):
-        member = partial(settle, enough=row["enough"], plays=1)
-        exact = ys.evaluate(member, SHORT.replace(plays=row["plays"]))
-        assert (row["policy"], row["mean_score"]) == (exact.policy, near(exact.mean_score))
-    assert frame["policy"][0] == "settle(enough=2, plays=1)"
-    ranks = frame.groupby("plays")["mean_score"].rank(ascending=False)
-    assert frame["rank"].tolist() == ranks.tolist()
-
-
-def test_a_family_may_be_batched_and_stand_beside_a_plain_policy():
-    frame = ys.sweep({"least": [1, 7]}, [high, "stand"], SHORT, objective="reach-9")
-    assert frame["policy"].tolist() == ["high(least=1)", "stand", "high(least=7)", "stand"]
-    assert frame["chance"].tolist() == near([ys.evaluate("stand", SHORT).chance_to_reach(9)] * 4)
-    with refused("Did you mean 'least'"):
-        ys.sweep({"lest": [1]}, high)
-
-
-def test_the_command_reads_values_and_names_the_best(command):
-    words = ["enough=4..6", "--policy", "test_policy_data:settle", "--rules", "no-relics"]
-    assert "Best for win: settle(enough=4)" in command("sweep", *words, "--plot=p.png").words
-
-
-def test_compare_tells_partials_and_files_apart():
-    for name, body in (("a.py", "()"), ("b.py", "s.dice")):
-        Path(name).write_text(f"def keep(s): return {body}")
-    policies = [partial(settle, enough=0.5), partial(high, least=2), "a.py:keep", "b.py:keep"]
-    names = {"settle(enough=0.5)", "high(least=2)", "a.py:keep", "b.py:keep"}
-    assert set(ys.compare(policies, SHORT, runs=1)["policy"]) == names

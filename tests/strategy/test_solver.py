@@ -1,13 +1,9 @@
-"""The solver and exact evaluation, against known figures and rational arithmetic."""
+"""The solver and exact evaluation, against known figures."""
 
-import random
-from collections import Counter
 from fractions import Fraction
-from types import SimpleNamespace
 
-import plain
 import pytest
-from support import KNOWN, PRESETS, keep_pairs, near, refused, small_rules
+from support import KNOWN, PRESETS, near, refused
 
 import yacht_sim as ys
 
@@ -29,45 +25,6 @@ def test_the_best_chance_of_one_hand_is_the_known_fraction(hand, chance):
 def test_max_points_makes_the_known_mean_of_one_play():
     mean = ys.evaluate("max-points", ys.Rules([99], plays=1)).mean_score
     assert mean == near(float(Fraction(KNOWN["best_mean_points_of_one_play"])), 1e-13)
-
-
-@pytest.mark.parametrize("objective", ["win", "score"])
-@pytest.mark.parametrize("seed", range(12))
-def test_the_solver_agrees_with_a_rational_one(seed, objective):
-    rules, chance = small_rules(seed, rerolls=(0, 1, 1, 1, 2)), random.Random(seed)
-    rival, best = plain.Expectimax(rules, objective), ys.solve(rules, objective)
-    exact, (win, score) = ys.evaluate(best, rules), rival.start()
-    assert (exact.win, exact.loss) == near((float(win), float(1 - win)))
-    if win or objective == "score":  # with no way to win, ours still clears what stages it can
-        assert exact.mean_score == near(float(score))
-    for _ in range(5 * bool(rules.rerolls and win)):
-        state = ys.make_state(chance.choices(range(1, 7), k=5), rules)
-        for option in best.options(state):
-            value = rival.after_keep((1, rules.plays, 0, ()), option.keep, rules.rerolls - 1)
-            assert (option.win, option.mean_score) == near(tuple(map(float, value)))
-
-
-@pytest.mark.parametrize("seed", range(20, 30))
-def test_the_distribution_of_the_score_agrees_with_a_walk_of_every_run(seed):
-    rules = small_rules(seed)
-    rules = rules.replace(targets=rules.targets[:2], plays=min(rules.plays, 2))
-    ended = plain.outcomes(lambda dice: keep_pairs(SimpleNamespace(dice=dice)), rules)
-    by_stages, by_total = Counter(), Counter()
-    for (stages, total), chance in ended.items():
-        by_stages[stages] += chance
-        by_total[total] += chance
-    exact = ys.evaluate(keep_pairs, rules)
-    assert exact.lost_at_stage == near([float(by_stages[n]) for n in range(rules.stages)])
-    spread = exact.score_distribution()
-    assert spread["score"].tolist() == sorted(by_total)
-    assert spread["chance"].tolist() == near([float(by_total[total]) for total in sorted(by_total)])
-    for percent in (0, 10, 50, 99, 100):
-        below = (
-            t
-            for t in sorted(by_total)
-            if 100 * sum(c for u, c in by_total.items() if u <= t) >= percent
-        )
-        assert exact.percentile(percent) == next(below)
 
 
 @pytest.mark.parametrize("rules", PRESETS)

@@ -17,6 +17,8 @@ from yacht_sim.daily.recipes.layout import RELIC_SOURCES
 from yacht_sim.daily.recipes.spellings import NAMED_FORMS
 from yacht_sim.daily.recipes.steps import STEPS
 
+pytestmark = pytest.mark.slow
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -15,6 +15,7 @@ from support import CHRISTMAS, ROOT, SAMPLES, python, refused
 
 import yacht_sim as ys
 
+pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 WRITERS = {
     "rules.toml": lambda path: ys.save_rules("guide", path),
@@ -139,7 +140,6 @@ def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
     assert (done.returncode != 0, done.stderr.split()[-1]) == (True, "KeyboardInterrupt")
 
 
-@pytest.mark.slow
 def test_nowhere_to_write_a_cache(tmp_path):
     shutil.copytree(ROOT / "yacht_sim", "yacht_sim", ignore=shutil.ignore_patterns("__pycache__"))
     # A file in each folder's place stops even the superuser.
@@ -159,11 +159,11 @@ KERNEL = "from yacht_sim.base.jit import kernel\n@kernel\ndef answer(): return {
 
 
 @posix_only
-@pytest.mark.slow
 def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path):
-    def answer(first=""):
+    def answer(first="", **variables):
         script = f"{first}\nfrom mine import answer\nprint(answer(), len(answer.stats.cache_hits))"
-        return python("-B", "-c", script, NUMBA_CACHE_DIR=str(tmp_path / "cache")).stdout.split()
+        cache = str(tmp_path / "cache")
+        return python("-B", "-c", script, NUMBA_CACHE_DIR=cache, **variables).stdout.split()
 
     Path("mine.py").write_text(KERNEL.format(1))
     assert [answer(), answer()] == [["1", "0"], ["1", "1"]]
@@ -175,6 +175,7 @@ def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path):
     Path("mine.py").write_text(KERNEL.format(2))
     no_room = "from resource import *; setrlimit(RLIMIT_FSIZE, (500, 500))"
     assert [answer(no_room), answer(), answer()] == [["2", "0"], ["2", "0"], ["2", "1"]]
+    assert answer(NUMBA_BOUNDSCHECK="1") == ["2", "0"]
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -194,7 +195,6 @@ def test_a_chart_is_drawn_whatever_backend_is_set():
     assert Path("hands.png").stat().st_size > 10_000
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 def test_rows_at_their_limit_fit_in_four_gigabytes():
     cap = "from resource import *; setrlimit(RLIMIT_AS, (4 * 10**9,) * 2); import yacht_sim as ys"
@@ -217,14 +217,13 @@ def test_a_reader_that_stops_early_causes_no_traceback(words):
     assert (len(done.stdout), done.stderr) == (1, "")
 
 
-@pytest.mark.slow
-def test_the_kernels_stay_within_their_arrays(tmp_path):
-    names = ("scoring", "solver", "simulator", "planner", "sifting", "goals", "kinds_of_policy")
-    chosen = "naive or rational or run_for_run or stays_confirmed or record_is or sieve or kernel"
-    chosen += " or (exhaustive and not running) or each_goal_alone or no_reroll"
-    files = [ROOT / "tests" / f"test_{name}.py" for name in names]
-    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert (
-        " passed"
-        in python("-m", "pytest", "-qp", "no:cacheprovider", "-k", chosen, *files, **checked).stdout
-    )
+@pytest.mark.parametrize(
+    "chosen",
+    [["-m", "bounds", "tests"], ["tests/daily/calibration/test_sifting.py"]],
+    ids=["marked", "sifting"],
+)
+def test_the_kernels_stay_within_their_arrays(chosen, sweeping, monkeypatch):
+    """Checked code is cached apart from the rest, so it is compiled only after an edit."""
+    monkeypatch.chdir(ROOT)
+    words = ["-qp", "no:cacheprovider", *chosen, *["--sweep"] * sweeping]
+    assert " passed" in python("-m", "pytest", *words, NUMBA_BOUNDSCHECK="1").stdout

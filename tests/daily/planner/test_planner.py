@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import plain
 import pytest
+from cases import pairwise, usually
 from javascript import in_node, needs_node
 from support import CHRISTMAS, KNOWN, PRESETS, near, refused, small_rules
 
@@ -69,13 +70,15 @@ def test_the_known_days_have_the_known_plans(date, day):
         assert list(merits(ys.plan_day(date, rules))[:2]) == best
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.bounds
+@pytest.mark.parametrize("rules", usually(["guide"], PRESETS))
 def test_an_exhaustive_search_confirms_the_presets(rules):
     date, rules = dt.date(2027, 3, 1), ys.load_rules(rules)
     assert merits(ys.plan_day(date, rules)) == laid_out(Layout(), date, rules)[1].best_after()
 
 
-@pytest.mark.parametrize("layout", LAYOUTS, ids=name_of)
+@pytest.mark.bounds
+@pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=name_of)
 def test_an_exhaustive_search_confirms_each_layout_from_any_point(layout):
     chance = random.Random(name_of(layout))
     for rules in small_rules(chance.random()), ys.Rules([3, 9, 14], plays=2, rerolls=1):
@@ -93,6 +96,7 @@ def test_an_exhaustive_search_confirms_each_layout_from_any_point(layout):
             assert point in [earlier for earlier, _ in retrace(plan.run)]
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize(
     "layout", [Layout(), Layout((), True), Layout(("roll",), relics="dice-stream")], ids=name_of
 )
@@ -113,6 +117,7 @@ def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
     assert best_line(day).total == 100 + rules.scores["one_pair"]
 
 
+@pytest.mark.bounds
 def test_a_record_is_planned_on_from_the_middle_of_a_play(command):
     Path("run.txt").write_text(f"date: {CHRISTMAS}\n61166 keep 11 61142\n26666 ...")
     plan = command("today", "--record", "run.txt", "--json").json
@@ -124,6 +129,7 @@ def test_a_record_is_planned_on_from_the_middle_of_a_play(command):
     assert rows[here + 1].startswith("1.2")
 
 
+@pytest.mark.bounds
 def test_a_finished_record_is_its_own_plan():
     run = ys.play_day("stand", CHRISTMAS)
     assert ys.plan_day(CHRISTMAS, record=run).run == run
@@ -182,6 +188,7 @@ def test_a_whole_recorded_stream_gives_the_recipes_plan():
     assert (merits(recorded), recorded.horizon) == (merits(plan), None)
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize("rules", ["guide", "no-relics"])
 @pytest.mark.parametrize("count", [5, 6, 9, 14, 15, 16, 23, 40])
 def test_a_short_record_is_planned_as_far_as_it_reaches(rules, count):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import pytest
+from cases import pairwise, usually
 
 import yacht_sim as ys
 from yacht_sim.daily.evidence.source import Knowledge
@@ -63,7 +64,7 @@ def assert_proven_best(game, played):
     assert tried.verdict.words.endswith("No line can be better.")
 
 
-@pytest.mark.parametrize("layout", random.Random(0).sample(LAYOUTS, 16), ids=str)
+@pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=str)
 def test_the_best_line_is_found_from_the_start_and_from_mid_run(layout):
     game = Game(random_day(layout, 1))
     points = [point for point, _ in retrace(game.dealer.played_by(lambda state: state.dice[:2]))]
@@ -104,7 +105,7 @@ def best_by_every_keep(day, played):
     return max(map(merit, finished))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", usually(range(1, 7), range(8)))  # each layout once
 def test_a_relic_may_go_by_the_hand_that_clears_the_stage(seed):
     layout = Layout(("stage", "play")[: seed % 3], kept_dice_draw=seed > 3, relics="unknown")
     triples = tuple(random.Random(seed).sample(ys.HANDS, 4))
