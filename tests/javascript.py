@@ -12,6 +12,15 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 
+# A new profile would start processes for an address bar that nobody sees, and that is a third of
+# the browser's work. This list replaces Playwright's, so it repeats those that bear on a page.
+_UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess",
+    "AimEnabled,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying",
+    "OptimizationHints,PaintHolding,PreconnectToSearch,DestroyProfileOnBrowserClose",
+)
+LEAN = ("--disable-gpu", f"--disable-features={','.join(_UNUSED)}")
+
 
 def needs(found, what):
     """CI sets NO_SKIPS, so that a missing tool fails there."""

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from javascript import CHROMIUM
+from javascript import CHROMIUM, LEAN
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -19,11 +19,20 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 FIXED_SEED = "crypto.getRandomValues = (words) => words.fill(7)"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
+# Where to tap, if the control can be tapped at once. Playwright's own checks take many frames.
+READY = """(id) => {
+  const control = document.getElementById(id);
+  if (!control || control.matches(":disabled, [aria-disabled=true]")) return null;
+  const { x, y, width, height } = control.getBoundingClientRect();
+  const middle = [x + width / 2, y + height / 2];
+  return width && height && control.contains(document.elementFromPoint(...middle)) ? middle : null;
+}"""
+
 
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, *LEAN])
         yield browser
         browser.close()
 
@@ -45,7 +54,10 @@ class Phone:
 
     def tap(self, *ids):
         for name in ids:
-            self.page.click(f"#{name}")
+            if middle := self.page.evaluate(READY, name):
+                self.page.mouse.click(*middle)
+            else:
+                self.page.click(f"#{name}")
 
     def roll(self, faces):
         self.tap(*(f"face-{face}" for face in faces))

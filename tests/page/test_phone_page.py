@@ -4,10 +4,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from cases import sweep_only, usually
 from javascript import needs_chromium, needs_node
 from phone import FIXED_SEED, Phone, chromium
-from support import CHRISTMAS, KNOWN, ROOT, SAMPLES, refused, small_rules
+from support import CHRISTMAS, KNOWN, PRESETS, ROOT, SAMPLES, refused, small_rules
 
 import yacht_sim as ys
 from yacht_sim.game.dice import positions_of
@@ -49,7 +51,7 @@ def opened(browser):
         assert all(url.endswith("/yacht.html") for url in phone.requests)
 
 
-@pytest.mark.parametrize("rules", ["guide", "one-each", "no-relics"])
+@pytest.mark.parametrize("rules", usually(["guide"], PRESETS))
 def test_a_page_with_a_year_of_plans_is_small(rules):
     assert len(ys.write_page("yacht.html", rules, start="2028-01-01", end="2028-12-31")) == 366
     assert Path("yacht.html").stat().st_size < 400_000
@@ -76,7 +78,13 @@ def test_the_scripts_pass_the_type_checker_and_the_linter():
 @in_a_browser
 @pytest.mark.parametrize(
     "rules",
-    ["guide", "one-each", "no-relics", READINGS, *(small_rules(n, (1, 2, 3)) for n in range(4))],
+    [
+        "guide",
+        "one-each",
+        sweep_only("no-relics"),
+        READINGS,
+        *(small_rules(n, (1, 2, 3)) for n in range(4)),
+    ],
     ids=range(8),
 )
 def test_rankings_are_pythons_in_every_situation(opened, rules):
@@ -92,6 +100,7 @@ def test_rankings_are_pythons_in_every_situation(opened, rules):
                 states.append(at._asdict() | {"total": total, "rerolls_left": left})
         script = "([aim, moments]) => JSON.stringify(moments.map(one => rankKeeps(aim, one)))"
         rankings = json.loads(phone.page.evaluate(script, [aim, moments]))
+        figures, expected, costs = [], [], []  # compared all at once, which is far quicker
         for moment, state, ranking in zip(moments, states, rankings, strict=True):
             options = ys.advise(moment["dice"], rules, objective=objective, **state).options
             by_keep = {theirs["keep"]: theirs for theirs in ranking}
@@ -99,11 +108,15 @@ def test_rankings_are_pythons_in_every_situation(opened, rules):
             assert [theirs["rank"] for theirs in ranking] == [ours.rank for ours in options]
             for ours in options:
                 theirs = by_keep[KEEP_INDEX[ours.keep]]
-                figures = [theirs["stageLoss"], theirs["success"], theirs["score"] + state["total"]]
-                expected = [ours.stage_loss, ours.success, ours.mean_score, *ours.hands.values()]
-                assert figures + theirs["hands"] == pytest.approx(expected, rel=1e-9, abs=1e-18)
-                assert theirs["cost"] == pytest.approx(ours.cost, rel=1e-4, abs=0)
+                score = theirs["score"] + state["total"]
+                figures.append([theirs["stageLoss"], theirs["success"], score, *theirs["hands"]])
+                expected.append(
+                    [ours.stage_loss, ours.success, ours.mean_score, *ours.hands.values()]
+                )
+                costs.append((theirs["cost"], ours.cost))
                 assert theirs["rank"] == ours.rank
+        np.testing.assert_allclose(figures, expected, rtol=1e-9, atol=1e-18, equal_nan=False)
+        np.testing.assert_allclose(*np.transpose(costs), rtol=1e-4, equal_nan=False)
 
 
 def tap_through(phone, run, check=None):

@@ -43,8 +43,8 @@ def stream(*key):
         yield (a + 977 * b) % 10007 / 10007
 
 
-def truth(date, deal="stream"):
-    """The `source` and `relics` with which `plan_day` knows all that such a game deals."""
+def truth(date, deal="stream", rules=None):
+    """The arguments with which `plan_day` knows all that such a game deals."""
 
     def draws(date, *counters):
         return stream(date, counters[0] + 1, counters[1]) if counters else stream(date)
@@ -52,7 +52,10 @@ def truth(date, deal="stream"):
     draws.counters = ("stage", "play") if deal == "each play" else ()
     draws.relics = "unknown"
     shuffled = sorted(zip(stream(date, "relics"), (2, 2, 2, 2, 3, 3, 3), strict=False))
-    return {"source": draws, "relics": [relic for _, relic in shuffled]}
+    relics = [relic for _, relic in shuffled]
+    return {"source": draws, "relics": relics} | (
+        {"relics": relics[: rules.stages - 1], "rules": rules} if rules else {}
+    )
 
 
 def _text(name):

@@ -1,6 +1,6 @@
 // A whole game of our own, whose looks, flow, dice and rules are chosen by `STYLE`.
 
-const style = { dice: "pips", deal: "stream", relics: "shuffled", keepsLast: true, ...window.STYLE };
+const style = { dice: "pips", deal: "stream", relics: "shuffled", keepsLast: true, stages: 8, ...window.STYLE };
 const words = style.korean
   ? { reroll: "한 번 더", confirm: "그만", start: "입장", total: "총점", on: "받기" }
   : { reroll: "Throw", confirm: "Take it", start: "Enter", total: "Total", on: "Onward" };
@@ -76,7 +76,7 @@ function confirmHand() {
   Object.assign(run, { score: run.score + gain, total: run.total + gain, play: run.play + 1, rolls: 0, held: [] });
   const cleared = run.score >= 2 * run.stage && (!style.allPlays || run.play === 3);
   busy = false;
-  if (cleared ? run.stage === 8 : run.play === 3) {
+  if (cleared ? run.stage === style.stages : run.play === 3) {
     screen = "over";
     localStorage.played = day;
     fetch("/rank", { method: "POST", body: run.total }).catch(() => {});
@@ -166,7 +166,7 @@ function show(dice = run.rolls ? run.dice : [0, 0, 0, 0, 0]) {
     });
     return control(words.start, begin);
   }
-  add(root, `<p>Stage ${run.stage} of 8, ${run.score} / ${2 * run.stage}</p>`);
+  add(root, `<p>Stage ${run.stage} of ${style.stages}, ${run.score} / ${2 * run.stage}</p>`);
   if (style.shows !== "relics") add(root, `<p>${words.total} <b>${run.total.toLocaleString("en")}</b></p>`);
   if (style.shows !== "total") add(root, `<p>${run.relics.map((relic) => `<i>×${relic}</i>`).join(" ")}</p>`);
   showDice(dice);

@@ -1,5 +1,6 @@
 """Saved games, played in real Chromium."""
 
+import copy
 import datetime as dt
 import json
 import os
@@ -13,13 +14,15 @@ import uuid
 from pathlib import Path
 
 import pytest
-from javascript import CHROMIUM, needs_chromium
+from javascript import CHROMIUM, LEAN, needs_chromium
 from saved_games import COOKIE, saved_game, truth
 from support import dealt_by, keep_pairs, refused
 
 import yacht_sim as ys
 from yacht_sim.base import dates, har
-from yacht_sim.daily.saved_game import browser, questioning
+from yacht_sim.daily.saved_game import browser, faces, questioning
+from yacht_sim.daily.saved_game.archive import Archive
+from yacht_sim.daily.saved_game.pips import count_pips
 from yacht_sim.daily.saved_game.player import Player
 from yacht_sim.game.record import written_plays
 
@@ -27,12 +30,61 @@ pytestmark = [pytest.mark.slow, needs_chromium]
 
 DATE = "2027-03-04"
 QUICK = {"dice": "digits", "deal": "each play"}
+AS_SHIPPED = browser._SEALED
+COUNTED = {}
+
+
+def count_pips_once(picture):
+    """The same few faces come up in test after test."""
+    if (pixels := (picture.size, picture.tobytes())) not in COUNTED:
+        COUNTED[pixels] = count_pips(picture)
+    return COUNTED[pixels]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def a_lean_browser():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
+        patch.setattr(browser, "_SEALED", AS_SHIPPED + LEAN)
+        patch.setattr(faces, "count_pips", count_pips_once)
+        yield
 
 
 @pytest.fixture(autouse=True)
 def a_fresh_memory(monkeypatch):
     monkeypatch.setenv("YACHT_SIM_CACHE", str(Path("cache").resolve()))
-    monkeypatch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def bearings_among_digits(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("digits")
+    archive = Archive(har.read_har(saved_game(path=folder / "game.har", **QUICK)))
+    player = Player(archive, {}, folder / "screenshot.png")
+    try:
+        return player._find_bearings(dt.datetime.fromisoformat(f"{DATE}T12:00"))
+    finally:
+        player.browser.close()
+
+
+@pytest.fixture
+def a_familiar_page(request, monkeypatch, sweeping):
+    """Games with digits look alike, so their dice and controls are found once for all.
+
+    A player that has come to doubt them still looks again.
+    """
+    if not sweeping:
+        known, find = request.getfixturevalue("bearings_among_digits"), Player._find_bearings
+
+        def recall(player, moment):
+            return find(player, moment) if player._patient else copy.deepcopy(known)
+
+        monkeypatch.setattr(Player, "_find_bearings", recall)
+
+
+@pytest.fixture
+def shortened(sweeping):
+    """The guide's first stages show all that a page does. The sweep plays every one."""
+    return lambda stages: ys.Rules() if sweeping else ys.Rules(ys.Rules().targets[:stages])
 
 
 @pytest.fixture
@@ -48,11 +100,11 @@ def runs_taken(plan):
     return int(re.search(r"has taken (\d+) run", plan.notes[-1])[1])
 
 
-def assert_verified_and_best(plan, deal="stream", date=DATE, **given):
-    real = truth(date, deal)
+def assert_verified_and_best(plan, deal="stream", date=DATE, rules=None):
+    real = truth(date, deal, rules)
     assert (plan.trust, plan.dispute) == ("verified", None)
     assert plan.notes[-1].endswith("No line can be better.")
-    assert figures(plan) == figures(ys.plan_day(date, **real, **given))
+    assert figures(plan) == figures(ys.plan_day(date, **real))
     assert list(plan.run.relics) == real["relics"]
     assert ys.plan_day(date, **real, record=plan.run).total == plan.total  # or it would be refused
 
@@ -79,13 +131,15 @@ STYLES = {
 
 
 @pytest.mark.parametrize("name", STYLES)
-def test_an_unknown_page_gives_the_best_plan(name):
+def test_an_unknown_page_gives_the_best_plan(name, shortened):
     style = {"deal": "each play"} | STYLES[name]
-    plan = ys.plan_day(DATE, source=saved_game(**style))
-    assert_verified_and_best(plan, style["deal"])
+    rules = shortened(4 if style["deal"] == "stream" else 5)  # at which the day takes fewest runs
+    plan = ys.plan_day(DATE, rules, saved_game(**style, stages=rules.stages))
+    assert_verified_and_best(plan, style["deal"], rules=rules)
     assert runs_taken(plan) <= 20
 
 
+@pytest.mark.usefixtures("a_familiar_page")
 def test_every_command_takes_it_and_asking_again_needs_no_browser(command, unplug):
     game, real = saved_game(**QUICK), truth(DATE, "each play")
     given = ("--source", game, "--date", DATE)
@@ -129,6 +183,7 @@ def test_every_command_takes_it_and_asking_again_needs_no_browser(command, unplu
     assert not [path for path in written if COOKIE.encode() in path.read_bytes()]
 
 
+@pytest.mark.usefixtures("a_familiar_page")
 def test_a_record_that_the_game_does_not_deal_is_refused(unplug):
     first = ys.day_dice(DATE, 5, truth(DATE, "each play")["source"])
     wrong = "".join(map(str, (*first[:4], first[4] % 6 + 1)))
@@ -142,6 +197,7 @@ def test_a_record_that_the_game_does_not_deal_is_refused(unplug):
     assert re.search(f"die 5 in roll 1 of play 1.1.* deals a {first[4]}", game.notes[-1])
 
 
+@pytest.mark.usefixtures("a_familiar_page")
 def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(command, monkeypatch, unplug):
     game = saved_game(**QUICK, zone="Asia/Seoul")  # whose day begins at 11:00 in UTC-4
 
@@ -165,6 +221,7 @@ def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(command, monkeypatch
     assert_verified_and_best(ys.plan_day(DATE, source=game, tz="UTC-4"), "each play", "2027-03-05")
 
 
+@pytest.mark.usefixtures("a_familiar_page")
 def test_a_plain_recipe_is_a_short_cut_and_calibrates_for_every_date(command, unplug, monkeypatch):
     game = saved_game(dice="digits", deal="plain", relics="dice")
     plan = ys.plan_day(DATE, source=game)
@@ -188,18 +245,22 @@ def test_a_plain_recipe_is_a_short_cut_and_calibrates_for_every_date(command, un
         ({"points": {2: 3}}, "makes the total.*scores.two_pair = 3", None),
     ],
 )
-def test_a_game_that_goes_by_other_rules_is_not_verified(style, said, mend):
-    game, real = saved_game(**QUICK, **style), truth(DATE, "each play")
-    plan = ys.plan_day(DATE, source=game)
+@pytest.mark.usefixtures("a_familiar_page")
+def test_a_game_that_goes_by_other_rules_is_not_verified(style, said, mend, shortened):
+    rules = shortened(5)
+    game, real = saved_game(**QUICK, **style, stages=rules.stages), truth(DATE, "each play", rules)
+    plan = ys.plan_day(DATE, rules, game)
     assert plan.trust == "disputed"
     assert re.search(said, plan.notes[-1])
     plays = ys.play_day(lambda state: (), DATE, **real).plays
     first = next(p for p in plays if (p.cleared if mend else p.hand == "two_pair"))
     assert (plan.dispute.stage, plan.dispute.play) == (first.stage, first.number)
     if mend:
-        assert_verified_and_best(ys.plan_day(DATE, mend, game), "each play", rules=mend)
+        mended = rules.replace(**mend)
+        assert_verified_and_best(ys.plan_day(DATE, mended, game), "each play", rules=mended)
 
 
+@pytest.mark.usefixtures("a_familiar_page")
 def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button():
     plan = ys.plan_day(DATE, "no-relics", saved_game(**QUICK))
     assert re.search("gives the relic x.*Plan again with --rules guide", plan.notes[-1])
@@ -248,6 +309,7 @@ for (const way of ways) Promise.resolve().then(way).catch(() => {});
 @pytest.mark.parametrize("sealed", [True, False])
 def test_it_can_reach_nothing(sealed, monkeypatch):
     """Unsealed, the same page does reach the listener, though every request is still routed."""
+    monkeypatch.setattr(browser, "_SEALED", AS_SHIPPED)
     if not sealed:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         allowed = "--ip-address-space-overrides=127.0.0.1:0=public"
@@ -275,21 +337,38 @@ def running_with(mark):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
-def test_ctrl_c_keeps_what_was_learnt_and_leaves_no_browser():
+@pytest.mark.usefixtures("a_familiar_page")
+def test_ctrl_c_keeps_what_was_learnt_and_leaves_no_browser(command, monkeypatch):
     game, mark = saved_game(**QUICK), uuid.uuid4().hex
     script = (
         "import signal, yacht_sim.cli as c; signal.signal(2, signal.default_int_handler); c.main()"
     )
-    words = [sys.executable, "-c", script, "today", "--source", game, "--date", DATE]
-    settings = {"env": os.environ | {"YACHT_SIM_QUIET": "0", "MARK": mark}, "text": True}
-    with subprocess.Popen(words, stderr=subprocess.PIPE, process_group=0, **settings) as process:
+    monkeypatch.setenv("YACHT_SIM_QUIET", "0")
+    words = ["today", "--source", game, "--date", DATE]
+    settings = {"env": os.environ | {"MARK": mark}, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-c", script, *words], process_group=0, **settings
+    ) as process:
         next(line for line in process.stderr if "run 2:" in line)
         assert len(running_with(mark)) > 2
         os.killpg(process.pid, signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (130, "")
     assert not running_with(mark)
-    again = subprocess.run(words, capture_output=True, check=True, **settings)
-    assert re.findall(r"run (\d+):", again.stderr)[0] == "3"
+    again = command(*words)
+    assert (again.status, re.findall(r"run (\d+):", again.err)[0]) == (0, "3")
+
+
+def give_up_sooner(monkeypatch):
+    """On the page only: a busy machine needs the usual time to start and stop the browser."""
+    find = Player._find_bearings
+
+    def hastily(player, moment):
+        player.browser.do(player.browser.new_context())
+        with monkeypatch.context() as patch:
+            patch.setattr(browser, "SECONDS_A_STEP", 3)
+            return find(player, moment)
+
+    monkeypatch.setattr(Player, "_find_bearings", hastily)
 
 
 @pytest.mark.parametrize(
@@ -303,7 +382,7 @@ def test_ctrl_c_keeps_what_was_learnt_and_leaves_no_browser():
 )
 def test_a_page_that_cannot_be_played_says_why(settings, message, monkeypatch):
     if "hangs" in message:
-        monkeypatch.setattr(browser, "SECONDS_A_STEP", 8)
+        give_up_sooner(monkeypatch)
     monkeypatch.setenv("MARK", mark := uuid.uuid4().hex)
     with refused(f"^game.har: .*{message}") as caught:
         ys.plan_day(DATE, source=saved_game(**QUICK, **settings))
