@@ -1,5 +1,6 @@
 """Run as a script by `test_cluster.py`, so that its policy is defined in `__main__`."""
 
+import io
 import json
 import os
 import signal
@@ -7,12 +8,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Executor
+from contextlib import redirect_stdout
 
 import dask
 import pandas as pd
 from distributed import Client, LocalCluster
 
 import yacht_sim as ys
+from yacht_sim import cli
 
 
 def keep_high(state):
@@ -36,6 +39,16 @@ class Saboteur(Executor):
         return self.futures[-1]
 
 
+def json_of(*words):
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            cli.run([*words, "--json"])
+        except SystemExit as stopped:
+            if stopped.code:
+                raise
+    return json.loads(printed.getvalue())
+
+
 def main():
     dask.config.set({"distributed.comm.timeouts.connect": "3s"})  # to give up on the lost one
     jobs = [
@@ -56,15 +69,14 @@ def main():
             )
 
         for words in (["survival", "stand", "--seed=1"], ["sweep"], ["days", "stand"]):
-            command = [sys.executable, "-m", "yacht_sim", *words, "--json"]
-            remote = subprocess.check_output([*command, "--scheduler", cluster.scheduler_address])
-            assert json.loads(remote) == json.loads(subprocess.check_output(command))
+            assert json_of(*words, "--scheduler", cluster.scheduler_address) == json_of(*words)
 
+        # Each of `workers` is given four jobs, so some come after the eighth.
         saboteur = Saboteur(client)
-        survived = ys.simulate(keep_high, runs="150M", seed=2, executor=saboteur)
+        survived = ys.simulate(keep_high, runs="60M", seed=2, workers=3, executor=saboteur)
         assert saboteur.cut_short
         assert saboteur.victim not in client.run(os.getpid).values()
-        assert survived.mean_score == ys.simulate(keep_high, runs="150M", seed=2).mean_score
+        assert survived.mean_score == ys.simulate(keep_high, runs="60M", seed=2).mean_score
 
         lost = [sys.executable, "-m", "yacht_sim", "simulate", "--runs=1e12", "--scheduler"]
         with subprocess.Popen([*lost, cluster.scheduler_address], stderr=subprocess.PIPE) as job:

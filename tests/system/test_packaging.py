@@ -14,7 +14,8 @@ import yacht_sim as ys
 
 
 @pytest.mark.slow
-def test_the_wheel_runs_the_main_job_in_a_clean_environment():
+def test_the_wheel_runs_the_main_job_in_a_clean_environment(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # or a checkout could stand in for the wheel
     shutil.copytree(ROOT / "yacht_sim", "source/yacht_sim")
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, "source")
