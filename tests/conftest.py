@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -5,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from yacht_sim import cli
 
@@ -21,6 +23,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Its caches take seconds to fill, and would otherwise go with a test's scratch folder.
+set_hypothesis_home_dir(Path(__file__).parent.parent / ".hypothesis")
+# The libraries' objects are so many that the usual collections take a good part of a run.
+gc.set_threshold(100_000)
 
 
 # All their tests search for recipes.

@@ -86,6 +86,7 @@ def test_a_result_is_exactly_expectation_luck_and_mistakes(policy, rules, object
     assert found.foresight is None
 
 
+@pytest.mark.slow
 def test_best_play_makes_no_mistakes_and_luck_averages_nothing():
     sample = ys.simulate("optimal-score", "no-relics", runs=200, seed=1)
     reviews = [ys.review(sample.replay(run)) for run in range(sample.runs)]

@@ -26,6 +26,7 @@ def test_an_explanation_names_the_one_flaw_planted():
     assert ys.explain(best, "no-relics").empty
 
 
+@pytest.mark.slow
 def test_the_card_is_a_policy_that_wins_95_percent_of_the_optimal_rate():
     card = ys.strategy_card("no-relics")
     exact = ys.evaluate(lambda state: card(state), "no-relics")

@@ -71,6 +71,7 @@ def test_the_costs_add_up_to_the_gap(policy, objective):
     assert frame.attrs["gap"] > 0
 
 
+@pytest.mark.slow
 def test_a_review_splits_success_into_luck_and_mistakes():
     found = ys.review(ys.play_day("greedy", "2026-12-25"), objective="reach-10000")
     assert found.expectation == near(KNOWN["best_chance_to_reach"]["guide"]["10000"])

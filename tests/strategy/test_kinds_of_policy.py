@@ -140,6 +140,7 @@ def test_a_batched_policy_has_the_table_of_its_plain_twin(one, many, seed):
     assert ys.play_day(policy, CHRISTMAS, rules) == ys.play_day(twin, CHRISTMAS, rules)
 
 
+@pytest.mark.slow
 def test_a_batched_policy_reads_every_total_of_the_guide_in_bounded_blocks():
     sizes = []
 

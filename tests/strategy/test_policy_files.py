@@ -78,6 +78,7 @@ def pretend_to_be_old():
     ys.__version__ = "0.9.0"
 
 
+@pytest.mark.slow
 def test_workers_on_another_version_are_refused():
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, pretend_to_be_old) as pool, refused("is 0.9.0, and this"):

@@ -4,6 +4,7 @@ from support import CHRISTMAS, near, refused
 import yacht_sim as ys
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", ["random", "unique", "none"])
 def test_a_game_far_larger_than_the_real_one_works(draw):
     targets = range(20, 420, 20) if draw != "none" else range(43, 103, 3)

@@ -70,6 +70,7 @@ def test_the_known_days_have_the_known_plans(date, day):
         assert list(merits(ys.plan_day(date, rules))[:2]) == best
 
 
+@pytest.mark.slow
 @pytest.mark.bounds
 @pytest.mark.parametrize("rules", usually(["guide"], PRESETS))
 def test_an_exhaustive_search_confirms_the_presets(rules):
@@ -117,6 +118,7 @@ def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
     assert best_line(day).total == 100 + rules.scores["one_pair"]
 
 
+@pytest.mark.slow
 @pytest.mark.bounds
 def test_a_record_is_planned_on_from_the_middle_of_a_play(command):
     Path("run.txt").write_text(f"date: {CHRISTMAS}\n61166 keep 11 61142\n26666 ...")

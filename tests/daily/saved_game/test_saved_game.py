@@ -247,7 +247,7 @@ def test_a_plain_recipe_is_a_short_cut_and_calibrates_for_every_date(command, un
 )
 @pytest.mark.usefixtures("a_familiar_page")
 def test_a_game_that_goes_by_other_rules_is_not_verified(style, said, mend, shortened):
-    rules = shortened(5)
+    rules = shortened(2 if mend else 5)  # other points show only in a running total
     game, real = saved_game(**QUICK, **style, stages=rules.stages), truth(DATE, "each play", rules)
     plan = ys.plan_day(DATE, rules, game)
     assert plan.trust == "disputed"
@@ -266,16 +266,18 @@ def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_butt
     assert re.search("gives the relic x.*Plan again with --rules guide", plan.notes[-1])
 
 
-def test_what_is_not_found_is_shown_and_can_be_named_once(command):
-    game = saved_game(dice="canvas", margin=60, deal="each play")  # too tall to pass for dice
-    given = ("today", "--source", game, "--json", "--date")
+def test_what_is_not_found_is_shown_and_can_be_named_once(command, shortened):
+    ys.save_rules(rules := shortened(2), "rules.toml")
+    # Too tall to pass for dice.
+    game = saved_game(dice="canvas", margin=60, deal="each play", stages=rules.stages)
+    given = ("today", "--source", game, "--rules", "rules.toml", "--json", "--date")
     status, _, error = command(*given, DATE)
     assert (status, "could not find five dice" in error) == (2, True)
     assert Path(re.search(r"like (.+\.png)", error)[1]).read_bytes().startswith(b"\x89PNG")
     assert COOKIE not in error
     named = ("--control", "dice=canvas", "--control", "confirm=take it")
     for date, more in (DATE, named), ("2027-03-09", ()):
-        best = ys.plan_day(date, **truth(date, "each play"))
+        best = ys.plan_day(date, **truth(date, "each play", rules))
         assert command(*given, date, *more).json["total"] == best.total
 
 
