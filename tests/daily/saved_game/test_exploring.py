@@ -65,7 +65,10 @@ def assert_proven_best(game, played):
 
 
 @pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=str)
-def test_the_best_line_is_found_from_the_start_and_from_mid_run(layout):
+def test_the_best_line_is_found_from_the_start_and_from_mid_run(layout, request):
+    if layout.counters == ("stage", "die") and layout.running_on and not layout.kept_dice_draw:
+        reason = "no stream places dice as a count of them that runs on through the stages does"
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
     game = Game(random_day(layout, 1))
     points = [point for point, _ in retrace(game.dealer.played_by(lambda state: state.dice[:2]))]
     for played in points[7], points[4], points[0]:
