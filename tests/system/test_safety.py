@@ -219,8 +219,8 @@ def test_a_reader_that_stops_early_causes_no_traceback(words):
 
 @pytest.mark.parametrize(
     "chosen",
-    [["-m", "bounds", "tests"], ["tests/daily/calibration/test_sifting.py"]],
-    ids=["marked", "sifting"],
+    [["-m", "bounds", "tests"], ["tests/daily/calibration/test_kernels.py"]],
+    ids=["marked", "calibration"],
 )
 def test_the_kernels_stay_within_their_arrays(chosen, sweeping, monkeypatch):
     """Checked code is cached apart from the rest, so it is compiled only after an edit."""

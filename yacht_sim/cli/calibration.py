@@ -7,6 +7,7 @@ import typer
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import check_writable
 from yacht_sim.base.har import is_har
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
@@ -32,6 +33,9 @@ def calibrate(
     page: opt.Page = None,
     tz: opt.Zone = None,
     control: opt.Controls = None,
+    drop: Annotated[
+        list[str] | None, opt.option("DATE", "Take this date's runs out of the source.")
+    ] = None,
 ) -> None:
     """Find the site's recipe from a saved game, or from dice that you saw.
 
@@ -44,9 +48,11 @@ def calibrate(
     Examples:
       yacht-sim calibrate game.har --save site.toml
       yacht-sim calibrate 2026-12-25=61166642266662454632 --save site.toml
-      yacht-sim calibrate monday.txt tuesday.txt --page game.html --save site.toml
+      yacht-sim calibrate monday.txt tuesday.txt --page game.har --save site.toml
+      yacht-sim calibrate site.toml --drop 2027-02-10 --save site.toml
     """
-    from yacht_sim.daily.calibration.calibrate import calibrate_onto, paragraphs
+    from yacht_sim.daily.calibration.calibrate import paragraphs, pooled_or_alone
+    from yacht_sim.daily.evidence.reading import saved_source
     from yacht_sim.daily.evidence.source_file import source_table
     from yacht_sim.daily.loading import load_knowledge
 
@@ -58,7 +64,11 @@ def calibrate(
     items = [
         ys.load_source(item, controls=names) if is_har(item) else item for item in _rejoined(seen)
     ]
-    found = calibrate_onto(save, items, calibrating)
+    old = None if save is None else saved_source(check_writable(save))
+    pooled = partial(calibrating, [*items, old] if old else items, drop=drop)
+    found = (
+        pooled_or_alone(old, pooled, partial(calibrating, items)) if old and not drop else pooled()
+    )
     if save is not None:
         found.save(save)
     if json:

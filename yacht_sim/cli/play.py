@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from typing import Annotated
 
 from rich.text import Text
@@ -66,7 +66,7 @@ def play(
       yacht-sim play --follow --record today.txt
       yacht-sim play --follow --foresight --source site.toml
     """
-    from yacht_sim.coach.session import read_game_seed, record_name
+    from yacht_sim.coach.session import read_game_seed, record_name, searching_in_background
     from yacht_sim.strategy.objectives import read_objective
     from yacht_sim.strategy.results import stamp
 
@@ -85,7 +85,7 @@ def play(
         foresight=foresight,
         page=page,
     )
-    with redirect_stdout(sys.stderr if json else sys.stdout):
+    with redirect_stdout(sys.stderr if json else sys.stdout), searching_in_background(game):
         again = [*["--foresight"] * foresight, *(["--source", source] if source else [])]
         again += [word for path in page or () for word in ("--page", path)]
         _Sitting(game, objective, foresight).play(record, again)
@@ -130,7 +130,7 @@ class _Sitting:
         output.say("For another game, name a new --record file or use --seed random.")
 
     def _show(self, before: "ys.Run | None") -> None:
-        from yacht_sim.game.run_words import gain_text, standing
+        from yacht_sim.game.engine import gain_text, standing
         from yacht_sim.game.state import circumstances
 
         run = self.game.run
@@ -139,6 +139,10 @@ class _Sitting:
             result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
             output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
         if self.foresight and not run.finished:
+            if self.following and not self.foresight.promised:
+                # Numba compiles one kernel at a time, so the advice's must go before the search's.
+                with suppress(YachtError):  # no decision is due
+                    self.game.hint(self.objective)
             self.foresight.show_news()
         if self.game.awaits == "decision":
             state = run.state
@@ -187,6 +191,8 @@ class _Sitting:
         elif word == "undo":
             self.game.undo()
         elif word == "hint":
+            if self.foresight:
+                self.foresight.show_news()
             self._hint()
         elif word == "help":
             output.paragraphs([_HELP])

@@ -1,15 +1,16 @@
 """Calibration on whatever a user has: dice, records, sources, or a saved game to ask."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
+from yacht_sim.base.dates import DateLike
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike
 from yacht_sim.base.har import is_har
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers
 from yacht_sim.daily.calibration.calibrate import Calibration, calibrated
-from yacht_sim.daily.calibration.evidence import Evidence, StatedRelics, items_of, read_case
+from yacht_sim.daily.calibration.gathering import Evidence, StatedRelics, gathered, items_of
 from yacht_sim.daily.calibration.page import page_paths, read_page
 from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING
 from yacht_sim.daily.evidence.source import Knowledge
@@ -27,6 +28,7 @@ def calibrate(
     workers: Count | None = None,
     page: PathLike | Iterable[PathLike] | None = None,
     tz: str | None = None,
+    drop: DateLike | Iterable[DateLike] = None,
 ) -> Calibration:
     """Work out how the game turns a date into dice, from dice that you saw.
 
@@ -40,6 +42,8 @@ def calibrate(
         workers: How many threads to use; one a core by default. It never changes the result.
         page: The game's page as you saved it, which is searched for salts and constants.
         tz: The time zone at whose noon a saved game is played; none is the local one.
+        drop: A date, or several, whose runs are taken out of the sources given. Of a date's
+            several runs, just those at fault are taken, if any is.
 
     Returns:
         A `Calibration`. Look at its `status`, and plan on its `source` or `save` it.
@@ -51,9 +55,10 @@ def calibrate(
     items, threads = items_of(seen), count_workers(workers)
     games: list[Any] = [load_knowledge(item) for item in items if _is_a_game(item)]
     items = [item for item in items if not _is_a_game(item)]
+    dates = [] if drop is None else items_of(cast(Any, drop))
     if not games:
-        case = read_case(items, rules, relics)
-        return calibrated(case, read_page(page), EVERYTHING if search else CATALOGUE, threads)
+        given = gathered(items, rules, relics, dates)
+        return calibrated(given, read_page(page), EVERYTHING if search else CATALOGUE, threads)
     if len(games) > 1:
         raise YachtError("one saved game is enough. Give the latest.")
 
@@ -66,9 +71,10 @@ def calibrate(
     found: list[Calibration] = []
 
     def source_of(runs: Sequence[Record]) -> Knowledge | None:
-        case = read_case([*runs, *items, *(one.evidence for one in found[-1:])], asked, relics)
+        earlier = [one.evidence for one in found[-1:]]
+        given = gathered([*runs, *items, *earlier], asked, relics, () if found else dates)
         depth = EVERYTHING if search and not found else CATALOGUE
-        found.append(calibrated(case, clues, depth, threads))
+        found.append(calibrated(given, clues, depth, threads, strict=True))
         return load_knowledge(found[-1].source) if found[-1].status == "every-date" else None
 
     question(game, asked, source_of)

@@ -5,8 +5,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, write_text
+from yacht_sim.base.files import PathLike
 from yacht_sim.base.har import is_har
 from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
 from yacht_sim.daily.evidence.sighting import Sighting
@@ -65,7 +66,7 @@ def save_source(source: SourceLike, path: PathLike) -> None:
     known = load_knowledge(source)
     if known.slow:
         raise YachtError("a saved game has no recipe to save. Calibrate on it, and save that.")
-    write_text(path, source_toml(known), saved_source)
+    write_toml(path, source_toml(known), saved_source)
 
 
 def _saved_game(path: PathLike, controls: Mapping[str, str] | None) -> Knowledge:

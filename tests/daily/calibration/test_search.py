@@ -1,58 +1,88 @@
-"""The order of the search for a recipe: where its time goes first."""
+"""Kinds of game that only one part of the search can find."""
 
 import datetime as dt
-from itertools import islice, takewhile
+import re
+from dataclasses import replace
 
-from support import CHRISTMAS, recorded, source_from
+import pytest
+from support import CHRISTMAS, ROOT, python, recorded, source_from
 
 import yacht_sim as ys
-from yacht_sim.daily.calibration.calibrate import trial_of
-from yacht_sim.daily.calibration.catalogue import Catalogue
-from yacht_sim.daily.calibration.evidence import read_case
-from yacht_sim.daily.calibration.openings import Sifter
-from yacht_sim.daily.calibration.page import Clues
-from yacht_sim.daily.calibration.relic_streams import relic_recipes
-from yacht_sim.daily.calibration.vocabulary import Tail
-from yacht_sim.daily.recipes.recipe import Recipe
+
+DATES = CHRISTMAS, "2027-01-07", "2027-03-02"
+FAR = "2027-11-14"
 
 
-def trial(*records):
-    return trial_of(read_case(records, None, None), Clues())
-
-
-def test_an_opening_with_a_seed_for_each_die_deals_the_first_roll_of_any_date():
+def test_one_date_gives_a_factor_for_each_die():
     game = source_from("steps = ['add-counters']\nfactors = [7]", "counters = ['die']")
-    seen, later = trial(recorded(game, CHRISTMAS)), dt.date(2027, 5, 5)
-    boxes = Catalogue([*seen.first_rolls], Clues()).within(0.4)
-    boxes = [box for box in boxes if box.constants.each_die]
-    openings = Sifter(seen, 1, alone=True).openings(boxes)
-    right = [one for one in openings if one.first_roll(later) == [*ys.day_dice(later, 5, game)]]
-    assert 0 < len(right) < len(openings) / 2
-    assert {tuple(one.first_roll(seen.anchor.date)) for one in openings} == {seen.anchor.dice[:5]}
+    found = ys.calibrate(recorded(game, CHRISTMAS), search=False)
+    assert ys.day_dice(FAR, 40, found.source) == ys.day_dice(FAR, 40, game)
 
 
-def test_the_run_with_the_longest_first_stage_is_searched_first():
-    longer = recorded(None, CHRISTMAS, policy=lambda state: state.dice * (state.stage < 3))
-    first, second = trial(longer, "2027-01-07=" + "12456" * 8).sightings
-    assert (str(first.date), len(first.dice) < len(second.dice)) == ("2027-01-07", True)
+def test_a_rare_salt_with_labels_that_share_its_separator_is_found():
+    recipe = "prefix = 'gwirae|'\nlabels = ['|round|', '|roll|']\nfirst = [1, 1]"
+    game = source_from(recipe, "counters = ['play', 'roll']")
+    found = ys.calibrate([recorded(game, date) for date in DATES])
+    assert ys.day_dice(FAR, 40, found.source) == ys.day_dice(FAR, 40, game)
 
 
-def test_labels_with_the_salts_own_separator_come_far_sooner_than_others():
-    boxes = Catalogue([dt.date(2027, 1, 7), dt.date(2027, 2, 9)], Clues()).within(60)
-
-    def seconds_before(prefix):
-        salt, tail = (prefix, ""), Tail(("|round|", "|roll|"), (1, 1))
-        early = takewhile(
-            lambda b: salt not in b.salts.choices or tail not in b.tails.choices, boxes
-        )
-        return sum(box.seconds for box in early)
-
-    assert seconds_before("gwirae|") < seconds_before("gwirae_") / 2
+@pytest.mark.parametrize(
+    "relics", ["prefix = 'yacht-', suffix = '-relic'", "prefix = 'relic-', labels = ['-']"]
+)
+def test_the_relics_stream_is_found_beside_a_salt_and_labels(relics):
+    draws = f"counters = ['stage']\nrelic_recipe = {{{relics}}}"
+    game = source_from("prefix = 'yacht-'\nlabels = ['-stage-']\nfirst = [1]", draws)
+    found = ys.calibrate([recorded(game, date) for date in DATES])
+    assert found.source.theories[0].relic_recipe == game.theories[0].relic_recipe
 
 
-def test_a_relic_stream_is_sought_behind_the_whole_salt():
-    dice = Recipe(prefix="k7-", labels=("-v2-stage-",), first=(1,))
-    early = [*islice(relic_recipes(dice, Clues()), 400)]
-    assert Recipe(prefix="k7-", suffix="-v2-relic") in early[:20]
-    assert Recipe(prefix="relic-", labels=("-",), first=(1,)) in early[:100]
-    assert any(one.suffix == "-v2" and one.factors == (101,) for one in early)
+def test_a_seed_is_sought_in_the_run_with_the_longest_first_stage():
+    """Only there does the first seed of a game that reseeds each stage deal fifteen dice."""
+    game = source_from("prefix = 'q7#'\nlabels = [':']\nhash = 'times31'", "counters = ['stage']")
+    hasty = recorded(game, CHRISTMAS, policy=lambda state: state.dice * (state.stage < 2))
+    found = ys.calibrate([hasty, recorded(game, DATES[1], policy=lambda state: [])])
+    assert ys.day_dice(FAR, 40, found.source) == ys.day_dice(FAR, 40, game)
+
+
+def test_a_slip_in_the_very_first_roll_does_not_cost_a_seed():
+    dice = list(ys.day_dice(CHRISTMAS, 40, source_from("seed = 3_000_000_001")))
+    found = ys.calibrate({CHRISTMAS: [dice[0] % 6 + 1, *dice[1:]]})
+    assert (found.status, len(found.slips)) == ("seen-dates", 1)
+
+
+def test_seeds_of_single_dates_can_still_show_a_fixed_order_of_relics():
+    order = "relics = 'fixed-order'\nrelic_order = [2, 2, 3]"
+    games = {
+        date: source_from(f"seed = {seed}", order)
+        for date, seed in zip(DATES, (3e9, 17e8, 9e8), strict=True)
+    }
+    runs = [recorded(game, date) for date, game in games.items()]
+    seeds = [
+        replace(game, theories=(replace(game.theories[0], date=dt.date.fromisoformat(date)),))
+        for date, game in games.items()
+    ]
+    found = ys.calibrate([*runs, *seeds], search=False)
+    assert found.status == "seen-dates"
+    assert "relics come in the fixed order 2,2,3, repeating." in found.settled
+
+
+def test_the_manuals_new_hash_and_generator_are_found():
+    manual = (ROOT / "docs" / "contributing.md").read_text(encoding="utf-8")
+    hashing, generator = re.findall(r'^    ("[\w-]+": _(?:wrapping|lcg)\(.*\)),$', manual, re.M)
+    script = f"""
+from yacht_sim.daily.recipes import generators, hashes
+hashes.TEXT_HASHES.update(eval('{{{hashing}}}', vars(hashes)))
+generators.GENERATORS.update(eval('{{{generator}}}', vars(generators)))
+import yacht_sim as ys
+
+def draws(date):
+    state = 0
+    for character in str(date):
+        state = (ord(character) + (state << 6) + (state << 16) - state) % 2**32
+    while True:
+        state = (69069 * state + 1) % 2**32
+        yield state / 2**32
+
+print(ys.calibrate({{d: ys.day_dice(d, 25, draws) for d in {DATES}}}, search=False).summary)
+"""
+    assert "hashed by sdbm, into lcg-69069" in python("-c", script).stdout

@@ -5,7 +5,7 @@ where `Math.imul` was needed, and so rounds to a double.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,9 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name} {self.constant}" if self.name in WITH_A_CONSTANT else self.name
+
+
+Steps: TypeAlias = tuple[Step, ...]
 
 
 def signed(bits: Any) -> Any:
@@ -71,7 +74,7 @@ MIXES = {
     "xor-sum-of-counters": ("xor", "add"),
 }
 STEPS = (*WITH_A_CONSTANT, *SCRAMBLES, *CUTS, *MIXES)
-UNSIGNED = (Step("unsigned"),)
+UNSIGNED: Steps = (Step("unsigned"),)
 
 _PLAIN = SCRAMBLES | CUTS
 
