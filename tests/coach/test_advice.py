@@ -1,0 +1,111 @@
+import pytest
+from support import near, refused
+
+import yacht_sim as ys
+
+
+@pytest.mark.parametrize(
+    "dice",
+    [33456, "3 3 4 5 6", "3,3,4,5,6", " 3, 3, 4, 5, 6 ", "⚂⚂⚃⚄⚅", "3-3-4-5-6", [3, 3, 4, 5, 6.0]],
+)
+def test_dice_are_read_in_any_ordinary_form(dice):
+    assert ys.advise(dice).options == ys.advise("33456").options
+
+
+def test_every_distinct_keep_is_ranked_with_places_as_shown():
+    advice = ys.advise("63534", "no-relics", stage=8)
+    assert len({option.keep for option in advice.options}) == len(advice.options) == 24
+    assert (advice.best.keep, advice.best.positions) == ((3, 4, 5, 6), (1, 2, 3, 5))
+    for option in advice.options:
+        assert option.cost == pytest.approx(advice.best.win - option.win, abs=1e-12)
+        assert sum(option.hands.values()) == near(1)
+    losses = [option.stage_loss for option in advice.options]
+    assert losses == near(sorted(losses))
+
+
+def test_the_hands_that_a_keep_ends_on():
+    hands = ys.advise("23455", rerolls_left=1).best.hands
+    assert (hands["large_straight"], hands["small_straight"]) == near((1 / 3, 2 / 3))
+
+
+def test_ties_share_a_rank_and_tiny_risks_do_not():
+    ranks = {option.keep: option.rank for option in ys.advise("33456").options}
+    assert ranks[3,] == ranks[4,] != ranks[5,]
+    early = ys.advise("12356", ys.Rules([1, 16], relics={"draw": "none"}))
+    assert 0 < early.options[-1].cost < 1e-9
+    assert early.options[-1].rank > 1
+
+
+def test_the_objective_picks_the_ranking():
+    last_stage = {"stage": 8, "multiplier": 648}
+    assert ys.advise("12356", objective="score", **last_stage).best.keep == (1, 2, 3, 5, 6)
+    assert ys.advise("12356", objective="win", **last_stage).best.keep == (3,)
+
+
+@pytest.mark.parametrize("rules", ["guide", "one-each", "no-relics"])
+@pytest.mark.parametrize("multiplier", [1, 5, 6, 10_000])
+def test_any_stage_takes_any_multiplier(rules, multiplier):
+    for stage in range(1, 9):
+        best = ys.advise("66666", rules, stage=stage, score=1, multiplier=multiplier).best
+        assert best.mean_score >= 1 + 12 * multiplier
+
+
+def test_with_no_reroll_left_the_only_option_is_to_confirm():
+    [option] = ys.advise("12356", rerolls_left=0, plays_left=1).options
+    assert (len(option.keep), option.stage_loss) == (5, 1)
+
+
+@pytest.mark.parametrize(
+    ("dice", "situation", "message"),
+    [
+        ("3345", {}, "five dice, not 4"),
+        ("33450", {}, "'0'"),
+        ("3.3456", {}, "'.'"),
+        ([3, 3, 4, 5, 5.5], {}, "not 5.5"),
+        ("33456", {"stage": 9}, "from 1 to 8"),
+        ("33456", {"score": 2}, "from 0 to 1"),
+        ("33456", {"plays_left": 0}, "from 1 to 3"),
+        ("33456", {"multiplier": 0}, "multiplier must be"),
+        ("33456", {"multiplier": 2.5}, "multiplier must be"),
+        ("33456", {"multiplier": 10**14}, "could score more than the limit"),
+        ("33456", {"multiplier": 5, "relics": "2,3"}, "make x6"),
+    ],
+)
+def test_an_impossible_situation_is_refused(dice, situation, message):
+    with refused(message):
+        ys.advise(dice, **situation)
+
+
+@pytest.mark.parametrize(
+    ("situation", "doubt"),
+    [
+        ({"stage": 3}, "stage 3 cannot have x1, only x4, x6, x9"),
+        ({"stage": 2, "relics": [5]}, "stage 2 cannot have x5"),
+        ({"stage": 3, "relics": [6]}, "not relics that the rules 'guide' deal"),
+        ({"stage": 2, "multiplier": 2, "score": 1}, "no plays lead to this score"),
+        ({"stage": 2, "multiplier": 2, "objective": "reach-9000"}, "Give the total"),
+    ],
+)
+def test_a_doubtful_situation_is_answered_with_a_warning(situation, doubt):
+    advice = ys.advise("33456", **situation)
+    assert doubt in advice.notes[0]
+    assert doubt in repr(advice)
+    assert ys.advise("33456", stage=3, multiplier=6).notes == ()
+
+
+def test_keeps_as_safe_as_the_best_show_the_points_between_them(command):
+    words = ("advise", "22333", "--stage=8", "--multiplier=648")
+    best, *others = [o for o in command(*words, "--json").json["options"] if o["rank"] == 1]
+    printed = command(*words).words
+    assert " tie " not in printed
+    assert f"{best['mean_score'] - others[0]['mean_score']:.2f} pts" in printed
+    assert "Warning: Under the rules 'guide', stage 8" in command(*words[:3]).words
+
+
+@pytest.mark.parametrize(
+    ("rules", "relics", "warning"),
+    [("no-relics", "5,7", "no relics, so x5, x7"), ("one-each", "2,3,2", "only 2, so x2 cannot")],
+)
+def test_relics_that_cannot_come_are_left_out_with_a_warning(command, rules, relics, warning):
+    status, _, err = command("today", "--rules", rules, "--relics", relics)
+    assert (status, warning in err) == (0, True)
