@@ -18,6 +18,8 @@ from yacht_sim.coach.session import searching_in_background
 from yacht_sim.game.engine import Awaits, retrace, thrown_dice
 from yacht_sim.game.moves import keep_typed
 
+pytestmark = pytest.mark.slow
+
 
 def sit(real, slip_at=None, **settings):
     """Play `real` by the advice. Returns the game, and (plan, the best from there) at each move."""

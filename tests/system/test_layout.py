@@ -60,6 +60,13 @@ def test_the_parts_of_a_day_import_one_way():
         assert parts <= set(order[: order.index(path.parent.name) + 1]), path
 
 
+def test_only_the_layout_knows_of_reseeding():
+    for path in PACKAGE.rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        read = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        assert path.name == "layout.py" or not read & {"counters", "running_on"}, path
+
+
 def test_no_module_reads_anothers_underscored_names():
     for path in PACKAGE.rglob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))

@@ -217,13 +217,8 @@ def test_a_reader_that_stops_early_causes_no_traceback(words):
     assert (len(done.stdout), done.stderr) == (1, "")
 
 
-@pytest.mark.parametrize(
-    "chosen",
-    [["-m", "bounds", "tests"], ["tests/daily/calibration/test_kernels.py"]],
-    ids=["marked", "calibration"],
-)
-def test_the_kernels_stay_within_their_arrays(chosen, sweeping, monkeypatch):
+def test_the_kernels_stay_within_their_arrays(sweeping, monkeypatch):
     """Checked code is cached apart from the rest, so it is compiled only after an edit."""
     monkeypatch.chdir(ROOT)
-    words = ["-qp", "no:cacheprovider", *chosen, *["--sweep"] * sweeping]
+    words = ["-qp", "no:cacheprovider", "-m", "bounds", "tests", *["--sweep"] * sweeping]
     assert " passed" in python("-m", "pytest", *words, NUMBA_BOUNDSCHECK="1").stdout

@@ -48,10 +48,10 @@ def assert_plans_as_the_game(source, game="default", date=FAR):
 def test_a_wrong_relic_is_named_and_the_way_of_drawing_them_stays(draws):
     game = source_from("", draws)
     *others, last = runs = [recorded(game, date) for date in DATES]
-    name, line = with_a_wrong_relic(last, 5)
+    name, line = with_a_wrong_relic(last, 6)
     found, right = ys.calibrate([*others, name]), ys.calibrate(runs)
     [slip] = found.slips
-    assert slip.startswith(f"the relic after stage 6, on line {line} of wrong.txt was mistyped")
+    assert slip.startswith(f"the relic after stage 7, on line {line} of wrong.txt was mistyped")
     assert found.source.theories[0].layout == right.source.theories[0].layout
     assert_plans_as_the_game(found.source, game, DATES[2])
 

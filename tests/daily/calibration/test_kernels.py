@@ -14,6 +14,8 @@ from yacht_sim.daily.recipes.layout import Address
 from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
 from yacht_sim.daily.recipes.steps import CUTS, SCRAMBLES, Step
 
+pytestmark = pytest.mark.bounds
+
 CHANCE = random.Random(1)
 HASHES = [CHANCE.randrange(low, high) for low, high in [(-(2**31), 2**32), (1, 2**41)] * 150]
 ROLLERS = [Roller(name, face) for name in GENERATORS for face in face_mappings(name)[:2]]

@@ -12,7 +12,8 @@ from saved_games import saved_game
 from support import CHRISTMAS, recorded, refused, source_from
 
 import yacht_sim as ys
-from yacht_sim.daily.calibration.clues import Clues, read_page
+from yacht_sim.daily.calibration.clues import Clues
+from yacht_sim.daily.calibration.page import read_page
 
 DATES = CHRISTMAS, "2027-01-07", "2027-03-02"
 SCRIPT = (

@@ -15,12 +15,12 @@ def found_on(date):
 
 def test_comments_stay():
     found_on(CHRISTMAS).save("site.toml")
-    text = Path("site.toml").read_text().replace("[[evidence]]", "# from my phone\n[[evidence]]")
+    text = Path("site.toml").read_text().replace("    { date", "    # from my phone\n    { date")
     Path("site.toml").write_text(text.replace('"fnv1a"', '"fnv1a"  # as I thought', 1))
     found_on("2026-12-01").save("site.toml")
     ys.save_source("site.toml", "site.toml")
     text = Path("site.toml").read_text()
-    assert f'# from my phone\n[[evidence]]\ndate = "{CHRISTMAS}"' in text
+    assert f'# from my phone\n    {{ date = "{CHRISTMAS}"' in text
     assert text.count("# as I thought") == 1
 
 

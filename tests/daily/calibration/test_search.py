@@ -44,6 +44,7 @@ def test_a_seed_is_sought_in_the_run_with_the_longest_first_stage():
     assert ys.day_dice(FAR, 40, found.source) == ys.day_dice(FAR, 40, game)
 
 
+@pytest.mark.sweep  # it is the last step, so it takes the whole search
 def test_a_slip_in_the_very_first_roll_does_not_cost_a_seed():
     dice = list(ys.day_dice(CHRISTMAS, 40, source_from("seed = 3_000_000_001")))
     found = ys.calibrate({CHRISTMAS: [dice[0] % 6 + 1, *dice[1:]]})

@@ -8,10 +8,12 @@ from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, locked
 from yacht_sim.base.pool import count_workers
+from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined, odds, plural
 from yacht_sim.daily.calibration.clues import CUT_SIGNS, Clues
 from yacht_sim.daily.calibration.finding import source_of
 from yacht_sim.daily.calibration.gathering import gathered
+from yacht_sim.daily.calibration.groups import unique
 from yacht_sim.daily.calibration.no_recipe import clashes, what_to_try
 from yacht_sim.daily.calibration.outliers import best_fits
 from yacht_sim.daily.calibration.page import read_page
@@ -68,6 +70,8 @@ class Calibration:
                     lambda: self,
                 )
                 ours = read_knowledge(best.evidence)
+                for slip in (slip for slip in best.slips if slip not in self.slips):
+                    note(f"In {path}, {slip}")
             write_toml(path, source_toml(ours), lambda _: old and _holds(ours, old))
 
     def __repr__(self) -> str:
@@ -103,37 +107,25 @@ def calibrated(
     given: Knowledge, clues: Clues, depth: int, workers: int | None = None, *, strict: bool = False
 ) -> Calibration:
     """`given` has the evidence, and earlier sources' theories. If `strict`, every run must fit."""
-    runs, rules = (
-        sorted(given.evidence, key=_worth_starting_on, reverse=True),
-        given.rules_for(None),
-    )
-    prior = Prior([*dict.fromkeys(run.date for run in runs)], _with_earlier_hints(clues, given))
+    runs = sorted(given.evidence, key=_worth_starting_on, reverse=True)
+    prior = Prior(unique(run.date for run in runs), _with_earlier_hints(clues, given))
     search = Search(Trial(runs, prior, count_workers(workers)))
     if not (fits := best_fits(search, given.theories, depth, strict)):
         return _no_recipe(replace(given, theories=(), coincidence=None), search, depth)
     source = source_of(given, search.trial, fits)
     best, fitting = source.theories[0], [one.run for one in source.checks if one.fits]
-    settled, assumed = report([t for t in source.theories if t.date == best.date], fitting, rules)
+    theories = [theory for theory in source.theories if theory.date == best.date]
+    settled, assumed = report(theories, fitting, given.rules_for(None))
     slips = tuple(slip for one in source.checks for slip in one.slips())
     source = replace(source, assumed=slips + assumed)
-    assert best.recipe
-    status, which, steps = "every-date", "the recipe for every date", list[str]()
+    status, which, steps = "every-date", "the recipe for every date", [clues.warning]
     if best.date:
         status, which = "seen-dates", f"the dice of {joined(source.calibrated_on, ', ')} only"
-        steps = [_ONE_MORE_DAY if len(prior.dates) == 1 else _NO_SALT]
+        steps.append(_ONE_MORE_DAY if len(prior.dates) == 1 else _NO_SALT)
+    assert best.recipe
     summary = f"Found {which}: {best.recipe.describe(best.layout)}."
-    steps = [*filter(None, [clues.warning]), *steps]
-    return Calibration(
-        status,
-        summary,
-        source,
-        source.coincidence,
-        settled,
-        source.assumed,
-        (*steps,),
-        source,
-        slips,
-    )
+    words = settled, source.assumed, tuple(filter(None, steps))
+    return Calibration(status, summary, source, source.coincidence, *words, source, slips)
 
 
 def plain_recipe(runs: Sequence[Sighting], page: PathLike) -> Knowledge | None:
@@ -159,10 +151,8 @@ def _no_recipe(source: Knowledge, search: Search, depth: int) -> Calibration:
     days = source.days(dates[-1], rules)
     settled, assumed = report([day.theory for day in days], source.evidence, rules)
     summary = f"No match: no recipe that was tried deals the dice of {joined(dates, ', ')}."
-    steps = tuple(what_to_try(search, depth, days))
-    return Calibration(
-        "no-match", summary, None, None, settled, slips + assumed, steps, source, slips
-    )
+    words = settled, slips + assumed, tuple(what_to_try(search, depth, days))
+    return Calibration("no-match", summary, None, None, *words, source, slips)
 
 
 def _with_earlier_hints(clues: Clues, given: Knowledge) -> Clues:

@@ -13,8 +13,8 @@ from yacht_sim.daily.calibration.search import (
     GLANCE,
     LIKELY_STATES,
     Search,
-    every_state,
 )
+from yacht_sim.daily.calibration.seeds import find_seeds
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.evidence.check import check
 from yacht_sim.daily.evidence.trust import DATES_TO_OUTWEIGH_A_RUN
@@ -35,7 +35,7 @@ def best_fits(search: Search, earlier: Sequence[Theory], depth: int, strict: boo
     for reach, last in ((min(depth, CATALOGUE), False), (depth, True)):
         if (fits := search.until(reach)) and fits[0].recipe.date:
             return fits
-        if not strict and (last or len(trial.first_rolls) > DATES_TO_OUTWEIGH_A_RUN):
+        if not strict and (last or len(trial.runs) > DATES_TO_OUTWEIGH_A_RUN):
             recipes = chain(dated, search.near_misses, _without_a_date(search, reach))
             tries = (_fits_to_most(trial, one, last, one in dated) for one in recipes)
             if most := next(filter(None, tries), None):
@@ -76,9 +76,8 @@ def _of_one_date(trial: Trial, first: list[Fit], earlier: Sequence[Theory]) -> l
         return first
     recipes = unique(t.recipe for t in earlier if t.recipe and t.date == trial.first_date)
     fits = [fit for recipe in recipes for fit in trial.fits(recipe)]
-    if first and not fits:
-        search = Search(trial)
-        return search.fitter.of_candidates(
-            every_state(Roller.of(first[0].recipe), False, search), 0
-        )
+    if first and not fits and trial.enough_for_a_scan:
+        like = first[0].recipe
+        fits, _ = find_seeds(trial, Roller.of(like), thorough=bool(like.factors))
+        return Fitter(trial).of_recipes(fit.recipe for fit in fits)
     return trial.convincing(fits) or [fit for fit in fits if not any(fit.faults)]
