@@ -65,11 +65,11 @@ def test_each_hash_is_tried_with_each_constant_or_just_with_its_own():
     def sixes(seeds):
         return [n for n, seed in enumerate(seeds) if plainly(roller, seed, 1) == (6,)]
 
-    constant, at, *_ = bulk.try_seeds(hashes, *ways, constants=constants[:, :8])  # three blocks
+    constant, at, *_ = bulk.try_seeds(hashes, constants[:, :8], *ways)  # three blocks
     crossed = (number + k for k in range(1000, 1008) for number in HASHES)
     assert (constant * len(HASHES) + at).tolist() == sixes(crossed)
     only = np.zeros((len(HASHES), 2), np.int64)
-    paired = bulk.try_seeds(hashes, *ways, constants=constants, only=only)
+    paired = bulk.try_seeds(hashes, constants, *ways, only=only)
     assert paired[1].tolist() == sixes((hashes + constants)[0].tolist())
 
 

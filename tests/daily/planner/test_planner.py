@@ -144,7 +144,7 @@ def test_a_finished_record_is_its_own_plan():
             "61166 keep 11 61143",
             "die 5 in roll 2 of play 1.1, on line 2 .* is a 3, where it deals a 2",
         ),
-        ("61166 relic 2", "the relic after stage 1 is x2, where it deals x3"),
+        ("61166 relic 2", "relic after stage 1, on line 2 .* is x2, where it deals x3"),
     ],
 )
 def test_a_record_that_the_source_would_not_deal_is_refused(plays, message):

@@ -1,6 +1,7 @@
 """Recipes' parts in the form that the kernels read, and the calls that try them in bulk."""
 
 import functools
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,11 +16,13 @@ from yacht_sim.daily.recipes.layout import Address, Key
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.steps import MASK, MERSENNE, Step, Steps
 
-EACH = -1  # as the constant of an add or a xor: each try brings its own
+EACH = 2**62  # as the constant of an add or a xor: each try brings its own
+AS_TEXT: Steps = (Step("text", EACH),)  # for a text that goes to seedrandom unhashed
 
 _MOST_FOUND = 2**20
 _EVERY_WAY = np.zeros((0, 2), np.int64)
 _STEPS = {
+    "text": (kernels.END, 0),
     "add": (kernels.ADD, 0),
     "xor": (kernels.XOR, 0),
     "mod": (kernels.MOD, 0),
@@ -117,47 +120,40 @@ def hashed(name: str, heads: Ints, tails: Ints = NO_TEXT) -> Ints:
 
 def try_seeds(
     hashes: Ints,
+    constants: Ints,
     steps: tuple[Steps, ...],
     rollers: tuple[Roller, ...],
     probe: Probe,
     slips: int = 0,
-    *,
-    constants: Ints | None = None,
     only: Ints = _EVERY_WAY,
-    packed: bool = False,
 ) -> tuple[Ints, ...]:
     """The numbers of each constant, hash, steps and roller that together deal the probe.
 
     `hashes` and `constants` have a row for each of the probe's streams.
     """
-    each = np.zeros((len(hashes), 1), np.int64) if constants is None else constants
-    shape = 1 if len(only) else each.shape[1], hashes.shape[1], len(steps), len(rollers)
-    found = np.empty(min(len(only) or int(np.prod(shape)), _MOST_FOUND), np.int64)
-    count = kernels.try_seeds(
-        np.ascontiguousarray(hashes, np.int64),
-        np.ascontiguousarray(each, np.int64),
-        _steps_table(((),) if packed else steps, constants is not None),
-        _roller_table(rollers, packed),
-        np.ascontiguousarray(only),
-        np.array(probe.dice, np.int64).reshape(-1, 3),
-        int(slips),
-        found,
+    shape = 1 if len(only) else constants.shape[1], hashes.shape[1], len(steps), len(rollers)
+    found = np.empty(min(len(only) or math.prod(shape), _MOST_FOUND), np.int64)
+    hashes, constants, only = (np.ascontiguousarray(a, np.int64) for a in (hashes, constants, only))
+    ways, dice = (
+        (_steps_table(steps), _roller_table(rollers, AS_TEXT in steps)),
+        np.array(probe.dice),
     )
+    count = kernels.try_seeds(hashes, constants, *ways, only, dice, int(slips), found)
     return np.unravel_index(found[:count], np.maximum(shape, 1).tolist())
 
 
 def dealing(seeds: Ints, steps: Steps, roller: Roller, probe: Probe, slips: int = 0) -> Ints:
     """Which columns of `seeds` deal the probe, once these steps are taken."""
-    return try_seeds(seeds, (steps,), (roller,), probe, slips)[1]
+    return try_seeds(seeds, np.zeros((len(seeds), 1), int), (steps,), (roller,), probe, slips)[1]
 
 
 @functools.lru_cache(maxsize=1024)
-def _steps_table(choices: tuple[Steps, ...], each: bool) -> Ints:
+def _steps_table(choices: tuple[Steps, ...]) -> Ints:
     table = np.zeros((len(choices), 1 + max(map(len, choices)), 2), np.int64)
     for rows, steps in zip(table, choices, strict=True):
         for at, step in enumerate(steps):
-            rows[at] = _EACH[step] if each and step in _EACH else _STEPS[step.name]
-            rows[at, 1] += step.constant
+            code, implied = _EACH.get(step) or _STEPS[step.name]
+            rows[at] = code, implied + step.constant
     return table
 
 

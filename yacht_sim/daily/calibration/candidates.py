@@ -3,9 +3,9 @@
 import datetime as dt
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import count, groupby, islice, product
-from typing import Any, NamedTuple
+from dataclasses import replace
+from itertools import count, islice, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,9 @@ from yacht_sim.daily.calibration import bulk
 from yacht_sim.daily.calibration.bulk import EACH, Probe, first_dice, probe_of
 from yacht_sim.daily.calibration.catalogue import Batch
 from yacht_sim.daily.calibration.groups import Group, unique
-from yacht_sim.daily.calibration.seed_groups import NO_CONSTANT
 from yacht_sim.daily.calibration.text_groups import NO_LABELS, Labels, Salt
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT
 from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, Key
 from yacht_sim.daily.recipes.recipe import Recipe, counters_text
 from yacht_sim.daily.recipes.spellings import Spelling
@@ -65,94 +64,76 @@ def candidates(
     return sorted(unique(found), key=lambda one: trial.prior.recipe(one.recipe))
 
 
-@dataclass(frozen=True)
-class _Job:
-    """Some of the texts that several batches share, so that they are hashed once."""
+class _Batches:
+    """Batches that share their texts, which are then hashed once. It numbers their other parts."""
 
-    batches: list[Batch]
-    steps: dict[Any, int]  # those of all the batches, numbered
-    rollers: dict[Any, int]
+    def __init__(self, batches: list[Batch]) -> None:
+        self.each, self.first = batches, batches[0]
+        self.each_die = self.first.labels.each_die or self.first.constants.each_die
+        steps = unique(one for batch in batches for one in batch.steps.choices)
+        rollers = unique(one for batch in batches for one in batch.rollers.choices)
+        self.steps, self.rollers = dict(zip(steps, count())), dict(zip(rollers, count()))
+
+
+class _Job(NamedTuple):
+    batches: _Batches
     hash: str
     heads: range  # of salts, and within each the spellings
-
-    @property
-    def each_die(self) -> bool:
-        return self.batches[0].labels.each_die or self.batches[0].constants.each_die
 
     def start(self, date: dt.date, probe: Probe, slips: int) -> Ints:
         """The table of the recipes that deal these dice."""
         numbers = np.arange(self.heads.start, self.heads.stop)
-        heads = np.column_stack(
-            [*np.divmod(numbers, len(self.batches[0].spellings.choices)), 0 * numbers]
-        )
-        hashes, tables = self._hashes(date, probe.keys, heads, every_label=True), []
-        for batch in self.batches:
+        salt, spelling = np.divmod(numbers, len(self.batches.first.spellings.choices))
+        heads, tables = np.column_stack([salt, spelling, 0 * salt]), [np.zeros((0, 8), np.int64)]
+        hashes = self._hashes(date, probe.keys, heads, every_label=True)
+        for batch in self.batches.each:
             steps, rollers = tuple(batch.steps.choices), tuple(batch.rollers.choices)
             constants = np.asarray(batch.constants.choices)
-            each = (
-                None if batch.constants is NO_CONSTANT else self._constants(constants, probe.keys)
+            each = self._constants(constants, probe.keys)
+            constant, text, step, roller = bulk.try_seeds(
+                hashes, each, steps, rollers, probe, slips
             )
-            packed = self.hash == UNHASHED_TEXT
-            found = bulk.try_seeds(
-                hashes, steps, rollers, probe, slips, constants=each, packed=packed
-            )
-            if len(found[0]):
-                label, head = np.divmod(found[1], len(heads))
-                its_steps = np.array([self.steps[one] for one in steps])[found[2]]
-                its_roller = np.array([self.rollers[one] for one in rollers])[found[3]]
-                tables.append(
-                    np.column_stack(
-                        [heads[head, :2], label, constants[found[0]], its_steps, its_roller]
-                    )
-                )
-        return np.concatenate([np.zeros((0, 8), np.int64), *tables])
+            if len(text):
+                label, head = np.divmod(text, len(heads))
+                step = np.array([self.batches.steps[one] for one in steps])[step]
+                roller = np.array([self.batches.rollers[one] for one in rollers])[roller]
+                columns = [heads[head, :2], label, constants[constant], step, roller]
+                tables.append(np.column_stack(columns))
+        return np.concatenate(tables)
 
     def passing(self, alive: Ints, date: dt.date, probe: Probe, slips: int) -> Ints:
         """Those of a table that deal these dice too."""
         if not (len(alive) and probe.dice):
             return alive
-        found = bulk.try_seeds(
-            self._hashes(date, probe.keys, alive[:, :_OFFSET], every_label=False),
-            tuple(self.steps),
-            tuple(self.rollers),
-            probe,
-            slips,
-            constants=self._constants(alive[:, _OFFSET:_STEPS], probe.keys),
-            only=alive[:, _STEPS:],
-            packed=self.hash == UNHASHED_TEXT,
-        )
-        return alive[found[1]]
+        hashes = self._hashes(date, probe.keys, alive[:, :_OFFSET], every_label=False)
+        each = self._constants(alive[:, _OFFSET:_STEPS], probe.keys)
+        ways = tuple(self.batches.steps), tuple(self.batches.rollers)
+        return alive[bulk.try_seeds(hashes, each, *ways, probe, slips, alive[:, _STEPS:])[1]]
 
-    def candidate(self, row: list[int]) -> Candidate:
-        batch, steps = self.batches[0], list(self.steps)[row[_STEPS]]
-        labels, (prefix, suffix) = (
-            batch.labels.choices[row[_LABELS]],
-            batch.salts.choices[row[_SALT]],
-        )
-        spelling, roller = batch.spellings.choices[row[_SPELLING]], [*self.rollers][row[_ROLLER]]
-        recipe = replace(Recipe(spelling, self.hash, *roller), prefix=prefix, suffix=suffix)
-        recipe = replace(recipe, labels=labels.texts, first=labels.first)
+    def candidate(self, row: Sequence[int]) -> Candidate:
+        batch, roller = self.batches.first, [*self.batches.rollers][row[_ROLLER]]
+        prefix, suffix = batch.salts.choices[row[_SALT]]
+        labels, first = batch.labels.choices[row[_LABELS]]
+        recipe = Recipe(batch.spellings.choices[row[_SPELLING]], self.hash, *roller)
+        recipe = replace(recipe, prefix=prefix, suffix=suffix, labels=labels, first=first)
         dice = [(die,) for die in range(5 if batch.constants.each_die else 1)]
+        steps = [*self.batches.steps][row[_STEPS]]
         plainest = UNSIGNED * (self.hash not in (NO_HASH, *UNCUT.values()))
-        first, *later = (
+        recipe, *later = (
             replace(recipe, steps=_filled_in(steps, constant) or plainest)
             for [constant] in self._constants(np.array([row[_OFFSET:_STEPS]]), dice).tolist()
         )
-        return Candidate(first, self.each_die, tuple(filter(None, row[_OFFSET:_FIRST])), (*later,))
+        factors = tuple(filter(None, row[_OFFSET:_FIRST]))
+        return Candidate(recipe, self.batches.each_die, factors, tuple(later))
 
     def _hashes(self, date: dt.date, keys: Sequence[Key], rows: Ints, every_label: bool) -> Ints:
         """[stream, text] for rows of (salt, spelling, labels). Only labels tell streams apart."""
-        batch = self.batches[0]
+        spellings, salts, labels, *_ = self.batches.first
         if self.hash == NO_HASH:
-            return _date_numbers(batch.spellings, date)[None, rows[:, _SPELLING]].repeat(
-                len(keys), 0
-            )
-        (prefixes, suffixes), dates = _salt_tables(batch.salts), _date_table(batch.spellings, date)
+            return np.tile(_date_numbers(spellings, date)[rows[:, _SPELLING]], (len(keys), 1))
+        (prefixes, suffixes), dates = _salt_tables(salts), _date_table(spellings, date)
         joined = functools.partial(bulk.joined_texts, prefixes, dates, suffixes, rows=rows)
-        tails = [
-            _label_table(batch.labels, key)
-            for key in keys[: 1 if batch.labels is NO_LABELS else None]
-        ]
+        tails = [_label_table(labels, key) for key in keys[: 1 if labels is NO_LABELS else None]]
         if every_label:
             heads = joined(bulk.NO_TEXT)
             hashes = [bulk.hashed(self.hash, heads, table) for table in tails]
@@ -162,7 +143,7 @@ class _Job:
 
     def _constants(self, constants: Ints, keys: Sequence[Key]) -> Ints:
         """[stream, row]: the constant that each row puts into each stream's seed."""
-        group, (offset, factor, first) = self.batches[0].constants, constants.T
+        group, (offset, factor, first) = self.batches.first.constants, constants.T
         if not group.each_die:
             return np.repeat([offset], len(keys), axis=0)
         dice = np.array([factor * (key[-1] + first) for key in keys])
@@ -170,45 +151,39 @@ class _Job:
 
 
 def _jobs(batches: Sequence[Batch]) -> Iterator[_Job]:
-    places = {group: n for n, group in enumerate(unique(g for batch in batches for g in batch[:4]))}
-
-    def texts(batch: Batch) -> tuple[list[int], str]:
-        return [
-            places[group] for group in batch[:4]
-        ], batch.constants.joins * batch.constants.each_die
-
-    for _, some in groupby(sorted(batches, key=texts), texts):
-        first, *_ = alike = list(some)
-        steps = dict(zip(unique(one for batch in alike for one in batch.steps.choices), count()))
-        rollers = dict(
-            zip(unique(one for batch in alike for one in batch.rollers.choices), count())
-        )
-        heads = range(len(first.spellings.choices) * len(first.salts.choices))
-        each = sum(batch.seconds for batch in alike) / len(heads) / len(first.hashes.choices)
-        size = max(1, min(int(_SECONDS_A_JOB / each), _TEXTS_A_JOB // len(first.labels.choices)))
-        for hashing, low in product(first.hashes.choices, heads[::size]):
-            yield _Job(alike, steps, rollers, hashing, heads[low : low + size])
+    by_texts: dict[object, list[Batch]] = {}
+    for batch in batches:
+        for_dice = batch.constants.each_die and batch.constants.joins
+        by_texts.setdefault((*batch[:4], for_dice), []).append(batch)
+    for alike in map(_Batches, by_texts.values()):
+        spellings, salts, labels, hashes, *_ = alike.first
+        heads = range(len(spellings.choices) * len(salts.choices))
+        seconds = sum(batch.seconds for batch in alike.each) / len(heads) / len(hashes.choices)
+        size = max(1, min(int(_SECONDS_A_JOB / seconds), _TEXTS_A_JOB // len(labels.choices)))
+        for hashing, low in product(hashes.choices, heads[::size]):
+            yield _Job(alike, hashing, heads[low : low + size])
 
 
 def _run(trial: Trial, alone: bool, stream: Faces, job: _Job) -> list[Candidate]:
     """Those that deal the other dates' first rolls too or, with no other, the next dice."""
-    (date, roll), *others = ((d, first_dice(r, job.each_die)) for d, r in trial.first_rolls.items())
+    batch, each_die = job.batches.first, job.batches.each_die
+    (date, roll), *others = ((d, first_dice(r, each_die)) for d, r in trial.first_rolls.items())
     others = [] if alone else others[:2]
     alive = job.passing(job.start(date, roll, alone), date, first_dice(stream), 0)
     for other in others:
         alive = job.passing(alive, *other, len(others) - 1)
     found = exact = job.passing(alive, date, roll, 0) if alone else alive
-    if len(alive) and not (others or stream or job.batches[0].constants.each_die):
-        sizes = np.array([len(labels.texts) for labels in job.batches[0].labels.choices])
+    if len(alive) and not (others or stream or batch.constants.each_die):
+        sizes = np.array([len(labels.texts) for labels in batch.labels.choices])
         tables = [
             job.passing(some[sizes[some[:, _LABELS]] == size], date, probe, slips)
             for some, slips in [(exact, 1), *[(alive, 0)] * alone]
-            for size, probe in _next_dice(trial, job.each_die)
+            for size, probe in _next_dice(trial, each_die)
         ]
         # Counters may be mixed into the seed of any of these, by factors that are not yet known.
         found = np.concatenate([*tables, exact[: None if alone and not sizes.any() else 0]])
     rows = unique(map(tuple, found[: 50 * _MOST_FROM_A_JOB].tolist()))
-    return [job.candidate(list(row)) for row in rows[:_MOST_FROM_A_JOB]]
+    return [job.candidate(row) for row in rows[:_MOST_FROM_A_JOB]]
 
 
 def _filled_in(steps: Sequence[Step], constant: int) -> tuple[Step, ...]:

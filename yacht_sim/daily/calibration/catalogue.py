@@ -64,10 +64,8 @@ class Catalogue:
         rows, worst = [], _HOPELESS_FOR_ONE_ROLLER if roller else _HOPELESS
         for hashes in prior.hash_groups():
             numeric = hashes.choices[0] == NO_HASH
-            pairs = product(
-                _spellings(prior, numeric), [(NO_SALT, NO_LABELS)] if numeric else around
-            )
-            texts: list[Groups] = [(spellings, *rest) for spellings, rest in pairs]
+            rests = [(NO_SALT, NO_LABELS)] if numeric else around
+            texts: list[Groups] = [(a, *b) for a, b in product(_spellings(prior, numeric), rests)]
             if ends := list(_ends(hashes.choices[0], constants, rollers, prior.clues.numbers[:24])):
                 rows.append(np.insert(_priced(texts, hashes, ends, worst), 3, len(self._parts), 1))
                 self._parts.append((texts, hashes, ends))
@@ -95,9 +93,8 @@ def _spellings(prior: Prior, numeric: bool) -> list[Group[Spelling]]:
 
     def new(one: Spelling) -> bool:
         texts = one if one.form == "days" else tuple(map(one.spell, prior.dates[:5]))
-        return written.setdefault(texts, one) is one and (
-            not numeric or texts is one or one.numeric
-        )
+        usable = not numeric or one.form == "days" or one.numeric
+        return written.setdefault(texts, one) is one and usable
 
     groups = (Group(group.bits, [*filter(new, group.choices)]) for group in prior.spellings)
     return [group for group in groups if group.choices]
@@ -127,13 +124,9 @@ def _priced(texts: list[Groups], hashes: Group[str], ends: list[Groups], worst: 
     in_doubles = "lossy" in name or name in UNCUT.values()
     hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(name, 5 if in_doubles else 2)
     # Batches with the same texts share their hashing, so each bears half.
-    fixed = count * (
-        _SECONDS_A_BATCH + heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
-    )
-    billions, text_odds = (
-        count * heads * tails * (1 + each_die) / 1e9,
-        2 ** (text_bits + hashes.bits),
-    )
+    writing = heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
+    fixed, text_odds = count * (_SECONDS_A_BATCH + writing), 2 ** (text_bits + hashes.bits)
+    billions = count * heads * tails * (1 + each_die) / 1e9
     # There are millions of pairs. Trying alone rules out all but the first few ends for each text.
     order = np.argsort(trying * 2**end_bits, kind="stable")
     counts = np.searchsorted((trying * 2**end_bits)[order], worst / text_odds / billions)

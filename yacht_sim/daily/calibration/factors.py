@@ -22,15 +22,7 @@ from yacht_sim.daily.calibration.prior import Prior
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.recipes.layout import Address, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import (
-    MASK,
-    MIXES,
-    Step,
-    Steps,
-    apply,
-    combined,
-    signed,
-)
+from yacht_sim.daily.recipes.steps import MASK, MIXES, Step, Steps, apply, combined, signed
 
 # The counters to solve next, and dice that depend on no other that is still unsolved.
 Round: TypeAlias = tuple[tuple[int, ...], list[tuple[dt.date, Probe]]]
@@ -71,9 +63,8 @@ class FactorSearch:
             size, rounds = layout.key_size, _rounds(self.trial, tuple(self.seeds), layout)
             for mix in islice(MIXES, 2 if size == 1 else 3) if rounds else ():
                 for seed, *rest in self._solved(rounds, mix, size).tolist():
-                    whole = _reseeded(
-                        recipe_of(seed), len(self.after), mix, rest[:size], rest[size:]
-                    )
+                    recipe, factors, first = recipe_of(seed), rest[:size], rest[size:]
+                    whole = _reseeded(recipe, len(self.after), mix, factors, first)
                     yield from self.trial.fits(whole, [layout])
 
     def _solved(self, rounds: list[Round], mix: str, size: int) -> Ints:
@@ -107,10 +98,8 @@ class FactorSearch:
         dice, size, found = whole.dice[:5], rows.shape[1] // 2, []
         probe = Probe(whole.keys[: dice[-1][0] + 1], dice)
         factors = self.factors[: max(_FEWEST_FACTORS, _PAIRS // len(rows))]
-        slips, step = (
-            len(rows) * len(factors) < 2**13 and len(dice) == 5,
-            max(1, _PAIRS_A_CALL // len(rows)),
-        )
+        slips = len(rows) * len(factors) < 2**13 and len(dice) == 5  # where chance leaves few
+        step = max(1, _PAIRS_A_CALL // len(rows))
         columns: list[Any] = [column if column.any() else 0 for column in rows[:, 1:].T]
         # Layouts differ in counters that are not yet solved, and often in nothing else.
         moved = [n for n in range(size) if n == counter or np.any(columns[n])]
@@ -146,9 +135,8 @@ class FactorSearch:
             terms = [k * (n + one) ^ k * one if np.any(one) else k * n for k, one, n in counts if n]
             meet(seeds, functools.reduce(combine, terms) if terms else 0, out=row)
         steps = (Step("signed"),) * (MIXES[mix][0] == "xor") + self.after
-        return dealing(
-            table.reshape(len(table), math.prod(shape)), steps, self.roller, probe, slips
-        )
+        flat = table.reshape(len(table), math.prod(shape))
+        return dealing(flat, steps, self.roller, probe, slips)
 
 
 def _starts(mix: str) -> tuple[int, ...]:

@@ -15,9 +15,8 @@ _MOST_THEORIES = 400
 
 def source_of(given: Knowledge, trial: Trial, fits: list[Fit]) -> Knowledge:
     """`fits` all answer for the same runs, or else each for one date's."""
-    parts = [
-        [fit for fit in fits if fit.dates[0] == day] for day in sorted({f.dates[0] for f in fits})
-    ]
+    firsts = sorted({fit.dates[0] for fit in fits})
+    parts = [[fit for fit in fits if fit.dates[0] == date] for date in firsts]
     every_date = len(parts) == 1 and trial.for_every_date(fits)
     trial = replace(trial, runs=[one.run for some in parts for one in some[0].checks])
     theories = tuple(

@@ -12,12 +12,7 @@ from yacht_sim.base.files import is_file, read_typed
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.reading import IS_TOML, read_knowledge
 from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
-from yacht_sim.daily.evidence.source import (
-    Knowledge,
-    Source,
-    check_relics,
-    warn_of_spare_relics,
-)
+from yacht_sim.daily.evidence.source import Knowledge, Source, check_relics, warn_of_spare_relics
 from yacht_sim.daily.recipes.functions import names_code
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, RecordLike, read_record

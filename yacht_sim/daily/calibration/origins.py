@@ -17,7 +17,6 @@ from yacht_sim.daily.calibration.candidates import Candidate
 from yacht_sim.daily.calibration.groups import unique
 from yacht_sim.daily.calibration.text_groups import one_sided, since
 from yacht_sim.daily.calibration.trial import Trial
-from yacht_sim.daily.recipes import steps as arithmetic
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
@@ -26,10 +25,12 @@ from yacht_sim.daily.recipes.steps import (
     MASK,
     MIXES,
     UNSIGNED,
+    WITH_A_CONSTANT,
     Step,
     Steps,
     apply,
     combined,
+    signed,
 )
 
 _CUTS: list[Steps] = [UNSIGNED, (Step("abs"),), (Step("31-bit"),)]
@@ -95,13 +96,9 @@ def _with_a_constant(
         starts = {date: apply(before, some) for date, some in hashed.items()}
         for wanted in _undone(after, seed):
             start = starts[trial.first_date]
-            constants = (
-                arithmetic.signed(wanted - start) if name == "add" else (wanted ^ start) & MASK
-            )
-            seeds = {
-                d: apply(after, arithmetic.WITH_A_CONSTANT[name](s, constants))
-                for d, s in starts.items()
-            }
+            constants = signed(wanted - start) if name == "add" else (wanted ^ start) & MASK
+            meet = WITH_A_CONSTANT[name]
+            seeds = {date: apply(after, meet(some, constants)) for date, some in starts.items()}
             for at in _dealing_others(trial, bare, seeds):
                 yield replace(heads[at], steps=(*before, Step(name, int(constants[at])), *after))
 

@@ -7,13 +7,7 @@ from itertools import chain
 from yacht_sim.daily.calibration.bulk import Roller
 from yacht_sim.daily.calibration.fitting import Fitter
 from yacht_sim.daily.calibration.groups import unique
-from yacht_sim.daily.calibration.search import (
-    CATALOGUE,
-    EVERYTHING,
-    GLANCE,
-    LIKELY_STATES,
-    Search,
-)
+from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING, GLANCE, LIKELY_STATES, Search
 from yacht_sim.daily.calibration.seeds import find_seeds
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.evidence.check import check
@@ -40,9 +34,8 @@ def best_fits(search: Search, earlier: Sequence[Theory], depth: int, strict: boo
             tries = (_fits_to_most(trial, one, last, one in dated) for one in recipes)
             if most := next(filter(None, tries), None):
                 return most
-    return [
-        fit for date in trial.first_rolls for fit in _of_one_date(trial.on(date), fits, earlier)
-    ]
+    dates = map(trial.on, trial.first_rolls)
+    return [fit for date in dates for fit in _of_one_date(date, fits, earlier)]
 
 
 def _without_a_date(search: Search, depth: int) -> Iterator[Recipe]:

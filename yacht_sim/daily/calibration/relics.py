@@ -46,9 +46,8 @@ def theories(trial: Trial, fits: Sequence[Fit]) -> list[Theory]:
             continue
         ways += [way for fit in fits if not ranks.start for way in _plain_ways(trial, fit, slips)]
         for recipe in unique(fit.recipe for fit in apart)[: 3 if ranks.start or slips else None]:
-            ways += _own_streams(
-                trial, [fit for fit in apart if fit.recipe == recipe], ranks, slips
-            )
+            alike = [fit for fit in apart if fit.recipe == recipe]
+            ways += _own_streams(trial, alike, ranks, slips)
     best, bits = min(way.bits for way in ways), {fit: trial.bits(fit) for fit in fits}
 
     def stands(way: _Way) -> bool:
@@ -72,10 +71,8 @@ def _plain_ways(trial: Trial, fit: Fit, slips: int) -> Iterator[_Way]:
         # Bare dice may stop short of relics that were stated, and those prove nothing.
         placed = [replace(r, relics=r.relics[: len(r.placed(fit.layout).relics)]) for r in runs]
         found = list(_with_odds(trial, fit, theory, slips))
-        for fitted, bits in found:
-            yield _Way(
-                fitted, fit, RELIC_BITS["dice-stream"] + bits + by_chance - _by_chance(placed)
-            )
+        prior = RELIC_BITS["dice-stream"] + by_chance - _by_chance(placed)
+        yield from (_Way(fitted, fit, prior + bits) for fitted, bits in found)
         if not (found or slips):
             odds = RelicOdds().seeing(pick for some in _picks(fit, theory) for pick in some)
             yield _Way(replace(theory, relic_odds=odds), fit, _MISREAD_BITS + by_chance)
@@ -107,20 +104,16 @@ def _fixed_orders(runs: Sequence[Sighting], slips: int) -> Iterator[tuple[tuple[
 
 def _own_streams(trial: Trial, fits: list[Fit], ranks: range, slips: int) -> Iterator[_Way]:
     first, found = fits[0], 0
+    layouts = {fit: replace(fit.layout, relics="own-stream") for fit in fits}
     unknown = RELIC_BITS["unknown"] + _by_chance([one.run for one in first.checks])
     recipes = islice(relic_recipes(first.recipe, trial.prior.clues), ranks.start, None)
     for rank, own in zip(ranks, recipes, strict=False):
-        for theory, bits in _with_odds(
-            trial, first, Theory(first.recipe, first.layout, own), slips
-        ):
-            if (bits := bits + _stream_bits(rank)) < unknown or (
-                found < _MOST_GUESSES and not slips
-            ):
+        bare = Theory(first.recipe, first.layout, own)
+        for theory, of_odds in _with_odds(trial, first, bare, slips):
+            bits = _stream_bits(rank) + of_odds
+            if bits < unknown or (found < _MOST_GUESSES and not slips):
                 found += 1
-                for fit in fits:
-                    yield _Way(
-                        replace(theory, layout=replace(fit.layout, relics="own-stream")), fit, bits
-                    )
+                yield from (_Way(replace(theory, layout=layouts[fit]), fit, bits) for fit in fits)
         if found >= _MOST_GUESSES and _stream_bits(rank) > unknown:
             return
 
@@ -132,9 +125,8 @@ def _stream_bits(rank: int) -> float:
 def _picks(fit: Fit, theory: Theory) -> Iterator[list[tuple[float, int]]]:
     for one in fit.checks:
         addresses = () if theory.relic_recipe else one.run.placed(fit.layout).relics
-        yield one.run.picks(
-            theory.relic_draws(one.day.date, len(one.run.relics), addresses).tolist()
-        )
+        draws = theory.relic_draws(one.day.date, len(one.run.relics), addresses)
+        yield one.run.picks(draws.tolist())
 
 
 def _with_odds(

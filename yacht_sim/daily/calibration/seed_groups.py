@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from yacht_sim.daily.calibration import vocabulary as words
-from yacht_sim.daily.calibration.bulk import EACH
+from yacht_sim.daily.calibration.bulk import AS_TEXT, EACH
 from yacht_sim.daily.calibration.clues import Clues
 from yacht_sim.daily.calibration.groups import Group, by_bits, listed, unique
 from yacht_sim.daily.calibration.vocabulary import NEAR
@@ -134,9 +134,11 @@ def step_groups(hashing: str, wraps: bool, meetings: tuple[str, ...]) -> list[Gr
         scrambles = scrambles[: None if hashing == NO_HASH else 2]
     else:
         cuts += _RARE_CUTS[: 3 if wraps else None]
+    if hashing == UNHASHED_TEXT:
+        return [Group(steps_bits(UNSIGNED, hashing), [AS_TEXT])]
     if hashing in UNCUT.values():  # any other step would leave what the cut hash gives
         scrambles, cuts = [()], [(Step("magnitude"),), *[()] * (not wraps)]
-    choices = [UNSIGNED] if hashing == UNHASHED_TEXT else [a + b for a in scrambles for b in cuts]
+    choices = [a + b for a in scrambles for b in cuts]
     choices = list(_with_a_constant(choices, wraps, meetings)) if meetings else choices
     bits = functools.partial(steps_bits, hashing=hashing)
     least = min(map(bits, choices))

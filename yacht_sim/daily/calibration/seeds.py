@@ -46,6 +46,7 @@ def _first_seeds(trial: Trial, states: Scan, at: int) -> Iterator[int]:
         placed, dice = trial.runs[0].placed(layout).dice, trial.dice_of(trial.first_date, layout)
         first = tuple((draw, face) for (key, draw), face in dice.items() if not any(key))
         if len(first) >= _DICE_FOR_A_SEED and len(placed) >= at + 5:
-            streams.add((len(first), first, placed[at].draw))
-    for _, first, draw in sorted(streams, reverse=True):
-        yield from states.dealing(dict(first), draw)
+            streams.add((len(first), first, placed[at].draw, layout in ONE_STREAM))
+    # With a slip, a short stream would fit some seed by chance, and nothing would show that up.
+    for _, first, draw, whole in sorted(streams, reverse=True):
+        yield from states.dealing(dict(first), draw, slips=whole)

@@ -33,7 +33,7 @@ class Scan:
     seeds: Ints
     workers: int
 
-    def dealing(self, dice: Mapping[int, int], at: int = 0) -> list[int]:
+    def dealing(self, dice: Mapping[int, int], at: int, slips: int) -> list[int]:
         """The seeds that deal these faces, by draw, if the roll was thrown from draw `at`."""
         stride = GENERATORS[self.roller.generator].stride
         seeds, drawn = (self.seeds - at * stride) & MASK, int(not stride)
@@ -41,7 +41,7 @@ class Scan:
         room = 6.0 ** (min(len(dice), 60) - 5) / max(len(seeds), 1) * (99 if stride else 0.01)
         later = [(Address((), n - drawn), face) for n, face in sorted(dice.items())[drawn:]]
         for count in _DICE_IN_TURN if room > 1 else ():
-            probe, slips = probe_of(later[:count]), int(room > 5 * len(dice))
+            probe, slips = probe_of(later[:count]), slips * (room > 5 * len(dice))
             seeds = seeds[dealing(seeds[None], (), self.roller, probe, slips)]
         found = seeds[: _MOST_SEEDS if room > 1 else 0].tolist()
         if stride:
