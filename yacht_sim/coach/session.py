@@ -56,6 +56,7 @@ class Game:
     ) -> None:
         self._record, self._day, self._path = record, day, path
         self._notes, self._lookout = list(notes), lookout
+        self._notes += [lookout.clues.warning] if lookout and lookout.clues.warning else []
         self._foresee = lookout.plan if lookout else foresee
         self._foreseen_from: Run | None = None
         self._plan: Plan | None = None

@@ -297,3 +297,13 @@ def test_a_bad_page_is_refused():
     for page, message in (causes | {"gone.html": "cannot read"}).items():
         with refused(message):
             ys.calibrate({CHRISTMAS: "61166"}, page=page)
+
+
+def test_whoever_gave_a_page_without_the_game_is_told():
+    Path("shell.html").write_text("<html><script src='a.js'></script></html>")
+    results = [
+        ys.calibrate({CHRISTMAS: ys.day_dice(CHRISTMAS, n)}, page="shell.html") for n in (1, 20)
+    ]
+    game = ys.play(CHRISTMAS, follow=True, foresight=True, page="shell.html")
+    for said in (*(found.next_steps for found in results), game.notes):
+        assert said[0].startswith("The game's script is not in shell.html")

@@ -110,21 +110,26 @@ def calibrated(
     runs = sorted(given.evidence, key=_worth_starting_on, reverse=True)
     prior = Prior(unique(run.date for run in runs), _with_earlier_hints(clues, given))
     search = Search(Trial(runs, prior, count_workers(workers)))
-    if not (fits := best_fits(search, given.theories, depth, strict)):
-        return _no_recipe(replace(given, theories=(), coincidence=None), search, depth)
-    source = source_of(given, search.trial, fits)
+    if fits := best_fits(search, given.theories, depth, strict):
+        found = _found(source_of(given, search.trial, fits))
+    else:
+        found = _no_recipe(replace(given, theories=(), coincidence=None), search, depth)
+    return replace(found, next_steps=tuple(filter(None, (clues.warning, *found.next_steps))))
+
+
+def _found(source: Knowledge) -> Calibration:
     best, fitting = source.theories[0], [one.run for one in source.checks if one.fits]
     theories = [theory for theory in source.theories if theory.date == best.date]
-    settled, assumed = report(theories, fitting, given.rules_for(None))
+    settled, assumed = report(theories, fitting, source.rules_for(None))
     slips = tuple(slip for one in source.checks for slip in one.slips())
     source = replace(source, assumed=slips + assumed)
-    status, which, steps = "every-date", "the recipe for every date", [clues.warning]
+    status, which, step = "every-date", "the recipe for every date", ""
     if best.date:
         status, which = "seen-dates", f"the dice of {joined(source.calibrated_on, ', ')} only"
-        steps.append(_ONE_MORE_DAY if len(prior.dates) == 1 else _NO_SALT)
+        step = _NO_SALT if len({run.date for run in source.evidence}) > 1 else _ONE_MORE_DAY
     assert best.recipe
     summary = f"Found {which}: {best.recipe.describe(best.layout)}."
-    words = settled, source.assumed, tuple(filter(None, steps))
+    words = settled, source.assumed, (step,)
     return Calibration(status, summary, source, source.coincidence, *words, source, slips)
 
 

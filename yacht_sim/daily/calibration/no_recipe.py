@@ -35,8 +35,6 @@ def clashes(runs: Sequence[Sighting]) -> tuple[str, ...]:
 
 def what_to_try(search: Search, depth: int, days: Sequence[Day]) -> Iterator[str]:
     run, clues, right = search.trial.runs[0], search.trial.prior.clues, 0
-    if clues.warning:
-        yield clues.warning
     # A likely recipe that deals the start of the evidence points at where that goes wrong.
     for recipe, layout in product(search.near_misses, LAYOUTS):
         if len(recipe.first) == layout.key_size:
