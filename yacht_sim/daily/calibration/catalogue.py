@@ -69,13 +69,14 @@ class Catalogue:
             if ends := list(_ends(hashes.choices[0], constants, rollers, prior.clues.numbers[:24])):
                 rows.append(np.insert(_priced(texts, hashes, ends, worst), 3, len(self._parts), 1))
                 self._parts.append((texts, hashes, ends))
-        self._rows = np.concatenate(rows)
+        table = np.concatenate(rows)
+        self._rows = table[np.argsort(table[:, 0], kind="stable")]
 
     def within(self, seconds: float, *, scanned: bool = False) -> list[Batch]:
         """The most promising that the time allows. `scanned` is for after mulberry32's scan."""
         rows = self._rows[self._rows[:, 1] <= seconds / 4]
-        promise = rows[:, 0] / np.where(scanned * rows[:, 2], _LEFT_BY_A_SCAN, 1)
-        rows = rows[np.argsort(promise, kind="stable")]
+        if scanned:
+            rows = rows[np.argsort(rows[:, 0] / _LEFT_BY_A_SCAN ** rows[:, 2], kind="stable")]
         chosen = []
         for _, cost, _, part, text, end in rows[rows[:, 1].cumsum() <= seconds].tolist():
             texts, hashes, ends = self._parts[int(part)]

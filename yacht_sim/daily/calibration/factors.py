@@ -39,8 +39,8 @@ def likely_factors(prior: Prior, first: Sequence[int], count: int) -> Ints:
     """The likeliest first, and then every number below `count`."""
     listed = sorted((n for group in prior.factors for n in group.choices), key=prior.factor)
     in_page = prior.clues.numbers[: 3000 if count else 200]
-    known = np.array(unique(n for n in (*first, *listed, *in_page) if abs(n) <= MASK))
-    return np.concatenate([known, np.setdiff1d(np.arange(1, count), known, True)])
+    known = unique(n for n in (*first, *listed, *in_page) if abs(n) <= MASK)
+    return np.append(known, np.delete(np.arange(1, count), [n - 1 for n in known if 0 < n < count]))
 
 
 @dataclass
@@ -72,7 +72,7 @@ class FactorSearch:
         if (key := (date, probe.dice)) not in self._known:
             seeds = self.seeds[date]
             self._known[key] = dealing(seeds[None], self.after, self.roller, probe, len(seeds) == 1)
-        rows: Ints = np.zeros((len(self._known[key]), 1 + 2 * size), np.int64)
+        rows: Ints = np.zeros((len(self._known[key]), 1 + 2 * size), np.int64, order="F")
         rows[:, 0] = self._known[key]
         for (*guessed, counter), probes in rounds[1:]:
             if not len(rows):
@@ -81,7 +81,8 @@ class FactorSearch:
                 rows = self._guessing(rows[:_MOST_CARRIED], mix, other)
             rows = self._solving(rows, mix, counter, *probes[0])
             for date, probe in probes:
-                rows = rows[self._dealing(rows[:, 0], list(rows[:, 1:].T), mix, date, probe, 1)]
+                seeds = self.seeds[date][rows[:, 0]]
+                rows = rows[self._dealing(seeds, list(rows[:, 1:].T), mix, probe, 1)]
             rows = rows[:_MOST_CARRIED]
         return rows
 
@@ -103,16 +104,17 @@ class FactorSearch:
         columns: list[Any] = [column if column.any() else 0 for column in rows[:, 1:].T]
         # Layouts differ in counters that are not yet solved, and often in nothing else.
         moved = [n for n in range(size) if n == counter or np.any(columns[n])]
-        known = hash(rows[:, [0, *(1 + n + at for n in moved for at in (0, size))]].tobytes())
+        solved = [0, *(1 + n + at for n in moved for at in (0, size))]
+        seeds, known = self.seeds[date][rows[:, 0]], rows[:_MOST_CARRIED, solved].tobytes()
         counts = (*((*(key[n] for n in moved),) for key in probe.keys), moved.index(counter))
 
         def tried(low: int) -> Ints:
             some = [*columns[:counter], factors[low : low + step, None], *columns[counter + 1 :]]
-            return self._dealing(rows[:, 0], some, mix, date, probe, slips) + low * len(rows)
+            return self._dealing(seeds, some, mix, probe, slips) + low * len(rows)
 
         for start in _starts(mix):
             columns[size + counter], lows = start, range(0, len(factors), step)
-            key = known, date, counts, dice, MIXES[mix][: len(moved)], start
+            key = len(rows), known, date, counts, dice, MIXES[mix][: len(moved)], start
             if key not in self._known:
                 workers = self.trial.workers if lows[3:] else 1
                 self._known[key] = np.concatenate([*run_jobs(tried, lows, workers)])
@@ -123,13 +125,11 @@ class FactorSearch:
         ranked = np.concatenate(found)
         return ranked[np.argsort(ranked[:, 0], kind="stable"), 1:]
 
-    def _dealing(
-        self, indices: Ints, columns: list[Any], mix: str, date: dt.date, probe: Probe, slips: int
-    ) -> Ints:
+    def _dealing(self, seeds: Ints, columns: list[Any], mix: str, probe: Probe, slips: int) -> Ints:
         """Which guesses deal the probe, once their columns are broadcast together and flattened."""
         (meet, combine), size = (_UFUNCS[name] for name in MIXES[mix]), len(columns) // 2
-        shape = np.broadcast_shapes(indices.shape, *map(np.shape, columns))
-        seeds, table = self.seeds[date][indices], np.empty((len(probe.keys), *shape), np.int64)
+        shape = np.broadcast_shapes(seeds.shape, *map(np.shape, columns))
+        table = np.empty((len(probe.keys), *shape), np.int64)
         for key, row in zip(probe.keys, table, strict=True):
             counts = zip(columns[:size], columns[size:], key, strict=True)
             terms = [k * (n + one) ^ k * one if np.any(one) else k * n for k, one, n in counts if n]

@@ -7,7 +7,7 @@ from itertools import chain
 from yacht_sim.daily.calibration.bulk import Roller
 from yacht_sim.daily.calibration.fitting import Fitter
 from yacht_sim.daily.calibration.groups import unique
-from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING, GLANCE, LIKELY_STATES, Search
+from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING, GLANCE, ONE_SCAN, Search
 from yacht_sim.daily.calibration.seeds import find_seeds
 from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.evidence.check import check
@@ -44,7 +44,7 @@ def _without_a_date(search: Search, depth: int) -> Iterator[Recipe]:
     for date in dates[: 3 if len(dates) > 2 else len(dates) - 1]:
         deep = depth == EVERYTHING and (date == dates[0] or search.found)
         rest = Search(search.trial.on(*(other for other in dates if other != date)))
-        fits = rest.until(LIKELY_STATES if deep else GLANCE)
+        fits = rest.until(ONE_SCAN if deep else GLANCE)
         yield from (fit.recipe for fit in fits[:1] if fit.recipe.date)
 
 

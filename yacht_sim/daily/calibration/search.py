@@ -15,7 +15,7 @@ from yacht_sim.daily.calibration.trial import Fit, Trial
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.recipe import Recipe
 
-GLANCE, CATALOGUE, LIKELY_STATES, EVERYTHING = range(4)  # how deep to go
+GLANCE, CATALOGUE, ONE_SCAN, LIKELY_STATES, EVERYTHING = range(5)  # how deep to go
 
 
 class SearchStep(NamedTuple):
@@ -72,7 +72,8 @@ def _steps(several: bool) -> Iterator[SearchStep]:
     yield SearchStep(GLANCE, _likeliest_on_the_first_date)
     yield SearchStep(GLANCE, partial(_from_the_catalogue, 0.4 if several else 0.25))
     yield SearchStep(CATALOGUE, partial(_from_the_catalogue, 2 if several else 0.7))
-    yield from scans(LIKELY_STATES, rollers[:2])
+    yield from scans(ONE_SCAN, rollers[:1])
+    yield from scans(LIKELY_STATES, rollers[1:2])
     if several:
         yield SearchStep(EVERYTHING, partial(_from_the_catalogue, 10))
     yield from scans(EVERYTHING, rollers[2:])

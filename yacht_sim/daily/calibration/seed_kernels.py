@@ -47,8 +47,7 @@ def _mulberry(bits: Any) -> Any:
 @inner
 def _lcg_in_doubles(state: float, factor: float, increment: float, modulus: float) -> Any:
     product = state * factor + increment
-    rest = product - np.floor(product * (1 / modulus)) * modulus
-    rest += modulus if rest < 0 else -modulus if rest >= modulus else 0.0  # 1 / modulus is rounded
+    rest = product - np.floor(product / modulus) * modulus
     return u32(np.int32(rest - 2.0**31)) ^ u32(2**31)  # a signed result converts faster
 
 
