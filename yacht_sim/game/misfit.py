@@ -58,10 +58,8 @@ def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
 
 def that_fit(choices: Sequence[dict[str, Any]]) -> str:
     named = [joined(map(_as_typed, one.items()), " and ") for one in choices[:_MOST_NAMED]]
-    return (
-        f" If the game did go this way, it fits rules with {joined(named, ', or with ')}."
-        * bool(named)
-    )
+    fitting = joined(named, ", or with ")
+    return f" If the game did go this way, it fits rules with {fitting}." if named else ""
 
 
 def open_settings(rules: Rules, seen: list[int]) -> Iterator[tuple[str, Any]]:

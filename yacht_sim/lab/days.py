@@ -70,11 +70,8 @@ def compare_days(
     >>> days["policy"].tolist()
     ['foresight', 'stand']
     """
-    known, threads = (
-        load_knowledge(source).seen_from(tz, present=False),
-        count_workers(workers, executor),
-    )
-    rules = known.rules_for(rules)
+    known = load_knowledge(source).seen_from(tz, present=False)
+    rules, threads = known.rules_for(rules), count_workers(workers, executor)
     named, dates = load_policies(policies), _dates(start, end, tz, known.usual_days(DEFAULT_DAYS))
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")

@@ -134,10 +134,8 @@ def try_seeds(
     shape = 1 if len(only) else constants.shape[1], hashes.shape[1], len(steps), len(rollers)
     found = np.empty(min(len(only) or math.prod(shape), _MOST_FOUND), np.int64)
     hashes, constants, only = (np.ascontiguousarray(a, np.int64) for a in (hashes, constants, only))
-    ways, dice = (
-        (_steps_table(steps), _roller_table(rollers, AS_TEXT in steps)),
-        np.array(probe.dice),
-    )
+    ways = _steps_table(steps), _roller_table(rollers, AS_TEXT in steps)
+    dice = np.array(probe.dice)
     count = kernels.try_seeds(hashes, constants, *ways, only, dice, int(slips), found)
     return np.unravel_index(found[:count], np.maximum(shape, 1).tolist())
 

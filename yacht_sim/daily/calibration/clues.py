@@ -56,9 +56,7 @@ class Clues:
     neighbours: tuple[tuple[str, ...], ...] = ()  # texts in a row, as around a variable
     numbers: tuple[int, ...] = ()
     dates: tuple[dt.date, ...] = ()
-    parts: tuple[
-        str, ...
-    ] = ()  # the hashes and generators whose constants or shifts are in the page
+    parts: tuple[str, ...] = ()  # the hashes and generators whose signatures are in the page
     names: Mapping[int, str] = field(default_factory=dict, hash=False)  # {79: "s"} for `79 * e.s`
     templates: tuple[tuple[str, ...], ...] = ()  # `"a:" + day + ":" + n` is ("a:", ":", "")
     sums: tuple[tuple[int, ...], ...] = ()  # `seed + 7919 * stage + 31 * play` is (7919, 31)

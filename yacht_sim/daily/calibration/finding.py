@@ -49,9 +49,9 @@ def _theories(given: Knowledge, trial: Trial, fits: list[Fit]) -> list[Theory]:
     if not any(one.run.run or one.run.relics for one in checks):
         earlier = (t for t in given.theories if t.date in (None, *fits[0].dates))
         if (old := next(earlier, None)) and old.supply == found[0].supply:
-            fitting = all(check(old, one.run).fits for one in checks)
             odds = old.relic_odds or (RelicOdds() if old.layout.relics != "unknown" else None)
-            found[:0] = [replace(old, relic_odds=odds, date=None)] * fitting
+            if all(check(old, one.run).fits for one in checks):
+                found.insert(0, replace(old, relic_odds=odds, date=None))
     shifts = {one.offset + one.day.theory.day_shift for one in checks}
     if shifts != {0}:  # a game that was a day off at one hour need not be at another
         order = [*shifts, 0] if len(shifts) == 1 else [0, *shifts]

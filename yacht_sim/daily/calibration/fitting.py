@@ -67,9 +67,8 @@ class Fitter:
     def _margin(self, candidate: Candidate) -> float:
         """By how many bits the first rolls that it deals outweigh its prior."""
         bits = self.trial.prior.recipe(candidate.recipe) + 8 * candidate.each_die
-        bits -= 19 * (
-            bits > _SOLVED_BITS
-        )  # the seed that it was solved from has more dice behind it
+        if bits > _SOLVED_BITS:  # the seed that it was solved from has more dice behind it
+            bits -= 19
         for date, roll in self.trial.first_rolls.items():
             wrong = sum(a != b for a, b in zip(candidate.first_roll(date), roll, strict=False))
             bits -= len(roll) * BITS_A_DIE - _BITS_A_SLIP * wrong**3
@@ -87,9 +86,8 @@ class Fitter:
                 self._fruitless.add(task)
                 tables = {date: np.array([seed]) for date, seed in seeds.items()}
                 search = FactorSearch(trial, tables, after, roller, factors)
-                for fit in search.fits(
-                    layouts, [replace(recipe, steps=before + after)].__getitem__
-                ):
+                recipes = [replace(recipe, steps=before + after)]  # of the one seed in each table
+                for fit in search.fits(layouts, recipes.__getitem__):
                     self._fruitless.discard(task)
                     yield fit
 

@@ -76,13 +76,8 @@ def hash_texts(hashing: Ints, heads: Ints, tails: Ints, hashes: Ints) -> None:
         for row in hashing:
             kind, counted = row[0], -1
             before, add = u32(-int(kind >= XOR_MULTIPLY)), u32(-int(kind == MULTIPLY_ADD))
-            how = (
-                u32(row[2]),
-                before,
-                add,
-                u32(-int(kind == MULTIPLY_XOR)),
-                u32(13 * (kind == XMUR3)),
-            )
+            after, turn = u32(-int(kind == MULTIPLY_XOR)), u32(13 * (kind == XMUR3))
+            how = u32(row[2]), before, add, after, turn
             for tail in range(len(tails)):
                 length = tails[tail, 0] * (kind == XMUR3)  # xmur3 starts from the whole length
                 if length != counted:

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain
 from typing import Any, TypeAlias
 
 from yacht_sim.daily.calibration import vocabulary as words
@@ -44,15 +44,12 @@ def relic_recipes(dice: Recipe, clues: Clues) -> Iterator[Recipe]:
     factors = _ranked((2, _STAGE_FACTORS), (6, clues.numbers[:8]))
     stages = _sorted([(0, None)], _products(factors, [(0, 1), (1, 0)]))
     names, earlier = _ranked((0.5, ["add"]), (0.5, ["xor"])), _ranked((0, [0]), (4, [1, 2, 3]))
-    ways: Any = (
-        ((b, _with_a_text, parts) for b, parts in _products(bases, texts, _PLACES, _STAGE_LABELS)),
-        (
-            (b, _with_a_number, parts)
-            for b, parts in _products(bases, numbers, names, stages, earlier)
-        ),
-    )
-    tried, usable = set[Recipe](), (dice.takes_text, dice.hash != UNHASHED_TEXT)
-    for _, make, parts in heapq.merge(*compress(ways, usable), key=lambda way: way[0]):
+    ways, tried = [], set[Recipe]()
+    if dice.takes_text:
+        ways.append(_products([(0, _with_a_text)], bases, texts, _PLACES, _STAGE_LABELS))
+    if dice.hash != UNHASHED_TEXT:
+        ways.append(_products([(0, _with_a_number)], bases, numbers, names, stages, earlier))
+    for _, (make, *parts) in heapq.merge(*ways, key=lambda way: way[0]):
         for recipe in make(*parts):
             if recipe not in tried:
                 tried.add(recipe)

@@ -50,7 +50,10 @@ class Search:
 
 
 def _steps(several: bool) -> Iterator[SearchStep]:
-    """The numbers are seconds of the catalogue. One date can prove little, so it gets few."""
+    """The numbers are seconds of the catalogue, but for `_solving_for_the_seed`.
+
+    One date can prove little, so it gets few steps.
+    """
     scanned = [name for name, generator in GENERATORS.items() if generator.scanned]
     rollers = [Roller(name, face) for face in ("floor", "modulo") for name in scanned]
     rollers.sort(key=lambda roller: roller.generator != LIKELIEST.generator)

@@ -18,14 +18,8 @@ from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
 from yacht_sim.daily.recipes.steps import MASK, MERSENNE, UNSIGNED, Step, Steps, signed
 
 _STEP_BITS = {"unsigned": 0.2, "signed": 1, "abs": 1.7, "31-bit": 2.5, "magnitude": 0.8}
-_STEP_BITS |= {
-    "halve": 6.5,
-    "mod": 4.5,
-    "park-miller": 4,
-    "add": 1.3,
-    "xor": 1.4,
-    "add-counters": 1,
-}
+_STEP_BITS |= {"halve": 6.5, "mod": 4.5, "park-miller": 4}
+_STEP_BITS |= {"add": 1.3, "xor": 1.4, "add-counters": 1}
 _USUAL_CUTS: list[Steps] = [(Step(name),) for name in ("unsigned", "abs", "31-bit")]
 _RARE_CUTS: list[Steps] = [
     (Step("halve"),),

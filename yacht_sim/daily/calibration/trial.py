@@ -5,7 +5,6 @@ import functools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import takewhile
 
 from yacht_sim.daily.calibration.bulk import Roller
@@ -38,10 +37,8 @@ class Fit:
     @property
     def faults(self) -> tuple[int, int]:
         """How many runs are a day off, and how many dice are wrong."""
-        offsets, slips = zip(
-            *((one.offset, len(one.wrong_dice)) for one in self.checks), strict=True
-        )
-        return sum(map(bool, offsets)), sum(slips)
+        days_off = sum(one.offset != 0 for one in self.checks)
+        return days_off, sum(len(one.wrong_dice) for one in self.checks)
 
     @functools.cached_property
     def dice(self) -> list[tuple[dt.date, Address]]:
@@ -86,8 +83,9 @@ class Trial:
         for layout in layouts:
             if layout.key_size == len(recipe.first):
                 theory = Theory(recipe, layout)
-                checks = (*takewhile(lambda one: one.fits, map(partial(check, theory), runs)),)
-                found += [Fit(recipe, layout, checks)] * (len(checks) == len(runs))
+                checks = (*takewhile(lambda one: one.fits, (check(theory, r) for r in runs)),)
+                if len(checks) == len(runs):
+                    found.append(Fit(recipe, layout, checks))
         return found
 
     def bits(self, fit: Fit) -> float:

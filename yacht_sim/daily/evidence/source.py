@@ -45,9 +45,7 @@ class Knowledge(Source):
     guess: bool = False
     doubt: str = ""  # why none of its recipes' plans can be promised
     relics_may_vary: bool = False  # by line, even where no theory says so
-    dropped: tuple[Sighting, ...] = field(
-        default=(), compare=False
-    )  # so that saving leaves them out
+    dropped: tuple[Sighting, ...] = field(default=(), compare=False)  # for a save to leave out
     _pooled: dict[Sighting | None, list[Theory]] = field(
         default_factory=dict, init=False, compare=False
     )
@@ -81,12 +79,11 @@ class Knowledge(Source):
                 "from dice that you saw, and '--source game.har' asks a saved copy of the game."
             )
         aside = joined(sorted({one.run.date for one in self.set_aside}), ", ")
-        return (
+        words = (
             f"The recipe was calibrated on dice seen on {joined(self.calibrated_on, ', ')} "
             f"(chance of coincidence: {odds(self.coincidence)})."
-            + f" A run of {aside} does not fit it, and is set aside."
-            * bool(aside)
         )
+        return f"{words} A run of {aside} does not fit it, and is set aside." if aside else words
 
     def usual_days(self, days: int) -> int:
         """How many dates to take at once, if the user does not say."""

@@ -188,6 +188,12 @@ class Layout:
             return [start + position - 1 for position in run.thrown]
         return list(range(start, start + len(run.thrown)))
 
+    def settings(self) -> dict[str, Any]:
+        """As a source file states them. One stream needs no word of reseeding."""
+        reseeding = {"counters": list(self.counters), "running_on": self.running_on}
+        always = {"kept_dice_draw": self.kept_dice_draw, "relics": self.relics}
+        return always | {key: value for key, value in reseeding.items() if value}
+
     def validate(self) -> None:
         counters = self.counters
         if counters != tuple(name for name in COUNTERS if name in counters):

@@ -22,16 +22,13 @@ _KEYS = (
 
 
 def draws_table(theory: Theory) -> dict[str, Any]:
-    layout, odds = vars(theory.layout), theory.relic_odds
-    table = {
-        "counters": list(layout["counters"]),
-        "running_on": layout["running_on"],
+    odds = theory.relic_odds
+    relics = {
         "relic_order": list(theory.relic_order),
         "relic_pool": odds and odds.pool,
         "relic_threshold": odds and odds.threshold,
     }
-    always = {key: layout[key] for key in ("kept_dice_draw", "relics")}
-    table = always | {key: value for key, value in table.items() if value}
+    table = theory.layout.settings() | {key: value for key, value in relics.items() if value}
     if odds:
         table["relic_draws"] = {f"x{relic}": [low, high] for low, high, relic in odds.spans}
     return table | _own_stream_table(theory)
