@@ -24,6 +24,7 @@ _MOST_TRIED = 300  # candidates; and fits from one, as dice that so many deal si
 _BITS_A_SLIP = 6
 _RIVAL_BITS = 14  # a recipe with a solved constant is a rival if it is less likely by no more
 _SOLVED_BITS = 42  # a first seed with more has a constant that was solved for
+_SOLVED_CREDIT = 19  # bits for the dice, beyond first rolls, that gave the seed it was solved from
 
 
 @dataclass
@@ -67,8 +68,8 @@ class Fitter:
     def _margin(self, candidate: Candidate) -> float:
         """By how many bits the first rolls that it deals outweigh its prior."""
         bits = self.trial.prior.recipe(candidate.recipe) + 8 * candidate.each_die
-        if bits > _SOLVED_BITS:  # the seed that it was solved from has more dice behind it
-            bits -= 19
+        if bits > _SOLVED_BITS:
+            bits -= _SOLVED_CREDIT
         for date, roll in self.trial.first_rolls.items():
             wrong = sum(a != b for a, b in zip(candidate.first_roll(date), roll, strict=False))
             bits -= len(roll) * BITS_A_DIE - _BITS_A_SLIP * wrong**3

@@ -50,7 +50,7 @@ class Search:
 
 
 def _steps(several: bool) -> Iterator[SearchStep]:
-    """The numbers are seconds of the catalogue, but for `_solving_for_the_seed`.
+    """A step that reads the catalogue is given the seconds that it may spend there.
 
     One date can prove little, so it gets few steps.
     """
@@ -60,11 +60,11 @@ def _steps(several: bool) -> Iterator[SearchStep]:
     from_a_seed = [
         partial(_making_the_seed, 0.4),
         partial(_labelling_the_seed, 2),
-        partial(_solving_for_the_seed, 0),
+        partial(_solving_for_the_seed, hidden=0),
         partial(_making_the_seed, 2),
         partial(_making_the_seed, 10),
         partial(_labelling_the_seed, 10),
-        partial(_solving_for_the_seed, 12),
+        partial(_solving_for_the_seed, hidden=12),
     ][: None if several else 1]
 
     def scans(depth: int, some: list[Roller], second_play: bool = False) -> Iterator[SearchStep]:
@@ -124,7 +124,7 @@ def _labelling_the_seed(seconds: float, search: Search) -> list[Candidate]:
     return _with_a_seed(search.trial, seeds, seconds, labelled=True)
 
 
-def _solving_for_the_seed(hidden: int, search: Search) -> list[Candidate]:
+def _solving_for_the_seed(search: Search, hidden: int) -> list[Candidate]:
     """A counter that never moved, but starts from 1, left its factor `hidden` in the seed."""
     seeds = (seed for seed in search.seeds if seed.factors or not hidden)
     return [found for seed in seeds for found in origins(search.trial, seed, hidden)]
