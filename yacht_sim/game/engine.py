@@ -20,6 +20,8 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State, Total
 from yacht_sim.game.transition import Situation, next_stage, opening, score_hand, take_relic
 
+_FACES = frozenset(range(1, 7))
+
 
 class Awaits(enum.Enum):
     DICE = "a roll"
@@ -100,6 +102,7 @@ class Run:
 
     @property
     def state(self) -> State:
+        """What a policy would see at the decision that the run awaits."""
         expect(self, Awaits.DECISION)
         rerolls_left = self.rules.rerolls - len(self.keeps)
         dice = Dice(sorted(self.rolls[-1]))
@@ -108,8 +111,14 @@ class Run:
     def roll(self, faces: Faces) -> Run:
         """Land the thrown dice on `faces`, left to right. The last roll confirms itself."""
         expect(self, Awaits.DICE)
+        thrown = self.thrown
+        if len(faces) != len(thrown) or not _FACES.issuperset(faces):
+            raise YachtError(
+                f"this roll takes {plural(len(thrown), 'face')} from 1 to 6, one for each die "
+                f"thrown, not {faces!r}."
+            )
         dice = list(self.rolls[-1] if self.rolls else faces)
-        for position, face in zip(self.thrown, faces, strict=True):
+        for position, face in zip(thrown, faces, strict=True):
             dice[position - 1] = face
         rolls = (*self.rolls, Dice(dice))
         run = Run(self.rules, self.situation, Awaits.DECISION, self.plays, rolls, self.keeps)
@@ -118,9 +127,14 @@ class Run:
     def keep(self, positions: Positions) -> Run:
         """Keep these positions and throw the rest. Keeping all five confirms."""
         expect(self, Awaits.DECISION)
-        if len(positions) == 5:
+        kept = tuple(sorted(set(POSITIONS).intersection(positions)))
+        if len(kept) != len(positions):
+            raise YachtError(
+                f"the dice to keep are positions from 1 to 5, each named once, not {positions!r}."
+            )
+        if len(kept) == 5:
             return self.confirm()
-        keeps = (*self.keeps, positions)
+        keeps = (*self.keeps, kept)
         return Run(self.rules, self.situation, Awaits.DICE, self.plays, self.rolls, keeps)
 
     def confirm(self) -> Run:

@@ -5,7 +5,7 @@ by size, and the last 252, which keep all five, are the rolls.
 """
 
 import functools
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, compress
 
 import numpy as np
 
@@ -32,6 +32,10 @@ ONE_MORE: Ints = frozen(
     )
 )
 
+# An *action* is a keep by position in a sorted roll: KEPT_BY[action, i] is its bit i.
+ACTIONS = 32
+KEPT_BY: Flags = frozen(np.arange(ACTIONS)[:, None] >> np.arange(5) & 1 == 1)
+
 
 @functools.cache
 def keeps_of(roll: Faces) -> dict[Faces, int]:
@@ -48,6 +52,14 @@ def allowed_keeps() -> Flags:
     for row, roll in zip(allowed, ROLLS, strict=True):
         row[list(keeps_of(roll).values())] = True
     return frozen(allowed)
+
+
+@functools.cache
+def keep_of_action() -> Ints:
+    """[roll, action]"""
+    masks = KEPT_BY.tolist()
+    keeps = [[KEEP_INDEX[tuple(compress(roll, mask))] for mask in masks] for roll in ROLLS]
+    return frozen(np.array(keeps, np.uint16))
 
 
 def landings(keep: int) -> Ints:

@@ -2,56 +2,58 @@
 
 import functools
 from collections.abc import Callable
-from itertools import compress, product
 from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Ints, frozen
-from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError, YachtError
-from yacht_sim.base.progress import progress
+from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.user_code import FileFunction
-from yacht_sim.game.dice import Faces
-from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
-from yacht_sim.game.policy import policy_name
-from yacht_sim.game.rules import Rules
+from yacht_sim.game.lattice import ACTIONS, ROLL_INDEX, keep_of_action
+from yacht_sim.game.policy import as_answer, policy_name
 from yacht_sim.game.state import State
-from yacht_sim.strategy.playbook import Binder, Playbook
-from yacht_sim.strategy.runmap import RunMap, map_run
-from yacht_sim.strategy.states import (
-    OF_THE_SITUATION,
-    States,
-    padded_relics,
-    situation_field,
-    states_at,
-)
-from yacht_sim.strategy.totalmap import split
+from yacht_sim.strategy.plays import Mixes
+from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.states import States, padded_relics
+from yacht_sim.strategy.totalmap import Goals, split
 
-_BLOCK = 2**16  # rows
+_BITS = np.array([1, 2, 4, 8, 16], np.uint8)
+_SUM_SLACK = 1e-5  # a wide softmax in single precision is this far from 1
 
 
 class Batched:
-    def __init__(self, function: Callable[..., Any]) -> None:
+    """With `goals`, it is shown one total for all those that the goals do not tell apart."""
+
+    def __init__(self, function: Callable[..., Any], goals: Goals = None) -> None:
         functools.update_wrapper(self, function, updated=())
-        self.function, self.name = function, policy_name(function)
+        self.function, self.name, self.goals = function, policy_name(function), goals
 
     def __call__(self, state: State | States, *values: Any, **named: Any) -> Any:
         if isinstance(state, States):  # one batched policy may build on another
             return self.function(state, *values, **named)
-        states = States(state.rules, 1, functools.partial(_field_of_one, state))
-        mask = _checked(self.function(states, *values, **named), states, self.name)
-        return tuple(compress(state.dice, mask[0]))
+        states = States(state.rules, 1, functools.partial(self._field_of_one, state))
+        answer = self.function(states, *values, **named)
+        return as_answer(read_answer(answer, np.array([ROLL_INDEX[state.dice]]), self).choice(0))
 
     def __repr__(self) -> str:
         return f"<batched policy {self.name}>"
+
+    def _field_of_one(self, state: State, name: str) -> Any:
+        if name == "total" and self.goals:
+            run_map = split(map_run(state.rules), self.goals)
+            if (at := run_map.find(state)) is not None:
+                return run_map.totals[[at]]
+        value = getattr(state, name)
+        return np.array([padded_relics(state.rules, value) if name == "relics" else value])
 
 
 def batched(function: Callable[..., Any]) -> Batched:
     """Make a policy of a function that decides many states at once. It serves as a decorator too.
 
     Args:
-        function: Takes a state whose fields are arrays, with `dice` n by 5, and returns an n by 5
-            mask that is true for the dice to keep. Each row must be decided on its own.
+        function: Takes a state whose fields are arrays, with `dice` n by 5. It returns an n by 5
+            mask that is true for the dice to keep, or n rows of 32 probabilities, where bit i of
+            a column's number keeps die i. Each row must be decided on its own.
 
     Returns:
         A policy like any other.
@@ -66,102 +68,53 @@ def batched(function: Callable[..., Any]) -> Batched:
     return Batched(function)
 
 
-def is_batched(policy: object) -> bool:
+def batched_within(policy: object) -> Batched | None:
     if isinstance(policy, functools.partial | FileFunction):
-        return is_batched(policy.func)
-    return isinstance(policy, Batched)
+        return batched_within(policy.func)
+    return policy if isinstance(policy, Batched) else None
 
 
-def tabulate_batched(policy: Any, rules: Rules) -> Playbook:
-    """Ask about one of each group of situations that agree in all that the policy reads.
-
-    What it reads is found by trial: when it reads a new field, the groups are made again.
-    """
-    run_map, binder, read = map_run(rules), Binder(rules), set[str]()
-    if not rules.rerolls:
-        return binder.playbook(
-            run_map, np.full(len(run_map), binder.sheet_number(np.empty(0, int)))
-        )
-    first, again = (_ask(policy, run_map, np.array([0]), read) for _ in range(2))
-    if (first != again).any():
-        raise UnsteadyPolicyError(
-            f"the policy {policy_name(policy)!r} is random or has memory: it gave two masks for "
-            "the same states. To choose at random, return {keep: chance} from a plain function."
-        )
-    while True:
-        run_map = split(run_map, None) if "total" in read else run_map
-        models, model_of = _groups(run_map, read)
-        binder = Binder(rules)
-        numbers = _ask_models(policy, run_map, models, read, binder)
-        if numbers is not None:
-            return binder.playbook(run_map, numbers[model_of])
-
-
-def _groups(run_map: RunMap, read: set[str]) -> tuple[Ints, Ints]:
-    """A model for each group, and each situation's group."""
-    situations, group_of = np.arange(len(run_map)), np.zeros(len(run_map), np.int64)
-    for name in sorted(read):
-        for column in situation_field(run_map, name, situations).reshape(len(run_map), -1).T:
-            kinds = np.unique(column, return_inverse=True)[1]
-            group_of = np.unique(group_of * len(run_map) + kinds, return_inverse=True)[1]
-    return np.unique(group_of, return_index=True)[1], group_of
-
-
-def _ask_models(
-    policy: Any, run_map: RunMap, models: Ints, read: set[str], binder: Binder
-) -> Ints | None:
-    """The number of each one's sheet; or none, if the policy turns out to read more."""
-    known, numbers = len(read), list[int]()
-    size = max(1, _BLOCK // (run_map.rules.rerolls * len(ROLLS)))
-    with progress(f"Tabulating {policy_name(policy)}", len(models)) as advance:
-        for start in range(0, len(models), size):
-            sheets = _ask(policy, run_map, models[start : start + size], read)
-            if len(read) > known:
-                return None
-            numbers += map(binder.sheet_number, sheets)
-            advance(len(sheets))
-    return np.array(numbers)
-
-
-def _ask(policy: Any, run_map: RunMap, situations: Ints, read: set[str]) -> Ints:
-    """Their sheets. It adds to `read` the fields of the situation that the policy reads."""
-    states, name = states_at(run_map, situations), policy_name(policy)
+def read_answer(answer: Any, rolls: Ints, policy: object) -> Mixes:
+    """The choice for each of `rolls`, from masks or from probabilities."""
     try:
-        answer = policy(states)
-    except (Exception, SystemExit) as error:
-        if "total" not in vars(states) or run_map.base is not run_map:
-            raise PolicyError(
-                f"the batched policy {name!r} raised {type(error).__name__}: {error} for {states}. "
-                "Each field of its state is a read-only array, with a row for each decision."
-            ) from error
-        answer = np.zeros((len(states), 5), bool)  # it is asked again, with true totals
-    read |= vars(states).keys() & {*OF_THE_SITUATION, "total"}
-    masks = _checked(answer, states, name).view(np.uint8) @ np.array([16, 8, 4, 2, 1], np.uint8)
-    return _keep_of_mask()[np.arange(len(ROLLS)), masks.reshape(len(situations), -1, len(ROLLS))]
-
-
-def _checked(answer: Any, states: States, name: str) -> Flags:
-    try:
-        mask = np.asarray(answer)
+        rows = np.asarray(answer)
     except (TypeError, ValueError, RuntimeError):
-        mask = np.empty((), object)
-    if mask.shape == (len(states), 5) and (mask.dtype == bool or np.isin(mask, (0, 1)).all()):
-        return mask.astype(bool, copy=False)
-    what = f"{mask.dtype} of shape {mask.shape}" if mask.ndim else f"{answer!r:.60}"
+        rows = np.empty((), object)
+    if rows.shape == (len(rolls), 5) and (rows.dtype == bool or np.isin(rows, (0, 1)).all()):
+        actions = rows.astype(bool, copy=False).view(np.uint8) @ _BITS
+        keeps = keep_of_action().take(rolls * ACTIONS + actions)[:, None]
+        return Mixes(keeps, np.broadcast_to(1.0, keeps.shape))
+    if rows.shape == (len(rolls), ACTIONS) and rows.dtype.kind in "biuf":
+        return _by_keep(_checked_chances(rows.astype(np.float64), policy), rolls)
+    what = f"{rows.dtype} of shape {rows.shape}" if rows.ndim else f"{answer!r:.60}"
     raise PolicyError(
-        f"the batched policy {name!r} returned {what}. It must return a mask of shape "
-        f"({len(states)}, 5), like state.dice, that is True for each die to keep."
+        f"the batched policy {policy_name(policy)!r} returned {what}. It must return a mask of "
+        f"shape ({len(rolls)}, 5), like state.dice, that is True for each die to keep, or "
+        f"probabilities of shape ({len(rolls)}, {ACTIONS})."
     )
 
 
-def _field_of_one(state: State, name: str) -> Any:
-    value = getattr(state, name)
-    return np.array([padded_relics(state.rules, value) if name == "relics" else value])
+def _checked_chances(rows: Floats, policy: object) -> Floats:
+    least, sums = rows.min(axis=1), rows.sum(axis=1)
+    for row in np.flatnonzero(~((least >= 0) & (abs(sums - 1) <= _SUM_SLACK)))[:1]:
+        raise PolicyError(
+            f"the policy {policy_name(policy)!r} returned a row that sums to {sums[row]:.7g} and "
+            f"whose least entry is {least[row]:.3g}. Probabilities are 0 or more and sum to 1: "
+            "take the softmax of logits, or the argmax of values."
+        )
+    return np.asarray(rows / sums[:, None])
+
+
+def _by_keep(chances: Floats, rolls: Ints) -> Mixes:
+    """Add up the actions that keep the same faces."""
+    keeps, slots = _distinct_keeps()
+    cells = slots[rolls] + np.arange(0, chances.size, ACTIONS)[:, None]
+    sums = np.bincount(cells.ravel(), chances.ravel(), chances.size)
+    return Mixes(keeps[rolls], sums.reshape(chances.shape))  # type: ignore[arg-type, unused-ignore]
 
 
 @functools.cache
-def _keep_of_mask() -> Ints:
-    """[roll, mask], with the first die as the highest bit."""
-    masks = list(product((0, 1), repeat=5))
-    kept: list[list[Faces]] = [[tuple(compress(roll, mask)) for mask in masks] for roll in ROLLS]
-    return frozen(np.array([[KEEP_INDEX[keep] for keep in row] for row in kept], np.uint16))
+def _distinct_keeps() -> tuple[Ints, Ints]:
+    """[roll, slot]: its keeps in the lattice's order; [roll, action]: the first slot of each."""
+    keeps = np.sort(keep_of_action(), axis=1)
+    return keeps, (keeps[:, None, :] < keep_of_action()[:, :, None]).sum(axis=2)

@@ -56,10 +56,7 @@ class Playbook:
 
     def answer(self, at: int, state: State) -> Choice:
         number = self.number(at, state)
-        if number < len(KEEPS):
-            return KEEPS[number]
-        keeps, chances = (part[number][self.mixes.chances[number] > 0] for part in self.mixes)
-        return Mix(tuple(KEEPS[keep] for keep in keeps), tuple(chances.tolist()))
+        return KEEPS[number] if number < len(KEEPS) else self.mixes.choice(number)
 
 
 class Binder:
@@ -75,7 +72,7 @@ class Binder:
         if number >= len(KEEPS) + MAX_MIXES:
             raise YachtError(
                 f"the policy has more than {MAX_MIXES:,} different mixes of keeps, which is the "
-                "limit. Round its chances, or use smaller rules."
+                "limit. Round its chances, keep only the likeliest, or use smaller rules."
             )
         return number
 

@@ -8,16 +8,24 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import KEEPS, ONE_MORE
+from yacht_sim.game.policy import Choice, Mix
 from yacht_sim.strategy import kernels
 
 _BATCH = 1024  # situations between chances for Ctrl-C
 
 
 class Mixes(NamedTuple):
-    """[choice, slot], padded with chances of 0. The first choices are the plain keeps."""
+    """[choice, slot], padded with chances of 0. A table's first choices are the plain keeps."""
 
     keeps: Ints
     chances: Floats
+
+    def choice(self, number: int) -> Choice:
+        slots = zip(self.keeps[number].tolist(), self.chances[number].tolist(), strict=True)
+        keeps, chances = zip(
+            *((KEEPS[keep], chance) for keep, chance in slots if chance), strict=True
+        )
+        return Mix(keeps, chances) if keeps[1:] else keeps[0]
 
     def padded(self, more: int, width: int) -> "Mixes":
         """A copy with room for more choices, and this many slots."""

@@ -14,7 +14,8 @@ from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.strategy import policy_file
-from yacht_sim.strategy.batching import is_batched, tabulate_batched
+from yacht_sim.strategy.batch_tabulation import tabulate_batched
+from yacht_sim.strategy.batching import batched_within
 from yacht_sim.strategy.builtin import BUILT_IN
 from yacht_sim.strategy.objectives import read_reach
 from yacht_sim.strategy.runmap import map_run
@@ -110,8 +111,8 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
         return as_solution(solved(rules, policy.objective))
     ours = any(policy is built_in for built_in in BUILT_IN.values())
     with at_home(policy):
-        if is_batched(policy):
-            return Table(policy_name(policy), tabulate_batched(policy, rules))
+        if inner := batched_within(policy):
+            return Table(policy_name(policy), tabulate_batched(policy, rules, inner.goals))
         return Table(policy_name(policy), tabulate_function(policy, rules, check=not ours))
 
 

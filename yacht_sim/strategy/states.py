@@ -39,17 +39,16 @@ class States:
         return f"<{len(self):,} states under {self.rules.name}>"
 
 
-def states_at(run_map: RunMap, situations: Ints) -> States:
-    """Every decision of these situations, in the order of their sheets."""
+def states_at(run_map: RunMap, situations: Ints, decisions: Ints) -> States:
+    """A row for each situation and decision, which is numbered as in a flattened sheet."""
     within = _within_a_play(run_map.rules)
-    decisions = len(within["dice"])
 
     def field(name: str) -> Any:
         if name in within:
-            return np.tile(within[name], (len(situations), 1)[: within[name].ndim])
-        return np.repeat(situation_field(run_map, name, situations), decisions, axis=0)
+            return within[name].take(decisions, axis=0)
+        return situation_field(run_map, name, situations)
 
-    return States(run_map.rules, len(situations) * decisions, field)
+    return States(run_map.rules, len(situations), field)
 
 
 def situation_field(run_map: RunMap, name: str, situations: Ints) -> Ints:

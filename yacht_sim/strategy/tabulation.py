@@ -3,7 +3,6 @@
 import functools
 import math
 import operator
-import random
 from collections.abc import Callable, Hashable, Mapping
 from typing import TypeVar, cast
 
@@ -85,7 +84,7 @@ def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> Pl
         model_of = model_of[run_map.base_place[: len(run_map)]]
         sheet_of = _with_totals(policy, run_map, model_of, sheet_of, drafts, binder)
     playbook = binder.playbook(run_map, sheet_of if drafts else sheet_of[model_of])
-    if check:
+    if check and rules.rerolls:
         _ask_again(policy, playbook, binder.choices)
     return playbook
 
@@ -165,13 +164,17 @@ def _with_totals(
     return sheet_of_case[case_of]
 
 
+def second_askings(run_map: RunMap) -> tuple[Ints, ...]:
+    """Decisions on which to check a table, shuffled: situations, rerolls left - 1, and rolls."""
+    shape = (len(run_map), run_map.rules.rerolls, len(ROLLS))
+    count = math.prod(shape)
+    picks = np.random.default_rng(0).choice(count, min(count, _SECOND_ASKINGS), replace=False)
+    return np.unravel_index(picks, shape)
+
+
 def _ask_again(policy: Policy, playbook: Playbook, choices: Mapping[Choice, int]) -> None:
     run_map = playbook.map
-    shape = (len(run_map), run_map.rules.rerolls, len(ROLLS))
-    picks = random.Random(0).sample(range(math.prod(shape)), min(math.prod(shape), _SECOND_ASKINGS))
-    if not picks:
-        return
-    places, rows, rolls = np.unravel_index(picks, shape)
+    places, rows, rolls = second_askings(run_map)
     numbers = playbook.sheets[playbook.sheet_of[places], rows, rolls]
     about = functools.cache(lambda at: (*run_map.situation(at), run_map.rules, run_map.total(at)))
     for at, row, roll, number in zip(
