@@ -13,6 +13,7 @@ from benchmarks.measure import Row
 NAMES = (
     "simulator",
     "policies",
+    "environment",
     "scoring",
     "solver",
     "evaluation",

@@ -1,5 +1,6 @@
 # The public surface. `__init__.py` reads this list, and so do type checkers.
 
+from . import env as env
 from . import plots as plots
 from . import widgets as widgets
 from .base.errors import PolicyError as PolicyError

@@ -137,3 +137,15 @@ def test_odd_marks_in_a_name_or_a_path_do_not_pass_for_another_game():
         CHRISTMAS, ys.Rules(name="**a** `b` #c"), "my #1 \u2013 source.toml", record="run.txt"
     )
     assert take_the_hint(game, 3).run == ys.load_record("run.txt").run
+
+
+@pytest.mark.parametrize("positions", [(0,), (9,), (-1, 2), (1, 1), (1, 1, 1, 1, 1), "12"])
+def test_a_run_keeps_only_positions_that_exist(positions):
+    with refused("positions from 1 to 5"):
+        ys.play(CHRISTMAS).run.keep(positions)
+
+
+@pytest.mark.parametrize("faces", [(7, 1), (0, 1), (1,), (1, 2, 3), (2.5, 1), "12"])
+def test_a_run_lands_only_on_faces_that_exist(faces):
+    with refused("2 faces from 1 to 6"):
+        ys.play(CHRISTMAS).run.keep((3, 1, 2)).roll(faces)

@@ -163,11 +163,62 @@ def test_a_batched_policy_reads_every_total_of_the_guide_in_bounded_blocks():
         (lambda s: s.dice if s.points > 3 else (), "raised ValueError.*array"),
         (lambda s: s.dices, "no 'dices', only dice"),
         (lambda s: np.random.default_rng().random(s.dice.shape) < 0.5, "random or has memory"),
+        (lambda s: s.dice == s.dice.max(), "depends on the other rows"),
+        (lambda s: s.dice > np.sort(s.dice, axis=0), "depends on the other rows"),
+        (lambda s: (s.dice == 6) & (s.stage < s.stage.max())[:, None], "depends on the other rows"),
+        (lambda s: np.full((len(s), 32), 0.03), "sums to 0.96"),
+        (lambda s: np.full((len(s), 32), np.nan), "sums to nan"),
+        (lambda s: np.tile([1.5, -0.5, *[0] * 30], (len(s), 1)), "least entry is -0.5"),
     ],
 )
 def test_a_bad_batched_policy_is_told_why(function, cause):
     with pytest.raises(ys.PolicyError, match=cause):
         ys.evaluate(ys.batched(function))
+
+
+@pytest.mark.parametrize("noisy", [lambda s: s.stage > 1, lambda s: (s.stage == 8) & (s.score > 9)])
+def test_a_batched_policy_that_is_random_only_later_has_no_table(noisy):
+    chance = np.random.default_rng(0)
+    policy = ys.batched(
+        lambda s: (s.dice == 6) & ~(noisy(s) & (chance.random(len(s)) < 0.5))[:, None]
+    )
+    with pytest.raises(ys.UnsteadyPolicyError):
+        ys.evaluate(policy, "no-relics")
+    with pytest.warns(UserWarning, match="32 probabilities"):
+        assert ys.simulate(policy, "no-relics", runs=3).runs == 3
+
+
+def test_that_policy_as_probabilities_is_exact():
+    @ys.batched
+    def slips(state):
+        slip = np.where(state.stage > 1, 0.5, 0)[:, None]
+        return (1 - slip) * np.eye(32)[(state.dice == 6) @ [1, 2, 4, 8, 16]] + slip * np.eye(32)[0]
+
+    assert round(ys.evaluate(slips, "no-relics").mean_score, 2) == 24.24
+
+
+def test_probabilities_are_the_mix_of_their_keeps_though_each_block_rounds_them_its_own_way():
+    def weight(action, score):
+        return action % 5 + score
+
+    @ys.batched
+    def many(state):
+        weights = weight(np.arange(32), state.score[:, None]) * (1 + 1e-7 * (len(state) % 7))
+        return (
+            weights / weight(np.arange(32), state.score[:, None]).sum(axis=1, keepdims=True)
+        ).astype(np.float32)
+
+    def one(state):
+        mix = Counter()
+        for action in range(32):
+            mix[tuple(f for i, f in enumerate(state.dice) if action >> i & 1)] += weight(
+                action, state.score
+            )
+        return {keep: share / mix.total() for keep, share in mix.items() if share}
+
+    rules, state = ys.Rules([4], plays=2), ys.make_state(33456)
+    assert many(state) == near(one(state), 1e-6)
+    assert ys.evaluate(many, rules).win == near(ys.evaluate(one, rules).win, 1e-6)
 
 
 @pytest.mark.bounds

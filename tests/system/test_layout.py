@@ -14,7 +14,7 @@ ROWS = [
     ["strategy"],
     ["simulation", "daily"],
     ["formats"],
-    ["coach", "lab"],
+    ["coach", "lab", "env"],
     ["plots", "widgets", "page"],
     ["cli"],
 ]

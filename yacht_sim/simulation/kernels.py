@@ -64,7 +64,7 @@ def draw(key: Any, run: Any) -> Any:
 
 
 @inner
-def _landing(word: Any, bits: Any) -> Any:
+def landing(word: Any, bits: Any) -> Any:
     return u32(word & u32(0xFFFF)) + u32(u64(bits) * u64(word >> u32(16)) >> u64(32))
 
 
@@ -73,7 +73,7 @@ def _first_roll(key: Any, tickets: Ints, runs: Ints, slots: Ints) -> None:
     for i in range(len(tickets)):
         runs[i] = u32(tickets[i]) & u32(HEAT - 1)
     for i in range(len(tickets)):  # apart, or the draws are made in vectors of half as many
-        slots[i] = _landing(_THROW_ALL, draw(key, runs[i]))
+        slots[i] = landing(_THROW_ALL, draw(key, runs[i]))
 
 
 @inner
@@ -133,7 +133,7 @@ def _hold(count: int, reroll: int, held: Ints, slots: Ints) -> None:
 def _reroll(count: int, key: Any, runs: Ints, slots: Ints) -> None:
     """Turn keeps into landings."""
     for i in range(count):
-        slots[i] = _landing(slots[i], draw(key, runs[i]))
+        slots[i] = landing(slots[i], draw(key, runs[i]))
 
 
 @inner
@@ -261,7 +261,7 @@ def play_runs(
 
     It is one function because each level of calls is optimised all over again, at a second a level.
     """
-    play_keys, relic_keys, sheet_of, sheets, fickle, cuts, links, gains, arrivals = track[1:-2]
+    play_keys, relic_keys, cuts, sheet_of, sheets, fickle, links, gains, arrivals = track[1:-2]
     roll_at, exit_at = track[-2:]
     numbers, queues, bins, tops, runs, held, rows, bits, slots, pairs, nodes = room
     pool, tails, before = queues

@@ -19,10 +19,10 @@ class Track(NamedTuple):
     stages: int
     play_keys: Ints  # [situation] the `roll_number` of its first roll
     relic_keys: Ints  # [situation] and of its relic
+    cuts: Ints  # [situation] of its leg's relics
     sheet_of: Ints  # [situation], or for a steered table [place in its split map]
     sheets: Ints  # [sheet, reroll, roll] a keep's word, or where its mix starts in `Toss`
     fickle: Flags  # [situation] whether it might reroll a hand it had confirmed
-    cuts: Ints  # [situation] of its leg's relics
     links: Ints  # as in the run's map
     gains: Ints  # [situation, hand] what to add to a ticket, in the tickets' own type
     arrivals: Ints  # [place in the map, relic] the queue to join
@@ -48,26 +48,33 @@ class Course(NamedTuple):
 
 def lay_course(playbook: Playbook) -> Course:
     """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
-    run_map, (roll_at, words) = playbook.map.base, _landings()
+    run_map, (roll_at, words) = playbook.map.base, landing_words()
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
-    stages = run_map.stage_of[: len(run_map)]
     toss = _toss(playbook) if playbook.mixed else None
     entries = np.arange(len(toss.words), dtype=np.uint32)[:: toss.width] if toss else words
     track = Track(
         run_map.rules.stages,
-        roll_number(stages, run_map.rules.plays - run_map.plays_left, 0),
-        roll_number(stages, 0, RELIC_ROLL),
+        *draws_of(run_map),
         playbook.sheet_of.astype(np.uint32),
         np.ascontiguousarray(entries[playbook.sheets[:, ::-1]]),
         _fickle(playbook),
-        draw_cuts(run_map.next_chances)[run_map.leg_of[: len(run_map)], :-1].copy(),
         run_map.links.copy(),
         _gains(run_map),
-        _arrivals(run_map),
+        arrivals_of(run_map),
         roll_at.copy(),
         (relics * len(HANDS) + run_map.hand_of_roll[roll_at]).astype(np.uint8).ravel(),
     )
     return Course(track, None if playbook.map is run_map else _steer(playbook.map), toss)
+
+
+def draws_of(run_map: RunMap) -> tuple[Ints, Ints, Ints]:
+    """A track's `play_keys`, `relic_keys` and `cuts`."""
+    stages, legs = run_map.stage_of[: len(run_map)], run_map.leg_of[: len(run_map)]
+    return (
+        roll_number(stages, run_map.rules.plays - run_map.plays_left, 0),
+        roll_number(stages, 0, RELIC_ROLL),
+        draw_cuts(run_map.base.next_chances)[legs, :-1].copy(),
+    )
 
 
 def draw_cuts(chances: Floats) -> Ints:
@@ -78,7 +85,8 @@ def draw_cuts(chances: Floats) -> Ints:
 
 
 @functools.cache
-def _landings() -> tuple[Ints, Ints]:
+def landing_words() -> tuple[Ints, Ints]:
+    """The rolls that every keep's throws land on, end to end; and each keep's word."""
     each = [landings(keep) for keep in range(len(KEEPS))]
     throws = np.array([len(rolls) for rolls in each])
     words = throws << 16 | throws.cumsum() - throws
@@ -88,12 +96,12 @@ def _landings() -> tuple[Ints, Ints]:
 def _toss(playbook: Playbook) -> Toss:
     width = 1 << (playbook.mixes.keeps.shape[1] - 1).bit_length()
     keeps, chances = playbook.mixes.padded(0, width)
-    return Toss(width, draw_cuts(chances).ravel(), _landings()[1][keeps].ravel())
+    return Toss(width, draw_cuts(chances).ravel(), landing_words()[1][keeps].ravel())
 
 
 def _steer(split_map: RunMap) -> Ints:
     """A run that is over goes anywhere, as it is not looked up again."""
-    onward = _arrivals(split_map)[split_map.links].transpose(0, 2, 1)
+    onward = arrivals_of(split_map)[split_map.links].transpose(0, 2, 1)
     return np.ascontiguousarray(onward.reshape(len(split_map), -1))
 
 
@@ -114,7 +122,7 @@ def _gains(run_map: RunMap) -> Ints:
     return gains.astype(np.uint32) if narrow else gains
 
 
-def _arrivals(run_map: RunMap) -> Ints:
+def arrivals_of(run_map: RunMap) -> Ints:
     """A cleared leg leads straight on to the next, and a run that is over to its last queue."""
     over, stages = len(run_map), run_map.stage_of[run_map.cleared, None]
     arrivals = np.empty((run_map.places, run_map.next_entries.shape[1]), np.uint32)

@@ -112,11 +112,11 @@ def _ask_again(policy: Any, playbook: Playbook) -> None:
         playbook.sheets[playbook.sheet_of[situations], rows, rolls]
     ]
 
-    def differences(block: Any, before: Floats) -> tuple[Ints, Floats]:
+    def differences(block: Ints, before: Floats) -> tuple[Ints, Floats]:
         now = _fingerprints(_ask(policy, run_map, situations[block], decisions[block], set()))
         return np.flatnonzero(abs(now - before) > _ROUNDING), now
 
-    for block in (slice(None), *([n, n] for n in range(_ASKED_ALONE))):
+    for block in (np.arange(len(rolls)), *np.arange(_ASKED_ALONE)[:, None].repeat(2, axis=1)):
         wrong, second = differences(block, tabled[block])
         if not len(wrong):
             continue

@@ -76,21 +76,31 @@ def batched_within(policy: object) -> Batched | None:
 
 def read_answer(answer: Any, rolls: Ints, policy: object) -> Mixes:
     """The choice for each of `rolls`, from masks or from probabilities."""
-    try:
-        rows = np.asarray(answer)
-    except (TypeError, ValueError, RuntimeError):
-        rows = np.empty((), object)
+    rows = as_array(answer)
     if rows.shape == (len(rolls), 5) and (rows.dtype == bool or np.isin(rows, (0, 1)).all()):
         actions = rows.astype(bool, copy=False).view(np.uint8) @ _BITS
         keeps = keep_of_action().take(rolls * ACTIONS + actions)[:, None]
         return Mixes(keeps, np.broadcast_to(1.0, keeps.shape))
     if rows.shape == (len(rolls), ACTIONS) and rows.dtype.kind in "biuf":
         return _by_keep(_checked_chances(rows.astype(np.float64), policy), rolls)
-    what = f"{rows.dtype} of shape {rows.shape}" if rows.ndim else f"{answer!r:.60}"
     raise PolicyError(
-        f"the batched policy {policy_name(policy)!r} returned {what}. It must return a mask of "
-        f"shape ({len(rolls)}, 5), like state.dice, that is True for each die to keep, or "
-        f"probabilities of shape ({len(rolls)}, {ACTIONS})."
+        f"the batched policy {policy_name(policy)!r} returned {answer_text(answer)}. It must "
+        f"return a mask of shape ({len(rolls)}, 5), like state.dice, that is True for each die to "
+        f"keep, or probabilities of shape ({len(rolls)}, {ACTIONS})."
+    )
+
+
+def as_array(answer: Any) -> Any:
+    try:
+        return np.asarray(answer)
+    except (TypeError, ValueError, RuntimeError):  # ragged, or a tensor that NumPy may not read
+        return np.empty((), object)
+
+
+def answer_text(answer: Any) -> str:
+    rows = as_array(answer)
+    return (
+        f"{rows.dtype} of shape {rows.shape}" if rows.ndim else " ".join(f"{answer!r:.60}".split())
     )
 
 

@@ -56,6 +56,10 @@ class Objective:
         endings = np.column_stack([over & ~success, over & success, np.zeros(len(over))])
         return Terms(endings, (1, 1, 1), run_map.gains.astype(np.float64))
 
+    def rewards(self, run_map: RunMap) -> Floats:
+        """[situation, hand]: payments whose sum over a run is its value."""
+        return (run_map.over & self.succeeds(run_map))[run_map.links].astype(np.float64)
+
     def safety(self, ahead: Floats) -> Floats:
         """[..., choice]: the chance of success up to a constant, from its more exact side."""
         failure, success = (ahead[..., column] for column in self.judged_by)
@@ -149,6 +153,9 @@ class Score(Objective):
 
     def terms(self, run_map: RunMap) -> Terms:
         return Terms(_stage_ends(run_map), (0, 0, 1), run_map.gains.astype(np.float64))
+
+    def rewards(self, run_map: RunMap) -> Floats:
+        return run_map.gains.astype(np.float64)
 
     def stakes(self, outlook: Outlook, situations: slice) -> Floats:
         return outlook.after(situations)[..., Ahead.SCORE]
