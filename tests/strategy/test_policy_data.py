@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -40,6 +41,27 @@ def test_a_frame_has_a_row_for_each_decision():
 def test_a_mix_has_a_row_for_each_keep():
     frame = ys.tabulate(wavering, SHORT).to_frame()
     assert set(frame.groupby([*MOMENT, "dice"])["chance"].agg(tuple)) == {(0.75, 0.25)}
+
+
+@pytest.mark.parametrize("policy", [keep_pairs, wavering])
+def test_a_frame_tells_how_often_the_engine_meets_each_decision(policy):
+    from yacht_sim.game.engine import play_run
+    from yacht_sim.simulation.dealer import dealer_for
+
+    met, runs = Counter(), 3000
+
+    def counting(s):
+        met[s.stage, s.plays_left, s.rerolls_left, s.hand] += 1
+        return policy(s)
+
+    for number in range(runs):
+        play_run(counting, dealer_for(1, number), SHORT)
+    frame = ys.tabulate(policy, SHORT).to_frame()
+    kinds = frame.groupby(["stage", "plays_left", "rerolls_left", "hand"])["per_run"].sum()
+    assert kinds[1, SHORT.plays, 2].sum() == near(1)
+    assert kinds[1, SHORT.plays, 2, "yacht"] == near(1 / 1296)
+    for kind, per_run in kinds.items():
+        assert abs(met[kind] - runs * per_run) <= 5 * (runs * per_run) ** 0.5 + 2
 
 
 @pytest.mark.parametrize("objective", ["win", "score", "reach-15"])

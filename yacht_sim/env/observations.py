@@ -50,8 +50,7 @@ def action_masks(observations: Any) -> Flags:
     >>> ys.env.action_masks([6, 6, 6, 6, 6]).nonzero()[0].tolist()
     [0, 1, 3, 7, 15, 31]
     """
-    masks: Flags = distinct_actions().take(rolls_shown(observations), axis=0)
-    return masks
+    return distinct_actions().take(rolls_shown(observations), axis=0)
 
 
 @functools.cache
@@ -59,7 +58,7 @@ def distinct_actions() -> Flags:
     """[roll, action]"""
     keeps = keep_of_action()
     firsts = (keeps[:, :, None] == keeps[:, None, :]).argmax(axis=2)
-    return frozen(firsts == np.arange(ACTIONS))
+    return frozen(np.asarray(firsts == np.arange(ACTIONS)))
 
 
 def rolls_shown(observations: Any) -> Ints:

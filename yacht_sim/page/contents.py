@@ -13,7 +13,7 @@ from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
-from yacht_sim.lab.explanation import costly_habits
+from yacht_sim.lab.habits import find_habits
 from yacht_sim.strategy.exact import evaluate
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import SCORE, WIN, Objective
@@ -112,10 +112,10 @@ def _written(plan: Plan) -> dict[str, Any]:
 
 def _drill(rules: Rules, objective: Objective) -> list[tuple[int, int, tuple[int, ...]]]:
     """The costliest case of each of ordinary players' costliest habits."""
-    habits = []
+    habits, best = [], solved(rules, objective)
     for name in _ORDINARY_PLAYERS:
         playbook = playbook_of(tabulate(name, rules))
         flow = flow_of(playbook.map, playbook.hands())
-        habits += costly_habits(playbook, solved(rules, objective), flow)[:_CARDS_EACH]
-    worst = (habit.worst for habit in sorted(habits, key=lambda habit: -habit.cost))
-    return list(dict.fromkeys((at, row + 1, ROLLS[roll]) for at, row, roll, _ in worst))
+        habits += find_habits(playbook, flow, best.playbook, best.stakes)[:_CARDS_EACH]
+    worst = (habit.case for habit in sorted(habits, key=lambda habit: -habit.cost))
+    return list(dict.fromkeys((at, row + 1, ROLLS[roll]) for at, row, roll, *_ in worst))

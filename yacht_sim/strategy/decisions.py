@@ -12,10 +12,11 @@ from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import POSITIONS, positions_of
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import KEEPS, ROLLS, allowed_keeps
+from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.kernels import TIE
 from yacht_sim.strategy.outlook import Ahead
 from yacht_sim.strategy.playbook import Playbook
-from yacht_sim.strategy.plays import keep_values
+from yacht_sim.strategy.plays import decision_chances, keep_values
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.solver import BestPlay
@@ -43,7 +44,10 @@ def decision_frame(name: str, playbook: Playbook) -> pd.DataFrame:
     at, row, roll, slot = np.nonzero((chances > 0)[choices])
     made = choices[at, row, roll], slot
     columns = _columns(run_map, at, row, roll, keeps[made])
-    return tidy(columns | {"chance": chances[made]}, run_map.rules, policy=name)
+    met = decision_chances(playbook.sheets, run_map.hand_of_roll, playbook.mixes)
+    reach = flow_of(run_map, playbook.hands()).reach
+    per_run = reach[at] * met[playbook.sheet_of[at], row, roll] * chances[made]
+    return tidy(columns | {"chance": chances[made], "per_run": per_run}, run_map.rules, policy=name)
 
 
 def value_frame(best: BestPlay) -> pd.DataFrame:

@@ -190,7 +190,13 @@ def follow_plays(
 
 @kernel
 def value_keeps(
-    keeps: Ints, payoffs: Floats, hand_of_roll: Ints, one_more: Ints, values: Floats
+    keeps: Ints,
+    mix_keeps: Ints,
+    mix_chances: Floats,
+    payoffs: Floats,
+    hand_of_roll: Ints,
+    one_more: Ints,
+    values: Floats,
 ) -> None:
     """Fill `values[play, throws left - 1, keep]` with the mean payoff of playing on by `keeps`."""
     for at in range(len(keeps)):
@@ -198,8 +204,11 @@ def value_keeps(
             row = values[at, rerolls_left]
             for roll in range(_ROLLS):
                 if rerolls_left:
-                    chosen = keeps[at, rerolls_left - 1, roll]
-                    row[_FIRST_ROLL + roll] = values[at, rerolls_left - 1, chosen]
+                    chosen, mean = keeps[at, rerolls_left - 1, roll], 0.0
+                    for slot in range(mix_keeps.shape[1]):
+                        after = values[at, rerolls_left - 1, mix_keeps[chosen, slot]]
+                        mean += mix_chances[chosen, slot] * after
+                    row[_FIRST_ROLL + roll] = mean
                 else:
                     row[_FIRST_ROLL + roll] = payoffs[at, hand_of_roll[roll]]
             _average_down(row, one_more)

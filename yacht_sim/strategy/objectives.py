@@ -69,6 +69,10 @@ class Objective:
         """[situation, hand]: what each hand is worth, up to a constant."""
         return self.safety(outlook.after(situations))
 
+    def for_any_policy(self) -> Objective:
+        """The same objective, with stakes that do not presume best play."""
+        return self
+
     def worth(self, ahead: Floats, total: int) -> Floats:
         """What an outlook promises a run that has this total so far."""
         return ahead[..., Ahead.SUCCESS]
@@ -89,9 +93,13 @@ class Objective:
         """A ratio that grows with the value, so that one scale suits losses of 0.7 and of 1e-11."""
         return self.chances(result)
 
+    def lag(self, result: Result, other: Result) -> float:
+        """The other's value less this one's, from the side that keeps its digits."""
+        (ours, our_failure), (theirs, their_failure) = self.chances(result), self.chances(other)
+        return our_failure - their_failure if their_failure < 0.5 else theirs - ours
+
     def gap(self, result: Result, optimum: Result) -> float:
-        (ours, our_failure), (best, least_failure) = self.chances(result), self.chances(optimum)
-        return max(our_failure - least_failure if least_failure < 0.5 else best - ours, 0.0)
+        return max(self.lag(result, optimum), 0.0)
 
     def cost_text(self, cost: float) -> str:
         return percent(cost) if cost >= 1e-4 else odds(cost)
@@ -130,6 +138,10 @@ class Win(Objective):
         clears = run_map.leg_of[run_map.cleared].searchsorted(run_map.leg_of[situations])
         rest = outlook.values[len(run_map) + clears, Ahead.WIN]
         return np.asarray(super().stakes(outlook, situations) * rest[:, None])
+
+    def for_any_policy(self) -> Objective:
+        # One that reads the total may fare differently later for how it cleared this stage.
+        return Objective(**vars(self))
 
     def gap_text(self, ours: Result, best: Result) -> str:
         gap = self.gap(ours, best)
@@ -172,8 +184,8 @@ class Score(Objective):
     def merit(self, result: Result) -> tuple[float, float]:
         return result.mean_score, 1
 
-    def gap(self, result: Result, optimum: Result) -> float:
-        return max(optimum.mean_score - result.mean_score, 0.0)
+    def lag(self, result: Result, other: Result) -> float:
+        return other.mean_score - result.mean_score
 
     def cost_text(self, cost: float) -> str:
         return figure(cost) if cost >= 0.005 else f"{cost:.1e}"

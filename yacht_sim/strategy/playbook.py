@@ -4,7 +4,6 @@ A *sheet* is the choices of one play, by rerolls left and roll. Situations playe
 A choice is a keep's number in the lattice or, past those, the number of a mix.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,12 +34,6 @@ class Playbook:
     def keeps(self, situations: slice | Ints | list[int] = slice(None)) -> Ints:
         """[situation, rerolls left - 1, roll]: the choices, which are keeps unless it is mixed."""
         return self.sheets[self.sheet_of[situations]]
-
-    def layers(self, situations: slice) -> Iterator[tuple[Ints, Floats]]:
-        """The first keep of each choice with its chance, then the second, and so on."""
-        choices = self.keeps(situations)
-        for keeps, chances in zip(self.mixes.keeps.T, self.mixes.chances.T, strict=True):
-            yield keeps[choices], chances[choices]
 
     def hands(self) -> Floats:
         """[situation, hand]: the chance that the play ends on each."""

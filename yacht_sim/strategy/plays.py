@@ -27,6 +27,9 @@ class Mixes(NamedTuple):
         )
         return Mix(keeps, chances) if keeps[1:] else keeps[0]
 
+    def rows(self, numbers: Ints) -> "Mixes":
+        return Mixes(self.keeps[numbers], self.chances[numbers])
+
     def padded(self, more: int, width: int) -> "Mixes":
         """A copy with room for more choices, and this many slots."""
         room = (0, more), (0, width - self.keeps.shape[1])
@@ -39,9 +42,11 @@ NO_MIXES = Mixes(
 )
 
 
-def batches(situations: int) -> Iterator[slice]:
-    for start in range(0, situations, _BATCH):
-        yield slice(start, min(start + _BATCH, situations))
+def batches(situations: int, weight: int = 1) -> Iterator[slice]:
+    """They are smaller where a situation takes `weight` times the usual work."""
+    size = max(1, _BATCH // weight)
+    for start in range(0, situations, size):
+        yield slice(start, min(start + size, situations))
 
 
 def hand_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Floats:
@@ -61,14 +66,16 @@ def decision_chances(keeps: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -
     return visits
 
 
-def keep_values(keeps: Ints, payoffs: Floats, hand_of_roll: Ints) -> Floats:
+def keep_values(
+    keeps: Ints, payoffs: Floats, hand_of_roll: Ints, mixes: Mixes = NO_MIXES
+) -> Floats:
     """[play, rerolls left - 1, keep]: the mean of `payoffs[play, hand]` after each keep.
 
     One row more than the rules have rerolls stands for the first roll, as a keep of no dice.
     """
     values = np.empty((len(keeps), keeps.shape[1] + 1, len(KEEPS)))
     payoffs = np.array(payoffs, np.float64, order="C")
-    kernels.value_keeps(frozen(keeps[:]), payoffs, hand_of_roll, ONE_MORE, values)
+    kernels.value_keeps(frozen(keeps[:]), *mixes, payoffs, hand_of_roll, ONE_MORE, values)
     return values
 
 

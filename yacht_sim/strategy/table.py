@@ -40,7 +40,10 @@ class Table:
         return as_answer(self._playbook.answer(at, state))
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a decision, with its state and its keep; a row for each keep of a mix."""
+        """One row a decision, with its state and its keep; a row for each keep of a mix.
+
+        `per_run` is how often a run of this policy meets that decision and makes that keep.
+        """
         return decision_frame(self.name, self._playbook)
 
 
