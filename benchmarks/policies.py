@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 import yacht_sim as ys
 from benchmarks.baseline import baseline_seconds
 from benchmarks.measure import Row, check, medians, timed
+from yacht_sim.game.lattice import KEPT_BY
 
 RUNS = 20_000_000
 
@@ -14,6 +17,14 @@ RUNS = 20_000_000
 def mix_of_two(state: ys.State) -> dict[tuple[int, ...], float]:
     pairs = tuple(face for face in state.dice if state.dice.count(face) > 1)
     return {pairs: 0.7, state.dice[-1:]: 0.3}
+
+
+@ys.batched
+def softmax(state: Any) -> Any:
+    """Every keep has some chance, and those with more dice alike have more."""
+    alike = (state.dice[:, :, None] == state.dice[:, None, :]).sum(axis=2)
+    weights = np.exp((alike - 1.5) @ KEPT_BY.T)
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def settle(state: ys.State) -> list[int]:
@@ -34,7 +45,7 @@ def settle_many_reading_all(state: Any) -> Any:
 
 
 def rows() -> Iterator[Row]:
-    tables = [ys.tabulate(policy) for policy in ("most-common", mix_of_two, "reach-10000")]
+    tables = [ys.tabulate(policy) for policy in ("most-common", mix_of_two, softmax, "reach-10000")]
     sides = [partial(ys.simulate, table, runs=RUNS, seed=1, workers=1) for table in tables]
     for table, side in zip(tables, sides, strict=True):
         sample = side()
@@ -42,9 +53,10 @@ def rows() -> Iterator[Row]:
             abs(sample.mean_score - ys.evaluate(table).mean_score) < 5 * sample.mean_score_se,
             table.name,
         )
-    plain, mixed, steered = medians(*map(timed, sides), rounds=9)
-    yield Row("`simulate`, a mix of two keeps", "`most-common`", mixed, plain, 0.5, 0.9)
-    yield Row("`simulate`, `reach-10000`", "`most-common`", steered, plain, 0.3, 0.7)
+    plain, mixed, soft, steered = medians(*map(timed, sides), rounds=9)
+    yield Row("`simulate`, a mix of two keeps", "`most-common`", mixed, plain, 0.5, 0.8)
+    yield Row("`simulate`, a softmax over all keeps", "`most-common`", soft, plain, aim=0.5)
+    yield Row("`simulate`, `reach-10000`", "`most-common`", steered, plain, 0.3, 0.65)
 
     forms = settle, ys.batched(settle_many), ys.batched(settle_many_reading_all)
     check(len({round(ys.evaluate(form).mean_score, 6) for form in forms}) == 1, "the mean score")

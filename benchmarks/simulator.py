@@ -51,7 +51,7 @@ def _one_thread(rules: str) -> Iterator[Row]:
         lambda: baseline_seconds(C_RUNS, rules) * RUNS / C_RUNS,
         rounds=15,
     )
-    yield Row(f"`simulate`, `most-common`, `{rules}`", "`baseline.c`", ours, theirs, 5, 10)
+    yield Row(f"`simulate`, `most-common`, `{rules}`", "`baseline.c`", ours, theirs, 5, 12)
     names = ("`optimal-score`", "a user's function")
     for name, seconds, its_plays in zip(names, others, plays[1:], strict=True):
         same_plays = seconds * plays[0] / its_plays

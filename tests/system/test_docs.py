@@ -80,7 +80,7 @@ def test_lists_are_complete(page, names):
 
 FUNCTIONS = {
     f"{module.__name__}.{name}": getattr(module, name)
-    for module in (ys, ys.plots, ys.widgets)
+    for module in (ys, ys.env, ys.plots, ys.widgets)
     for name in module.__all__
     if inspect.isfunction(getattr(module, name))
 }

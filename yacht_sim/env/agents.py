@@ -66,5 +66,5 @@ def _as_masks(answer: Any, count: int, name: str) -> Any:
     raise PolicyError(
         f"the agent {name!r} returned {what}. For {count:,} observations it must return as many "
         f"actions from 0 to {ACTIONS - 1}, or as many rows of {ACTIONS} probabilities, in one "
-        "array. If a library returns several things, take the first of them."
+        "array. Where a library returns several things, take the first of them; detach a tensor."
     )
