@@ -222,6 +222,14 @@ def test_probabilities_are_the_mix_of_their_keeps_though_each_block_rounds_them_
 
 
 @pytest.mark.bounds
+@pytest.mark.parametrize("sharpness", [0, 1, 8])
+def test_a_mix_of_every_keep_is_tossed_as_the_engine_tosses_it(sharpness):
+    logits = np.random.default_rng(0).normal(size=(31, 32)) * sharpness
+    chances = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+    assert replays_alike(ys.batched(lambda s: chances[s.dice.sum(axis=1)]), SHORT, 400)
+
+
+@pytest.mark.bounds
 @pytest.mark.parametrize("policy", ["reach-9", ys.batched(in_pairs), as_policy(both)])
 def test_every_kind_serves_where_there_is_no_reroll(policy):
     rules = SHORT.replace(rerolls=0)

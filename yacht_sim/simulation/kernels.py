@@ -33,6 +33,7 @@ HEAT_BITS = 14  # what a ticket has left beside the highest score allowed
 HEAT = 2**HEAT_BITS
 RELIC_ROLL = 15  # a relic is drawn like this roll of its stage's first play
 TOSS = 1 << 15  # added to a roll's number for the toss after it, which parts that from all the dice
+GUIDE_STEPS = 4  # entries in a toss's guide for each slot of a mix
 
 _PAGE = 1024
 _BIN = HEAT + 16  # padded, so that the bins do not compete for the same lines of cache
@@ -108,14 +109,16 @@ def _move_on(count: int, steer: Ints, exit_at: Ints, runs: Ints, slots: Ints, no
 
 @inner
 def _toss(count: int, key: Any, toss: Any, runs: Ints, bits: Ints, slots: Ints) -> None:
-    """Turn mixes into keeps, by halving each one's cuts."""
-    step, cuts, words = toss
+    """Turn mixes into keeps. A guide and a seldom-run loop narrow a wide mix down to two."""
+    _, shift, guide, cuts, words = toss
     for i in range(count):
         bits[i] = draw(key, runs[i])
-    while step > 2:
-        step //= 2
+    if len(guide):
         for i in range(count):
-            slots[i] += u32(step) * u32(bits[i] > cuts[u32(slots[i] + u32(step - 1))])
+            slots[i] += guide[u64(slots[i]) * u64(GUIDE_STEPS) + u64(bits[i] >> u32(shift))]
+        for i in range(count):
+            while bits[i] > cuts[u64(slots[i]) + u64(1)]:
+                slots[i] += u32(1)
     for i in range(count):
         slots[i] = words[u32(slots[i] + u32(bits[i] > cuts[slots[i]]))]
 

@@ -8,7 +8,7 @@ import numpy as np
 from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, landings
-from yacht_sim.simulation.kernels import HEAT_BITS, RELIC_ROLL, roll_number
+from yacht_sim.simulation.kernels import GUIDE_STEPS, HEAT_BITS, RELIC_ROLL, roll_number
 from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.runmap import RunMap
 
@@ -34,6 +34,8 @@ class Toss(NamedTuple):
     """The mixes end to end, each padded to a width that is a power of two."""
 
     width: int
+    shift: int  # leaves the top bits of a draw, by which the guide is read
+    guide: Ints  # [mix, top bits] a slot that is not past the one drawn; empty at a width of 2
     cuts: Ints
     words: Ints
 
@@ -96,7 +98,17 @@ def landing_words() -> tuple[Ints, Ints]:
 def _toss(playbook: Playbook) -> Toss:
     width = 1 << (playbook.mixes.keeps.shape[1] - 1).bit_length()
     keeps, chances = playbook.mixes.padded(0, width)
-    return Toss(width, draw_cuts(chances).ravel(), landing_words()[1][keeps].ravel())
+    cuts, shift = draw_cuts(chances), 33 - (width * GUIDE_STEPS).bit_length()
+    guide = _guide(cuts, shift) if width > 2 else np.empty(0, np.uint8)
+    return Toss(width, shift, guide, cuts.ravel(), landing_words()[1][keeps].ravel())
+
+
+def _guide(cuts: Ints, shift: int) -> Ints:
+    """How many cuts a draw surely passes, but never so many that fewer than two slots are left."""
+    firsts = np.zeros((len(cuts), (1 << 32 - shift) + 1), np.uint8)
+    for column in cuts.T[:-2]:
+        firsts[np.arange(len(cuts)), (column >> shift) + 1] += 1
+    return firsts[:, :-1].cumsum(axis=1, dtype=np.uint8).ravel()
 
 
 def _steer(split_map: RunMap) -> Ints:
