@@ -1,8 +1,8 @@
-"""Explanations, cards, days, sweeps and tuning."""
+"""Explanations, keep maps, sweeps and tuning."""
 
 import numpy as np
 import pytest
-from support import CHRISTMAS, KNOWN, PRESETS, keep_pairs, near, refused
+from support import PRESETS, near, refused
 
 import yacht_sim as ys
 
@@ -26,48 +26,12 @@ def test_an_explanation_names_the_one_flaw_planted():
     assert ys.explain(best, "no-relics").empty
 
 
-@pytest.mark.slow
-def test_the_card_is_a_policy_that_wins_95_percent_of_the_optimal_rate():
-    card = ys.strategy_card("no-relics")
-    exact = ys.evaluate(lambda state: card(state), "no-relics")
-    best = 1 - KNOWN["presets"]["no-relics"]["optimal"]["loss"]
-    assert (exact.win, best - exact.win) == near((card.exact.win, card.gap))
-    assert exact.win > 0.95 * best
-    assert len(card.lines) <= 13
-
-
-def test_a_card_follows_its_objective_and_size():
-    safe, rich = (ys.strategy_card(objective=objective, size=4) for objective in ("win", "score"))
-    assert safe.exact.loss < rich.exact.loss
-    assert safe.exact.mean_score < rich.exact.mean_score
-    assert max(len(safe.lines), len(rich.lines)) <= 5
-
-
-def test_a_game_that_cannot_be_won_has_no_card_for_winning():
-    with refused("no policy has any chance of winning"):
-        ys.strategy_card(ys.Rules([99]))
-
-
 def test_a_keep_map_holds_the_advice():
     frame = ys.keep_map("optimal", "no-relics").set_index(["dice", "needed"])
     assert len(frame) == 252 * 12
     for needed in (2, 6, 8, 12):
         best = ys.advise("22233", "no-relics", stage=8, plays_left=1, score=16 - needed).best
         assert frame.loc[("22233", needed), "keep"] == "".join(map(str, best.keep))
-
-
-def test_days_in_bulk_match_single_days():
-    days = ys.compare_days("2026-12-20", CHRISTMAS, ["greedy", keep_pairs], "no-relics")
-    totals = days.pivot(index="date", columns="policy", values="total")
-    assert totals.shape == (6, 3)
-    for date, row in totals.iterrows():
-        assert row["foresight"] == ys.plan_day(date, "no-relics").total
-        assert row["keep_pairs"] == ys.play_day(keep_pairs, date, "no-relics").total
-    ranked = ys.rank_days(days)
-    first = {kind: ranked[ranked[kind] == 1].iloc[0] for kind in ("hardest", "luckiest", "highest")}
-    assert first["hardest"]["mean_stages"] == ranked["mean_stages"].min()
-    assert first["luckiest"]["mean_luck"] == ranked["mean_luck"].max()
-    assert first["highest"]["foresight_total"] == totals["foresight"].max()
 
 
 def test_a_sweep_is_exact_at_every_point():

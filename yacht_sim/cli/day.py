@@ -161,8 +161,14 @@ def days(
 
 
 def _show_days(ranked: Any) -> None:
+    from yacht_sim.lab.days import trust_notes
+
     first, last = (date.date() for date in ranked["date"].iloc[[0, -1]])
     output.heading(f"{first} to {last} under {ranked.attrs['rules_name']}")
+    trusts = trust_notes(ranked)
+    for such, words in trusts:
+        output.paragraphs([words], style=TRUST_STYLES[such["trust"].iloc[0]])
+    mixed = len(trusts) > 1
     rows = [
         (
             kind.capitalize() * (getattr(day, kind) == 1),
@@ -172,10 +178,14 @@ def _show_days(ranked: Any) -> None:
             f"{day.mean_luck:+,.1f}",
             day.foresight_stages,
             f"{day.foresight_total:,}",
+            *[day.trust] * mixed,
         )
         for kind in ("hardest", "luckiest", "highest")
         for day in ranked.nsmallest(_DAYS_LISTED, kind).itertuples()
     ]
     header = ("", "Date", "Fair\nstages", "Fair\ntotal", "Luck", "Foresight\nstages")
-    output.table((*header, "Foresight\ntotal"), rows)
-    output.paragraphs(["Fair figures are means over the policies.", *ranked.attrs["notes"]])
+    output.table((*header, "Foresight\ntotal", *["Trust"] * mixed), rows, tight=mixed)
+    votes = "Each has one vote on the hardest and the luckiest, whatever its margin."
+    output.paragraphs(
+        [f"Fair figures are means over the policies. {votes}", *ranked.attrs["notes"]]
+    )

@@ -14,8 +14,9 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
+from yacht_sim.base.wording import plural
 from yacht_sim.daily.evidence.source import Knowledge
-from yacht_sim.daily.evidence.trust import caveats
+from yacht_sim.daily.evidence.trust import Doubts, caveats
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import FORESIGHT, plan_from
 from yacht_sim.game.engine import new_run
@@ -34,6 +35,14 @@ MAX_DAYS = 100_000
 DEFAULT_DAYS = 28
 
 _DAYS_A_REMOTE_JOB = 32
+_TRUST_MEANS = {
+    "verified": "The best line was played in a saved game.",
+    "calibrated": "All that fits the evidence agrees on the dice.",
+    "stated": "The dice of your own recipe or function may not be the site's.",
+    "disputed": "The evidence allows other dice or relics.",
+    "guess": "The default recipe's dice may not be the site's.",
+    "not recorded": "The dice may not be the site's.",
+}
 
 
 def compare_days(
@@ -63,7 +72,7 @@ def compare_days(
 
     Returns:
         A DataFrame with a row for each date and policy. `luck` is the day's total less the policy's
-        exact mean.
+        exact mean. `trust` is that of the day's plan, or `disputed` if any policy's line is.
 
     >>> import yacht_sim as ys
     >>> days = ys.compare_days("2026-12-25", "2026-12-25", "stand")
@@ -89,28 +98,29 @@ def compare_days(
         for found in run_jobs(work, jobs, threads, executor):
             rows += found
             advance(size)
-    columns = dict(
-        zip(("date", "policy", "stages_cleared", "total"), zip(*rows, strict=True), strict=True)
-    )
+    *figures, trusts = zip(*rows, strict=True)
+    columns = dict(zip(("date", "policy", "stages_cleared", "total"), figures, strict=True))
     notes = caveats(known, known.days(dates[0], rules)[0])
     frame = tidy(columns, rules, policy=list(named), notes=notes)
     frame["date"] = frame["date"].astype("datetime64[ms]")
     frame["won"] = frame["stages_cleared"] == rules.stages
     frame["luck"] = frame["total"] - [means.get(name, math.nan) for name in frame["policy"]]
+    frame["trust"] = trusts
     return frame
 
 
 def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     """One row a date, from `compare_days`, ranked from 1 in three ways.
 
-    The hardest day is the one on which the fair policies clear fewest stages, and then score least;
-    the luckiest has their greatest mean luck; the highest has foresight's best total.
+    Each fair policy puts the days in order, and a day is ranked by its mean place, so one policy's
+    disaster or windfall is only one vote. For `hardest` they go by stages cleared and then by
+    total, and for `luckiest` by total. The highest day has foresight's best total.
 
     Args:
         days: The result of `compare_days`.
 
     Returns:
-        A DataFrame with the ranks `hardest`, `luckiest` and `highest`.
+        A DataFrame with the ranks `hardest`, `luckiest` and `highest`, and the dice's `trust`.
 
     >>> import yacht_sim as ys
     >>> days = ys.compare_days("2026-12-16", "2026-12-17", "stand")
@@ -121,20 +131,43 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     if days.duplicated(["date", "policy"]).any():
         raise YachtError("this frame has a date twice for one policy. Rank each result on its own.")
     planned = days["policy"] == FORESIGHT
-    ranked = days[~planned].groupby("date")[["stages_cleared", "total", "luck"]].mean()
-    ranked.columns = ["mean_stages", "mean_total", "mean_luck"]  # type: ignore[assignment, unused-ignore]
-    plans = days[planned].set_index("date")
+    fair, plans = days[~planned], days[planned].set_index("date")
+    ranked = fair.groupby("date")[["stages_cleared", "total", "luck"]].mean().add_prefix("mean_")
+    ranked = ranked.rename(columns={"mean_stages_cleared": "mean_stages"})
     ranked["foresight_stages"], ranked["foresight_total"] = plans["stages_cleared"], plans["total"]
+    keyed = ranked.assign(
+        ease=_mean_places(fair, ["stages_cleared", "total"]), luck=_mean_places(fair, ["total"])
+    )
     for name, keys, ascending in (
-        ("hardest", ["mean_stages", "mean_total"], True),
-        ("luckiest", ["mean_luck", "mean_total"], False),
+        ("hardest", ["ease", "mean_stages", "mean_total"], True),
+        ("luckiest", ["luck", "mean_total"], False),
         ("highest", ["foresight_total", "mean_total"], False),
     ):
-        order = ranked.sort_values(keys, ascending=ascending, kind="stable").index
+        order = keyed.sort_values(keys, ascending=ascending, kind="stable").index
         ranked[name] = order.get_indexer(ranked.index) + 1  # type: ignore[no-untyped-call, unused-ignore]
+    if "trust" in days:  # an older export has none
+        ranked["trust"] = days.groupby("date")["trust"].first()
     ranked = ranked.reset_index()
     ranked.attrs = dict(days.attrs)
     return ranked
+
+
+def trust_notes(ranked: pd.DataFrame) -> list[tuple[pd.DataFrame, str]]:
+    """The days of `rank_days` by their trust, the surest first, each lot with a sentence."""
+    trusts = ranked.reindex(columns=["trust"])["trust"].astype(object)
+    trusts = trusts.where(trusts.isin(list(_TRUST_MEANS)), "not recorded")
+    notes = []
+    for trust, meaning in _TRUST_MEANS.items():
+        if len(days := ranked[trusts == trust]):
+            share = f" on {plural(len(days), 'day')}" * (len(days) < len(ranked))
+            notes.append((days, f"Trust: {trust}{share}. {meaning}"))
+    return notes
+
+
+def _mean_places(fair: pd.DataFrame, columns: list[str]) -> pd.Series[float]:
+    """By date: its place among each policy's days, from the worst, averaged over the policies."""
+    outcomes = fair[["date", "policy"]].assign(order=fair.groupby(columns).ngroup().to_numpy())
+    return outcomes.pivot(index="date", columns="policy", values="order").rank().mean(axis=1)
 
 
 def _dates(start: DateLike, end: DateLike, tz: str | None, usual: int) -> list[dt.date]:
@@ -145,7 +178,7 @@ def _dates(start: DateLike, end: DateLike, tz: str | None, usual: int) -> list[d
 
 def _play_days(
     policies: Mapping[str, Policy], rules: Rules, source: Knowledge, dates: list[dt.date]
-) -> list[tuple[dt.date, str, int, int]]:
+) -> list[tuple[dt.date, str, int, int, str]]:
     rows = []
     for date in dates:
         days = source.days(date, rules)
@@ -153,6 +186,9 @@ def _play_days(
         plan = plan_from(source, days, new_run(rules))
         if plan.horizon:
             raise YachtError(f"the source's draws run out on {date}. Let it yield more.")
-        rows.append((date, FORESIGHT, plan.stages_cleared, plan.total))
-        rows += [(date, name, run.stages_cleared, run.total) for name, run in runs.items()]
+        trust = plan.trust
+        if trust == "calibrated" and any(map(Doubts(source, days).first_dispute, runs.values())):
+            trust = "disputed"
+        rows.append((date, FORESIGHT, plan.stages_cleared, plan.total, trust))
+        rows += [(date, name, run.stages_cleared, run.total, trust) for name, run in runs.items()]
     return rows

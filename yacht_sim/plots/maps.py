@@ -12,7 +12,7 @@ from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, plural
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.hands import HAND_NAMES, HANDS
-from yacht_sim.lab.days import rank_days
+from yacht_sim.lab.days import rank_days, trust_notes
 from yacht_sim.plots import style
 from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat, name_cells
 from yacht_sim.plots.inputs import check_one_a_cell
@@ -20,6 +20,7 @@ from yacht_sim.strategy.exact import Exact
 from yacht_sim.strategy.results import check_columns
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_TRUST_MARKS = {"o": "○", "s": "□", "^": "△", "v": "▽", "D": "◇"}
 # Paul Tol's "light" scheme, made to bear black text. The cells spell out the keep as well.
 _KEEP_COLOURS = {
     "confirm": "#DDDDDD",
@@ -114,7 +115,7 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresight_total") -> Axes:
-    """A coloured cell for each date.
+    """A coloured cell for each date, and the dice's trust: marked by day, if it differs.
 
     Args:
         days: The result of `compare_days` or `rank_days`.
@@ -129,27 +130,40 @@ def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresi
     """
     ranked = rank_days(days) if "policy" in getattr(days, "columns", ()) else days
     check_columns(ranked, ("date", "foresight_total"), "compare_days")
-    value = choose(value, [name for name in ranked.columns if name != "date"], "column")
+    value = choose(
+        value, [name for name in ranked.columns if name not in ("date", "trust")], "column"
+    )
     check_one_a_cell(ranked, ["date"], value)
     dates = pd.DatetimeIndex(ranked["date"])
     long = (dates.max() - dates.min()).days > 120
     if long:
-        placed = ranked.assign(row=dates.to_period("M"), column=dates.day)
-        grid = placed.pivot_table(value, "row", "column")
-        grid = grid.set_axis([f"{month.start_time:%b %Y}" for month in grid.index])
+        placed = ranked.assign(row=dates.to_period("M").start_time, column=dates.day)
     else:
         mondays = dates - pd.to_timedelta(dates.day_of_week, unit="D")
-        placed = ranked.assign(row=mondays, column=dates.day_of_week)
-        grid = placed.pivot_table(value, "row", "column").reindex(columns=range(7))
-        grid = grid.set_axis(_WEEKDAYS, axis=1).set_axis([f"{d:%d %b %Y}" for d in grid.index])
+        placed = ranked.assign(row=mondays, column=[_WEEKDAYS[day] for day in dates.day_of_week])
+    grid = placed.pivot_table(value, "row", "column", dropna=False)
+    grid = grid if long else grid.reindex(columns=_WEEKDAYS)
     ax = style.axes(ax, 10 if long else 8, min(2 + (0.26 if long else 0.42) * len(grid), 14))
     whole = (ranked[value] % 1 == 0).all()
-    image = heat(ax, grid, None if long else "{:,.0f}".format if whole else figure, Normalize())
+    named = grid.set_axis([f"{row:{'%b %Y' if long else '%d %b %Y'}}" for row in grid.index])
+    image = heat(ax, named, None if long else "{:,.0f}".format if whole else figure, Normalize())
     caption = CAPTIONS.get(value, style.label(value))
     colour_bar(ax, image, caption).formatter = StrMethodFormatter("{x:,.10g}")
     ax.set(xlabel="Day of the month" if long else "Day", ylabel="Month" if long else "Week of")
-    style.title(ax, f"{caption}{style.under(ranked)}")
+    style.title(ax, f"{caption}{style.under(ranked)}", _mark_trust(ax, placed, grid))
     return ax
+
+
+def _mark_trust(ax: Axes, placed: pd.DataFrame, grid: pd.DataFrame) -> str:
+    """Mark the days that are less sure than the surest, and return the key."""
+    (_, surest), *others = trust_notes(placed)
+    key = [surest]
+    for (days, words), (marker, sign) in zip(others, _TRUST_MARKS.items(), strict=False):
+        across = pd.Categorical(days["column"], grid.columns).codes + 0.8
+        down = pd.Categorical(days["row"], grid.index).codes + 0.3
+        ax.scatter(across, down, 16, "white", marker=marker, edgecolors="black", lw=0.6)
+        key.append(f"{words} Marked {sign}")
+    return "\n".join(key)
 
 
 def _family(keep: Faces) -> str:

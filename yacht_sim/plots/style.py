@@ -65,7 +65,8 @@ def under(frame: pd.DataFrame) -> str:
 
 
 def title(ax: Axes, text: str, detail: str = "") -> None:
-    ax.set_title(text, loc="left", fontsize=11, fontweight="bold", pad=18 if detail else 6)
+    pad = 6 + 12 * len(detail.splitlines())
+    ax.set_title(text, loc="left", fontsize=11, fontweight="bold", pad=pad)
     if detail:
         place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
         ax.annotate(detail, (0, 1), (0, 5), fontsize=8.5, color="0.35", **place)
