@@ -107,6 +107,7 @@ def test_a_saved_calibration_serves_as_a_source(command):
         ["compare", "stand", "--runs", "10"],
         ["survival", "stand", "--runs", "10"],
         ["days", "stand"],
+        ["card", "--size", "2"],
         ["sweep", "relics.multipliers=2/2,3", "plays=1..2"],
         *(
             ["chart", kind, "stand", "--runs", "10"]

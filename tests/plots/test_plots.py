@@ -20,6 +20,7 @@ CHARTS = {
     "hands": lambda rules: ys.evaluate("greedy", rules),
     "keeps": lambda rules: ys.keep_map(rules=rules),
     "calendar": lambda rules: ys.compare_days("2026-12-20", CHRISTMAS, "stand", rules),
+    "card_sizes": lambda rules: ys.strategy_card(rules, "score", 2),
     "sweep": lambda rules: ys.sweep({"plays": [1, 3], "rerolls": [0, 2]}, rules=rules),
 }
 NEVER_LOST, NEVER_WON = ys.Rules([1], scores={"chance": 1}), ys.Rules([99, 99], rerolls=0)
@@ -147,3 +148,45 @@ def test_a_curve_that_hardly_falls_has_ticks_that_differ():
     ax = rendered(plots.survival(ys.evaluate("optimal")))
     ticks = [tick.get_text() for tick in ax.get_yticklabels() if tick.get_text()]
     assert len(set(ticks)) == len(ticks) > 2
+
+
+def test_a_cards_chart_has_each_size_the_optimum_and_a_shortened_card():
+    card = ys.strategy_card("no-relics", size=3)
+    ys.export(card.without(1).by_size(), "sizes.csv")
+    sizes, dropped, optimum = plots.card_sizes(ys.load_export("sizes.csv")).lines
+    assert sizes.get_xydata()[-1].tolist() == [3, card.exact.win]
+    assert dropped.get_xydata().tolist() == [[2, card.without(1).exact.win]]
+    assert optimum.get_ydata()[0] == card.optimum.win
+
+
+def test_cards_that_hardly_lose_are_told_apart_by_their_gaps():
+    card = ys.strategy_card(size=3)
+    ax = rendered(plots.card_sizes(card))
+    assert (ax.get_yscale(), ax.lines[0].get_ydata()[-1]) == ("log", card.gap)
+
+
+def key(ax):
+    return next(text.get_text() for text in ax.texts if "Trust" in text.get_text()).splitlines()
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "parquet"])
+def test_a_calendar_shows_the_trust_of_its_dice_also_from_an_export(suffix):
+    ys.export(CHARTS["calendar"]("guide"), f"days.{suffix}")
+    days = ys.load_export(f"days.{suffix}")
+    for frame in (days, ys.rank_days(days)):
+        assert key(plots.calendar(frame)) == [
+            "Trust: guess. The default recipe's dice may not be the site's."
+        ]
+    assert key(plots.calendar(days.drop(columns="trust")))[0].startswith("Trust: not recorded.")
+
+
+@pytest.mark.parametrize(("first", "cell"), [("2026-12-20", [2, 1]), ("2026-08-01", [22, 4])])
+def test_a_calendar_marks_the_days_that_are_less_sure(first, cell):
+    ranked = pd.DataFrame({"date": pd.date_range(first, CHRISTMAS), "foresight_total": 1})
+    ranked["trust"] = [
+        "disputed" if day == "12-23" else "calibrated"
+        for day in ranked["date"].dt.strftime("%m-%d")
+    ]
+    ax = rendered(plots.calendar(ranked))
+    assert ax.collections[1].get_offsets().astype(int).tolist() == [cell]
+    assert key(ax)[1].startswith("Trust: disputed on 1 day.")

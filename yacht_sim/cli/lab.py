@@ -1,10 +1,11 @@
 """Commands that improve a policy or balance the game."""
 
+import shlex
 from typing import Annotated, Any
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import check_writable
+from yacht_sim.base.files import check_writable, to_path
 from yacht_sim.base.numbers import whole
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import figure, odds, percent, plural
@@ -80,28 +81,49 @@ def card(
     size: Annotated[str, opt.option("N", "The most tips on the card.")] = "12",
     out: opt.Out = None,
     json: opt.Json = False,
+    drop: Annotated[
+        list[str] | None, opt.option("N", "Leave out the tips with these numbers, as 3 or 3,7.")
+    ] = None,
+    save: Annotated[str | None, opt.option("FILE", "Write it as a policy, in a .npz file.")] = None,
+    plot: opt.Plot = None,
 ) -> None:
     """Search for a strategy card that a person can remember.
 
-    In Python, strategy_card() returns the same card as a policy that you can run.
+    Each tip shows its worth, which is what the card loses without it. --plot charts the value of
+    each size up to --size. In Python, strategy_card() returns the same card.
 
     \b
     Examples:
       yacht-sim card --rules no-relics
       yacht-sim card --objective score --size 6
+      yacht-sim card --rules no-relics --size 20 --plot sizes.png
+      yacht-sim card --rules no-relics --drop 3,7 --save card.npz
     """
-    from yacht_sim.lab.card import HOW_TO_READ, card_summary
+    from yacht_sim.lab import card as cards
+    from yacht_sim.strategy.policy_file import SUFFIX
 
-    saver = Saver(out)
-    found = ys.strategy_card(rules, objective, size)
+    saver, most = Saver(out, plot), whole(size, "the card's size", 1, cards.MAX_TIPS)
+    dropped = cards.read_lines(" ".join(drop or ()).replace(",", " ").split(), most)
+    if save is not None:
+        if to_path(save).suffix.lower() != SUFFIX:
+            raise YachtError(f"--save writes a policy. Name it {to_path(save).stem}{SUFFIX}.")
+        check_writable(save)
+    found = ys.strategy_card(rules, objective, most)
+    found = found.without(*dropped) if dropped else found
     if json:
         figures = {name: getattr(found.exact, name) for name in ("win", "loss", "mean_score")}
-        output.print_json(figures | output.frame_json(found.to_frame()))
+        sizes = {"sizes": output.frame_json(found.by_size())["rows"]}
+        output.print_json(figures | output.frame_json(found.to_frame()) | sizes)
     else:
-        output.heading(f"Strategy card for {found.objective} under {found.exact.rules.name}")
-        output.table(("#", "Tip"), enumerate(found.lines, 1), "><")
-        output.paragraphs([card_summary(found), HOW_TO_READ])
-    saver.save(found)
+        summary, *reading = cards.card_notes(found)
+        output.heading(cards.card_title(found))
+        output.table(cards.CARD_HEADINGS, cards.card_rows(found), "><>")
+        output.paragraphs([summary, "", *reading])
+    saver.save(found, "card_sizes")
+    if save is not None:
+        found.save(save)
+        use = shlex.join(["yacht-sim", "evaluate", save, *(["--rules", rules] if rules else [])])
+        note(f"Wrote {save}; pass it as a policy under the same rules: {use}")
 
 
 def sweep(

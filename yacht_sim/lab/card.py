@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
 
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import PathLike
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
-from yacht_sim.lab.card_search import CardSearch
-from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, Tip, keeps_by_roll
+from yacht_sim.lab.card_search import CardSearch, Draft, each_left_out
+from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, Tip, how_to_read, keeps_by_roll
 from yacht_sim.strategy.exact import Exact, evaluate_playbook
 from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.policies import save_policy
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.solver import solved
 from yacht_sim.strategy.tabulation import depends_on
@@ -24,10 +29,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_TIPS = 30
-HOW_TO_READ = (
-    "Use the first line that fits. 'Needing 5 a play' is the points still needed, divided by the "
-    "multiplier and by the plays left, rounded up. Given a choice of faces, keep the middle ones."
-)
+CARD_HEADINGS = ("#", "Tip", "Worth")
+
+
+class _Sized(NamedTuple):
+    size: int
+    tips: int
+    value: float
+    gap: float
 
 
 @depends_on("plays_left", "needed")
@@ -36,7 +45,9 @@ class Card:
     objective: str
     exact: Exact
     optimum: Exact
+    worth: tuple[float, ...]  # for each tip, what the card loses without it, in the unit of `gap`
     _tips: tuple[Tip, ...] = field(repr=False)
+    _sizes: tuple[_Sized, ...] = field(repr=False)
 
     name = "card"
 
@@ -59,21 +70,39 @@ class Card:
                 return KEEPS[keep]
         return ()
 
+    def without(self, *lines: Count) -> Card:
+        """The card less the tips with these numbers, with its figures and worths made afresh."""
+        kept = set(range(len(self._tips))) - {n - 1 for n in read_lines(lines, len(self._tips))}
+        search = CardSearch(solved(self.exact.rules, read_objective(self.objective)))
+        draft = search.draft([self._tips[n] for n in sorted(kept)])
+        return _card(search, draft, self.optimum, self._sizes)
+
+    def save(self, path: PathLike) -> None:
+        """Store its table under its own rules, as `.npz`. The path then serves as a policy."""
+        save_policy(self, path, self.exact.rules)
+
+    def by_size(self) -> pd.DataFrame:
+        """The card that each size up to the one asked for gives: its `tips`, `value` and `gap`."""
+        aim = read_objective(self.objective)
+        facts = {"tips": len(self._tips), "value": aim.value(self.exact), "gap": self.gap}
+        return self._tidy(list(self._sizes), optimum=aim.value(self.optimum), **facts)
+
     def to_frame(self) -> pd.DataFrame:
-        columns = {"line": range(1, len(self.lines) + 1), "tip": self.lines}
-        facts = {"objective": self.objective, "gap": self.gap, "summary": card_summary(self)}
-        return tidy(columns, self.exact.rules, policy=self.name, **facts)
+        """One row a line. The last is no tip, and has no `worth`."""
+        numbers, worth = range(1, len(self.lines) + 1), [*self.worth, math.nan]
+        summary, *reading = card_notes(self)
+        columns = {"line": numbers, "tip": self.lines, "worth": worth}
+        return self._tidy(columns, gap=self.gap, summary=summary, how_to_read=reading)
+
+    def _tidy(self, data: object, **facts: object) -> pd.DataFrame:
+        return tidy(data, self.exact.rules, policy=self.name, objective=self.objective, **facts)
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [*(f"{n:2}. {line}" for n, line in enumerate(self.lines, 1)), card_summary(self)]
-        )
+        rows = (f"{n:2}. {tip}{worth and f' (worth {worth})'}" for n, tip, worth in card_rows(self))
+        return "\n".join([*rows, *card_notes(self)])
 
     def _repr_html_(self) -> str:
-        title = f"Strategy card for {self.exact.rules.name}"
-        return html.table(
-            title, ("", "Tip"), enumerate(self.lines, 1), card_summary(self), HOW_TO_READ
-        )
+        return html.table(card_title(self), CARD_HEADINGS, card_rows(self), *card_notes(self))
 
 
 def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count = 12) -> Card:
@@ -83,7 +112,7 @@ def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count =
         rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
             `guide`.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
-        size: The most tips that it may have.
+        size: The most tips that it may have. A larger size gives a better card, or the same one.
 
     Returns:
         A `Card`, which is a policy too.
@@ -101,9 +130,45 @@ def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count =
             f"no policy has any {aim.unit} under '{rules.name}'. Ask for a card for score."
         )
     search = CardSearch(best)
-    draft = search.find(size) if rules.rerolls else ()
-    return Card(aim.name, search.evaluate(draft), optimum, search.tips(draft))
+    drafts = search.find(size) if rules.rerolls else [()] * size
+    results = [(len(draft), search.evaluate(draft)) for draft in drafts]
+    sizes = tuple(
+        _Sized(size, tips, aim.value(exact), aim.gap(exact, optimum))
+        for size, (tips, exact) in enumerate(results, 1)
+    )
+    return _card(search, drafts[-1], optimum, sizes)
 
 
-def card_summary(card: Card) -> str:
-    return read_objective(card.objective).gap_text(card.exact, card.optimum)
+def read_lines(lines: Collection[object], tips: int) -> list[int]:
+    """The numbers of tips to drop, from a card of so many."""
+    if lines and not tips:
+        raise YachtError("this card has no tip to drop, only its last line. Leave it as it is.")
+    return [whole(line, "the number of a tip to drop", 1, tips) for line in lines]
+
+
+def card_title(card: Card) -> str:
+    return f"Strategy card for {card.objective} under {card.exact.rules.name}"
+
+
+def card_rows(card: Card) -> list[tuple[int, str, str]]:
+    """The cells under `CARD_HEADINGS`."""
+    text = read_objective(card.objective).cost_text
+    worths = ["-" * (worth < 0) + text(abs(worth)) if worth else "0" for worth in card.worth]
+    return list(zip(count(1), card.lines, [*worths, ""], strict=False))
+
+
+def card_notes(card: Card) -> list[str]:
+    """How good it is, and then how to read it."""
+    aim = read_objective(card.objective)
+    worth = f"A tip's worth is how far the {aim.unit} falls without that tip alone."
+    return [aim.gap_text(card.exact, card.optimum), worth, *how_to_read(card._tips)]
+
+
+def _card(search: CardSearch, draft: Draft, optimum: Exact, sizes: tuple[_Sized, ...]) -> Card:
+    aim, exact = search.best.objective, search.evaluate(draft)
+    # A gap is never negative, but a worth can be once another tip has been dropped.
+    worth = tuple(
+        aim.gap(shorter, exact) or -aim.gap(exact, shorter) or 0.0
+        for shorter in map(search.evaluate, each_left_out(draft))
+    )
+    return Card(aim.name, exact, optimum, worth, search.tips(draft), sizes)

@@ -24,12 +24,11 @@ Draft: TypeAlias = tuple[tuple[int, int], ...]  # tips, by the numbers of their 
 
 MAX_DECISIONS = 16_000_000
 
-_CHECKED = 12  # guesses evaluated exactly at each step
-_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 40
-_EFFORT = 2_000_000  # decisions times rounds, so that large rules take fewer
-_MOST_STRUCK = 6
-_SLACK = 0.01
-_SPARE = 2  # tips added beyond the size, and then weeded out
+_CHECKED = 8  # guesses evaluated exactly at each step
+_MOST_EFFORT = 150  # at one size: rounds times tips, so that long cards take fewer
+_WORK = 3_000_000  # effort times decisions, so that large rules take less
+_MOST_STRUCK = 12
+_SLACK = 0.02
 _PER_CLAUSE = 0.98  # a simpler tip wins when its gain is nearly as large
 _WORTH_A_LINE = 1e-5
 
@@ -67,27 +66,35 @@ class CardSearch:
         self.weights = self.holds * np.array([[_PER_CLAUSE ** len(w.clauses)] for w in self.whens])
 
     def tips(self, draft: Draft) -> tuple[Tip, ...]:
-        return tuple(Tip(list(MOVES)[move], self.whens[when]) for move, when in draft)
+        return tuple(Tip(MOVES[move], self.whens[when]) for move, when in draft)
 
-    def find(self, size: int) -> Draft:
-        """Over and over: strike out a few tips, add more than enough, and weed out the weakest."""
-        rounds = max(_FEWEST_ROUNDS, min(_MOST_ROUNDS, _EFFORT // math.prod(self.shape)))
-        chance = random.Random(0)  # seeded, so that the same rules give the same card
+    def draft(self, tips: list[Tip]) -> Draft:
+        return tuple((MOVES.index(tip.move), self.whens.index(tip.when)) for tip in tips)
+
+    def find(self, largest: int) -> list[Draft]:
+        """A card for each size from 1. Each is the one before, unless a better one was found.
+
+        No step knows of `largest`, so a longer search only carries on from a shorter one.
+        """
+        effort = min(_MOST_EFFORT, _WORK // math.prod(self.shape))
+        rounds = {size: max(1, min(size, effort // size)) for size in range(1, largest + 1)}
+        chance = random.Random(2)  # seeded, so that the same rules give the same card
+        found: list[Draft] = []
         best: Draft = ()
-        tips = best
-        with progress("Searching for a card", rounds) as advance:
-            for _ in range(rounds):
-                struck = chance.sample(tips, min(len(tips), chance.randint(1, _MOST_STRUCK)))
-                trial = tuple(tip for tip in tips if tip not in struck)
-                for _ in range(size + _SPARE - len(trial)):
-                    trial = self._with_one_more(trial, struck)
-                trial = self._weeded(trial, size)
-                # Slightly worse cards are followed too, to get out of a local optimum.
-                if self._merit(trial) > self._merit(best) - _SLACK:
-                    tips = trial
-                best = max(best, trial, key=self._merit)
-                advance(1)
-        return best
+        with progress("Searching for a card", sum(rounds.values())) as advance:
+            for size in rounds:
+                tips = best
+                for turn in range(rounds[size]):
+                    count = min(len(tips), chance.randint(1, _MOST_STRUCK)) if turn else 0
+                    trial = self._reworked(tips, chance.sample(tips, count), size)
+                    # Slightly worse cards are followed too, to get out of a local optimum.
+                    if self._merit(trial) > self._merit(best) - _SLACK:
+                        tips = trial
+                    if self._merit(trial) > self._merit(best) + _WORTH_A_LINE:
+                        best = trial
+                    advance(1)
+                found.append(best)
+        return found
 
     def evaluate(self, tips: Draft) -> Exact:
         return summarise("card", self._flow(tips))
@@ -108,6 +115,13 @@ class CardSearch:
         numbers = np.array(tips, np.intp).reshape(-1, 2)
         kernels.follow_tips(numbers, self.moves, self.holds, keeps, owners)
         return keeps.reshape(self.shape), owners
+
+    def _reworked(self, tips: Draft, struck: list[tuple[int, int]], size: int) -> Draft:
+        """Strike out a few tips, add one too many, and weed out the weakest."""
+        trial = tuple(tip for tip in tips if tip not in struck)
+        for _ in range(min(size, len(tips) + 1) + 1 - len(trial)):
+            trial = self._with_one_more(trial, struck)
+        return self._weeded(trial, size)
 
     def _with_one_more(self, tips: Draft, barred: list[tuple[int, int]]) -> Draft:
         gains, promising = self._first_order_gains(tips), {}
@@ -140,16 +154,21 @@ class CardSearch:
         sums = np.zeros((len(self.whens), gains[0].size))
         kernels.sum_by_when(self.weights, gains.reshape(len(gains), -1), sums)
         # Rounded, so that the order in which a processor adds cannot change the card.
-        sums = np.round(sums / (np.abs(sums).max() or 1), 8)
+        sums *= 1e8 / (max(sums.max(), -sums.min()) or 1)
+        np.rint(sums, out=sums)
         return sums.T.reshape(*gains.shape[1:], -1)
 
     def _weeded(self, tips: Draft, size: int) -> Draft:
         while tips:
-            shorter = max((tips[:n] + tips[n + 1 :] for n in range(len(tips))), key=self._merit)
+            shorter = max(each_left_out(tips), key=self._merit)
             if len(tips) <= size and self._merit(shorter) < self._merit(tips) - _WORTH_A_LINE:
                 break
             tips = shorter
         return tips
+
+
+def each_left_out(tips: Draft) -> list[Draft]:
+    return [tips[:n] + tips[n + 1 :] for n in range(len(tips))]
 
 
 def _cases(run_map: RunMap) -> tuple[Ints, Ints]:
@@ -168,4 +187,5 @@ def _whens(rules: Rules) -> list[When]:
         if not (low and high and low > high)
     ]
     either = (None, True, False)
-    return [When(play, reroll, *pace) for play, reroll, pace in product(either, either, paces)]
+    times = product(either, either, paces)
+    return [When(rules.rerolls, play, reroll, *pace) for play, reroll, pace in times]

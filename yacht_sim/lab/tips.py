@@ -1,30 +1,60 @@
 """The vocabulary of a strategy card: things to do with a roll, and times to do them."""
 
-import functools
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
+from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
 
 NOT_SHOWN = -1
 OTHERWISE = "Otherwise reroll all five."
 
+_FAVOURITES = 4, 3, 5, 2, 6, 1
 
-class Move(NamedTuple):
+# What a reader is told. A card carries the first, and those of the others that its tips use.
+_IN_ORDER = (
+    "After each roll with a reroll left, use the first line whose conditions hold and whose dice "
+    "you have. Keep just those dice and reroll the rest; to keep all five is to confirm."
+)
+_NEEDING = (
+    "'Needing' is the target less the stage's score so far, or 0 if that is passed, divided by the "
+    "multiplier and by the stage's plays left, this one included, and rounded up. Ranges include "
+    "both ends."
+)
+_LAST_PLAY = "'The last play' is when the stage has just one play left, this one."
+_ENOUGH = "'Reach the target' is to leave the stage's score at the target or above."
+_MAKING = (
+    "'The dice that make the hand' are the first that you have of: a Full House, five in a row, "
+    "four in a row, two pairs, two or more alike."
+)
+_ALIKE = (
+    "'Alike' and 'one pair' are all the dice of the commonest face; on a tie, the first of "
+    f"{joined(_FAVOURITES, ', ')}."
+)
+_IN_A_ROW = "'In a row' is one die of each face in your longest run."
+_TWO_PAIRS = "'Two pairs' are two dice each of two different faces, even out of a Full House."
+_FULL_HOUSE = "'A Full House' is three of one face and two of another."
+
+
+@dataclass(frozen=True)
+class Move:
     words: str
+    keep: Callable[[Faces], Faces | None] = field(compare=False)  # none if those dice are absent
+    meanings: tuple[str, ...] = ()
     if_enough: bool = False  # only when the hand showing reaches the target
 
     def __str__(self) -> str:
-        return "if the hand clears the stage, " * self.if_enough + self.words
+        return "if confirming would reach the target, " * self.if_enough + self.words
 
 
 def _alike(least: int, dice: Faces) -> Faces | None:
-    face = max(dice, key=lambda face: (dice.count(face), -abs(face - 3.6)))
+    face = max(_FAVOURITES, key=dice.count)
     return (face,) * dice.count(face) if dice.count(face) >= least else None
 
 
@@ -37,69 +67,86 @@ def _full_house(dice: Faces) -> Faces | None:
     return dice if sorted(map(dice.count, set(dice))) == [2, 3] else None
 
 
-def _first_of(*choices: str) -> Callable[[Faces], Faces | None]:
-    keeps = [tuple(map(int, choice)) for choice in choices]
-    return lambda dice: next((keep for keep in keeps if set(keep) <= set(dice)), None)
+def _first_shown(keeps: Iterable[Faces], dice: Faces) -> Faces | None:
+    return next((keep for keep in keeps if set(keep) <= set(dice)), None)
+
+
+def _middles(dice: Faces) -> Faces:
+    return tuple(sorted({2, 3, 4, 5} & set(dice)))
+
+
+def _in_a_row(least: int, dice: Faces) -> Faces | None:
+    runs = (tuple(range(low, low + n)) for n in range(5, least - 1, -1) for low in range(1, 8 - n))
+    return _first_shown(runs, dice)
 
 
 def _making_the_hand(dice: Faces) -> Faces | None:
-    in_a_row = _first_of("12345", "23456", "2345", "1234", "3456")
-    return _full_house(dice) or in_a_row(dice) or _two_pairs(dice) or _alike(2, dice)
+    return _full_house(dice) or _in_a_row(4, dice) or _two_pairs(dice) or _alike(2, dice)
 
 
-def _if_poor(most_pairs: int, move: Callable[[Faces], Faces | None], dice: Faces) -> Faces | None:
-    made = _making_the_hand(dice) or ()
-    only_pairs = all(made.count(face) == 2 for face in made)
-    return move(dice) if only_pairs and len(made) <= 2 * most_pairs else None
-
-
-# Where the words leave a choice of faces, the middle ones are kept.
-_ANY_TIME: dict[str, Callable[[Faces], Faces | None]] = {
-    "keep the dice that make the hand": _making_the_hand,
-    "keep four or five alike": functools.partial(_alike, 4),
-    "keep three or more alike": functools.partial(_alike, 3),
-    "keep two or more alike": functools.partial(_alike, 2),
-    "confirm a Full House": _full_house,
-    "keep two pairs": _two_pairs,
-    "confirm five in a row": _first_of("12345", "23456"),
-    "keep four or five in a row": _first_of("12345", "23456", "2345", "1234", "3456"),
-    "keep 2-3-4-5": _first_of("2345"),
-    "keep three or more in a row": _first_of(
-        "12345", "23456", "2345", "1234", "3456", "345", "234", "456", "123"
-    ),
-    "keep 2-3-4 or 3-4-5": _first_of("345", "234"),
-    "keep any three of 2-3-4-5": _first_of("345", "234", "245", "235"),
-    "keep four of a straight with a gap": _first_of("1345", "2346", "1245", "2356", "1235", "2456"),
-    "keep a 3 and a 4, with any 2 and 5": _first_of("2345", "345", "234", "34"),
-    "keep one each of 2, 3, 4 and 5": lambda dice: tuple(sorted({2, 3, 4, 5} & set(dice))),
-    "keep a 3 and a 4": _first_of("34"),
-    "keep one middle die": _first_of("4", "3", "5", "2"),
-    "reroll all five": lambda dice: (),
-}
-_ANY_TIME |= {
-    f"with {hand} or less, {move}": functools.partial(_if_poor, pairs, _ANY_TIME[move])
-    for pairs, hand in enumerate(("One Pair", "Two Pair"), 1)
-    for move in (
-        "keep a 3 and a 4, with any 2 and 5",
-        "keep one each of 2, 3, 4 and 5",
-        "keep any three of 2-3-4-5",
-        "keep one middle die",
+def _first_of(name: str, *choices: str) -> Move:
+    keeps = [tuple(map(int, choice)) for choice in choices]
+    spelt = joined((joined(choice, "-") for choice in choices), ", ")
+    return Move(
+        f"keep {name}",
+        partial(_first_shown, keeps),
+        (f"'{name.capitalize()}' is the first that you have of: {spelt}.",) * (len(keeps) > 1),
     )
-}
-_ANY_TIME["with Two Pair or less, keep one pair"] = functools.partial(
-    _if_poor, 2, functools.partial(_alike, 2)
+
+
+def _from_poor(most_pairs: int, move: Move, dice: Faces) -> Faces | None:
+    poor = not (_alike(3, dice) or _in_a_row(4, dice)) and len(set(dice)) >= 5 - most_pairs
+    return move.keep(dice) if poor else None
+
+
+def _if_poor(most_pairs: int, move: Move) -> Move:
+    keep = partial(_from_poor, most_pairs, move)
+    hand, barred = (("One Pair", "no two pairs, "), ("Two Pair", ""))[most_pairs - 1]
+    meaning = f"'{hand} or less' is {barred}no three alike and no four in a row."
+    return Move(f"with {hand} or less, {move.words}", keep, (meaning, *move.meanings))
+
+
+_THE_HAND = Move(
+    "keep the dice that make the hand", _making_the_hand, (_MAKING, _IN_A_ROW, _TWO_PAIRS, _ALIKE)
 )
-MOVES: dict[Move, Callable[[Faces], Faces | None]] = {
-    Move("confirm", if_enough=True): lambda dice: dice,
-    Move("keep the dice that make it", if_enough=True): _making_the_hand,
-    **{Move(words): keep for words, keep in _ANY_TIME.items()},
-}
+_PAIR = Move("keep one pair", partial(_alike, 2), (_ALIKE,))
+_FRESH_STARTS = (
+    _first_of("a 3 and a 4, with any 2 and 5", "2345", "345", "234", "34"),
+    Move(
+        "keep one each of 2, 3, 4 and 5",
+        _middles,
+        ("'One each of 2, 3, 4 and 5' is as many of those as you have, even none.",),
+    ),
+    _first_of("any three of 2-3-4-5", "345", "234", "245", "235"),
+    _first_of("one middle die", "4", "3", "5", "2"),
+)
+MOVES = (
+    Move("confirm", tuple, if_enough=True),
+    replace(_THE_HAND, if_enough=True),
+    _THE_HAND,
+    Move("keep four or five alike", partial(_alike, 4), (_ALIKE,)),
+    Move("keep three or more alike", partial(_alike, 3), (_ALIKE,)),
+    Move("keep two or more alike", partial(_alike, 2), (_ALIKE,)),
+    Move("confirm a Full House", _full_house, (_FULL_HOUSE,)),
+    Move("keep two pairs", _two_pairs, (_TWO_PAIRS,)),
+    Move("confirm five in a row", partial(_in_a_row, 5)),
+    Move("keep four or five in a row", partial(_in_a_row, 4), (_IN_A_ROW,)),
+    _first_of("2-3-4-5", "2345"),
+    Move("keep three or more in a row", partial(_in_a_row, 3), (_IN_A_ROW,)),
+    _first_of("2-3-4 or 3-4-5", "345", "234"),
+    _first_of("four of a straight with a gap", "1345", "2346", "1245", "2356", "1235", "2456"),
+    _first_of("a 3 and a 4", "34"),
+    *_FRESH_STARTS,
+    Move("reroll all five", partial(_first_shown, [()])),
+    *(_if_poor(pairs, move) for pairs in (1, 2) for move in _FRESH_STARTS),
+    _if_poor(2, _PAIR),
+)
 
 
-@functools.cache
+@cache
 def keeps_by_roll(move: Move) -> Ints:
     """The keep that a move makes of each roll, whether or not the hand is enough."""
-    keeps = map(MOVES[move], ROLLS)
+    keeps = map(move.keep, ROLLS)
     return np.array([NOT_SHOWN if keep is None else KEEP_INDEX[keep] for keep in keeps], np.int16)
 
 
@@ -107,6 +154,7 @@ def keeps_by_roll(move: Move) -> Ints:
 class When:
     """A pace is the hand points needed for each play left, rounded up. None is any."""
 
+    rerolls: int  # that a play has
     last_play: bool | None = None
     last_reroll: bool | None = None
     least_pace: int | None = None
@@ -128,7 +176,8 @@ class When:
         if self.last_play is not None:
             found.append(f"{'on' if self.last_play else 'before'} the last play")
         if self.last_reroll is not None:
-            found.append("with one reroll left" if self.last_reroll else "with rerolls to spare")
+            several = "two rerolls" if self.rerolls == 2 else "two or more rerolls"
+            found.append(f"with {'one reroll' if self.last_reroll else several} left")
         low, high = self.least_pace, self.most_pace
         if low or high:
             amount = (
@@ -148,3 +197,15 @@ class Tip:
     def __str__(self) -> str:
         text = ": ".join(filter(None, [", ".join(self.when.clauses), str(self.move)]))
         return f"{text[0].upper()}{text[1:]}."
+
+
+def how_to_read(tips: Sequence[Tip]) -> list[str]:
+    """All that a reader must know, beside the game's rules, to follow these tips exactly."""
+    whens = [tip.when for tip in tips]
+    return [
+        _IN_ORDER,
+        *[_LAST_PLAY] * any(when.last_play is not None for when in whens),
+        *[_NEEDING] * any(when.least_pace or when.most_pace for when in whens),
+        *[_ENOUGH] * any(tip.move.if_enough for tip in tips),
+        *dict.fromkeys(meaning for tip in tips for meaning in tip.move.meanings),
+    ]
