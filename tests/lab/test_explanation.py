@@ -1,5 +1,7 @@
 """One policy explained against another."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from choosers import as_policy, both, by_total, mixing
@@ -87,3 +89,27 @@ def test_mixes_differ_only_as_far_as_they_do_not_overlap():
 def test_a_table_for_other_rules_is_refused():
     with refused("made for the rules 'no-relics'"):
         ys.explain("greedy", against=ys.solve("no-relics"))
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("stand --against greedy", "stand under no-relics trails greedy by 25.61%"),
+        ("greedy --against stand", "greedy under no-relics leads stand by 25.61%"),
+        ("greedy --against greedy", "keeps just as greedy (2) does."),
+        ("optimal", "it is optimal for win."),
+    ],
+)
+def test_the_command_says_who_leads_and_draws_it(words, said, command):
+    status, out, _ = command("explain", *words.split(), "--rules", "no-relics", "--plot", "why.svg")
+    assert (status, said in out, Path("why.svg").exists()) == (0, True, True)
+
+
+def test_the_bars_add_up_to_the_gap_also_after_an_export():
+    frame = ys.explain("greedy", "no-relics", against="target-aware")
+    ys.export(frame, "why.csv")
+    ax = ys.plots.explanation(ys.load_export("why.csv"), top=5)
+    widths = [bar.get_width() for bar in ax.patches]
+    assert (len(widths), sum(widths)) == (6, near(frame.attrs["gap"]))
+    with refused("from explain"):
+        ys.plots.explanation(ys.tabulate("stand").to_frame())

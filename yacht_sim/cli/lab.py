@@ -8,71 +8,10 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import check_writable, to_path
 from yacht_sim.base.numbers import whole
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import figure, odds, percent, plural
+from yacht_sim.base.wording import figure, odds, percent
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.saving import Saver
-
-
-def explain(
-    policy: opt.Policy = "most-common",
-    rules: opt.Rules = None,
-    objective: opt.Objective = "win",
-    top: Annotated[str, opt.option("N", "How many kinds of decision to list.")] = "8",
-    out: opt.Out = None,
-    json: opt.Json = False,
-) -> None:
-    """Where a policy loses ground to the optimum.
-
-    \b
-    Examples:
-      yacht-sim explain most-common --rules no-relics
-      yacht-sim explain mine.py:keep_pairs --objective score --top 20
-    """
-    saver, listed = Saver(out), whole(top, "--top", 1, 10**6)
-    frame = ys.explain(policy, rules, objective)
-    if json:
-        output.print_json(output.frame_json(frame))
-    else:
-        _show_explanation(frame, listed)
-    saver.save(frame)
-
-
-def _show_explanation(frame: Any, listed: int) -> None:
-    from yacht_sim.strategy.objectives import read_objective
-
-    facts, rest = frame.attrs, frame.iloc[listed:]
-    who, objective = (
-        f"{facts['policy']} under {facts['rules_name']}",
-        read_objective(facts["objective"]),
-    )
-    if frame.empty:
-        output.heading(f"{who} makes no costly decision: it is optimal for {objective.name}.")
-        return
-    gap = objective.cost_text(facts["gap"])
-    output.heading(f"{who} gives up {gap} in its {objective.unit}")
-    rows = [
-        (
-            f"{row.hand}\n{row.when}",
-            f"{row.kept}\nbetter: {row.best}",
-            f"{row.per_run:.3g}",
-            objective.cost_text(row.cost),
-            f"{row.share:.1%}",
-        )
-        for row in frame.iloc[:listed].itertuples()
-    ]
-    if len(rest):
-        cost, share = objective.cost_text(rest["cost"].sum()), f"{rest['share'].sum():.1%}"
-        rows.append(
-            (plural(len(rest), "other kind"), "", f"{rest['per_run'].sum():.3g}", cost, share)
-        )
-    output.table(("Showing", "It chooses to", "Times\na run", "Cost", "Share"), rows, "<<>>>")
-    output.paragraphs(
-        [
-            "The hand showing is 'enough' if it would reach the target, and otherwise 'short'.",
-            f"The costliest of the first kind: {frame['example'].iloc[0]}.",
-        ]
-    )
 
 
 def card(

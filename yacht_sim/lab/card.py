@@ -166,9 +166,5 @@ def card_notes(card: Card) -> list[str]:
 
 def _card(search: CardSearch, draft: Draft, optimum: Exact, sizes: tuple[_Sized, ...]) -> Card:
     aim, exact = search.best.objective, search.evaluate(draft)
-    # A gap is never negative, but a worth can be once another tip has been dropped.
-    worth = tuple(
-        aim.gap(shorter, exact) or -aim.gap(exact, shorter) or 0.0
-        for shorter in map(search.evaluate, each_left_out(draft))
-    )
+    worth = tuple(aim.lag(search.evaluate(shorter), exact) for shorter in each_left_out(draft))
     return Card(aim.name, exact, optimum, worth, search.tips(draft), sizes)

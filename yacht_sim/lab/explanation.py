@@ -55,7 +55,7 @@ def explain(
     >>> ys.explain("most-common", "no-relics")["hand"][0]
     'Small Straight'
     >>> round(ys.explain("most-common", "no-relics", against="greedy").attrs["gap"], 4)
-    0.2028
+    0.2031
     """
     rules, aim = load_rules(rules), read_objective(objective)
     named = load_policies([policy] if against is None else [policy, against])

@@ -32,7 +32,8 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     >>> ax = ys.plots.explanation(ys.explain("greedy", "no-relics", against="max-points"))
     """
     theirs = "theirs" if "theirs" in getattr(frame, "columns", ()) else "best"
-    check_columns(frame, ("hand", "when", "kept", theirs, "cost"), "explain")
+    if theirs not in getattr(frame, "columns", ()) or len(frame):  # no rows is a result too
+        check_columns(frame, ("hand", "when", "kept", theirs, "cost"), "explain")
     count, facts = min(whole(top, "top", 1, 10**6), MOST_BARS), frame.attrs
     shown, rest = frame.iloc[:count], frame.iloc[count:]
     aim = read_objective(facts.get("objective", "win"))
@@ -48,9 +49,8 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     bars = ax.barh(range(len(costs)), costs, color=colours.tolist(), height=0.7)
     ax.bar_label(bars, [aim.cost_text(abs(c)) if c else "0" for c in costs], padding=3, fontsize=9)
     ax.set_yticks(range(len(costs)), names, fontsize=9)
-    ax.set_ylabel(f"{style.label(ours, 20)}  /  {style.label(other, 20)}")
+    ax.set_ylabel(f"Keeps of {style.label(ours, 20)}  /  {style.label(other, 20)}")
     ax.set(ylim=(max(len(costs), 1) - 0.4, -0.6), xticks=[], xlabel=f"Difference in the {aim.unit}")
-    ax.use_sticky_edges = False
     ax.margins(x=0.25)
     ax.spines[["left", "bottom"]].set_visible(False)
     ax.tick_params(left=False)

@@ -116,7 +116,7 @@ class Objective:
         mine, most = self.value(ours), self.value(best)
         return (
             f"Its {self.unit} is {odds(mine)} against the optimal {odds(most)}: "
-            f"a gap of {odds(self.gap(ours, best))}."
+            f"a gap of {self.cost_text(self.gap(ours, best))}."
         )
 
 
@@ -152,7 +152,8 @@ class Win(Objective):
             )
         return (
             f"It wins {odds(ours.win)} against the optimal {odds(best.win)}: "
-            f"a gap of {odds(gap)}, and {percent(ours.win / best.win)} of the optimal rate."
+            f"a gap of {self.cost_text(gap)}, and {percent(ours.win / best.win)} of the optimal "
+            "rate."
         )
 
 
