@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick sweep lab bench notebooks test-oldest
+.PHONY: demo test quick sweep lab bench browsers notebooks test-oldest
 
 demo: .venv/has-parquet .venv/has-browser
 	$(BIN)/yacht-sim compare --runs 5M
@@ -27,6 +27,11 @@ lab: .venv/has-lab
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# One whole run on the phone page in Firefox and in WebKit. Debian has all that it needs, in
+# firefox-esr, webkit2gtk-driver and xvfb.
+browsers: .venv/has-dev
+	xvfb-run --auto-servernum $(BIN)/python tests/other_browsers.py build
 
 # Runs the notebooks again and stores their outputs.
 notebooks: .venv/has-dev

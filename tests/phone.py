@@ -9,15 +9,31 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from javascript import CHROMIUM, LEAN
+import pytest
+from javascript import CHROMIUM, LEAN, needs_chromium
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import yacht_sim as ys
+from yacht_sim.game.engine import Awaits, retrace
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 FIXED_SEED = "crypto.getRandomValues = (words) => words.fill(7)"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1200, "height": 800}, "has_touch": False, "is_mobile": False}
+
+# The time is the window's name, which a reload keeps. Taps are a second apart unless `pace` says.
+# Playwright's own clock would also stop `performance.now`, which the solver reads.
+CLOCK = """(start) => {
+  Date = class extends Date {
+    constructor(...parts) { super(...(parts.length ? parts : [name || start])); }
+    static now() { return new Date().getTime(); }
+  };
+  let time = 0;
+  window.pace = [];
+  addEventListener("pointerdown", () => { time += pace.shift() ?? 1000; }, true);
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => time });
+}"""
 
 # Where to tap, if the control can be tapped at once. Playwright's own checks take many frames.
 READY = """(id) => {
@@ -27,6 +43,10 @@ READY = """(id) => {
   const middle = [x + width / 2, y + height / 2];
   return width && height && control.contains(document.elementFromPoint(...middle)) ? middle : null;
 }"""
+
+
+def in_a_browser(test):
+    return pytest.mark.slow(needs_chromium(test))
 
 
 @contextmanager
@@ -44,13 +64,26 @@ class Phone:
         self.page.on("pageerror", lambda error: self.faults.append(error.message))
         self.page.on("console", lambda message: self.faults.append(message.text))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        # Playwright's own clock would also stop `performance.now`, which the solver reads.
-        frozen = f"super(...(parts.length ? parts : ['{today}T12:00']))"
-        self.page.add_init_script(
-            f"Date = class extends Date {{ constructor(...parts) {{ {frozen}; }} }}; {before}"
-        )
+        self.page.add_init_script(f"({CLOCK})('{today}T12:00'); {before}")
         self.page.set_default_timeout(20_000)
-        self.page.goto(Path(path).resolve().as_uri())
+        self.page.goto(path if "://" in path else Path(path).resolve().as_uri())
+        self.started()
+
+    def started(self):
+        self.page.wait_for_selector("nav, #busy:visible")
+
+    def reload(self, at=None):
+        if at:
+            self.page.evaluate("(at) => { name = at; }", at)
+        self.page.reload()
+        self.started()
+
+    def double_tap(self, name):
+        self.page.locator(f"#{name}").scroll_into_view_if_needed()
+        middle = self.page.evaluate(READY, name)
+        self.page.evaluate("pace = [1000, 100]")
+        for _ in range(2):
+            self.page.mouse.click(*middle)
 
     def tap(self, *ids):
         for name in ids:
@@ -78,7 +111,7 @@ class Phone:
         return self.solved().locator(f"#{name}").count() > 0
 
     def dice(self):
-        return [int(label) for label in self._each(".dice .die", "aria-label")]
+        return [int(face.replace("blank", "0")) for face in self._each(".dice .die", "aria-label")]
 
     def kept(self):
         pressed = self._each(".dice button", "aria-pressed")
@@ -88,6 +121,15 @@ class Phone:
         if len(positions) < 5:
             self.tap(*(f"die-{p - 1}" for p in {*positions} ^ {*self.kept()}))
         self.tap("reroll" if len(positions) < 5 else "confirm")
+
+    def enter(self, run):
+        for point, step in retrace(run):
+            if point.awaits is Awaits.DICE:
+                self.roll(step)
+            elif point.awaits is Awaits.DECISION:
+                self.keep(step)
+            elif len(point.rules.relics.chances(point.situation.relics)) > 1:
+                self.tap(f"relic-{step}")
 
     def play_for(self, goal):
         self.tap("aim-goal")

@@ -72,7 +72,7 @@ def test_foresight_keeps_that_faces_cannot_tell_apart_read_back():
         ("12356\n12356\n12356\n66666", "line 5: the run is already over"),
         ("61166 kep 666 66666", "line 2: .*Did you mean 'keep'"),
         ("rulez: guide", "line 2: .*Did you mean 'rules'"),
-        ("yacht-sim run 2", "line 2: .*Upgrade"),
+        ("yacht-sim run 3", "line 2: .*Upgrade"),
     ],
 )
 def test_an_impossible_record_is_refused_with_its_line(text, message):

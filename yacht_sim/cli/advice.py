@@ -54,7 +54,7 @@ def advise(
             stamp(advice.state.rules, objective=advice.objective, dice=advice.dice)
             | {name: getattr(advice.state, name) for name in names}
             | {"options": [asdict(option) for option in advice.options]}
-            | {"total": advice.total, "notes": advice.notes}
+            | {"total": advice.total, "notes": advice.notes, "reason": advice.reason}
         )
     else:
         show_advice(advice)
@@ -78,14 +78,14 @@ def show_advice(advice: "ys.Advice", most: int | None = None) -> None:
         for option in advice.options[:most]
     ]
     output.table(("#", "Keep", "Tap", *words.headings(advice)), rows, "<<<>>>>")
-    output.paragraphs(
-        [words.likely_hands(advice.best), *[words.key_to_figures(advice)] * (not most)]
-    )
+    output.paragraphs([words.grounds(advice), *[words.key_to_figures(advice)] * (not most)])
 
 
 def review(
     record: Annotated[str, opt.argument("RECORD", "A run record's file; - reads standard input.")],
-    objective: opt.Objective = "score",
+    objective: Annotated[
+        str | None, opt.option("AIM", "win, score or reach-N; if unset, the record's or score.")
+    ] = None,
     foresight: Annotated[
         bool, opt.flag("--foresight", "Also show the best line on these dice.")
     ] = False,
@@ -126,7 +126,7 @@ def review(
 
 
 def _show_review(found: "ys.Review") -> None:
-    from yacht_sim.coach.review import verdict
+    from yacht_sim.coach.review import costliest, verdict
     from yacht_sim.game.engine import outcome
     from yacht_sim.game.keeps import keep_text
     from yacht_sim.strategy.objectives import read_objective
@@ -146,7 +146,7 @@ def _show_review(found: "ys.Review") -> None:
     output.table(("Play", "Dice", "You chose", "Fair best", "Cost"), rows, "<<<<>")
     mistakes = sum(decision.cost > 0 for decision in found.decisions)
     count = f"{plural(mistakes, 'mistake')} in {plural(len(found.decisions), 'decision')}."
-    output.paragraphs([count, verdict(found)])
+    output.paragraphs([count, *costliest(found), verdict(found)])
     if plan := found.foresight:
         output.heading(f"\nWith foresight: {outcome(plan.run)}")
         *notes, basis = plan.notes

@@ -33,4 +33,5 @@ def page(
         output.print_json({"path": out, "dates": dates})
     else:
         output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
+        output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
         output.say(f"It has plans for {plural(len(dates), 'day')}, {dates[0]} to {dates[-1]}.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import figure, joined, odds, percent
+from yacht_sim.coach.reasons import reason
 from yacht_sim.game.dice import Dice, DiceLike, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.rules_file import RulesLike
@@ -33,9 +34,11 @@ class Advice:
     objective: str
     options: tuple[Option, ...]
     notes: tuple[str, ...] = ()  # doubts about the situation as it was given
+    reason: str = ""  # why the best keep beats the most tempting of the worse ones
 
     @property
     def best(self) -> Option:
+        """The keep to make."""
         return self.options[0]
 
     def to_frame(self) -> pd.DataFrame:
@@ -134,16 +137,18 @@ def _doubts(state: State) -> Iterator[str]:
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
-    total = state.total
+    total, best = state.total, solved(state.rules, objective)
+    ranked = rank_keeps(best, state)
     options = [
         replace(
             option,
             positions=positions_of(option.keep, shown),
             mean_score=option.mean_score + (total - state.score),
         )
-        for option in rank_keeps(solved(state.rules, objective), state)
+        for option in ranked
     ]
-    return Advice(shown, state, total, objective.name, tuple(options))
+    why = reason(best, state, ranked, None)
+    return Advice(shown, state, total, objective.name, tuple(options), reason=why)
 
 
 def instruction(option: Option) -> str:
@@ -195,10 +200,10 @@ def _cost_text(advice: Advice, option: Option) -> str:
     return "best" if option is best else "riskier" if riskier else "tie"
 
 
-def likely_hands(option: Option) -> str:
-    ranked = sorted(option.hands.items(), key=lambda item: -item[1])
+def grounds(advice: Advice) -> str:
+    ranked = sorted(advice.best.hands.items(), key=lambda item: -item[1])
     shown = [f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= 0.005]
-    return f"The best keep ends on: {', '.join(shown)}."
+    return f"The best keep ends on: {', '.join(shown)}. {advice.reason}".strip()
 
 
 def advice_html(advice: Advice) -> str:
@@ -212,6 +217,4 @@ def advice_html(advice: Advice) -> str:
     ]
     title = ". ".join([f"Best: {instruction(advice.best)}", *advice.notes])
     header = ("Rank", "Keep the gold dice", *headings(advice))
-    return html.table(
-        title, header, rows, likely_hands(advice.best), key_to_figures(advice), setting(advice)
-    )
+    return html.table(title, header, rows, grounds(advice), key_to_figures(advice), setting(advice))

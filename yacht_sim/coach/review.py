@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined
+from yacht_sim.coach.reasons import reason
 from yacht_sim.daily.evidence.reading import dealt_source
 from yacht_sim.daily.evidence.resuming import days_that_deal
 from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 # The most that a decision may cost on average, as a share of what a keep picked at random would.
 GRADES = {"A+": 0.0, "A": 0.04, "B": 0.12, "C": 0.25, "D": 0.5, "F": math.inf}
+MISTAKES_EXPLAINED = 5
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Decision:
     best: Faces  # `kept` itself if that is as good as any
     cost: float
     random_cost: float = 0.0  # the mean over all its keeps
+    reason: str = ""  # why `best` is better
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,14 +112,15 @@ class Review:
             for decision in self.decisions
         ]
         header = ("Play", "Kept (gold)", "Better", "Cost")
-        return html.table(f"Review: {outcome(self.record.run)}", header, rows, verdict(self))
+        title = f"Review: {outcome(self.record.run)}"
+        return html.table(title, header, rows, *costliest(self), verdict(self))
 
 
 def review(
     record: RecordLike,
     rules: RulesLike = None,
     *,
-    objective: str = "score",
+    objective: str | None = None,
     foresight: bool = False,
     source: SourceLike = None,
 ) -> Review:
@@ -125,7 +129,8 @@ def review(
     Args:
         record: A record's path or text, or a `Record` or `Run`.
         rules: As for `load_rules`, if the record names none. By default they are the source's.
-        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
+            is the one that the record names, or else `score`.
         foresight: Whether to add the best line on the same dice.
         source: Where those dice come from, as for `load_source`.
 
@@ -138,7 +143,8 @@ def review(
     (6, 6, 6)
     """
     known = load_knowledge(source)
-    record, aim = read_record(record, rules, known.rules), read_objective(objective)
+    record = read_record(record, rules, known.rules)
+    aim = read_objective((record.objective or "score") if objective is None else objective)
     run, best = record.run, solved(record.run.rules, aim)
     steps = list(retrace(run))
     points = [point for point, _ in steps]
@@ -167,6 +173,15 @@ def review_figures(found: Review) -> dict[str, object]:
     return {name: getattr(found, name) for name in (*names, "mean_cost", "grade")}
 
 
+def costliest(found: Review) -> list[str]:
+    """The reasons for the worst few mistakes."""
+    worst = sorted((one for one in found.decisions if one.cost), key=lambda one: -one.cost)
+    return [
+        f"Play {one.stage}.{one.play}, with {joined(one.dice)}: {one.reason}"
+        for one in worst[:MISTAKES_EXPLAINED]
+    ]
+
+
 def verdict(found: Review) -> str:
     objective = read_objective(found.objective)
     result, expectation, luck, mistakes = (
@@ -180,7 +195,7 @@ def verdict(found: Review) -> str:
     )
     if found.decisions:
         cost = objective.amount_text(found.mean_cost)
-        text += f" Grade {found.grade}: a decision cost {cost} on average."
+        text += f" Grade {found.grade} for the {objective.unit}: a decision cost {cost} on average."
     if found.percentile is None:
         return text
     return f"{text} The score is at percentile {found.percentile:.1f} of fair best play."
@@ -189,11 +204,12 @@ def verdict(found: Review) -> str:
 def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
     state = point.state
     options = rank_keeps(best, state)
-    cost = next(option.cost for option in options if option.keep == kept)
+    chosen = next(option for option in options if option.keep == kept)
     number = point.rules.plays - state.plays_left + 1
-    better = options[0].keep if cost else kept
+    better = options[0].keep if chosen.cost else kept
+    why = reason(best, state, options, chosen) if chosen.cost else ""
     moment = state.stage, number, state.rerolls_left, point.rolls[-1]
-    return Decision(*moment, kept, better, cost, fmean(option.cost for option in options))
+    return Decision(*moment, kept, better, chosen.cost, fmean(one.cost for one in options), why)
 
 
 def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:

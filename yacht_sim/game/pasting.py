@@ -7,7 +7,7 @@ from yacht_sim.base.dates import looks_like_a_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import resembles
 
-HEADERS = ("date", "rules", "seed", "source")
+HEADERS = ("date", "rules", "seed", "source", "objective")
 FIRST_LINE = re.compile(r"yacht[ _-]?sim\s+run\s+(\S+)", re.IGNORECASE)
 
 _COMMENT = re.compile(r"(?:^|\s)(#.*)")

@@ -31,7 +31,7 @@ from yacht_sim.game.pasting import FIRST_LINE, HEADERS, pasted_lines
 from yacht_sim.game.rules import Rules, preset_of, same_game
 from yacht_sim.game.rules_file import load_rules
 
-FORMAT = 1
+FORMAT = 2  # which adds the objective; a record with none is still written as format 1
 MAX_SEED = 2**32 - 1
 
 _HEADER = re.compile(r"([A-Za-z][A-Za-z _-]*?)\s*:\s*(.*)")
@@ -48,6 +48,7 @@ class Record:
     lines: tuple[int, ...] = field(default=(), compare=False, repr=False)  # each play's, as read
     # For each: a play's number from 0, whether it ends that play's line or stands above, its text.
     _comments: tuple[tuple[int, bool, str], ...] = field(default=(), compare=False, repr=False)
+    objective: str | None = None  # what it was played for
 
     def __str__(self) -> str:
         rules = self.run.rules
@@ -55,7 +56,8 @@ class Record:
         table = json.dumps(rules.to_dict())
         preset = preset_of(rules) or re.sub("[#*`]", lambda mark: f"\\u{ord(mark[0]):04x}", table)
         headers = {"date": self.date, "rules": preset, "seed": self.seed, "source": self.source}
-        lines = [f"yacht-sim run {FORMAT}"]
+        headers["objective"] = self.objective
+        lines = [f"yacht-sim run {FORMAT if self.objective else 1}"]
         lines += [f"{key}: {value}" for key, value in headers.items() if value is not None]
         plays, above = written_plays(self.run), defaultdict(list)
         for play, beside, comment in self._comments:
@@ -68,6 +70,7 @@ class Record:
         return "\n".join(lines)
 
     def save(self, path: PathLike) -> None:
+        """Write it as text. A file there that is not a record is first backed up."""
         write_text(path, str(self), _is_a_record)
 
     def _repr_html_(self) -> str:
@@ -183,7 +186,7 @@ def _read_header(key: str, value: str, near: PathLike | None) -> object:
         return to_date(value)
     if key == "seed":
         return whole(value, "the seed", 0, MAX_SEED)
-    if key == "source":
+    if key in ("source", "objective"):
         return value
     if value.startswith("{"):
         try:

@@ -1,14 +1,11 @@
 """All that the page knows of the game. `web/game.js` describes the same data."""
 
+import hashlib
 from typing import Any
 
-from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
-from yacht_sim.base.errors import SavedGameError, YachtError
-from yacht_sim.base.progress import progress
-from yacht_sim.coach.review import GRADES
-from yacht_sim.daily.evidence.source import Knowledge
-from yacht_sim.daily.planner.plan import Plan, plan_from
-from yacht_sim.game.engine import Awaits, new_run, retrace
+from yacht_sim.base.errors import YachtError
+from yacht_sim.coach.review import GRADES, MISTAKES_EXPLAINED
+from yacht_sim.game.engine import new_run
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.record import Record
@@ -23,9 +20,7 @@ from yacht_sim.strategy.solver import solved
 from yacht_sim.strategy.table import playbook_of
 
 MAX_SITUATIONS = 3_000
-MAX_DAYS = 366
 
-_DEFAULT_DAYS = 60
 _SELDOM_LOST = 0.01  # if best play loses less, the page starts out playing for score
 _ORDINARY_PLAYERS = ("triple-or-better", "most-common", "greedy")
 _CARDS_EACH = 15
@@ -49,9 +44,11 @@ def game_data(rules: Rules) -> dict[str, Any]:
         }
         for leg in run_map.legs
     ]
+    plain, aimed = (str(Record(new_run(rules), objective=aim)) for aim in (None, WIN.name))
     return {
+        "id": hashlib.sha256(plain.encode()).hexdigest()[:12],
         "name": rules.name,
-        "header": str(Record(new_run(rules))),
+        "header": aimed.removesuffix(f"{WIN.name}\n"),
         "stages": rules.stages,
         "plays": rules.plays,
         "rerolls": rules.rerolls,
@@ -67,47 +64,9 @@ def game_data(rules: Rules) -> dict[str, Any]:
         "firstLost": run_map.lost.start,
         "usualAim": (SCORE if evaluate(WIN.policy, rules).loss < _SELDOM_LOST else WIN).name,
         "grades": [(grade, min(most, 1e9)) for grade, most in GRADES.items()],
+        "mistakesExplained": MISTAKES_EXPLAINED,
         "drills": {objective.name: _drill(rules, objective) for objective in (WIN, SCORE)},
     }
-
-
-def plan_data(
-    source: Knowledge, rules: Rules, start: DateLike, end: DateLike, tz: str | None
-) -> dict[str, Any]:
-    """By date. Dates that the source does not know are left out, unless that is all of them."""
-    first = to_date("yesterday" if start is None else start, tz)
-    last = (
-        add_days(first, source.usual_days(_DEFAULT_DAYS) - 1) if end is None else to_date(end, tz)
-    )
-    dates = date_range(min(first, last) if start is None else first, last, MAX_DAYS)
-    plans, refusals = {}, []
-    with progress("Planning days", len(dates)) as advance:
-        for date in dates:
-            try:
-                days = source.days(date, rules)
-            except SavedGameError:
-                raise
-            except YachtError as error:
-                refusals.append(error)
-            else:
-                plans[str(date)] = _written(plan_from(source, days, new_run(rules)))
-            advance(1)
-    if not plans:
-        raise refusals[0]
-    return plans
-
-
-def _written(plan: Plan) -> dict[str, Any]:
-    """A die is its digit, and a keep or a relic is a move as in `web/run.js`."""
-    moves: list[str] = []
-    for point, step in retrace(plan.run):
-        if point.awaits is Awaits.DICE:
-            moves += map(str, step)
-        elif point.awaits is Awaits.DECISION:
-            moves.append(f"k{sum(1 << position - 1 for position in step)} ")
-        else:
-            moves.append(f"r{step} ")
-    return {"moves": "".join(moves), "trust": plan.trust, "basis": plan.notes[-1]}
 
 
 def _drill(rules: Rules, objective: Objective) -> list[tuple[int, int, tuple[int, ...]]]:

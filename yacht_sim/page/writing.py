@@ -1,17 +1,20 @@
 """The page's sources and data, joined into one file."""
 
-import hashlib
+import datetime as dt
 import json
 import re
 from importlib import resources
 from typing import Any
 
-from yacht_sim.base.dates import DateLike
+from yacht_sim.base.dates import DateLike, to_zone
 from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_text
 from yacht_sim.base.scripts import bundled
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.page.contents import game_data, plan_data
+from yacht_sim.page.contents import game_data
+from yacht_sim.page.plans import packed, plan_data
+
+MAX_BYTES = 400_000
 
 _WEB = resources.files(__package__) / "web"
 
@@ -33,8 +36,8 @@ def write_page(
         source: Where the dice come from, as for `load_source`.
         start: The first date to plan; yesterday by default.
         end: The last; by default there are 60 in all.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
+        tz: The time zone in which the game's day turns, as `Asia/Seoul` or `UTC+9`; none is that
+            of the device.
 
     Returns:
         The dates that have a plan, as text.
@@ -47,15 +50,24 @@ def write_page(
     known = load_knowledge(source).seen_from(tz, present=False)
     rules = known.rules_for(rules)
     game, plans = game_data(rules), plan_data(known, rules, start, end, tz)
-    game["id"] = hashlib.sha256(game["header"].encode()).hexdigest()[:12]
     parts = {
         "style": _text("style.css"),
         "script": '"use strict";\n' + bundled(_WEB),
-        "data": _as_json(game | {"plans": plans}),
+        "data": _as_json(game | {"zone": _zone(tz)}),
     }
+    room = MAX_BYTES - sum(len(text.encode()) for text in (*parts.values(), _text("index.html")))
+    parts["plans"] = packed(plans, room)
     page = re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html"))
     write_text(path, page, lambda old: b"yacht-sim page" in read_bytes(old, 1000))
     return list(plans)
+
+
+def _zone(tz: str | None) -> str | float | None:
+    """Its name, or else how many seconds it is ahead of UTC."""
+    zone = to_zone(tz) if tz else None
+    if isinstance(zone, dt.timezone):
+        return zone.utcoffset(None).total_seconds()
+    return str(zone) if zone else None
 
 
 def _as_json(data: dict[str, Any]) -> str:

@@ -105,6 +105,9 @@ class Objective:
         return percent(cost) if cost >= 1e-4 else odds(cost)
 
     def amount_text(self, amount: float) -> str:
+        """Luck and mistakes are sums of chances, and so can pass 100%."""
+        if amount > 1 + 1e-9:
+            return f"{amount:.2%}"
         return f"{amount:.1e}" if 0 < amount < 1e-4 else percent(amount)
 
     @property

@@ -4,6 +4,7 @@ import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.check import check
@@ -11,6 +12,7 @@ from yacht_sim.daily.evidence.sighting import Sighting, spot_of
 from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.evidence.verdict import Dispute, Verdict
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.layout import Layout
 from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.game.engine import Awaits, Run, retrace
 from yacht_sim.game.rules import same_game
@@ -20,6 +22,15 @@ LATER = {"stage": "a later stage", "play": "a stage's later plays", "roll": "rer
 _DICE_TO_SHOW_NO_COUNTER = 5
 _DICE_TO_FIX_A_FACTOR = 12  # it was picked from up to a million
 DATES_TO_OUTWEIGH_A_RUN = 3
+
+
+class Assumption(NamedTuple):
+    """It puts each roll in doubt at which a counter, as the layout has it, is at least so much."""
+
+    layout: Layout
+    counter: str
+    least: int
+    reason: str
 
 
 def verdict(source: Knowledge, day: Day, dispute: Dispute | None) -> Verdict:
@@ -87,11 +98,23 @@ class Doubts:
 
     def on_roll(self, point: Run) -> str:
         """Any untested assumption that the awaited roll rests on."""
-        for day, doubts in self._untested if not self._on_every_roll else ():
-            for name, value in day.layout.counts_at(point).items():
-                if name in doubts and value >= doubts[name]:
-                    return f"too few dice were seen from {LATER[name]} to show the seeding there"
-        return self._on_every_roll
+        for layout, counter, least, reason in self.assumptions:
+            if layout.counts_at(point)[counter] >= least:
+                return reason
+        return ""
+
+    @functools.cached_property
+    def assumptions(self) -> list[Assumption]:
+        if reason := self._on_every_roll():
+            return [Assumption(self.days[0].layout, "roll", 0, reason)]
+        kinds = {tuple(day.layout.by_counter(range(4))): day for day in reversed(self.days)}
+        evidence = [one.run for one in self.source.checks if one.fits]
+        too_few = "too few dice were seen from {} to show the seeding there"
+        return [
+            Assumption(day.layout, counter, least, too_few.format(LATER[counter]))
+            for day in (kinds.values() if evidence else ())
+            for counter, least in untested(day.theory, evidence).items()
+        ]
 
     def rival_name(self, rival: Day) -> str:
         ours, theirs = self.days[0].theory, rival.theory
@@ -131,13 +154,6 @@ class Doubts:
             elif not sure:
                 yield f"it is shown as x{relic}, but other odds that fit the relics seen differ"
 
-    @functools.cached_property
-    def _untested(self) -> list[tuple[Day, dict[str, int]]]:
-        kinds = {tuple(day.layout.by_counter(range(4))): day for day in reversed(self.days)}
-        evidence = [one.run for one in self.source.checks if one.fits]
-        return [(day, untested(day.theory, evidence)) for day in kinds.values() if evidence]
-
-    @functools.cached_property
     def _on_every_roll(self) -> str:
         source, day = self.source, self.days[0]
         if source.rules and not same_game(source.rules, day.rules):

@@ -41,3 +41,4 @@ class Tried(NamedTuple):
     run: Run | None  # none if no line could be verified
     day: Day
     verdict: Verdict
+    serves_other_lines: bool = False  # `day` rests on a layout that fits all of the game's runs

@@ -137,9 +137,7 @@ class _Search:
         entry, _, ways = self.map.legs[number]
         if len(ways) < 2:
             return [(way.leg, 1.0) for way in ways]
-        last = min(self.columns - 2, self.layout.tape_length(self.rules))
-        ends = range(1, last + 1 if self.layout.relics_follow_dice else 2)
-        ends = range(len(HANDS)) if self.by_hand else ends
+        ends = self.layout.relic_causes(self.rules)[: None if self.by_hand else self.columns - 2]
         relics = self.day.known_relics(entry.relics, entry.stage, ends)
         if relics[0] and len(set(relics)) == 1:
             return [(way.leg, 1.0) for way in ways if way.relic == relics[0]]

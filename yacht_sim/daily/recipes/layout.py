@@ -180,6 +180,12 @@ class Layout:
             return HANDS.index(run.plays[-1].hand)
         return self.play_start(run, -1) + self.slots_used(run.plays[-1].keeps)
 
+    def relic_causes(self, rules: Rules) -> range:
+        """Every `relic_cause`; just one if the relics do not hang on it."""
+        if self.relics == BY_HAND:
+            return range(len(HANDS))
+        return range(1, self.tape_length(rules) + 1 if self.relics_follow_dice else 2)
+
     def throw_slots(self, start: int, run: Run) -> list[int]:
         """The slot of each die of the awaited roll, in a play that began at `start`."""
         if run.rolls:

@@ -158,7 +158,7 @@ class Explorer:
             f"This very line was played in the saved game on {self.date}, and gave these rolls, "
             f"relics and total.{end} The day has taken {plural(len(self._runs), 'run')}. {outlook}"
         )
-        return Tried(run, self.days(run)[0], Verdict("verified", words))
+        return Tried(run, self.days(run)[0], Verdict("verified", words), bool(self._standing))
 
     def _cut_short(self) -> bool:
         if not self._short_cut or len(self._runs) < _RUNS_BEFORE_A_SHORT_CUT:

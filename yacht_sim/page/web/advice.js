@@ -1,14 +1,15 @@
 // Fair advice beside the real game.
 
 import { askStanding, showRecord } from "./dialogs.js";
-import { box, button, die, paragraph } from "./elements.js";
-import { legAt } from "./game.js";
+import { box, button, die, paragraph, span } from "./elements.js";
+import { GAME, legAt } from "./game.js";
 import { optionFor, rankKeeps } from "./ranking.js";
-import { ALL_FIVE, replay } from "./run.js";
-import { outlookAt } from "./solver.js";
-import { change, cutTo, localDate, memory, newRealRun, withMoves } from "./store.js";
+import { reason } from "./reasons.js";
+import { lastDice, replay, thrownBy } from "./run.js";
+import { change, gameDate, memory, newRealRun, withMoves } from "./store.js";
 import {
   actions,
+  aimLine,
   decisionButtons,
   diceRow,
   endHeadline,
@@ -16,85 +17,152 @@ import {
   instruction,
   keepKind,
   keepList,
-  lastDice,
-  lastPlay,
   scoreboard,
   screenOf,
+  toolBar,
 } from "./table.js";
-import { costWords, prospect } from "./words.js";
+import { lossWords, prospect } from "./words.js";
 
-/** @import { Standing } from "./run.js" */
+/**
+ * @import { Child } from "./elements.js"
+ * @import { Run, Standing } from "./run.js"
+ * @typedef {[view: Child[], controls: Child[], aside: Child[]]} Parts
+ */
 
-/** @param {string} move */
-const enter = (move) => change({ real: withMoves(memory.real, move) });
+const FACES = [1, 2, 3, 4, 5, 6];
 
 export function adviceScreen() {
-  const { real } = memory;
-  const now = replay(real);
-  outlookAt(memory.aim, now.place, now.total); // any wait comes now, not after the fifth die
-  const [table, aside] = now.awaits === "decision" ? advice(now) : [entry(now), [adviceNote()]];
-  const before = cutTo(real, real.moves.length - 1);
-  const tools = box(
-    "tools",
-    button("undo", "", before && (() => change({ real: before })), "Undo"),
-    button("join", "", askStanding, "Set run"),
-    button("copy", "", () => showRecord(real), "Record"),
-    button("new", "", () => newRealRun(), "New run"),
-  );
-  return screenOf([scoreboard(now), ...table, tools, lastPlay(now)], aside);
+  const now = replay(memory.real);
+  const [view, controls, aside] = realTable(now);
+  return screenOf(view, [...controls, ...realTools(now, "Undo", memory.real.moves.length - 1)], aside);
 }
 
-/** @param {Standing} now */
+/** @param {Standing} now @returns {Parts} */
+export function realTable(now) {
+  const top = [aimLine(memory.aim, now), scoreboard(now)];
+  const [view, controls, aside] =
+    memory.fixing !== null
+      ? correction(now, memory.fixing)
+      : now.awaits === "decision"
+        ? advice(now)
+        : entry(now);
+  return [[...top, ...view], controls, aside];
+}
+
+/** @param {Standing} now @param {string} undoName @param {number} undoTo */
+export function realTools(now, undoName, undoTo) {
+  return toolBar(
+    "real",
+    memory.real,
+    now,
+    [undoName, undoTo],
+    [
+      button("join", "", askStanding, "Set run"),
+      button("copy", "", () => showRecord(memory.real), "Record"),
+      button("new", "", () => newRealRun(), "New run"),
+    ],
+  );
+}
+
+/** @param {Standing} now @returns {Parts} */
 function advice(now) {
-  const { aim } = memory;
+  const { aim, real, tapped } = memory;
   const options = rankKeeps(aim, now);
   const mask = memory.picked ?? options[0].mask;
   const chosen = optionFor(options, mask, now.dice);
-  const cost = chosen === options[0] ? "" : `${costWords(aim, chosen, options[0])} against the best. `;
-  const table = [
-    headline(instruction(mask, now.dice), cost + prospect(aim, chosen, now.total), keepKind(mask)),
-    diceRow(now.dice, mask, true),
-    decisionButtons(mask, now.dice, (kept) => enter(`k${kept}`)),
+  const loss = chosen === options[0] ? "" : `${lossWords(aim, chosen, options[0])} `;
+  const why = reason(aim, now, options, chosen === options[0] ? null : chosen);
+  const tap = (/** @type {number} */ index) => change({ picked: mask ^ (1 << index), tapped: index });
+  const keep = (/** @type {number} */ kept) => change({ real: withMoves(real, `k${kept}`) });
+  const fix = button("fix", "minor", () => change({ fixing: tapped ?? 4 }), "Fix", span("hint", "a die"));
+  return [
+    [
+      headline(instruction(mask, now.dice), loss || prospect(aim, chosen, now.total), keepKind(mask)),
+      diceRow(now.dice, mask, tap),
+    ],
+    [actions(...decisionButtons(mask, now.dice, keep), fix), keypad(withMoves(real, `k${mask}`))],
+    [why && paragraph(why, "reason"), ...keepList(aim, options, now.dice, chosen)],
   ];
-  return [table, keepList(aim, options, now.dice, chosen)];
 }
 
-/** @param {Standing} now */
+/** The dice of the last play stay in view until something of the next is entered. @param {Standing} now */
+function showsLastPlay(now) {
+  const last = memory.real.moves.at(-1) ?? "r";
+  return now.awaits === "relic" || now.awaits === "nothing" || (last[0] === "d" && !now.dice.some(Boolean));
+}
+
+/** @param {Standing} now @returns {Parts} */
 function entry(now) {
-  if (now.awaits === "nothing") {
-    const again = button("again", "primary", () => newRealRun(), "Start a new run");
-    return [endHeadline(now), diceRow(lastDice(now), 0), actions(again)];
-  }
+  const { real } = memory;
+  const [ended, mask] = [showsLastPlay(now), now.masks.at(-1) ?? 0];
+  const dice = ended ? lastDice(now) : now.dice;
+  const unconfirmed = ended && real.moves.at(-1)?.[0] === "d";
+  const confirm = `Confirm ${GAME.hands[now.plays.at(-1)?.hand ?? 0]} in the game`;
+  const left = `From left to right: ${now.dice.filter((face) => !face).length} to go.`;
+  const wanted = now.masks.length ? `Tap the new ${thrownBy(mask) === 1 ? "die" : "dice"}` : "Tap the roll";
+  let title = headline(wanted, left);
+  if (now.awaits === "nothing") title = endHeadline(memory.aim, now, unconfirmed ? `${confirm}. ` : "");
+  else if (unconfirmed)
+    title = headline(
+      confirm,
+      `Then tap ${now.awaits === "relic" ? "the relic that comes" : "the next roll"}.`,
+      "confirm",
+    );
+  else if (now.awaits === "relic") title = headline("Which relic came?", "The stage is cleared.");
+  const hint = paragraph(dice.some(Boolean) ? "Tap a die above to correct it." : "", "note");
+  const again = now.awaits === "nothing" && button("again", "primary", () => newRealRun(), "Start a new run");
+  const correct = (/** @type {number} */ fixing) => change({ fixing });
+  return [
+    [title, diceRow(dice, mask, correct, "Correct")],
+    [actions(again || hint), keypad(real)],
+    [adviceNote()],
+  ];
+}
+
+/** The dice or relics that may come next. @param {Run} run */
+function keypad(run) {
+  const now = replay(run);
+  const enter = (/** @type {string} */ move) => () => change({ real: withMoves(run, move) });
   if (now.awaits === "relic") {
     const relics = legAt(now.place).ways.map(([relic]) =>
-      button(`relic-${relic}`, "relic", () => enter(`r${relic}`), `×${relic}`),
+      button(`relic-${relic}`, "relic", enter(`r${relic}`), `×${relic}`),
     );
-    return [
-      headline("Which relic came?", "The stage is cleared."),
-      diceRow(lastDice(now), 0),
-      actions(...relics),
-    ];
+    return box("actions keypad", ...relics);
   }
-  const mask = now.masks.at(-1) ?? 0;
-  const left = now.dice.filter((face) => !face).length;
-  const keys = [1, 2, 3, 4, 5, 6].map((face) =>
-    button(`face-${face}`, "key", () => enter(`d${face}`), die(face)),
+  // Two quick taps on one face are two dice, if the roll has room for them.
+  const kind = now.dice.filter((face) => !face).length > 1 ? "key repeats" : "key";
+  return faceKeys(kind, (face) => now.awaits === "dice" && enter(`d${face}`));
+}
+
+/** @param {string} kind @param {(face: number) => (() => void) | false} actionOf */
+function faceKeys(kind, actionOf) {
+  return box(
+    "actions keypad",
+    ...FACES.map((face) => button(`face-${face}`, kind, actionOf(face), die(face))),
   );
-  const title = now.masks.length
-    ? `Tap the new ${mask === ALL_FIVE - (1 << now.dice.indexOf(0)) ? "die" : "dice"}`
-    : "Tap the roll";
+}
+
+/** A kept die is corrected in the roll that threw it. @param {Standing} now @param {number} index @returns {Parts} */
+function correction(now, index) {
+  const { real } = memory;
+  const dice = showsLastPlay(now) ? lastDice(now) : now.dice;
+  const set = (/** @type {number} */ face) => () =>
+    change({ real: withMoves({ ...real, moves: real.moves.with(now.origins[index], `d${face}`) }) });
   return [
-    headline(title, `From left to right: ${left} to go.`),
-    diceRow(now.dice, mask),
-    box("actions keypad", ...keys),
+    [
+      headline(`Correct die ${index + 1}`, "Tap the face that the game shows, or choose another die."),
+      diceRow(dice, 1 << index, (fixing) => change({ fixing }), "Correct", "fix"),
+    ],
+    [actions(button("cancel", "", () => change({}), "Leave it")), faceKeys("key", set)],
+    [],
   ];
 }
 
 function adviceNote() {
-  const { date, moves } = memory.real;
-  const stale = moves.length && date !== localDate() ? `This run is from ${date}. ` : "";
+  const { date } = memory.real;
+  const other = date === gameDate() ? "" : `This run is for ${date}. `;
   return paragraph(
-    `${stale}The advice is fair: it knows nothing of the dice to come. On a keyboard, type 1 to 6; Enter takes the advice, and Backspace undoes.`,
+    `${other}The advice is fair: it knows nothing of the dice to come. If you follow it, just tap the next die.`,
     "note",
   );
 }

@@ -1,9 +1,9 @@
-// The three dialogs: a goal, a run already under way, and the record.
+// The dialogs: a goal, a run already under way, another date, and the record.
 
 import { box, button, element, paragraph } from "./elements.js";
-import { GAME, legAt } from "./game.js";
+import { GAME, legAt, totalsAt } from "./game.js";
 import { recordOf, replay } from "./run.js";
-import { change, localDate, memory, replacing } from "./store.js";
+import { change, memory, newRealRun, replacing } from "./store.js";
 import { figure } from "./words.js";
 
 /**
@@ -31,30 +31,33 @@ function openDialog(title, body, verb, act) {
 /** @param {string} label @param {HTMLElement} control */
 const field = (label, control) => element("label", {}, label, control);
 
-/** Digits, with any separators between the thousands. @param {string} id @param {number | ""} value */
-function numberInput(id, value) {
-  const pattern = String.raw`\s*(\d{1,15}|\d{1,3}([,. ]\d{3}){1,4})\s*`;
-  return element("input", {
-    id,
-    value,
-    pattern,
-    inputmode: "numeric",
-    required: true,
-    autocomplete: "off",
-    title: "A whole number, such as 10000",
-  });
+/** Digits, with any separators between the thousands, or as `10k`. @param {string} id @param {number | ""} value */
+function numberInput(id, value, inputmode = "text") {
+  const pattern = String.raw`\s*(\d{1,15}|\d{1,3}([,. ]\d{3}){1,4}|\d{1,6}([,.]\d{1,2})? ?[kKmMbB])\s*`;
+  const title = "A whole number, such as 10000 or 10k";
+  return element("input", { id, value, pattern, inputmode, required: true, autocomplete: "off", title });
 }
 
 /** @param {HTMLInputElement} input */
-const numberIn = (input) => Number(input.value.replace(/\D/g, ""));
+function numberIn({ value }) {
+  const unit = "kmb".indexOf(value.trim().slice(-1).toLowerCase()) + 1;
+  return unit
+    ? Math.round(parseFloat(value.replace(",", ".")) * 1000 ** unit)
+    : Number(value.replace(/\D/g, ""));
+}
 
 export function askGoal() {
   const input = numberInput("goal", memory.goal || "");
   const note = paragraph("To beat a score, add one to it. A lost run's total counts too.", "note");
-  openDialog("Play for a goal", [field("The total to reach", input), note], "Play for it", () => {
-    DIALOG.close();
-    change({ aim: numberIn(input), goal: numberIn(input) });
-  });
+  openDialog(
+    "Play for a goal",
+    [field("The total to reach, as 10000 or 10k", input), note],
+    "Play for it",
+    () => {
+      DIALOG.close();
+      change({ aim: numberIn(input), goal: numberIn(input) });
+    },
+  );
   input.select();
 }
 
@@ -72,7 +75,7 @@ export function askStanding() {
     element("select", { id, onchange: () => narrow(lists.map((list) => Number(list.value))) }),
   );
   const rerolls = element("select", { id: "rerolls" });
-  const total = numberInput("total", now.awaits === "nothing" ? 0 : now.total);
+  const total = numberInput("total", now.awaits === "nothing" ? 0 : now.total, "numeric");
   let place = { dice: now.place, decision: now.place, relic: legAt(now.place).ways[0]?.[2], nothing: 0 }[
     now.awaits
   ];
@@ -88,21 +91,47 @@ export function askStanding() {
   }
 
   narrow(facts.map(([, , of]) => of(place)));
-  fill(rerolls, [...Array(GAME.rerolls + 1).keys()], GAME.rerolls);
+  fill(rerolls, [...Array(GAME.rerolls + 1).keys()], now.rerollsLeft);
   const fields = [
     ...facts.map(([, label], index) => field(label, lists[index])),
     field("Rerolls left", rerolls),
     field("The run's total so far", total),
   ];
-  openDialog("Where does your run stand?", [box("fields", ...fields)], "Start here", () => {
-    const start = {
-      place,
-      rerollsLeft: Number(rerolls.value),
-      total: Math.max(numberIn(total), GAME.scores[place]),
-    };
-    const joined = place || start.total || start.rerollsLeft < GAME.rerolls ? start : undefined;
+  const query = element("p", { id: "query", class: "query", role: "alert" });
+  openDialog("Where does your run stand?", [box("fields", ...fields), query], "Start here", () => {
+    const start = { place, rerollsLeft: Number(rerolls.value), total: numberIn(total) };
+    const [least, most] = totalsAt(place);
+    const range = least === most ? figure(least) : `from ${figure(least)} to ${figure(most)}`;
+    const doubt = `A total of ${figure(start.total)} cannot be: here it is ${range}. Check it, or press Start here again.`;
+    if ((start.total < least || start.total > most) && query.textContent !== doubt) {
+      query.textContent = doubt;
+      return;
+    }
     DIALOG.close();
-    change({ real: replacing(memory.real, { moves: [], date: localDate(), joined }) });
+    const samePlay = place === now.place && start.rerollsLeft === now.rerollsLeft;
+    if (samePlay && start.total === now.total) return;
+    const moves = samePlay && now.awaits === "decision" ? now.dice.map((face) => `d${face}`) : [];
+    const joined = place || start.total || start.rerollsLeft < GAME.rerolls ? start : undefined;
+    change({ real: replacing(memory.real, { moves, date: memory.real.date, joined }) });
+  });
+}
+
+/** @param {string} date */
+export function askAboutDate(date) {
+  const { real } = memory;
+  const redate = () => {
+    DIALOG.close();
+    change({ real: { ...real, date } });
+  };
+  const body = [
+    paragraph(
+      `Your run of ${real.date} will be put aside. You can go back to it until you begin the new one.`,
+    ),
+    button("redate", "", redate, "No, give this run that date"),
+  ];
+  openDialog(`Start a run for ${date}?`, body, "Start it", () => {
+    DIALOG.close();
+    newRealRun(date);
   });
 }
 
@@ -121,20 +150,18 @@ export function showRecord(run) {
   const area = element(
     "textarea",
     { id: "record", readonly: true, rows: 9, wrap: "off", "aria-label": "The record" },
-    recordOf(run),
+    recordOf(run, memory.aim),
   );
   const use = run.joined
     ? "This run was taken up midway. Its plays count once you type the earlier ones above them."
     : `Save it as a text file for ${run.date ? "review, calibrate or today --record" : "review"}.`;
   const note = element("p", { class: "note", role: "status" }, use);
-  openDialog("The run as a record", [area, note], "Copy", async () => {
-    area.select();
-    try {
-      await navigator.clipboard.writeText(area.value);
-      note.textContent = `Copied. ${use}`;
-    } catch {
-      note.textContent =
-        "This browser will not let the page copy. The text is selected, so copy it yourself.";
-    }
+  openDialog("The run as a record", [area, note], "Copy", () => {
+    area.focus();
+    area.setSelectionRange(0, area.value.length);
+    // The newer clipboard interface is missing over plain HTTP.
+    note.textContent = document.execCommand("copy")
+      ? `Copied. ${use}`
+      : "This browser will not let the page copy. The text is selected, so copy it yourself.";
   });
 }

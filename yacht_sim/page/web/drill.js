@@ -3,81 +3,88 @@
 import { box, button, paragraph } from "./elements.js";
 import { GAME } from "./game.js";
 import { optionFor, rankKeeps } from "./ranking.js";
+import { reason } from "./reasons.js";
 import { change, memory } from "./store.js";
 import {
   actions,
+  aimLine,
   decisionButtons,
   diceRow,
   headline,
   instruction,
   keepKind,
   keepList,
+  pickDie,
   scoreboard,
   screenOf,
 } from "./table.js";
-import { amount } from "./words.js";
+import { costWords } from "./words.js";
 
-/** @import { Moment } from "./run.js" */
+/**
+ * @import { Card } from "./game.js"
+ * @import { Moment } from "./run.js"
+ */
 
 const CARDS_BETWEEN = 2;
 
-/** A card has no total, so it cannot be played for a goal. */
-const drillAim = () => (typeof memory.aim === "number" ? GAME.usualAim : memory.aim);
+const deckName = () => (typeof memory.aim === "number" ? "goal" : memory.aim);
+
+/** @param {Card} card */
+const cardKey = ([place, left, dice, , ...goal]) => `${[place, left, [...dice].sort(), goal]}`;
 
 /** @param {Moment} moment */
-export function addToDrill({ place, rerollsLeft, dice }) {
-  if (typeof memory.aim === "number") return;
-  const key = `${[place, rerollsLeft, [...dice].sort()]}`;
-  const others = memory.decks[memory.aim].filter(
-    ([at, left, faces]) => `${[at, left, [...faces].sort()]}` !== key,
-  );
-  memory.decks[memory.aim] = [[place, rerollsLeft, [...dice], true], ...others];
+export function addToDrill({ place, rerollsLeft, dice, total }) {
+  const { aim, decks } = memory;
+  /** @type {Card} */
+  const card = [place, rerollsLeft, [...dice], true];
+  if (typeof aim === "number") card.push(aim, total);
+  decks[deckName()] = [card, ...decks[deckName()].filter((other) => cardKey(other) !== cardKey(card))];
 }
 
 export function drillScreen() {
-  const aim = drillAim();
-  const [card, ...rest] = memory.decks[aim];
+  const { answered, offered, picked, tally } = memory;
+  const name = deckName();
+  const card = answered ?? memory.decks[name].at(0);
   if (!card)
     return screenOf(
       [headline("Nothing to drill", "Under these rules, no ordinary keep costs anything.")],
       [],
+      [],
     );
-  const [place, rerollsLeft, dice, missed] = card;
-  const moment = { place, rerollsLeft, dice, total: 0 };
+  const [place, rerollsLeft, dice, missed, goal, total = 0] = card;
+  const aim = goal ?? (name === "goal" ? GAME.usualAim : name); // only the tutor's cards have a total
+  const moment = { place, rerollsLeft, dice, total };
   const options = rankKeeps(aim, moment);
-  const { offered, picked, tally } = memory;
+  const top = [aimLine(aim), scoreboard(moment, goal !== undefined)];
   const count = box("last-play", `${tally[0]} right of ${tally[1]}`);
-  if (offered === null) {
-    const ask = `Play ${aim === "win" ? "to win" : "for the best score"}. Tap the dice to keep.`;
+  if (!answered || offered === null) {
     const answer = (/** @type {number} */ mask) => {
-      const right = optionFor(options, mask, dice).rank === 1;
-      change({ offered: mask, tally: [tally[0] + Number(right), tally[1] + 1] });
+      const [right, deck] = [!optionFor(options, mask, dice).cost, memory.decks[name].slice(1)];
+      const again = structuredClone(card);
+      again[3] = !right;
+      deck.splice(right ? deck.length : CARDS_BETWEEN, 0, again);
+      const decks = { ...memory.decks, [name]: deck };
+      change({ decks, answered: card, offered: mask, tally: [tally[0] + Number(right), tally[1] + 1] });
     };
-    const table = [
-      headline(missed ? "You missed this before" : "What would you do?", ask),
-      diceRow(dice, picked ?? 0, true),
-      decisionButtons(picked ?? 0, dice, answer, false),
-    ];
-    const note = paragraph(
-      "These are the decisions that cost ordinary players most. One that you miss comes back.",
-      "note",
+    const title = headline(missed ? "You missed this before" : "What would you do?", "Tap the dice to keep.");
+    const note = "These are the decisions that cost ordinary players most. One that you miss comes back.";
+    return screenOf(
+      [...top, title, diceRow(dice, picked ?? 0, pickDie)],
+      [actions(...decisionButtons(picked ?? 0, dice, answer, false)), count],
+      [paragraph(note, "note")],
     );
-    return screenOf([scoreboard(moment, false), ...table, count], [note]);
   }
   const chosen = optionFor(options, offered, dice);
-  const right = chosen.rank === 1;
-  const shown = right ? offered : options[0].mask;
-  const next = () => {
-    const deck = [...rest];
-    if (right) deck.push([place, rerollsLeft, dice]);
-    else deck.splice(CARDS_BETWEEN, 0, [place, rerollsLeft, dice, true]);
-    change({ decks: { ...memory.decks, [aim]: deck } });
-  };
-  const verdict = right ? "Right." : `This is better: yours costs ${amount(aim, chosen.cost)}.`;
-  const table = [
-    headline(instruction(shown, dice), verdict, keepKind(shown)),
-    diceRow(dice, shown),
-    actions(button("next", "primary", next, "Next decision")),
-  ];
-  return screenOf([scoreboard(moment, false), ...table, count], keepList(aim, options, dice, chosen, false));
+  const shown = chosen.cost ? options[0].mask : offered;
+  const verdict = chosen.cost ? `This is better: yours costs ${costWords(aim, chosen.cost)}.` : "Right.";
+  const why = reason(aim, moment, options, chosen === options[0] ? null : chosen);
+  return screenOf(
+    [...top, headline(instruction(shown, dice), verdict, keepKind(shown)), diceRow(dice, shown)],
+    [
+      actions(button("next", "primary", () => change({}), "Next decision")),
+      why && paragraph(why, "reason"),
+      count,
+    ],
+    keepList(aim, options, dice, chosen, false),
+  );
 }

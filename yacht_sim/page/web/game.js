@@ -9,13 +9,12 @@
  * @property {number[]} relics
  * @property {[relic: number, chance: number, situation: number][]} ways On from a clear.
  *
- * @typedef {{moves: string, trust: string, basis: string}} Plan
- * @typedef {[situation: number, rerollsLeft: number, dice: number[]]} Card
+ * @typedef {[situation: number, rerollsLeft: number, dice: number[], missed?: boolean, goal?: number, total?: number]} Card
  *
  * @typedef {object} Game
  * @property {string} id
  * @property {string} name
- * @property {string} header A run record's first lines.
+ * @property {string} header A run record's first lines, up to the name of its objective.
  * @property {number} stages
  * @property {number} plays
  * @property {number} rerolls
@@ -32,7 +31,8 @@
  * @property {"win" | "score"} usualAim
  * @property {[grade: string, most: number][]} grades
  * @property {Record<"win" | "score", Card[]>} drills
- * @property {Record<string, Plan>} plans By date.
+ * @property {number} mistakesExplained
+ * @property {string | number | null} zone Its name, or the seconds that it is ahead of UTC.
  */
 
 /** @type {Game} */
@@ -49,3 +49,21 @@ export const isLost = (place) => place >= GAME.firstLost;
 
 /** @param {number} place */
 export const isOver = (place) => isLost(place) || !(isSituation(place) || legAt(place).ways.length);
+
+/** The least and the most that a run's total can be at a situation. @param {number} situation */
+export function totalsAt(situation) {
+  const ranges = GAME.links.map((_, at) => (at ? [Infinity, -Infinity] : [0, 0]));
+  GAME.links.forEach((links, at) => {
+    links.forEach((place, hand) => {
+      const [least, most] = ranges[at].map((total) => total + GAME.gains[at][hand]);
+      const onward = isSituation(place)
+        ? [place]
+        : isLost(place)
+          ? []
+          : legAt(place).ways.map((way) => way[2]);
+      for (const next of onward)
+        ranges[next] = [Math.min(ranges[next][0], least), Math.max(ranges[next][1], most)];
+    });
+  });
+  return ranges[situation];
+}

@@ -2,7 +2,7 @@
 
 import { GAME } from "./game.js";
 
-const FIRST_ROLL = 210;
+export const FIRST_ROLL = 210;
 export const TIE = 1e-12; // values this close, relatively, differ by rounding alone
 
 /** @type {number[][]} */
@@ -25,6 +25,10 @@ const ONE_MORE = Uint16Array.from(
     KEEPS.slice(1, 7).map(([face]) => keepNumber([...keep, face])),
   ),
 );
+
+/** @param {number} keep @param {number} face */
+export const oneMore = (keep, face) => ONE_MORE[6 * keep + face - 1];
+
 const HAND_OF_ROLL = Uint8Array.from(GAME.handOfRoll);
 const OWN_NUMBERS = Uint16Array.from(KEEPS.keys());
 const [FIRSTS, SECONDS, ROLLED, KEPT] = [0, 0, 0, 0].map(() => new Float64Array(KEEPS.length));
@@ -80,6 +84,25 @@ export function solvePlay(first, second) {
     sheet.push(chooseUp());
   }
   return sheet;
+}
+
+/**
+ * What each keep averages if `sheet` is followed, by the rerolls left after its throw.
+ * @param {Uint16Array[]} sheet @param {number[]} ofHands
+ */
+export function keepValues(sheet, ofHands) {
+  /** @type {Float64Array[]} */
+  const byRerolls = [];
+  for (let left = 0; left <= GAME.rerolls; left++) {
+    const values = new Float64Array(KEEPS.length);
+    setRolls(values, ofHands);
+    for (let roll = FIRST_ROLL; left && roll < KEEPS.length; roll++)
+      values[roll] =
+        sheet[left - 1][roll] === roll ? values[roll] : byRerolls[left - 1][sheet[left - 1][roll]];
+    averageDown(values);
+    byRerolls.push(values);
+  }
+  return byRerolls;
 }
 
 /**

@@ -1,13 +1,14 @@
 // The frame around the screens. Any change redraws them all from `memory`.
 
 import { adviceScreen } from "./advice.js";
+import { unpackPlans } from "./dealing.js";
 import { askGoal, DIALOG } from "./dialogs.js";
 import { drillScreen } from "./drill.js";
 import { box, button, element, paragraph } from "./elements.js";
 import { GAME } from "./game.js";
 import { practiceScreen } from "./practice.js";
 import { allowTime, OutOfTime, TooMuchWork } from "./solver.js";
-import { change, localDate, memory, recall, remember, storage } from "./store.js";
+import { change, memory, recall, remember, storage, turnTheDay } from "./store.js";
 import { headline, screenOf } from "./table.js";
 import { todayScreen } from "./today.js";
 import { figure } from "./words.js";
@@ -20,12 +21,15 @@ const TABS = [
   ["drill", "Drill", drillScreen],
 ];
 const SLICE = 60; // milliseconds of solving between chances to paint
+const DOUBLE_TAP = { milliseconds: 350, pixels: 30 };
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 let resuming = 0;
 /** @type {{key: string, tab: string}[]} */
 const typed = [];
+let lastTap = { time: -Infinity, x: 0, y: 0 };
+let shownTab = "";
 
 function redraw() {
   clearTimeout(resuming);
@@ -41,8 +45,12 @@ function redraw() {
   }
   const focused = document.activeElement?.id ?? "";
   const unsaved =
-    !storage.works && paragraph("This browser stores nothing, so a reload forgets the run.", "note unsaved");
-  byId("app").replaceChildren(box("frame", banner(), main, unsaved, tabBar()));
+    !storage.works &&
+    paragraph("This browser is storing nothing, so a reload forgets the run.", "note unsaved");
+  const scrolled = shownTab === memory.tab ? document.querySelector(".frame")?.scrollTop : 0;
+  const frame = box("frame", banner(), unsaved, main);
+  byId("app").replaceChildren(frame, tabBar());
+  [frame.scrollTop, shownTab] = [scrolled ?? 0, memory.tab];
   byId("spoken").textContent = byId("headline").textContent;
   refocus(focused);
   pressTyped();
@@ -61,6 +69,7 @@ function currentScreen() {
           "These rules have too many totals for that goal. Choose another aim.",
         ),
       ],
+      [],
       [],
     );
   }
@@ -108,10 +117,11 @@ function tabBar() {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, target } = event;
+  if (event.repeat && !DIALOG.open && /^(\d|Enter|Backspace)$/.test(key)) return event.preventDefault();
   if (DIALOG.open || target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)
     return;
   const forItsButton = key === "Enter" && target instanceof HTMLButtonElement && !typed.length;
-  if (forItsButton || !/^(\d|Enter|Backspace)$/.test(key)) return;
+  if (forItsButton || !/^([\dkK]|Enter|Backspace)$/.test(key)) return;
   event.preventDefault();
   typed.push({ key, tab: memory.tab });
   pressTyped();
@@ -125,13 +135,15 @@ function pressTyped() {
   pressTyped();
 }
 
-/** A digit enters a die or a relic, or else keeps one more die with that face. @param {string} key */
+/** A digit enters a die or a relic. After K, or with none to enter, it keeps a die with that face. @param {string} key */
 function press(key) {
-  const choices = { Backspace: ["#undo"], Enter: [".actions .primary"] }[key] ?? [
-    `#face-${key}`,
-    `#relic-${key}`,
-    `.slot[aria-pressed=false]:has([aria-label="${key}"])`,
-  ];
+  const keeping = `.slot[aria-pressed=false]:has([aria-label="${key}"])`;
+  if (key.toLowerCase() === "k") {
+    if (document.querySelector("main .slot[aria-pressed]")) change({ picked: 0, mending: memory.mending });
+    return;
+  }
+  const digit = memory.picked === null ? [`#face-${key}`, `#relic-${key}`, keeping] : [keeping];
+  const choices = { Backspace: ["#undo"], Enter: [".actions .primary"] }[key] ?? digit;
   const found = choices.map((choice) => document.querySelector(`main ${choice}`)).find(Boolean);
   if (!(found instanceof HTMLElement)) return;
   // With no button in focus, the next Enter takes the advice.
@@ -139,19 +151,32 @@ function press(key) {
   found.click();
 }
 
+/** The second of a double tap would land on whatever the first one drew. @param {MouseEvent} event */
+function dropDoubleTap(event) {
+  const { timeStamp: time, clientX: x, clientY: y, target } = event;
+  if (!event.detail || !(target instanceof Element) || target.matches("input, textarea, select")) return;
+  const near = Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP.pixels;
+  if (near && time - lastTap.time < DOUBLE_TAP.milliseconds) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastTap = { time: target.closest(".repeats") ? -Infinity : time, x, y };
+}
+
 /** Another tab, or another day, may have come between. */
 function wake() {
   recall();
-  const { moves, joined, date = "" } = memory.real;
-  if (!moves.length && !joined && date < localDate() && memory.spoiled !== date)
-    memory.real.date = localDate();
+  turnTheDay();
   redraw();
 }
 
-addEventListener("changed", redraw);
-addEventListener("keydown", onKey);
-addEventListener("storage", wake);
-document.addEventListener("visibilitychange", () => document.hidden || wake());
-recall();
-remember();
-wake();
+unpackPlans().then(() => {
+  addEventListener("changed", redraw);
+  addEventListener("click", dropDoubleTap, { capture: true });
+  addEventListener("keydown", onKey);
+  addEventListener("storage", wake);
+  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  setInterval(() => document.hidden || DIALOG.open || turnTheDay(), 60_000);
+  recall();
+  remember();
+  wake();
+});

@@ -5,42 +5,42 @@ import { addToDrill } from "./drill.js";
 import { box, button, element, paragraph, smallDice, span } from "./elements.js";
 import { GAME, legAt } from "./game.js";
 import { optionFor, rankKeeps, reviewOf } from "./ranking.js";
+import { reason } from "./reasons.js";
 import { makeMove, replay } from "./run.js";
-import { outlookAt } from "./solver.js";
-import { change, cutTo, memory, newSeed, replacing } from "./store.js";
+import { change, memory, newSeed, replacing, withMoves } from "./store.js";
 import {
   actions,
+  aimLine,
   decisionButtons,
   diceRow,
   endHeadline,
   headline,
-  lastPlay,
+  pickDie,
   scoreboard,
   screenOf,
+  toolBar,
 } from "./table.js";
-import { amount, keepWords, reasons } from "./words.js";
+import { aimWords, amount, costWords, keepWords, lossWords } from "./words.js";
 
 /**
+ * @import { Parts } from "./advice.js"
  * @import { Option } from "./ranking.js"
  * @import { Run, Standing } from "./run.js"
  */
 
-const COSTLY_CHANCE = 0.01;
-const SLIPS_SHOWN = 5;
-
 export function practiceScreen() {
   const run = dealt(memory.practice);
   const now = replay(run);
-  outlookAt(memory.aim, now.place, now.total);
-  const [table, aside] = now.awaits === "nothing" ? ended(now) : playing(run, now);
-  const before = cutTo(run, run.moves.map((move) => move[0]).lastIndexOf("k"));
-  const tools = box(
-    "tools",
-    button("undo", "", before && (() => change({ practice: before })), "Undo"),
-    button("copy", "", () => showRecord(run), "Record"),
-    button("new", "", startPractice, "New run"),
+  const top = [aimLine(memory.aim, now), scoreboard(now)];
+  const [view, controls, aside] = now.awaits === "nothing" ? ended(now) : playing(run, now);
+  const tools = toolBar(
+    "practice",
+    run,
+    now,
+    ["Undo", run.moves.findLastIndex((move) => move[0] === "k")],
+    [button("copy", "", () => showRecord(run), "Record"), button("new", "", startPractice, "New run")],
   );
-  return screenOf([scoreboard(now), ...table, tools, lastPlay(now)], aside);
+  return screenOf([...top, ...view], [...controls, ...tools], aside);
 }
 
 function startPractice() {
@@ -74,25 +74,32 @@ function uniform(key) {
   return ((twice ^ (twice >>> 16)) >>> 0) / 2 ** 32;
 }
 
-/** @param {Run} run @param {Standing} now */
+/** @param {Run} run @param {Standing} now @returns {Parts} */
 function playing(run, now) {
   const { aim, offered, picked } = memory;
   const options = rankKeeps(aim, now);
-  const keep = (/** @type {number} */ mask) =>
-    change({ practice: { ...run, moves: [...run.moves, `k${mask}`] } });
+  const keep = (/** @type {number} */ mask) => change({ practice: withMoves(run, `k${mask}`) });
   if (offered !== null) {
-    const why = reasons(aim, now.dice, optionFor(options, offered, now.dice), options[0]);
-    const table = [
-      headline("That would cost you", why[why.length - 1], "warning"),
-      diceRow(now.dice, offered),
-      actions(
-        button("anyway", "", () => keep(offered), "Play on"),
-        button("rethink", "primary", () => change({}), "Choose again"),
-      ),
-    ];
+    const chosen = optionFor(options, offered, now.dice);
+    const better = element("strong", {}, `Better: ${keepWords(options[0].mask, now.dice).toLowerCase()}.`);
     return [
-      table,
-      [element("div", { class: "tutor", role: "alert" }, ...why.slice(0, -1).map((line) => paragraph(line)))],
+      [
+        headline("That would cost you", lossWords(aim, chosen, options[0]), "warning"),
+        diceRow(now.dice, offered),
+      ],
+      [
+        actions(
+          button("anyway", "", () => keep(offered), "Play on"),
+          button("rethink", "primary", () => change({}), "Choose again"),
+        ),
+        element(
+          "div",
+          { class: "tutor", role: "alert" },
+          better,
+          paragraph(reason(aim, now, options, chosen), "reason"),
+        ),
+      ],
+      [],
     ];
   }
   const offer = (/** @type {number} */ mask) => {
@@ -100,16 +107,15 @@ function playing(run, now) {
     addToDrill(now);
     return change({ offered: mask });
   };
-  const table = [
-    headline("Your move", `You rolled ${now.dice.join(" ")}. Tap the dice to keep.`),
-    diceRow(now.dice, picked ?? 0, true),
-    decisionButtons(picked ?? 0, now.dice, offer, false),
-  ];
   return [
-    table,
+    [
+      headline("Your move", `You rolled ${now.dice.join(" ")}. Tap the dice to keep.`),
+      diceRow(now.dice, picked ?? 0, pickDie),
+    ],
+    [actions(...decisionButtons(picked ?? 0, now.dice, offer, false))],
     [
       paragraph(
-        "The dice are random, and there are no hints. The tutor stops you only before a costly mistake.",
+        "The dice are random, and there are no hints. The tutor stops you only before a mistake that is costly for your aim.",
         "note",
       ),
     ],
@@ -117,16 +123,15 @@ function playing(run, now) {
 }
 
 /**
- * One chance in a hundred; or, where the chance is not in doubt, a point of hand at this multiplier.
+ * A point of hand at this multiplier; or one run in a hundred, or a tenth of a slim chance.
  * @param {Option} chosen @param {Option} best @param {Standing} now
  */
-function isCostly(chosen, best, now) {
-  const forPoints = memory.aim === "score" || Math.min(best.success, best.failure) < COSTLY_CHANCE;
-  const byPoints = forPoints && best.score - chosen.score >= legAt(now.place).multiplier;
-  return byPoints || (memory.aim !== "score" && chosen.cost >= COSTLY_CHANCE);
+function isCostly({ cost }, best, now) {
+  const least = memory.aim === "score" ? legAt(now.place).multiplier : Math.min(0.01, best.success / 10);
+  return cost > 0 && cost >= least;
 }
 
-/** @param {Standing} now */
+/** @param {Standing} now @returns {Parts} */
 function ended(now) {
   const { aim } = memory;
   const { expectation, luck, mistakes, result, meanCost, grade, slips } = reviewOf(aim, now);
@@ -136,23 +141,29 @@ function ended(now) {
     ["Mistakes", `${mistakes ? "−" : ""}${amount(aim, mistakes)}`],
     ["Your result", amount(aim, result)],
   ].map(([term, value]) => box("", element("dt", {}, term), element("dd", {}, value)));
-  const worst = slips.slice(0, SLIPS_SHOWN).map(({ decision: { dice, mask, place }, best, cost }) => {
+  const worst = slips.slice(0, GAME.mistakesExplained).map(({ decision, options, chosen }) => {
+    const { dice, mask, place } = decision;
     const moment = `Stage ${legAt(place).stage}, play ${GAME.plays - GAME.playsLeft[place] + 1}`;
-    const better = span("hands", `${moment}. Better: ${keepWords(best.mask, dice).toLowerCase()}.`);
     const parts = [
       smallDice(dice, mask),
       element("strong", {}, keepWords(mask, dice)),
-      span("cost", `−${amount(aim, cost)}`),
+      span("cost", `Cost ${costWords(aim, chosen.cost)}`),
+      span("hands", `${moment}. Better: ${keepWords(options[0].mask, dice).toLowerCase()}.`),
+      span("hands reason", reason(aim, decision, options, chosen)),
     ];
-    return element("li", {}, box("option", ...parts, better));
+    return element("li", {}, box("option", ...parts));
   });
+  const cost = mistakes
+    ? `A decision cost you ${costWords(aim, meanCost)} on average.`
+    : "No decision cost you anything.";
   const mark = box(
     "grade",
     element("strong", { id: "grade" }, grade),
-    `A decision cost you ${amount(aim, meanCost)} on average.`,
+    `Graded for ${aimWords(aim)}. ${cost}`,
   );
   return [
-    [endHeadline(now), mark, actions(button("again", "primary", startPractice, "Play again"))],
+    [endHeadline(aim, now), mark],
+    [actions(button("again", "primary", startPractice, "Play again"))],
     [
       element("dl", { class: "sums" }, ...sums),
       worst.length > 0 && element("h3", {}, "Your costliest decisions"),

@@ -1,6 +1,6 @@
 // Every keep of a roll, best first, and what a run's decisions came to.
 
-import { GAME, legAt } from "./game.js";
+import { GAME, isSituation, legAt } from "./game.js";
 import { handChances, KEEPS, keepNumber, TIE } from "./lattice.js";
 import { ALL_FIVE, facesAt, maskOf } from "./run.js";
 import { blend, outlookAt, playAt, risksOf } from "./solver.js";
@@ -42,6 +42,15 @@ export function optionFor(options, mask, dice) {
   return options.find((option) => option.keep === keep) ?? options[0];
 }
 
+/** What best play can expect from here. A roll counts once all of it is in. @param {Aim} aim @param {Standing} now @returns {Outlook} */
+export function outlookOf(aim, now) {
+  const { awaits, place, total, masks, dice, rerollsLeft } = now;
+  if (awaits === "decision") return rankKeeps(aim, now)[0];
+  if (!isSituation(place)) return outlookAt(aim, place, total);
+  const { after, sheet } = playAt(aim, place, total);
+  return blend(after, handChances(sheet, keepNumber(facesAt(masks.at(-1) ?? 0, dice)), rerollsLeft));
+}
+
 /**
  * As `yacht-sim review` has it: result = expectation + luck - mistakes.
  * @param {Aim} aim @param {Standing} end
@@ -50,12 +59,8 @@ export function reviewOf(aim, end) {
   const judged = end.decisions.map((decision) => {
     const options = rankKeeps(aim, decision);
     const careless = options.reduce((sum, option) => sum + option.cost, 0) / options.length;
-    return {
-      decision,
-      best: options[0],
-      careless,
-      cost: optionFor(options, decision.mask, decision.dice).cost,
-    };
+    const chosen = optionFor(options, decision.mask, decision.dice);
+    return { decision, options, chosen, careless, cost: chosen.cost };
   });
   const mistakes = judged.reduce((sum, { cost }) => sum + cost, 0);
   const share = mistakes && mistakes / judged.reduce((sum, { careless }) => sum + careless, 0);

@@ -14,12 +14,14 @@ import { handOf } from "./lattice.js";
  * @property {string} [date] Of a real game.
  * @property {number} [seed] Of a practice game.
  * @property {Start} [joined] Where it was taken up, if not at the start.
- * @property {Run} [earlier] The run that it replaced, so that this too can be undone.
+ * @property {string[][]} [undone] What was taken back, the latest first.
+ * @property {Run} [earlier] The run that it replaced.
  *
  * @typedef {object} Progress
  * @property {"dice" | "decision" | "relic" | "nothing"} awaits
  * @property {number[][]} rolls Of the play in progress.
  * @property {number[]} masks
+ * @property {number[]} origins For each die, the move that entered it.
  * @property {Play[]} plays
  * @property {(Moment & {mask: number})[]} decisions
  *
@@ -33,6 +35,11 @@ export const isKept = (mask, index) => Boolean((mask >> index) & 1);
 
 /** @param {number} mask @param {number[]} dice */
 export const facesAt = (mask, dice) => dice.filter((_, index) => isKept(mask, index));
+
+const THROWN = Array.from({ length: 32 }, (_, mask) => 5 - facesAt(mask, [1, 1, 1, 1, 1]).length);
+
+/** @param {number} mask */
+export const thrownBy = (mask) => THROWN[mask];
 
 /** The leftmost of dice that are alike. @param {number[]} faces @param {number[]} dice */
 export function maskOf(faces, dice) {
@@ -53,12 +60,16 @@ export function replay({ moves, joined }) {
     awaits: "dice",
     rolls: [],
     masks: [],
+    origins: [],
     plays: [],
     decisions: [],
   };
   arrive(now, joined?.place ?? 0);
   Object.assign(now, joined);
-  for (const move of moves) makeMove(now, move);
+  moves.forEach((move, index) => {
+    if (move[0] === "d") now.origins[now.dice.indexOf(0)] = index;
+    makeMove(now, move);
+  });
   return now;
 }
 
@@ -121,15 +132,19 @@ function arrive(now, place) {
 /** @param {Standing} now */
 export const stagesCleared = ({ place }) => legAt(place).stage - Number(isSituation(place) || isLost(place));
 
-/** The text that `review`, `calibrate` and `today --record` read. @param {Run} run */
-export function recordOf(run) {
+/** The dice that ended the last play. @param {Standing} now */
+export const lastDice = (now) => now.plays.at(-1)?.rolls.at(-1) ?? now.dice;
+
+/** The text that `review`, `calibrate` and `today --record` read. @param {Run} run @param {string | number} aim */
+export function recordOf(run, aim) {
   const now = replay(run);
   const lines = now.plays.map((play) => written(play) + (play.relic ? ` relic ${play.relic}` : ""));
   if (now.rolls.length) lines.push(`${written(now)} ...`);
   // Read from the start of a run, these plays would be another game.
   const joined = "# Taken up mid-run. Type the earlier plays above these, then remove each #.";
   const body = run.joined ? [joined, ...lines.map((line) => `# ${line}`)] : lines;
-  return `${GAME.header}${[run.date ? `date: ${run.date}` : "# Practice", ...body].join("\n")}\n`;
+  const header = GAME.header + (typeof aim === "number" ? `reach-${aim}` : aim);
+  return `${[header, run.date ? `date: ${run.date}` : "# Practice", ...body].join("\n")}\n`;
 }
 
 /** @param {{rolls: number[][], masks: number[]}} play */

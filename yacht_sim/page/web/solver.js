@@ -22,10 +22,10 @@ export class OutOfTime extends Error {}
 export class TooMuchWork extends Error {}
 
 const MOST_PLAYS = 400_000;
-const work = { plays: 0, deadline: Infinity, aim: /** @type {Aim} */ ("win") };
+const work = { plays: 0, steps: 0, deadline: Infinity, goal: -1 };
 
-/** @type {Span[][]} By place, rising. */
-let solved = [];
+/** @type {Record<"win" | "score" | "goal", Span[][]>} By place, rising. */
+const solved = { win: [], score: [], goal: [] };
 
 /**
  * Solving stops with `OutOfTime` after this long, and goes on from there when asked again.
@@ -35,20 +35,25 @@ export function allowTime(milliseconds) {
   work.deadline = performance.now() + milliseconds;
 }
 
+/** To be called once a piece of work is safely stored. */
+export function keepTime() {
+  if (++work.steps % 16 === 0 && performance.now() > work.deadline) throw new OutOfTime();
+}
+
 /** @param {Aim} aim @param {number} place @param {number} total @returns {Span} */
 export function outlookAt(aim, place, total) {
-  if (aim !== work.aim) {
-    solved = [];
-    Object.assign(work, { aim, plays: 0 });
+  if (typeof aim === "number" && aim !== work.goal) {
+    solved.goal = [];
+    Object.assign(work, { goal: aim, plays: 0 });
   }
-  const wanted = typeof aim === "number" ? aim - total : 0;
-  solved[place] ??= [];
-  const spans = solved[place];
+  const [wanted, places] = typeof aim === "number" ? [aim - total, solved.goal] : [0, solved[aim]];
+  places[place] ??= [];
+  const spans = places[place];
   const index = firstReaching(spans, wanted);
   if (index === spans.length || spans[index].least > wanted) {
     spans.splice(index, 0, workOut(aim, place, total, wanted));
-    if (++work.plays > MOST_PLAYS) throw new TooMuchWork();
-    if (work.plays % 16 === 0 && performance.now() > work.deadline) throw new OutOfTime();
+    if (typeof aim === "number" && ++work.plays > MOST_PLAYS) throw new TooMuchWork();
+    keepTime();
   }
   return spans[index];
 }

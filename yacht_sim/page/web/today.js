@@ -1,43 +1,45 @@
-// The day's plan, one step a screen. Its steps go into the real run, so fair advice can take over.
+// The day's plan, one step a screen. Its steps go into the real run, and it follows where that goes.
 
-import { showRecord } from "./dialogs.js";
+import { realTable, realTools } from "./advice.js";
+import { courseOf, opensOtherwise } from "./course.js";
+import { PLANS } from "./dealing.js";
+import { askAboutDate } from "./dialogs.js";
 import { box, button, element, paragraph, span } from "./elements.js";
-import { GAME } from "./game.js";
-import { ALL_FIVE, facesAt, makeMove, replay, stagesCleared } from "./run.js";
-import { change, cutTo, memory, newRealRun, withMoves } from "./store.js";
+import { ALL_FIVE, replay, stagesCleared, thrownBy } from "./run.js";
+import { change, hasBegun, memory, newRealRun, recentRuns, withMoves } from "./store.js";
 import {
   actions,
+  decisionButtons,
   diceRow,
-  endHeadline,
   headline,
   instruction,
   keepKind,
-  lastDice,
-  lastPlay,
   scoreboard,
   screenOf,
 } from "./table.js";
 import { figure, plural } from "./words.js";
 
 /**
- * @import { Plan } from "./game.js"
- * @import { Moment } from "./run.js"
- * @typedef {{start: number, end: number, moment: Moment, mask?: number, relic?: number}} Step
+ * @import { Course, Step } from "./course.js"
+ * @import { Plan } from "./dealing.js"
+ * @import { Standing } from "./run.js"
  */
 
 /** @type {Record<string, string>} */
 const TRUST = {
   guess: "These dice may not be the site's.",
   stated: "As good as the source that you gave.",
-  disputed: "The evidence leaves some steps in doubt.",
+  disputed: "Some steps are in doubt, and are marked.",
   calibrated: "All the evidence agrees on this line.",
   verified: "This very line was played in the saved game.",
 };
+const FOR_REAL_PLANS =
+  "For real plans, run yacht-sim page again with --source, and the file that calibrate saves or a saved copy of the game.";
 
 export function todayScreen() {
-  const { date = "" } = memory.real;
-  const plan = GAME.plans[date];
-  const shown = memory.spoiled === date;
+  const { real, mending } = memory;
+  const { date = "" } = real;
+  const [plan, shown, now] = [PLANS.dates[date], memory.spoiled === date, replay(real)];
   const toggle = () => change({ spoiled: shown ? "" : date });
   const spoilers = element(
     "button",
@@ -45,107 +47,174 @@ export function todayScreen() {
     span("track"),
     "Show the plan",
   );
-  const top = [box("plan-bar", dateList(date), plan && spoilers)];
+  const bar = box("plan-bar", dateList(date), plan && spoilers);
   if (!plan) {
     const why = "Choose another date, or make the page again with yacht-sim page.";
-    return screenOf([...top, headline("No plan for this date", why)], []);
+    return screenOf([bar, headline("No plan for this date", why)], [], []);
   }
-  top.push(
-    box(`trust ${plan.trust}`, element("strong", {}, `Trust: ${plan.trust}.`), ` ${TRUST[plan.trust]}`),
-  );
+  const refuted = plan.trust === "guess" && guessIsWrong(mending === "dice" && real.moves.length < 5);
   if (!shown) {
-    return screenOf(
-      [...top, headline("Spoilers ahead", "The plan knows the day's dice, as no fair player does.")],
-      [],
-    );
+    const why = "The plan looks ahead at dice, as no fair player does.";
+    return screenOf([bar, refuted || trustNote(plan.trust), headline("Spoilers ahead", why)], [], []);
   }
-  const { steps, moves, end } = stepsOf(plan);
-  const promise = `The line ends on ${plural(stagesCleared(end), "stage")} cleared and a total of ${figure(end.total)}`;
-  const outcome = end.awaits === "nothing" ? `${promise}.` : `${promise}, where the known dice run out.`;
-  return screenOf([...top, ...following(steps, moves)], [paragraph(outcome), paragraph(plan.basis, "note")]);
+  const typed = diceTyped(now); // a roll is judged once all of it is in
+  const course = courseOf(plan, { ...real, moves: real.moves.slice(0, real.moves.length - typed) });
+  const step = course?.ahead[0];
+  const tools = realTools(now, "Back", undoPoint(course));
+  const nextStep = refuted && paragraph(FOR_REAL_PLANS);
+  if (!course || !step?.known || typed || mending === "dice" || memory.fixing !== null) {
+    const [view, controls, aside] = realTable(now);
+    const waiting = notice("", "Tap what the game shows.", "The plan goes on if it can.");
+    const state = course ? (step ? waiting : trustNote(course.trust)) : offPlan(plan, now);
+    return screenOf([bar, refuted || state, ...view], [...controls, ...tools], [nextStep, ...aside]);
+  }
+  const { moment, view, controls } = mending === null ? following(course, step) : mend(course, step);
+  return screenOf(
+    [bar, refuted || trustNote(course.trust), scoreboard(moment), ...view],
+    [...controls, ...tools],
+    [
+      nextStep || (mending === null && paragraph(promise(course), "promise")),
+      paragraph((course.original && plan.tried) || plan.basis, "note"),
+    ],
+  );
+}
+
+/** Of a roll that is not all in. @param {Standing} now */
+function diceTyped({ awaits, masks, dice }) {
+  return awaits === "dice" ? thrownBy(masks.at(-1) ?? 0) - dice.filter((face) => !face).length : 0;
+}
+
+/** The start of the last step that the run has begun. @param {Course | null} course */
+function undoPoint(course) {
+  const { length } = memory.real.moves;
+  return course?.steps.findLast((step) => step.start < length)?.start ?? length - 1;
+}
+
+/** @param {string} kind @param {string} title @param {string} words */
+const notice = (kind, title, words) => box(`trust ${kind}`, element("strong", {}, title), ` ${words}`);
+
+/** @param {string} trust */
+const trustNote = (trust) => notice(trust, `Trust: ${trust}.`, TRUST[trust]);
+
+/** One first roll is enough to refute it for every date. @param {boolean} justTold */
+function guessIsWrong(justTold) {
+  const words =
+    "A first roll differed, so this page's plans are of no use. Play on with fair advice, then give the Record to yacht-sim calibrate.";
+  return (
+    (justTold || recentRuns(memory.real).some(opensOtherwise)) &&
+    notice("wrong", "The guess was wrong.", words)
+  );
+}
+
+/** @param {Plan} plan @param {Standing} now */
+function offPlan(plan, now) {
+  const { real } = memory;
+  let why = "The page does not know the dice from here.";
+  if (real.joined) why = "A plan needs the run's rolls from the start.";
+  if (opensOtherwise(real))
+    why = `The first roll is not this date's. Check the date, or give the Record to yacht-sim calibrate: the ${plan.trust} dice may be out of date.`;
+  return notice(
+    "wrong",
+    now.awaits === "nothing" ? "No plan was left." : "No plan: this is fair advice.",
+    why,
+  );
+}
+
+/** @param {Course} course */
+function promise({ end, ahead, original }) {
+  const ending = `${plural(stagesCleared(end), "stage")} cleared and a total of ${figure(end.total)}`;
+  const cut = end.awaits === "nothing" ? "" : ", where the known dice run out";
+  const hoped = ahead.every((step) => step.known)
+    ? ""
+    : ", if the relics that are not known are the likeliest";
+  return `${original ? "The line" : "Planned again from your run, the line"} ends on ${ending}${cut}${hoped}.`;
 }
 
 /** @param {string} date */
 function dateList(date) {
-  const dates = [...new Set([date, ...Object.keys(GAME.plans)])].sort();
+  const dates = [...new Set([date, ...Object.keys(PLANS.dates)])].sort();
   const options = dates.map((one) => element("option", { selected: one === date }, one));
+  const choose = () => {
+    const chosen = list.value;
+    list.value = date;
+    if (hasBegun(memory.real)) askAboutDate(chosen);
+    else newRealRun(chosen);
+  };
   const list = element(
     "select",
-    { id: "date", "aria-label": "The game's date", onchange: () => newRealRun(list.value) },
+    { id: "date", "aria-label": "The game's date", onchange: choose },
     ...options,
   );
   return list;
 }
 
-/** A step is a roll with what to do about it, or a relic. @param {Plan} plan */
-function stepsOf(plan) {
-  const now = replay({ moves: [] });
-  const [steps, moves] = [/** @type {Step[]} */ ([]), /** @type {string[]} */ ([])];
-  for (const word of plan.moves.match(/[kr]\d+|\d/g) ?? []) {
-    const move = word.length > 1 ? word : `d${word}`;
-    const [kind, value] = [move[0], Number(move.slice(1))];
-    if (kind === "r" && now.awaits !== "relic") continue; // the only one on offer is taken unasked
-    const [moment, plays] = [{ ...now, dice: kind === "r" ? lastDice(now) : now.dice }, now.plays.length];
-    makeMove(now, move);
-    const step = { start: steps.at(-1)?.end ?? 0, end: moves.push(move), moment };
-    if (kind === "r") steps.push({ ...step, relic: value });
-    else if (kind === "k" || now.plays.length > plays)
-      steps.push({ ...step, mask: kind === "k" ? value : ALL_FIVE });
-  }
-  return { steps, moves, end: now };
-}
-
-/** @param {Step[]} steps @param {string[]} moves */
-function following(steps, moves) {
+/** @param {Course} course @param {Step} step */
+function following({ line, steps }, step) {
+  const { end, moment, mask = 0, relic, doubt } = step;
   const { real } = memory;
-  const now = replay(real);
-  const onPlan = !real.joined && real.moves.every((move, index) => move === moves[index]);
-  const step = onPlan ? steps.find(({ end }) => end > real.moves.length) : undefined;
-  const start = steps.filter((one) => one.start < real.moves.length).at(-1)?.start ?? -1;
-  const before = cutTo(real, onPlan ? start : real.moves.length - 1);
-  const tools = box(
-    "tools",
-    button("undo", "", before && (() => change({ real: before })), "Back"),
-    button("copy", "", () => showRecord(real), "Record"),
-    button("new", "", () => newRealRun(), "New run"),
-  );
-  const table = step
-    ? stepParts(step, moves, `Step ${steps.indexOf(step) + 1} of ${steps.length}`)
-    : offPlan(onPlan);
-  return [scoreboard(step?.moment ?? now), ...table, tools, lastPlay(now)];
-}
-
-const toFairAdvice = () => change({ tab: "advice" });
-
-/** @param {Step} step @param {string[]} moves @param {string} count */
-function stepParts({ end, moment: { dice }, mask = 0, relic }, moves, count) {
-  const accept = () =>
-    change({ real: withMoves(memory.real, ...moves.slice(memory.real.moves.length, end)) });
-  const thrown = 5 - facesAt(mask, dice).length;
+  const accept = () => change({ real: withMoves(real, ...line.slice(real.moves.length, end)) });
+  const count = `Step ${steps.indexOf(step) + 1} of ${steps.length}`;
   const then =
-    mask === ALL_FIVE ? "Do not reroll." : mask ? `Then reroll the other ${thrown}.` : "Keep nothing.";
+    mask === ALL_FIVE
+      ? "Do not reroll."
+      : mask
+        ? `Then reroll the other ${thrownBy(mask)}.`
+        : "Keep nothing.";
   const kind = relic ? "keep" : keepKind(mask);
-  return [
+  const view = [
     relic
       ? headline(`Expect relic ×${relic}`, `${count}. The stage is cleared.`)
-      : headline(instruction(mask, dice), `${count}. ${then}`, `${kind} loud`),
-    diceRow(dice, mask),
-    actions(
-      button("differs", "", toFairAdvice, "Mine differs", span("hint", "get fair advice")),
-      button("next", `primary ${kind}`, accept, "It matches", span("hint", "next step")),
-    ),
+      : headline(instruction(mask, moment.dice), `${count}. ${then}`, `${kind} loud`),
+    diceRow(moment.dice, mask),
   ];
+  const controls = [
+    actions(
+      button("differs", "", () => change({ mending: "ask" }), "Mine differs"),
+      button("next", `primary ${kind}`, accept, "It matches", span("hint", "and I did as it says")),
+    ),
+    doubt && notice("doubt", "This step is in doubt:", `${doubt}. Check it with care.`),
+  ];
+  return { moment, view, controls };
 }
 
-/** @param {boolean} onPlan */
-function offPlan(onPlan) {
-  const now = replay(memory.real);
-  if (now.awaits === "nothing") return [endHeadline(now), diceRow(lastDice(now), 0), actions()];
-  const title = onPlan ? "The known dice end here" : "Your game left the plan";
-  const onward = button("differs", "primary", toFairAdvice, "Go on with fair advice");
-  return [
-    headline(title, "Fair advice takes over from where you stand."),
-    diceRow(now.dice, 0),
-    actions(onward),
+/** A slip shows in the roll after it, so the keep before this step is the one first asked about. @param {Course} course @param {Step} step */
+function mend({ line, steps }, step) {
+  const { real, mending, picked } = memory;
+  const keeps = steps.filter(({ end }) => end <= step.end && line[end - 1][0] === "k");
+  const at = keeps.findIndex(({ end }) => end === mending);
+  const askAbout = (/** @type {Step | undefined} */ one) => one && (() => change({ mending: one.end }));
+  const upTo = (/** @type {number} */ count) => ({ ...real, moves: line.slice(0, count), undone: [] });
+  if (at < 0) {
+    const retype = () => change({ real: upTo(step.start), mending: "dice" });
+    const controls = [
+      actions(
+        button(
+          "kept-others",
+          "",
+          askAbout(keeps.findLast((one) => one !== step) ?? keeps[0]),
+          "I kept other dice",
+        ),
+        button("rolled-others", "", retype, step.relic ? "Another relic came" : "The game rolled others"),
+      ),
+    ];
+    const view = [headline("Which was it?", "The plan expected this."), diceRow(step.moment.dice, 0)];
+    return { moment: step.moment, view, controls };
+  }
+  const { end, moment } = keeps[at];
+  const keep = (/** @type {number} */ mask) => change({ real: withMoves(upTo(end - 1), `k${mask}`) });
+  const tap = (/** @type {number} */ index) => change({ mending, picked: (picked ?? 0) ^ (1 << index) });
+  const view = [
+    headline("What did you keep?", `Step ${steps.indexOf(keeps[at]) + 1}. Tap those dice, in their places.`),
+    diceRow(moment.dice, picked ?? 0, tap),
   ];
+  const others = box(
+    "tools",
+    button("earlier", "", askAbout(keeps[at - 1]), "An earlier roll"),
+    button("later", "", askAbout(keeps[at + 1]), "A later roll"),
+  );
+  return {
+    moment,
+    view,
+    controls: [actions(...decisionButtons(picked ?? 0, moment.dice, keep, false)), others],
+  };
 }

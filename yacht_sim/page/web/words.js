@@ -10,32 +10,72 @@ import { ALL_FIVE, facesAt } from "./run.js";
  */
 
 const FORMATS = [0, 1, 2].map((digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }));
-const ROUGHLY = new Intl.NumberFormat("en", {
+const MILLIONS = new Intl.NumberFormat("en", {
   notation: "compact",
   compactDisplay: "long",
   maximumSignificantDigits: 2,
 });
 
 /** @param {number} value */
-export const figure = (value) =>
-  FORMATS[Math.abs(value) < 10 ? 2 : Number(Math.abs(value) < 100)].format(value);
+export const figure = (value, digits = Math.abs(value) < 10 ? 2 : Number(Math.abs(value) < 100)) =>
+  FORMATS[digits].format(value);
 
 /** @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Never rounded to a certainty. @param {number} chance */
-export function odds(chance, against = 1 - chance) {
+export function percent(chance, against = 1 - chance) {
   if (chance <= 0 || against <= 0) return chance <= 0 ? "0%" : "100%";
-  if (against < 0.001) return ">99.9%";
-  if (chance >= 0.001) return `${(100 * chance).toFixed(1)}%`;
-  return chance < 1e-14 ? "next to nothing" : `1 in ${ROUGHLY.format(1 / chance)}`;
+  return against < 1e-4 ? ">99.99%" : chance < 1e-4 ? "<0.01%" : `${(100 * chance).toFixed(2)}%`;
 }
 
-/** @param {Aim} aim @param {number} value */
+/** How many tries it takes, roughly. @param {number} chance */
+function tries(chance) {
+  const count = Number((1 / chance).toPrecision(chance < 1e-3 ? 2 : 3));
+  return count >= 1e15 ? "over 1,000 trillion" : count >= 1e6 ? MILLIONS.format(count) : figure(count, 0);
+}
+
+/** @param {number} chance */
+export const odds = (chance, against = 1 - chance) =>
+  chance > 0 && chance < 0.01 ? `1 in ${tries(chance)}` : percent(chance, against);
+
+/** A part of a review's sum. Luck and mistakes can pass 100%. @param {Aim} aim @param {number} value */
 export function amount(aim, value) {
-  if (aim !== "score") return odds(value);
+  if (aim !== "score") return value > 1 + 1e-9 ? `${(100 * value).toFixed(2)}%` : percent(value);
   return value && value < 0.01 ? "under 0.01 points" : `${figure(value)} point${value === 1 ? "" : "s"}`;
 }
+
+/** @param {Aim} aim @param {number} cost */
+export function costWords(aim, cost) {
+  if (aim === "score" || !cost) return amount(aim, cost);
+  return cost < 0.1 ? `1 run in ${tries(cost)}` : `${Math.round(100 * cost)} runs in 100`;
+}
+
+/** In the aim or, where that cannot part them, in points. @param {Option} option @param {Option} best */
+export const isWorse = (option, best) => option.cost > 0 || best.score - option.score >= 0.005;
+
+/** @param {Aim} aim @param {Option} option @param {Option} best */
+export function standingWords(aim, option, best) {
+  if (!isWorse(option, best)) return option === best ? "Best" : "As good";
+  return option.cost
+    ? `Costs ${costWords(aim, option.cost)}`
+    : `As sure, −${amount("score", best.score - option.score)}`;
+}
+
+/** @param {Aim} aim @param {Option} option @param {Option} best */
+export function lossWords(aim, option, best) {
+  if (!isWorse(option, best)) return "That is as good as the best.";
+  const fewer = `${amount("score", best.score - option.score)} on average`;
+  if (aim === "score" || !option.cost)
+    return `${option.cost ? "It" : "It is as sure, but"} gives up ${fewer}.`;
+  const [from, to] = [best, option].map(({ success, failure }) => odds(success, failure));
+  if (from === to) return `It costs ${costWords(aim, option.cost)}.`;
+  return `Your chance of ${aimWords(aim)} falls from ${from} to ${to}.`;
+}
+
+/** @param {Aim} aim */
+export const aimWords = (aim) =>
+  typeof aim === "number" ? `reaching ${figure(aim)}` : aim === "win" ? "winning" : "score";
 
 /** @param {number} mask @param {number[]} dice */
 export function keepWords(mask, dice) {
@@ -57,15 +97,7 @@ export function likelyHands({ hands }, most = 3) {
 export function prospect(aim, option, total) {
   if (aim === "score") return `Ends on ${figure(total + option.score)} on average`;
   const chance = odds(option.success, option.failure);
-  return aim === "win" ? `Wins the run ${chance}` : `Reaches ${figure(aim)}: ${chance}`;
-}
-
-/** @param {Aim} aim @param {Option} option @param {Option} best */
-export function costWords(aim, option, best) {
-  const points = best.score - option.score;
-  if (option === best) return "Best";
-  if (option.cost) return `−${amount(aim, option.cost)}`;
-  return points >= 0.005 ? `As sure, −${amount("score", points)}` : "As good";
+  return aim === "win" ? `Wins the run: ${chance}` : `Reaches ${figure(aim)}: ${chance}`;
 }
 
 /** @param {Play} play */
@@ -73,30 +105,4 @@ export function playWords({ place, hand }) {
   const next = GAME.links[place][hand];
   const verdict = isSituation(next) ? "" : isLost(next) ? ", stage lost" : ", cleared";
   return `${GAME.hands[hand]} +${figure(GAME.gains[place][hand])}${verdict}`;
-}
-
-/**
- * Why `best` beats `chosen`.
- * @param {Aim} aim @param {number[]} dice @param {Option} chosen @param {Option} best
- */
-export function reasons(aim, dice, chosen, best) {
-  const lines = [chosen, best].map((option, index) => {
-    const hands = option.mask === ALL_FIVE ? likelyHands(option).replace(" 100%", "") : likelyHands(option);
-    const ends = option.mask === ALL_FIVE ? "settles for" : "ends on";
-    return `${index ? "Better: " : "Yours: "}“${keepWords(option.mask, dice)}” ${ends} ${hands}.`;
-  });
-  if (chosen.stageLoss - best.stageLoss >= 0.005) {
-    lines.push(
-      `You would fail this stage ${odds(chosen.stageLoss)} of the time, against ${odds(best.stageLoss)}.`,
-    );
-  }
-  if (aim !== "score" && chosen.cost >= 0.001) {
-    const what = aim === "win" ? "winning" : `reaching ${figure(aim)}`;
-    lines.push(
-      `Your chance of ${what} falls from ${odds(best.success, best.failure)} to ${odds(chosen.success)}.`,
-    );
-  } else if (best.score > chosen.score) {
-    lines.push(`It gives up ${amount("score", best.score - chosen.score)} on average.`);
-  }
-  return lines;
 }

@@ -1,0 +1,59 @@
+from support import SAMPLES, refused
+
+import yacht_sim as ys
+
+THROWN_AWAY = "66666 keep none 11111\n" * 10
+
+
+def reason_for(dice, kept, rules=None, objective="score", before=""):
+    after = "" if len(kept) == 5 else f" keep {kept} ..."
+    return ys.review(f"{before}{dice}{after}\n", rules, objective=objective).decisions[-1].reason
+
+
+def test_a_worse_hand_is_better_where_it_keeps_the_stage_open():
+    advice = ys.advise("12356", stage=8, multiplier=432, objective="score")
+    assert advice.best.keep == (1, 2, 3, 5, 6)
+    assert advice.reason.endswith("Scoring 0 keeps it open for two more plays.")
+
+
+def test_a_keep_that_scores_less_is_told_by_how_much():
+    # Two more tries at a sixth 6 make it 11 times in 36, for 12 points in place of 7.
+    assert reason_for("66661", "66661") == (
+        f"In this play, yours scores 7, and keeping 6 6 6 6 averages {7 + 5 * 11 / 36:.2f}."
+    )
+
+
+def test_a_risk_is_told_by_the_chances_of_clearing_and_the_plays_left():
+    assert reason_for("66661", "66661", ys.Rules([12], plays=1), "win") == (
+        "With one play left, the chance of clearing the stage is 0% for yours, and "
+        f"{11 / 36:.2%} for keeping 6 6 6 6."
+    )
+
+
+def test_a_goal_is_told_by_the_hand_that_it_needs():
+    assert reason_for("66661", "66661", ys.Rules([1], plays=1), "reach-12") == (
+        f"In this play, the chance of Yacht is 0% for yours, and {11 / 36:.2%} for keeping 6 6 6 6."
+    )
+
+
+def test_the_commands_give_the_reason(command, tmp_path):
+    why = reason_for("66661", "66661")
+    (tmp_path / "run.txt").write_text("66661\n")
+    assert why in command("review", "run.txt").words
+    advice = command("advise", "66661", "--objective", "score")
+    assert why.replace("yours", "confirming") in advice.words
+
+
+def test_luck_and_mistakes_can_pass_a_hundred_per_cent():
+    found = ys.review(THROWN_AWAY, "no-relics", objective="win")
+    assert found.luck > 1
+    assert f"+ luck {found.luck:.2%} - mistakes {-found.mistakes:.2%}." in repr(found)
+
+
+def test_a_record_is_reviewed_for_the_objective_that_it_names():
+    record = ys.load_record(SAMPLES / "run-2.txt")
+    assert str(record) == (SAMPLES / "run-2.txt").read_text()
+    assert "for the chance of reaching 10,000:" in repr(ys.review(record))
+    assert ys.review(record, objective="score").objective == "score"
+    with refused("unknown objective 'fun'"):
+        ys.review("objective: fun\n66666\n")
