@@ -72,7 +72,7 @@ class Review:
 
     @property
     def mean_cost(self) -> float:
-        """Of a decision."""
+        """What a decision cost on average."""
         return abs(self.mistakes) / max(len(self.decisions), 1)
 
     @property

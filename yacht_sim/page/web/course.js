@@ -2,7 +2,7 @@
 
 import { allowing, dealtBy, PLANS, thatDeal } from "./dealing.js";
 import { GAME, legAt } from "./game.js";
-import { bestLine } from "./planner.js";
+import { bestLine, planAhead } from "./planner.js";
 import { ALL_FIVE, lastDice, makeMove, replay } from "./run.js";
 
 /**
@@ -40,6 +40,7 @@ export function courseOf(plan, { moves, joined }) {
   const original = begins(moves, lineOf(plan));
   const [theory] = thatDeal(plan.theories, moves);
   if (!original && !theory) return null;
+  if (theory) planAhead(theory);
   const line = original ? lineOf(plan) : bestLine(theory, moves);
   const { steps, end } = stepsOf(plan, line, theory);
   const ahead = steps.filter((step) => step.end > moves.length);

@@ -46,11 +46,7 @@ export function drillScreen() {
   const name = deckName();
   const card = answered ?? memory.decks[name].at(0);
   if (!card)
-    return screenOf(
-      [headline("Nothing to drill", "Under these rules, no ordinary keep costs anything.")],
-      [],
-      [],
-    );
+    return screenOf([headline("Nothing to drill", "Under these rules, no ordinary keep costs anything.")]);
   const [place, rerollsLeft, dice, missed, goal, total = 0] = card;
   const aim = goal ?? (name === "goal" ? GAME.usualAim : name); // only the tutor's cards have a total
   const moment = { place, rerollsLeft, dice, total };

@@ -62,16 +62,9 @@ function currentScreen() {
   } catch (error) {
     if (error instanceof OutOfTime) return null;
     if (!(error instanceof TooMuchWork)) throw error;
-    return screenOf(
-      [
-        headline(
-          "Too much for a phone",
-          "These rules have too many totals for that goal. Choose another aim.",
-        ),
-      ],
-      [],
-      [],
-    );
+    return screenOf([
+      headline("Too much for a phone", "These rules have too many totals for that goal. Choose another aim."),
+    ]);
   }
 }
 

@@ -5,7 +5,7 @@ import { dealtBy, layoutOf, playStart, slotsUsed, startAfter, tapeAt, wayOn } fr
 import { GAME, isLost, isSituation, legAt } from "./game.js";
 import { FIRST_ROLL, keepValues, oneMore } from "./lattice.js";
 import { ALL_FIVE, isKept, makeMove, replay, thrownBy } from "./run.js";
-import { keepTime, playAt } from "./solver.js";
+import { allowTime, keepTime, OutOfTime, playAt } from "./solver.js";
 
 /**
  * @import { Layout, Theory } from "./dealing.js"
@@ -16,6 +16,7 @@ import { keepTime, playAt } from "./solver.js";
  *   The dice that are known, the slots and rolls that it took, and the next keep on the way there.
  */
 
+const IDLE_SLICE = 10; // milliseconds
 const NOWHERE = 9_999; // a slot past any tape, for when the place on it is lost
 const KEEP_OF_CODE = new Uint16Array(8 ** 5);
 for (let code = 1; code < KEEP_OF_CODE.length; code++) {
@@ -37,13 +38,31 @@ function once(key, workOut) {
 
 /** The run's moves, and on to its end or to a die that is not known. @param {Theory} theory @param {string[]} moves */
 export function bestLine(theory, moves) {
-  if (theory !== planned.theory) Object.assign(planned, { theory, found: new Map() });
+  planAhead(theory);
   const [now, line] = [replay({ moves }), [...moves]];
   for (let move = nextMove(theory, now); move; move = nextMove(theory, now)) {
     makeMove(now, move);
     line.push(move);
   }
   return line;
+}
+
+/** Plan the whole day between taps, so that a slip finds its answer waiting. @param {Theory} theory */
+export function planAhead(theory) {
+  if (theory === planned.theory) return;
+  const goOn = () => {
+    allowTime(IDLE_SLICE);
+    try {
+      if (theory === planned.theory) bestLine(theory, []);
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+      setTimeout(goOn);
+    } finally {
+      allowTime(Infinity);
+    }
+  };
+  Object.assign(planned, { theory, found: new Map() });
+  setTimeout(goOn);
 }
 
 /** For a relic that is not known, the likeliest stands in. @param {Theory} theory @param {Standing} now */

@@ -169,12 +169,16 @@ export function keepList(aim, options, dice, chosen, tappable = true) {
   return [element("h3", {}, "Every keep, and what it costs"), element("ol", { class: "options" }, ...rows)];
 }
 
-/** On a phone held sideways, the controls go beside the view. @param {Child[]} view @param {Child[]} controls @param {Child[]} aside */
-export function screenOf(view, controls, aside) {
+/**
+ * On a phone held sideways, the preface and the controls go beside the view.
+ * @param {Child[]} view @param {Child[]} controls @param {Child[]} aside @param {Child[]} preface
+ */
+export function screenOf(view, controls = [], aside = [], preface = []) {
+  const parts = [box("preface", ...preface), box("view", ...view), box("controls", ...controls)];
   return element(
     "main",
     {},
-    element("section", { class: "table" }, box("view", ...view), box("controls", ...controls)),
+    element("section", { class: "table" }, ...parts),
     element("section", { class: "aside" }, ...aside),
   );
 }

@@ -50,12 +50,12 @@ export function todayScreen() {
   const bar = box("plan-bar", dateList(date), plan && spoilers);
   if (!plan) {
     const why = "Choose another date, or make the page again with yacht-sim page.";
-    return screenOf([bar, headline("No plan for this date", why)], [], []);
+    return screenOf([bar, headline("No plan for this date", why)]);
   }
   const refuted = plan.trust === "guess" && guessIsWrong(mending === "dice" && real.moves.length < 5);
   if (!shown) {
     const why = "The plan looks ahead at dice, as no fair player does.";
-    return screenOf([bar, refuted || trustNote(plan.trust), headline("Spoilers ahead", why)], [], []);
+    return screenOf([bar, refuted || trustNote(plan.trust), headline("Spoilers ahead", why)]);
   }
   const typed = diceTyped(now); // a roll is judged once all of it is in
   const course = courseOf(plan, { ...real, moves: real.moves.slice(0, real.moves.length - typed) });
@@ -66,16 +66,22 @@ export function todayScreen() {
     const [view, controls, aside] = realTable(now);
     const waiting = notice("", "Tap what the game shows.", "The plan goes on if it can.");
     const state = course ? (step ? waiting : trustNote(course.trust)) : offPlan(plan, now);
-    return screenOf([bar, refuted || state, ...view], [...controls, ...tools], [nextStep, ...aside]);
+    return screenOf(
+      view,
+      [...controls, ...tools],
+      [nextStep, ...(course ? [] : aside)],
+      [bar, refuted || state],
+    );
   }
   const { moment, view, controls } = mending === null ? following(course, step) : mend(course, step);
   return screenOf(
-    [bar, refuted || trustNote(course.trust), scoreboard(moment), ...view],
+    [scoreboard(moment), ...view],
     [...controls, ...tools],
     [
       nextStep || (mending === null && paragraph(promise(course), "promise")),
       paragraph((course.original && plan.tried) || plan.basis, "note"),
     ],
+    [bar, refuted || trustNote(course.trust)],
   );
 }
 
