@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from support import CHRISTMAS, KNOWN, SAMPLES, near
+from typer.main import get_command
 
 import yacht_sim as ys
 from yacht_sim.cli.app import app
@@ -187,3 +188,15 @@ def test_a_random_policy_is_played_with_a_warning(command):
         printed = command(name, "coin.py:coin", "stand", "--runs", "50")
         assert (printed.status, printed.err.startswith("Warning: the policy 'coin'")) == (0, True)
         assert "nan" not in printed.out
+
+
+@pytest.mark.parametrize("name", get_command(app).commands)
+def test_every_command_warns_of_an_option_given_twice(name, command):
+    err = command(name, "--rules=guide", "--rules", "nonsense").err
+    assert "Warning: --rules is given 2 times, and only the last counts: nonsense." in err
+
+
+def test_only_a_value_that_is_dropped_is_warned_of(command):
+    assert not command("sweep", "plays=1", *["--json", "--policy", "stand"] * 2).err
+    err = command("today", "--control", "reroll=a", "--control", "reroll=b").err
+    assert "--control reroll is given 2 times, and only the last counts: b." in err

@@ -1,4 +1,4 @@
-"""`--help`, in the same plain style as everything else that is printed."""
+"""Where our commands differ from Typer's: a plain `--help`, and no option dropped in silence."""
 
 import inspect
 from typing import Any
@@ -6,12 +6,20 @@ from typing import Any
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from yacht_sim.cli import output
+from yacht_sim.cli import options, output
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        values, _, order = self.make_parser(ctx).parse_args(list(args))
+        given = [one for one in order if isinstance(one, TyperOption)]
+        single = [one for one in given if not (one.multiple or one.is_flag)]
+        last = {one.opts[0]: values[str(one.name)] for one in single}
+        options.warn_of_repeats((one.opts[0] for one in single), last)
+        return super().parse_args(ctx, args)
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = [one for one in self.params if one.param_type_name == "argument"]
         return ["[OPTIONS]", *map(_spelling, arguments)]

@@ -1,5 +1,8 @@
 """Options that commands share. Numbers arrive as text, which the library reads and checks."""
 
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -74,4 +77,13 @@ def controls(given: list[str] | None) -> dict[str, str]:
     pairs = [item.partition("=") for item in given or ()]
     if not all(name for _, _, name in pairs):
         raise YachtError('--control takes a role and a name, as --control reroll="Throw again".')
+    named = [(f"--control {role}", name) for role, _, name in pairs]
+    warn_of_repeats((option for option, _ in named), dict(named))
     return {role: name for role, _, name in pairs}
+
+
+def warn_of_repeats(given: Iterable[str], last: Mapping[str, object]) -> None:
+    for name, times in Counter(given).items():
+        if times > 1:
+            message = f"{name} is given {times} times, and only the last counts: {last[name]}."
+            warnings.warn(message, stacklevel=1)
