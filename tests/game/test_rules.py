@@ -82,3 +82,12 @@ def test_a_misspelt_preset_and_a_missing_file():
         ys.load_rules("norelic")
     with refused("cannot read missing.toml"):
         ys.load_rules("missing.toml")
+
+
+@pytest.mark.parametrize("line", ['name = "{}"', "Name='{}' # it's", "name = \u201c{}\u201d"])
+def test_a_name_is_kept_as_typed_though_the_rest_is_made_plain(line):
+    name = "10㎡ – Jo\u2019s ½"
+    Path("rules.toml").write_text(f"{line.format(name)}\nplays = \uff14", encoding="utf-8")
+    rules = ys.load_rules("rules.toml")
+    ys.save_rules(rules, "rules.toml")
+    assert (rules.name, rules.plays, ys.load_rules("rules.toml").name) == (name, 4, name)

@@ -81,12 +81,12 @@ def _with_hyphens_restored(marks: re.Match[str]) -> str:
     return next((one for one in restored if len(one) == 5), marks[0])
 
 
-def read_typed(path: PathLike) -> str:
-    """The text of a small file that a person may have typed."""
+def read_typed(path: PathLike, shield: Callable[[str], str] = str) -> str:
+    """The text of a small file that a person may have typed, made plain after `shield`."""
     data = read_bytes(path, _LARGEST_TYPED_FILE)
     if len(data) == _LARGEST_TYPED_FILE:
         raise YachtError(f"{path} is 4 MB or more, so it is not the file meant. Check the path.")
-    return plain(decode(data))
+    return plain(shield(decode(data)))
 
 
 def read_standard_input() -> str:

@@ -1,5 +1,6 @@
 """TOML as people type it and as we write it, and the version check of every stored format."""
 
+import json
 import re
 import tomllib
 from contextlib import suppress
@@ -12,6 +13,11 @@ from yacht_sim.base.numbers import whole
 _SPACED_KEY = re.compile(r"^([ \t]*)([A-Za-z][\w.-]*(?:[ \t]+[\w-]+)+)([ \t]*=)", re.MULTILINE)
 _BARE_WORD = re.compile(
     r"(=[ \t]*)(?!true\b|false\b)([A-Za-z][\w-]*)([ \t]*(?:#.*)?)$", re.MULTILINE
+)
+_NAME = re.compile(
+    r"""(?im)^([ \t]*name[ \t]*=[ \t]*)"""
+    r"""(?:["\u201c\u201e]((?:\\.|[^"\\\n])+?)["\u201c\u201d]|['\u2018]([^'\n]+?)['\u2019])"""
+    r"(?=[ \t]*(?:#.*)?\r?$)"
 )
 _SHORT_ITEMS = re.compile(r'\[\n((?: +(?:[\d.e+-]+|"[^"\n]{0,18}"),\n)+)\]')
 
@@ -27,6 +33,20 @@ def to_toml(table: dict[str, Any]) -> str:
     if plain(text) + "\n" == text:
         return text
     # Reading makes quotes and dashes plain, which must not reach into a salt or a name.
+    return _escaped(text)
+
+
+def with_name_escaped(text: str) -> str:
+    """So that a quoted `name` stays as typed when the text is made plain."""
+
+    def escape(line: re.Match[str]) -> str:
+        name = line[2] or json.dumps(line[3], ensure_ascii=False)[1:-1]
+        return f'{line[1]}"{_escaped(name)}"'
+
+    return _NAME.sub(escape, text)
+
+
+def _escaped(text: str) -> str:
     return re.sub(r"[^\0-~]", lambda character: f"\\U{ord(character[0]):08X}", text)
 
 

@@ -9,7 +9,7 @@ from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, is_file, read_typed
 from yacht_sim.base.names import choose, fold, settings
-from yacht_sim.base.toml import check_format, parse_toml, to_toml
+from yacht_sim.base.toml import check_format, parse_toml, to_toml, with_name_escaped
 from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
 
 RulesLike: TypeAlias = Rules | PathLike | Mapping[str, Any] | None
@@ -43,7 +43,7 @@ def load_rules(rules: RulesLike = None) -> Rules:
         raise YachtError(f"rules must be Rules, a preset's name or a path, not {rules!r}.")
     if isinstance(rules, str) and _names_a_preset(rules):
         return PRESETS[choose(rules, PRESETS, "preset", otherwise="a TOML file's path")]
-    text = read_typed(rules)
+    text = read_typed(rules, with_name_escaped)
     with located(rules):
         return load_rules(parse_toml(text))
 
