@@ -163,3 +163,14 @@ def test_one_date_that_settles_the_order_settles_the_column(form):
     if form[1] in "md" and "b" not in form:
         with refused("ambiguous"):
             resaved(days[:5])
+
+
+@pytest.mark.parametrize(
+    ("keys", "names"), [("ab", "part"), ([3, 4], "part"), ([("a", 1), ("a", 2)], "part_1,part_2")]
+)
+def test_a_dict_adds_only_its_keys_and_keeps_what_its_parts_share(keys, names):
+    frames = [ys.evaluate(policy, "no-relics").to_frame() for policy in ("stand", "greedy")]
+    ys.export(dict(zip(keys, [frames[0], frames[1][3:]], strict=True)), "out.csv")
+    assert Path("out.csv").read_text().startswith(f"{names},policy,")
+    facts = ys.load_export("out.csv").attrs
+    assert (facts["rules_name"], "policy" in facts) == ("no-relics", False)

@@ -10,7 +10,10 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from support import CHRISTMAS, ROOT, SAMPLES, python, refused
 
 import yacht_sim as ys
@@ -222,3 +225,22 @@ def test_the_kernels_stay_within_their_arrays(sweeping, monkeypatch):
     monkeypatch.chdir(ROOT)
     words = ["-qp", "no:cacheprovider", "-m", "bounds", "tests", *["--sweep"] * sweeping]
     assert " passed" in python("-m", "pytest", *words, NUMBA_BOUNDSCHECK="1").stdout
+
+
+@pytest.mark.parametrize("suffix", ["npz", "parquet", "png", "svg", "pdf", "jpg"])
+def test_another_programs_file_is_kept_beside_ours(suffix, command):
+    path = Path(f"theirs.{suffix}")
+    theirs, ours = {
+        "npz": (lambda: np.savez(path, weights=[1]), lambda: ys.save_policy("stand", path)),
+        "parquet": (
+            lambda: pd.DataFrame({"a": [1]}).to_parquet(path),
+            lambda: ys.export(ys.evaluate("stand"), path),
+        ),
+    }.get(
+        suffix, (lambda: Figure().savefig(path), lambda: command("chart", "hands", "--plot", path))
+    )
+    theirs()
+    before = path.read_bytes()
+    for _ in range(2):
+        ours()
+    assert [kept.read_bytes() for kept in Path().glob("*.bak*")] == [before]

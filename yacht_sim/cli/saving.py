@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import yacht_sim as ys
-from yacht_sim.base.files import check_writable, replacing, to_path
+from yacht_sim.base.files import check_writable, read_bytes, replacing, to_path
 from yacht_sim.base.names import choose
 from yacht_sim.base.progress import note
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_MARK = "yacht-sim chart"  # in a picture's metadata: any other file is kept when drawn over
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,10 @@ def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:
     import matplotlib.pyplot as plt
 
     figure = getattr(ys.plots, chart)(result, **settings).figure
+    kind = to_path(path).suffix[1:].lower()
+    mark = {"pil_kwargs": {"comment": _MARK}} if "jp" in kind else {"metadata": {"Creator": _MARK}}
     try:
-        with replacing(path) as draft:
-            figure.savefig(draft, format=to_path(path).suffix[1:].lower(), dpi=120)
+        with replacing(path, lambda old: _MARK.encode() in read_bytes(old)) as draft:
+            figure.savefig(draft, format=kind, dpi=120, **mark)
     finally:
         plt.close(figure)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,6 +56,13 @@ def read(path: PathLike) -> tuple[Any, dict[str, Any]]:
         }
     except (pyarrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
         raise YachtError(f"it is not a whole Parquet file ({error}). Export it again.") from None
+
+
+def is_ours(path: PathLike) -> bool:
+    pyarrow, parquet = arrow()
+    with suppress(pyarrow.ArrowException, OSError), to_path(path).open("rb") as stream:
+        return MARK.encode() in (parquet.read_schema(stream).metadata or {})
+    return False
 
 
 def _arrow_type(pyarrow: Any, kind: str) -> Any:

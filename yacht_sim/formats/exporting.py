@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import chain
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, check_writable, read_bytes, replacing, to_path
 from yacht_sim.base.names import choose
 from yacht_sim.formats import as_csv, as_json, as_parquet
+from yacht_sim.formats.frames import as_frame
 from yacht_sim.formats.header import MARK, describe, restore, with_its_index
 
 if TYPE_CHECKING:
@@ -28,14 +29,14 @@ def export(result: Any, path: PathLike) -> None:
 
     Args:
         result: A DataFrame, a result with `to_frame()`, or a dict of them, whose keys become the
-            index's first level.
+            index, named `part`.
         path: A file ending in `.csv`, `.json` or `.parquet`.
 
     >>> import yacht_sim as ys
     >>> ys.export(ys.evaluate("greedy"), "stages.csv")
     """
     check_export(path)
-    frame = _as_frame(result)
+    frame = as_frame(result)
     flat, index = with_its_index(frame)
     starts = range(0, max(len(frame), 1), _ROWS_AT_A_TIME)
     parts = (flat.iloc[start : start + _ROWS_AT_A_TIME] for start in starts)
@@ -87,22 +88,6 @@ def check_export(path: PathLike) -> None:
     check_writable(path)
 
 
-def _as_frame(result: Any) -> pd.DataFrame:
-    import pandas as pd
-
-    if isinstance(result, Mapping) and result:
-        parts = {key: _as_frame(part) for key, part in result.items()}
-        joined: pd.DataFrame = pd.concat(
-            parts, names=["part"] * all(isinstance(key, str) for key in parts) or None
-        )
-        joined.attrs = {"parts": {str(key): part.attrs for key, part in parts.items()}}
-        return joined
-    frame = result if isinstance(result, pd.DataFrame) else getattr(result, "to_frame", str)()
-    if not isinstance(frame, pd.DataFrame):
-        raise YachtError(f"a {type(result).__name__} cannot be exported. Pass a DataFrame.")
-    return frame
-
-
 def _format(path: PathLike) -> ModuleType:
     return _FORMATS[choose(to_path(path).suffix, _FORMATS, "file extension")]
 
@@ -117,4 +102,6 @@ def _write(path: PathLike, header: dict[str, Any], parts: Iterable[pd.DataFrame]
 
 def _is_an_export(path: PathLike) -> bool:
     start = read_bytes(path, 2**16)
-    return bool(re.search(rf'(?m)\APAR1|{MARK}"?(:|[,;\t]*\r?$)'.encode(), start))
+    if start.startswith(b"PAR1"):
+        return as_parquet.is_ours(path)
+    return bool(re.search(rf'(?m){MARK}"?(:|[,;\t]*\r?$)'.encode(), start))

@@ -37,7 +37,7 @@ def write_table(table: Table, path: PathLike) -> None:
         "rules": table.rules.to_dict(),
         "goals": playbook.map.goals,
     }
-    with replacing(path) as draft, draft.open("wb") as file:
+    with replacing(path, read_table) as draft, draft.open("wb") as file:
         np.savez_compressed(
             file,
             header=json.dumps(header),
