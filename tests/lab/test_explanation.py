@@ -94,8 +94,8 @@ def test_a_table_for_other_rules_is_refused():
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ("stand --against greedy", "stand under no-relics trails greedy by 25.61%"),
-        ("greedy --against stand", "greedy under no-relics leads stand by 25.61%"),
+        ("stand --against greedy", "stand under no-relics trails greedy by 25.61 percentage"),
+        ("greedy --against stand", "greedy under no-relics leads stand by 25.61 percentage"),
         ("greedy --against greedy", "keeps just as greedy (2) does."),
         ("optimal", "it is optimal for win."),
     ],

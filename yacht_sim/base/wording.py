@@ -37,6 +37,13 @@ def percent(chance: float, against: float | None = None, sign: str = "%") -> str
     return f"<0.01{sign}" if chance < 1e-4 else f"{100 * chance:.2f}{sign}"
 
 
+def chance_gap(gap: float, unit: str = "pp") -> str:
+    """A difference of chances, in percentage points or, when it is small, as `1 in 70 billion`."""
+    if gap <= 0:
+        return "0"
+    return percent(gap, sign=f" {unit}") if gap >= 1e-4 else odds(gap)
+
+
 def figure(value: float) -> str:
     """A mean, to about five figures."""
     if math.isnan(value):

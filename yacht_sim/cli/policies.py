@@ -69,12 +69,12 @@ def _show_ranking(frame: Any) -> None:
         "Policy": frame["policy"],
         "Runs lost": (f"{round(loss * facts['runs']):,}" for loss in frame["sim_loss"]),
         "Mean score": _with_margins(frame, "sim_mean_score"),
-        "Win gap, %": _with_margins(frame, "sim_win_gap", sign="+", scale=100),
+        "Win gap, pp": _with_margins(frame, "sim_win_gap", sign="+", scale=100),
         "Score gap": _with_margins(frame, "sim_score_gap", sign="+"),
     }
     if "chance" in frame:  # in place of a column, to fit the screen
         heading = read_objective(facts["objective"]).heading
-        del exact["Mean stages"], simulated["Win gap, %"]
+        del exact["Mean stages"], simulated["Win gap, pp"]
         exact[heading] = map(odds, frame["chance"])
         simulated["Reach, %"] = _with_margins(frame, "sim_chance", scale=100)
     output.heading(f"Exact results under {facts['rules_name']}, ranked by {facts['objective']}")
@@ -84,7 +84,8 @@ def _show_ranking(frame: Any) -> None:
     output.paragraphs(
         [
             f"Gaps are to {facts['baseline']}, run for run on the same draws. "
-            "Brackets hold the margin of a 95% interval."
+            "Brackets hold the margin of a 95% interval"
+            + ("." if "chance" in frame else "; pp is percentage points.")
         ]
     )
 

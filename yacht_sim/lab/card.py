@@ -160,7 +160,8 @@ def card_rows(card: Card) -> list[tuple[int, str, str]]:
 def card_notes(card: Card) -> list[str]:
     """How good it is, and then how to read it."""
     aim = read_objective(card.objective)
-    worth = f"A tip's worth is how far the {aim.unit} falls without that tip alone."
+    unit = "; pp is percentage points" * aim.chance_first
+    worth = f"A tip's worth is how far the {aim.unit} falls without that tip alone{unit}."
     return [aim.gap_text(card.exact, card.optimum), worth, *how_to_read(card._tips)]
 
 

@@ -97,7 +97,7 @@ def verdict(explanation: pd.DataFrame) -> str:
     """The gap in words, to follow the policy's name."""
     facts = explanation.attrs
     aim, other, gap = read_objective(facts["objective"]), facts.get("against"), facts["gap"]
-    amount = f"{aim.cost_text(abs(gap))} in its {aim.unit}"
+    amount = f"{aim.cost_text(abs(gap), in_full=True)} in its {aim.unit}"
     if other is None:
         optimal = f"makes no costly decision: it is optimal for {aim.name}."
         return optimal if explanation.empty else f"gives up {amount}"

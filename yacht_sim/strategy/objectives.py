@@ -15,7 +15,7 @@ import numpy as np
 from yacht_sim.base.arrays import Flags, Floats
 from yacht_sim.base.errors import located
 from yacht_sim.base.names import choose
-from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.base.wording import chance_gap, figure, odds, percent
 from yacht_sim.strategy.outlook import Ahead, Outlook
 from yacht_sim.strategy.results import Result, goal_chances, read_goal
 from yacht_sim.strategy.runmap import RunMap
@@ -101,8 +101,9 @@ class Objective:
     def gap(self, result: Result, optimum: Result) -> float:
         return max(self.lag(result, optimum), 0.0)
 
-    def cost_text(self, cost: float) -> str:
-        return percent(cost) if cost >= 1e-4 else odds(cost)
+    def cost_text(self, cost: float, *, in_full: bool = False) -> str:
+        """A difference of two values: short for a table, or in full for a sentence."""
+        return chance_gap(cost, "percentage points" if in_full else "pp")
 
     def amount_text(self, amount: float) -> str:
         return f"{amount:.1e}" if 0 < amount < 1e-4 else percent(amount)
@@ -116,7 +117,7 @@ class Objective:
         mine, most = self.value(ours), self.value(best)
         return (
             f"Its {self.unit} is {odds(mine)} against the optimal {odds(most)}: "
-            f"a gap of {self.cost_text(self.gap(ours, best))}."
+            f"a gap of {self.cost_text(self.gap(ours, best), in_full=True)}."
         )
 
 
@@ -144,16 +145,14 @@ class Win(Objective):
         return Objective(**vars(self))
 
     def gap_text(self, ours: Result, best: Result) -> str:
-        gap = self.gap(ours, best)
+        gap = self.cost_text(self.gap(ours, best), in_full=True)
         if best.loss < 0.01:
             return (
-                f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: "
-                f"a gap of {gap:.2g}."
+                f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: a gap of {gap}."
             )
         return (
             f"It wins {odds(ours.win)} against the optimal {odds(best.win)}: "
-            f"a gap of {self.cost_text(gap)}, and {percent(ours.win / best.win)} of the optimal "
-            "rate."
+            f"a gap of {gap}, and {percent(ours.win / best.win)} of the optimal rate."
         )
 
 
@@ -188,8 +187,8 @@ class Score(Objective):
     def lag(self, result: Result, other: Result) -> float:
         return other.mean_score - result.mean_score
 
-    def cost_text(self, cost: float) -> str:
-        return figure(cost) if cost >= 0.005 else f"{cost:.1e}"
+    def cost_text(self, cost: float, *, in_full: bool = False) -> str:
+        return figure(cost) if cost >= 0.005 else f"{cost:.4f}" if cost >= 1e-4 else "<0.0001"
 
     def amount_text(self, amount: float) -> str:
         return figure(amount)
