@@ -1,5 +1,7 @@
 """Explanations, keep maps, sweeps and tuning."""
 
+import re
+
 import numpy as np
 import pytest
 from support import PRESETS, near, refused
@@ -75,3 +77,60 @@ def test_tuning_recovers_the_targets_of_a_curve_and_owns_up_to_a_miss():
     assert "No rising whole targets" in repr(ys.tune("99.9%", "stand", "no-relics"))
     with refused("never rises"):
         ys.tune(survival="0.5,0.6")
+
+
+@pytest.mark.parametrize("rules", [*PRESETS, ys.Rules([1], scores={"chance": 1})])
+@pytest.mark.parametrize("moment", [{}, {"stage": 1, "plays_left": 2}, {"plays_left": 3}])
+def test_a_keep_map_asks_only_about_states_that_occur(rules, moment):
+    ys.save_policy("greedy", "greedy.npz", rules)  # which refuses any other state
+    saved, asked = (ys.keep_map(policy, rules, **moment) for policy in ("greedy.npz", "greedy"))
+    assert saved.equals(asked)
+
+
+def test_a_keep_map_gives_a_function_a_total_that_occurs():
+    totals = set()
+    ys.keep_map(lambda state: totals.add(state.total) or (), stage=3, multiplier=4, plays_left=3)
+    assert totals == {2 + 4}  # the first two targets, just reached
+    with refused("x4, x6, x9"):
+        ys.keep_map(stage=3, multiplier=5)
+
+
+def test_a_goals_keep_map_goes_by_the_points_to_the_goal():
+    frame = ys.keep_map("reach-10000")
+    assert (frame.attrs["stage"], frame.attrs["multiplier"]) == (8, 648)
+    full_house = frame[frame["dice"] == "22333"].set_index("needed")
+    assert full_house.loc[[6, 12], "keep"].tolist() == ["22333", "333"]
+    assert 5 * 648 < 10_000 - full_house.loc[6, "total"] <= 6 * 648
+
+
+def test_a_swept_none_leaves_whole_numbers_whole(command):
+    shown = command("sweep", "relics.slots=1,2,none", "target_scale=2", "--out", "slots.csv").out
+    assert [row.split()[:2] for row in shown.splitlines()[4:7]] == [
+        [slots, "2"] for slots in ("1", "2", "none")
+    ]
+    assert ys.load_export("slots.csv")["relics.slots"].tolist() == ["1", "2", "none"]
+    own = ys.sweep({"most": [1, None]}, lambda state, most=0: state.dice[:most], ys.Rules([5]))
+    assert own["most"].tolist() == ["1", "none"]
+
+
+def test_tuning_says_how_much_the_relics_decide(command):
+    tuning = ys.tune("50%", "greedy")
+    alone = [tuning.rules.replace(relics={"multipliers": [relic]}) for relic in (2, 3)]
+    assert list(tuning.relic_luck) == near([ys.evaluate("greedy", rules).win for rules in alone])
+    assert "cycle" in repr(tuning)
+    assert "relic" not in repr(ys.tune(survival="0.9,0.5", rules={"relics": {"draw": "cycle"}}))
+    low, high = command("tune", "--survival", "0.9,0.5", "--json").json["relic_luck"]
+    assert low < 0.5 < high
+    assert "the smallest on offer" in command("tune", "--survival", "0.9,0.5").words
+
+
+def test_a_gap_between_chances_is_in_percentage_points(command):
+    card = command("card", "--rules", "no-relics", "--size", 1).words
+    assert "21.14% against the optimal 32.02%: a gap of 10.88 percentage points" in card
+    assert "hand. 21.14 pp" in card
+    explained = command("explain", "most-common", "--rules", "no-relics").words
+    assert "gives up 26.72 percentage points" in explained
+    assert "4.20 pp 15.7%" in explained
+    assert "Win gap, pp" in command("compare", "stand", "greedy", "--runs", 10).words
+    assert re.search(r"a gap of 1 in [\d.,]+", repr(ys.strategy_card(size=2)))
+    assert "a gap of 0," in repr(ys.strategy_card(ys.Rules([9], rerolls=0)))

@@ -24,6 +24,7 @@ def chart(
     rerolls_left: Annotated[str | None, opt.option("N", "For keeps; all if unset.")] = None,
     out: opt.Out = None,
     json: opt.Json = False,
+    multiplier: Annotated[str | None, opt.option("N", "For keeps; a middle one if unset.")] = None,
 ) -> None:
     """Draw one chart; --out and --json give its data.
 
@@ -34,6 +35,7 @@ def chart(
     Examples:
       yacht-sim chart scores optimal-score most-common stand
       yacht-sim chart keeps --rules no-relics --plot keeps.svg
+      yacht-sim chart keeps reach-10000 --multiplier 972
     """
     kind = choose(kind, _KINDS, "chart")
     saver = Saver(out, plot or f"{kind}.png")
@@ -45,7 +47,7 @@ def chart(
         if kind == "hands":
             frame = ys.evaluate(policy, rules).hands()
         else:
-            frame = ys.keep_map(policy, rules, stage=stage, **moment)
+            frame = ys.keep_map(policy, rules, stage=stage, multiplier=multiplier, **moment)
     elif kind == "scores":
         frame = ys.score_distributions(policies or None, rules)
     else:

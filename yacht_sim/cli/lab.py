@@ -161,7 +161,7 @@ def tune(
       yacht-sim tune --win 25% --save hard.toml
       yacht-sim tune --survival 0.95,0.8,0.5,0.2 --policy greedy --rules no-relics
     """
-    from yacht_sim.lab.tuning import TUNING_HEADINGS, tuning_rows, tuning_summary
+    from yacht_sim.lab.tuning import TUNING_HEADINGS, tuning_notes, tuning_rows, tuning_summary
 
     if out is not None and out.lower().endswith(".toml"):
         if save is not None:
@@ -177,6 +177,7 @@ def tune(
     else:
         output.heading(tuning_summary(tuning))
         output.table(TUNING_HEADINGS, tuning_rows(tuning))
+        output.paragraphs(tuning_notes(tuning))
     saver.save(tuning)
     if save is not None:
         tuning.save(save)

@@ -105,6 +105,10 @@ def sweep(
     ranks = _ranks(jobs, {job: place for job, (_, place) in results.items()})
     for row, key in zip(rows, job_of, strict=True):
         row |= results[key][0] | ({"family": jobs[key].family, "rank": ranks[key]} if swept else {})
+    for key in axes:
+        if any(row[key] is None for row in rows):  # pandas would show 1, None as 1.0, nan
+            for row in rows:
+                row[key] = "none" if row[key] is None else str(row[key])
     facts = {"settings": list(axes), "parameters": swept, "objective": aim.name}
     return tidy(rows, rules, policy=list(named), **facts)
 
@@ -178,7 +182,7 @@ def _scale(value: object) -> float:
         scale = math.nan
     if not 0 < scale <= 1e15:
         raise YachtError(f"target_scale must be a number above 0, such as 1.5, not {value!r}.")
-    return scale
+    return int(scale) if scale.is_integer() else scale
 
 
 def _cell(variant: Rules, key: str, given: object) -> object:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -21,11 +21,12 @@ from yacht_sim.base.wording import joined, percent
 from yacht_sim.game.relics import fewest_holdings
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules, save_rules
-from yacht_sim.strategy.exact import Exact, evaluate
-from yacht_sim.strategy.policies import PolicyLike, load_policy
+from yacht_sim.strategy.exact import Exact, evaluate, summarise
+from yacht_sim.strategy.flow import flow_of
+from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import map_run, room_for
-from yacht_sim.strategy.table import Table
+from yacht_sim.strategy.table import Table, playbook_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +36,7 @@ Targets: TypeAlias = tuple[int, ...]
 _CLOSE_ENOUGH = 0.002  # of the wanted win rate or loss rate, whichever is smaller
 _QUICK = 5_000  # situations
 _FAR = 0.02
+_MOSTLY_LUCK = 0.5  # between the win rates with the worst relics and the best
 _MOST_NUDGES = 100
 _MOST_STAGES_FOR_PAIRS = 10
 
@@ -47,6 +49,7 @@ class Tuning:
     exact: Exact
     wanted: Floats  # survival by stage
     miss: float  # in the win rate or, for a curve, at its furthest stage
+    relic_luck: tuple[float, float]  # the win rates if every relic is the smallest, and the largest
 
     def save(self, path: PathLike) -> None:
         """Write the rules file."""
@@ -59,13 +62,16 @@ class Tuning:
             "wanted": self.wanted,
             "survival": self.exact.survival,
         }
-        return tidy(columns, self.rules, policy=self.exact.policy, miss=self.miss)
+        facts = {"miss": self.miss, "relic_luck": list(self.relic_luck)}
+        return tidy(columns, self.rules, policy=self.exact.policy, **facts)
 
     def __repr__(self) -> str:
-        return f"<{tuning_summary(self)}>"
+        return f"<{joined([tuning_summary(self), *tuning_notes(self)])}>"
 
     def _repr_html_(self) -> str:
-        return html.table(tuning_summary(self), TUNING_HEADINGS, tuning_rows(self))
+        return html.table(
+            tuning_summary(self), TUNING_HEADINGS, tuning_rows(self), *tuning_notes(self)
+        )
 
 
 TUNING_HEADINGS = ("Stage", "Target", "Wanted", "Survive")
@@ -90,7 +96,7 @@ def tune(
             stages.
 
     Returns:
-        A `Tuning`, with the `rules` found and their `miss`.
+        A `Tuning`, with the `rules` found, their `miss`, and the `relic_luck` that they leave.
 
     >>> import yacht_sim as ys
     >>> ys.tune(survival=[0.9, 0.5], rules="no-relics").rules.targets
@@ -126,8 +132,9 @@ def tune(
             if nearest == targets:
                 break
             targets = nearest
-    tuned = rules.replace(targets=targets)
-    return Tuning(tuned, evaluate(policy, tuned), frozen(wanted), float(misses(targets).max()))
+    table, miss = tabulate(policy, rules.replace(targets=targets)), float(misses(targets).max())
+    exact = evaluate(table, table.rules)
+    return Tuning(table.rules, exact, frozen(wanted), miss, _relic_luck(table))
 
 
 def tuning_summary(tuning: Tuning) -> str:
@@ -140,12 +147,39 @@ def tuning_summary(tuning: Tuning) -> str:
     return text + far * (tuning.miss > _FAR)
 
 
+def tuning_notes(tuning: Tuning) -> list[str]:
+    worst, best = tuning.relic_luck
+    if worst == best:
+        return []
+    luck = (
+        f"Relic luck: it wins {percent(worst)} if every relic is the smallest on offer, and "
+        f"{percent(best)} if every one is the largest."
+    )
+    mend = 'To take that luck out, tune rules whose relics have draw = "cycle".'
+    return [luck, mend] if best - worst > _MOSTLY_LUCK else [luck]
+
+
 def tuning_rows(tuning: Tuning) -> list[tuple[str, ...]]:
     stages = zip(tuning.rules.targets, tuning.wanted, tuning.exact.survival, strict=True)
     return [
         (str(stage), f"{target:,}", percent(wanted), percent(got))
         for stage, (target, wanted, got) in enumerate(stages, 1)
     ]
+
+
+def _relic_luck(table: Table) -> tuple[float, float]:
+    """The same keeps, on a map where each clear has just one way on."""
+    playbook = playbook_of(table)
+    run_map, hands = playbook.map, playbook.hands()
+
+    def win(sign: int) -> float:
+        sizes = sign * run_map.multipliers[run_map.next_entries]
+        dealt = run_map.next_chances > 0
+        ways = np.where(dealt, sizes, -np.inf).argmax(axis=1)
+        only = np.eye(dealt.shape[1])[ways] * dealt
+        return summarise("", flow_of(replace(run_map, next_chances=frozen(only)), hands)).win
+
+    return win(-1), win(1)
 
 
 def _check_size(rules: Rules) -> None:
