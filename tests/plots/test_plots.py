@@ -6,6 +6,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from cases import sweep_only
+from matplotlib.colors import to_rgb
+from matplotlib.text import Text
 from support import CHRISTMAS, near, refused
 
 import yacht_sim as ys
@@ -190,3 +192,99 @@ def test_a_calendar_marks_the_days_that_are_less_sure(first, cell):
     ax = rendered(plots.calendar(ranked))
     assert ax.collections[1].get_offsets().astype(int).tolist() == [cell]
     assert key(ax)[1].startswith("Trust: disputed on 1 day.")
+
+
+def test_a_sample_joins_only_the_exact_result_of_its_own_policy():
+    rules, (stand, roll) = ys.Rules([5, 9]), (lambda s: s.dice, lambda s: s.dice[3:])
+    exact, sample = ys.evaluate(stand, rules), ys.simulate(roll, rules, runs=100, seed=1)
+    assert legend(plots.survival([exact, sample])) == ["<lambda>", "<lambda> (2) (simulated)"]
+    ax = plots.survival([exact, sample, ys.evaluate(roll, rules)])
+    assert legend(ax) == ["<lambda>", "<lambda> (2)"]
+    assert ax.containers[0].lines[2][0].get_color()[0, :3].tolist() == near(
+        list(to_rgb(ax.lines[1].get_color()))
+    )
+
+
+def test_a_longer_game_does_not_go_on_a_shorter_ones_line():
+    frames = [ys.evaluate("stand", ys.Rules([2] * stages)).to_frame() for stages in (2, 4)]
+    for joined in (pd.concat(frames), pd.concat(dict(enumerate(frames)))):
+        assert [len(line.get_xdata()) for line in plots.survival(joined).lines] == [2, 4]
+
+
+def test_long_names_are_cut_to_show_where_they_differ():
+    names = [
+        f"keep_the_pairs_and_the_straights_then_{word}_unless_the_stage_is_nearly_over"
+        for word in "AB"
+    ]
+    policies, rules = dict(zip(names, ["stand", "greedy"], strict=True)), ys.Rules([5])
+    family = ys.sweep({"word": names}, lambda state, word="": (), rules)
+    grid = ys.sweep({"word": names, "plays": [1, 2]}, lambda state, word="": (), rules)
+    for shown in (
+        legend(plots.survival(ys.survival(policies, rules, runs=10))),
+        plots.ranking(ys.compare(policies, rules, runs=10)).get_yticklabels(),
+        rendered(plots.sweep(family)).get_xticklabels(),
+        plots.sweep(grid).get_yticklabels(),
+    ):
+        texts = [text if isinstance(text, str) else text.get_text() for text in shown]
+        assert sorted(re.search("_([AB])_", text)[1] for text in texts) == ["A", "B"]
+        assert max(map(len, texts)) <= 36
+
+
+@pytest.mark.parametrize("name", [*CHARTS, "overview", "explanation"])
+def test_titles_under_tuned_rules_stay_on_the_image_and_apart(name):
+    rules = ys.Rules([7, 19, 49, 129], relics={"draw": "cycle"}, stage_bonus=1)
+    more = {"overview": CHARTS["survival"], "explanation": lambda r: ys.explain("greedy", r)}
+    figure = getattr(plots, name)((CHARTS | more)[name](rules)).figure
+    figure.draw_without_rendering()
+    titles = [text for text in figure.findobj(Text) if "guide" in text.get_text()]
+    boxes = [text.get_window_extent() for text in titles]
+    assert all("stage_bonus=1" in text.get_text() for text in titles)
+    assert all(figure.bbox.contains(box.x1, box.y1) for box in boxes)
+    assert {box.count_overlaps(boxes) for box in boxes} == {1}
+
+
+@pytest.mark.parametrize("name", ["survival", "losses", "scores", "ranking"])
+def test_a_chart_takes_the_dict_that_export_takes_and_what_loads_back(name):
+    def drawn(data):
+        ax = getattr(plots, name)(data)
+        rows = [tick.get_text() for tick in ax.get_yticklabels()]
+        return ax.get_title("left"), sorted(legend(ax) if ax.get_legend() else rows)
+
+    def table(seed):
+        if name == "scores":
+            return ys.score_distributions("stand", "no-relics")
+        return (ys.compare if name == "ranking" else ys.survival)("stand", "no-relics", 10, seed)
+
+    frames = {"one": table(1), "two": table(2)}
+    ys.export(frames, "both.csv")
+    title, names = drawn(frames)
+    assert (title, names) == drawn(ys.load_export("both.csv"))
+    assert ("under no-relics" in title, names) == (True, ["stand, one", "stand, two"])
+
+
+def test_bright_always_means_better_and_a_win_rate_has_one_colour():
+    def colours(rules, value):
+        frame = ys.sweep({"plays": [3, 4], "rerolls": [1, 2]}, rules=rules)
+        mesh = plots.sweep(frame, value=value).collections[0]
+        return mesh.to_rgba(mesh.get_array()).reshape(4, 4), mesh.to_rgba(0.3)
+
+    for value in ("win", "loss", "mean_score"):
+        assert colours("no-relics", value)[0].sum(axis=1).argmax() == 3
+    assert colours("no-relics", "win")[1] == colours("one-each", "win")[1]
+
+
+def test_one_part_of_a_loaded_export_is_drawn_under_its_own_rules():
+    results = {name: ys.evaluate("stand", name) for name in ("guide", "no-relics")}
+    for chart, parts in (
+        (plots.survival, results),
+        (plots.hands, {name: exact.hands() for name, exact in results.items()}),
+    ):
+        ys.export(parts, "both.csv")
+        ax = chart(ys.load_export("both.csv").loc["no-relics"])
+        assert ax.get_title("left").endswith("under no-relics")
+    assert legend(plots.survival(results)) == ["stand, guide", "stand, no-relics"]
+
+
+def test_a_heat_map_does_not_round_to_a_certainty():
+    ax = plots.sweep(ys.sweep({"plays": [4], "rerolls": [3]}), value="win")
+    assert ax.texts[0].get_text() == ">99.99%"

@@ -44,7 +44,7 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.plot(facts["tips"], facts[column], "D", color=style.COLOURS[10], label=name)
     if tiny:
         ax.set(yscale="log", ylabel=f"Gap to the optimal {aim.unit} (log scale)")
-        style.odds_ticks(ax.yaxis)
+        style.odds_ticks(ax.yaxis, words=aim.cost_text)
     else:
         ax.axhline(facts["optimum"], color="0.35", linestyle="--", label=aim.policy)
         ax.set_ylabel(aim.unit.capitalize())

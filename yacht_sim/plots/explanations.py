@@ -49,7 +49,7 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     bars = ax.barh(range(len(costs)), costs, color=colours.tolist(), height=0.7)
     ax.bar_label(bars, [aim.cost_text(abs(c)) if c else "0" for c in costs], padding=3, fontsize=9)
     ax.set_yticks(range(len(costs)), names, fontsize=9)
-    ax.set_ylabel(f"Keeps of {style.label(ours, 20)}  /  {style.label(other, 20)}")
+    ax.set_ylabel(f"Keeps of {'  /  '.join(style.labels([ours, other], 20))}")
     ax.set(ylim=(max(len(costs), 1) - 0.4, -0.6), xticks=[], xlabel=f"Difference in the {aim.unit}")
     ax.margins(x=0.25)
     ax.spines[["left", "bottom"]].set_visible(False)
@@ -60,6 +60,6 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
         ax.axvline(0, color="0.3", linewidth=0.8)
     sides = {_COSTS: other, _GAINS: ours} if theirs == "theirs" else {}
     style.legend(ax, [Patch(color=c) for c in sides], [f"favours {n}" for n in sides.values()])
-    detail = style.label(f"{ours} {verdict(frame)}", 110) if "gap" in facts else ""
+    detail = style.label(f"{ours} {verdict(frame)}", 200) if "gap" in facts else ""
     style.title(ax, f"Where the keeps differ{style.under(frame)}", detail)
     return ax

@@ -1,6 +1,7 @@
 """From the results that a chart may be given to the one frame that it draws."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -8,11 +9,14 @@ import pandas as pd
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import told_apart
+from yacht_sim.formats.frames import PART, as_frame, facts_of, shared
+from yacht_sim.simulation.sample import is_sample_of
 from yacht_sim.strategy.exact import Exact
 from yacht_sim.strategy.results import Result, check_columns
 
-ByStage: TypeAlias = pd.DataFrame | Result | Iterable[Result]
-Exacts: TypeAlias = pd.DataFrame | Exact | Iterable[Exact]
+ByStage: TypeAlias = pd.DataFrame | Result | Iterable[Result] | Mapping[Any, pd.DataFrame | Result]
+Exacts: TypeAlias = pd.DataFrame | Exact | Iterable[Exact] | Mapping[Any, pd.DataFrame | Exact]
+Rankings: TypeAlias = pd.DataFrame | Mapping[Any, pd.DataFrame]
 Kind = TypeVar("Kind")
 
 _EXACT = ("survival", "lost_at_stage", "stage_loss", "mean_score")
@@ -20,13 +24,15 @@ _EXACT = ("survival", "lost_at_stage", "stage_loss", "mean_score")
 
 def by_stage(data: ByStage) -> pd.DataFrame:
     """A frame like that of `survival()`: exact columns, and simulated ones beginning `sim_`."""
+    if isinstance(data, Mapping):
+        data = _from_dict(data, Result, _stages)
     if isinstance(data, pd.DataFrame):
         check_columns(data, ("policy", "stage", "survival", "stage_loss"), "survival")
-        frames = _by_kind(_apart(data, data.groupby(["policy", "stage"]).cumcount()))
+        frames = _by_kind(_apart(data, _repeats(data)))
     else:
         results = _several(data, Result, "survival(), evaluate() or simulate()")
         frames = [
-            result.to_frame().assign(policy=name, mean_score=result.mean_score)
+            _stages(result).assign(policy=name)
             for name, result in zip(_names(results), results, strict=True)
         ]
     joined = pd.concat(map(_marked_if_simulated, frames))
@@ -34,11 +40,13 @@ def by_stage(data: ByStage) -> pd.DataFrame:
     frame = joined.groupby(["policy", "stage"], sort=False, as_index=False).first()
     simulated = [f"sim_{name}" for name in (*_EXACT, "survival_low", "survival_high")]
     frame = frame.assign(**{name: np.nan for name in (*_EXACT, *simulated) if name not in frame})
-    frame.attrs = _shared_attrs(frames)
+    frame.attrs = shared(list(map(facts_of, frames)))
     return frame
 
 
 def distributions(data: Exacts) -> pd.DataFrame:
+    if isinstance(data, Mapping):
+        data = _from_dict(data, Exact, Exact.score_distribution)
     if isinstance(data, pd.DataFrame):
         check_columns(data, ("policy", "score", "chance"), "score_distribution")
         # Each policy's chances sum to 1, so any beyond that are another result's.
@@ -49,11 +57,13 @@ def distributions(data: Exacts) -> pd.DataFrame:
     named = zip(_names(results), results, strict=True)
     frames = [exact.score_distribution().assign(policy=name) for name, exact in named]
     frame = pd.concat(frames)
-    frame.attrs = _shared_attrs(frames)
+    frame.attrs = shared(list(map(facts_of, frames)))
     return frame
 
 
-def one_row_each(comparison: pd.DataFrame) -> pd.DataFrame:
+def one_row_each(data: Rankings) -> pd.DataFrame:
+    comparison = as_frame(data) if isinstance(data, Mapping) else data
+    check_columns(comparison, ("policy", "win", "sim_win", "loss", "mean_score"), "compare")
     return _apart(comparison, comparison.groupby("policy").cumcount())
 
 
@@ -67,16 +77,35 @@ def exact_or_simulated(frame: pd.DataFrame, name: str) -> "pd.Series[float]":
     return frame[name].fillna(frame[f"sim_{name}"]).astype(float)
 
 
+def _stages(result: Result) -> pd.DataFrame:
+    return result.to_frame().assign(mean_score=result.mean_score)
+
+
+def _from_dict(
+    parts: Mapping[Any, object], kind: type[Kind], table: Callable[[Kind], pd.DataFrame]
+) -> pd.DataFrame:
+    return as_frame({k: table(v) if isinstance(v, kind) else v for k, v in parts.items()})
+
+
 def _names(results: Sequence[Result]) -> list[str]:
-    """Told apart by their rules, or else by number. A sample may share an exact result's name."""
+    """Told apart by their rules, or else by number. One sample may take its exact result's name."""
+    line_of = list(range(len(results)))
+    for (n, sample), (line, exact) in product(enumerate(results), repeat=2):
+        if line_of[n] == n and line_of.count(line) == 1 and is_sample_of(sample, exact):
+            line_of[n] = line
     several_rules = len({result.rules.name for result in results}) > 1
-    names = [r.policy + f", {r.rules.name}" * several_rules for r in results]
-    kinds = [isinstance(result, Exact) for result in results]
-    apart = {
-        kind: iter(told_apart(n for n, its in zip(names, kinds, strict=True) if its == kind))
-        for kind in (True, False)
-    }
-    return [next(apart[kind]) for kind in kinds]
+    names = {n: results[n].policy + f", {results[n].rules.name}" * several_rules for n in line_of}
+    apart = dict(zip(names, told_apart(names.values()), strict=True))
+    return [apart[line] for line in line_of]
+
+
+def _repeats(stages: pd.DataFrame) -> "pd.Series[int]":
+    """For each row, how many earlier results have its policy's name."""
+    seen = stages.groupby(["policy", "stage"]).cumcount()
+    # Where results follow one another, the late stages of a longer game stay with its early ones.
+    lasting = seen.groupby(stages["policy"]).cummax()
+    in_turn = not stages.assign(repeat=lasting).duplicated(["policy", "stage", "repeat"]).any()
+    return lasting if in_turn else seen
 
 
 def _apart(frame: pd.DataFrame, repeat: "pd.Series[int]") -> pd.DataFrame:
@@ -84,7 +113,7 @@ def _apart(frame: pd.DataFrame, repeat: "pd.Series[int]") -> pd.DataFrame:
     if not repeat.any():
         return frame
     tags = [f" ({n + 1})" * bool(n) for n in repeat]
-    if frame.index.nlevels > 1:
+    if frame.index.nlevels > 1 or frame.index.name == PART:
         keys = frame.index.get_level_values(0)
         if (repeat.groupby([keys, frame["policy"]]).nunique() == 1).all():
             tags = [f", {key}" for key in keys]
@@ -111,13 +140,3 @@ def _marked_if_simulated(frame: pd.DataFrame) -> pd.DataFrame:
     if "survival_low" not in frame:
         return frame
     return frame.rename(columns=lambda name: name if name in ("policy", "stage") else f"sim_{name}")
-
-
-def _shared_attrs(frames: list[pd.DataFrame]) -> dict[Any, Any]:
-    """The facts on which no two frames disagree."""
-    facts = {key: value for frame in frames for key, value in frame.attrs.items()}
-    return {
-        key: value
-        for key, value in facts.items()
-        if all(frame.attrs.get(key, value) == value for frame in frames)
-    }

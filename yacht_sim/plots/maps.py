@@ -99,12 +99,14 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         for key, rolls in rows.items()
     ]
     name_cells(ax, families.columns, labels)
-    ax.set(xlabel="Points still needed", ylabel="Roll (+ rolls treated alike)")
+    facts = frame.attrs
+    aim = f" to reach {facts['goal']:,}" if facts.get("goal") else ""
+    ax.set(xlabel=f"Hand points still needed{aim}", ylabel="Roll (+ rolls treated alike)")
     used = [names[family] for family in np.unique(cells)]
     style.legend(ax, [Patch(color=_KEEP_COLOURS[name]) for name in used], used)
-    facts = frame.attrs
     moment = (
-        f"Stage {facts['stage']}, {plural(facts['plays_left'], 'play')} and "
+        f"Stage {facts['stage']} at ×{facts.get('multiplier', 1):,}, "
+        f"{plural(facts['plays_left'], 'play')} and "
         f"{plural(facts['rerolls_left'], 'reroll')} left"
         if "stage" in facts
         else ""

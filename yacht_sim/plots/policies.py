@@ -15,6 +15,7 @@ from yacht_sim.plots import style
 from yacht_sim.plots.inputs import (
     ByStage,
     Exacts,
+    Rankings,
     by_stage,
     distributions,
     exact_or_simulated,
@@ -27,11 +28,11 @@ from yacht_sim.strategy.results import check_columns
 _SELDOM_LOST = 0.01  # when the best loses less, win rates look alike and losses are drawn
 
 
-def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None = None) -> Axes:
+def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = None) -> Axes:
     """Policies side by side, the best at the top.
 
     Args:
-        comparison: The result of `compare`.
+        comparison: The result of `compare`, or a dict of them.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         by: `win` or `score`; the comparison's own objective by default.
 
@@ -41,9 +42,8 @@ def ranking(comparison: pd.DataFrame, ax: Axes | None = None, *, by: str | None 
     >>> import yacht_sim as ys
     >>> ax = ys.plots.ranking(ys.compare(runs=1000), by="score")
     """
-    check_columns(comparison, ("policy", "win", "sim_win", "loss", "mean_score"), "compare")
-    objective = read_objective(by or comparison.attrs.get("objective", "win"))
     comparison = one_row_each(comparison)
+    objective = read_objective(by or comparison.attrs.get("objective", "win"))
     ax = style.axes(ax, 8, 1.6 + 0.34 * len(comparison))
     if not objective.chance_first:
         return _score_bars(ax, comparison)
@@ -65,7 +65,7 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
     """The exact distribution of the final score, as the share of runs that reach each score.
 
     Args:
-        data: A frame from `score_distributions`, or any results of `evaluate`.
+        data: A frame from `score_distributions`, or results of `evaluate`; or a dict of either.
         ax: The matplotlib Axes to draw on; a new figure's by default.
 
     Returns:
@@ -144,7 +144,8 @@ def overview(data: ByStage, fig: Figure | None = None) -> Figure:
     """Survival, losses and mean scores in one figure.
 
     Args:
-        data: A frame from `ys.survival`, or any results of `evaluate` and `simulate`.
+        data: A frame from `ys.survival`, or results of `evaluate` and `simulate`; or a dict of
+            either.
         fig: The Figure to draw in; a new one by default.
 
     Returns:
@@ -227,11 +228,6 @@ def _loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
 
 
 def _name_rows(ax: Axes, frame: pd.DataFrame) -> None:
-    ax.set_yticks(
-        range(len(frame)),
-        [
-            style.label(name) + " (simulated)" * so
-            for name, so in frame[["policy", "simulated"]].values
-        ],
-    )
+    named = zip(style.labels(frame["policy"]), frame["simulated"], strict=True)
+    ax.set_yticks(range(len(frame)), [name + " (simulated)" * so for name, so in named])
     ax.set_ylim(len(frame) - 0.4, -0.6)

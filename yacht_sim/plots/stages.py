@@ -15,7 +15,8 @@ def survival(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> A
     """The share of runs that clear each stage: exact lines, and simulated 95% intervals.
 
     Args:
-        data: A frame from `ys.survival`, or any results of `evaluate` and `simulate`.
+        data: A frame from `ys.survival`, or results of `evaluate` and `simulate`; or a dict of
+            either.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         legend: Whether to draw the legend.
 
@@ -54,7 +55,8 @@ def losses(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> Axe
     """The chance of failing each stage once it is reached, on a log scale.
 
     Args:
-        data: A frame from `ys.survival`, or any results of `evaluate` and `simulate`.
+        data: A frame from `ys.survival`, or results of `evaluate` and `simulate`; or a dict of
+            either.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         legend: Whether to draw the legend.
 

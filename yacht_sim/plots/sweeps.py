@@ -50,6 +50,8 @@ def sweep(
     value = choose(value or ("loss" if seldom_lost else objective.column), captions, "value")
     text = figure if value.startswith("mean") else odds
     logged = value == "loss" and bool((frame[value] > 0).any())
+    # Beside a loss of 1e-20 a win rate is 1.0, which would read as a certainty.
+    frame = frame.assign(win=frame["win"].clip(upper=1 - 1e-15 * (frame["loss"] > 0)))
     if as_lines:
         ax = _lines(style.axes(ax), frame, across, value, text, logged)
         axis = ax.yaxis
@@ -59,9 +61,10 @@ def sweep(
         check_one_a_cell(frame, ["row", "column"], value)
         grid = frame.pivot_table(value, "row", "column", sort=False)
         ax = style.axes(ax, min(4 + 1.1 * grid.shape[1], 14), min(2.2 + 0.45 * len(grid), 12))
-        axis = colour_bar(
-            ax, heat(ax, grid, text, LogNorm() if logged else Normalize()), ""
-        ).ax.yaxis
+        # A chance has one colour in every map of rules. A family's members differ too little.
+        linear = Normalize(0, 1) if text is odds and "rank" not in frame else Normalize()
+        image = heat(ax, grid, text, LogNorm() if logged else linear, bad=value == "loss")
+        axis = colour_bar(ax, image, "").ax.yaxis
         ax.set_ylabel(style.label(joined(down, ", "), 60))
         if "rank" in frame:
             _outline_the_best(ax, frame, grid)
@@ -82,7 +85,7 @@ def _lines(
 ) -> Axes:
     numeric = frame[across].dtype.kind in "iuf"
     frame = frame.sort_values(across) if numeric else frame
-    frame = frame.assign(x=frame[across] if numeric else frame[across].map(style.label))
+    frame = frame.assign(x=frame[across] if numeric else style.labels(frame[across]))
     looks, lines = style.looks(frame["family"]), []
     for family, look in looks.items():
         rows = frame[frame["family"] == family]

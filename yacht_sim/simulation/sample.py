@@ -15,7 +15,8 @@ from yacht_sim.game.engine import Run
 from yacht_sim.simulation import intervals, players
 from yacht_sim.simulation.intervals import Interval
 from yacht_sim.simulation.tally import Tally, tally_chunk
-from yacht_sim.strategy.results import Sampled, goal_chances, tidy
+from yacht_sim.strategy.exact import Exact, evaluate
+from yacht_sim.strategy.results import Result, Sampled, goal_chances, tidy
 from yacht_sim.strategy.table import Table
 
 if TYPE_CHECKING:
@@ -101,6 +102,17 @@ def _(result: Sample, goal: int) -> tuple[float, float]:
                 advance(len(chunk))
         counted[goal] = reached
     return counted[goal] / result.runs, (result.runs - counted[goal]) / result.runs
+
+
+def is_sample_of(sample: Result, exact: Result) -> bool:
+    """Whether `exact` has the true figures of the policy that `sample` played."""
+    if not (isinstance(sample, Sample) and sample._table and isinstance(exact, Exact)):
+        return False
+    if (sample.policy, sample.rules) != (exact.policy, exact.rules):
+        return False
+    own = evaluate(sample._table, sample.rules)
+    ours, theirs = ([*one.lost_at_stage, one.mean_score] for one in (own, exact))
+    return bool(np.allclose(ours, theirs, rtol=1e-9, atol=0))
 
 
 def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
