@@ -8,11 +8,13 @@ from yacht_sim.base.extras import require
 from yacht_sim.coach.advice import advice_html, advise
 from yacht_sim.game.dice import GLYPHS, GOLD, DiceLike, read_roll
 from yacht_sim.game.limits import MAX_SCORE
-from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules import PRESETS, Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.strategy.objectives import OBJECTIVES
 
 __all__ = ["advisor"]
+
+_LEAST = {"stage": 1, "score": 0, "multiplier": 1, "plays_left": 1, "rerolls_left": 0, "total": 0}
 
 
 def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
@@ -20,21 +22,19 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
 
     Args:
         dice: The five faces to start with.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: The rules to start with, as for `load_rules`. A control offers the presets too.
 
     Returns:
         The widget, which a notebook shows.
 
     >>> import yacht_sim as ys
-    >>> widget = ys.widgets.advisor("22456", rules="no-relics")
+    >>> widget = ys.widgets.advisor("22456")
     """
     rules, faces = load_rules(rules), list(read_roll(dice))
     widgets = require("ipywidgets", "lab", "The advisor")
     size = {"width": "64px", "height": "64px", "padding": "0"}
     buttons = [widgets.Button(layout=size, style={"font_size": "52px"}) for _ in faces]
     fields, answer = _fields(widgets, rules), widgets.HTML()
-    title = f'<div class="tex2jax_ignore mathjax_ignore">Rules: {escape(rules.name)}</div>'
 
     def refresh(_change: object = None) -> None:
         given = {name: field.value for name, field in fields.items()}
@@ -43,8 +43,8 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
         given["objective"] = f"reach-{goal}" if for_a_goal else given["objective"]
         given["total"] = max(given["total"], given["score"]) if given["total"] else None
         try:
-            advice = advise(faces, rules, **given)
-            answer.value, kept = title + advice_html(advice), advice.best.positions
+            advice = advise(faces, **given)
+            answer.value, kept = advice_html(advice), advice.best.positions
         except YachtError as error:
             answer.value, kept = f"<p><b>Cannot advise:</b> {escape(str(error))}</p>", ()
         for position, (button, face) in enumerate(zip(buttons, faces, strict=True), 1):
@@ -70,20 +70,24 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
 def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
     """A control for each of `advise`'s arguments."""
     look = {"layout": {"width": "190px"}}
-    ranges = {
-        "stage": (1, 1, rules.stages),
-        "score": (0, 0, MAX_SCORE),
-        "multiplier": (1, 1, MAX_SCORE),
-        "plays_left": (rules.plays, 1, rules.plays),
-        "rerolls_left": (rules.rerolls, 0, rules.rerolls),
-        "total": (0, 0, MAX_SCORE),
-    }
-    fields = {
+    numbers = {
         name: widgets.BoundedIntText(
-            *bounds, description=name.replace("_", " ").capitalize(), **look
+            least, least, MAX_SCORE, description=name.replace("_", " ").capitalize(), **look
         )
-        for name, bounds in ranges.items()
+        for name, least in _LEAST.items()
     }
     objective = widgets.Dropdown(options=(*OBJECTIVES, "goal"), description="Play to", **look)
     goal = widgets.BoundedIntText(10_000, 0, MAX_SCORE, description="Goal", **look)
-    return fields | {"objective": objective, "goal": goal}
+    offered = list((PRESETS | {rules.name: rules}).items())
+    chosen = widgets.Dropdown(options=offered, value=rules, description="Rules", **look)
+
+    def fit(_change: object = None) -> None:
+        numbers["stage"].max = chosen.value.stages
+        for name in ("plays", "rerolls"):
+            field, most = numbers[f"{name}_left"], getattr(chosen.value, name)
+            if field.max != most:
+                field.max = field.value = most
+
+    chosen.observe(fit, "value")
+    fit()
+    return numbers | {"objective": objective, "goal": goal, "rules": chosen}

@@ -1,9 +1,11 @@
 """How progress is drawn: in a terminal, or in a notebook's output. Neither leaves a trace."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from datetime import timedelta
 from html import escape
 from typing import Any
 
@@ -49,13 +51,20 @@ def _terminal_bar(description: str, total: int) -> Iterator[Callable[[int], None
 def _notebook_bar(description: str, total: int) -> Iterator[Callable[[int], None]]:
     """Plain HTML: a widget would be an error once the notebook is opened again."""
     output, due = display_note(description), 0.0
+    first: tuple[float, int] | None = None  # the pace is taken from here, after any compiling
 
     def show(done: int) -> None:
-        nonlocal due
-        if time.monotonic() > due:
+        nonlocal due, first
+        now = time.monotonic()
+        began, before = first = first or (now, done)
+        if now > due:
+            text = f"{description}: {min(100 * done // max(total, 1), 100)}%"
+            if before < done < total:
+                left = math.ceil((now - began) * (total - done) / (done - before))
+                text += f", {timedelta(seconds=left)} left"
             meter = f' <progress value="{done}" max="{total}"></progress>'
-            output.update(_grey(description, meter), raw=True)
-            due = time.monotonic() + _SECONDS_A_FRAME
+            output.update(_grey(text, meter), raw=True)
+            due = now + _SECONDS_A_FRAME
 
     try:
         yield show
