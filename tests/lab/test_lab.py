@@ -108,9 +108,14 @@ def test_a_swept_none_leaves_whole_numbers_whole(command):
     assert [row.split()[:2] for row in shown.splitlines()[4:7]] == [
         [slots, "2"] for slots in ("1", "2", "none")
     ]
-    assert ys.load_export("slots.csv")["relics.slots"].tolist() == ["1", "2", "none"]
+    frame = ys.load_export("slots.csv")
+    assert str(frame["relics.slots"].tolist()) == "[1, 2, <NA>]"
+    labels = ys.plots.sweep(frame).get_yticklabels()
+    assert [label.get_text() for label in labels] == ["1", "2", "none"]
+    rows = command("sweep", "relics.slots=1,none", "--json").json["rows"]
+    assert [row["relics.slots"] for row in rows] == [1, None]
     own = ys.sweep({"most": [1, None]}, lambda state, most=0: state.dice[:most], ys.Rules([5]))
-    assert own["most"].tolist() == ["1", "none"]
+    assert str(own["most"].tolist()) == "[1, <NA>]"
 
 
 def test_tuning_says_how_much_the_relics_decide(command):

@@ -114,12 +114,13 @@ def sweep(
 
 
 def _show_sweep(frame: Any) -> None:
+    from yacht_sim.lab.sweeping import as_typed
     from yacht_sim.strategy.objectives import read_objective
 
     names, swept = frame.attrs["settings"], frame.attrs["parameters"]
     objective = read_objective(frame.attrs["objective"])
     columns = {
-        **{name: frame[name] for name in names},
+        **{name: as_typed(frame[name]) for name in names},
         "Policy": frame["family" if swept else "policy"],
         "Wins": map(percent, frame["win"], frame["loss"]),
         "Loses": map(odds, frame["loss"]),

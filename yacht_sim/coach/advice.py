@@ -163,7 +163,8 @@ def setting(advice: Advice) -> str:
 
 
 def key_to_figures(advice: Advice) -> str:
-    unit = read_objective(advice.objective).unit
+    aim = read_objective(advice.objective)
+    unit = aim.unit + ", in percentage points (pp)," * aim.chance_first
     return (
         f"Cost is the {unit} given up against the best keep; = marks keeps that are level on that. "
         f"Mean score is the final one, from a total so far of {advice.total:,}."

@@ -194,7 +194,7 @@ def verdict(found: Review) -> str:
         f"- mistakes {mistakes}."
     )
     if found.decisions:
-        cost = objective.amount_text(found.mean_cost)
+        cost = objective.cost_text(found.mean_cost, in_full=True) if found.mistakes else "nothing"
         text += f" Grade {found.grade} for the {objective.unit}: a decision cost {cost} on average."
     if found.percentile is None:
         return text

@@ -105,12 +105,17 @@ def sweep(
     ranks = _ranks(jobs, {job: place for job, (_, place) in results.items()})
     for row, key in zip(rows, job_of, strict=True):
         row |= results[key][0] | ({"family": jobs[key].family, "rank": ranks[key]} if swept else {})
-    for key in axes:
-        if any(row[key] is None for row in rows):  # pandas would show 1, None as 1.0, nan
-            for row in rows:
-                row[key] = "none" if row[key] is None else str(row[key])
     facts = {"settings": list(axes), "parameters": swept, "objective": aim.name}
-    return tidy(rows, rules, policy=list(named), **facts)
+    frame = tidy(rows, rules, policy=list(named), **facts)
+    for key in axes:
+        if frame[key].hasnans:  # or 1 and None would become 1.0 and NaN
+            frame[key] = frame[key].convert_dtypes()
+    return frame
+
+
+def as_typed(settings: pd.Series[Any]) -> list[str]:
+    """A swept column as it would be written in a grid."""
+    return [str(value) for value in settings.astype(object).where(settings.notna(), "none")]
 
 
 def read_grid(typed: Iterable[str]) -> dict[str, list[Any]]:

@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter
 
 from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, joined, odds
+from yacht_sim.lab.sweeping import as_typed
 from yacht_sim.plots import style
 from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat
 from yacht_sim.plots.inputs import check_one_a_cell
@@ -52,6 +53,8 @@ def sweep(
     logged = value == "loss" and bool((frame[value] > 0).any())
     # Beside a loss of 1e-20 a win rate is 1.0, which would read as a certainty.
     frame = frame.assign(win=frame["win"].clip(upper=1 - 1e-15 * (frame["loss"] > 0)))
+    gaps = [name for name in (*down, across) if frame[name].hasnans]
+    frame = frame.assign(**{name: as_typed(frame[name]) for name in gaps})
     if as_lines:
         ax = _lines(style.axes(ax), frame, across, value, text, logged)
         axis = ax.yaxis
