@@ -58,8 +58,10 @@ class Relics:
             return [(self.multipliers[len(held) % len(self.multipliers)], 1)]
         offer = list(zip(self.multipliers, self.weights, strict=True))
         if self.draw == "unique":
-            for relic in held:
-                offer.remove((relic, self.weights[self.multipliers.index(relic)]))
+            weights = dict(offer)
+            for relic in held:  # a player may name relics that these rules never deal
+                if (pair := (relic, weights.get(relic, 0))) in offer:
+                    offer.remove(pair)
         return [(relic, weight) for relic, weight in offer if weight]
 
     def chances(self, held: tuple[int, ...]) -> dict[int, float]:
