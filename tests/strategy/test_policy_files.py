@@ -1,10 +1,12 @@
 """A policy's file has its own neighbours, and cannot spoil the output."""
 
 import multiprocessing
+import pickle
 import shutil
 import sys
+import sysconfig
 import types
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,6 +85,29 @@ def test_workers_on_another_version_are_refused():
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, pretend_to_be_old) as pool, refused("is 0.9.0, and this"):
         ys.simulate("stand", runs=9, executor=pool)
+
+
+def pretend_to_be_another_python():
+    sysconfig.get_python_version = lambda: "3.7"
+
+
+@pytest.mark.slow
+def test_workers_on_another_python_are_refused():
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(1, context, pretend_to_be_another_python)
+    with pool, refused("version of Python is 3.7, and this"):
+        ys.simulate("stand", runs=9, executor=pool)
+
+
+def test_no_bytecode_is_opened_before_the_versions_are_compared():
+    class Watchful(Executor):
+        def submit(self, *call):
+            opened = pickle.loads(pickle.dumps(call))  # as on a scheduler
+            pickle.dumps(opened)  # which fails on a function that came as bytecode
+            return threads.submit(*opened)
+
+    with ThreadPoolExecutor(1) as threads:
+        assert ys.simulate(lambda state: (), runs=9, executor=Watchful()).runs == 9
 
 
 def test_an_edited_neighbour_is_read_again():

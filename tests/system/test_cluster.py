@@ -2,8 +2,9 @@ import os
 import socket
 
 import pytest
-from support import ROOT, python
+from support import ROOT, python, refused
 
+from yacht_sim.base import pool
 from yacht_sim.lab import cluster
 
 
@@ -19,3 +20,14 @@ def test_a_scheduler_that_is_not_there_is_named(command, monkeypatch):
         ours.bind(("127.0.0.1", 0))  # held, and never listened on
         status, _, err = command("sweep", "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
     assert (status, "cannot reach a Dask scheduler" in err) == (2, True)
+
+
+@pytest.mark.slow
+def test_workers_on_another_python_are_refused_on_connecting(monkeypatch):
+    from distributed import LocalCluster
+
+    shape = {"n_workers": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(host="127.0.0.1", protocol="tcp", **shape) as workers:
+        monkeypatch.setattr(pool, "_PYTHON", "3.7")
+        with refused("Python is 3.1., and this is 3.7"), cluster.connect(workers.scheduler_address):
+            pytest.fail("connected")

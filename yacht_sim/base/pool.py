@@ -1,14 +1,15 @@
 """Short jobs on threads or on the caller's executor, with results in order."""
 
-import importlib.util
 import os
 import pickle
+import sysconfig
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
@@ -20,6 +21,19 @@ Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
 _REMOTE_JOBS_IN_FLIGHT = 256
+
+_PYTHON = sysconfig.get_python_version()
+# Another process's versions, and its result if they are ours. This travels as source, because a
+# function would travel as bytecode, which crashes another Python, or as a name that it may lack.
+_IF_ALIKE = """(
+    theirs := (
+        __import__("sysconfig").get_python_version(),
+        __import__("yacht_sim").__version__
+        if __import__("importlib.util").util.find_spec("yacht_sim")
+        else "none",
+    ),
+    (loads := __import__("pickle").loads)(work)(loads(job)) if theirs == ours else None,
+)"""
 
 
 def count_workers(workers: Count | None, executor: Executor | None = None) -> int:
@@ -50,12 +64,11 @@ def run_jobs(
         with abandonable(work) as watched:
             yield from _in_order(executor, watched, jobs, _REMOTE_JOBS_IN_FLIGHT)
     else:
-        for version, result in _in_order(executor, _Parcel(work), jobs, _REMOTE_JOBS_IN_FLIGHT):
-            if version != __version__:
-                raise YachtError(
-                    f"a worker's version of yacht_sim is {version}, and this is {__version__}, so "
-                    "their results may not be mixed. Install the same on every machine."
-                )
+        given = {"work": _packed(work), "ours": (_PYTHON, __version__)}
+        parcels = ({"job": _packed(job)} for job in jobs)
+        opener = partial(eval, _IF_ALIKE, given)
+        for theirs, result in _in_order(executor, opener, parcels, _REMOTE_JOBS_IN_FLIGHT):
+            check_worker(*theirs)
             yield result
 
 
@@ -92,34 +105,24 @@ def _in_order(
             future.cancel()
 
 
-class _Parcel:
-    """Work that reaches another process even if it holds a lambda, and opens with no code of ours.
-
-    Called there, it gives that process's version of yacht_sim, and a result only if that is ours.
-    """
-
-    __name__ = "yacht_sim"  # Dask names its tasks after this
-
-    def __init__(self, work: Callable[[Any], Any]) -> None:
-        import cloudpickle
-
-        try:
-            packed, ours = cloudpickle.dumps(work), __version__
-        except (pickle.PicklingError, TypeError) as error:
+def check_worker(python: str, version: str = __version__) -> None:
+    """Refuse a process that has another minor version of Python, or another yacht_sim."""
+    for name, found, ours in ("Python", python, _PYTHON), ("yacht_sim", version, __version__):
+        if found != ours:
             raise YachtError(
-                f"a policy cannot be sent to other processes: {error}. Leave out the executor, "
-                "or pass tabulate(policy, rules) in its place."
-            ) from error
+                f"a worker's version of {name} is {found}, and this is {ours}, so they cannot "
+                "work together. Install the same on every machine."
+            )
 
-        def checked(job: Any) -> tuple[str, Any]:
-            installed = importlib.util.find_spec("yacht_sim")
-            theirs = importlib.import_module("yacht_sim").__version__ if installed else "none"
-            return theirs, pickle.loads(packed)(job) if theirs == ours else None
 
-        self.checked, self.wrapped = checked, cloudpickle.dumps(checked)
+def _packed(thing: object) -> bytes:
+    """Bytes that reach another process even if they hold a lambda."""
+    import cloudpickle
 
-    def __call__(self, job: Any) -> tuple[str, Any]:
-        return self.checked(job)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return pickle.loads, (self.wrapped,)  # packed above, never from a file
+    try:
+        return bytes(cloudpickle.dumps(thing))
+    except (pickle.PicklingError, TypeError) as error:
+        raise YachtError(
+            f"a policy cannot be sent to other processes: {error}. Leave out the executor, "
+            "or pass tabulate(policy, rules) in its place."
+        ) from error

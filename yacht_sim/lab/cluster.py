@@ -2,12 +2,14 @@
 
 import logging
 import re
+import sysconfig
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
+from yacht_sim.base.pool import check_worker
 from yacht_sim.base.progress import note
 
 _SECONDS_TO_CONNECT = 10
@@ -33,6 +35,8 @@ def connect(address: str | None) -> Iterator[Executor | None]:
             note("The scheduler has no workers yet; waiting for one.")
         logging.disable(logging.ERROR)  # Dask logs a traceback for each lost connection
         try:
+            for python in client.run(sysconfig.get_python_version).values():
+                check_worker(python)
             yield client.get_executor(pure=False)
         except Exception as error:
             lost = isinstance(error, CancelledError | distributed.KilledWorker)
