@@ -3,7 +3,7 @@
 import datetime as dt
 
 import pytest
-from support import CHRISTMAS, KNOWN, SAMPLES, near
+from support import CHRISTMAS, KNOWN, SAMPLES, near, refused
 
 import yacht_sim as ys
 
@@ -44,6 +44,13 @@ def test_a_source_with_evidence_and_rivals():
 
 def test_recorded_dice():
     assert ys.day_dice(source=SAMPLES / "dice.txt") == ys.day_dice(CHRISTMAS, 20)
+
+
+@pytest.mark.parametrize("text", ["", " \n", "\ufeff", "# format = 2\n"])
+def test_an_empty_source_is_called_empty(text, tmp_path):
+    (tmp_path / "site.toml").write_text(text, encoding="utf-8")
+    with refused("site.toml: the file is empty"):
+        ys.load_source("site.toml")
 
 
 def test_run_records():

@@ -25,6 +25,7 @@ from yacht_sim.daily.recipes.supply import Seen
 from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.daily.recipes.theory_table import read_theory
 from yacht_sim.game.dice import DiceLike, read_faces
+from yacht_sim.game.pasting import pasted_lines
 from yacht_sim.game.record import Record, has_words, parse_record
 from yacht_sim.game.relics import read_relics
 
@@ -48,6 +49,11 @@ def read_knowledge(source: Source | Record | PathLike | Callable[[dt.date], Any]
     with located(source):
         if IS_TOML.search(text):
             return read_source(parse_toml(text))
+        if not any(line.content for line in pasted_lines(text)):
+            raise YachtError(
+                "the file is empty, or all comments. A source is a saved game, a calibration, a "
+                "run record or a list of dice: save it again, or name another file."
+            )
         if has_words(text):
             return _from_record(parse_record(text, near=source))
         return read_knowledge(recorded_dice(text))
