@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
-from support import CHRISTMAS, near, refused
+from support import CHRISTMAS, near, refused, small_rules
 
 import yacht_sim as ys
+from yacht_sim.strategy import goals, scores
+from yacht_sim.strategy.runmap import map_run
 
 
 @pytest.mark.slow
@@ -17,6 +21,15 @@ def test_a_game_far_larger_than_the_real_one_works(draw):
     assert (plan.run.total, plan.run.stages_cleared) == (plan.total, 20)
     found = ys.review(sample.replay(0), objective="win")
     assert (found.mistakes, found.expectation) == (0, near(exact.win))
+
+
+def test_with_every_play_used_sixteen_such_stages_are_within_the_limits():
+    def game(stages):
+        return ys.Rules(range(20, 20 * stages + 1, 20), 10, 5, use_all_plays=True)
+
+    assert len(map_run(game(16))) == 70_992
+    with refused("more than 79,365 situations"):
+        ys.solve(game(17))
 
 
 @pytest.mark.parametrize(
@@ -51,6 +64,35 @@ def test_the_score_distribution_is_only_worked_out_on_request():
     assert exact.mean_score > 10**9
     with refused("too many scores"):
         exact.score_distribution()
+
+
+@pytest.mark.parametrize("bonus", ["stage_bonus", "spare_play_bonus"])
+def test_scores_that_lie_far_apart_are_not_taken_for_many(bonus):
+    exact = ys.evaluate("optimal", {bonus: 10**6})
+    totals, chances = exact.score_distribution()[["score", "chance"]].T.values
+    assert (chances.sum(), totals @ chances) == (near(1), near(exact.mean_score))
+    assert len(totals) < 10**6 < 8 * 10**6 < totals.max()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_distribution_past_the_limit_never_slips_through(seed, monkeypatch):
+    rules = small_rules(seed)
+    count = len(ys.evaluate("stand", rules).score_distribution())
+    monkeypatch.setattr(scores, "_MOST_GAPS", 2)
+    monkeypatch.setattr(scores, "MAX_DISTINCT_SCORES", count - 1)
+    with refused("too many scores"):
+        ys.evaluate("stand", rules).score_distribution()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("setting", "cause"), [("use_all_plays = true", "--goal"), ("stage_bonus = 1e6", "plays to")]
+)
+def test_chances_refuses_before_it_solves_every_goal(setting, cause, command, monkeypatch):
+    monkeypatch.setattr(goals, "_solve_goals", lambda *_: pytest.fail("solved"))
+    Path("mine.toml").write_text(setting)
+    status, _, err = command("chances", "reach-20000", "--rules=mine.toml")
+    assert (status, cause in err) == (2, True)
 
 
 def test_scores_near_the_limit_do_not_overflow():

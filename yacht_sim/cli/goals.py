@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import yacht_sim as ys
 from yacht_sim.base.wording import odds
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
@@ -28,12 +27,11 @@ def chances(
       yacht-sim chances --goal 10000
       yacht-sim chances greedy mine.py:keep_pairs --rules no-relics --plot chances.png
     """
-    from yacht_sim.lab.goal_tables import at_goals, round_goals
+    from yacht_sim.lab.goal_tables import at_goals, best_beside, round_goals
     from yacht_sim.strategy.results import read_goal
 
     saver, goals = Saver(out, plot), sorted(set(map(read_goal, goal or ())))
-    best = ys.best_chances(rules)
-    others = ys.score_distributions(policies or ["optimal", "optimal-score"], rules)
+    best, others = best_beside(policies or ["optimal", "optimal-score"], rules)
     shown = at_goals(best, others, goals or round_goals(best))
     if json:
         output.print_json(output.frame_json(best) | {"goals": shown.to_dict("records")})

@@ -6,11 +6,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.lab.comparison import score_distributions
+from yacht_sim.strategy.goals import best_chances, curve_lengths
+from yacht_sim.strategy.policies import PoliciesLike
+from yacht_sim.strategy.runmap import map_run
+
 if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_GOALS = 12
 _LIKELY, _UNLIKELY = 0.99, 0.001
+
+
+def best_beside(policies: PoliciesLike, rules: RulesLike) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`best_chances` and `score_distributions`, with every refusal before the long work."""
+    rules = load_rules(rules)
+    curve_lengths(map_run(rules))
+    others = score_distributions(policies, rules)
+    return best_chances(rules), others
 
 
 def goals_in_doubt(best: pd.DataFrame) -> tuple[int, int]:

@@ -48,17 +48,24 @@ def best_chances(rules: RulesLike = None) -> pd.DataFrame:
     """
     rules = load_rules(rules)
     run_map = map_run(rules)
-    unit = units(run_map)
-    lengths = run_map.most_to_come // unit + 2  # the last goal is out of reach
+    curve = _first_curve(run_map, curve_lengths(run_map))
+    goals = np.arange(run_map.most_to_come[0] + 1)
+    chances = np.trim_zeros(_read(curve, goals, units(run_map)[0]), "b")
+    chances = np.minimum.accumulate(chances.clip(0, 1))  # against rounding
+    return tidy({"goal": np.arange(len(chances)), "chance": chances}, rules, policy="reach-N")
+
+
+def curve_lengths(run_map: RunMap) -> Ints:
+    """[place]: the goals on its curve. It refuses more than can be solved."""
+    lengths: Ints = run_map.most_to_come // units(run_map) + 2  # the last goal is out of reach
     top, plays = int(run_map.most_to_come[0]), float(lengths[: len(run_map)].sum(dtype=float))
     if top > MAX_GOALS or plays > MAX_PLAYS_SOLVED:
         raise YachtError(
-            f"under '{rules.name}' there are {top:,} goals and {plays:,.0f} plays to solve; the "
-            f"limits are {MAX_GOALS:,} and {MAX_PLAYS_SOLVED:,}. Ask for one goal, with reach-N."
+            f"under '{run_map.rules.name}' there are {top:,} goals and {plays:,.0f} plays to "
+            f"solve; the limits are {MAX_GOALS:,} and {MAX_PLAYS_SOLVED:,}. Ask for one goal, as "
+            "in: evaluate reach-10000"
         )
-    chances = np.trim_zeros(_read(_first_curve(run_map, lengths), np.arange(top + 1), unit[0]), "b")
-    chances = np.minimum.accumulate(chances.clip(0, 1))  # against rounding
-    return tidy({"goal": np.arange(len(chances)), "chance": chances}, rules, policy="reach-N")
+    return lengths
 
 
 def _first_curve(run_map: RunMap, lengths: Ints) -> Floats:

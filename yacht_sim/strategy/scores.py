@@ -1,5 +1,6 @@
 """The exact distribution of a run's score."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
+from yacht_sim.game.limits import MAX_TOTALS
 from yacht_sim.strategy.flow import Flow
 from yacht_sim.strategy.runmap import RunMap, pair_keys
+from yacht_sim.strategy.totalmap import TooManyTotalsError
 
 MAX_TERMS = 500_000_000  # products summed in all
 MAX_DISTINCT_SCORES = 10_000_000
+_MOST_GAPS = 512  # that a bound on the totals heeds, such as those that a large bonus leaves
 
 
 class Spread(NamedTuple):
@@ -27,7 +31,14 @@ _NOTHING = Spread(np.zeros(0, np.int64), np.zeros(0))
 def score_spread(flow: Flow) -> Spread:
     """Add up the legs' gains, which are independent once the relics are known."""
     if flow.map.base is not flow.map:  # then play hangs on the total, and they are not
-        flow = flow.split(None)
+        try:
+            flow = flow.split(None)
+        except TooManyTotalsError:
+            raise YachtError(
+                f"under '{flow.map.rules.name}', listing the scores of a policy that reads the "
+                f"total takes more than {MAX_TOTALS:,} situations, which is the limit. Ask for "
+                "one goal's chance, with evaluate --goal or chance_to_reach."
+            ) from None
         return _merge([Spread(flow.map.totals[flow.map.over], flow.reach[flow.map.over])])
     run_map, endings = flow.map, _leg_gains(flow)
     _check_cost(run_map, endings)
@@ -97,23 +108,37 @@ def _merge(spreads: list[Spread]) -> Spread:
 
 
 def _check_cost(run_map: RunMap, endings: list[tuple[Spread, Spread]]) -> None:
-    """Bound each leg's distinct totals by the ways to reach it and by the highest total."""
+    """Bound each leg's distinct totals by the ways to reach it, and by the ranges they lie in."""
     step = int(np.gcd.reduce(run_map.gains, axis=None)) or 1
-    counts, highest = [1] + [0] * (len(endings) - 1), [0] * len(endings)
-    terms = finals = top = 0
+    none = np.zeros((2, 0), np.int64)
+    ranges, counts = {0: np.zeros((2, 1), np.int64)}, Counter({0: 1})
+    terms, finals, final = 0, 0, none
     for number, (leg, (cleared, lost)) in enumerate(zip(run_map.legs, endings, strict=True)):
-        count = min(counts[number], highest[number] // step + 1)
+        before = ranges.pop(number, none)
+        count = min(counts[number], _size(before))
+        last = lost.scores if leg.ways else np.r_[lost.scores, cleared.scores]
         terms += count * (len(cleared.scores) + len(lost.scores))
-        finals += count * (len(lost.scores) + (0 if leg.ways else len(cleared.scores)))
-        after = highest[number] + int(
-            max(cleared.scores.max(initial=0), lost.scores.max(initial=0))
-        )
-        top = max(top, after)
+        finals += count * len(last)
+        final = _cover(final, before, last // step)
+        if terms > MAX_TERMS or min(finals, _size(final)) > MAX_DISTINCT_SCORES:
+            raise YachtError(
+                f"under '{run_map.rules.name}' a run may end on too many scores to list; the "
+                f"limits are {MAX_DISTINCT_SCORES:,} scores and {MAX_TERMS:,} sums to find them. "
+                "Use mean_score, a simulation's rows, or fewer stages."
+            )
         for way in leg.ways:
             counts[way.leg] += count * len(cleared.scores)
-            highest[way.leg] = max(highest[way.leg], after)
-    if terms > MAX_TERMS or min(finals, top // step) > MAX_DISTINCT_SCORES:
-        raise YachtError(
-            f"under '{run_map.rules.name}' a run can end on too many scores to list; the limit "
-            f"is {MAX_DISTINCT_SCORES:,}. Use mean_score, a simulation's rows, or fewer stages."
-        )
+            ranges[way.leg] = _cover(ranges.get(way.leg, none), before, cleared.scores // step)
+
+
+def _cover(known: Ints, before: Ints, gains: Ints) -> Ints:
+    """[lowest or highest, range]: a few ranges that hold `known`, and `before` plus any gain."""
+    lows, highs = np.sort(np.hstack([known, np.add.outer(before, gains).reshape(2, -1)]))
+    gaps = lows[1:] - highs[:-1]
+    cuts = np.flatnonzero(gaps > 1)
+    cuts = np.sort(cuts[np.argsort(gaps[cuts])[-_MOST_GAPS:]])
+    return np.array([np.r_[lows[:1], lows[cuts + 1]], np.r_[highs[cuts], highs[-1:]]])
+
+
+def _size(ranges: Ints) -> int:
+    return int((ranges[1] - ranges[0] + 1).sum())
