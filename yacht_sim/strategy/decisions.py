@@ -25,7 +25,7 @@ from yacht_sim.strategy.states import situation_field
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_ROWS = 20_000_000
+MAX_ROWS = 10_000_000  # of some 220 bytes each
 
 _FIGURES = {
     "stage_loss": Ahead.STAGE_LOSS,
@@ -47,7 +47,8 @@ def decision_frame(name: str, playbook: Playbook) -> pd.DataFrame:
     met = decision_chances(playbook.sheets, run_map.hand_of_roll, playbook.mixes)
     reach = flow_of(run_map, playbook.hands()).reach
     per_run = reach[at] * met[playbook.sheet_of[at], row, roll] * chances[made]
-    return tidy(columns | {"chance": chances[made], "per_run": per_run}, run_map.rules, policy=name)
+    columns |= {"chance": chances[made], "per_run": per_run}
+    return tidy(_uncopied(columns), run_map.rules, policy=name)
 
 
 def value_frame(best: BestPlay) -> pd.DataFrame:
@@ -55,8 +56,9 @@ def value_frame(best: BestPlay) -> pd.DataFrame:
     shape = len(run_map), run_map.rules.rerolls, *allowed_keeps().shape
     rolls, keeps = np.nonzero(allowed_keeps())
     _check_size(shape[0] * shape[1] * len(rolls))
-    at, row, pair = np.indices((*shape[:2], len(rolls))).reshape(3, -1)
-    roll, keep, sheets = rolls[pair], keeps[pair], best.playbook.keeps()
+    at, row, pair = np.indices((*shape[:2], len(rolls)), np.int32).reshape(3, -1)
+    roll, keep = rolls.astype(np.uint8)[pair], keeps.astype(np.uint16)[pair]
+    sheets = best.playbook.keeps()
     chosen, ahead = sheets[at, row, roll], best.outlook.after(everywhere)
 
     columns = _columns(run_map, at, row, roll, keep)
@@ -67,7 +69,8 @@ def value_frame(best: BestPlay) -> pd.DataFrame:
     top = worth[at, row, chosen]
     cost = top - worth[at, row, keep]
     columns |= {"cost": np.where(cost > TIE * abs(top), cost, 0), "best": keep == chosen}
-    return tidy(columns, run_map.rules, policy=best.objective.policy, objective=best.objective.name)
+    aim = best.objective
+    return tidy(_uncopied(columns), run_map.rules, policy=aim.policy, objective=aim.name)
 
 
 def _columns(run_map: RunMap, at: Ints, row: Ints, roll: Ints, keep: Ints) -> dict[str, Any]:
@@ -81,7 +84,7 @@ def _columns(run_map: RunMap, at: Ints, row: Ints, roll: Ints, keep: Ints) -> di
     return {
         **{name: situation_field(run_map, name, at) for name in names},
         "relics": held[run_map.leg_of[at]],
-        "rerolls_left": row + 1,
+        "rerolls_left": row + np.int64(1),
         "dice": digits[-len(ROLLS) :][roll],
         "hand": _texts(list(HANDS))[hands],
         "points": np.array(run_map.rules.scores.points)[hands],
@@ -92,7 +95,15 @@ def _columns(run_map: RunMap, at: Ints, row: Ints, roll: Ints, keep: Ints) -> di
 
 
 def _texts(texts: list[str]) -> Any:
-    return np.array(texts, object)
+    import pandas as pd
+
+    return pd.Index(texts)
+
+
+def _uncopied(columns: dict[str, Any]) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(columns, copy=False)
 
 
 def _check_size(rows: int) -> None:
