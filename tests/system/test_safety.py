@@ -9,11 +9,14 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from types import FunctionType
 
 import pytest
 from support import CHRISTMAS, ROOT, SAMPLES, python, refused
 
 import yacht_sim as ys
+from yacht_sim.simulation.sample import MAX_ROWS_IN_MEMORY
+from yacht_sim.strategy.decisions import MAX_ROWS
 
 pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
@@ -178,6 +181,35 @@ def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path):
     assert answer(NUMBA_BOUNDSCHECK="1") == ["2", "0"]
 
 
+def test_numba_may_be_told_not_to_compile_and_the_users_code_still_obeys(tmp_path):
+    script = (
+        "import numba, yacht_sim as ys\n"
+        "print(ys.simulate('optimal', runs=999, seed=1).mean_score, type(numba.njit(lambda: 0)))"
+    )
+    done = python("-c", script, NUMBA_DISABLE_JIT="1", NUMBA_CACHE_DIR=str(tmp_path))
+    assert done.stdout == f"{ys.simulate('optimal', runs=999, seed=1).mean_score} {FunctionType}\n"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "del caching.FunctionCache",
+        "caching.FunctionCache.__init__ = lambda self, function, more: None",
+        "caching.FunctionCache.save_overload = None",
+    ],
+)
+def test_if_numbas_private_cache_changes_kernels_are_just_compiled(change, tmp_path):
+    script = f"""
+from numba.core import caching, ccallback  # Numba itself has taken what it needs
+{change}
+import yacht_sim as ys
+from yacht_sim.base.ahead import compiling_ahead
+with compiling_ahead("yacht_sim.game.scoring", "_score", "pass"):
+    print(ys.score_hands("33456"))
+"""
+    assert python("-c", script, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "5\n"
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 @pytest.mark.parametrize("words", ["today", "dice --json"])
 def test_a_full_disk_under_the_output_is_named(words):
@@ -196,10 +228,17 @@ def test_a_chart_is_drawn_whatever_backend_is_set():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
-def test_rows_at_their_limit_fit_in_four_gigabytes():
+@pytest.mark.parametrize(
+    ("frame", "limit"),
+    [
+        ("ys.simulate('stand', ys.Rules([1], 1, 0), '50M', workers=1).rows()", MAX_ROWS_IN_MEMORY),
+        ("ys.solve(ys.Rules([80] * 8, 5, 3)).keep_values()", MAX_ROWS),
+    ],
+    ids=["rows", "keep_values"],
+)
+def test_a_frame_at_its_limit_fits_in_four_gigabytes(frame, limit):
     cap = "from resource import *; setrlimit(RLIMIT_AS, (4 * 10**9,) * 2); import yacht_sim as ys"
-    rows = "ys.simulate('stand', ys.Rules([1], 1, 0), '50M', workers=1).rows()"
-    assert python("-c", f"{cap}; print(len({rows}))").stdout == "50000000\n"
+    assert 0.95 * limit < int(python("-c", f"{cap}; print(len({frame}))").stdout) <= limit
 
 
 @pytest.mark.parametrize("words", [["today"], ["advise", "⚀⚀⚂⚃⚄"], ["--help"]])

@@ -36,16 +36,16 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
     def empty(self) -> bool:
         return not any(self._cache_file.folder.glob(f"{self._cache_file.name}.*.nbc"))
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, *which: Any) -> Any:
         if helper := helpers.get(self.module):
             helper.wait()
         with suppress(Exception):
-            return super().load_overload(signature, context)
+            return super().load_overload(*which)
         return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+    def save_overload(self, *what: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*what)
 
 
 class _CacheFiles:
