@@ -4,7 +4,9 @@ import doctest
 import inspect
 import re
 import shlex
+from functools import cached_property
 from pathlib import Path
+from types import FunctionType, MethodType
 
 import matplotlib.pyplot as plt
 import pytest
@@ -95,3 +97,10 @@ def test_a_docstring_has_its_arguments_its_result_and_an_example_that_runs(name)
     failed, tried = doctest.DocTestRunner(verbose=False).run(example, out=report.append)
     plt.close("all")
     assert (failed, tried > 1) == (0, True), "".join(report)
+
+
+@pytest.mark.parametrize("name", [n for n in ys.__all__ if inspect.isclass(getattr(ys, n))])
+def test_every_public_method_and_property_has_a_docstring(name):
+    kinds = FunctionType, MethodType, property, cached_property
+    members = inspect.getmembers(getattr(ys, name), lambda member: isinstance(member, kinds))
+    assert not [name for name, member in members if name[0] != "_" and not member.__doc__]

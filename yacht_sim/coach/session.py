@@ -64,10 +64,12 @@ class Game:
 
     @property
     def record(self) -> Record:
+        """The run so far with its date and the origin of its dice, to save or review."""
         return self._record
 
     @property
     def run(self) -> Run:
+        """The run so far. Each move replaces it, so one that you hold never changes."""
         return self._record.run
 
     @property
@@ -110,6 +112,7 @@ class Game:
         self._move_to(keep_typed(self.run, typed))
 
     def confirm(self) -> None:
+        """Score the dice as they are, and end the play."""
         self._move_to(self.run.confirm())
 
     def roll(self, dice: DiceLike) -> None:
@@ -132,6 +135,7 @@ class Game:
         self._move_to(moves[-1])
 
     def hint(self, objective: str = "win") -> Advice:
+        """Rank the keeps for the dice shown, with no foresight. `objective` is as for `advise`."""
         run = self.run
         state = run.state
         return advise_state(run.rolls[-1], state, read_objective(objective))

@@ -75,18 +75,22 @@ class Run:
 
     @property
     def total(self) -> int:
+        """The gains and bonuses of the finished plays, added up."""
         return self.plays[-1].total if self.plays else 0
 
     @property
     def stages_cleared(self) -> int:
+        """How many stages have been cleared so far."""
         return self.plays[-1].stage - (not self.plays[-1].cleared) if self.plays else 0
 
     @property
     def finished(self) -> bool:
+        """Whether the run is over, won or lost."""
         return self.awaits is Awaits.NOTHING
 
     @property
     def won(self) -> bool:
+        """Whether every stage has been cleared."""
         return self.stages_cleared == self.rules.stages
 
     @property
@@ -138,6 +142,7 @@ class Run:
         return Run(self.rules, self.situation, Awaits.DICE, self.plays, self.rolls, keeps)
 
     def confirm(self) -> Run:
+        """The run after the dice are scored as they are."""
         expect(self, Awaits.DECISION)
         rules, at = self.rules, self.situation
         hand, points = rules.score(self.rolls[-1])
@@ -155,6 +160,7 @@ class Run:
         return Run(rules, after, awaits, (*self.plays, play))
 
     def take(self, relic: int) -> Run:
+        """The run after it gets the relic that it awaits, named by its multiplier."""
         expect(self, Awaits.RELIC)
         check_on_offer(self.rules, self.situation.relics, relic)
         plays = (*self.plays[:-1], replace(self.plays[-1], relic=relic))

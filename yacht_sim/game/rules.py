@@ -95,6 +95,7 @@ class Rules(ScoringRules):
 
     @property
     def stages(self) -> int:
+        """How many stages a run has: one for each target."""
         return len(self.targets)
 
     @functools.cached_property

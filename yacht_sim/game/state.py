@@ -67,6 +67,7 @@ class State:
 
     @property
     def target(self) -> int:
+        """The score that clears this stage."""
         return self.rules.targets[self.stage - 1]
 
     @property

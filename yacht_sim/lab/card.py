@@ -42,6 +42,8 @@ class _Sized(NamedTuple):
 @depends_on("plays_left", "needed")
 @dataclass(frozen=True, eq=False, repr=False)
 class Card:
+    """Tips that a person can remember, with their exact results. It is a policy too."""
+
     objective: str
     exact: Exact
     optimum: Exact
@@ -53,6 +55,7 @@ class Card:
 
     @property
     def lines(self) -> list[str]:
+        """The tips in words, in the order to try them, and then what to do if none applies."""
         return [*map(str, self._tips), OTHERWISE]
 
     @property

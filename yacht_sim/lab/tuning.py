@@ -53,6 +53,7 @@ class Tuning:
         save_rules(self.rules, path)
 
     def to_frame(self) -> pd.DataFrame:
+        """One row a stage: its `target`, the survival `wanted`, and the exact `survival`."""
         columns = {
             "stage": np.arange(1, self.rules.stages + 1),
             "target": self.rules.targets,

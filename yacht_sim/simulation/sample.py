@@ -34,18 +34,22 @@ class Sample(Sampled):
 
     @property
     def loss(self) -> float:
+        """The share of the simulated runs that were lost."""
         return sum(self._tally.ends[:-1]) / self.runs
 
     @property
     def win_interval(self) -> Interval:
+        """The 95% Wilson interval for the chance of winning, as `(low, high)`."""
         return intervals.for_share(self._tally.ends[-1], self.runs)
 
     @property
     def loss_interval(self) -> Interval:
+        """The 95% Wilson interval for the chance of losing, as `(low, high)`."""
         return intervals.for_share(sum(self._tally.ends[:-1]), self.runs)
 
     @property
     def mean_score_interval(self) -> Interval:
+        """The 95% normal interval for the mean score, as `(low, high)`."""
         return intervals.for_mean(self.mean_score, self.mean_score_se)
 
     @property
@@ -55,10 +59,12 @@ class Sample(Sampled):
 
     @property
     def mean_score_se(self) -> float:
+        """The standard error of `mean_score`; NaN for a single run."""
         return intervals.standard_error(self._tally.score, self._tally.score_squares, self.runs)
 
     @property
     def mean_stages_se(self) -> float:
+        """The standard error of `mean_stages`; NaN for a single run."""
         ends = self._tally.ends
         total, squares = (sum(n * done**power for done, n in enumerate(ends)) for power in (1, 2))
         return intervals.standard_error(total, squares, self.runs)

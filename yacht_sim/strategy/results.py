@@ -36,18 +36,22 @@ class Result:
 
     @property
     def win(self) -> float:
+        """The share of runs that clear every stage."""
         return float(self.survival[-1])
 
     @property
     def loss(self) -> float:
+        """The share of runs that are lost. Unlike `1 - win`, it keeps its digits when tiny."""
         return float(self.lost_at_stage.sum()) if self.win > 0.5 else 1 - self.win
 
     @property
     def mean_stages(self) -> float:
+        """How many stages a run clears on average."""
         return float(self.survival.sum())
 
     @property
     def version(self) -> str:
+        """The version of yacht_sim that worked it out."""
         return __version__
 
     def chance_to_reach(self, goal: Count) -> float:

@@ -26,6 +26,7 @@ class Table:
 
     @property
     def rules(self) -> Rules:
+        """The rules that it was made for. It refuses to play under others."""
         return self._playbook.map.rules
 
     def __call__(self, state: State) -> Faces | dict[Faces, float]:

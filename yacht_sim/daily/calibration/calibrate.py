@@ -53,6 +53,7 @@ class Calibration:
 
     @property
     def found(self) -> bool:
+        """Whether a recipe fits, so that there is a `source` to plan on."""
         return self.source is not None
 
     def save(self, path: PathLike) -> None:

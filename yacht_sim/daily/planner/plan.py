@@ -68,6 +68,7 @@ class Plan:
 
     @property
     def plays(self) -> tuple[Play, ...]:
+        """The finished plays of the line, each with its rolls and keeps."""
         return self.run.plays
 
     @property
