@@ -53,6 +53,18 @@ def test_an_empty_source_is_called_empty(text, tmp_path):
         ys.load_source("site.toml")
 
 
+def test_an_empty_rules_file_does_not_pass_for_guide_in_silence(tmp_path):
+    (tmp_path / "mine.toml").touch()
+    with pytest.warns(UserWarning, match="mine.toml is empty"):
+        assert ys.load_rules("mine.toml") == ys.Rules()
+
+
+def test_dice_and_records_may_keep_a_terminals_colours(tmp_path):
+    (tmp_path / "dice.txt").write_text("\x1b[1;32m61166\x1b[0m 64226")
+    assert ys.day_dice(source="dice.txt") == ys.day_dice(CHRISTMAS, 10)
+    assert ys.load_record("\x1b[32m61166\x1b[m relic 3\n").run.total == 6
+
+
 def test_run_records():
     record = ys.load_record(SAMPLES / "run.txt")
     assert (record.date, record.run.total, record.run.won) == (dt.date(2026, 12, 25), 3622, True)

@@ -1,4 +1,4 @@
-"""Records and dice as they come out of a chat, a notes app or a spreadsheet."""
+"""Records and dice as they come out of a chat, a terminal, a notes app or a spreadsheet."""
 
 import re
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from yacht_sim.base.names import resembles
 HEADERS = ("date", "rules", "seed", "source")
 FIRST_LINE = re.compile(r"yacht[ _-]?sim\s+run\s+(\S+)", re.IGNORECASE)
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _COMMENT = re.compile(r"(?:^|\s)(#.*)")
 _FENCE_OR_RULE = re.compile(r"(```|~~~)[A-Za-z]*|[-=_*|: ]{3,}")
 _LABEL = r"(?:stage|play|round|roll|turn|hand)\s*\d{1,3}(?:\.\d\d?)?"
@@ -36,7 +37,8 @@ class PastedLine(NamedTuple):
 
 
 def pasted_lines(text: str) -> list[PastedLine]:
-    """Without fences, quote marks, bullets, list numbers, an index column or titles."""
+    """Without colours, fences, quote marks, bullets, list numbers, an index column or titles."""
+    text = _COLOUR.sub("", text)
     lines = [_undressed(number, typed) for number, typed in enumerate(text.splitlines(), 1)]
     lines = [line for line in lines if line.content or line.comment]
     if any(line.content and not _is_title(line.content) for line in lines):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -43,7 +44,8 @@ def load_rules(rules: RulesLike = None) -> Rules:
         raise YachtError(f"rules must be Rules, a preset's name or a path, not {rules!r}.")
     if isinstance(rules, str) and _names_a_preset(rules):
         return PRESETS[choose(rules, PRESETS, "preset", otherwise="a TOML file's path")]
-    text = read_typed(rules)
+    if not (text := read_typed(rules)).strip():
+        warnings.warn(f"{rules} is empty, so the rules are guide's. Check the file.", stacklevel=2)
     with located(rules):
         return load_rules(parse_toml(text))
 
