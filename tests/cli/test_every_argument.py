@@ -1,6 +1,7 @@
 """Every argument of every command, under every preset, gives a result or one of our errors."""
 
 import shutil
+from contextlib import chdir
 from itertools import product
 from pathlib import Path
 
@@ -15,6 +16,7 @@ COMMANDS = get_command(app).commands
 DICE = "61166642266662454632"
 # The least work that each command can do. An argument under test takes the place of its namesake.
 BASE = {
+    **{name: {"date": CHRISTMAS} for name in ("today", "dice", "play")},
     "advise": {"dice": "11234", "stage": "4"},
     "review": {"record": "run.txt"},
     "calibrate": {"seen": f"{CHRISTMAS}={DICE}", "search": False},
@@ -85,19 +87,16 @@ def cases(name, rules):
             yield words_for(name, BASE.get(name, {}) | instead | {"rules": rules, key: value})
 
 
-def lay_out_files(rules):
-    shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
-    Path("empty.txt").touch()
-    ys.save_policy("stand", "own.npz", rules)
-
-
 @pytest.mark.sweep
 @pytest.mark.parametrize("rules", PRESETS)
 @pytest.mark.parametrize("name", COMMANDS)
 def test_no_argument_ends_in_a_traceback(name, rules, command):
-    for words in cases(name, rules):
-        lay_out_files(rules)
-        status, _, err = command(*words, typed=["hint", "none", "confirm"])
+    shutil.copytree(SAMPLES, "files")
+    Path("files/empty.txt").touch()
+    ys.save_policy("stand", "files/own.npz", rules)
+    for number, words in enumerate(cases(name, rules)):
+        with chdir(shutil.copytree("files", str(number))):
+            status, _, err = command(*words, typed=["hint", "none", "confirm"])
         assert status in (0, 1) or "Error" in err, words
 
 
@@ -113,3 +112,7 @@ def test_a_unique_relic_that_is_not_held_is_still_to_come():
 
     only_a_two = ys.Rules(relics={"multipliers": [2]})
     assert mean("one-each", "3,3") == mean(only_a_two, "3,3")
+
+
+def test_a_variable_that_is_not_set_is_not_blamed(command):
+    assert command("today", "--control=reroll=Go").err.startswith("Error: only a saved game")

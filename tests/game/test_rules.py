@@ -16,7 +16,7 @@ def from_text(text):
 def test_presets_differ_only_in_their_relics():
     assert [ys.load_rules(name).relics.draw for name in PRESETS] == ["random", "unique", "none"]
     assert [ys.load_rules(name).name for name in PRESETS] == list(PRESETS)
-    assert from_text("") == ys.load_rules() == ys.Rules()
+    assert from_text("format = 1") == ys.load_rules() == ys.Rules()
 
 
 def test_rules_are_frozen_and_survive_pickling():

@@ -4,7 +4,8 @@ import pytest
 from support import CHRISTMAS, near, refused, small_rules
 
 import yacht_sim as ys
-from yacht_sim.strategy import goals, scores
+from yacht_sim.lab import goal_tables
+from yacht_sim.strategy import scores
 from yacht_sim.strategy.runmap import map_run
 
 
@@ -86,10 +87,14 @@ def test_a_distribution_past_the_limit_never_slips_through(seed, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("setting", "cause"), [("use_all_plays = true", "--goal"), ("stage_bonus = 1e6", "plays to")]
+    ("setting", "work", "cause"),
+    [
+        ("use_all_plays = true", "best_chances", "--goal"),
+        ("stage_bonus = 1e6", "score_distributions", "plays to solve"),
+    ],
 )
-def test_chances_refuses_before_it_solves_every_goal(setting, cause, command, monkeypatch):
-    monkeypatch.setattr(goals, "_solve_goals", lambda *_: pytest.fail("solved"))
+def test_chances_refuses_before_the_long_work(setting, work, cause, command, monkeypatch):
+    monkeypatch.setattr(goal_tables, work, lambda *_: pytest.fail("worked"))
     Path("mine.toml").write_text(setting)
     status, _, err = command("chances", "reach-20000", "--rules=mine.toml")
     assert (status, cause in err) == (2, True)

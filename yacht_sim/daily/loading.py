@@ -43,14 +43,14 @@ def load_source(source: SourceLike = None, *, controls: Mapping[str, str] | None
 
 
 def load_knowledge(source: SourceLike, *, controls: Mapping[str, str] | None = None) -> Knowledge:
-    if source is None:
+    if source is None and (named := os.environ.get(SOURCE_VARIABLE)):
         with located(SOURCE_VARIABLE):
-            return load_knowledge(os.environ.get(SOURCE_VARIABLE) or "default", controls=controls)
+            return load_knowledge(named, controls=controls)
     if isinstance(source, str | os.PathLike) and is_har(source):
         return _saved_game(source, controls)
     if controls:
         raise YachtError("only a saved game has controls. Give its HAR file as the source.")
-    return read_knowledge(source)
+    return read_knowledge("default" if source is None else source)
 
 
 def save_source(source: SourceLike, path: PathLike) -> None:
