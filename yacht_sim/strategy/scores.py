@@ -110,9 +110,9 @@ def _merge(spreads: list[Spread]) -> Spread:
 def _check_cost(run_map: RunMap, endings: list[tuple[Spread, Spread]]) -> None:
     """Bound each leg's distinct totals by the ways to reach it, and by the ranges they lie in."""
     step = int(np.gcd.reduce(run_map.gains, axis=None)) or 1
-    none = np.zeros((2, 0), np.int64)
-    ranges, counts = {0: np.zeros((2, 1), np.int64)}, Counter({0: 1})
-    terms, finals, final = 0, 0, none
+    none: Ints = np.zeros((2, 0), np.int64)
+    ranges: dict[int, Ints] = {0: np.zeros((2, 1), np.int64)}
+    counts, terms, finals, final = Counter({0: 1}), 0, 0, none
     for number, (leg, (cleared, lost)) in enumerate(zip(run_map.legs, endings, strict=True)):
         before = ranges.pop(number, none)
         count = min(counts[number], _size(before))
