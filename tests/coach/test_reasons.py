@@ -13,7 +13,7 @@ def reason_for(dice, kept, rules=None, objective="score", before=""):
 def test_a_worse_hand_is_better_where_it_keeps_the_stage_open():
     advice = ys.advise("12356", stage=8, multiplier=432, objective="score")
     assert advice.best.keep == (1, 2, 3, 5, 6)
-    assert advice.reason.endswith("Scoring 0 keeps it open for two more plays.")
+    assert "Scoring 0 keeps it open for two more plays." in advice.reason
 
 
 def test_a_keep_that_scores_less_is_told_by_how_much():
@@ -34,6 +34,14 @@ def test_a_goal_is_told_by_the_hand_that_it_needs():
     assert reason_for("66661", "66661", ys.Rules([1], plays=1), "reach-12") == (
         f"In this play, the chance of Yacht is 0% for yours, and {11 / 36:.2%} for keeping 6 6 6 6."
     )
+
+
+def test_the_hand_that_is_named_is_one_that_the_better_keep_can_make():
+    assert "chance of Large Straight or better" in reason_for("65345", "65345", None, "reach-10k")
+
+
+def test_an_aim_that_no_run_can_reach_gets_no_grade():
+    assert "No grade" in repr(ys.review("66666 keep none 12346\n", objective="reach-1m"))
 
 
 def test_the_commands_give_the_reason(command, tmp_path):

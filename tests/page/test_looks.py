@@ -78,3 +78,12 @@ def test_the_keys_stay_in_place_and_in_view_for_a_whole_run(opened, width):
             tops.add(phone.solved().evaluate(TOPS))
     assert len(tops) == 1, tops
     assert phone.page.evaluate("document.querySelector('.frame').scrollTop") == 0
+
+
+@in_a_browser
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320)])
+def test_the_keys_come_into_view_below_a_long_notice(opened, width, height):
+    phone = opened(viewport={"width": width, "height": height})
+    phone.tap("tab-today", "spoilers", "differs", "rolled-others")
+    keys, tabs = (phone.page.locator(part).bounding_box() for part in (".keypad", "nav"))
+    assert keys["y"] + keys["height"] <= tabs["y"] + 1

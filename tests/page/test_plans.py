@@ -98,15 +98,17 @@ def test_a_new_line_is_no_surer_than_the_evidence(opened, seen):
 
 
 @in_a_browser
-def test_a_line_on_recorded_dice_goes_as_far_as_pythons(opened):
-    source, lines = recorded(None, CHRISTMAS), 0
+@pytest.mark.parametrize("plays", [4, 6])
+def test_a_line_on_recorded_dice_goes_as_far_as_pythons(opened, plays):
+    points = [point for point, _ in retrace(recorded(None, CHRISTMAS).run)]
+    source, lines = ys.Record(next(at for at in points if len(at.plays) == plays), DAY), 0
     phone = opened("guide", source)
     for run in slips(source, "guide", 0, 25):
         if theirs := planned_again(phone, run):
             ours = ys.plan_day(source=source, record=ys.Record(run, DAY)).run
             assert ys.load_record(theirs["record"]).run.plays == ours.plays
             lines += 1
-    assert lines > 12
+    assert lines > 6
 
 
 @in_a_browser
@@ -174,6 +176,19 @@ def test_a_wrong_guess_is_said_to_be_wrong_on_every_date(opened):
     phone.tap("submit", "spoilers")
     assert "of no use" in phone.text(".trust")
     assert "total of" not in phone.text("main")
+    phone.tap("next")
+    assert phone.text(".trust").startswith("Trust: guess")
+
+
+@in_a_browser
+def test_a_mistaken_correction_is_taken_back_whole(opened):
+    phone = opened()
+    phone.tap("tab-today", "spoilers", *["next"] * 4)
+    dice, record = phone.dice(), phone.record()
+    phone.tap("differs", "kept-others")
+    assert phone.dice() == dice  # a relic has matched since the keep before
+    phone.tap("earlier", "earlier", "reroll", "undo")
+    assert phone.record() == record
 
 
 @in_a_browser

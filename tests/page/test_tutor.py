@@ -162,7 +162,7 @@ def test_the_sums_add_up_though_luck_passes_a_hundred_per_cent(opened):
       const play = ["d6", "d6", "d6", "d6", "d6", "k0", "d1", "d1", "d1", "d1", "d1", "k31"];
       change({ practice: { moves: Array(10).fill(play).flat(), seed: 1 } });
     }""")
-    figures = [float(n.replace("\u2212", "-")) for n in re.findall(r"(\S+)%", phone.text(".sums"))]
+    figures = [float(n) for n in re.findall(r"(\S+)%", phone.text(".sums").replace("\u2212 ", "-"))]
     assert figures[1] > 100
     assert sum(figures[:3]) == pytest.approx(figures[3], abs=0.02)
 
@@ -215,6 +215,15 @@ def test_a_stop_under_a_goal_reaches_the_drill_and_undo_only_drops_the_warning(o
     assert (phone.dice(), phone.text()) == (dice, "You missed this before")
     phone.tap("confirm")
     assert (phone.text(".reason"), "4,000" in phone.text("#aim")) == (why, True)
+
+
+@in_a_browser
+def test_a_goal_that_no_run_can_reach_is_said_to_be_so_and_gets_no_grade(opened):
+    phone = opened(before=FIXED_SEED)
+    phone.play_for("1m")
+    assert "Out of reach" in phone.text("#aim")
+    practise(phone)
+    assert "No grade" in phone.text(".grade")
 
 
 @in_a_browser

@@ -61,7 +61,8 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
         return (
             f"{names[0].capitalize()} clears the stage {when}{_how_often(theirs[step]) or price}. "
             f"{holding.capitalize()} {'keeps' if len(top.keep) == 5 else 'leaves'} it open for "
-            f"{_plays(state.plays_left - 1, 'more ')}{_how_often(1 - ours[step])}."
+            f"{_plays(state.plays_left - 1, 'more ')}{_how_often(1 - ours[step])}. "
+            "More plays mean more points."
         )
     at_stake = top.mean_score - state.score - gain if by_points else top.success
     lost_with_the_stage = (other.stage_loss - top.stage_loss) * at_stake
@@ -74,6 +75,7 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
             f"{_scores(top, gain, close)}."
         )
     step = int(rising.argmax())
+    step += int((_hands(top)[order[step + 1 :]] > 0).argmax())  # a hand that it can make
     hand = [*HAND_NAMES.values()][order[step + 1]] + " or better" * (step + 1 < len(steps))
     return _contrast("In this play", hand, _share(theirs[step]), _share(ours[step]), names)
 
@@ -97,7 +99,9 @@ def _hands(option: Option) -> Floats:
 
 def _doing(option: Option) -> str:
     others = {0: "rerolling all", 5: "confirming"}
-    return others.get(len(option.keep), f"keeping {joined(option.keep)}")
+    return others.get(
+        len(option.keep), f"keeping {'the ' * (len(option.keep) == 1)}{joined(option.keep)}"
+    )
 
 
 def _scores(option: Option, gain: float, finely: bool = False) -> str:

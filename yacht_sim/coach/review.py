@@ -193,7 +193,9 @@ def verdict(found: Review) -> str:
         f"expectation {expectation} {'-' if found.luck < 0 else '+'} luck {luck} "
         f"- mistakes {mistakes}."
     )
-    if found.decisions:
+    if not found.expectation:
+        text += " No grade: no run can reach that aim."
+    elif found.decisions:
         cost = objective.cost_text(found.mean_cost, in_full=True) if found.mistakes else "nothing"
         text += f" Grade {found.grade} for the {objective.unit}: a decision cost {cost} on average."
     if found.percentile is None:

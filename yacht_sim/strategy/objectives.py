@@ -109,7 +109,7 @@ class Objective:
         """Luck and mistakes are sums of chances, and so can pass 100%."""
         if amount > 1 + 1e-9:
             return f"{amount:.2%}"
-        return f"{amount:.1e}" if 0 < amount < 1e-4 else percent(amount)
+        return odds(amount) if 0 < amount < 1e-4 else percent(amount)
 
     @property
     def result_name(self) -> str:

@@ -6,7 +6,7 @@ import { GAME, legAt } from "./game.js";
 import { optionFor, rankKeeps } from "./ranking.js";
 import { reason } from "./reasons.js";
 import { lastDice, replay, thrownBy } from "./run.js";
-import { change, gameDate, memory, newRealRun, withMoves } from "./store.js";
+import { change, gameDate, memory, mended, newRealRun, withMoves } from "./store.js";
 import {
   actions,
   aimLine,
@@ -147,7 +147,7 @@ function correction(now, index) {
   const { real } = memory;
   const dice = showsLastPlay(now) ? lastDice(now) : now.dice;
   const set = (/** @type {number} */ face) => () =>
-    change({ real: withMoves({ ...real, moves: real.moves.with(now.origins[index], `d${face}`) }) });
+    change({ real: mended(real, real.moves.with(now.origins[index], `d${face}`)) });
   return [
     [
       headline(`Correct die ${index + 1}`, "Tap the face that the game shows, or choose another die."),
@@ -162,7 +162,7 @@ function adviceNote() {
   const { date } = memory.real;
   const other = date === gameDate() ? "" : `This run is for ${date}. `;
   return paragraph(
-    `${other}The advice is fair: it knows nothing of the dice to come. If you follow it, just tap the next die.`,
+    `${other}The advice is fair: it knows nothing of the dice to come. If you follow it, just tap the next die. If not, first tap dice to hold or release them, until the gold ones are yours.`,
     "note",
   );
 }

@@ -18,7 +18,7 @@ import {
   scoreboard,
   screenOf,
 } from "./table.js";
-import { costWords } from "./words.js";
+import { costWords, isWorse } from "./words.js";
 
 /**
  * @import { Card } from "./game.js"
@@ -62,7 +62,9 @@ export function drillScreen() {
       const decks = { ...memory.decks, [name]: deck };
       change({ decks, answered: card, offered: mask, tally: [tally[0] + Number(right), tally[1] + 1] });
     };
-    const title = headline(missed ? "You missed this before" : "What would you do?", "Tap the dice to keep.");
+    const borrowed = name === "goal" && goal === undefined;
+    const ask = `${borrowed ? "Only the tutor's cards have a goal. " : ""}Tap the dice to keep.`;
+    const title = headline(missed ? "You missed this before" : "What would you do?", ask);
     const note = "These are the decisions that cost ordinary players most. One that you miss comes back.";
     return screenOf(
       [...top, title, diceRow(dice, picked ?? 0, pickDie)],
@@ -72,7 +74,9 @@ export function drillScreen() {
   }
   const chosen = optionFor(options, offered, dice);
   const shown = chosen.cost ? options[0].mask : offered;
-  const verdict = chosen.cost ? `This is better: yours costs ${costWords(aim, chosen.cost)}.` : "Right.";
+  const verdict = chosen.cost
+    ? `This is better: yours costs ${costWords(aim, chosen.cost)}.`
+    : `Right.${isWorse(chosen, options[0]) ? " Another keep is as sure, and scores more." : ""}`;
   const why = reason(aim, moment, options, chosen === options[0] ? null : chosen);
   return screenOf(
     [...top, headline(instruction(shown, dice), verdict, keepKind(shown)), diceRow(dice, shown)],

@@ -29,7 +29,7 @@ let resuming = 0;
 /** @type {{key: string, tab: string}[]} */
 const typed = [];
 let lastTap = { time: -Infinity, x: 0, y: 0 };
-let shownTab = "";
+let shownView = "";
 
 function redraw() {
   clearTimeout(resuming);
@@ -47,13 +47,23 @@ function redraw() {
   const unsaved =
     !storage.works &&
     paragraph("This browser is storing nothing, so a reload forgets the run.", "note unsaved");
-  const scrolled = shownTab === memory.tab ? document.querySelector(".frame")?.scrollTop : 0;
+  const view = `${memory.tab} ${Boolean(main.querySelector("#restore"))}`; // a new run starts at the top
+  const scrolled = shownView === view ? document.querySelector(".frame")?.scrollTop : 0;
   const frame = box("frame", banner(), unsaved, main);
   byId("app").replaceChildren(frame, tabBar());
-  [frame.scrollTop, shownTab] = [scrolled ?? 0, memory.tab];
+  [frame.scrollTop, shownView] = [scrolled ?? 0, view];
+  showControls(frame);
   byId("spoken").textContent = byId("headline").textContent;
   refocus(focused);
   pressTyped();
+}
+
+/** On a short screen, scroll down to the next tap, but not past the headline. @param {HTMLElement} frame */
+function showControls(frame) {
+  const { top, bottom } = frame.getBoundingClientRect();
+  const hidden =
+    ([...frame.querySelectorAll(".actions")].at(-1)?.getBoundingClientRect().bottom ?? 0) - bottom;
+  frame.scrollTop += Math.max(0, Math.min(hidden, byId("headline").getBoundingClientRect().top - top));
 }
 
 function currentScreen() {

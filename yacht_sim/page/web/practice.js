@@ -85,7 +85,7 @@ function playing(run, now) {
     return [
       [
         headline("That would cost you", lossWords(aim, chosen, options[0]), "warning"),
-        diceRow(now.dice, offered),
+        diceRow(now.dice, offered, undefined, "Keep", "mine"),
       ],
       [
         actions(
@@ -137,8 +137,8 @@ function ended(now) {
   const { expectation, luck, mistakes, result, meanCost, grade, slips } = reviewOf(aim, now);
   const sums = [
     ["Best play expects", amount(aim, expectation)],
-    ["Luck", `${luck < 0 ? "−" : "+"}${amount(aim, Math.abs(luck))}`],
-    ["Mistakes", `${mistakes ? "−" : ""}${amount(aim, mistakes)}`],
+    ["Luck", `${luck < 0 ? "−" : "+"} ${amount(aim, Math.abs(luck))}`],
+    ["Mistakes", `${mistakes ? "− " : ""}${amount(aim, mistakes)}`],
     ["Your result", amount(aim, result)],
   ].map(([term, value]) => box("", element("dt", {}, term), element("dd", {}, value)));
   const worst = slips.slice(0, GAME.mistakesExplained).map(({ decision, options, chosen }) => {
@@ -158,8 +158,8 @@ function ended(now) {
     : "No decision cost you anything.";
   const mark = box(
     "grade",
-    element("strong", { id: "grade" }, grade),
-    `Graded for ${aimWords(aim)}. ${cost}`,
+    element("strong", { id: "grade" }, expectation ? grade : "–"),
+    expectation ? `Graded for ${aimWords(aim)}. ${cost}` : "No grade: no run can reach that aim.",
   );
   return [
     [endHeadline(aim, now), mark],

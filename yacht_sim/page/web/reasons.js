@@ -4,7 +4,7 @@ import { GAME, isSituation, legAt } from "./game.js";
 import { KEEPS } from "./lattice.js";
 import { ALL_FIVE } from "./run.js";
 import { playAt, risksOf } from "./solver.js";
-import { figure, isWorse, odds, percent } from "./words.js";
+import { COUNTS, figure, isWorse, odds, percent } from "./words.js";
 
 /**
  * @import { Option } from "./ranking.js"
@@ -12,7 +12,6 @@ import { figure, isWorse, odds, percent } from "./words.js";
  * @import { Aim } from "./solver.js"
  */
 
-const COUNTS = ["no", "one", "two", "three", "four", "five"];
 const NUDGE = 1 + 1e-9; // so that halves round up and ties go to the higher hand, whatever the noise
 
 /**
@@ -49,7 +48,7 @@ export function reason(aim, { place, total }, options, yours) {
       return `${first} ${scores(other, theirGain)}. ${holding} leaves more room under the target, so that the next play need not end the stage.`;
     const price = `, for ${points(theirGain)}${confirms(other) ? "" : " on average"}`;
     const open = `${confirms(top) ? "keeps" : "leaves"} it open for ${playCount(GAME.playsLeft[place] - 1, "more ")}`;
-    return `${first} clears the stage ${confirms(other) ? "now" : "with this play"}${howOften(theirs[step]) || price}. ${holding} ${open}${howOften(1 - ours[step])}.`;
+    return `${first} clears the stage ${confirms(other) ? "now" : "with this play"}${howOften(theirs[step]) || price}. ${holding} ${open}${howOften(1 - ours[step])}. More plays mean more points.`;
   }
   const lostWithTheStage = (other.stageLoss - top.stageLoss) * (byPoints ? top.score - gain : top.success);
   if (legAt(place).stage < GAME.stages && lostWithTheStage > lead / 2)
@@ -58,7 +57,9 @@ export function reason(aim, { place, total }, options, yours) {
     const close = points(theirGain) === points(gain);
     return `In this play, ${names[0]} ${scores(other, theirGain, close)}, and ${names[1]} ${scores(top, gain, close)}.`;
   }
-  const step = rising.indexOf(Math.max(...rising));
+  const decisive = rising.indexOf(Math.max(...rising));
+  const canMake = order.slice(decisive + 1).findIndex((hand) => top.hands[hand] > 0);
+  const step = decisive + Math.max(canMake, 0);
   const hand = GAME.hands[order[step + 1]] + (step + 1 < steps.length ? " or better" : "");
   return contrast("In this play", hand, [theirs[step], ours[step]].map(share), names);
 }
@@ -96,8 +97,11 @@ const capital = (words) => words[0].toUpperCase() + words.slice(1);
 const confirms = ({ mask }) => mask === ALL_FIVE;
 
 /** @param {Option} option */
-const doing = (option) =>
-  confirms(option) ? "confirming" : option.mask ? `keeping ${KEEPS[option.keep].join(" ")}` : "rerolling all";
+function doing({ keep }) {
+  const faces = KEEPS[keep];
+  if (faces.length % 5 === 0) return faces.length ? "confirming" : "rerolling all";
+  return `keeping ${faces.length === 1 ? "the " : ""}${faces.join(" ")}`;
+}
 
 /** @param {Option} option @param {number} gain */
 const scores = (option, gain, finely = false) =>

@@ -15,6 +15,7 @@ import { handOf } from "./lattice.js";
  * @property {number} [seed] Of a practice game.
  * @property {Start} [joined] Where it was taken up, if not at the start.
  * @property {string[][]} [undone] What was taken back, the latest first.
+ * @property {string[]} [unmended] Its moves before a correction that was the last thing done.
  * @property {Run} [earlier] The run that it replaced.
  *
  * @typedef {object} Progress

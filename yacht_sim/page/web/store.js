@@ -96,11 +96,20 @@ export function change(changes) {
 }
 
 /** @param {Run} run @param {string[]} moves @returns {Run} */
-export const withMoves = (run, ...moves) => ({ ...run, moves: [...run.moves, ...moves], undone: [] });
+export const withMoves = (run, ...moves) => ({
+  ...run,
+  moves: [...run.moves, ...moves],
+  undone: [],
+  unmended: undefined,
+});
+
+/** With other moves than it had, which one undo brings back. @param {Run} run @param {string[]} moves @returns {Run} */
+export const mended = (run, moves) => ({ ...run, moves, undone: [], unmended: run.moves });
 
 /** @param {Run} run @param {number} count @returns {Run} */
 export function undoneTo(run, count) {
-  const { moves, undone = [] } = run;
+  const { moves, undone = [], unmended } = run;
+  if (unmended) return withMoves({ ...run, moves: unmended });
   return { ...run, moves: moves.slice(0, count), undone: [moves.slice(count), ...undone] };
 }
 

@@ -20,7 +20,8 @@ export function aimLine(aim, now) {
   const outlook = now && outlookOf(aim, now);
   const what = aim === "win" ? "Win: clear every stage" : `Goal: a total of ${figure(Number(aim))}`;
   const chance = outlook ? `. Chance ${odds(outlook.success, outlook.failure)}` : ", as surely as can be";
-  const words = aim === "score" ? "Score: the highest total on average" : what + chance;
+  const settled = outlook?.success === 0 && now?.awaits !== "nothing" && ". Out of reach, so now for points";
+  const words = aim === "score" ? "Score: the highest total on average" : what + (settled || chance);
   return element("p", { id: "aim", class: "note" }, words);
 }
 

@@ -6,7 +6,7 @@ import { PLANS } from "./dealing.js";
 import { askAboutDate } from "./dialogs.js";
 import { box, button, element, paragraph, span } from "./elements.js";
 import { ALL_FIVE, replay, stagesCleared, thrownBy } from "./run.js";
-import { change, hasBegun, memory, newRealRun, recentRuns, withMoves } from "./store.js";
+import { change, hasBegun, memory, mended, newRealRun, recentRuns, withMoves } from "./store.js";
 import {
   actions,
   decisionButtons,
@@ -17,11 +17,10 @@ import {
   scoreboard,
   screenOf,
 } from "./table.js";
-import { figure, plural } from "./words.js";
+import { COUNTS, figure, plural } from "./words.js";
 
 /**
  * @import { Course, Step } from "./course.js"
- * @import { Plan } from "./dealing.js"
  * @import { Standing } from "./run.js"
  */
 
@@ -33,6 +32,7 @@ const TRUST = {
   calibrated: "All the evidence agrees on this line.",
   verified: "This very line was played in the saved game.",
 };
+const FORESIGHT = "The plan goes for the furthest stage and then the highest total, whatever the aim above.";
 const FOR_REAL_PLANS =
   "For real plans, run yacht-sim page again with --source, and the file that calibrate saves or a saved copy of the game.";
 
@@ -52,7 +52,7 @@ export function todayScreen() {
     const why = "Choose another date, or make the page again with yacht-sim page.";
     return screenOf([bar, headline("No plan for this date", why)]);
   }
-  const refuted = plan.trust === "guess" && guessIsWrong(mending === "dice" && real.moves.length < 5);
+  const refuted = plan.trust === "guess" && guessIsWrong();
   if (!shown) {
     const why = "The plan looks ahead at dice, as no fair player does.";
     return screenOf([bar, refuted || trustNote(plan.trust), headline("Spoilers ahead", why)]);
@@ -65,7 +65,7 @@ export function todayScreen() {
   if (!course || !step?.known || typed || mending === "dice" || memory.fixing !== null) {
     const [view, controls, aside] = realTable(now);
     const waiting = notice("", "Tap what the game shows.", "The plan goes on if it can.");
-    const state = course ? (step ? waiting : trustNote(course.trust)) : offPlan(plan, now);
+    const state = course ? (step ? waiting : trustNote(course.trust)) : offPlan(now);
     return screenOf(
       view,
       [...controls, ...tools],
@@ -74,11 +74,15 @@ export function todayScreen() {
     );
   }
   const { moment, view, controls } = mending === null ? following(course, step) : mend(course, step);
+  const total = paragraph(
+    mending === null && !refuted ? promise(course) : "No total is promised.",
+    "promise",
+  );
   return screenOf(
-    [scoreboard(moment), ...view],
+    [total, scoreboard(moment), ...view],
     [...controls, ...tools],
     [
-      nextStep || (mending === null && paragraph(promise(course), "promise")),
+      nextStep || paragraph(FORESIGHT, "note"),
       paragraph((course.original && plan.tried) || plan.basis, "note"),
     ],
     [bar, refuted || trustNote(course.trust)],
@@ -102,23 +106,27 @@ const notice = (kind, title, words) => box(`trust ${kind}`, element("strong", {}
 /** @param {string} trust */
 const trustNote = (trust) => notice(trust, `Trust: ${trust}.`, TRUST[trust]);
 
-/** One first roll is enough to refute it for every date. @param {boolean} justTold */
-function guessIsWrong(justTold) {
+/** The latest first roll decides, for every date. */
+function guessIsWrong() {
+  const { real, mending } = memory;
+  const told = mending === "dice" && real.moves.length < 5;
+  const tested = recentRuns(real).find((run) => !run.joined && run.moves.length >= 5);
+  if (!told && !(tested && opensOtherwise(tested))) return false;
   const words =
-    "A first roll differed, so this page's plans are of no use. Play on with fair advice, then give the Record to yacht-sim calibrate.";
-  return (
-    (justTold || recentRuns(memory.real).some(opensOtherwise)) &&
-    notice("wrong", "The guess was wrong.", words)
-  );
+    told || tested === real
+      ? "If the date is right, this page's plans are of no use. Play on with fair advice, then give the Record to yacht-sim calibrate."
+      : "Your last run began otherwise, so this page's plans are of no use, unless this first roll matches.";
+  return notice("wrong", "The guess was wrong.", words);
 }
 
-/** @param {Plan} plan @param {Standing} now */
-function offPlan(plan, now) {
+/** @param {Standing} now */
+function offPlan(now) {
   const { real } = memory;
   let why = "The page does not know the dice from here.";
   if (real.joined) why = "A plan needs the run's rolls from the start.";
   if (opensOtherwise(real))
-    why = `The first roll is not this date's. Check the date, or give the Record to yacht-sim calibrate: the ${plan.trust} dice may be out of date.`;
+    why =
+      "The first roll is not this date's. Check the date. If the game has changed, give the Record to yacht-sim calibrate.";
   return notice(
     "wrong",
     now.awaits === "nothing" ? "No plan was left." : "No plan: this is fair advice.",
@@ -128,12 +136,10 @@ function offPlan(plan, now) {
 
 /** @param {Course} course */
 function promise({ end, ahead, original }) {
-  const ending = `${plural(stagesCleared(end), "stage")} cleared and a total of ${figure(end.total)}`;
+  const ending = `${plural(stagesCleared(end), "stage")}, and a total of ${figure(end.total)}`;
   const cut = end.awaits === "nothing" ? "" : ", where the known dice run out";
-  const hoped = ahead.every((step) => step.known)
-    ? ""
-    : ", if the relics that are not known are the likeliest";
-  return `${original ? "The line" : "Planned again from your run, the line"} ends on ${ending}${cut}${hoped}.`;
+  const hoped = ahead.every((step) => step.known) ? "" : ", if the relics not yet known are the likeliest";
+  return `${original ? "Plan" : "New plan"}: ${ending}${cut}${hoped}.`;
 }
 
 /** @param {string} date */
@@ -164,7 +170,7 @@ function following({ line, steps }, step) {
     mask === ALL_FIVE
       ? "Do not reroll."
       : mask
-        ? `Then reroll the other ${thrownBy(mask)}.`
+        ? `Then reroll the other ${COUNTS[thrownBy(mask)]}.`
         : "Keep nothing.";
   const kind = relic ? "keep" : keepKind(mask);
   const view = [
@@ -174,30 +180,29 @@ function following({ line, steps }, step) {
     diceRow(moment.dice, mask),
   ];
   const controls = [
+    doubt && notice("doubt", "This step is in doubt:", `${doubt}.`),
     actions(
       button("differs", "", () => change({ mending: "ask" }), "Mine differs"),
       button("next", `primary ${kind}`, accept, "It matches", span("hint", "and I did as it says")),
     ),
-    doubt && notice("doubt", "This step is in doubt:", `${doubt}. Check it with care.`),
   ];
   return { moment, view, controls };
 }
 
-/** A slip shows in the roll after it, so the keep before this step is the one first asked about. @param {Course} course @param {Step} step */
+/** A slip shows in the step after it, so a keep just before this step is first asked about. @param {Course} course @param {Step} step */
 function mend({ line, steps }, step) {
   const { real, mending, picked } = memory;
   const keeps = steps.filter(({ end }) => end <= step.end && line[end - 1][0] === "k");
   const at = keeps.findIndex(({ end }) => end === mending);
   const askAbout = (/** @type {Step | undefined} */ one) => one && (() => change({ mending: one.end }));
-  const upTo = (/** @type {number} */ count) => ({ ...real, moves: line.slice(0, count), undone: [] });
   if (at < 0) {
-    const retype = () => change({ real: upTo(step.start), mending: "dice" });
+    const retype = () => change({ real: mended(real, line.slice(0, step.start)), mending: "dice" });
     const controls = [
       actions(
         button(
           "kept-others",
           "",
-          askAbout(keeps.findLast((one) => one !== step) ?? keeps[0]),
+          askAbout(keeps.find(({ end }) => end === step.start) ?? keeps.at(-1)),
           "I kept other dice",
         ),
         button("rolled-others", "", retype, step.relic ? "Another relic came" : "The game rolled others"),
@@ -207,7 +212,8 @@ function mend({ line, steps }, step) {
     return { moment: step.moment, view, controls };
   }
   const { end, moment } = keeps[at];
-  const keep = (/** @type {number} */ mask) => change({ real: withMoves(upTo(end - 1), `k${mask}`) });
+  const keep = (/** @type {number} */ mask) =>
+    change({ real: mended(real, [...line.slice(0, end - 1), `k${mask}`]) });
   const tap = (/** @type {number} */ index) => change({ mending, picked: (picked ?? 0) ^ (1 << index) });
   const view = [
     headline("What did you keep?", `Step ${steps.indexOf(keeps[at]) + 1}. Tap those dice, in their places.`),

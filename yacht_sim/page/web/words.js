@@ -9,6 +9,8 @@ import { ALL_FIVE, facesAt } from "./run.js";
  * @import { Aim } from "./solver.js"
  */
 
+export const COUNTS = ["no", "one", "two", "three", "four", "five"];
+
 const FORMATS = [0, 1, 2].map((digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }));
 const MILLIONS = new Intl.NumberFormat("en", {
   notation: "compact",
@@ -41,7 +43,8 @@ export const odds = (chance, against = 1 - chance) =>
 
 /** A part of a review's sum. Luck and mistakes can pass 100%. @param {Aim} aim @param {number} value */
 export function amount(aim, value) {
-  if (aim !== "score") return value > 1 + 1e-9 ? `${(100 * value).toFixed(2)}%` : percent(value);
+  if (aim !== "score")
+    return value > 1 + 1e-9 ? `${(100 * value).toFixed(2)}%` : percent(value).replace("<", "under ");
   return value && value < 0.01 ? "under 0.01 points" : `${figure(value)} point${value === 1 ? "" : "s"}`;
 }
 
