@@ -48,7 +48,7 @@ def test_a_confirmed_hand_stays_confirmed_though_the_policy_would_think_again(re
 
 @numba.njit
 def landing_of(word, bits):
-    return kernels._landing(word, bits)
+    return kernels.landing(word, bits)
 
 
 @pytest.mark.parametrize("kept", [(), (6,), (2, 5), (1, 1, 4), (2, 3, 4, 5)])

@@ -1,5 +1,6 @@
 """Saved games, played in real Chromium."""
 
+import base64
 import copy
 import datetime as dt
 import json
@@ -11,6 +12,7 @@ import socket
 import subprocess
 import sys
 import uuid
+import zlib
 from pathlib import Path
 
 import pytest
@@ -168,7 +170,9 @@ def test_every_command_takes_it_and_asking_again_needs_no_browser(command, unplu
     assert dice["trust"] != "verified"
     greedy = ys.play_day("greedy", DATE, **real)
     assert [row["total"] for row in days] == [best.total, greedy.total]
-    assert (page["dates"], '"trust":"verified"' in Path("yacht.html").read_text()) == ([DATE], True)
+    packed = re.search('id="plans".*?>(.*?)<', Path("yacht.html").read_text())[1]
+    plans = json.loads(zlib.decompress(base64.b64decode(packed)))["dates"]
+    assert (page["dates"], plans[DATE]["trust"]) == ([DATE], "verified")
     assert f"{best.total:,}" in review
     assert ys.play_day(keep_pairs, DATE, source=game) == fair
 
