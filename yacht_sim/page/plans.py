@@ -86,7 +86,8 @@ def _day_plan(source: Knowledge, date: dt.date, days: list[Day]) -> DayPlan:
     plan, tried = plan_from(source, days, start), source.try_out(date, start)
     assumptions = [(layout.one_tape, *rest) for layout, *rest in Doubts(source, days).assumptions]
     if tried and (dispute := tried.verdict.dispute):
-        assumptions = [(True, "stage", dispute.stage - 1, dispute.reason)]
+        reason = f"the game leaves the rules in play {dispute.stage}.{dispute.play}"
+        assumptions = [(True, "stage", dispute.stage - 1, reason)]
     facts = {
         "line": _moves(plan.run),
         "trust": plan.trust,
