@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+COUNTS = ("no", "one", "two", "three", "four", "five")
+
 _SCALES = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import figure, joined, odds, percent
-from yacht_sim.coach.reasons import reason
+from yacht_sim.coach.reasons import LEAST_POINTS, reason
 from yacht_sim.game.dice import Dice, DiceLike, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.rules_file import RulesLike
@@ -195,7 +195,7 @@ def _cost_text(advice: Advice, option: Option) -> str:
     best = advice.best
     if option.cost:
         return read_objective(advice.objective).cost_text(option.cost)
-    if (points := best.mean_score - option.mean_score) >= 0.005:
+    if (points := best.mean_score - option.mean_score) >= LEAST_POINTS:
         return f"{figure(points)} pts"
     riskier = option.stage_loss > best.stage_loss * (1 + 1e-9)
     return "best" if option is best else "riskier" if riskier else "tie"

@@ -10,16 +10,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from yacht_sim.base.arrays import Floats
-from yacht_sim.base.wording import joined, odds, percent
+from yacht_sim.base.wording import COUNTS, joined, odds, percent
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.state import State
 from yacht_sim.strategy.outlook import Ahead
 from yacht_sim.strategy.solution import Option
 from yacht_sim.strategy.solver import BestPlay
 
-_COUNTS = ("no", "one", "two", "three", "four", "five")
+LEAST_POINTS = 0.005  # mean scores that are closer count as level
+
 _NUDGE = 1 + 1e-9  # so that halves round up and ties go to the higher hand, whatever the noise
-_LEAST_POINTS = 0.005
 
 
 def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Option | None) -> str:
@@ -30,7 +30,7 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
     worse = [
         option
         for option in ([yours] if yours else options)
-        if option.cost or top.mean_score - option.mean_score >= _LEAST_POINTS
+        if option.cost or top.mean_score - option.mean_score >= LEAST_POINTS
     ]
     if not worse:
         return ""
@@ -122,4 +122,4 @@ def _how_often(chance: float) -> str:
 
 
 def _plays(count: int, more: str = "") -> str:
-    return f"{_COUNTS[count] if count < len(_COUNTS) else count} {more}play{'s' * (count > 1)}"
+    return f"{COUNTS[count] if count < len(COUNTS) else count} {more}play{'s' * (count > 1)}"

@@ -1,9 +1,8 @@
 """Keeps in the game's words, so that alike ones can be grouped."""
 
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import COUNTS, joined
 from yacht_sim.game.dice import Faces
 
-_NUMBERS = ("no", "one", "two", "three", "four")
 _GROUPS = {2: "a pair", 3: "three alike", 4: "four alike"}
 
 
@@ -21,9 +20,9 @@ def keep_kind(keep: Faces) -> str:
     if len(faces) == len(keep):
         span = faces[-1] - faces[0] + 1
         shape = "in a row" if span == len(keep) else "of a straight" if span <= 5 else "odd dice"
-        return f"keep {_NUMBERS[len(keep)]} {shape}"
+        return f"keep {COUNTS[len(keep)]} {shape}"
     most = max(map(keep.count, faces))
     if (most, len(keep), len(faces)) == (2, 4, 2):
         return "keep two pairs"
     others = len(keep) - most
-    return f"keep {_GROUPS[most]}" + f" and {_NUMBERS[others]} more" * bool(others)
+    return f"keep {_GROUPS[most]}" + f" and {COUNTS[others]} more" * bool(others)

@@ -58,15 +58,14 @@ def plan_data(
     return plans
 
 
-def packed(plans: dict[str, DayPlan], room: int) -> str:
+def packed(plans: dict[str, DayPlan], rules: Rules, room: int) -> str:
     """As JSON, deflated, in base64. To fit in `room`, it leaves out the least plain theories."""
     most, layouts = _MOST_THEORIES // len(plans), dict[Layout, int]()
     theories = {
         date: [_theory(day, layouts.setdefault(day.layout, len(layouts))) for day in days[:most]]
         for date, (_, days) in plans.items()
     }
-    rules = next((day.rules for _, days in plans.values() for day in days), None)
-    written = [_layout(layout, rules) for layout in layouts] if rules else []
+    written = [_layout(layout, rules) for layout in layouts]
     while True:
         dates = {
             date: facts
@@ -125,12 +124,11 @@ def _layout(layout: Layout, rules: Rules) -> dict[str, Any]:
 
 
 def _theory(day: Day, layout: int) -> dict[str, Any]:
-    stages = sorted({*map(day.layout.tape_of, range(1, day.rules.stages + 1))})
     sure = SureDay(day.date, day.rules, day.theory, day.given_relics)
     relics = dict[str, int]()
     legs = map_run(day.rules).legs
     relics_of = [relics.setdefault(_relics(day, sure, leg), len(relics)) for leg in legs]
-    tapes = [joined(day.tape(stage), "") for stage in stages]
+    tapes = [joined(day.tape(stage), "") for stage in day.layout.tapes(day.rules)]
     return {"layout": layout, "tapes": tapes, "relics": list(relics), "relicsOf": relics_of}
 
 

@@ -56,7 +56,7 @@ def write_page(
         "data": _as_json(game | {"zone": _zone(tz)}),
     }
     room = MAX_BYTES - sum(len(text.encode()) for text in (*parts.values(), _text("index.html")))
-    parts["plans"] = packed(plans, room)
+    parts["plans"] = packed(plans, rules, room)
     page = re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html"))
     write_text(path, page, lambda old: b"yacht-sim page" in read_bytes(old, 1000))
     return list(plans)

@@ -105,7 +105,7 @@ class _Search:
         """Positions at which a play can begin. If dice run out, the last has none that is known."""
         rules = self.rules
         most = self.layout.tape_length(rules) - play_width(rules) + 1
-        tapes = [self.day.tape(t) for t in {*map(self.layout.tape_of, range(1, rules.stages + 1))}]
+        tapes = [self.day.tape(stage) for stage in self.layout.tapes(rules)]
         if self.hopeful or all(tape.all() for tape in tapes):
             return most
         known = max(np.flatnonzero(tape).max(initial=-1) + 1 for tape in tapes)

@@ -105,6 +105,10 @@ class Layout:
         """The first stage that reads the same tape."""
         return 1 if self.one_tape else stage
 
+    def tapes(self, rules: Rules) -> range:
+        """The first stage of each tape."""
+        return range(1, self.tape_of(rules.stages) + 1)
+
     def tape_length(self, rules: Rules) -> int:
         stages = 1 if self._restarts else rules.stages
         return stages * (rules.plays * play_width(rules) + self.relic_slots(rules))

@@ -5,7 +5,7 @@ import { box, button, die, paragraph, span } from "./elements.js";
 import { GAME, legAt } from "./game.js";
 import { optionFor, rankKeeps } from "./ranking.js";
 import { reason } from "./reasons.js";
-import { lastDice, replay, thrownBy } from "./run.js";
+import { diceAwaited, lastDice, replay, thrownBy } from "./run.js";
 import { change, gameDate, memory, mended, newRealRun, withMoves } from "./store.js";
 import {
   actions,
@@ -70,16 +70,14 @@ function advice(now) {
   const options = rankKeeps(aim, now);
   const mask = memory.picked ?? options[0].mask;
   const chosen = optionFor(options, mask, now.dice);
-  const loss = chosen === options[0] ? "" : `${lossWords(aim, chosen, options[0])} `;
-  const why = reason(aim, now, options, chosen === options[0] ? null : chosen);
+  const yours = chosen === options[0] ? null : chosen;
+  const detail = yours ? lossWords(aim, yours, options[0]) : prospect(aim, chosen, now.total);
+  const why = reason(aim, now, options, yours);
   const tap = (/** @type {number} */ index) => change({ picked: mask ^ (1 << index), tapped: index });
   const keep = (/** @type {number} */ kept) => change({ real: withMoves(real, `k${kept}`) });
   const fix = button("fix", "minor", () => change({ fixing: tapped ?? 4 }), "Fix", span("hint", "a die"));
   return [
-    [
-      headline(instruction(mask, now.dice), loss || prospect(aim, chosen, now.total), keepKind(mask)),
-      diceRow(now.dice, mask, tap),
-    ],
+    [headline(instruction(mask, now.dice), detail, keepKind(mask)), diceRow(now.dice, mask, tap)],
     [actions(...decisionButtons(mask, now.dice, keep), fix), keypad(withMoves(real, `k${mask}`))],
     [why && paragraph(why, "reason"), ...keepList(aim, options, now.dice, chosen)],
   ];
@@ -98,7 +96,7 @@ function entry(now) {
   const dice = ended ? lastDice(now) : now.dice;
   const unconfirmed = ended && real.moves.at(-1)?.[0] === "d";
   const confirm = `Confirm ${GAME.hands[now.plays.at(-1)?.hand ?? 0]} in the game`;
-  const left = `From left to right: ${now.dice.filter((face) => !face).length} to go.`;
+  const left = `From left to right: ${diceAwaited(now)} to go.`;
   const wanted = now.masks.length ? `Tap the new ${thrownBy(mask) === 1 ? "die" : "dice"}` : "Tap the roll";
   let title = headline(wanted, left);
   if (now.awaits === "nothing") title = endHeadline(memory.aim, now, unconfirmed ? `${confirm}. ` : "");
@@ -130,7 +128,7 @@ function keypad(run) {
     return box("actions keypad", ...relics);
   }
   // Two quick taps on one face are two dice, if the roll has room for them.
-  const kind = now.dice.filter((face) => !face).length > 1 ? "key repeats" : "key";
+  const kind = diceAwaited(now) > 1 ? "key repeats" : "key";
   return faceKeys(kind, (face) => now.awaits === "dice" && enter(`d${face}`));
 }
 

@@ -42,26 +42,28 @@ export function courseOf(plan, { moves, joined }) {
   if (!original && !theory) return null;
   if (theory) planAhead(theory);
   const line = original ? lineOf(plan) : bestLine(theory, moves);
-  const { steps, end } = stepsOf(plan, line, theory);
+  const settled = ["guess", "stated"].includes(plan.trust) || (original && plan.trust !== "disputed");
+  const { steps, end } = stepsOf(plan, line, theory, settled);
   const ahead = steps.filter((step) => step.end > moves.length);
   const foresees = line.slice(moves.length).some((move) => move[0] === "d");
   if (end.awaits !== "nothing" && !(foresees && ahead.length)) return null;
 
-  const settled = ["guess", "stated"].includes(plan.trust) || (original && plan.trust !== "disputed");
-  if (settled) for (const step of steps) step.doubt = "";
   const judged = ahead.some((step) => step.doubt) ? "disputed" : "calibrated";
   return { line, steps, ahead, end, original, trust: settled || !theory ? plan.trust : judged };
 }
 
-/** @param {Plan} plan @param {string[]} line @param {Theory | undefined} theory The one that deals it. */
-function stepsOf(plan, line, theory) {
+/**
+ * @param {Plan} plan @param {string[]} line @param {Theory | undefined} theory The one that deals it.
+ * @param {boolean} settled If so, no step is in doubt.
+ */
+function stepsOf(plan, line, theory, settled) {
   const [now, steps] = [replay({ moves: [] }), /** @type {Step[]} */ ([])];
-  let [rivals, doubt] = [plan.theories, ""];
+  let [rivals, doubt] = [settled ? [] : plan.theories, ""];
   line.forEach((move, index) => {
     const [kind, value, plays] = [move[0], Number(move.slice(1)), now.plays.length];
     const known = kind !== "r" || !theory || Boolean(dealtBy(theory, now).move);
     const moment = { ...now, dice: kind === "r" ? lastDice(now) : now.dice };
-    if (kind !== "k") doubt ||= doubtOn(plan, rivals, now, move);
+    if (kind !== "k" && !settled) doubt ||= doubtOn(plan, rivals, now, move);
     rivals = allowing(rivals, now, move);
     makeMove(now, move);
     if (kind === "d" && now.plays.length === plays) return;

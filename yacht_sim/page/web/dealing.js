@@ -74,7 +74,7 @@ export function wayOn(theory, place, hand, end) {
   const letters = theory.relics[theory.relicsOf[GAME.legOf[place]]];
   const letter = letters[letters.length < 2 ? 0 : layoutOf(theory).relicsByHand ? hand : end - 1] ?? "?";
   return {
-    way: legAt(place).ways.at(letter === "?" ? 99 : parseInt(letter, 36) - 10),
+    way: letter === "?" ? undefined : legAt(place).ways[parseInt(letter, 36) - 10],
     sure: /[A-Z]/.test(letter),
   };
 }

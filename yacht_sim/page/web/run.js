@@ -42,6 +42,9 @@ const THROWN = Array.from({ length: 32 }, (_, mask) => 5 - facesAt(mask, [1, 1, 
 /** @param {number} mask */
 export const thrownBy = (mask) => THROWN[mask];
 
+/** How many dice of the roll are still to come. @param {Moment} moment */
+export const diceAwaited = ({ dice }) => dice.filter((face) => !face).length;
+
 /** The leftmost of dice that are alike. @param {number[]} faces @param {number[]} dice */
 export function maskOf(faces, dice) {
   return faces.reduce(

@@ -5,7 +5,7 @@ import { courseOf, opensOtherwise } from "./course.js";
 import { PLANS } from "./dealing.js";
 import { askAboutDate } from "./dialogs.js";
 import { box, button, element, paragraph, span } from "./elements.js";
-import { ALL_FIVE, replay, stagesCleared, thrownBy } from "./run.js";
+import { ALL_FIVE, diceAwaited, replay, stagesCleared, thrownBy } from "./run.js";
 import { change, hasBegun, memory, mended, newRealRun, recentRuns, withMoves } from "./store.js";
 import {
   actions,
@@ -90,8 +90,8 @@ export function todayScreen() {
 }
 
 /** Of a roll that is not all in. @param {Standing} now */
-function diceTyped({ awaits, masks, dice }) {
-  return awaits === "dice" ? thrownBy(masks.at(-1) ?? 0) - dice.filter((face) => !face).length : 0;
+function diceTyped(now) {
+  return now.awaits === "dice" ? thrownBy(now.masks.at(-1) ?? 0) - diceAwaited(now) : 0;
 }
 
 /** The start of the last step that the run has begun. @param {Course | null} course */
