@@ -81,10 +81,11 @@ def test_episodes_follow_the_simulator_past_its_first_heat():
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("objective", OBJECTIVES)
-def test_the_vector_environment_is_gymnasiums_own_vector_of_single_ones(objective):
+@pytest.mark.parametrize("limit", [{}, {"max_episode_steps": 7}])
+def test_the_vector_environment_is_gymnasiums_own_vector_of_single_ones(objective, limit):
     def history(mode):
         envs = gymnasium.make_vec(
-            NAME, 5, mode, rules=MANY_RELICS, objective=objective, render_mode="ansi"
+            NAME, 5, mode, rules=MANY_RELICS, objective=objective, render_mode="ansi", **limit
         )
         steps = [envs.reset(seed=11)]
         for number, actions in enumerate(np.random.default_rng(0).integers(32, size=(150, 5))):
@@ -92,14 +93,14 @@ def test_the_vector_environment_is_gymnasiums_own_vector_of_single_ones(objectiv
             if number == 50:
                 steps.append(envs.reset(seed=[4, None, 4, 9, None]))
             if number == 100:
-                steps.append(envs.reset(options={"reset_mask": np.arange(5) < 2})[0])
+                steps.append(envs.reset(options={"reset_mask": np.arange(5) < 2}))
         return type(envs).__name__, steps
 
     (kind, ours), (_, theirs) = history(None), history("sync")
     assert kind == "YachtVectorEnv"
-    assert (
-        sum(step[2].sum() for step in ours if len(step) == 5 and not isinstance(step[2], str)) > 20
-    )
+    steps = [step for step in ours if len(step) == 5 and not isinstance(step[2], str)]
+    assert sum(step[2].sum() for step in steps) > 10
+    assert any(step[3].any() for step in steps) == bool(limit)
     for one, other in zip(ours, theirs, strict=True):
         np.testing.assert_equal(one, other)
 
@@ -109,6 +110,62 @@ def test_unseeded_environments_differ_and_a_copy_plays_on_alike():
     assert len(np.unique(envs.reset()[0], axis=0)) > 20
     twin, actions = copy.deepcopy(envs), np.zeros(50, np.uint8)
     assert data_equivalence(envs.step(actions), twin.step(actions))
+
+
+def replace_the_generator(env, seed):
+    env.np_random = np.random.default_rng(seed)
+
+
+def reseed_the_generator(env, seed):
+    env.np_random.bit_generator.state = np.random.PCG64(seed).state
+
+
+@pytest.mark.parametrize("reseed", [replace_the_generator, reseed_the_generator])
+@pytest.mark.parametrize("vector", [False, True])
+def test_a_reseeded_copy_does_not_see_the_real_dice_to_come(reseed, vector):
+    env, action = (gymnasium.make_vec(NAME, 1), [0]) if vector else (gymnasium.make(NAME), 0)
+    env.reset(seed=1)
+
+    def future(seed):
+        twin = copy.deepcopy(env)
+        if seed is not None:
+            reseed(twin.unwrapped, seed)
+        return twin.step(action)[0].tobytes(), twin.reset()[0].tobytes()
+
+    rerolls, next_runs = zip(*map(future, range(100, 120)), strict=True)
+    assert min(len(set(rerolls)), len(set(next_runs))) > 14
+    assert future(5) == future(5)
+    assert future(None) == (env.step(action)[0].tobytes(), env.reset()[0].tobytes())
+
+
+def test_a_seed_gives_the_simulators_runs_again_after_the_generator_was_replaced():
+    env = gymnasium.make(NAME).unwrapped
+    first = env.reset(seed=1)[0].tolist(), env.step(0)[0].tolist()
+    replace_the_generator(env, 9)
+    env.step(0)
+    assert (env.reset(seed=1)[0].tolist(), env.step(0)[0].tolist()) == first
+
+
+def test_dice_from_the_generator_give_the_exact_mean_score():
+    envs = gymnasium.make_vec(NAME, 20_000, rules="no-relics")
+    replace_the_generator(envs, 3)
+    seen, totals = envs.reset()[0], np.full(20_000, -1)
+    while (totals < 0).any():
+        seen, _, over, _, infos = envs.step(erratic(seen))
+        totals = np.where(over & (totals < 0), infos["total"], totals)
+    exact = ys.evaluate(ys.env.as_policy(erratic), "no-relics").mean_score
+    assert abs(totals.mean() - exact) < 4 * totals.std() / 20_000**0.5
+
+
+def test_the_action_spaces_sample_from_any_of_our_masks():
+    env, envs = gymnasium.make(NAME), gymnasium.make_vec(NAME, 50)
+    seen, _ = env.reset(seed=1)
+    for mask in env.unwrapped.action_masks(), ys.env.action_masks(seen):
+        assert mask.dtype == bool
+        assert all(mask[env.action_space.sample(mask=mask)] for _ in range(50))
+    envs.reset(seed=1)
+    masks = envs.action_masks()
+    assert masks[np.arange(50), envs.action_space.sample(mask=masks)].all()
 
 
 def test_the_mask_has_each_keep_once_wherever_it_is_asked_for():

@@ -1,7 +1,8 @@
 """The two environments: one run at a time, and many side by side."""
 
+import copy
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -16,6 +17,7 @@ from yacht_sim.base.wording import joined
 from yacht_sim.env.board import lay_board
 from yacht_sim.env.kernels import (
     COLUMNS,
+    FOLLOWS_SEED,
     LEFT,
     NUMBER,
     ROLL,
@@ -26,6 +28,7 @@ from yacht_sim.env.kernels import (
     step_runs,
 )
 from yacht_sim.env.observations import PLAY_WIDTH, REROLLS_LEFT, distinct_actions, rolls_shown
+from yacht_sim.env.spaces import ActionSpace, VectorActionSpace
 from yacht_sim.game.lattice import ACTIONS, ROLLS
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import described
@@ -55,7 +58,7 @@ class _Runs:
         self._map = split(map_run(self.rules), aim.goals)
         self._board = lay_board(self._map, aim)
         self._runs = np.zeros((count, len(COLUMNS)), np.int64)
-        self._seeded = np.zeros(count, bool)
+        self._expected_random: np.random.BitGenerator | None = None
         self.state_count = len(self._map) * self.rules.rerolls * len(ROLLS) + 1
 
     def state_index(self, observations: Any) -> Ints:
@@ -85,13 +88,24 @@ class _Runs:
         observations = np.empty((count, PLAY_WIDTH + known.shape[1]), known.dtype)
         return observations, np.empty((count, 4), np.uint64), np.empty(count, int), np.empty(count)
 
-    def _give_up(self, n: int, seed: int | None) -> None:
-        """End a run, so that the next step begins another; with a seed, that seed's first."""
-        if seed is None and not self._seeded[n]:
-            seed = int(self.np_random.integers(2**63))
-        if seed is not None:
-            self._runs[n, [SEED_KEY, NUMBER]] = seed_key(read_seed(seed)).view(np.int64), -1
-        self._runs[n, LEFT], self._seeded[n] = 0, True
+    def _follow_seeds(self, seeds: Mapping[int, int]) -> None:
+        """Let each of these environments play the simulator's runs for its seed, from the first."""
+        for n, seed in seeds.items():
+            key = seed_key(read_seed(seed)).view(np.int64)
+            self._runs[n, [FOLLOWS_SEED, SEED_KEY, NUMBER]] = True, key, -1
+        self._expected_random = copy.deepcopy(self.np_random.bit_generator)
+
+    def _random_key(self) -> int:
+        """One draw from `np_random`, for the environments that follow no seed.
+
+        By Gymnasium's convention, whoever replaces, reseeds or draws from `np_random` changes the
+        dice to come. A private copy of the generator shows when that has happened, and from then
+        on no environment follows its seed.
+        """
+        draw: int = self.np_random.bit_generator.random_raw()
+        if self._expected_random is not None and draw != self._expected_random.random_raw():
+            self._runs[:, FOLLOWS_SEED], self._expected_random = False, None
+        return draw >> 1  # to fit a signed number
 
     def _text(self, n: int) -> str:
         at, left, roll, total = self._runs[n, [SITUATION, LEFT, ROLL, TOTAL]].tolist()
@@ -113,7 +127,7 @@ class YachtEnv(_Runs, gymnasium.Env[Any, Any]):
         super().__init__(1, rules, objective)
         self.render_mode = render_mode
         self.observation_space = self._observation_space()
-        self.action_space = gymnasium.spaces.Discrete(ACTIONS)
+        self.action_space = ActionSpace(ACTIONS)
         self._action, self._shown = np.zeros(1, np.int64), self._blanks()
         self._masks = distinct_actions().astype(np.int8)
 
@@ -121,7 +135,9 @@ class YachtEnv(_Runs, gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
         super().reset(seed=seed)
-        self._give_up(0, seed)
+        if seed is not None:
+            self._follow_seeds({0: seed})
+        self._runs[0, LEFT] = 0  # which ends any run, so that the next step begins another
         observation, *_, info = self._advance(0)
         return observation, info
 
@@ -145,7 +161,7 @@ class YachtEnv(_Runs, gymnasium.Env[Any, Any]):
     def _advance(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         self._action[0], run = action, self._runs.item
         observations, _, indices, rewards = self._shown
-        step_runs(self._board, self._runs, self._action, *self._shown)
+        step_runs(self._board, self._runs, self._action, self._random_key(), *self._shown)
         mask = self._masks[run(ROLL)].copy()
         info = {"action_mask": mask, "state_index": indices.item(), "total": run(TOTAL)}
         return observations[0].copy(), rewards.item(), not run(LEFT), False, info
@@ -162,14 +178,20 @@ class YachtVectorEnv(_Runs, VectorEnv[Any, Any, Any]):
         rules: RulesLike = None,
         objective: str = "win",
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         self.num_envs = whole(num_envs, "num_envs", 1, MAX_ENVIRONMENTS)
+        if max_episode_steps is not None:
+            max_episode_steps = whole(max_episode_steps, "max_episode_steps", 1, 10**18)
+        self.max_episode_steps = max_episode_steps
+        self._steps = np.zeros(self.num_envs, np.int64)  # of each episode, if there is a limit
+        self._begun = np.zeros(self.num_envs, bool)
         super().__init__(self.num_envs, rules, objective)
         self.render_mode = render_mode
         self.single_observation_space = self._observation_space()
-        self.single_action_space = gymnasium.spaces.Discrete(ACTIONS)
+        self.single_action_space = ActionSpace(ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.action_space = VectorActionSpace(np.full(self.num_envs, ACTIONS))
 
     def reset(
         self,
@@ -178,25 +200,34 @@ class YachtVectorEnv(_Runs, VectorEnv[Any, Any, Any]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Floats, dict[str, Any]]:
         count = self.num_envs
-        if seed is None or isinstance(seed, int | np.integer):
-            super().reset(seed=None if seed is None else int(seed))
-            seed = [None] * count if seed is None else range(int(seed), int(seed) + count)
+        self._random_key()  # notices a change to `np_random`, before a new seed hides it
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + count)
+        seeds = [None] * count if seed is None else seed
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(count)), bool)
-        if len(seed) != count or chosen.shape != (count,):
+        if len(seeds) != count or chosen.shape != (count,):
             raise YachtError(f"a list of seeds, or a reset_mask, must have {count:,} entries.")
-        for n in np.flatnonzero(chosen).tolist():
-            self._give_up(n, seed[n])
-        observations, *_, infos = self._advance(np.where(chosen, 0, STAY))
+        if seed is not None:
+            given = {n: one for n, one in enumerate(seed) if chosen[n] and one is not None}
+            self._follow_seeds(given)
+        self._runs[chosen, LEFT] = self._steps[chosen] = 0
+        self._begun |= chosen
+        observations, _, _, infos = self._advance(np.where(chosen, 0, STAY))
+        for values in infos.values():  # Gymnasium reports on just those that were reset
+            values[~chosen] = 0
         return observations, infos
 
     def step(self, actions: Any) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
-        if not self._seeded.all():
+        if not self._begun.all():
             raise gymnasium.error.ResetNeeded("no run is under way. Call reset() to begin.")
         given = np.asarray(actions)
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             what = f"{given.dtype} of shape {given.shape}"
         elif 0 <= np.bitwise_or.reduce(given) < ACTIONS:  # one pass finds a stray bit in any
-            return self._advance(given.astype(np.int64))
+            truncated = self._count_step()
+            observations, rewards, ended, infos = self._advance(given.astype(np.int64))
+            return observations, rewards, ended, truncated, infos
         else:
             what = str(given[(given < 0) | (given >= ACTIONS)][0])
         raise YachtError(f"step takes {self.num_envs:,} actions, each {_AN_ACTION}, not {what}.")
@@ -208,15 +239,23 @@ class YachtVectorEnv(_Runs, VectorEnv[Any, Any, Any]):
     def render(self) -> Any:
         return tuple(map(self._text, range(self.num_envs)))
 
-    def _advance(self, actions: Ints) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
+    def _count_step(self) -> Flags:
+        """Count the step that is about to be taken. Returns the episodes that it truncates."""
+        if self.max_episode_steps is None:
+            return np.zeros(self.num_envs, bool)
+        self._runs[self._steps == self.max_episode_steps, LEFT] = 0  # truncated by the last step
+        self._steps = np.where(self._runs[:, LEFT], self._steps + 1, 0)
+        return np.asarray(self._steps == self.max_episode_steps)
+
+    def _advance(self, actions: Ints) -> tuple[Floats, Floats, Flags, dict[str, Any]]:
         observations, masks, indices, rewards = blanks = self._blanks()
-        step_runs(self._board, self._runs, actions, *blanks)
+        step_runs(self._board, self._runs, actions, self._random_key(), *blanks)
         totals = self._runs[:, TOTAL].copy()
         infos = {"action_mask": masks.view(np.int8), "state_index": indices, "total": totals}
         # Gymnasium pairs each key with one that tells which environments have it.
-        infos |= {f"_{key}": self._seeded.copy() for key in infos}
+        infos |= {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
         ended = indices == self.state_count - 1
-        return observations, rewards, ended, np.zeros(self.num_envs, bool), infos
+        return observations, rewards, ended, infos
 
 
 def _as_keys(rows: Floats) -> Any:

@@ -1,7 +1,10 @@
 """One step of many environments.
 
-Each plays the simulator's runs for its seed, one after another. The simulator's three functions
-are compiled in, and the cache would not notice an edit to them; but seeds fix them for good.
+An environment that follows a seed plays the simulator's runs for it, one after another. Any other
+takes its dice from a random number that is drawn afresh for each step.
+
+The simulator's three functions are compiled in, and the cache would not notice an edit to them;
+but seeds fix them for good.
 """
 
 from typing import Any
@@ -14,7 +17,7 @@ from yacht_sim.base.jit import inner, kernel
 from yacht_sim.simulation.kernels import HEAT, draw, landing, split_key
 
 # An environment's row in `runs`. Between runs it has no rerolls left.
-COLUMNS = SEED_KEY, NUMBER, HEAT_KEY, SITUATION, LEFT, ROLL, TOTAL = range(7)
+COLUMNS = FOLLOWS_SEED, SEED_KEY, NUMBER, HEAT_KEY, SITUATION, LEFT, ROLL, TOTAL = range(8)
 STAY = -1  # in place of an action
 
 _ROLLS, _THROW_ALL, _CONFIRM, _PLAY_WIDTH = 252, 0, 31, 7
@@ -53,6 +56,7 @@ def step_runs(
     board: Any,
     runs: Ints,
     actions: Ints,
+    random_key: int,
     observations: Floats,
     masks: Ints,
     indices: Ints,
@@ -62,6 +66,9 @@ def step_runs(
     for n in range(len(runs)):
         run, action = runs[n], actions[n]
         rewards[n] = 0
+        if not run[FOLLOWS_SEED]:
+            run[SEED_KEY] = run[HEAT_KEY] = split_key(random_key, n)
+            run[NUMBER] = 0
         if action != STAY and run[LEFT]:
             _throw(board, run, action, run[LEFT] - 1)
             if action == _CONFIRM or not run[LEFT]:
