@@ -174,3 +174,14 @@ def test_a_dict_adds_only_its_keys_and_keeps_what_its_parts_share(keys, names):
     assert Path("out.csv").read_text().startswith(f"{names},policy,")
     facts = ys.load_export("out.csv").attrs
     assert (facts["rules_name"], "policy" in facts) == ("no-relics", False)
+
+
+@pytest.mark.parametrize(("name", "marked"), [("pairs", False), ("요트", True), ("café", True)])
+def test_a_csv_has_a_byte_order_mark_just_when_a_spreadsheet_needs_one(name, marked, tmp_path):
+    frame = ys.compare({name: "stand"}, runs=10)
+    for _ in range(2):
+        ys.export(frame, "out.csv")
+    [path] = tmp_path.iterdir()
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf") == marked
+    assert ys.load_export(path).equals(frame)
+    assert pd.read_csv(path).loc[0, ["rank", "policy"]].tolist() == [1, name]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import json
@@ -37,6 +38,15 @@ def write(path: Path, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> 
         # A row of missing values is marked, or it would pass for a blank line.
         blank = (None,) * len(first)
         writer.writerows([*map(_guarded, row), "." if row == blank else None] for row in rows)
+    # Without the mark a spreadsheet reads UTF-8 as its local code page. ASCII is the same in both.
+    if not _is_ascii(path):
+        path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
+
+
+def _is_ascii(path: Path) -> bool:
+    """Read in blocks, since a row for each simulated run may not fit in memory."""
+    with path.open("rb") as file:
+        return all(block.isascii() for block in iter(lambda: file.read(2**20), b""))
 
 
 def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:

@@ -17,6 +17,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from yacht_sim.base.names import told_apart
 from yacht_sim.base.wording import odds, printable
 from yacht_sim.formats.frames import facts_of
+from yacht_sim.plots.fonts import add_fallback_fonts
 from yacht_sim.strategy.policies import POLICIES
 
 # Paul Tol's "muted" scheme, which stays distinct under colour blindness, with black and orange.
@@ -96,6 +97,7 @@ def under(frame: pd.DataFrame) -> str:
 
 def title(ax: Axes, text: str, detail: str = "") -> None:
     """Call it last: it is wrapped to the room that the rest of the chart leaves."""
+    add_fallback_fonts(ax.figure)
     ax.figure.figure.draw_without_rendering()
     room = (ax.get_tightbbox() or ax.bbox).x1 - ax.bbox.x0
     if detail:
@@ -108,6 +110,7 @@ def title(ax: Axes, text: str, detail: str = "") -> None:
 
 
 def _wrap(text: Text, pixels: float) -> str:
+    add_fallback_fonts(text)
     lines = text.get_text().splitlines()
     for width in range(max(map(len, lines)), 16, -2):
         text.set_text("\n".join(fill(line, width, break_on_hyphens=False) for line in lines))
@@ -124,6 +127,7 @@ def legend(
     # Set afterwards, since matplotlib would drop a name that starts with an underscore.
     for text, name in zip(box.get_texts(), labels(names), strict=True):
         text.set_text(name)
+    add_fallback_fonts(box)
 
 
 def odds_ticks(axis: Axis, most: int = 8, words: Callable[[float], str] = odds) -> None:
