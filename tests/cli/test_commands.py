@@ -200,3 +200,10 @@ def test_only_a_value_that_is_dropped_is_warned_of(command):
     assert not command("sweep", "plays=1", *["--json", "--policy", "stand"] * 2).err
     err = command("today", "--control", "reroll=a", "--control", "reroll=b").err
     assert "--control reroll is given 2 times, and only the last counts: b." in err
+
+
+def test_a_replay_writes_the_run_that_it_shows(command):
+    command("simulate", "--runs", "10", "--seed", "1", "--replay", "3", "--out", "run.csv")
+    run, frame = ys.simulate("optimal", runs=10, seed=1).replay(3), ys.load_export("run.csv")
+    assert frame["total"].tolist() == [play.total for play in run.plays]
+    assert (frame.attrs["seed"], frame.attrs["run"]) == (1, 3)

@@ -85,3 +85,20 @@ def test_a_record_finds_a_rules_file_beside_it():
     ys.save_rules(ys.Rules(plays=1), "runs/short.toml")
     Path("runs/run.txt").write_text("rules: short.toml\n12356")
     assert ys.load_record("runs/run.txt").run.finished
+
+
+@pytest.mark.parametrize(
+    ("new", "backed_up"),
+    [
+        ("date: 2026-12-25\n61166 relic 3  # lucky\n12345 ...", False),
+        ("date: 2026-12-25\n61166 relic 3\n12345 ...", True),
+        ("date: 2026-12-26\n61166 relic 3  # lucky", True),
+        ("date: 2026-12-25\n61166 relic 2  # lucky", True),
+        ("date: 2026-12-25\n61166 ...  # lucky", True),
+    ],
+)
+def test_a_record_is_backed_up_unless_the_new_one_has_all_of_it(new, backed_up, tmp_path):
+    old = "date: 2026-12-25\n61166 relic 3  # lucky\n"
+    (tmp_path / "run.txt").write_text(old)
+    ys.load_record(new).save("run.txt")
+    assert [path.read_text() for path in tmp_path.glob("*.bak")] == [old] * backed_up

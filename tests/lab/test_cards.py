@@ -185,3 +185,9 @@ def test_the_command_refuses_before_it_searches(command, monkeypatch, words, mes
     monkeypatch.setattr(ys, "strategy_card", lambda *_: pytest.fail("searched"))
     status, _, err = command("card", *words)
     assert (status, message in err, list(Path().iterdir())) == (2, True, [])
+
+
+def test_a_card_is_saved_under_its_own_rules():
+    card = ys.strategy_card("no-relics", size=1)
+    ys.save_policy(card, "card.npz")
+    assert ys.load_policy("card.npz").rules == ys.load_rules("no-relics")

@@ -57,12 +57,14 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(name, failure, monk
     "old", ["rules.toml", "source-2.toml", "run.txt", "dice.txt", "export.csv"]
 )
 @pytest.mark.parametrize("name", ["rules.toml", "source.toml", "run.txt", "out.csv", "page.html"])
-def test_one_of_our_files_of_another_kind_is_kept_beside_the_new(old, name, capsys, monkeypatch):
+def test_a_file_of_another_kind_or_with_a_users_runs_is_kept_beside_the_new(
+    old, name, capsys, monkeypatch
+):
     monkeypatch.setenv("YACHT_SIM_QUIET", "0")
     shutil.copy(SAMPLES / old, name)
     for _ in range(2):
         WRITERS[name](name)
-    alike = old.replace("-2", "").replace("export", "out") == name
+    alike = (old, name) in {("rules.toml", "rules.toml"), ("export.csv", "out.csv")}
     kept = [path.read_bytes() for path in Path().glob("*.bak*")]
     assert kept == [(SAMPLES / old).read_bytes()] * (not alike)
     assert (f"{name}.bak" in capsys.readouterr().err) != alike

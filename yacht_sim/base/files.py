@@ -38,6 +38,11 @@ def to_path(path: object) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown user)
 
 
+def real_path(path: PathLike) -> Path:
+    """The same for every way of naming one file."""
+    return Path(os.path.realpath(to_path(path)))
+
+
 def is_file(path: object) -> bool:
     """Whether `path` names a file; text too long or odd to be a path does not."""
     try:
@@ -95,7 +100,7 @@ def read_standard_input() -> str:
 
 def check_writable(path: PathLike) -> Path:
     """Refuse, before any long work, a path that could not be written after it."""
-    target = Path(os.path.realpath(to_path(path)))
+    target = real_path(path)
     try:
         if not target.parent.is_dir():
             raise YachtError(f"the folder {target.parent} does not exist. Make it first.")
@@ -166,6 +171,8 @@ def _back_up(path: Path) -> Path:
     return backup
 
 
-def write_text(path: PathLike, text: str, expendable: Callable[[Path], object]) -> None:
+def write_text(
+    path: PathLike, text: str, expendable: Callable[[Path], object] | None = None
+) -> None:
     with replacing(path, expendable) as draft:
         draft.write_text(text, encoding="utf-8", newline="")

@@ -55,7 +55,9 @@ def simulate(
     rules: opt.Rules = None,
     runs: opt.Runs = None,
     seed: opt.Seed = None,
-    replay: Annotated[str | None, opt.option("RUN", "Show this run, from 0, roll by roll.")] = None,
+    replay: Annotated[
+        str | None, opt.option("RUN", "Show this run, from 0, roll by roll; --out gets its plays.")
+    ] = None,
     rows: Annotated[str | None, opt.option("FILE", "Stream a row a run; .parquet is best.")] = None,
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
@@ -73,18 +75,19 @@ def simulate(
     """
     from yacht_sim.lab.cluster import connect
     from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_effort
+    from yacht_sim.strategy.results import run_frame
 
     saver, goals = Saver(out), _goals(policy, goal)
     Saver(rows)
+    number = None
     if replay is not None:
         if seed is None:
             raise YachtError("--replay needs the --seed of the simulation that the run was in.")
-        whole(
-            replay, "the run", 0, (read_effort(runs, seed, workers, None).runs or DEFAULT_RUNS) - 1
-        )
+        count = read_effort(runs, seed, workers, None).runs or DEFAULT_RUNS
+        number = whole(replay, "the run", 0, count - 1)
     with connect(scheduler) as executor:
         sample = ys.simulate(policy, rules, runs, seed, workers, executor=executor)
-    run = None if replay is None else sample.replay(replay)
+    run = None if number is None else sample.replay(number)
     intervals = {"win_interval": sample.win_interval, "loss_interval": sample.loss_interval}
     intervals["mean_score_interval"] = sample.mean_score_interval
     if json:
@@ -96,9 +99,12 @@ def simulate(
         scores = joined(map(figure, sample.mean_score_interval), " to ")
         output.say(f"95% intervals: wins {span(*sample.win_interval)}, mean score {scores}")
         if run:
-            output.heading(f"\nRun {replay}")
+            output.heading(f"\nRun {number}")
             show_run(run)
-    saver.save(sample)
+    if run is None:
+        saver.save(sample)
+    elif out is not None:
+        saver.save(run_frame(run, policy=sample.policy, seed=sample.seed, run=number))
     if rows is not None:
         ys.export_rows(sample, rows)
         note(f"Wrote {rows}")

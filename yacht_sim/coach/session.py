@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import MisfitError, SavedGameError, YachtError
-from yacht_sim.base.files import PathLike, check_writable, to_path
+from yacht_sim.base.files import PathLike, check_writable, to_path, write_text
 from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
@@ -160,7 +160,8 @@ class Game:
                 )
             record = replace(saved or record, source=record.source)  # with any comments added since
             if not saved or run != saved.run:
-                replace(record, run=run).save(self._path)
+                # The file holds just this game, so even an undo needs no backup.
+                write_text(self._path, str(replace(record, run=run)))
         self._record = replace(record, run=run)
 
     def _saved(self, path: Path) -> Record | None:

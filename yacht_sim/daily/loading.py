@@ -5,14 +5,13 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike
+from yacht_sim.base.files import PathLike, locked
 from yacht_sim.base.har import is_har
-from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
+from yacht_sim.daily.evidence.reading import read_knowledge
+from yacht_sim.daily.evidence.saving import write_source
 from yacht_sim.daily.evidence.sighting import Sighting
 from yacht_sim.daily.evidence.source import Knowledge, Source
-from yacht_sim.daily.evidence.source_file import source_toml
 from yacht_sim.game.record import Record
 
 SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
@@ -58,15 +57,17 @@ def save_source(source: SourceLike, path: PathLike) -> None:
 
     Args:
         source: Where the dice come from, as for `load_source`.
-        path: Where to write it.
+        path: Where to write it. If a file there has runs, dice or a recipe that `source` lacks,
+            it is first copied to `NAME.bak`. To add runs to a source, use `Calibration.save`.
 
     >>> import yacht_sim as ys
-    >>> ys.save_source("default", "site.toml")
+    >>> ys.save_source("default", "built-in.toml")
     """
-    known = load_knowledge(source)
-    if known.slow:
-        raise YachtError("a saved game has no recipe to save. Calibrate on it, and save that.")
-    write_toml(path, source_toml(known), saved_source)
+    with locked(path):  # before reading, since `source` may be this very file
+        known = load_knowledge(source)
+        if known.slow:
+            raise YachtError("a saved game has no recipe to save. Calibrate on it, and save that.")
+        write_source(known, path)
 
 
 def _saved_game(path: PathLike, controls: Mapping[str, str] | None) -> Knowledge:

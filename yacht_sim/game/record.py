@@ -24,7 +24,7 @@ from yacht_sim.base.numbers import whole
 from yacht_sim.base.toml import check_format
 from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
-from yacht_sim.game.engine import Run, new_run, run_html
+from yacht_sim.game.engine import Run, new_run, retrace, run_html
 from yacht_sim.game.misfit import settings_that_fit
 from yacht_sim.game.moves import play_typed, reroll_positions
 from yacht_sim.game.pasting import FIRST_LINE, HEADERS, pasted_lines
@@ -70,8 +70,22 @@ class Record:
         return "\n".join(lines)
 
     def save(self, path: PathLike) -> None:
-        """Write it as text. A file there that is not a record is first backed up."""
-        write_text(path, str(self), _is_a_record)
+        """Write it as text. A file there is backed up, unless this run only goes on from it."""
+        write_text(path, str(self), self._continues)
+
+    def _continues(self, path: PathLike) -> bool:
+        """Whether this has every move, header and comment of the record at `path`."""
+        text = read_typed(path)
+        if not has_words(text):
+            return False
+        old = parse_record(text, near=path, usual=self.run.rules)
+        points = [*(point for point, _ in retrace(self.run)), self.run]
+        headers = ("date", "seed", "source", "objective")
+        return (
+            old.run in points
+            and all(getattr(old, name) in (None, getattr(self, name)) for name in headers)
+            and all(comment in str(self) for *_, comment in old._comments)
+        )
 
     def _repr_html_(self) -> str:
         return run_html(self.run)
@@ -162,11 +176,6 @@ def written_plays(run: Run) -> list[str]:
 def has_words(text: str) -> bool:
     """Whether it is written as a record. Without any, it is a list of dice."""
     return any(re.search("[A-Za-z]", line.content) for line in pasted_lines(text))
-
-
-def _is_a_record(path: PathLike) -> bool:
-    text = read_typed(path)
-    return bool(FIRST_LINE.match(text) or (has_words(text) and parse_record(text, near=path)))
 
 
 def _is_text(record: str) -> bool:

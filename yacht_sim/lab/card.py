@@ -14,6 +14,7 @@ from yacht_sim.base.files import PathLike
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
+from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
 from yacht_sim.lab.card_search import CardSearch, Draft, each_left_out
@@ -54,6 +55,11 @@ class Card:
     name = "card"
 
     @property
+    def rules(self) -> Rules:
+        """The rules that it was made for."""
+        return self.exact.rules
+
+    @property
     def lines(self) -> list[str]:
         """The tips in words, in the order to try them, and then what to do if none applies."""
         return [*map(str, self._tips), OTHERWISE]
@@ -76,13 +82,13 @@ class Card:
     def without(self, *lines: Count) -> Card:
         """The card less the tips with these numbers, with its figures and worths made afresh."""
         kept = set(range(len(self._tips))) - {n - 1 for n in read_lines(lines, len(self._tips))}
-        search = CardSearch(solved(self.exact.rules, read_objective(self.objective)))
+        search = CardSearch(solved(self.rules, read_objective(self.objective)))
         draft = search.draft([self._tips[n] for n in sorted(kept)])
         return _card(search, draft, self.optimum, self._sizes)
 
     def save(self, path: PathLike) -> None:
         """Store its table under its own rules, as `.npz`. The path then serves as a policy."""
-        save_policy(self, path, self.exact.rules)
+        save_policy(self, path)
 
     def by_size(self) -> pd.DataFrame:
         """The card that each size up to the one asked for gives: its `tips`, `value` and `gap`."""
@@ -98,7 +104,7 @@ class Card:
         return self._tidy(columns, gap=self.gap, summary=summary, how_to_read=reading)
 
     def _tidy(self, data: object, **facts: object) -> pd.DataFrame:
-        return tidy(data, self.exact.rules, policy=self.name, objective=self.objective, **facts)
+        return tidy(data, self.rules, policy=self.name, objective=self.objective, **facts)
 
     def __repr__(self) -> str:
         rows = (f"{n:2}. {tip}{worth and f' (worth {worth})'}" for n, tip, worth in card_rows(self))

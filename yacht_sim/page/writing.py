@@ -16,6 +16,7 @@ from yacht_sim.page.plans import packed, plan_data
 
 MAX_BYTES = 400_000
 
+_MARK = b'<meta name="generator" content="yacht-sim page">'
 _WEB = resources.files(__package__) / "web"
 
 
@@ -58,7 +59,7 @@ def write_page(
     room = MAX_BYTES - sum(len(text.encode()) for text in (*parts.values(), _text("index.html")))
     parts["plans"] = packed(plans, rules, room)
     page = re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html"))
-    write_text(path, page, lambda old: b"yacht-sim page" in read_bytes(old, 1000))
+    write_text(path, page, lambda old: _MARK in read_bytes(old, 1000))
     return list(plans)
 
 

@@ -123,7 +123,7 @@ def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> 
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
         path: A file ending in `.npz`.
-        rules: As for `load_rules`; for a `Table`, its own by default.
+        rules: As for `load_rules`; for a `Table` or a `Card`, its own by default.
 
     >>> import yacht_sim as ys
     >>> ys.save_policy("optimal", "best.npz", "no-relics")
@@ -136,8 +136,10 @@ def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> 
             f"a saved policy is known by its ending. Name it {to_path(path).stem}.npz."
         )
     check_writable(path)
-    own = policy.rules if isinstance(policy, Table) else None
-    policy_file.write_table(tabulate(policy, own if rules is None else rules), path)
+    own = getattr(policy, "rules", None)
+    if rules is None and isinstance(own, Rules):
+        rules = own
+    policy_file.write_table(tabulate(policy, rules), path)
 
 
 def check_fit(policies: Mapping[str, Policy], rules: Rules) -> None:

@@ -136,7 +136,7 @@ def tidy(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
     return frame
 
 
-def run_frame(run: Run, **facts: Any) -> pd.DataFrame:
+def run_frame(run: Run, /, **facts: Any) -> pd.DataFrame:
     """One row for each finished play. Rolls and keeps are text, with `>` between them."""
     names = [field.name for field in fields(Play)]
     columns = {name: [getattr(play, name) for play in run.plays] for name in names}

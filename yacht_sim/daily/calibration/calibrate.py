@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from yacht_sim.base.comments import write_toml
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, locked
 from yacht_sim.base.pool import count_workers
@@ -22,9 +21,9 @@ from yacht_sim.daily.calibration.report import report
 from yacht_sim.daily.calibration.search import CATALOGUE, LIKELY_STATES, Search
 from yacht_sim.daily.calibration.trial import DICE_FOR_A_SCAN, Trial
 from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
+from yacht_sim.daily.evidence.saving import dropped_since_read, supersedes, write_source
 from yacht_sim.daily.evidence.sighting import Sighting, distinct
 from yacht_sim.daily.evidence.source import Knowledge, Source
-from yacht_sim.daily.evidence.source_file import source_toml
 
 _ONE_MORE_DAY = "Add the dice of a second day, best from another month, to get every date."
 _NO_SALT = (
@@ -61,19 +60,26 @@ class Calibration:
 
         A file that this would not carry on whole is first copied beside itself.
         """
-        ours = read_knowledge(self.evidence)
         with locked(check_writable(path)):
             old = saved_source(path)
-            if old and not _holds(ours, old):
-                best = pooled_or_alone(
-                    old,
-                    lambda: calibrated(gathered([ours, old], ours.rules), Clues(), CATALOGUE),
-                    lambda: self,
-                )
-                ours = read_knowledge(best.evidence)
-                for slip in (slip for slip in best.slips if slip not in self.slips):
+            merged = self._merged_with(old, path) if old else self
+            for slip in merged.slips:
+                if slip not in self.slips:
                     note(f"In {path}, {slip}")
-            write_toml(path, source_toml(ours), lambda _: old and _holds(ours, old))
+            write_source(read_knowledge(merged.evidence), path)
+
+    def _merged_with(self, old: Knowledge, path: PathLike) -> "Calibration":
+        """A search takes a while, so the file may have gained or lost runs since it was read."""
+        ours = read_knowledge(self.evidence)
+        dropped = dropped_since_read(ours, path, old)
+        ours = replace(ours, dropped=ours.dropped + dropped)
+
+        def pooled() -> Calibration:
+            return calibrated(gathered([ours, old], ours.rules), Clues(), CATALOGUE)
+
+        if dropped:
+            return pooled()
+        return self if supersedes(ours, old) else pooled_or_alone(old, pooled, lambda: self)
 
     def __repr__(self) -> str:
         return joined(paragraphs(self), "\n")
@@ -175,15 +181,3 @@ def _worth_starting_on(run: Sighting) -> tuple[int, int, int]:
     """Given enough dice in all, a long first stage counts most: it shows the first seed."""
     in_first_stage = sum(len(point.thrown) for point in run.throws if not point.stages_cleared)
     return min(len(run.dice), 2 * DICE_FOR_A_SCAN), in_first_stage, len(run.dice)
-
-
-def _holds(new: Knowledge, old: Knowledge) -> bool:
-    """Whether `new` has all the evidence of `old`, and a recipe for each date that had one."""
-    faulty = [one.run for one in old.checks if not one.exact]
-    kept = all(
-        any(one.extends(run) or (run in faulty and one.resembles(run)) for one in new.evidence)
-        for run in old.evidence
-    )
-    dates = {theory.date for theory in new.theories}
-    covered = None in dates or all(theory.date in dates for theory in old.theories)
-    return kept and covered and (old.coincidence is not None or not old.theories)

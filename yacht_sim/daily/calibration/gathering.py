@@ -42,7 +42,7 @@ def gathered(
     recorded = next((sighting.rules for sighting in new if sighting.run), usual)
     asked = load_rules(recorded if rules is None else rules)
     new = [sighting if sighting.run else replace(sighting, rules=asked) for sighting in new]
-    old = [sighting for source in earlier for sighting in _sightings_in(source, asked)]
+    old = [run for source in earlier for run in source.recorded_runs(asked) if run.date != ANY_DATE]
     dropped = [run for source in earlier for run in source.dropped]
     dropped += [run for date in drop for run in _to_drop(to_date(date), earlier, old)]
     runs = distinct(_with_relics(new, [run for run in old if run not in dropped], relics))
@@ -59,6 +59,11 @@ def gathered(
         relics={date: some for source in earlier for date, some in source.relics.items()},
         rules=asked,
         dropped=tuple(run for run in dropped if run not in new),
+        runs_by_file={
+            path: tuple(run for run in taken if run not in new)
+            for source in earlier
+            for path, taken in source.runs_by_file.items()
+        },
     )
 
 
@@ -76,15 +81,6 @@ def _is_source(item: Any) -> bool:
     if callable(item) or names_code(item):
         raise YachtError("a generator of your own needs no calibration. Give it as the source.")
     return isinstance(item, Source) or (is_file(item) and bool(IS_TOML.search(read_typed(item))))
-
-
-def _sightings_in(source: Knowledge, rules: Rules) -> list[Sighting]:
-    bare = [
-        Sighting(t.date, rules, dice, source.relics.get(t.date, ()))
-        for t in source.theories
-        if t.date and (dice := t.supply.dice_seen())
-    ]
-    return [sighting for sighting in (*source.evidence, *bare) if sighting.date != ANY_DATE]
 
 
 def _with_relics(new: list[Sighting], old: list[Sighting], relics: StatedRelics) -> list[Sighting]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, is_file, read_typed
+from yacht_sim.base.files import PathLike, is_file, read_typed, real_path
 from yacht_sim.base.har import is_har
 from yacht_sim.base.names import fold
 from yacht_sim.base.toml import parse_toml
@@ -48,7 +48,7 @@ def read_knowledge(source: Source | Record | PathLike | Callable[[dt.date], Any]
     text = read_typed(source)
     with located(source):
         if IS_TOML.search(text):
-            return read_source(parse_toml(text))
+            return _from_toml(text, source)
         if not any(line.content for line in pasted_lines(text)):
             raise YachtError(
                 "the file is empty, or all comments. A source is a saved game, a calibration, a "
@@ -91,6 +91,11 @@ def dealt_source(record: Record) -> Knowledge | None:
     return None if record.source is None else read_knowledge(record.source)
 
 
+def _from_toml(text: str, path: PathLike) -> Knowledge:
+    source = read_source(parse_toml(text))
+    return replace(source, runs_by_file={real_path(path): source.evidence})
+
+
 def _from_record(record: Record) -> Knowledge:
     sighting = sighting_of(record, record.date or ANY_DATE)
     enough_to_plan_on(sighting.dice)
@@ -118,5 +123,5 @@ def saved_source(path: PathLike) -> Knowledge | None:
     """The source in a TOML file that may not exist, or may hold something else."""
     with suppress(YachtError):
         if is_file(path) and IS_TOML.search(text := read_typed(path)):
-            return read_source(parse_toml(text))
+            return _from_toml(text, path)
     return None

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from pathlib import Path
 from typing import ClassVar
 
 from yacht_sim.base.errors import YachtError
@@ -46,6 +47,8 @@ class Knowledge(Source):
     doubt: str = ""  # why none of its recipes' plans can be promised
     relics_may_vary: bool = False  # by line, even where no theory says so
     dropped: tuple[Sighting, ...] = field(default=(), compare=False)  # for a save to leave out
+    # The runs that came from each source file, so that a save can tell which were dropped since.
+    runs_by_file: Mapping[Path, tuple[Sighting, ...]] = field(default_factory=dict, compare=False)
     _pooled: dict[Sighting | None, list[Theory]] = field(
         default_factory=dict, init=False, compare=False
     )
@@ -64,6 +67,15 @@ class Knowledge(Source):
     @property
     def set_aside(self) -> list[Check]:
         return [one for one in self.checks if not one.fits]
+
+    def recorded_runs(self, rules: Rules) -> list[Sighting]:
+        """The evidence, and each list of dice that was typed for a date, as a run under `rules`."""
+        typed = [
+            Sighting(theory.date, rules, dice, self.relics.get(theory.date, ()))
+            for theory in self.theories
+            if theory.date and (dice := theory.supply.dice_seen())
+        ]
+        return [*self.evidence, *typed]
 
     def rests_on_evidence(self, day: Day) -> bool:
         return day.theory.supply.runs_out or self.coincidence is not None

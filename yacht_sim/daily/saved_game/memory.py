@@ -48,7 +48,7 @@ class Memory:
         return {}
 
     def keep_names(self, names: Mapping[str, str]) -> None:
-        write_text(self.folder / "controls.json", json.dumps(names), bool)
+        write_text(self.folder / "controls.json", json.dumps(names))
 
     def find(self, moment: dt.datetime, rules: Rules) -> Path | None:
         for path in sorted(self.folder.glob(f"{_name(moment, rules)}_*_*.toml")):
@@ -80,7 +80,7 @@ def recall(path: Path, rules: Rules) -> Knowledge:
 
 
 def remember(path: Path, known: Knowledge) -> None:
-    write_text(path, source_toml(known), bool)
+    write_text(path, source_toml(known))
 
 
 def _name(moment: dt.datetime, rules: Rules) -> str:
