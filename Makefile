@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/has-parquet .venv/has-browser
 	$(BIN)/yacht-sim compare --runs 5M
-	$(BIN)/yacht-sim today
+	$(BIN)/yacht-sim today --source default
 	$(BIN)/yacht-sim survival --plot survival.png
 	$(BIN)/yacht-sim page --out yacht.html
 

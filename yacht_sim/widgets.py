@@ -10,6 +10,7 @@ from yacht_sim.game.dice import GLYPHS, GOLD, DiceLike, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import PRESETS, Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.strategy.default_objective import default_objective
 from yacht_sim.strategy.objectives import OBJECTIVES
 
 __all__ = ["advisor"]
@@ -76,7 +77,12 @@ def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
         )
         for name, least in _LEAST.items()
     }
-    objective = widgets.Dropdown(options=(*OBJECTIVES, "goal"), description="Play to", **look)
+    objective = widgets.Dropdown(
+        options=(*OBJECTIVES, "goal"),
+        value=default_objective(rules).name,
+        description="Play to",
+        **look,
+    )
     goal = widgets.BoundedIntText(10_000, 0, MAX_SCORE, description="Goal", **look)
     offered = list((PRESETS | {rules.name: rules}).items())
     chosen = widgets.Dropdown(options=offered, value=rules, description="Rules", **look)
@@ -88,6 +94,11 @@ def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
             if field.max != most:
                 field.max = field.value = most
 
+    def follow_the_rules(change: Any) -> None:
+        if objective.value == default_objective(change.old).name:  # and not the user's own choice
+            objective.value = default_objective(change.new).name
+
     chosen.observe(fit, "value")
+    chosen.observe(follow_the_rules, "value")
     fit()
     return numbers | {"objective": objective, "goal": goal, "rules": chosen}

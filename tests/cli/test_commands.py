@@ -7,6 +7,7 @@ from support import CHRISTMAS, KNOWN, SAMPLES, near
 from typer.main import get_command
 
 import yacht_sim as ys
+from yacht_sim.base.wording import chance_column
 from yacht_sim.cli.app import app
 
 FIRST_DICE = KNOWN["days"][CHRISTMAS]["first_dice"]
@@ -55,7 +56,7 @@ def test_each_command_prints_within_eighty_columns_and_has_strict_json(command, 
     printed = command(*words)
     assert (printed.status, printed.err) == (0, "")
     assert printed.out.strip()
-    assert "…" not in printed.out
+    assert not re.search(r"…|[Uu]nder guide|\b[Ff]air\b|\bline\b|\d=", printed.words)
     assert max(map(len, printed.out.splitlines())) <= 80
     assert command(*words, "--json").json
 
@@ -69,7 +70,8 @@ def test_help_has_examples(command, name):
 
 def test_version_and_the_list_of_built_ins(command):
     assert command("--version").out == f"yacht-sim {ys.__version__}\n"
-    assert all(name in command("compare", "--help").words for name in ys.POLICIES)
+    described = re.findall(r"^  ([a-z-]+)  +[A-Z]", command("compare", "--help").out, re.MULTILINE)
+    assert set(ys.POLICIES) <= set(described)
 
 
 def test_the_promised_json_keys(command):
@@ -90,9 +92,42 @@ def test_under_the_guide_the_tables_tell_policies_apart(command):
         assert all(text in words for text in ("1 in 70 billion", "1 in 14 million", "5,367.5"))
 
 
-def test_a_margin_never_reads_as_zero(command):
-    printed = command("compare", "optimal", "greedy", "--seed", "1")
-    assert "+0.0000 (0.0002)" in printed.out
+def test_compare_is_one_table_with_each_simulated_figure_beside_the_exact_one(command):
+    words = "compare", "optimal", "--rules", "no-relics", "--runs", "1000", "--seed", "1"
+    [row], out = command(*words, "--json").json["rows"], command(*words).out
+    [line] = [line for line in out.splitlines() if "optimal" in line]
+    simulated = f"{row['sim_win']:.2%}", f"{row['sim_mean_score']:.2f}"
+    assert line.split() == ["1", "optimal", "32.02%", simulated[0], "75.75", simulated[1]]
+
+
+def test_advise_shows_five_keeps_unless_all_are_asked_for(command):
+    def rows(*words):
+        return len(command("advise", "41145", *words).out.split("\n\n")[1].splitlines()) - 2
+
+    every_keep = command("advise", "41145", "--json").json["options"]
+    assert (rows(), rows("--all"), len(every_keep)) == (5, 18, 18)
+
+
+@pytest.mark.parametrize("rules", ["guide", "no-relics"])
+@pytest.mark.parametrize(
+    "words", [["advise", "41145", "--stage=7"], ["card", "--size", "2"], ["explain"]], ids=named
+)
+def test_percentage_points_are_explained_just_where_they_are_shown(command, words, rules):
+    out = command(*words, "--rules", rules, "--objective", "win").words
+    assert ("(pp)" in out) == bool(re.search(r"\d pp", out))
+    assert "(pp)" in out or rules == "guide"
+
+
+@pytest.mark.parametrize(
+    ("chances", "cells"),
+    [
+        ([0.0118, 1 / 382, 1.4e-11, 0], ["1 in 85", "1 in 382", "1 in 71 billion", "never"]),
+        ([0.93, 0.00058, 1e-11, 0], ["93.00%", "0.058%", "<0.0001%", "0%"]),
+        ([0.05, 0.002], ["5.00%", "0.20%"]),
+    ],
+)
+def test_a_column_of_chances_has_one_unit(chances, cells):
+    assert chance_column(chances) == cells
 
 
 @pytest.mark.slow

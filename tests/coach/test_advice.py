@@ -79,10 +79,10 @@ def test_an_impossible_situation_is_refused(dice, situation, message):
 @pytest.mark.parametrize(
     ("situation", "doubt"),
     [
-        ({"stage": 3}, "stage 3 cannot have x1, only x4, x6, x9"),
-        ({"stage": 2, "relics": [5]}, "stage 2 cannot have x5"),
-        ({"stage": 3, "relics": [6]}, "not relics that the rules 'guide' deal"),
-        ({"stage": 2, "multiplier": 2, "score": 1}, "no plays lead to this score"),
+        ({"stage": 3}, "Stage 3 cannot have x1 under the game guide's rules, only x4, x6, x9"),
+        ({"stage": 2, "relics": [5]}, "Stage 2 cannot have x5"),
+        ({"stage": 3, "relics": [6]}, "not relics that can come by stage 3"),
+        ({"stage": 2, "multiplier": 2, "score": 1}, "No plays lead to this score"),
         ({"stage": 2, "multiplier": 2, "objective": "reach-9000"}, "Give the total"),
     ],
 )
@@ -93,13 +93,14 @@ def test_a_doubtful_situation_is_answered_with_a_warning(situation, doubt):
     assert ys.advise("33456", stage=3, multiplier=6).notes == ()
 
 
-def test_keeps_as_safe_as_the_best_show_the_points_between_them(command):
-    words = ("advise", "22333", "--stage=8", "--multiplier=648")
+def test_keeps_as_safe_as_the_best_go_by_their_mean_scores(command):
+    words = ("advise", "22333", "--stage=8", "--multiplier=648", "--objective=win")
     best, *others = [o for o in command(*words, "--json").json["options"] if o["rank"] == 1]
     printed = command(*words).words
-    assert " tie " not in printed
-    assert f"{best['mean_score'] - others[0]['mean_score']:.2f} pts" in printed
-    assert "Warning: Under the rules 'guide', stage 8" in command(*words[:3]).words
+    assert best["mean_score"] > others[0]["mean_score"]
+    assert all(f"{option['mean_score']:,.1f} 0 " in printed for option in (best, others[0]))
+    assert "the highest mean score comes first" in printed
+    assert "Warning: Stage 8 cannot have x1" in command(*words[:3]).words
 
 
 @pytest.mark.parametrize(

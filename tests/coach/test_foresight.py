@@ -75,7 +75,7 @@ def test_enter_accepts_each_roll_relic_and_keep_that_is_known(command):
     words = ("--follow", "--foresight", "--source", "game.toml", "--date", CHRISTMAS, "--json")
     printed = command("play", *words, typed=[""] * 200)
     assert printed.json["total"] == 17439
-    for expected in ("Trust: stated", "Expect  6  1  1  6  6", "Best line: confirm", "relic x3"):
+    for expected in ("Trust: stated", "Expect  6  1  1  6  6", "The plan: confirm", "relic x3"):
         assert expected in printed.err
 
 
@@ -215,6 +215,16 @@ def test_background_work_and_its_threads_are_silent_and_stop_when_abandoned(caps
     left.set()
     assert isinstance(result.exception(STUCK), InterruptedError)
     assert not capsys.readouterr().err
+
+
+def test_a_first_game_can_be_left_while_its_search_is_still_compiling(tmp_path):
+    script = (
+        "import builtins, time; from yacht_sim import cli\n"
+        "typed = iter(['41145', 'q'])\n"
+        "builtins.input = lambda prompt: time.sleep(0.5) or next(typed)\n"
+        "cli.main()"
+    )
+    assert not python("-c", script, *FOLLOW, NUMBA_CACHE_DIR=str(tmp_path / "empty")).stderr
 
 
 def test_the_program_ends_without_waiting_for_background_work():

@@ -16,8 +16,8 @@ def take_the_hint(game, moves=999):
     return game
 
 
-def test_hints_on_a_date_play_as_the_optimal_policy_does():
-    assert take_the_hint(ys.play(CHRISTMAS)).run == ys.play_day("optimal", CHRISTMAS)
+def test_hints_on_a_date_play_as_the_best_policy_does():
+    assert take_the_hint(ys.play(CHRISTMAS)).run == ys.play_day("optimal-score", CHRISTMAS)
 
 
 @pytest.mark.parametrize(

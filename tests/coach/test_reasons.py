@@ -1,3 +1,5 @@
+from itertools import combinations_with_replacement
+
 from support import SAMPLES, refused
 
 import yacht_sim as ys
@@ -14,6 +16,21 @@ def test_a_worse_hand_is_better_where_it_keeps_the_stage_open():
     advice = ys.advise("12356", stage=8, multiplier=432, objective="score")
     assert advice.best.keep == (1, 2, 3, 5, 6)
     assert "Scoring 0 keeps it open for two more plays." in advice.reason
+
+
+def test_under_a_goal_more_plays_mean_more_tries_and_not_more_points():
+    moment = {"stage": 8, "multiplier": 648, "total": 3000, "objective": "reach-10000"}
+    reasons = [
+        ys.advise(dice, **moment).reason for dice in combinations_with_replacement(range(1, 7), 5)
+    ]
+    endings = {reason.partition("More plays mean ")[2] for reason in reasons}
+    assert endings == {"", "more tries at the hand that the goal needs."}
+
+
+def test_the_percentile_says_that_it_is_over_all_possible_days(command):
+    assert (
+        "over all possible days, not on these dice" in command("review", SAMPLES / "run.txt").words
+    )
 
 
 def test_a_keep_that_scores_less_is_told_by_how_much():

@@ -6,6 +6,7 @@ import pytest
 from support import CHRISTMAS
 
 import yacht_sim as ys
+from yacht_sim.game.rules import under_rules
 
 TYPED = f"date: {CHRISTMAS}\n61166\n"
 
@@ -30,7 +31,7 @@ def files():
 def test_the_sources_rules_come_last(command, words, header, flags, expected):
     Path("run.txt").write_text(header + TYPED)
     printed = command(*words, "run.txt", "--source", "site.toml", *flags)
-    assert f"under {expected}:" in printed.words, printed.err
+    assert f"{under_rules(expected)}:" in printed.words, printed.err
 
 
 def test_the_usual_source_counts_too(monkeypatch):

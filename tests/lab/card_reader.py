@@ -12,7 +12,7 @@ def read_card(text):
     """The policy that `text` describes."""
     text_of_lines = re.findall(r"(?m)^ ?\d+\. (.*?)\.(?: \(worth .*\))?$", text)
     reader = Reader(text.lower())
-    reader.told("use the first line whose conditions hold and whose dice you have")
+    reader.told("use the first tip whose conditions hold and whose dice you have")
     lines = [reader.line(line.lower().removeprefix("otherwise ")) for line in text_of_lines]
 
     def policy(state):

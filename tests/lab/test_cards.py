@@ -150,8 +150,8 @@ def test_a_tip_that_does_harm_or_nothing_says_so():
 
 
 def test_a_tiny_worth_keeps_its_digits_wherever_it_is_shown(command):
-    card = ys.strategy_card(size=2)
-    words = ("card", "--size", 2)
+    card = ys.strategy_card(objective="win", size=2)
+    words = ("card", "--size", 2, "--objective", "win")
     assert 0 < min(card.worth) < 1e-7
     assert [row["worth"] for row in command(*words, "--json").json["rows"]] == [*card.worth, None]
     shown = re.findall(r"worth (1 in .*)\)", str(card))

@@ -50,7 +50,7 @@ def test_it_adds_up_when_later_stages_hang_on_the_total():
 
 def test_tiny_losses_keep_their_digits():
     ours, theirs = ys.evaluate("max-points"), ys.evaluate("optimal-score")
-    frame = ys.explain("max-points", against="optimal-score")
+    frame = ys.explain("max-points", objective="win", against="optimal-score")
     assert frame["cost"].sum() == near(ours.loss - theirs.loss)
 
 
@@ -94,15 +94,21 @@ def test_a_table_for_other_rules_is_refused():
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ("stand --against greedy", "stand under no-relics trails greedy by 25.61 percentage"),
-        ("greedy --against stand", "greedy under no-relics leads stand by 25.61 percentage"),
+        (
+            "stand --against greedy",
+            "stand, under the rules 'no-relics', trails greedy by 25.61 percentage",
+        ),
+        (
+            "greedy --against stand",
+            "greedy, under the rules 'no-relics', leads stand by 25.61 percentage",
+        ),
         ("greedy --against greedy", "keeps just as greedy (2) does."),
-        ("optimal", "it is optimal for win."),
+        ("optimal", "no policy has a higher chance of winning."),
     ],
 )
 def test_the_command_says_who_leads_and_draws_it(words, said, command):
-    status, out, _ = command("explain", *words.split(), "--rules", "no-relics", "--plot", "why.svg")
-    assert (status, said in out, Path("why.svg").exists()) == (0, True, True)
+    printed = command("explain", *words.split(), "--rules", "no-relics", "--plot", "why.svg")
+    assert (printed.status, said in printed.words, Path("why.svg").exists()) == (0, True, True)
 
 
 def test_the_bars_add_up_to_the_gap_also_after_an_export():

@@ -53,7 +53,7 @@ def test_compare_tells_partials_and_files_apart():
 
 
 def test_compare_ranks_by_either_objective_and_keeps_namesakes_apart():
-    assert ys.compare(runs=10)["policy"][0] == "optimal"
+    assert ys.compare(runs=10, objective="win")["policy"][0] == "optimal"
     assert ys.compare(runs=10, objective="score")["policy"][0] == "optimal-score"
     names = ys.compare([lambda s: (), lambda s: s.dice], ys.Rules([5]), runs=10)["policy"]
     assert sorted(names) == ["<lambda>", "<lambda> (2)"]

@@ -105,7 +105,7 @@ def test_a_goals_keep_map_goes_by_the_points_to_the_goal():
 
 def test_a_swept_none_leaves_whole_numbers_whole(command):
     shown = command("sweep", "relics.slots=1,2,none", "target_scale=2", "--out", "slots.csv").out
-    assert [row.split()[:2] for row in shown.splitlines()[4:7]] == [
+    assert [row.split()[:2] for row in shown.splitlines()[5:8]] == [
         [slots, "2"] for slots in ("1", "2", "none")
     ]
     frame = ys.load_export("slots.csv")
@@ -136,6 +136,5 @@ def test_a_gap_between_chances_is_in_percentage_points(command):
     explained = command("explain", "most-common", "--rules", "no-relics").words
     assert "gives up 26.72 percentage points" in explained
     assert "4.20 pp 15.7%" in explained
-    assert "Win gap, pp" in command("compare", "stand", "greedy", "--runs", 10).words
-    assert re.search(r"a gap of 1 in [\d.,]+", repr(ys.strategy_card(size=2)))
+    assert re.search(r"a gap of 1 in [\d.,]+", repr(ys.strategy_card(objective="win", size=2)))
     assert "a gap of 0," in repr(ys.strategy_card(ys.Rules([9], rerolls=0)))

@@ -161,7 +161,7 @@ def test_when_the_game_rolls_others_the_advice_is_fair_and_no_total_is_promised(
     assert phone.dice() == [0, 0, 0, 0, 6]
     phone.roll("2345")
     assert phone.text() == "Confirm Large Straight"
-    assert phone.text(".trust").startswith("No plan: this is fair advice.")
+    assert phone.text(".trust").startswith("No plan: this keep is best on average.")
     assert "total of" not in phone.text("main")
 
 
@@ -229,7 +229,7 @@ def test_a_saved_games_line_is_verified_and_a_new_one_is_not(opened, monkeypatch
     assert "Trust: verified" in phone.text(".trust")
     phone.tap("differs", "kept-others", "reroll")
     assert "verified" not in phone.text("main")
-    assert "very line" not in phone.text("main")
+    assert "very plan" not in phone.text("main")
     follow(phone)
     run = ys.load_record(phone.record()).run
     assert len(run.plays) > 8

@@ -162,7 +162,7 @@ def test_a_cards_chart_has_each_size_the_optimum_and_a_shortened_card():
 
 
 def test_cards_that_hardly_lose_are_told_apart_by_their_gaps():
-    card = ys.strategy_card(size=3)
+    card = ys.strategy_card(objective="win", size=3)
     ax = rendered(plots.card_sizes(card))
     assert (ax.get_yscale(), ax.lines[0].get_ydata()[-1]) == ("log", card.gap)
 
@@ -177,7 +177,7 @@ def test_a_calendar_shows_the_trust_of_its_dice_also_from_an_export(suffix):
     days = ys.load_export(f"days.{suffix}")
     for frame in (days, ys.rank_days(days)):
         assert key(plots.calendar(frame)) == [
-            "Trust: guess. The default recipe's dice may not be the site's."
+            "Trust: guess. The built-in dice are not known to be the site's."
         ]
     assert key(plots.calendar(days.drop(columns="trust")))[0].startswith("Trust: not recorded.")
 
@@ -259,7 +259,7 @@ def test_a_chart_takes_the_dict_that_export_takes_and_what_loads_back(name):
     ys.export(frames, "both.csv")
     title, names = drawn(frames)
     assert (title, names) == drawn(ys.load_export("both.csv"))
-    assert ("under no-relics" in title, names) == (True, ["stand, one", "stand, two"])
+    assert ("under the rules 'no-relics'" in title, names) == (True, ["stand, one", "stand, two"])
 
 
 def test_bright_always_means_better_and_a_win_rate_has_one_colour():
@@ -281,7 +281,7 @@ def test_one_part_of_a_loaded_export_is_drawn_under_its_own_rules():
     ):
         ys.export(parts, "both.csv")
         ax = chart(ys.load_export("both.csv").loc["no-relics"])
-        assert ax.get_title("left").endswith("under no-relics")
+        assert ax.get_title("left").endswith("under the rules 'no-relics'")
     assert legend(plots.survival(results)) == ["stand, guide", "stand, no-relics"]
 
 

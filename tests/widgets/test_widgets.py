@@ -20,9 +20,13 @@ def test_the_advisor_opens_on_the_guide_and_can_change_its_rules():
     advisor = ys.widgets.advisor()
     fields, answer = controls(advisor), advisor.children[2]
     fields["Stage"].value, fields["Multiplier"].value = 2, 3
-    assert ("Under guide" in answer.value, "cannot have" in answer.value) == (True, False)
+    assert ("game guide" in answer.value, "cannot have" in answer.value) == (True, False)
     fields["Rules"].label = "no-relics"
-    assert "stage 2 cannot have x3" in answer.value
+    assert "Stage 2 cannot have x3" in answer.value
+    assert fields["Play to"].value == "win"
+    fields["Play to"].value = "goal"
+    fields["Rules"].label = "guide"
+    assert fields["Play to"].value == "goal"
 
 
 def test_the_advisors_controls_follow_the_rules_chosen():
@@ -31,7 +35,7 @@ def test_the_advisors_controls_follow_the_rules_chosen():
     for name, most in (("guide", [8, 3, 2]), ("House", [1, 5, 1])):
         fields["Rules"].label = name
         assert [fields[one].max for one in ranges] == most
-        assert f"Under {name}" in advisor.children[2].value
+        assert name in advisor.children[2].value
 
 
 def test_a_small_cost_in_points_is_a_plain_decimal():

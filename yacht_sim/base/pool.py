@@ -19,6 +19,8 @@ from yacht_sim.base.version import __version__
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_BACKGROUND = "yacht-sim background"
+
 MAX_WORKERS = 1024
 _REMOTE_JOBS_IN_FLIGHT = 256
 
@@ -85,8 +87,13 @@ def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
 
     with abandonable(lambda _: work(), quiet=True) as watched:
         # Python would wait for an executor's thread before it exits.
-        threading.Thread(target=run, args=[watched], daemon=True).start()
+        threading.Thread(target=run, args=[watched], name=_BACKGROUND, daemon=True).start()
         yield result
+
+
+def is_busy_in_background() -> bool:
+    """Whether any work of `in_background` is still running, though it may have been abandoned."""
+    return any(thread.name == _BACKGROUND for thread in threading.enumerate())
 
 
 def _in_order(

@@ -12,6 +12,7 @@ import warnings
 from contextlib import suppress
 
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.pool import is_busy_in_background
 from yacht_sim.base.wording import printable
 
 
@@ -24,6 +25,17 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    try:
+        _run_to_the_end()
+    except SystemExit as stop:
+        # Python's orderly shutdown takes Numba's compiler apart, which crashes a thread that is
+        # still using it. Every file has been written by now, and the output flushed.
+        if is_busy_in_background() and isinstance(stop.code, int):
+            os._exit(stop.code)
+        raise
+
+
+def _run_to_the_end() -> None:
     try:
         try:
             run(sys.argv[1:])

@@ -1,14 +1,18 @@
 """Commands that judge decisions: before they are made, and after."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 import yacht_sim as ys
-from yacht_sim.base.wording import joined, plural
+from yacht_sim.base.wording import joined
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.objective import objective_note
 from yacht_sim.cli.runs import run_json, show_run
 from yacht_sim.cli.saving import Saver
+
+_KEEPS_SHOWN = 5
 
 
 def advise(
@@ -20,17 +24,18 @@ def advise(
     multiplier: Annotated[str | None, opt.option("N", "Of all relics held; 1 if unset.")] = None,
     relics: Annotated[str | None, opt.option("2,3", "Held, in place of --multiplier.")] = None,
     total: Annotated[str | None, opt.option("N", "The run's score so far.")] = None,
-    objective: opt.Objective = "win",
+    objective: opt.Objective = None,
     rules: opt.Rules = None,
     out: opt.Out = None,
     json: opt.Json = False,
+    everything: Annotated[bool, opt.flag("--all", "Show every keep, not the best five.")] = False,
 ) -> None:
-    """Rank every keep for the dice on your screen.
+    """The best keeps for one roll on your screen.
 
     \b
     Examples:
       yacht-sim advise 33456
-      yacht-sim advise 2 2 4 5 6 --stage 4 --multiplier 12 --objective score
+      yacht-sim advise 2 2 4 5 6 --stage 4 --multiplier 12 --all
       yacht-sim advise 11356 --rules no-relics --stage 8 --score 9 --plays-left 1
     """
     from yacht_sim.strategy.results import stamp
@@ -57,37 +62,42 @@ def advise(
             | {"total": advice.total, "notes": advice.notes, "reason": advice.reason}
         )
     else:
-        show_advice(advice)
+        _show_advice(advice, advice.options if everything else advice.options[:_KEEPS_SHOWN])
     saver.save(advice)
 
 
-def show_advice(advice: "ys.Advice", most: int | None = None) -> None:
-    from yacht_sim.coach import advice as words
+def _show_advice(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
+    from yacht_sim.coach.advice import grounds, instruction, key_to_figures, setting
 
-    output.heading(f"Best: {words.instruction(advice.best)}")
-    if most is None:
-        output.paragraphs([words.setting(advice)])
+    output.heading(f"Best: {instruction(advice.best)}")
+    output.paragraphs([setting(advice)])
     output.paragraphs([f"Warning: {note}" for note in advice.notes], style="yellow")
-    rows = [
-        (
-            words.rank_text(advice, option),
-            joined(option.keep, "") or "none",
-            "confirm" if len(option.keep) == 5 else joined(option.positions, ",") or "-",
-            *words.figures(advice, option),
-        )
-        for option in advice.options[:most]
+    show_keeps(advice, shown)
+    output.paragraphs([grounds(advice), "", key_to_figures(advice, shown)])
+    output.paragraphs([objective_note(advice.objective)])
+    if len(shown) < len(advice.options):
+        output.paragraphs([f"--all shows all {len(advice.options)} keeps."])
+
+
+def show_keeps(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
+    from yacht_sim.coach.advice import figure_columns
+
+    keeps = [joined(option.keep) or "none" for option in shown]
+    taps = [
+        "confirm" if len(option.keep) == 5 else joined(option.positions, ", ") or "-"
+        for option in shown
     ]
-    output.table(("#", "Keep", "Tap", *words.headings(advice)), rows, "<<<>>>>")
-    output.paragraphs([words.grounds(advice), *[words.key_to_figures(advice)] * (not most)])
+    output.columns({"Keep": keeps, "Tap dice": taps, **figure_columns(advice, shown)}, "<<")
 
 
 def review(
     record: Annotated[str, opt.argument("RECORD", "A run record's file; - reads standard input.")],
     objective: Annotated[
-        str | None, opt.option("AIM", "win, score or reach-N; if unset, the record's or score.")
+        str | None,
+        opt.option("AIM", "score, win or reach-N. If unset, the record's, or else as for advise."),
     ] = None,
     foresight: Annotated[
-        bool, opt.flag("--foresight", "Also show the best line on these dice.")
+        bool, opt.flag("--foresight", "Also show the best plan, knowing the dice.")
     ] = False,
     source: opt.Source = None,
     rules: opt.Rules = None,
@@ -126,29 +136,26 @@ def review(
 
 
 def _show_review(found: "ys.Review") -> None:
-    from yacht_sim.coach.review import costliest, verdict
-    from yacht_sim.game.engine import outcome
+    from yacht_sim.coach.review import cost_cells, mistake_notes, review_title, verdict
+    from yacht_sim.daily.planner.plan import headline
     from yacht_sim.game.keeps import keep_text
-    from yacht_sim.strategy.objectives import read_objective
 
-    run, objective = found.record.run, read_objective(found.objective)
-    output.heading(f"A run under {run.rules.name}: {outcome(run)}")
+    output.heading(review_title(found))
     rows = [
         (
             f"{decision.stage}.{decision.play}",
             joined(decision.dice),
             keep_text(decision.kept),
             keep_text(decision.best) if decision.cost else "the same",
-            objective.cost_text(decision.cost) if decision.cost else "",
+            cost,
         )
-        for decision in found.decisions
+        for decision, cost in zip(found.decisions, cost_cells(found), strict=True)
     ]
-    output.table(("Play", "Dice", "You chose", "Fair best", "Cost"), rows, "<<<<>")
-    mistakes = sum(decision.cost > 0 for decision in found.decisions)
-    count = f"{plural(mistakes, 'mistake')} in {plural(len(found.decisions), 'decision')}."
-    output.paragraphs([count, *costliest(found), verdict(found)])
+    output.table(("Stage,\nplay", "Dice", "You chose", "Best", "Cost"), rows, "<<<<>")
+    output.paragraphs([*mistake_notes(found), "", *verdict(found)])
+    output.paragraphs([objective_note(found.objective)])
     if plan := found.foresight:
-        output.heading(f"\nWith foresight: {outcome(plan.run)}")
+        output.heading(f"\n{headline(plan)}")
         *notes, basis = plan.notes
         output.paragraphs([f"Trust: {plan.trust}. {basis}"])
         show_run(plan.run)

@@ -20,20 +20,21 @@ from yacht_sim.cli import (
     play,
     policies,
     results,
+    today,
 )
 from yacht_sim.cli.help import Command, Program
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Today's game": (
-        day.today,
-        day.dice,
+        today.today,
         advice.advise,
         play.play,
         advice.review,
-        calibration.calibrate,
         page.page,
+        day.dice,
+        calibration.calibrate,
     ),
-    "Policies": (
+    "Policies (ways of playing)": (
         policies.compare,
         policies.survival,
         results.evaluate,
@@ -42,7 +43,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         explanation.explain,
         lab.card,
     ),
-    "The lab": (day.days, lab.sweep, lab.tune, charts.chart),
+    "Analysis": (day.days, lab.sweep, lab.tune, charts.chart),
 }
 
 app = typer.Typer(
@@ -65,11 +66,16 @@ def _start(
 ) -> None:
     """Exact solver, fast simulator and daily planner for Yacht Roguelike.
 
+    Start with 'yacht-sim today', with the game open beside it: it asks for your first roll and
+    tells you what to keep. Then try 'yacht-sim compare', which ranks ten ways of playing. Each
+    command has its own --help.
+
     \b
     Examples:
       yacht-sim today
       yacht-sim advise 33456
-      yacht-sim compare --rules no-relics
+      yacht-sim compare
+      yacht-sim survival --plot survival.png
     """
     if version or context.invoked_subcommand is None:
         output.write(f"yacht-sim {__version__}" if version else context.get_help())

@@ -37,7 +37,7 @@ def calibrate(
         list[str] | None, opt.option("DATE", "Take this date's runs out of the source.")
     ] = None,
 ) -> None:
-    """Find the site's recipe from a saved game, or from dice that you saw.
+    """Work out how the site turns a date into dice: its recipe.
 
     Give the game as a HAR file, records of runs, or twenty dice from rerolling all five every time,
     left to right.

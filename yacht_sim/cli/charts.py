@@ -7,6 +7,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.objective import objective_note
 from yacht_sim.cli.saving import Saver
 
 _KINDS = ("survival", "losses", "ranking", "scores", "hands", "keeps")
@@ -25,6 +26,7 @@ def chart(
     out: opt.Out = None,
     json: opt.Json = False,
     multiplier: Annotated[str | None, opt.option("N", "For keeps; a middle one if unset.")] = None,
+    objective: Annotated[str | None, opt.option("AIM", "For ranking; as for compare.")] = None,
 ) -> None:
     """Draw one chart; --out and --json give its data.
 
@@ -38,6 +40,8 @@ def chart(
       yacht-sim chart keeps reach-10000 --multiplier 972
     """
     kind = choose(kind, _KINDS, "chart")
+    if objective is not None and kind != "ranking":
+        raise YachtError(f"the chart '{kind}' ranks nothing, so it takes no --objective.")
     saver = Saver(out, plot or f"{kind}.png")
     if kind in ("hands", "keeps"):
         policy, *others = policies or ["optimal"]
@@ -50,10 +54,11 @@ def chart(
             frame = ys.keep_map(policy, rules, stage=stage, multiplier=multiplier, **moment)
     elif kind == "scores":
         frame = ys.score_distributions(policies or None, rules)
+    elif kind == "ranking":
+        frame = ys.compare(policies or None, rules, runs, seed, objective=objective)
+        output.footnotes([objective_note(frame.attrs["objective"])])
     else:
-        frame = (ys.compare if kind == "ranking" else ys.survival)(
-            policies or None, rules, runs, seed
-        )
+        frame = ys.survival(policies or None, rules, runs, seed)
     if json:
         output.print_json(output.frame_json(frame))
     saver.save(frame, kind)

@@ -14,9 +14,10 @@ class Foresight:
         self.promised: tuple[int, int, str] | None = None
         self.said: set[str] = set(game.notes)
         self.begun = False
+        self.had_a_plan = False
 
     def show_news(self) -> None:
-        """Say so when the dice become known, the line changes, or they are known no longer.
+        """Say so when the dice become known, the plan changes, or they are known no longer.
 
         The plan changes only here and at a move, so the next step must be shown after this.
         """
@@ -29,13 +30,14 @@ class Foresight:
         if plan and self.promised != before:
             news = "The dice are known" if before is None else "Planned again"
             if before and before[:2] == (plan.stages_cleared, plan.total):
-                news = "The line stands"
-            output.heading(f"\n{news}. The best line ends on {outcome(plan.run)}.")
+                news = "The plan stands"
+            output.heading(f"\n{news}. The best plan from here ends on {outcome(plan.run)}.")
+            self.had_a_plan = True
             output.paragraphs([f"Trust: {plan.trust}. {plan.notes[-1]}"], TRUST_STYLES[plan.trust])
         elif not plan and (before or not self.begun):
             news = "The dice to come are not known" + (" any more" if before else " yet")
-            search = "Each roll is searched while you play; h shows any news."
-            output.paragraphs([f"\n{news}, so the advice is fair. {search}"])
+            search = "As you play, yacht_sim tries to work them out, and will say if it does."
+            output.paragraphs([f"\n{news}, so each keep is the best on average. {search}"])
         output.paragraphs([f"Note: {note}" for note in self.game.notes if note not in self.said])
         self.said.update(self.game.notes)
         self.begun = True
@@ -51,11 +53,11 @@ class Foresight:
             dice = output.dice_text((after.rolls or after.plays[-1].rolls)[-1])
             output.say(Text.assemble("Expect ", dice, " Enter accepts it; else type what you see."))
         elif not after.rolls:
-            output.heading("Best line: confirm")
+            output.heading("The plan: confirm")
         elif kept := after.keeps[-1]:
             faces = joined(run.rolls[-1][position - 1] for position in kept)
             dice = output.dice_text(run.rolls[-1], kept)
-            output.say(Text.assemble("Best line: ", dice, f" keep {faces}, reroll"), style="bold")
+            output.say(Text.assemble("The plan: ", dice, f" keep {faces}, reroll"), style="bold")
         else:
-            output.heading("Best line: reroll all five")
+            output.heading("The plan: reroll all five")
         return True

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from yacht_sim.base.wording import odds
+from yacht_sim.base.wording import chance_writer
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.saving import Saver
@@ -27,6 +27,7 @@ def chances(
       yacht-sim chances --goal 10000
       yacht-sim chances greedy mine.py:keep_pairs --rules no-relics --plot chances.png
     """
+    from yacht_sim.game.rules import under_rules
     from yacht_sim.lab.goal_tables import at_goals, best_beside, round_goals
     from yacht_sim.strategy.results import read_goal
 
@@ -36,8 +37,9 @@ def chances(
     if json:
         output.print_json(output.frame_json(best) | {"goals": shown.to_dict("records")})
     else:
-        output.heading(f"The chance of reaching each total under {best.attrs['rules_name']}")
-        cells = {name: map(odds, shown[name]) for name in shown.columns[1:]}
+        output.heading(f"The chance of reaching each total {under_rules(best.attrs['rules_name'])}")
+        text = chance_writer(shown.iloc[:, 1:].to_numpy().ravel())
+        cells = {name: map(text, shown[name]) for name in shown.columns[1:]}
         output.columns({"Goal": map("{:,}".format, shown["goal"]), **cells}, ">")
         output.paragraphs(
             ["reach-N is the best play for that one goal, as in --objective reach-N."]

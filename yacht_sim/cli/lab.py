@@ -8,15 +8,16 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import check_writable, to_path
 from yacht_sim.base.numbers import whole
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.base.wording import chance_column, figure, percent
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.objective import objective_note
 from yacht_sim.cli.saving import Saver
 
 
 def card(
     rules: opt.Rules = None,
-    objective: opt.Objective = "win",
+    objective: opt.Objective = None,
     size: Annotated[str, opt.option("N", "The most tips on the card.")] = "12",
     out: opt.Out = None,
     json: opt.Json = False,
@@ -33,8 +34,8 @@ def card(
 
     \b
     Examples:
+      yacht-sim card --size 6
       yacht-sim card --rules no-relics
-      yacht-sim card --objective score --size 6
       yacht-sim card --rules no-relics --size 20 --plot sizes.png
       yacht-sim card --rules no-relics --drop 3,7 --save card.npz
     """
@@ -57,7 +58,7 @@ def card(
         summary, *reading = cards.card_notes(found)
         output.heading(cards.card_title(found))
         output.table(cards.CARD_HEADINGS, cards.card_rows(found), "><>")
-        output.paragraphs([summary, "", *reading])
+        output.paragraphs([summary, objective_note(found.objective), "", *reading])
     saver.save(found, "card_sizes")
     if save is not None:
         found.save(save)
@@ -79,7 +80,7 @@ def sweep(
     plot: opt.Plot = None,
     out: opt.Out = None,
     json: opt.Json = False,
-    objective: opt.Objective = "win",
+    objective: opt.Objective = None,
 ) -> None:
     """Evaluate policies exactly over a grid of settings or parameters.
 
@@ -91,7 +92,7 @@ def sweep(
       yacht-sim sweep plays=2..4 rerolls=0..3 --rules no-relics --plot sweep.png
       yacht-sim sweep relics.draw=random,unique,none --policy greedy
       yacht-sim sweep relics.multipliers=2/2,3/2,3,5 target_scale=1,10,100
-      yacht-sim sweep enough=0..8 --policy mine.py:settle --objective score
+      yacht-sim sweep enough=0..8 --policy mine.py:settle --objective win
     """
     from yacht_sim.lab.cluster import connect
     from yacht_sim.lab.sweeping import read_grid
@@ -110,10 +111,13 @@ def sweep(
         output.print_json(output.frame_json(frame))
     else:
         _show_sweep(frame)
+        if "rank" in frame or plot is not None:  # nothing else depends on the objective
+            output.paragraphs([objective_note(frame.attrs["objective"])])
     saver.save(frame, "sweep")
 
 
 def _show_sweep(frame: Any) -> None:
+    from yacht_sim.game.rules import under_rules
     from yacht_sim.lab.sweeping import as_typed
     from yacht_sim.strategy.objectives import read_objective
 
@@ -123,18 +127,17 @@ def _show_sweep(frame: Any) -> None:
         **{name: as_typed(frame[name]) for name in names},
         "Policy": frame["family" if swept else "policy"],
         "Wins": map(percent, frame["win"], frame["loss"]),
-        "Loses": map(odds, frame["loss"]),
-        "Stages": map("{:.2f}".format, frame["mean_stages"]),
-        "Score": map(figure, frame["mean_score"]),
+        "Loses": chance_column(frame["loss"]),
+        "Mean\nstages": map("{:.2f}".format, frame["mean_stages"]),
+        "Mean\nscore": map(figure, frame["mean_score"]),
     }
     if "chance" in frame:  # in place of two columns, to fit the screen
-        del columns["Wins"], columns["Stages"]
-        columns[objective.heading] = map(odds, frame["chance"])
+        del columns["Wins"], columns["Mean\nstages"]
+        columns[objective.heading] = chance_column(frame["chance"])
     if swept:
         columns["Rank"] = frame["rank"]
-    output.heading(
-        f"Exact results {'under' if names == swept else 'around'} {frame.attrs['rules_name']}"
-    )
+    changed = "" if names == swept else ", with these settings changed"
+    output.heading(f"Exact results {under_rules(frame.attrs['rules_name'])}{changed}")
     output.columns(columns, "<" * (len(names) + 1))
     if names == swept:
         members = frame[frame["policy"] != frame["family"]]

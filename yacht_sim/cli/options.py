@@ -30,9 +30,20 @@ Policies = Annotated[
 ]
 Rules = Annotated[
     str | None,
-    option("RULES", "guide (the default), one-each, no-relics or a TOML file.", "--rules"),
+    option(
+        "RULES",
+        "guide (the default: as the game's guide has them), one-each, no-relics or a TOML file.",
+        "--rules",
+    ),
 ]
-Objective = Annotated[str, option("AIM", "What best means: win, score or reach-N.")]
+Objective = Annotated[
+    str | None,
+    option(
+        "AIM",
+        "What best means: score, win, or reach-N for a total of N. If unset, it is score where "
+        "best play loses under 1% of runs, and otherwise win.",
+    ),
+]
 Goals = Annotated[
     list[str] | None, option("N", "Show the chance of this total. May be repeated.", "--goal")
 ]
@@ -51,7 +62,8 @@ Source = Annotated[
     str | None,
     option(
         "FILE",
-        "game.har, a calibration, dice, a run record or mine.py:draws; else $YACHT_SIM_SOURCE.",
+        "Where the dice come from: a saved game (game.har), a calibration, dice, a run record or "
+        "mine.py:draws. If unset, $YACHT_SIM_SOURCE; 'default' is the built-in dice.",
     ),
 ]
 Controls = Annotated[

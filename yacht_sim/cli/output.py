@@ -12,6 +12,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from yacht_sim.base.files import plain
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import printable
 
@@ -31,6 +32,20 @@ def results_apart() -> Iterator[None]:
 
 def write(text: str) -> None:
     print(text, file=_results())
+
+
+def is_interactive() -> bool:
+    """Whether a person is there both to read a question and to answer it."""
+    return sys.stdin is not None and sys.stdin.isatty() and _results().isatty()
+
+
+def ask(prompt: str) -> str:
+    """What the user types, made plain and in lower case."""
+    with redirect_stdout(_results()):
+        typed = plain(input(prompt)).strip().lower()
+    if not sys.stdin.isatty():  # no terminal has echoed it
+        say(typed)
+    return typed
 
 
 def draw(renderable: RenderableType) -> None:

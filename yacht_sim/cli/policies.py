@@ -1,14 +1,14 @@
 """Commands that set policies side by side."""
 
-import math
 from itertools import repeat
 from typing import Any
 
 import yacht_sim as ys
 from yacht_sim.base.ahead import compiling_ahead
-from yacht_sim.base.wording import figure, odds, percent, span
+from yacht_sim.base.wording import chance_column, chance_writer, figure, percent, span
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.ranking import show_ranking
 from yacht_sim.cli.saving import Saver
 
 _STAGES_A_TABLE = 8
@@ -20,7 +20,7 @@ def compare(
     rules: opt.Rules = None,
     runs: opt.Runs = None,
     seed: opt.Seed = None,
-    objective: opt.Objective = "win",
+    objective: opt.Objective = None,
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
     plot: opt.Plot = None,
@@ -29,14 +29,27 @@ def compare(
 ) -> None:
     """Rank policies, with exact values beside simulated ones.
 
-    The built-ins are stand, reroll-all, most-common, triple-or-better, straight-chaser,
-    target-aware, greedy, max-points, optimal and optimal-score; reach-N plays for a total of N.
+    A policy is a way of choosing which dice to keep. It cannot see the dice to come.
+
+    \b
+    The built-in policies:
+      optimal-score     Has the highest mean score over the whole run.
+      optimal           Loses the run least often, and then scores most.
+      max-points        Makes each play score most on average.
+      greedy            Makes the very next roll score most on average.
+      most-common       Keeps the commonest face, and rerolls the rest.
+      triple-or-better  As most-common, but stops at Three of a Kind or better.
+      target-aware      As most-common, but stops if it can clear the stage.
+      straight-chaser   Keeps one of each face, towards a Large Straight.
+      stand             Never rerolls.
+      reroll-all        Rerolls all five dice, every time.
+      reach-N           Is likeliest to total N or more, as reach-10000.
 
     \b
     Examples:
       yacht-sim compare
       yacht-sim compare --rules no-relics --runs 10M --plot ranking.png
-      yacht-sim compare optimal mine.py:keep_pairs --objective score
+      yacht-sim compare optimal mine.py:keep_pairs --objective win
       yacht-sim compare --objective reach-10000
     """
     from yacht_sim.lab.cluster import connect
@@ -49,61 +62,8 @@ def compare(
     if json:
         output.print_json(output.frame_json(frame))
     else:
-        _show_ranking(frame)
+        show_ranking(frame)
     saver.save(frame, "ranking")
-
-
-def _show_ranking(frame: Any) -> None:
-    from yacht_sim.strategy.objectives import read_objective
-
-    facts = frame.attrs
-    exact = {
-        "#": frame["rank"],
-        "Policy": frame["policy"],
-        "Wins": map(percent, frame["win"], frame["loss"]),
-        "Loses": map(odds, frame["loss"]),
-        "Mean stages": ("-" if math.isnan(n) else f"{n:.4f}" for n in frame["mean_stages"]),
-        "Mean score": map(figure, frame["mean_score"]),
-    }
-    simulated = {
-        "Policy": frame["policy"],
-        "Runs lost": (f"{round(loss * facts['runs']):,}" for loss in frame["sim_loss"]),
-        "Mean score": _with_margins(frame, "sim_mean_score"),
-        "Win gap, pp": _with_margins(frame, "sim_win_gap", sign="+", scale=100),
-        "Score gap": _with_margins(frame, "sim_score_gap", sign="+"),
-    }
-    if "chance" in frame:  # in place of a column, to fit the screen
-        heading = read_objective(facts["objective"]).heading
-        del exact["Mean stages"], simulated["Win gap, pp"]
-        exact[heading] = map(odds, frame["chance"])
-        simulated["Reach, %"] = _with_margins(frame, "sim_chance", scale=100)
-    output.heading(f"Exact results under {facts['rules_name']}, ranked by {facts['objective']}")
-    output.columns(exact, "><>>>>")
-    output.heading(f"Simulated: {_effort(facts)}")
-    output.columns(simulated)
-    output.paragraphs(
-        [
-            f"Gaps are to {facts['baseline']}, run for run on the same draws. "
-            "Brackets hold the margin of a 95% interval"
-            + ("." if "chance" in frame else "; pp is percentage points.")
-        ]
-    )
-
-
-def _with_margins(frame: Any, name: str, sign: str = "", scale: int = 1) -> list[str]:
-    """`value (margin)`, to as many decimals as keep every margin from reading as zero."""
-    values, low, high = (scale * frame[name + end] for end in ("", "_low", "_high"))
-    margins = (high - values).combine(values - low, max)
-    least = min((margin for margin in margins if margin > 0), default=1)
-    form = f",.{max(1, -math.floor(math.log10(least)))}f"
-    return [
-        f"{value:{sign}{form}} ({margin:{form}})" if margin > 0 else f"{value:,.10g}"
-        for value, margin in zip(values, margins, strict=True)
-    ]
-
-
-def _effort(facts: dict[str, Any]) -> str:
-    return f"{facts['runs']:,} runs a policy, seed {facts['seed']}"
 
 
 def survival(
@@ -141,9 +101,13 @@ def survival(
 
 
 def _show_each_policy(frame: Any) -> None:
+    from yacht_sim.game.rules import under_rules
     from yacht_sim.lab.comparison import best_known
+    from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_KEY
 
-    output.heading(f"Survival under {frame.attrs['rules_name']}; {_effort(frame.attrs)}\n")
+    facts = frame.attrs
+    output.heading(f"Survival {under_rules(facts['rules_name'])}\n")
+    chance_text = chance_writer(frame["lost_at_stage"])
     for policy, stages in frame.groupby("policy", sort=False):
         score = best_known(stages)["mean_score"].iloc[0]
         output.heading(f"{policy}: mean score {figure(score)}")
@@ -152,28 +116,42 @@ def _show_each_policy(frame: Any) -> None:
                 row.stage,
                 f"{row.target:,}",
                 percent(row.survival, lost),
-                odds(row.lost_at_stage),
+                chance_text(row.lost_at_stage),
                 span(row.sim_survival_low, row.sim_survival_high),
             )
             for row, lost in zip(stages.itertuples(), stages["lost_at_stage"].cumsum(), strict=True)
         ]
-        output.table(("Stage", "Target", "Survive", "Lost here", "Simulated survival, 95%"), rows)
+        output.table((*STAGE_HEADINGS, "Clear it, simulated"), rows)
+    simulated = f"95% intervals from {facts['runs']:,} runs a policy, with seed {facts['seed']}"
+    output.paragraphs([f"{STAGE_KEY} They are exact. The simulated ranges are {simulated}."])
 
 
 def _show_all_policies(frame: Any) -> None:
+    from yacht_sim.game.rules import under_rules
     from yacht_sim.lab.comparison import best_known, worst_stages
 
-    known = best_known(frame)
-    output.heading(f"Runs that clear each stage under {frame.attrs['rules_name']}, %")
+    known, rules = best_known(frame), under_rules(frame.attrs["rules_name"])
+    output.heading(f"Percentage of runs that clear each stage {rules}")
     for _, block in known.groupby((known["stage"] - 1) // _STAGES_A_TABLE):
         rows = [
             (policy, *map(percent, stages["survival"], stages["lost_so_far"], repeat("")))
             for policy, stages in block.groupby("policy", sort=False)
         ]
-        output.table(("Policy", *map(str, block["stage"].unique())), rows, tight=True)
-    output.heading("Where they are lost")
-    summaries = [
-        (policy, odds(loss), stage if lost else "-", odds(lost), figure(score))
-        for policy, loss, stage, lost, score in worst_stages(known).itertuples(index=False)
-    ]
-    output.table(("Policy", "Loses", "Worst\nstage", "Lost there", "Mean\nscore"), summaries)
+        output.table(("Safest first", *map(str, block["stage"].unique())), rows, tight=True)
+    output.heading("Where most runs are lost, as shares of all runs")
+    worst = worst_stages(known)
+    stages = zip(worst["stage"], worst["lost_at_stage"], strict=True)
+    output.columns(
+        {
+            "Policy": worst["policy"],
+            "Lost in all": chance_column(worst["loss"]),
+            "Most at\nstage": [stage if lost else "-" for stage, lost in stages],
+            "Lost there": chance_column(worst["lost_at_stage"]),
+            "Mean\nscore": map(figure, worst["mean_score"]),
+        }
+    )
+    note = (
+        "A later stage can be riskier and yet end fewer runs, since fewer reach it. For each "
+        "stage's risk once reached, see 'yacht-sim chart losses'."
+    )
+    output.paragraphs([note])

@@ -44,7 +44,7 @@ def evaluate(
     else:
         _show_result(exact, goals)
         rows = [(name, f"{hands[hand]:.4f}") for hand, name in HAND_NAMES.items()]
-        output.table(("Hand", "Scored in a run"), rows)
+        output.table(("Hand", "Times in a run, on average"), rows)
         if marks:
             output.table(("Percentile", *marks), [("Score", *map("{:,}".format, marks.values()))])
     saver.save(exact)
@@ -120,11 +120,12 @@ def _goals(policy: str, typed: list[str] | None) -> list[int]:
 
 
 def _show_result(result: "ys.Exact | ys.Sample", goals: list[int]) -> None:
-    from yacht_sim.strategy.results import STAGE_HEADINGS, headline, stage_rows
+    from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_KEY, headline, stage_rows
 
     output.heading(headline(result))
     output.say(*(f"Reaches {goal:,}: {odds(result.chance_to_reach(goal))}" for goal in goals))
     output.table(STAGE_HEADINGS, stage_rows(result))
+    output.paragraphs([STAGE_KEY])
 
 
 def _result_json(result: "ys.Exact | ys.Sample", goals: list[int]) -> dict[str, Any]:

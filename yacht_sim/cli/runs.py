@@ -25,7 +25,14 @@ TRUST_STYLES = {
 
 def show_run(run: Run, played: Run | None = None) -> None:
     """A mark shows where `played`, the part that is already over, ends."""
-    header = ("Play", "Dice, [kept]", "Then", "Points", "Total", "Stage")
+    header = (
+        "Stage,\nplay",
+        "Dice, [kept]",
+        "Then",
+        "Points",
+        "Total",
+        "Stage score,\nor relic won",
+    )
     rows = list(_rows(run))
     if played and not played.finished:
         done = sum(len(play.rolls) for play in played.plays) + len(played.keeps)

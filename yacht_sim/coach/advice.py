@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count
-from yacht_sim.base.wording import figure, joined, odds, percent
-from yacht_sim.coach.reasons import LEAST_POINTS, reason
+from yacht_sim.base.wording import chance_column, figure, joined, percent
+from yacht_sim.coach.reasons import reason
 from yacht_sim.game.dice import Dice, DiceLike, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
+from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, circumstances, make_state
+from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import map_run
@@ -53,10 +55,12 @@ class Advice:
             for option in self.options
         ]
         facts = {"dice": list(self.dice), "situation": circumstances(self.state)}
-        return tidy(rows, self.state.rules, policy=read_objective(self.objective).policy, **facts)
+        policy = read_objective(self.objective).policy
+        return tidy(rows, self.state.rules, policy=policy, objective=self.objective, **facts)
 
     def __repr__(self) -> str:
-        advice = f"with {joined(self.dice)}: {instruction(self.best)}"
+        unit = read_objective(self.objective).unit
+        advice = f"with {joined(self.dice)}, for the highest {unit}: {instruction(self.best)}"
         return f"<{'. '.join([advice, *self.notes])}>"
 
     def _repr_html_(self) -> str:
@@ -74,7 +78,7 @@ def advise(
     multiplier: Count | None = None,
     relics: Iterable[int] | str | None = None,
     total: Count | None = None,
-    objective: str = "win",
+    objective: str | None = None,
 ) -> Advice:
     """Rank every keep for the dice on the screen, knowing nothing of the dice to come.
 
@@ -89,14 +93,15 @@ def advise(
         multiplier: The product of the relics held; that of `relics`, or else 1.
         relics: The relics held, as `[2, 3]`.
         total: The run's total before this play; by default `score`.
-        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
+            is `score` if best play loses less than one run in a hundred, and otherwise `win`.
 
     Returns:
         An `Advice`, whose `options` are best first and whose `notes` hold any doubts about the
         situation.
 
     >>> import yacht_sim as ys
-    >>> ys.advise("33456", stage=2, multiplier=3, objective="score").best.keep
+    >>> ys.advise("33456", stage=2, multiplier=3).best.keep
     (3, 4, 5, 6)
     """
     shown = read_roll(dice)
@@ -111,7 +116,7 @@ def advise(
         relics=relics,
         total=total,
     )
-    aim = read_objective(objective)
+    aim = choose_objective(objective, state.rules)
     notes = list(_doubts(state))
     if aim.goals and total is None and state.stage > 1:
         notes.append(
@@ -121,19 +126,19 @@ def advise(
 
 
 def _doubts(state: State) -> Iterator[str]:
-    run_map, rules = map_run(state.rules), f"the rules '{state.rules.name}'"
+    run_map, rules = map_run(state.rules), under_rules(state.rules.name)
     entries = [leg.entry for leg in run_map.legs if leg.entry.stage == state.stage]
     possible = sorted({entry.multiplier for entry in entries})
     if state.multiplier not in possible:
         listed = f"x{joined(possible, ', x')}" if len(possible) < 9 else f"x{possible[0]} and up"
         yield (
-            f"Under {rules}, stage {state.stage} cannot have x{state.multiplier:,}, only "
-            f"{listed}. Give the multiplier or the relics that you hold."
+            f"Stage {state.stage} cannot have x{state.multiplier:,} {rules}, only {listed}. "
+            "Give the multiplier or the relics that you hold."
         )
     elif state.relics not in (entry.relics for entry in entries):
-        yield f"Those are not relics that {rules} deal by stage {state.stage}. Check them."
+        yield f"Those are not relics that can come by stage {state.stage} {rules}. Check them."
     elif run_map.find(state) is None:
-        yield f"Under {rules}, no plays lead to this score. Check it, and the plays left."
+        yield f"No plays lead to this score {rules}. Check it, and the plays left."
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
@@ -159,46 +164,30 @@ def instruction(option: Option) -> str:
 
 
 def setting(advice: Advice) -> str:
-    return f"Under {advice.state.rules.name}: {circumstances(advice.state)}."
+    return f"{circumstances(advice.state).capitalize()}, {under_rules(advice.state.rules.name)}."
 
 
-def key_to_figures(advice: Advice) -> str:
+def figure_columns(advice: Advice, options: Sequence[Option]) -> dict[str, list[str]]:
+    """A table's cells for these keeps, by heading."""
     aim = read_objective(advice.objective)
-    unit = aim.unit + ", in percentage points (pp)," * aim.chance_first
-    return (
-        f"Cost is the {unit} given up against the best keep; = marks keeps that are level on that. "
-        f"Mean score is the final one, from a total so far of {advice.total:,}."
+    columns = {"Fails stage": chance_column(option.stage_loss for option in options)}
+    if aim.chance_first:
+        columns[aim.heading] = [percent(option.success, option.failure) for option in options]
+    columns["Mean score"] = [figure(option.mean_score) for option in options]
+    columns["Cost"] = aim.cost_column([option.cost for option in options])
+    return columns
+
+
+def key_to_figures(advice: Advice, options: Sequence[Option]) -> str:
+    aim = read_objective(advice.objective)
+    unit = aim.cost_unit([option.cost for option in options])
+    key = (
+        f"Mean score is the run's final total on average, from {advice.total:,} so far. "
+        f"Cost is how far the {aim.unit} is below the best keep's{unit}."
     )
-
-
-def rank_text(advice: Advice, option: Option) -> str:
-    tied = sum(other.rank == option.rank for other in advice.options) > 1
-    return f"{option.rank}{'=' * tied}"
-
-
-def headings(advice: Advice) -> tuple[str, str, str, str]:
-    return "Fails stage", read_objective(advice.objective).heading, "Mean score", "Cost"
-
-
-def figures(advice: Advice, option: Option) -> tuple[str, str, str, str]:
-    """The cells under `headings`."""
-    return (
-        odds(option.stage_loss),
-        percent(option.success, option.failure),
-        figure(option.mean_score),
-        _cost_text(advice, option),
-    )
-
-
-def _cost_text(advice: Advice, option: Option) -> str:
-    """Where the objective cannot part a keep from the best, what else does."""
-    best = advice.best
-    if option.cost:
-        return read_objective(advice.objective).cost_text(option.cost)
-    if (points := best.mean_score - option.mean_score) >= LEAST_POINTS:
-        return f"{figure(points)} pts"
-    riskier = option.stage_loss > best.stage_loss * (1 + 1e-9)
-    return "best" if option is best else "riskier" if riskier else "tie"
+    if aim.chance_first and sum(option.cost == 0 for option in options) > 1:
+        key += " Of the keeps that cost nothing, the highest mean score comes first."
+    return key
 
 
 def grounds(advice: Advice) -> str:
@@ -208,14 +197,10 @@ def grounds(advice: Advice) -> str:
 
 
 def advice_html(advice: Advice) -> str:
-    rows = [
-        (
-            rank_text(advice, option),
-            dice_html(advice.dice, option.positions),
-            *figures(advice, option),
-        )
-        for option in advice.options
-    ]
+    options = advice.options
+    kept = [dice_html(advice.dice, option.positions) for option in options]
+    columns = {"Keep the gold dice": kept, **figure_columns(advice, options)}
     title = ". ".join([f"Best: {instruction(advice.best)}", *advice.notes])
-    header = ("Rank", "Keep the gold dice", *headings(advice))
-    return html.table(title, header, rows, grounds(advice), key_to_figures(advice), setting(advice))
+    meaning = read_objective(advice.objective).meaning
+    notes = grounds(advice), f"{meaning} {key_to_figures(advice, options)}", setting(advice)
+    return html.table(title, columns, zip(*columns.values(), strict=True), *notes)

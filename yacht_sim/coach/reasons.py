@@ -56,13 +56,14 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
                 f"{names[0].capitalize()} {_scores(other, their_gain)}. {holding.capitalize()} "
                 "leaves more room under the target, so that the next play need not end the stage."
             )
+        benefit = "more points" if by_points else "more tries at the hand that the goal needs"
         when = "now" if len(other.keep) == 5 else "with this play"
         price = f", for {_points(their_gain)}{' on average' * (len(other.keep) < 5)}"
         return (
             f"{names[0].capitalize()} clears the stage {when}{_how_often(theirs[step]) or price}. "
             f"{holding.capitalize()} {'keeps' if len(top.keep) == 5 else 'leaves'} it open for "
             f"{_plays(state.plays_left - 1, 'more ')}{_how_often(1 - ours[step])}. "
-            "More plays mean more points."
+            f"More plays mean {benefit}."
         )
     at_stake = top.mean_score - state.score - gain if by_points else top.success
     lost_with_the_stage = (other.stage_loss - top.stage_loss) * at_stake

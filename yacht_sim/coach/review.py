@@ -1,4 +1,4 @@
-"""A finished or unfinished run, judged against fair best play."""
+"""A finished or unfinished run, judged against best play that cannot see the dice to come."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import joined, plural
 from yacht_sim.coach.reasons import reason
 from yacht_sim.daily.evidence.reading import dealt_source
 from yacht_sim.daily.evidence.resuming import days_that_deal
@@ -18,12 +18,13 @@ from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.loading import SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, plan_from
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
-from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace
+from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace, run_title
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEP_INDEX
-from yacht_sim.game.record import Record, RecordLike, read_record
+from yacht_sim.game.record import Record, RecordLike, on_built_in_dice, read_record
 from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.plays import keep_values
@@ -67,7 +68,7 @@ class Review:
     expectation: float
     luck: float
     mistakes: float  # zero or less
-    percentile: float | None  # of the score; none if unfinished or past the limits
+    percentile: float | None  # of the score, over all possible days; none if it is not known
     foresight: Plan | None
 
     @property
@@ -93,27 +94,21 @@ class Review:
         return tidy(columns, self.record.run.rules, seed=self.record.seed, **review_figures(self))
 
     def __repr__(self) -> str:
-        return f"<{outcome(self.record.run)}. {verdict(self)}>"
+        return f"<{outcome(self.record.run)}. {joined(verdict(self))}>"
 
     def _repr_html_(self) -> str:
         rows = [
             (
                 f"{decision.stage}.{decision.play}",
                 dice_html(decision.dice, positions_of(decision.kept, decision.dice)),
-                *(
-                    (
-                        keep_text(decision.best),
-                        read_objective(self.objective).cost_text(decision.cost),
-                    )
-                    if decision.cost
-                    else ("", "")
-                ),
+                keep_text(decision.best) if decision.cost else "",
+                cost,
             )
-            for decision in self.decisions
+            for decision, cost in zip(self.decisions, cost_cells(self), strict=True)
         ]
         header = ("Play", "Kept (gold)", "Better", "Cost")
-        title = f"Review: {outcome(self.record.run)}"
-        return html.table(title, header, rows, *costliest(self), verdict(self))
+        notes = *mistake_notes(self), *verdict(self), read_objective(self.objective).meaning
+        return html.table(review_title(self), header, rows, *notes)
 
 
 def review(
@@ -130,8 +125,8 @@ def review(
         record: A record's path or text, or a `Record` or `Run`.
         rules: As for `load_rules`, if the record names none. By default they are the source's.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
-            is the one that the record names, or else `score`.
-        foresight: Whether to add the best line on the same dice.
+            is the one that the record names, or else as for `advise`.
+        foresight: Whether to add the best plan for the same dice.
         source: Where those dice come from, as for `load_source`.
 
     Returns:
@@ -144,7 +139,7 @@ def review(
     """
     known = load_knowledge(source)
     record = read_record(record, rules, known.rules)
-    aim = read_objective((record.objective or "score") if objective is None else objective)
+    aim = choose_objective(record.objective if objective is None else objective, record.run.rules)
     run, best = record.run, solved(record.run.rules, aim)
     steps = list(retrace(run))
     points = [point for point, _ in steps]
@@ -173,34 +168,58 @@ def review_figures(found: Review) -> dict[str, object]:
     return {name: getattr(found, name) for name in (*names, "mean_cost", "grade")}
 
 
-def costliest(found: Review) -> list[str]:
-    """The reasons for the worst few mistakes."""
+def review_title(found: Review) -> str:
+    return run_title(found.record.run, on_built_in_dice(found.record))
+
+
+def cost_cells(found: Review) -> list[str]:
+    """For each decision, its cost as text, or nothing if it was as good as any."""
+    costs = [decision.cost for decision in found.decisions]
+    cells = read_objective(found.objective).cost_column(costs)
+    return [cell if cost else "" for cell, cost in zip(cells, costs, strict=True)]
+
+
+def mistake_notes(found: Review) -> list[str]:
+    """How many mistakes there were, and the reasons for the worst few."""
     worst = sorted((one for one in found.decisions if one.cost), key=lambda one: -one.cost)
-    return [
-        f"Play {one.stage}.{one.play}, with {joined(one.dice)}: {one.reason}"
-        for one in worst[:MISTAKES_EXPLAINED]
+    count = f"{plural(len(worst), 'mistake')} in {plural(len(found.decisions), 'decision')}."
+    if worst:
+        aim = read_objective(found.objective)
+        count += (
+            " Each keep is judged without knowing the dice to come. Its cost is how far it "
+            f"lowered the {aim.unit}{aim.cost_unit([one.cost for one in worst])}."
+        )
+    reasons = [
+        f"Play {one.stage}.{one.play}, with {joined(one.dice)}: {one.reason}" for one in worst
     ]
+    return [count, *reasons[:MISTAKES_EXPLAINED]]
 
 
-def verdict(found: Review) -> str:
+def verdict(found: Review) -> list[str]:
+    """The split of the result, the grade and the percentile, each in a few sentences."""
     objective = read_objective(found.objective)
     result, expectation, luck, mistakes = (
         objective.amount_text(abs(value))
         for value in (found.result, found.expectation, found.luck, found.mistakes)
     )
-    text = (
+    notes = [
         f"{objective.result_name}{'' if found.record.run.finished else ' in prospect'} {result} = "
         f"expectation {expectation} {'-' if found.luck < 0 else '+'} luck {luck} "
-        f"- mistakes {mistakes}."
-    )
+        f"- mistakes {mistakes}. Expectation is what best play averages over all possible days."
+    ]
     if not found.expectation:
-        text += " No grade: no run can reach that aim."
+        notes.append("No grade: no run can reach that aim.")
     elif found.decisions:
         cost = objective.cost_text(found.mean_cost, in_full=True) if found.mistakes else "nothing"
-        text += f" Grade {found.grade} for the {objective.unit}: a decision cost {cost} on average."
-    if found.percentile is None:
-        return text
-    return f"{text} The score is at percentile {found.percentile:.1f} of fair best play."
+        notes.append(
+            f"Grade {found.grade} for the {objective.unit}: a decision cost {cost} on average."
+        )
+    if found.percentile is not None:
+        notes.append(
+            f"The score is at percentile {found.percentile:.1f} of best play's scores over all "
+            "possible days, not on these dice alone. A poor day ranks low however well you play it."
+        )
+    return notes
 
 
 def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
@@ -235,7 +254,7 @@ def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:
 
 
 def _percentile(run: Run, best: BestPlay) -> float | None:
-    """The share of fair best runs that score less, with half of those that score the same."""
+    """The share of all best-played runs that score less, plus half of those that score the same."""
     if not run.finished:
         return None
     try:

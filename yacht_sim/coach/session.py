@@ -4,7 +4,7 @@ import datetime as dt
 import functools
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,11 +25,12 @@ from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_knowledge
 from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.dice import DiceLike, read_faces
-from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace, run_html
+from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace, run_html, run_title
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
-from yacht_sim.game.record import MAX_SEED, Record, read_record
+from yacht_sim.game.record import MAX_SEED, Record, on_built_in_dice, read_record
 from yacht_sim.game.rules import preset_of
 from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.strategy.default_objective import choose_objective, default_objective
 from yacht_sim.strategy.objectives import read_objective
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Game:
 
     @property
     def plan(self) -> Plan | None:
-        """With foresight, the best line from here, once the dice to come are known.
+        """With foresight, the best plan from here, once the dice to come are known.
 
         When following, asking for it calibrates on any new dice, which can take some seconds.
         """
@@ -134,11 +135,10 @@ class Game:
             raise YachtError("there is nothing to undo yet. Make a move first.")
         self._move_to(moves[-1])
 
-    def hint(self, objective: str = "win") -> Advice:
-        """Rank the keeps for the dice shown, with no foresight. `objective` is as for `advise`."""
-        run = self.run
-        state = run.state
-        return advise_state(run.rolls[-1], state, read_objective(objective))
+    def hint(self, objective: str | None = None) -> Advice:
+        """Rank the keeps with no foresight, for the game's own objective unless you name one."""
+        state, name = self.run.state, self._record.objective if objective is None else objective
+        return advise_state(self.run.rolls[-1], state, choose_objective(name, state.rules))
 
     def _dealt(self, run: Run) -> Run:
         """`run` taken on to the next point at which the player must enter something."""
@@ -153,12 +153,15 @@ class Game:
         run, record = self._dealt(run), self._record
         if self._path:
             saved = self._saved(self._path)
-            if saved and replace(saved, source=record.source) != record:
+            if saved:  # one that was typed by hand may name no objective yet
+                objective = saved.objective or record.objective
+                saved = replace(saved, source=record.source, objective=objective)
+            if saved and saved != record:
                 raise YachtError(
                     f"{self._path} has been changed by another game or by hand, so this move is "
                     "not saved. Resume from that file, or name another."
                 )
-            record = replace(saved or record, source=record.source)  # with any comments added since
+            record = saved or record  # with any comments added since
             if not saved or run != saved.run:
                 # The file holds just this game, so even an undo needs no backup.
                 write_text(self._path, str(replace(record, run=run)))
@@ -172,7 +175,7 @@ class Game:
         return repr(self.run)
 
     def _repr_html_(self) -> str:
-        return run_html(self.run)
+        return run_html(self.run, run_title(self.run, on_built_in_dice(self._record)))
 
 
 @contextmanager
@@ -204,6 +207,7 @@ def play(
     tz: str | None = None,
     foresight: bool = False,
     page: PathLike | Iterable[PathLike] | None = None,
+    objective: str | None = None,
 ) -> Game:
     """Start a game, or resume one. Its dice come from a date, a seed, or the real game.
 
@@ -220,6 +224,8 @@ def play(
         foresight: Whether the game has a `plan`. When following, that comes from calibrating on the
             run as it goes, helped by any `source` and `page`.
         page: The game's page as you saved it, which is searched for salts and constants.
+        objective: What hints and a review go by. It is written into the record. By default it is
+            the one that the record already names, or else as for `advise`.
 
     Returns:
         A `Game`, with `keep`, `confirm`, `hint` and `undo`.
@@ -235,6 +241,7 @@ def play(
         raise YachtError("a game's dice come from one of: a seed, a date and source, or follow.")
     if page is not None and not foresight:
         raise YachtError("a page serves only to calibrate while following. Add foresight.")
+    objective = None if objective is None else read_objective(objective).name
     path = None if record is None else check_writable(record)
     day = None if date is None else to_date(date, tz)
     known = functools.cache(lambda: load_knowledge(source).seen_from(tz, present=date is None))
@@ -243,12 +250,16 @@ def play(
         start = read_record(path, rules, usual)
         helping = foresight and start.seed is None and start.source is None
         _check_same_game(start, path, day, seed, follow, None if helping else source)
+        if objective and start.objective and objective != start.objective:
+            start = replace(start, objective=objective)
+            write_text(path, str(start))
     elif seed is not None:
         start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
     else:
         asked = known().rules_for(rules) if foresight or not follow else rules
         dealer = None if follow else _source_name(source)
         start = Record(new_run(load_rules(asked)), to_date(day, tz), source=dealer)
+    start = replace(start, objective=objective or start.objective or _usual_objective(start.run))
     if start.seed is None and start.source is None:
         lookout = _lookout(start, known(), page, tz) if foresight else None
         return Game(start, None, path, lookout=lookout)
@@ -267,6 +278,12 @@ def play(
     notes = caveats(dealt, days[0]) if start.date else []
     foresee = functools.partial(plan_from, dealt, days) if foresight else None
     return Game(start, days[0], path, notes, foresee)
+
+
+def _usual_objective(run: Run) -> str | None:
+    with suppress(YachtError):  # rules that are too large to solve can still be played, unadvised
+        return default_objective(run.rules).name
+    return None
 
 
 def _lookout(

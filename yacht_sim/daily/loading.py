@@ -26,7 +26,7 @@ def load_source(source: SourceLike = None, *, controls: Mapping[str, str] | None
         source: The path of a saved game (`game.har`), a calibration, a file of dice or a run
             record; or a generator of your own, which takes a `datetime.date` and yields draws in
             [0, 1), or its place, as `mine.py:draws` or `mine.js:draws`. None means what
-            `YACHT_SIM_SOURCE` names, or else the default recipe, which `"default"` always means.
+            `YACHT_SIM_SOURCE` names, or else the built-in dice, which `"default"` always means.
         controls: For a saved game, the text or CSS selector of any control that was not found, as
             `{"reroll": "Throw again"}`. Once they have worked, they are remembered for that file.
 

@@ -1,4 +1,4 @@
-"""What can be asked of a date: its best line, and a policy's run on it."""
+"""What can be asked of a date: its best plan, and a policy's run on it."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ def plan_day(
     tz: str | None = None,
     record: RecordLike | None = None,
 ) -> Plan:
-    """Find the provably best line on a date's dice. Look at its `trust` before you follow it.
+    """Find the provably best plan for a date's dice. Look at its `trust` before you follow it.
 
     Args:
         date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
@@ -53,7 +53,7 @@ def plan_day(
     known = (dealt_source(given) if source is None else None) or known
     name = str(record) if is_file(record) else ""
     sighting = sighting_of(given, _date_of(given, date, tz), name)
-    return plan_from(known, days_that_deal(known, sighting, relics), given.run)
+    return plan_from(known, days_that_deal(known, sighting, relics), given.run, given.objective)
 
 
 def play_day(

@@ -16,7 +16,7 @@ from yacht_sim.base.wording import joined, plural
 from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, dice_html, positions_of
 from yacht_sim.game.hands import HAND_NAMES, HANDS
 from yacht_sim.game.policy import Mix, Policy, ask
-from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules import Rules, under_rules
 from yacht_sim.game.state import State, Total
 from yacht_sim.game.transition import Situation, next_stage, opening, score_hand, take_relic
 
@@ -244,6 +244,16 @@ def outcome(run: Run) -> str:
     return f"{cleared}{'' if run.finished else ' so far'}, total {run.total:,}"
 
 
+def run_title(run: Run, built_in_dice: bool = False) -> str:
+    return f"A run {played_on(run.rules.name, built_in_dice)}: {outcome(run)}"
+
+
+def played_on(rules_name: str, built_in_dice: bool) -> str:
+    """A heading's words for the rules, and for the built-in dice, lest they pass for the site's."""
+    rules = under_rules(rules_name)
+    return f"on the built-in dice, {rules}" if built_in_dice else rules
+
+
 def gain_text(play: Play, times: str = "x") -> str:
     return f"{play.points} {times} {play.multiplier:,}" + f" + {play.bonus:,}" * bool(play.bonus)
 
@@ -272,9 +282,7 @@ def run_html(run: Run, title: str = "", *notes: str) -> html.Html:
     if run.rolls:
         rows.append(("", _rolls_html(run.rolls, run.keeps), "", "", "", ""))
     header = ("Play", "Dice (keep the gold ones)", "Then", "Points", "Total", "Stage")
-    return html.table(
-        title or f"A run under {run.rules.name}: {outcome(run)}", header, rows, *notes
-    )
+    return html.table(title or run_title(run), header, rows, *notes)
 
 
 def _rolls_html(rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]) -> html.Html:

@@ -24,7 +24,7 @@ from yacht_sim.base.numbers import whole
 from yacht_sim.base.toml import check_format
 from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
-from yacht_sim.game.engine import Run, new_run, retrace, run_html
+from yacht_sim.game.engine import Run, new_run, retrace, run_html, run_title
 from yacht_sim.game.misfit import settings_that_fit
 from yacht_sim.game.moves import play_typed, reroll_positions
 from yacht_sim.game.pasting import FIRST_LINE, HEADERS, pasted_lines
@@ -88,7 +88,11 @@ class Record:
         )
 
     def _repr_html_(self) -> str:
-        return run_html(self.run)
+        return run_html(self.run, run_title(self.run, on_built_in_dice(self)))
+
+
+def on_built_in_dice(record: Record) -> bool:
+    return record.source == "default"
 
 
 RecordLike: TypeAlias = Record | Run | PathLike

@@ -169,6 +169,11 @@ def same_game(rules: Rules, others: Rules) -> bool:
     return rules is others or flat_settings(rules) == flat_settings(others)
 
 
+def under_rules(name: str) -> str:
+    """How a heading names its rules. Someone who chose none has never met the name `guide`."""
+    return "under the game guide's rules" if name == "guide" else f"under the rules '{name}'"
+
+
 def preset_of(rules: Rules) -> str | None:
     return next((name for name, preset in PRESETS.items() if preset == rules), None)
 

@@ -14,11 +14,12 @@ from yacht_sim.base.files import PathLike
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
-from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules import Rules, under_rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
 from yacht_sim.lab.card_search import CardSearch, Draft, each_left_out
 from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, Tip, how_to_read, keeps_by_roll
+from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate_playbook
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.policies import save_policy
@@ -114,13 +115,14 @@ class Card:
         return html.table(card_title(self), CARD_HEADINGS, card_rows(self), *card_notes(self))
 
 
-def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count = 12) -> Card:
+def strategy_card(rules: RulesLike = None, objective: str | None = None, size: Count = 12) -> Card:
     """Search for a few ordered tips that a person can remember: good ones, not provably best.
 
     Args:
         rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
             `guide`.
-        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
+            is `score` if best play loses less than one run in a hundred, and otherwise `win`.
         size: The most tips that it may have. A larger size gives a better card, or the same one.
 
     Returns:
@@ -130,8 +132,8 @@ def strategy_card(rules: RulesLike = None, objective: str = "win", size: Count =
     >>> ys.strategy_card("no-relics", size=1).lines
     ['Keep the dice that make the hand.', 'Otherwise reroll all five.']
     """
-    rules, aim = load_rules(rules), read_objective(objective)
-    size = whole(size, "the card's size", 1, MAX_TIPS)
+    rules, size = load_rules(rules), whole(size, "the card's size", 1, MAX_TIPS)
+    aim = choose_objective(objective, rules)
     best = solved(rules, aim)
     optimum = evaluate_playbook(aim.policy, best.playbook)
     if aim.chance_first and not aim.value(optimum):
@@ -156,20 +158,23 @@ def read_lines(lines: Collection[object], tips: int) -> list[int]:
 
 
 def card_title(card: Card) -> str:
-    return f"Strategy card for {card.objective} under {card.exact.rules.name}"
+    unit = read_objective(card.objective).unit
+    return f"Strategy card for the highest {unit}, {under_rules(card.rules.name)}"
 
 
 def card_rows(card: Card) -> list[tuple[int, str, str]]:
     """The cells under `CARD_HEADINGS`."""
-    text = read_objective(card.objective).cost_text
-    worths = ["-" * (worth < 0) + text(abs(worth)) if worth else "0" for worth in card.worth]
+    sizes = read_objective(card.objective).cost_column(card.worth)
+    worths = [
+        f"-{size}" if worth < 0 else size for size, worth in zip(sizes, card.worth, strict=True)
+    ]
     return list(zip(count(1), card.lines, [*worths, ""], strict=False))
 
 
 def card_notes(card: Card) -> list[str]:
     """How good it is, and then how to read it."""
     aim = read_objective(card.objective)
-    unit = "; pp is percentage points" * aim.chance_first
+    unit = aim.cost_unit(card.worth)
     worth = f"A tip's worth is how far the {aim.unit} falls without that tip alone{unit}."
     return [aim.gap_text(card.exact, card.optimum), worth, *how_to_read(card._tips)]
 

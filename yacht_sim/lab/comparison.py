@@ -13,8 +13,9 @@ from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.simulation import intervals
 from yacht_sim.simulation.sample import Sample, paired_gaps
 from yacht_sim.simulation.simulator import Effort, make_tables, read_effort, simulate_together
+from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate
-from yacht_sim.strategy.objectives import WIN, Objective, read_objective
+from yacht_sim.strategy.objectives import WIN, Objective
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
 from yacht_sim.strategy.results import HEADLINE_FIGURES, tidy
 from yacht_sim.strategy.solver import Optimal
@@ -37,7 +38,7 @@ def compare(
     seed: Count | None = None,
     workers: Count | None = None,
     *,
-    objective: str = "win",
+    objective: str | None = None,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
     """Rank policies, with exact figures beside simulated ones.
@@ -49,7 +50,8 @@ def compare(
         runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
         seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
         workers: How many threads to use; one a core by default. It never changes the result.
-        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
+            is `score` if best play loses less than one run in a hundred, and otherwise `win`.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
 
@@ -61,8 +63,8 @@ def compare(
     >>> ys.compare(["stand", "greedy"], runs=1000)["policy"].tolist()
     ['greedy', 'stand']
     """
-    rules, aim = load_rules(rules), read_objective(objective)
-    effort = read_effort(runs, seed, workers, executor)
+    rules, effort = load_rules(rules), read_effort(runs, seed, workers, executor)
+    aim = choose_objective(objective, rules)
     entries, baseline = _contest(policies, rules, aim, effort)
     rows = [
         {

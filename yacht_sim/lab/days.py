@@ -36,11 +36,11 @@ DEFAULT_DAYS = 28
 
 _DAYS_A_REMOTE_JOB = 32
 _TRUST_MEANS = {
-    "verified": "The best line was played in a saved game.",
+    "verified": "The best plan was played in a saved game.",
     "calibrated": "All that fits the evidence agrees on the dice.",
     "stated": "The dice of your own recipe or function may not be the site's.",
     "disputed": "The evidence allows other dice or relics.",
-    "guess": "The default recipe's dice may not be the site's.",
+    "guess": "The built-in dice are not known to be the site's.",
     "not recorded": "The dice may not be the site's.",
 }
 
@@ -72,7 +72,7 @@ def compare_days(
 
     Returns:
         A DataFrame with a row for each date and policy. `luck` is the day's total less the policy's
-        exact mean. `trust` is that of the day's plan, or `disputed` if any policy's line is.
+        exact mean. `trust` is that of the day's plan, or `disputed` if any policy's run is.
 
     >>> import yacht_sim as ys
     >>> days = ys.compare_days("2026-12-25", "2026-12-25", "stand")
@@ -162,6 +162,11 @@ def trust_notes(ranked: pd.DataFrame) -> list[tuple[pd.DataFrame, str]]:
             share = f" on {plural(len(days), 'day')}" * (len(days) < len(ranked))
             notes.append((days, f"Trust: {trust}{share}. {meaning}"))
     return notes
+
+
+def all_built_in(ranked: pd.DataFrame) -> bool:
+    """Whether every day of a frame from `rank_days` was dealt the built-in dice."""
+    return "trust" in ranked and bool((ranked["trust"] == "guess").all())
 
 
 def _mean_places(fair: pd.DataFrame, columns: list[str]) -> pd.Series[float]:

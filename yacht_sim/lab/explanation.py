@@ -11,6 +11,7 @@ from yacht_sim.game.lattice import KEEPS
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import described
 from yacht_sim.lab.habits import find_habits
+from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import summarise
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.kernels import TIE
@@ -32,7 +33,7 @@ _FIGURES = "per_run", "cost_each", "cost", "share"
 def explain(
     policy: PolicyLike,
     rules: RulesLike = None,
-    objective: str = "win",
+    objective: str | None = None,
     *,
     against: PolicyLike | None = None,
 ) -> pd.DataFrame:
@@ -43,7 +44,8 @@ def explain(
             `file.py:function`, or a saved table's path.
         rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
             `guide`.
-        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
+            is `score` if best play loses less than one run in a hundred, and otherwise `win`.
         against: A policy to take the optimum's place. Every kind of difference is then listed,
             with a negative cost where `policy` chooses better, and the column `best` is `theirs`.
 
@@ -57,9 +59,10 @@ def explain(
     >>> round(ys.explain("most-common", "no-relics", against="greedy").attrs["gap"], 4)
     0.2031
     """
-    rules, aim = load_rules(rules), read_objective(objective)
+    rules = load_rules(rules)
     named = load_policies([policy] if against is None else [policy, against])
     check_fit(named, rules)
+    aim = choose_objective(objective, rules)
     names, (ours, *others) = list(named), (playbook_of(tabulate(p, rules)) for p in named.values())
     theirs = others[0] if others else solved(rules, aim).playbook
     run_map = split(split(ours.map, aim.goals), theirs.map.goals)
@@ -99,7 +102,7 @@ def verdict(explanation: pd.DataFrame) -> str:
     aim, other, gap = read_objective(facts["objective"]), facts.get("against"), facts["gap"]
     amount = f"{aim.cost_text(abs(gap), in_full=True)} in its {aim.unit}"
     if other is None:
-        optimal = f"makes no costly decision: it is optimal for {aim.name}."
+        optimal = f"makes no costly decision: no policy has a higher {aim.unit}."
         return optimal if explanation.empty else f"gives up {amount}"
     if explanation.empty:
         return f"keeps just as {other} does."

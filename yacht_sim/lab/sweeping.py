@@ -22,8 +22,9 @@ from yacht_sim.game.policy import Policy, with_values
 from yacht_sim.game.rules import Rules, flat_settings, with_settings
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.lab.families import PREFIX, member, parameters, read_value
+from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import evaluate
-from yacht_sim.strategy.objectives import Objective, read_objective
+from yacht_sim.strategy.objectives import Objective
 from yacht_sim.strategy.policies import PoliciesLike, check_fit, load_policies
 from yacht_sim.strategy.results import HEADLINE_FIGURES, tidy
 from yacht_sim.strategy.runmap import map_run
@@ -52,7 +53,7 @@ def sweep(
     *,
     workers: Count | None = None,
     executor: Executor | None = None,
-    objective: str = "win",
+    objective: str | None = None,
 ) -> pd.DataFrame:
     """Evaluate policies exactly at every point of a grid.
 
@@ -65,7 +66,8 @@ def sweep(
         workers: How many threads to use; one a core by default. It never changes the result.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
-        objective: What best means: `win`, `score`, or a goal such as `reach-10000`.
+        objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
+            is that of `compare` under `rules`, at every point of the grid.
 
     Returns:
         A DataFrame with a row for each point and policy. If a parameter is swept, rows also have
@@ -75,7 +77,7 @@ def sweep(
     >>> ys.sweep({"plays": [3, 4]}, rules="no-relics")["win"].round(2).tolist()
     [0.32, 0.83]
     """
-    rules, named, aim = load_rules(rules), load_policies(policies), read_objective(objective)
+    rules, named = load_rules(rules), load_policies(policies)
     threads, own = count_workers(workers, executor), _own_keys(named)
     axes = {
         key: listed(values, f"the values of {key}")
@@ -95,6 +97,7 @@ def sweep(
             )
             rows.append(cells | {"policy": with_values(family, (), jobs[job].values)})
             job_of.append(job)
+    aim = choose_objective(objective, rules)
     work, (first, *rest) = partial(_evaluate, named, aim), jobs.values()
     found = [work(first)]  # any compiling happens here, on the thread that Ctrl-C reaches
     with progress("Sweeping", len(jobs)) as advance:

@@ -19,7 +19,7 @@ _FAVOURITES = 4, 3, 5, 2, 6, 1
 
 # What a reader is told. A card carries the first, and those of the others that its tips use.
 _IN_ORDER = (
-    "After each roll with a reroll left, use the first line whose conditions hold and whose dice "
+    "After each roll with a reroll left, use the first tip whose conditions hold and whose dice "
     "you have. Keep just those dice and reroll the rest; to keep all five is to confirm."
 )
 _NEEDING = (

@@ -11,7 +11,7 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
 from yacht_sim.lab.habits import find_habits
-from yacht_sim.strategy.exact import evaluate
+from yacht_sim.strategy.default_objective import default_objective
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import SCORE, WIN, Objective
 from yacht_sim.strategy.policies import tabulate
@@ -21,7 +21,6 @@ from yacht_sim.strategy.table import playbook_of
 
 MAX_SITUATIONS = 3_000
 
-_SELDOM_LOST = 0.01  # if best play loses less, the page starts out playing for score
 _ORDINARY_PLAYERS = ("triple-or-better", "most-common", "greedy")
 _CARDS_EACH = 15
 
@@ -62,7 +61,7 @@ def game_data(rules: Rules) -> dict[str, Any]:
         "links": run_map.links.tolist(),
         "gains": run_map.gains.tolist(),
         "firstLost": run_map.lost.start,
-        "usualAim": (SCORE if evaluate(WIN.policy, rules).loss < _SELDOM_LOST else WIN).name,
+        "usualAim": default_objective(rules).name,
         "grades": [(grade, min(most, 1e9)) for grade, most in GRADES.items()],
         "mistakesExplained": MISTAKES_EXPLAINED,
         "drills": {objective.name: _drill(rules, objective) for objective in (WIN, SCORE)},

@@ -17,10 +17,10 @@ CAPTIONS = {
     "loss": "Chance of losing",
     "mean_stages": "Mean stages cleared",
     "mean_score": "Mean score",
-    "mean_total": "Mean total of the fair policies",
-    "mean_luck": "Mean luck of the fair policies",
-    "foresight_stages": "Stages cleared with foresight",
-    "foresight_total": "Best total with foresight",
+    "mean_total": "Mean total of the policies",
+    "mean_luck": "Mean luck of the policies",
+    "foresight_stages": "Stages cleared by the best plan",
+    "foresight_total": "Total of the best plan",
 }
 
 _MOST_LABELLED_CELLS = 200

@@ -12,7 +12,7 @@ from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, plural
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.hands import HAND_NAMES, HANDS
-from yacht_sim.lab.days import rank_days, trust_notes
+from yacht_sim.lab.days import all_built_in, rank_days, trust_notes
 from yacht_sim.plots import style
 from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat, name_cells
 from yacht_sim.plots.inputs import check_one_a_cell
@@ -152,7 +152,8 @@ def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresi
     caption = CAPTIONS.get(value, style.label(value))
     colour_bar(ax, image, caption).formatter = StrMethodFormatter("{x:,.10g}")
     ax.set(xlabel="Day of the month" if long else "Day", ylabel="Month" if long else "Week of")
-    style.title(ax, f"{caption}{style.under(ranked)}", _mark_trust(ax, placed, grid))
+    dice = " on the built-in dice," if all_built_in(ranked) else ""
+    style.title(ax, f"{caption}{dice}{style.under(ranked)}", _mark_trust(ax, placed, grid))
     return ax
 
 

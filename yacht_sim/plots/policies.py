@@ -22,10 +22,9 @@ from yacht_sim.plots.inputs import (
     one_row_each,
 )
 from yacht_sim.plots.stages import losses, survival
+from yacht_sim.strategy.default_objective import SELDOM_LOST
 from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import check_columns
-
-_SELDOM_LOST = 0.01  # when the best loses less, win rates look alike and losses are drawn
 
 
 def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = None) -> Axes:
@@ -51,7 +50,7 @@ def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = No
         return _chance_bars(ax, comparison, objective)
     frame = _best_known(comparison, "win", "loss")
     frame = frame.iloc[np.argsort([float(f"{loss:.11g}") for loss in frame["loss"]], kind="stable")]
-    if frame["loss"].min() < _SELDOM_LOST and frame["loss"].max() > 0:
+    if frame["loss"].min() < SELDOM_LOST and frame["loss"].max() > 0:  # win rates would look alike
         _loss_dots(ax, frame)
     else:
         _bars(ax, frame, "win", list(map(percent, frame["win"], frame["loss"])))
@@ -157,10 +156,11 @@ def overview(data: ByStage, fig: Figure | None = None) -> Figure:
     frame = by_stage(data)
     fig = fig or style.new_figure(12, 8)
     panels = fig.subplot_mosaic([["survival", "losses"], ["scores", "losses"]])
-    survival(frame, panels["survival"], legend=False)
-    losses(frame, panels["losses"], legend=False)
+    # The policies' names take most room, so they come first and the titles fit what is left.
     totals = frame.drop_duplicates("policy")
     _score_bars(style.axes(panels["scores"]), totals)
+    survival(frame, panels["survival"], legend=False)
+    losses(frame, panels["losses"], legend=False)
     names = totals["policy"] + np.where(totals["survival"].isna(), " (simulated)", "")
     lines = panels["losses"].get_lines()
     style.legend(fig, lines, names, loc="outside lower center", ncols=min(5, len(lines)))

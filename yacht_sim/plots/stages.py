@@ -77,9 +77,9 @@ def losses(data: ByStage, ax: Axes | None = None, *, legend: bool = True) -> Axe
     else:
         ax.set_yticks([])
         style.say_if_empty(ax, "No run is lost")
-    ax.set_ylabel("Chance of failing the stage")
-    detail = "For a run that reaches the stage; log scale, lower is safer"
-    style.title(ax, f"Where runs are lost{style.under(frame)}", detail)
+    ax.set_ylabel("Chance of failing the stage, once reached")
+    detail = "Among the runs that reach the stage, not all runs; log scale, lower is safer"
+    style.title(ax, f"Risk of failing each stage{style.under(frame)}", detail)
     return ax
 
 

@@ -17,6 +17,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from yacht_sim.base.names import told_apart
 from yacht_sim.base.wording import odds, printable
 from yacht_sim.formats.frames import facts_of
+from yacht_sim.game.rules import under_rules
 from yacht_sim.plots.fonts import add_fallback_fonts
 from yacht_sim.strategy.policies import POLICIES
 
@@ -92,7 +93,7 @@ def _cut(text: str, longest: int, start: int | None = None) -> str:
 
 def under(frame: pd.DataFrame) -> str:
     name = facts_of(frame).get("rules_name")
-    return f" under {label(name, 100)}" if name else ""
+    return f" {under_rules(label(name, 100))}" if name else ""
 
 
 def title(ax: Axes, text: str, detail: str = "") -> None:

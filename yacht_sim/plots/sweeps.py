@@ -15,6 +15,7 @@ from yacht_sim.lab.sweeping import as_typed
 from yacht_sim.plots import style
 from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat
 from yacht_sim.plots.inputs import check_one_a_cell
+from yacht_sim.strategy.default_objective import SELDOM_LOST
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import HEADLINE_FIGURES, check_columns
 
@@ -45,7 +46,7 @@ def sweep(
     if policy is not None or not as_lines:
         policy = choose(policy or families.iloc[0], list(families.unique()), "policy")
         frame = frame[families == policy]
-    seldom_lost = objective.column == "win" and frame["loss"].median() < 0.01
+    seldom_lost = objective.column == "win" and frame["loss"].median() < SELDOM_LOST
     captions = {name: CAPTIONS[name] for name in HEADLINE_FIGURES}
     captions.setdefault(objective.column, objective.unit.capitalize())
     value = choose(value or ("loss" if seldom_lost else objective.column), captions, "value")
@@ -77,7 +78,7 @@ def sweep(
         axis.set_major_formatter(PercentFormatter(xmax=1))
     axis.set_label_text(captions[value])
     ax.set_xlabel(style.label(across))
-    marked = f"; the best for {objective.name} is marked" * ("rank" in frame)
+    marked = f"; the highest {objective.unit} is marked" if "rank" in frame else ""
     title = f"{captions[value]}: {style.label(policy or joined(families.unique(), ', '))}"
     style.title(ax, title, f"Exact; other settings as{style.under(frame) or ' given'}{marked}")
     return ax

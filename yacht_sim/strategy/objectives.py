@@ -7,6 +7,7 @@ success is, and which of the two comes first.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ import numpy as np
 from yacht_sim.base.arrays import Flags, Floats
 from yacht_sim.base.errors import located
 from yacht_sim.base.names import choose
-from yacht_sim.base.wording import chance_gap, figure, odds, percent
+from yacht_sim.base.wording import are_rare, chance_gap, figure, fine_percent, odds, one_in, percent
 from yacht_sim.strategy.outlook import Ahead, Outlook
 from yacht_sim.strategy.results import Result, goal_chances, read_goal
 from yacht_sim.strategy.runmap import RunMap
@@ -105,6 +106,22 @@ class Objective:
         """A difference of two values: short for a table, or in full for a sentence."""
         return chance_gap(cost, "percentage points" if in_full else "pp")
 
+    def cost_column(self, costs: Sequence[float]) -> list[str]:
+        """The sizes of several differences, as a table's cells, all in one unit."""
+        sizes = [abs(cost) for cost in costs]
+        if are_rare(sizes):
+            return [one_in(size) if size else "0" for size in sizes]
+        return [fine_percent(size, " pp") if size else "0" for size in sizes]
+
+    def cost_unit(self, costs: Sequence[float]) -> str:
+        """The end of a sentence about `cost_column`, if its cells need their unit explained."""
+        sizes = [abs(cost) for cost in costs]
+        return ", in percentage points (pp)" if any(sizes) and not are_rare(sizes) else ""
+
+    @property
+    def meaning(self) -> str:
+        return f"Best here means the highest {self.unit}."
+
     def amount_text(self, amount: float) -> str:
         """Luck and mistakes are sums of chances, and so can pass 100%."""
         if amount > 1 + 1e-9:
@@ -192,6 +209,12 @@ class Score(Objective):
 
     def cost_text(self, cost: float, *, in_full: bool = False) -> str:
         return figure(cost) if cost >= 0.005 else f"{cost:.4f}" if cost >= 1e-4 else "<0.0001"
+
+    def cost_column(self, costs: Sequence[float]) -> list[str]:
+        return [self.cost_text(abs(cost)) if cost else "0" for cost in costs]
+
+    def cost_unit(self, costs: Sequence[float]) -> str:
+        return ""
 
     def amount_text(self, amount: float) -> str:
         return figure(amount)

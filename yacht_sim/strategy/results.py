@@ -14,16 +14,17 @@ from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.version import __version__
-from yacht_sim.base.wording import figure, joined, odds, percent, plural
+from yacht_sim.base.wording import chance_column, figure, joined, odds, percent, plural
 from yacht_sim.game.engine import Play, Run
 from yacht_sim.game.limits import MAX_SCORE
-from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules import Rules, under_rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
 HEADLINE_FIGURES = ("win", "loss", "mean_stages", "mean_score")
-STAGE_HEADINGS = ("Stage", "Target", "Survive", "Lost here")
+STAGE_HEADINGS = ("Stage", "Target", "Clear it", "Lost here")
+STAGE_KEY = "'Clear it' and 'Lost here' are shares of all runs, not of those that reach the stage."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,10 +73,10 @@ class Result:
         return tidy(columns, self.rules, policy=self.policy)
 
     def __repr__(self) -> str:
-        return f"<{headline(self)}>"
+        return f"<{self.policy} under {self.rules.name}, {_summary(self)}>"
 
     def _repr_html_(self) -> str:
-        return html.table(headline(self), STAGE_HEADINGS, stage_rows(self))
+        return html.table(headline(self), STAGE_HEADINGS, stage_rows(self), STAGE_KEY)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,30 +96,36 @@ def goal_chances(result: Result, goal: int) -> tuple[float, float]:
 
 
 def headline(result: Result) -> str:
+    return f"{result.policy} {under_rules(result.rules.name)}, {_summary(result)}"
+
+
+def _summary(result: Result) -> str:
     method = "exact"
     if isinstance(result, Sampled):
         method = f"{plural(result.runs, 'run')} with seed {result.seed}"
+    loses = "none seen" if isinstance(result, Sampled) and not result.loss else odds(result.loss)
     return (
-        f"{result.policy} under {result.rules.name}, {method}: "
-        f"wins {percent(result.win, result.loss)}, loses {_odds(result, result.loss)}, "
+        f"{method}: wins {percent(result.win, result.loss)}, loses {loses}, "
         f"mean score {figure(result.mean_score)}"
     )
 
 
 def stage_rows(result: Result) -> list[tuple[object, ...]]:
     """The cells under `STAGE_HEADINGS`."""
+    losses = chance_column(result.lost_at_stage)
+    if isinstance(result, Sampled):
+        losses = [
+            text if lost else "none seen"
+            for text, lost in zip(losses, result.lost_at_stage, strict=True)
+        ]
     rows = zip(
         range(1, result.rules.stages + 1),
         result.rules.targets,
         map(percent, result.survival, result.lost_at_stage.cumsum()),
-        (_odds(result, chance) for chance in result.lost_at_stage),
+        losses,
         strict=True,
     )
     return list(rows)
-
-
-def _odds(result: Result, chance: float) -> str:
-    return "none seen" if isinstance(result, Sampled) and not chance else odds(chance)
 
 
 def stamp(rules: Rules, **facts: Any) -> dict[str, Any]:

@@ -132,7 +132,7 @@ def test_a_record_settles_the_default_game_without_node():
 
 def test_relics_that_nothing_explains_are_kept_for_their_day_only():
     found = ys.calibrate({CHRISTMAS: FIRST_DICE}, relics="2,2,2,2,3")
-    assert "fair odds" in found.assumed[-1]
+    assert "come at random" in found.assumed[-1]
     assert ys.plan_day(CHRISTMAS, source=found.source).run.relics[:5] == (2, 2, 2, 2, 3)
 
 

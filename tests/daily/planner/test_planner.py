@@ -178,9 +178,9 @@ def test_stated_and_fixed_relics_are_honoured():
         ys.plan_day(CHRISTMAS, relics=[4])
 
 
-def test_a_plan_owns_up_to_foresight_and_to_the_default_recipe():
+def test_a_plan_owns_up_to_foresight_and_to_the_built_in_dice():
     notes = " ".join(ys.plan_day(CHRISTMAS).notes)
-    assert "foresight" in notes
+    assert "knows the dice to come" in notes
     assert "may not be the site's" in notes
 
 
@@ -200,7 +200,7 @@ def test_a_short_record_is_planned_as_far_as_it_reaches(rules, count):
         assert plan.run.finished
     else:
         assert merits(plan)[0] == plan.horizon.stage - 1 <= plan.horizon.mean_stages
-        assert f"runs out in stage {plan.horizon.stage}, play {plan.horizon.play}" in plan.notes[1]
+        assert f"run out in stage {plan.horizon.stage}, play {plan.horizon.play}" in plan.notes[1]
 
 
 def test_lines_that_are_as_safe_beyond_a_record_are_parted_by_their_score():

@@ -58,11 +58,17 @@ class Game:
         return explorer.best(played or new_run(rules))
 
 
+def claims_the_best(tried, played):
+    begun = played.plays or played.keeps
+    claim = "Nothing does better from here." if begun else "No plan can be better."
+    return tried.verdict.words.endswith(claim)
+
+
 def assert_proven_best(game, played):
     tried = game.best(played)
     assert tried.run in game.runs
     assert merit(tried.run) == merit(best_run(game.dealer, played))
-    assert tried.verdict.words.endswith("No line can be better.")
+    assert claims_the_best(tried, played)
 
 
 @pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=str)
@@ -118,7 +124,7 @@ def test_a_relic_may_go_by_the_hand_that_clears_the_stage(seed):
     for played in new_run(rules), deal(new_run(rules), game.dealer).confirm():
         tried = game.best(played)
         assert merit(tried.run) == best_by_every_keep(game.dealer, played)
-        assert tried.verdict.words.endswith("No line can be better.")
+        assert claims_the_best(tried, played)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -166,7 +172,7 @@ def test_at_the_limit_it_says_that_a_better_line_may_exist(monkeypatch):
     for _ in range(2):
         tried = game.best()
         assert (len(game.runs), tried.run) == (3, max(game.runs, key=merit))
-        assert tried.verdict.words.endswith("may exist: a day gets at most 3 runs.")
+        assert tried.verdict.words.endswith("may exist: a day gets at most 3 tries.")
 
 
 class SeededByTheTotal(Day):
@@ -181,7 +187,7 @@ def test_a_game_with_no_known_layout_gets_a_line_that_was_played_and_no_promise(
     for _ in range(2):
         tried = game.best()
         assert (len(game.runs), tried.run) == (20, max(game.runs, key=merit))
-        assert "A better line may exist" in tried.verdict.words
+        assert "A better plan may exist" in tried.verdict.words
 
 
 def test_a_short_cut_is_dropped_once_the_game_contradicts_it():

@@ -99,13 +99,13 @@ def figures(plan):
 
 
 def runs_taken(plan):
-    return int(re.search(r"has taken (\d+) run", plan.notes[-1])[1])
+    return int(re.search(r"copy of the game (\d+) time", plan.notes[-1])[1])
 
 
 def assert_verified_and_best(plan, deal="stream", date=DATE, rules=None):
     real = truth(date, deal, rules)
     assert (plan.trust, plan.dispute) == ("verified", None)
-    assert plan.notes[-1].endswith("No line can be better.")
+    assert plan.notes[-1].endswith("No plan can be better.")
     assert figures(plan) == figures(ys.plan_day(date, **real))
     assert list(plan.run.relics) == real["relics"]
     assert ys.plan_day(date, **real, record=plan.run).total == plan.total  # or it would be refused

@@ -84,7 +84,7 @@ def _about_relics(theories: Sequence[Theory], seen: int, rules: Rules) -> _Claim
     best, odds = theories[0], theories[0].relic_odds
     if best.layout.relics == "unknown" or (odds and not odds.possible):
         reason = f"no known way of drawing them is singled out by the {plural(seen, 'relic')} seen"
-        return _Claim(f"relics are at fair odds, as {reason}", _MORE_DAYS)
+        return _Claim(f"relics come at random, as {reason}", _MORE_DAYS)
     claim = {
         "dice-stream": "each relic takes a draw from the dice stream",
         "next-seed": "each relic takes the next seed of the dice's",

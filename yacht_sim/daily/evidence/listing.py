@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 from itertools import takewhile, zip_longest
 
+from yacht_sim.base import html
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.sighting import spot_of
 from yacht_sim.daily.evidence.source import Knowledge
@@ -11,7 +12,7 @@ from yacht_sim.daily.evidence.trust import Doubts, verdict
 from yacht_sim.daily.evidence.verdict import Dispute, Verdict
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.recipes.layout import play_width
-from yacht_sim.game.dice import Dice, Faces
+from yacht_sim.game.dice import Dice, Faces, dice_html
 from yacht_sim.game.engine import Awaits, Run, retrace, thrown_dice
 
 
@@ -28,6 +29,11 @@ class DayDice(Dice):
     @property
     def dispute(self) -> Dispute | None:
         return self.verdict.dispute
+
+    def _repr_html_(self) -> str:
+        if self.trust == "guess":
+            return html.inline(html.Html("<b>The built-in dice</b><br>"), dice_html(self))
+        return dice_html(self)
 
 
 def listed_dice(source: Knowledge, days: Sequence[Day], count: int) -> DayDice:

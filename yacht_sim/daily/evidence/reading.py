@@ -108,8 +108,8 @@ def _from_function(function: Function) -> Knowledge:
             theory = read_theory(function, stated, "unknown")
         if theory.relic_recipe:
             warnings.warn(
-                f"{function.name} gives no draws for the relics' own stream, so relics are at fair "
-                "odds. Give those that you saw with --relics.",
+                f"{function.name} gives no draws for the relics' own stream, so the relics are not "
+                "known. Give those that you saw with --relics.",
                 stacklevel=5,
             )
             theory = Theory(function, replace(theory.layout, relics="unknown"))

@@ -32,6 +32,12 @@ def _some_dealing(source: Knowledge, days: list[Day], sighting: Sighting) -> lis
         return alive
     checks = _checks(days, sighting)
     closest = max(checks, key=lambda one: one.wrong_dice[0].at if one.wrong_dice else math.inf)
+    if source.guess:
+        raise YachtError(
+            f"the built-in recipe does not deal the record's dice: {closest.difference()}. To go "
+            "on with a real game, give the record to 'yacht-sim play --foresight --record', or "
+            "name the site's dice with --source."
+        )
     raise YachtError(
         f"the source does not deal the record's dice: {closest.difference()}. Check the record "
         f"and its date, or {source.mend}."

@@ -43,7 +43,7 @@ class Knowledge(Source):
     evidence: tuple[Sighting, ...] = ()
     relics: Mapping[dt.date, tuple[int, ...]] = field(default_factory=dict)  # written for a date
     rules: Rules | None = None  # that it was fitted under
-    guess: bool = False
+    guess: bool = False  # it deals the built-in dice
     doubt: str = ""  # why none of its recipes' plans can be promised
     relics_may_vary: bool = False  # by line, even where no theory says so
     dropped: tuple[Sighting, ...] = field(default=(), compare=False)  # for a save to leave out
@@ -84,11 +84,16 @@ class Knowledge(Source):
         """Where the day's dice come from."""
         if own := day.theory.supply.basis(day.layout):
             return own
+        if self.coincidence is None and self.guess:
+            return (
+                "The built-in dice are yacht_sim's own, and may not be the site's. For the game "
+                "on your screen, run 'yacht-sim today' with no options and type its first roll."
+            )
         if self.coincidence is None:
             return (
-                f"These dice come from {'the default' if self.guess else 'an uncalibrated'} "
-                "recipe, which may not be the site's. 'yacht-sim calibrate' works out the site's "
-                "from dice that you saw, and '--source game.har' asks a saved copy of the game."
+                "These dice come from an uncalibrated recipe, which may not be the site's. "
+                "'yacht-sim calibrate' works out the site's from dice that you saw, and "
+                "'--source game.har' asks a saved copy of the game."
             )
         aside = joined(sorted({one.run.date for one in self.set_aside}), ", ")
         words = (

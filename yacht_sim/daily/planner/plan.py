@@ -1,9 +1,10 @@
-"""The best line through a day whose dice are known, and how far to trust it."""
+"""The best plan for a day whose dice are known, and how far to trust it."""
 
 from __future__ import annotations
 
 import datetime as dt
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -17,13 +18,15 @@ from yacht_sim.game.engine import (
     Awaits,
     Play,
     Run,
+    new_run,
     outcome,
     play_on,
+    played_on,
     retrace,
     run_html,
 )
 from yacht_sim.game.rules import Rules
-from yacht_sim.strategy.policies import POLICIES, load_policy
+from yacht_sim.strategy.policies import load_policy
 from yacht_sim.strategy.results import run_frame
 
 if TYPE_CHECKING:
@@ -34,7 +37,7 @@ FORESIGHT = "foresight"
 
 @dataclass(frozen=True)
 class Horizon:
-    """Where the known dice run out, and what fair best play can expect of the whole run."""
+    """Where the known dice run out, and what playing to win can expect of the whole run."""
 
     stage: int
     play: int
@@ -58,22 +61,23 @@ class Plan:
     _source: Knowledge = field(repr=False)
     _played: Run = field(repr=False)
     _tried: Tried | None = field(default=None, repr=False)
+    _played_for: str | None = field(default=None, repr=False)
 
     @functools.cached_property
     def run(self) -> Run:
-        """The line, played on the readable engine."""
+        """The plan, played on the readable engine."""
         if self._tried and self._tried.run:
             return self._tried.run
         return run_along(self._line, self._played, self._days[0])
 
     @property
     def plays(self) -> tuple[Play, ...]:
-        """The finished plays of the line, each with its rolls and keeps."""
+        """The finished plays of the plan, each with its rolls and keeps."""
         return self.run.plays
 
     @property
     def horizon(self) -> Horizon | None:
-        """None unless the line meets a die that is not known."""
+        """None unless the plan meets a die that is not known."""
         if self._line.beyond is None:
             return None
         stage, plays_left, *_ = self.run.situation
@@ -94,18 +98,23 @@ class Plan:
     @property
     def notes(self) -> list[str]:
         """What to bear in mind before following it. The last puts `trust` into words."""
-        notes = ["The plan uses foresight: it knows the dice to come, as no fair player does."]
+        notes = []
+        if not self._played.finished:
+            notes.append(
+                "The plan goes for the furthest stage, and then the highest total. It knows the "
+                "dice to come, so it may spoil a hand on purpose to reach better ones."
+            )
         if horizon := self.horizon:
             notes.append(
-                f"The record runs out in stage {horizon.stage}, play {horizon.play}. Fair best "
-                f"play from there averages {horizon.mean_stages:.2f} stages and a total of "
+                f"The known dice run out in stage {horizon.stage}, play {horizon.play}. Playing to "
+                f"win from there averages {horizon.mean_stages:.2f} stages and a total of "
                 f"{figure(horizon.mean_total)}; 'yacht-sim advise' takes over."
             )
         if guessed := self._line.guessed_relics:
             notes.append(
-                f"The line has {plural(guessed, 'relic')} not known, and so valued at fair odds. "
-                f"It is shown for {joined(self.run.relics, ',')}; if you get others, plan again "
-                "with --record or --relics."
+                f"The plan has {plural(guessed, 'relic')} not known, and is the best on average "
+                f"over those that may come. It is shown for {joined(self.run.relics, ',')}; if you "
+                "get others, plan again with --record or --relics."
             )
         return [*notes, self._verdict.words]
 
@@ -132,7 +141,14 @@ class Plan:
 
 
 def headline(plan: Plan) -> str:
-    return f"Best line for {plan.date} under {plan.rules.name}: {outcome(plan.run)}"
+    if plan._played.finished:
+        title = "Nothing is left to plan from here"
+    elif has_begun(plan):
+        title = "Best plan from here"
+    else:
+        title = "Best plan"
+    setting = played_on(plan.rules.name, plan._source.guess)
+    return f"{title} for {plan.date} {setting}: {outcome(plan.run)}"
 
 
 def played(plan: Plan) -> Run:
@@ -140,10 +156,29 @@ def played(plan: Plan) -> Run:
     return plan._played
 
 
-def fair_runs(plan: Plan) -> dict[str, Run]:
-    """What each built-in policy makes of the same dice from the same point; the best first."""
+def played_for(plan: Plan) -> str | None:
+    """The objective in the record of that part, if it names one."""
+    return plan._played_for
+
+
+def has_begun(plan: Plan) -> bool:
+    return bool(plan._played.plays or plan._played.rolls)
+
+
+def is_certain(plan: Plan) -> bool:
+    """Whether its source gives every die and relic that the plan meets."""
+    return plan.run.finished and not plan._line.guessed_relics
+
+
+def play_whole_day(plan: Plan) -> Plan:
+    """The best plan for the same dice from the first roll. A saved game is played to find it."""
+    return plan_from(plan._source, plan._days, new_run(plan.rules))
+
+
+def policy_runs(plan: Plan, names: Iterable[str]) -> dict[str, Run]:
+    """What each of these policies makes of the same dice from the same point; the best first."""
     day = plan._days[0]
-    runs = {name: play_on(load_policy(name), day, plan._played) for name in POLICIES}
+    runs = {name: play_on(load_policy(name), day, plan._played) for name in names}
     return dict(sorted(runs.items(), key=lambda item: (-item[1].stages_cleared, -item[1].total)))
 
 
@@ -156,7 +191,9 @@ def next_step(plan: Plan, run: Run) -> Run | None:
     return next(iter(points[sum(1 for _ in retrace(run)) + 1 :]), None)
 
 
-def plan_from(source: Knowledge, days: list[Day], played: Run) -> Plan:
+def plan_from(
+    source: Knowledge, days: list[Day], played: Run, objective: str | None = None
+) -> Plan:
     """The best line on `days[0]`, with the other days as its rivals."""
     if tried := source.try_out(days[0].date, played):
         days = [tried.day]
@@ -168,7 +205,7 @@ def plan_from(source: Knowledge, days: list[Day], played: Run) -> Plan:
     if played.awaits is Awaits.RELIC and day.known_relic(*day.relic_place(played)) is None:
         line = line._replace(guessed_relics=line.guessed_relics + 1)
     figures = line.stages_cleared, line.total
-    return Plan(day.date, day.rules, *figures, line, days, source, played, tried)
+    return Plan(day.date, day.rules, *figures, line, days, source, played, tried, objective)
 
 
 def _start(played: Run, day: Day) -> Run:

@@ -102,7 +102,7 @@ class Explorer:
         if not self.difference:
             self._remember(self._known)
             highest = max(one.total for one in self._runs.values())
-            note(f"{self.date}, run {len(self._runs)}: the highest total so far is {highest:,}")
+            note(f"{self.date}, try {len(self._runs)} in the saved game: best so far {highest:,}")
         return True
 
     def _explore(self, played: Run) -> str:
@@ -121,7 +121,7 @@ class Explorer:
             if len(runs) < MOST_RUNS:  # the last run goes by what was seen, and not by hope
                 self.play(played, Steering(self._standing, hopeful=False))
             return (
-                "more runs showed nothing new" if more else f"a day gets at most {MOST_RUNS} runs"
+                "more tries showed nothing new" if more else f"a day gets at most {MOST_RUNS} tries"
             )
         return ""
 
@@ -144,7 +144,7 @@ class Explorer:
     def _judged(self, played: Run, stopped: str) -> Tried | None:
         if self.difference:
             words = (
-                f"The saved game does not go by the rules '{self.rules.name}', so this line is "
+                f"The saved game does not go by the rules '{self.rules.name}', so this plan is "
                 "untried, and may stop short."
             )
             verdict = Verdict("disputed", f"{words} {self.difference}", self.difference)
@@ -152,11 +152,19 @@ class Explorer:
         run = max(self._through(played), key=_rank, default=None)
         if not (run and run.finished):
             return None
-        outlook = f"A better line may exist: {stopped}." if stopped else "No line can be better."
+        if played.finished:
+            outlook = ""
+        elif stopped:
+            outlook = f" A better plan may exist: {stopped}."
+        elif played.plays or played.keeps:
+            outlook = " Nothing does better from here."
+        else:
+            outlook = " No plan can be better."
         end = f" The game deals other dice from {self._ends:%H:%M}." if self._ends else ""
         words = (
-            f"This very line was played in the saved game on {self.date}, and gave these rolls, "
-            f"relics and total.{end} The day has taken {plural(len(self._runs), 'run')}. {outlook}"
+            f"This very plan was played in the saved game on {self.date}, and gave these rolls, "
+            f"relics and total.{end} To learn the day's dice, yacht_sim played its own copy of "
+            f"the game {plural(len(self._runs), 'time')}.{outlook}"
         )
         return Tried(run, self.days(run)[0], Verdict("verified", words), bool(self._standing))
 

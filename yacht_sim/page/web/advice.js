@@ -160,7 +160,7 @@ function adviceNote() {
   const { date } = memory.real;
   const other = date === gameDate() ? "" : `This run is for ${date}. `;
   return paragraph(
-    `${other}The advice is fair: it knows nothing of the dice to come. If you follow it, just tap the next die. If not, first tap dice to hold or release them, until the gold ones are yours.`,
+    `${other}The advice knows nothing of the dice to come. If you follow it, just tap the next die. If not, first tap dice to hold or release them, until the gold ones are yours.`,
     "note",
   );
 }

@@ -46,9 +46,10 @@ export function reason(aim, { place, total }, options, yours) {
     const [first, holding] = [names[0], confirms(top) ? `scoring ${points(gain)}` : names[1]].map(capital);
     if (isSituation(GAME.links[place][order[step + 1]]))
       return `${first} ${scores(other, theirGain)}. ${holding} leaves more room under the target, so that the next play need not end the stage.`;
+    const benefit = byPoints ? "more points" : "more tries at the hand that the goal needs";
     const price = `, for ${points(theirGain)}${confirms(other) ? "" : " on average"}`;
     const open = `${confirms(top) ? "keeps" : "leaves"} it open for ${playCount(GAME.playsLeft[place] - 1, "more ")}`;
-    return `${first} clears the stage ${confirms(other) ? "now" : "with this play"}${howOften(theirs[step]) || price}. ${holding} ${open}${howOften(1 - ours[step])}. More plays mean more points.`;
+    return `${first} clears the stage ${confirms(other) ? "now" : "with this play"}${howOften(theirs[step]) || price}. ${holding} ${open}${howOften(1 - ours[step])}. More plays mean ${benefit}.`;
   }
   const lostWithTheStage = (other.stageLoss - top.stageLoss) * (byPoints ? top.score - gain : top.success);
   if (legAt(place).stage < GAME.stages && lostWithTheStage > lead / 2)

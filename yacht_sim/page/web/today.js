@@ -26,11 +26,11 @@ import { COUNTS, figure, plural } from "./words.js";
 
 /** @type {Record<string, string>} */
 const TRUST = {
-  guess: "These dice may not be the site's.",
+  guess: "The built-in dice may not be the site's.",
   stated: "As good as the source that you gave.",
   disputed: "Some steps are in doubt, and are marked.",
-  calibrated: "All the evidence agrees on this line.",
-  verified: "This very line was played in the saved game.",
+  calibrated: "All the evidence agrees on this plan.",
+  verified: "This very plan was played in the saved game.",
 };
 const FORESIGHT = "The plan goes for the furthest stage and then the highest total, whatever the aim above.";
 const FOR_REAL_PLANS =
@@ -54,7 +54,7 @@ export function todayScreen() {
   }
   const refuted = plan.trust === "guess" && guessIsWrong();
   if (!shown) {
-    const why = "The plan looks ahead at dice, as no fair player does.";
+    const why = "The plan knows the dice to come, and shows them.";
     return screenOf([bar, refuted || trustNote(plan.trust), headline("Spoilers ahead", why)]);
   }
   const typed = diceTyped(now); // a roll is judged once all of it is in
@@ -114,7 +114,7 @@ function guessIsWrong() {
   if (!told && !(tested && opensOtherwise(tested))) return false;
   const words =
     told || tested === real
-      ? "If the date is right, this page's plans are of no use. Play on with fair advice, then give the Record to yacht-sim calibrate."
+      ? "If the date is right, this page's plans are of no use. Play on with the advice, then give the Record to yacht-sim calibrate."
       : "Your last run began otherwise, so this page's plans are of no use, unless this first roll matches.";
   return notice("wrong", "The guess was wrong.", words);
 }
@@ -129,7 +129,7 @@ function offPlan(now) {
       "The first roll is not this date's. Check the date. If the game has changed, give the Record to yacht-sim calibrate.";
   return notice(
     "wrong",
-    now.awaits === "nothing" ? "No plan was left." : "No plan: this is fair advice.",
+    now.awaits === "nothing" ? "No plan was left." : "No plan: this keep is best on average.",
     why,
   );
 }

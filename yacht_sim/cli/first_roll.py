@@ -1,0 +1,85 @@
+"""What `today` does when nobody has said which dice the game deals: it asks the player."""
+
+import datetime as dt
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import yacht_sim as ys
+from yacht_sim.base.errors import YachtError
+from yacht_sim.cli import output
+from yacht_sim.cli.sitting import Sitting
+
+_QUESTION = (
+    "Start today's run in the game, and type its first roll from left to right, as 33456. "
+    "Or press Enter alone to see a plan for the built-in dice, which are yacht_sim's own."
+)
+_MATCHED = (
+    "That roll matches the built-in dice. One roll can match by chance, so if a later one "
+    "differs, go on with: yacht-sim play --follow --foresight\n"
+)
+_NOT_MATCHED = (
+    "Your game does not deal the built-in dice, so yacht_sim will advise you roll by roll.\n"
+)
+
+
+def follow_the_real_game(date: dt.date, rules: str | None, objective: str | None) -> bool:
+    """Ask for the first roll, and advise on that game. False if the built-in day is wanted."""
+    from yacht_sim.game.dice import read_roll
+
+    earlier, unused = _record_paths(date, rules)
+    resumable = earlier if earlier and _is_under_way(earlier) else None
+    output.paragraphs([_QUESTION])
+    if resumable:
+        output.paragraphs([f"To resume the run that you began in {resumable}, type r."])
+    while True:
+        try:
+            typed = output.ask("first roll> ")
+        except EOFError:
+            return True
+        if not typed:
+            return False
+        if typed in ("q", "quit", "exit"):
+            return True
+        if resumable and typed in ("r", "resume"):
+            _follow(date, rules, objective, resumable)
+            return True
+        try:
+            roll = read_roll(typed)
+            break
+        except YachtError as error:
+            output.paragraphs([f"No: {error}"], style="red")
+    if roll == ys.day_dice(date, 5, rules=rules):
+        output.paragraphs([_MATCHED])
+        return False
+    output.paragraphs([_NOT_MATCHED])
+    _follow(date, rules, objective, unused, roll)
+    return True
+
+
+def _follow(
+    date: dt.date,
+    rules: str | None,
+    objective: str | None,
+    path: Path,
+    first_roll: "ys.Dice | None" = None,
+) -> None:
+    game = ys.play(date, rules, follow=True, foresight=True, record=path, objective=objective)
+    Sitting(game, foresight=True).play(str(path), ["--foresight"], first_roll)
+
+
+def _record_paths(date: dt.date, rules: str | None) -> tuple[Path | None, Path]:
+    """The latest record of a real game on this date, if there is one, and a name for the next."""
+    from yacht_sim.coach.session import record_name
+
+    first = Path(record_name(date, rules, seed=None, follow=True, tz=None))
+    latest, following, numbers = None, first, count(2)
+    while following.exists():
+        latest, following = following, first.with_stem(f"{first.stem}-{next(numbers)}")
+    return latest, following
+
+
+def _is_under_way(path: Path) -> bool:
+    with suppress(YachtError):  # a file that cannot be read is left alone
+        return not ys.load_record(path).run.finished
+    return False

@@ -1,0 +1,13 @@
+"""The note that says which objective a command used, and how to ask for another."""
+
+
+def objective_note(name: str) -> str:
+    from yacht_sim.strategy.objectives import OBJECTIVES, read_objective
+
+    used = read_objective(name)
+    others = [
+        f"For the highest {other.unit}, use --objective {other.name}."
+        for other in OBJECTIVES.values()
+        if other != used
+    ]
+    return " ".join([used.meaning, *others])

@@ -1,0 +1,180 @@
+"""The command that gives the best keeps for a day."""
+
+import os
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import yacht_sim as ys
+from yacht_sim.base.ahead import compiling_ahead
+from yacht_sim.base.dates import to_date
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.wording import plural
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.first_roll import follow_the_real_game
+from yacht_sim.cli.objective import objective_note
+from yacht_sim.cli.runs import TRUST_STYLES, run_json, show_run
+from yacht_sim.cli.saving import Saver
+
+_SIMPLE_POLICY = "most-common"
+
+
+def today(
+    date: opt.Date = None,
+    rules: opt.Rules = None,
+    source: opt.Source = None,
+    dice: Annotated[
+        str | None, opt.option("DICE", "Plan on these dice, in the order thrown.", "--dice")
+    ] = None,
+    relics: Annotated[str | None, opt.option("2,3,2", "The first relics, as you saw them.")] = None,
+    tz: opt.Zone = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+    record: Annotated[
+        str | None, opt.option("FILE", "A run in progress: plan the rest of it.")
+    ] = None,
+    control: opt.Controls = None,
+    objective: Annotated[
+        str | None,
+        opt.option("AIM", "What best means while the dice to come are not known, as for advise."),
+    ] = None,
+    everything: Annotated[
+        bool, opt.flag("--all", "Show how all ten policies fare, not just two.")
+    ] = False,
+) -> None:
+    """The best keeps for today's game. Start here.
+
+    In a terminal, it asks for the first roll on your screen, and then advises you roll by roll.
+    Where the day's dice are known, from a saved game or another --source, it prints the best plan
+    for the whole run. Given a --date and no source, it plans the built-in dice, which are
+    yacht_sim's own.
+
+    \b
+    Examples:
+      yacht-sim today
+      yacht-sim today --source game.har
+      yacht-sim today --date 2026-12-25 --rules no-relics
+      yacht-sim today --source site.toml --record run.txt
+      yacht-sim today --source mine.js:draws --relics 2,3,2
+      yacht-sim today --dice 61166642266662454632
+    """
+    from yacht_sim.daily.loading import SOURCE_VARIABLE
+    from yacht_sim.daily.planner.plan import has_begun, play_whole_day, played_for, policy_runs
+    from yacht_sim.strategy.default_objective import choose_objective
+    from yacht_sim.strategy.objectives import read_objective
+
+    if dice is not None and source is not None:
+        raise YachtError("--dice and --source both say what the dice are. Give one of them.")
+    if objective is not None:
+        read_objective(objective)
+    saver = Saver(out)
+    named = date, source, dice, record, control, os.environ.get(SOURCE_VARIABLE)
+    if not any(named) and not json and output.is_interactive():
+        day = to_date(None, tz)
+        if follow_the_real_game(day, rules, objective):
+            if out is not None:
+                output.footnotes([f"There was no plan to write, so {out} is not written."])
+            return
+        date = str(day)  # midnight may have passed since the question
+
+    stream = source if dice is None else ys.recorded_dice(dice)
+    stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
+    with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.solve()"):
+        plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
+        aim = choose_objective(objective or played_for(plan), plan.rules)
+        names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
+        runs = policy_runs(plan, dict.fromkeys([*names, aim.policy]))
+    whole_day = play_whole_day(plan) if has_begun(plan) else None
+    if json:
+        output.print_json(_plan_json(plan, whole_day, runs) | {"objective": aim.name})
+    else:
+        _show_plan(plan, whole_day)
+        _show_policies(plan, runs, aim.name, everything)
+    saver.save(plan)
+
+
+def _plan_json(
+    plan: "ys.Plan", whole_day: "ys.Plan | None", runs: dict[str, "ys.Run"]
+) -> dict[str, Any]:
+    from yacht_sim.strategy.results import stamp
+
+    def figures(run: "ys.Run") -> dict[str, Any]:
+        return {key: getattr(run, key) for key in ("stages_cleared", "total", "finished")}
+
+    return (
+        stamp(plan.rules, policy="foresight", date=str(plan.date))
+        | run_json(plan.run)
+        | {
+            "trust": plan.trust,
+            "dispute": plan.dispute and asdict(plan.dispute),
+            "horizon": plan.horizon and asdict(plan.horizon),
+            "day_best": whole_day and figures(whole_day.run) | {"trust": whole_day.trust},
+            "lost": whole_day and _lost(plan, whole_day),
+            "fair": [{"policy": name} | figures(run) for name, run in runs.items()],
+            "notes": plan.notes,
+        }
+    )
+
+
+def _lost(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
+    """What the keeps made so far have cost; none if that rests on dice or relics not known."""
+    from yacht_sim.daily.planner.plan import is_certain
+
+    stages, points = whole_day.stages_cleared - plan.stages_cleared, whole_day.total - plan.total
+    if is_certain(plan) and is_certain(whole_day) and (stages, points) >= (0, 0):
+        return {"stages": stages, "points": points}
+    return None
+
+
+def _show_plan(plan: "ys.Plan", whole_day: "ys.Plan | None") -> None:
+    from yacht_sim.daily.planner.plan import headline, played
+
+    *notes, basis = plan.notes
+    output.heading(headline(plan))
+    if whole_day:
+        output.paragraphs([_against_the_whole_day(plan, whole_day)])
+    output.paragraphs([f"Trust: {plan.trust}. {basis}"], style=TRUST_STYLES[plan.trust])
+    show_run(plan.run, played(plan) if whole_day else None)
+    output.paragraphs(notes)
+
+
+def _against_the_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
+    from yacht_sim.game.engine import outcome
+
+    lost = _lost(plan, whole_day)
+    if lost is None:
+        return "Some dice or relics are not known, so neither is the day's best, nor what was lost."
+    trust = "" if whole_day.trust == plan.trust else f" (trust: {whole_day.trust})"
+    best = f"The day's best, from the first roll{trust}: {outcome(whole_day.run)}."
+    amounts = [plural(lost["stages"], "stage")] if lost["stages"] else []
+    if lost["points"] > 0:
+        amounts.append(plural(lost["points"], "point"))
+    return f"{best} Your keeps have lost {' and '.join(amounts) or 'nothing'}."
+
+
+def _show_policies(
+    plan: "ys.Plan", runs: dict[str, "ys.Run"], objective: str, everything: bool
+) -> None:
+    from yacht_sim.daily.planner.plan import has_begun, played
+    from yacht_sim.strategy.objectives import read_objective
+
+    if played(plan).finished:
+        return
+    start = "From here" if has_begun(plan) else "The same day"
+    output.heading(f"\n{start}, played without knowing the dice to come")
+    rows = [
+        (name, run.stages_cleared, f"{run.total:,}", _ending(run)) for name, run in runs.items()
+    ]
+    output.table(("Policy", "Stages", "Total", "Result"), rows, "<>><")
+    if everything:
+        others = "'yacht-sim compare --help' describes the others."
+    else:
+        others = f"{_SIMPLE_POLICY} keeps the commonest face. --all shows more policies."
+    best = f"{read_objective(objective).policy} takes the best keep on average at every roll."
+    output.paragraphs([f"A policy is a way of playing: {best} {others}", objective_note(objective)])
+
+
+def _ending(run: "ys.Run") -> str:
+    if not run.finished:
+        return "the dice run out"
+    return "won" if run.won else "lost"
