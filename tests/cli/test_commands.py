@@ -108,6 +108,12 @@ def test_advise_shows_five_keeps_unless_all_are_asked_for(command):
     assert (rows(), rows("--all"), len(every_keep)) == (5, 18, 18)
 
 
+def test_a_keep_that_the_reason_names_is_introduced_if_it_is_not_shown(command):
+    introduction = "tempting to keep 1 1 4 4, which ranks lower. Keeping 1 1 4 4 clears"
+    assert introduction in command("advise", "41145").words
+    assert "tempting" not in command("advise", "41145", "--all").words
+
+
 @pytest.mark.parametrize("rules", ["guide", "no-relics"])
 @pytest.mark.parametrize(
     "words", [["advise", "41145", "--stage=7"], ["card", "--size", "2"], ["explain"]], ids=named

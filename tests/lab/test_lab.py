@@ -131,7 +131,7 @@ def test_tuning_says_how_much_the_relics_decide(command):
 
 def test_a_gap_between_chances_is_in_percentage_points(command):
     card = command("card", "--rules", "no-relics", "--size", 1).words
-    assert "21.14% against the optimal 32.02%: a gap of 10.88 percentage points" in card
+    assert "21.14% against the best possible 32.02%: a gap of 10.88 percentage points" in card
     assert "hand. 21.14 pp" in card
     explained = command("explain", "most-common", "--rules", "no-relics").words
     assert "gives up 26.72 percentage points" in explained

@@ -73,7 +73,7 @@ def _show_advice(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
     output.paragraphs([setting(advice)])
     output.paragraphs([f"Warning: {note}" for note in advice.notes], style="yellow")
     show_keeps(advice, shown)
-    output.paragraphs([grounds(advice), "", key_to_figures(advice, shown)])
+    output.paragraphs([grounds(advice, shown), "", key_to_figures(advice, shown)])
     output.paragraphs([objective_note(advice.objective)])
     if len(shown) < len(advice.options):
         output.paragraphs([f"--all shows all {len(advice.options)} keeps."])

@@ -70,9 +70,10 @@ def _show(frame: Any, listed: int) -> None:
     if other is None:  # against another policy, costs of both signs cancel, and shares say little
         columns["Share"] = [f"{share:.1%}" for share in shares]
     output.columns(columns, "<<")
-    example = f"The first kind, as {other} plays it" if other else "The costliest of the first kind"
+    example = f"The first row, as {other} plays it" if other else "The first row's costliest case"
     output.paragraphs(
         [
+            "Each row is a kind of decision. An early play is any but its stage's last. "
             "The hand showing is 'enough' if it would reach the target, and otherwise 'short'. "
             f"Cost is what those decisions take from the {aim.unit}{aim.cost_unit(costs)}.",
             f"{example}: {frame['example'].iloc[0]}.",

@@ -19,7 +19,7 @@ _MATCHED = (
     "differs, go on with: yacht-sim play --follow --foresight\n"
 )
 _NOT_MATCHED = (
-    "Your game does not deal the built-in dice, so yacht_sim will advise you roll by roll.\n"
+    "As expected, your game has dice of its own, so yacht_sim will advise you roll by roll.\n"
 )
 
 

@@ -39,9 +39,14 @@ def chances(
     else:
         output.heading(f"The chance of reaching each total {under_rules(best.attrs['rules_name'])}")
         text = chance_writer(shown.iloc[:, 1:].to_numpy().ravel())
-        cells = {name: map(text, shown[name]) for name in shown.columns[1:]}
+        best_name, *names = shown.columns[1:]
+        cells = {"Best possible": map(text, shown[best_name])}
+        cells |= {name: map(text, shown[name]) for name in names}
         output.columns({"Goal": map("{:,}".format, shown["goal"]), **cells}, ">")
         output.paragraphs(
-            ["reach-N is the best play for that one goal, as in --objective reach-N."]
+            [
+                "The best possible chance needs other keeps for each goal. For those of 10,000, "
+                "give advise or play --objective reach-10000."
+            ]
         )
     saver.save(best, "chances", beside=others)

@@ -1,4 +1,6 @@
-"""The note that says which objective a command used, and how to ask for another."""
+"""Notes that say which objective a command used, and how to ask for another."""
+
+TWO_OPTIMAL_POLICIES = "The policy optimal loses least often; optimal-score scores most."
 
 
 def objective_note(name: str) -> str:

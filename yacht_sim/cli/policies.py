@@ -145,7 +145,7 @@ def _show_all_policies(frame: Any) -> None:
         {
             "Policy": worst["policy"],
             "Lost in all": chance_column(worst["loss"]),
-            "Most at\nstage": [stage if lost else "-" for stage, lost in stages],
+            "Worst\nstage": [stage if lost else "-" for stage, lost in stages],
             "Lost there": chance_column(worst["lost_at_stage"]),
             "Mean\nscore": map(figure, worst["mean_score"]),
         }

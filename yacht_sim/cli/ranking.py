@@ -5,7 +5,7 @@ from typing import Any
 
 from yacht_sim.base.wording import chance_writer, figure, plural
 from yacht_sim.cli import output
-from yacht_sim.cli.objective import objective_note
+from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES, objective_note
 
 
 def show_ranking(frame: Any) -> None:
@@ -35,6 +35,8 @@ def show_ranking(frame: Any) -> None:
         + margins,
         "'yacht-sim compare --help' says what each built-in policy does.",
     ]
+    if {"optimal", "optimal-score"} <= set(frame["policy"]):
+        notes.insert(-1, TWO_OPTIMAL_POLICIES)
     output.paragraphs(notes)
 
 

@@ -9,6 +9,7 @@ from yacht_sim.base.progress import note
 from yacht_sim.base.wording import figure, joined, odds, span
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES
 from yacht_sim.cli.runs import run_json, show_run
 from yacht_sim.cli.saving import Saver
 from yacht_sim.game.hands import HAND_NAMES
@@ -26,7 +27,7 @@ def evaluate(
     json: opt.Json = False,
     goal: opt.Goals = None,
 ) -> None:
-    """One policy's exact results: stages, hands and score percentiles.
+    """One policy's exact results, by stage and by hand.
 
     \b
     Examples:
@@ -123,6 +124,8 @@ def _show_result(result: "ys.Exact | ys.Sample", goals: list[int]) -> None:
     from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_KEY, headline, stage_rows
 
     output.heading(headline(result))
+    if result.policy == "optimal":
+        output.paragraphs([TWO_OPTIMAL_POLICIES])
     output.say(*(f"Reaches {goal:,}: {odds(result.chance_to_reach(goal))}" for goal in goals))
     output.table(STAGE_HEADINGS, stage_rows(result))
     output.paragraphs([STAGE_KEY])

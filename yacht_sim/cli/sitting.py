@@ -34,7 +34,7 @@ _WORDS = {
     **dict.fromkeys(("quit", "q", "exit"), "quit"),
     **dict.fromkeys(("help", "?"), "help"),
 }
-_PROMPTS = {"dice": "dice> ", "decision": "keep> ", "relic": "relic (its multiplier, as 2)> "}
+_PROMPTS = {"dice": "dice> ", "decision": "keep> ", "relic": "new relic (as x2)> "}
 _HINTED_KEEPS = 4
 
 
@@ -64,7 +64,7 @@ class Sitting:
                     shown = game.run
                 if not self._take_a_move():
                     words = shlex.join(["--record", path, *again])
-                    output.say(f"\nStopped. Resume with: yacht-sim play {words}")
+                    output.say("\nStopped. Resume with:", f"yacht-sim play {words}")
                     return
         self._show(shown)
         self._conclude(path)
@@ -143,7 +143,7 @@ class Sitting:
         shown = advice.options[:_HINTED_KEEPS]
         output.heading(f"Best: {instruction(advice.best)}")
         show_keeps(advice, shown)
-        output.paragraphs([grounds(advice)])
+        output.paragraphs([grounds(advice, shown)])
         if not self.shown_a_hint:
             output.paragraphs([key_to_figures(advice, shown)])
         self.shown_a_hint = True

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import chance_column, figure, joined, percent
-from yacht_sim.coach.reasons import reason
-from yacht_sim.game.dice import Dice, DiceLike, dice_html, positions_of, read_roll
+from yacht_sim.coach.reasons import most_tempting, reason
+from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
+from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, circumstances, make_state
@@ -37,6 +38,7 @@ class Advice:
     options: tuple[Option, ...]
     notes: tuple[str, ...] = ()  # doubts about the situation as it was given
     reason: str = ""  # why the best keep beats the most tempting of the worse ones
+    _tempting: Faces | None = None  # that keep
 
     @property
     def best(self) -> Option:
@@ -152,15 +154,17 @@ def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
         )
         for option in ranked
     ]
-    why = reason(best, state, ranked, None)
-    return Advice(shown, state, total, objective.name, tuple(options), reason=why)
+    why, tempting = reason(best, state, ranked, None), most_tempting(best, state, ranked)
+    keep = tempting.keep if tempting else None
+    return Advice(shown, state, total, objective.name, tuple(options), reason=why, _tempting=keep)
 
 
 def instruction(option: Option) -> str:
     if len(option.keep) in (0, 5):
         return "confirm" if option.keep else "reroll all five"
     which = "die" if len(option.keep) == 1 else "dice"
-    return f"keep {joined(option.keep)} (tap {which} {joined(option.positions, ', ')}) and reroll"
+    taps = f"tap {which} {joined(option.positions, ', ')} from the left"
+    return f"keep {joined(option.keep)} ({taps}) and reroll"
 
 
 def setting(advice: Advice) -> str:
@@ -190,10 +194,14 @@ def key_to_figures(advice: Advice, options: Sequence[Option]) -> str:
     return key
 
 
-def grounds(advice: Advice) -> str:
+def grounds(advice: Advice, shown: Sequence[Option]) -> str:
+    """What the best keep leads to, and why it is best. It introduces any keep that is not shown."""
     ranked = sorted(advice.best.hands.items(), key=lambda item: -item[1])
-    shown = [f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= 0.005]
-    return f"The best keep ends on: {', '.join(shown)}. {advice.reason}".strip()
+    hands = [f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= 0.005]
+    sentences = [f"After the best keep, this play ends on: {', '.join(hands)}."]
+    if advice._tempting is not None and all(option.keep != advice._tempting for option in shown):
+        sentences.append(f"It may be tempting to {keep_text(advice._tempting)}, which ranks lower.")
+    return " ".join([*sentences, advice.reason]).strip()
 
 
 def advice_html(advice: Advice) -> str:
@@ -202,5 +210,9 @@ def advice_html(advice: Advice) -> str:
     columns = {"Keep the gold dice": kept, **figure_columns(advice, options)}
     title = ". ".join([f"Best: {instruction(advice.best)}", *advice.notes])
     meaning = read_objective(advice.objective).meaning
-    notes = grounds(advice), f"{meaning} {key_to_figures(advice, options)}", setting(advice)
+    notes = (
+        grounds(advice, options),
+        f"{meaning} {key_to_figures(advice, options)}",
+        setting(advice),
+    )
     return html.table(title, columns, zip(*columns.values(), strict=True), *notes)

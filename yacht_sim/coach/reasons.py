@@ -22,19 +22,25 @@ LEAST_POINTS = 0.005  # mean scores that are closer count as level
 _NUDGE = 1 + 1e-9  # so that halves round up and ties go to the higher hand, whatever the noise
 
 
-def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Option | None) -> str:
-    """Against your keep or, with none, the worse one that scores most now. Empty if it is level."""
+def most_tempting(best: BestPlay, state: State, options: Sequence[Option]) -> Option | None:
+    """Of the keeps that are worse than the first, the one that scores most in this play."""
     best, at = best.locate(state)
-    run_map, top = best.playbook.map, options[0]
-    gains, links = run_map.gains[at], run_map.links[at]
-    worse = [
-        option
-        for option in ([yours] if yours else options)
-        if option.cost or top.mean_score - option.mean_score >= LEAST_POINTS
-    ]
-    if not worse:
+    gains = best.playbook.map.gains[at]
+    return min(
+        (option for option in options if _is_worse(option, options[0])),
+        key=lambda one: (-round(_hands(one) @ gains, 6), len(one.keep), one.keep),
+        default=None,
+    )
+
+
+def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Option | None) -> str:
+    """Against your keep or, with none, the most tempting one. Empty if that is as good."""
+    top, other = options[0], yours or most_tempting(best, state, options)
+    if other is None or not _is_worse(other, top):
         return ""
-    other = min(worse, key=lambda one: (-round(_hands(one) @ gains, 6), len(one.keep), one.keep))
+    best, at = best.locate(state)
+    run_map = best.playbook.map
+    gains, links = run_map.gains[at], run_map.links[at]
     names = "yours" if yours else _doing(other), _doing(top)
     if other.cost and best.objective.name == "win":
         return _on_risk(state, other, top, names)
@@ -79,6 +85,10 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
     step += int((_hands(top)[order[step + 1 :]] > 0).argmax())  # a hand that it can make
     hand = [*HAND_NAMES.values()][order[step + 1]] + " or better" * (step + 1 < len(steps))
     return _contrast("In this play", hand, _share(theirs[step]), _share(ours[step]), names)
+
+
+def _is_worse(option: Option, top: Option) -> bool:
+    return bool(option.cost) or top.mean_score - option.mean_score >= LEAST_POINTS
 
 
 def _on_risk(state: State, other: Option, top: Option, names: tuple[str, str]) -> str:

@@ -202,7 +202,9 @@ def _check_size(rules: Rules) -> None:
 
 def _wanted(win: object, survival: object, stages: int) -> Floats:
     if (win is None) == (survival is None):
-        raise YachtError("give either a win rate, such as 25%, or a survival curve.")
+        raise YachtError(
+            "give either a win rate, as --win 25%, or a survival curve, as --survival 0.9,0.7,0.4."
+        )
     if survival is None:
         rate = share(win, "the win rate")
         if not 0 < rate < 1:

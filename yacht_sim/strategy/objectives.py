@@ -136,7 +136,7 @@ class Objective:
     def gap_text(self, ours: Result, best: Result) -> str:
         mine, most = self.value(ours), self.value(best)
         return (
-            f"Its {self.unit} is {odds(mine)} against the optimal {odds(most)}: "
+            f"Its {self.unit} is {odds(mine)} against the best possible {odds(most)}: "
             f"a gap of {self.cost_text(self.gap(ours, best), in_full=True)}."
         )
 
@@ -168,11 +168,12 @@ class Win(Objective):
         gap = self.cost_text(self.gap(ours, best), in_full=True)
         if best.loss < 0.01:
             return (
-                f"It loses {odds(ours.loss)} against the optimal {odds(best.loss)}: a gap of {gap}."
+                f"It loses {odds(ours.loss)} against the best possible {odds(best.loss)}: "
+                f"a gap of {gap}."
             )
         return (
-            f"It wins {odds(ours.win)} against the optimal {odds(best.win)}: "
-            f"a gap of {gap}, and {percent(ours.win / best.win)} of the optimal rate."
+            f"It wins {odds(ours.win)} against the best possible {odds(best.win)}: "
+            f"a gap of {gap}, and {percent(ours.win / best.win)} of that rate."
         )
 
 
@@ -221,8 +222,8 @@ class Score(Objective):
 
     def gap_text(self, ours: Result, best: Result) -> str:
         return (
-            f"It scores {figure(ours.mean_score)} against the optimal {figure(best.mean_score)}: "
-            f"a gap of {figure(self.gap(ours, best))}."
+            f"It scores {figure(ours.mean_score)} against the best possible "
+            f"{figure(best.mean_score)}: a gap of {figure(self.gap(ours, best))}."
         )
 
 

@@ -337,3 +337,11 @@ def test_no_match_is_said_plainly_with_what_to_try(command):
 def test_bad_evidence_is_refused(seen, message):
     with refused(message):
         ys.calibrate(seen)
+
+
+def test_a_record_that_fits_nothing_is_not_told_to_be_a_record():
+    record = "date: 2026-12-25\n41145 keep 145 41325 relic 2\n66213 keep 66 66541 keep 66 66336"
+    found = ys.calibrate(f"{record} relic 3\n12345", search=False)
+    assert found.status == "no-match"
+    assert "give a run record" not in repr(found)
+    assert "A record with a partial keep" not in repr(found)

@@ -43,10 +43,8 @@ def what_to_try(search: Search, depth: int, days: Sequence[Day]) -> Iterator[str
     if right >= _DICE_TO_SUSPECT_THE_REST:
         rest = "the other runs" if right == len(run.dice) else f"from {run.name_die(right)} on"
         yield f"The first {right} dice of {run.date} fit a recipe. Check {rest}."
-    yield (
-        "Check the dice: they must start at the run's first roll, each roll from left to right. "
-        "If you kept any, give a run record instead."
-    )
+    order = "Check the dice: they must start at the run's first roll, each roll from left to right."
+    yield order if run.run else f"{order} If you kept any, give a run record instead."
     if depth < EVERYTHING:
         yield "Allow the search of every state."
     if not (clues.texts or clues.warning):

@@ -33,7 +33,10 @@ def report(
         test = "A run with other keeps and more plays would test it"
         claims.append(_Claim(best.layout.seeding, test * (len(seedings) > 1)))
     keepings = {theory.layout.keeping for theory in theories}
-    test = "A record with a partial keep would settle it"
+    if best.recipe:
+        test = "A record with a partial keep would settle it"
+    else:  # with no recipe, only runs that overlap show what a keep does
+        test = "Two records of one day, with different partial keeps, may settle it"
     claims.append(_Claim(best.layout.keeping, test * (len(keepings) > 1)))
     if len(rules.relics.chances(())) > 1 and best.recipe:
         claims.append(_about_relics(theories, sum(len(run.relics) for run in evidence), rules))
