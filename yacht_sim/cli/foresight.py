@@ -22,6 +22,7 @@ class Foresight:
         The plan changes only here and at a move, so the next step must be shown after this.
         """
         from yacht_sim.coach.session import look_again
+        from yacht_sim.daily.planner.plan import is_certain
         from yacht_sim.game.engine import outcome
 
         look_again(self.game)
@@ -31,7 +32,9 @@ class Foresight:
             news = "The dice are known" if before is None else "Planned again"
             if before and before[:2] == (plan.stages_cleared, plan.total):
                 news = "The plan stands"
-            output.heading(f"\n{news}. The best plan from here ends on {outcome(plan.run)}.")
+            sure = is_certain(plan) and plan.trust != "disputed"
+            proviso = "" if sure else " That may change, as some dice or relics are in doubt."
+            output.heading(f"\n{news}. The plan from here ends on {outcome(plan.run)}.{proviso}")
             self.had_a_plan = True
             output.paragraphs([f"Trust: {plan.trust}. {plan.notes[-1]}"], TRUST_STYLES[plan.trust])
         elif not plan and (before or not self.begun):

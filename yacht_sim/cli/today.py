@@ -79,7 +79,7 @@ def today(
 
     stream = source if dice is None else ys.recorded_dice(dice)
     stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
-    with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.solve()"):
+    with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.advise(11111)"):
         plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
         aim = choose_objective(objective or played_for(plan), plan.rules)
         names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import figure, odds, percent
+from yacht_sim.base.wording import chance_column, chance_writer, figure, percent
 from yacht_sim.lab.goal_tables import goals_in_doubt
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import (
@@ -184,7 +184,7 @@ def _chance_bars(ax: Axes, frame: pd.DataFrame, objective: Objective) -> Axes:
             f"this comparison lacks that goal. Pass objective={objective.name!r} to it."
         )
     frame = _best_known(frame, "chance")
-    _bars(ax, frame, "chance", list(map(odds, frame["chance"])))
+    _bars(ax, frame, "chance", chance_column(frame["chance"]))
     ax.set_xlabel(objective.unit.capitalize())
     ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
     style.title(ax, f"Policies{style.under(frame)}, the likeliest first")
@@ -215,8 +215,9 @@ def _bars(ax: Axes, frame: pd.DataFrame, column: str, texts: list[str]) -> None:
 
 def _loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
     looks, least = style.looks(frame["policy"]), frame["loss"][frame["loss"] > 0].min()
+    chance_text = chance_writer(frame["loss"])
     for row, (policy, loss, simulated) in enumerate(frame[["policy", "loss", "simulated"]].values):
-        text = "none seen" if simulated and not loss else odds(loss)
+        text = "none seen" if simulated and not loss else chance_text(loss)
         ax.plot(loss or least / 10, row, markersize=8 if loss else 0, **looks[policy])
         place = (loss or least / 10, row), (9, 0)
         ax.annotate(text, *place, textcoords="offset points", va="center", fontsize=9)

@@ -86,8 +86,9 @@ class Knowledge(Source):
             return own
         if self.coincidence is None and self.guess:
             return (
-                "The built-in dice are yacht_sim's own, and may not be the site's. For the game "
-                "on your screen, run 'yacht-sim today' with no options and type its first roll."
+                "The built-in dice are yacht_sim's own, and may not be the site's. For the real "
+                "game, plain 'yacht-sim today' advises roll by roll, and '--source game.har' "
+                "plans on a saved copy of it."
             )
         if self.coincidence is None:
             return (
