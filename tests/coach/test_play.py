@@ -89,7 +89,7 @@ def test_a_result_is_exactly_expectation_luck_and_mistakes(policy, rules, object
 @pytest.mark.slow
 def test_best_play_makes_no_mistakes_and_luck_averages_nothing():
     sample = ys.simulate("optimal-score", "no-relics", runs=200, seed=1)
-    reviews = [ys.review(sample.replay(run)) for run in range(sample.runs)]
+    reviews = [ys.review(sample.replay(run), objective="score") for run in range(sample.runs)]
     assert {found.mistakes for found in reviews} == {0}
     assert abs(np.mean([found.luck for found in reviews])) < 4 * sample.mean_score_se
     assert 42 < np.mean([found.percentile for found in reviews]) < 58

@@ -78,7 +78,10 @@ def test_no_module_reads_anothers_underscored_names():
         for node in nodes:
             if isinstance(node, ast.ImportFrom):
                 read |= {*node.module.split("."), *(alias.name for alias in node.names)}
-        assert not {name for name in read - {"_replace", "_make"} if re.match("_[^_]", name)}, path
+        public_in_the_standard_library = {"_replace", "_make", "_exit"}
+        assert not {
+            name for name in read - public_in_the_standard_library if re.match("_[^_]", name)
+        }, path
 
 
 def test_nothing_can_contact_the_site():

@@ -39,7 +39,7 @@ def test_each_kind_of_source_says_what_it_is(command):
         assert ys.plan_day(CHRISTMAS, source=source).trust == trust
         assert ys.day_dice(CHRISTMAS, source=source).trust == trust
         assert {command(c, *words, "--json").json["trust"] for c in ("today", "dice")} == {trust}
-        assert command("today", *words).out.splitlines()[1].startswith(f"Trust: {trust}.")
+        assert f"\nTrust: {trust}." in command("today", *words).out.partition("\n\n")[0]
 
 
 def test_twins_that_two_days_cannot_part_both_stay_alive():

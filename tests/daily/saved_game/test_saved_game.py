@@ -355,13 +355,13 @@ def test_ctrl_c_keeps_what_was_learnt_and_leaves_no_browser(command, monkeypatch
     with subprocess.Popen(
         [sys.executable, "-c", script, *words], process_group=0, **settings
     ) as process:
-        next(line for line in process.stderr if "run 2:" in line)
+        next(line for line in process.stderr if "try 2 " in line)
         assert len(running_with(mark)) > 2
         os.killpg(process.pid, signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (130, "")
     assert not running_with(mark)
     again = command(*words)
-    assert (again.status, re.findall(r"run (\d+):", again.err)[0]) == (0, "3")
+    assert (again.status, re.findall(r"try (\d+) ", again.err)[0]) == (0, "3")
 
 
 def give_up_sooner(monkeypatch):

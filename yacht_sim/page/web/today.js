@@ -54,7 +54,7 @@ export function todayScreen() {
   }
   const refuted = plan.trust === "guess" && guessIsWrong();
   if (!shown) {
-    const why = "The plan knows the dice to come, and shows them.";
+    const why = "The plan looks ahead at the day's dice.";
     return screenOf([bar, refuted || trustNote(plan.trust), headline("Spoilers ahead", why)]);
   }
   const typed = diceTyped(now); // a roll is judged once all of it is in
