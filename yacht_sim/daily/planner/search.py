@@ -142,7 +142,7 @@ class _Search:
         if relics[0] and len(set(relics)) == 1:
             return [(way.leg, 1.0) for way in ways if way.relic == relics[0]]
         by_end = np.zeros((len(HANDS), 1, 1) if self.by_hand else self.columns, int)
-        by_end.flat[ends] = relics
+        by_end.flat[ends.start : ends.stop : ends.step] = relics
         return [(w.leg, np.where(by_end, by_end == w.relic, w.chance)) for w in ways]
 
     def _endings(self, stage: int) -> Endings:
