@@ -99,7 +99,7 @@ def test_the_vector_environment_is_gymnasiums_own_vector_of_single_ones(objectiv
     (kind, ours), (_, theirs) = history(None), history("sync")
     assert kind == "YachtVectorEnv"
     steps = [step for step in ours if len(step) == 5 and not isinstance(step[2], str)]
-    assert sum(step[2].sum() for step in steps) > 10
+    assert sum(step[2].sum() for step in steps) > (10 if limit else 20)
     assert any(step[3].any() for step in steps) == bool(limit)
     for one, other in zip(ours, theirs, strict=True):
         np.testing.assert_equal(one, other)

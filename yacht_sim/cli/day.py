@@ -88,12 +88,12 @@ def days(
 
 
 def _show_days(ranked: Any) -> None:
-    from yacht_sim.game.engine import played_on
+    from yacht_sim.game.engine import dice_and_rules
     from yacht_sim.lab.days import all_built_in, trust_notes
 
     first, last = (date.date() for date in ranked["date"].iloc[[0, -1]])
     output.heading(
-        f"{first} to {last} {played_on(ranked.attrs['rules_name'], all_built_in(ranked))}"
+        f"{first} to {last} {dice_and_rules(ranked.attrs['rules_name'], all_built_in(ranked))}"
     )
     trusts = trust_notes(ranked)
     for such, words in trusts:

@@ -2,13 +2,13 @@
 
 import datetime as dt
 from contextlib import suppress
-from itertools import count
+from enum import Enum, auto
 from pathlib import Path
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
 from yacht_sim.cli import output
-from yacht_sim.cli.sitting import Sitting
+from yacht_sim.cli.terminal_game import TerminalGame
 
 _QUESTION = (
     "Start today's run in the game, and type its first roll from left to right, as 33456. "
@@ -23,8 +23,13 @@ _NOT_MATCHED = (
 )
 
 
-def follow_the_real_game(date: dt.date, rules: str | None, objective: str | None) -> bool:
-    """Ask for the first roll, and advise on that game. False if the built-in day is wanted."""
+class NextStep(Enum):
+    SHOW_BUILT_IN_PLAN = auto()
+    STOP = auto()  # the player has had advice on their own game, or has quit
+
+
+def ask_for_first_roll(date: dt.date, rules: str | None, objective: str | None) -> NextStep:
+    """Unless the player's dice are the built-in ones, go on to advise them roll by roll."""
     from yacht_sim.game.dice import read_roll
 
     earlier, unused = _record_paths(date, rules)
@@ -36,14 +41,14 @@ def follow_the_real_game(date: dt.date, rules: str | None, objective: str | None
         try:
             typed = output.ask("first roll> ")
         except EOFError:
-            return True
+            return NextStep.STOP
         if not typed:
-            return False
+            return NextStep.SHOW_BUILT_IN_PLAN
         if typed in ("q", "quit", "exit"):
-            return True
+            return NextStep.STOP
         if resumable and typed in ("r", "resume"):
             _follow(date, rules, objective, resumable)
-            return True
+            return NextStep.STOP
         try:
             roll = read_roll(typed)
             break
@@ -51,10 +56,10 @@ def follow_the_real_game(date: dt.date, rules: str | None, objective: str | None
             output.paragraphs([f"No: {error}"], style="red")
     if roll == ys.day_dice(date, 5, rules=rules):
         output.paragraphs([_MATCHED])
-        return False
+        return NextStep.SHOW_BUILT_IN_PLAN
     output.paragraphs([_NOT_MATCHED])
     _follow(date, rules, objective, unused, roll)
-    return True
+    return NextStep.STOP
 
 
 def _follow(
@@ -65,7 +70,7 @@ def _follow(
     first_roll: "ys.Dice | None" = None,
 ) -> None:
     game = ys.play(date, rules, follow=True, foresight=True, record=path, objective=objective)
-    Sitting(game, foresight=True).play(str(path), ["--foresight"], first_roll)
+    TerminalGame(game, foresight=True).play(str(path), ["--foresight"], first_roll)
 
 
 def _record_paths(date: dt.date, rules: str | None) -> tuple[Path | None, Path]:
@@ -73,10 +78,11 @@ def _record_paths(date: dt.date, rules: str | None) -> tuple[Path | None, Path]:
     from yacht_sim.coach.session import record_name
 
     first = Path(record_name(date, rules, seed=None, follow=True, tz=None))
-    latest, following, numbers = None, first, count(2)
-    while following.exists():
-        latest, following = following, first.with_stem(f"{first.stem}-{next(numbers)}")
-    return latest, following
+    latest, candidate, number = None, first, 1
+    while candidate.exists():
+        latest, number = candidate, number + 1
+        candidate = first.with_stem(f"{first.stem}-{number}")
+    return latest, candidate
 
 
 def _is_under_way(path: Path) -> bool:

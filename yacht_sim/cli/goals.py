@@ -45,8 +45,8 @@ def chances(
         output.columns({"Goal": map("{:,}".format, shown["goal"]), **cells}, ">")
         output.paragraphs(
             [
-                "The best possible chance needs other keeps for each goal. For those of 10,000, "
-                "give advise or play --objective reach-10000."
+                "Each goal has its own best keeps. To play for 10,000, add --objective reach-10000 "
+                "to 'yacht-sim advise' or 'yacht-sim play'."
             ]
         )
     saver.save(best, "chances", beside=others)

@@ -8,7 +8,7 @@ import yacht_sim as ys
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.runs import run_json
-from yacht_sim.cli.sitting import Sitting
+from yacht_sim.cli.terminal_game import TerminalGame
 
 
 def play(
@@ -60,9 +60,9 @@ def play(
         objective=objective,
     )
     with redirect_stdout(sys.stderr if json else sys.stdout):
-        again = [*["--foresight"] * foresight, *(["--source", source] if source else [])]
-        again += [word for path in page or () for word in ("--page", path)]
-        Sitting(game, foresight).play(record, again)
+        options = [*["--foresight"] * foresight, *(["--source", source] if source else [])]
+        options += [word for path in page or () for word in ("--page", path)]
+        TerminalGame(game, foresight).play(record, options)
     if json:
         facts = stamp(game.run.rules, seed=game.record.seed, objective=game.record.objective)
         output.print_json(facts | run_json(game.run))

@@ -21,7 +21,6 @@ def show_ranking(frame: Any) -> None:
         chances = _chance_columns(frame, "loss", "Loses")
     else:
         chances = _chance_columns(frame, "win", "Wins")
-    margins = _score_margins(frame)
     scores = {
         "Mean score\nexact": [figure(score) for score in frame["mean_score"]],
         "Mean score\nsimulated": [figure(score) for score in frame["sim_mean_score"]],
@@ -29,14 +28,10 @@ def show_ranking(frame: Any) -> None:
     figures = chances | scores if aim.chance_first else scores | chances
     output.heading(f"Policies ranked by {aim.unit}, {under_rules(facts['rules_name'])}")
     output.columns({"#": frame["rank"], "Policy": frame["policy"], **figures}, "><")
-    notes = [
-        objective_note(aim.name),
-        f"Each policy played {plural(facts['runs'], 'simulated run')}, with seed {facts['seed']}."
-        + margins,
-        "'yacht-sim compare --help' says what each built-in policy does.",
-    ]
+    notes = [objective_note(aim.name), _simulation_note(frame)]
     if {"optimal", "optimal-score"} <= set(frame["policy"]):
-        notes.insert(-1, TWO_OPTIMAL_POLICIES)
+        notes.append(TWO_OPTIMAL_POLICIES)
+    notes.append("'yacht-sim compare --help' says what each built-in policy does.")
     output.paragraphs(notes)
 
 
@@ -49,8 +44,11 @@ def _chance_columns(frame: Any, name: str, heading: str) -> dict[str, list[str]]
     }
 
 
-def _score_margins(frame: Any) -> str:
-    widest = (frame["sim_mean_score_high"] - frame["sim_mean_score"]).max()
-    if not math.isfinite(widest):  # a single run has no spread
-        return ""
-    return f" At 95% confidence, a simulated mean score is within {figure(widest)} of the truth."
+def _simulation_note(frame: Any) -> str:
+    runs, seed = plural(frame.attrs["runs"], "simulated run"), frame.attrs["seed"]
+    note = f"Each policy played {runs}, with seed {seed}."
+    margin = (frame["sim_mean_score_high"] - frame["sim_mean_score"]).max()
+    if math.isfinite(margin):  # a single run has no spread
+        within = f"within {figure(margin)} of the truth"
+        note += f" At 95% confidence, a simulated mean score is {within}."
+    return note

@@ -11,7 +11,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import plural
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
-from yacht_sim.cli.first_roll import follow_the_real_game
+from yacht_sim.cli.first_roll import NextStep, ask_for_first_roll
 from yacht_sim.cli.objective import objective_note
 from yacht_sim.cli.runs import TRUST_STYLES, run_json, show_run
 from yacht_sim.cli.saving import Saver
@@ -59,19 +59,24 @@ def today(
       yacht-sim today --dice 61166642266662454632
     """
     from yacht_sim.daily.loading import SOURCE_VARIABLE
-    from yacht_sim.daily.planner.plan import has_begun, play_whole_day, played_for, policy_runs
+    from yacht_sim.daily.planner.plan import (
+        has_begun,
+        play_whole_day,
+        policy_runs,
+        record_objective,
+    )
     from yacht_sim.strategy.default_objective import choose_objective
     from yacht_sim.strategy.objectives import read_objective
 
     if dice is not None and source is not None:
         raise YachtError("--dice and --source both say what the dice are. Give one of them.")
     if objective is not None:
-        read_objective(objective)
+        read_objective(objective)  # to refuse a bad one before any question or long work
     saver = Saver(out)
     named = date, source, dice, record, control, os.environ.get(SOURCE_VARIABLE)
     if not any(named) and not json and output.is_interactive():
         day = to_date(None, tz)
-        if follow_the_real_game(day, rules, objective):
+        if ask_for_first_roll(day, rules, objective) is NextStep.STOP:
             if out is not None:
                 output.footnotes([f"There was no plan to write, so {out} is not written."])
             return
@@ -81,7 +86,7 @@ def today(
     stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
     with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.advise(11111)"):
         plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
-        aim = choose_objective(objective or played_for(plan), plan.rules)
+        aim = choose_objective(objective or record_objective(plan), plan.rules)
         names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
         runs = policy_runs(plan, dict.fromkeys([*names, aim.policy]))
     whole_day = play_whole_day(plan) if has_begun(plan) else None
@@ -143,7 +148,7 @@ def _against_the_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
 
     lost = _lost(plan, whole_day)
     if lost is None:
-        return "Some dice or relics are not known, so neither is the day's best, nor what was lost."
+        return "The day's best cannot be given, because some dice or relics are not known."
     trust = "" if whole_day.trust == plan.trust else f" (trust: {whole_day.trust})"
     best = f"The day's best, from the first roll{trust}: {outcome(whole_day.run)}."
     amounts = [plural(lost["stages"], "stage")] if lost["stages"] else []

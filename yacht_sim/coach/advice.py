@@ -38,7 +38,7 @@ class Advice:
     options: tuple[Option, ...]
     notes: tuple[str, ...] = ()  # doubts about the situation as it was given
     reason: str = ""  # why the best keep beats the most tempting of the worse ones
-    _tempting: Faces | None = None  # that keep
+    _tempting: Faces | None = None  # the keep that `reason` compares the best one with
 
     @property
     def best(self) -> Option:

@@ -245,10 +245,10 @@ def outcome(run: Run) -> str:
 
 
 def run_title(run: Run, built_in_dice: bool = False) -> str:
-    return f"A run {played_on(run.rules.name, built_in_dice)}: {outcome(run)}"
+    return f"A run {dice_and_rules(run.rules.name, built_in_dice)}: {outcome(run)}"
 
 
-def played_on(rules_name: str, built_in_dice: bool) -> str:
+def dice_and_rules(rules_name: str, built_in_dice: bool) -> str:
     """A heading's words for the rules, and for the built-in dice, lest they pass for the site's."""
     rules = under_rules(rules_name)
     return f"on the built-in dice, {rules}" if built_in_dice else rules

@@ -18,10 +18,10 @@ from yacht_sim.game.engine import (
     Awaits,
     Play,
     Run,
+    dice_and_rules,
     new_run,
     outcome,
     play_on,
-    played_on,
     retrace,
     run_html,
 )
@@ -61,7 +61,7 @@ class Plan:
     _source: Knowledge = field(repr=False)
     _played: Run = field(repr=False)
     _tried: Tried | None = field(default=None, repr=False)
-    _played_for: str | None = field(default=None, repr=False)
+    _record_objective: str | None = field(default=None, repr=False)
 
     @functools.cached_property
     def run(self) -> Run:
@@ -147,7 +147,7 @@ def headline(plan: Plan) -> str:
         title = "Best plan from here"
     else:
         title = "Best plan"
-    setting = played_on(plan.rules.name, plan._source.guess)
+    setting = dice_and_rules(plan.rules.name, plan._source.guess)
     return f"{title} for {plan.date} {setting}: {outcome(plan.run)}"
 
 
@@ -156,9 +156,9 @@ def played(plan: Plan) -> Run:
     return plan._played
 
 
-def played_for(plan: Plan) -> str | None:
-    """The objective in the record of that part, if it names one."""
-    return plan._played_for
+def record_objective(plan: Plan) -> str | None:
+    """The objective named in the record that the plan goes on from, if there is one."""
+    return plan._record_objective
 
 
 def has_begun(plan: Plan) -> bool:

@@ -38,7 +38,7 @@ _PROMPTS = {"dice": "dice> ", "decision": "keep> ", "relic": "new relic (as x2)>
 _HINTED_KEEPS = 4
 
 
-class Sitting:
+class TerminalGame:
     def __init__(self, game: "ys.Game", foresight: bool) -> None:
         self.game = game
         self.foresight = Foresight(game) if foresight else None
@@ -48,8 +48,10 @@ class Sitting:
     def following(self) -> bool:
         return self.game.record.seed is None and self.game.record.source is None
 
-    def play(self, path: str, again: list[str], first_roll: "ys.Dice | None" = None) -> None:
-        """`again` has the options that are needed, beside the record, to resume this game."""
+    def play(
+        self, path: str, resume_options: list[str], first_roll: "ys.Dice | None" = None
+    ) -> None:
+        """`resume_options` are those that `play` needs, beside the record, to resume this game."""
         from yacht_sim.coach.session import searching_in_background
 
         game, shown = self.game, None
@@ -63,18 +65,20 @@ class Sitting:
                     self._show(shown)
                     shown = game.run
                 if not self._take_a_move():
-                    words = shlex.join(["--record", path, *again])
+                    words = shlex.join(["--record", path, *resume_options])
                     output.say("\nStopped. Resume with:", f"yacht-sim play {words}")
                     return
         self._show(shown)
         self._conclude(path)
 
     def _introduce(self, path: str) -> None:
-        from yacht_sim.game.engine import outcome, played_on
+        from yacht_sim.game.engine import dice_and_rules, outcome
         from yacht_sim.game.record import on_built_in_dice
 
         run, record = self.game.run, self.game.record
-        output.heading(f"Yacht Roguelike {played_on(run.rules.name, on_built_in_dice(record))}")
+        output.heading(
+            f"Yacht Roguelike {dice_and_rules(run.rules.name, on_built_in_dice(record))}"
+        )
         output.say(f"Each move is saved in {path}")
         if run.plays or run.keeps:
             output.say(f"Resumed: {outcome(run)}.")
