@@ -12,9 +12,9 @@ import yacht_sim as ys
 from benchmarks.measure import Row, check, medians, timed
 from yacht_sim.base.dates import noon_of, to_date
 from yacht_sim.base.har import read_har
-from yacht_sim.daily.saved_game.archive import Archive
-from yacht_sim.daily.saved_game.browser import Browser
-from yacht_sim.daily.saved_game.tab import Tab
+from yacht_sim.daily.browser.archive import Archive
+from yacht_sim.daily.browser.browser import Browser
+from yacht_sim.daily.browser.tab import Tab
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 

@@ -30,7 +30,9 @@ gc.set_threshold(100_000)
 
 
 # All their tests search for recipes.
-SLOW_FOLDERS = [Path(__file__).parent / "daily" / name for name in ("calibration", "evidence")]
+SLOW_FOLDERS = [
+    Path(__file__).parent / "daily" / name for name in ("calibration", "evidence", "seed_search")
+]
 
 
 def pytest_addoption(parser):

@@ -16,11 +16,11 @@ from .coach.session import play as play
 from .daily.calibrating import calibrate as calibrate
 from .daily.calibration.calibrate import Calibration as Calibration
 from .daily.day_dice import day_dice as day_dice
-from .daily.evidence.reading import recorded_dice as recorded_dice
-from .daily.evidence.source import Source as Source
 from .daily.loading import load_source as load_source
 from .daily.loading import save_source as save_source
-from .daily.planner.plan import Plan as Plan
+from .daily.plan import Plan as Plan
+from .daily.sources.reading import recorded_dice as recorded_dice
+from .daily.sources.source import Source as Source
 from .daily.today import plan_day as plan_day
 from .daily.today import play_day as play_day
 from .formats.exporting import export as export

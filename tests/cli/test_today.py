@@ -13,7 +13,7 @@ from support import CHRISTMAS, PRESETS
 import yacht_sim as ys
 from yacht_sim.base.wording import joined
 from yacht_sim.cli import output, today
-from yacht_sim.coach.lookout import Lookout
+from yacht_sim.coach.live_calibration import LiveCalibration
 
 QUESTION = "first roll>"
 RECORD = f"yacht-run-{CHRISTMAS}-follow.txt"
@@ -25,7 +25,7 @@ def terminal(command, monkeypatch):
     """Commands typed at a terminal on Christmas Day, for a game whose recipe is never found."""
     monkeypatch.setattr(output, "is_interactive", lambda: True)
     monkeypatch.setattr(today, "to_date", lambda date, tz: dt.date.fromisoformat(CHRISTMAS))
-    monkeypatch.setattr(Lookout, "plan", lambda self, run: None)
+    monkeypatch.setattr(LiveCalibration, "plan", lambda self, run: None)
     return command
 
 

@@ -132,7 +132,7 @@ def test_only_new_dice_are_searched(monkeypatch):
         searched.append(len(seen.dice))
         return SimpleNamespace(source=None)
 
-    monkeypatch.setattr(lookout.Lookout, "_calibrate", fruitless)
+    monkeypatch.setattr(lookout.LiveCalibration, "_calibrate", fruitless)
     game, counts = ys.play(CHRISTMAS, follow=True, foresight=True), []
     while len(counts) < 8:
         if game.awaits == "dice":

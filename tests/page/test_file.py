@@ -14,10 +14,10 @@ from support import PRESETS, ROOT, refused
 
 import yacht_sim as ys
 from yacht_sim.base.scripts import bundled
-from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.sources.source import Knowledge
 
 
 @pytest.mark.parametrize("rules", usually(["guide"], PRESETS))
@@ -27,8 +27,10 @@ def test_a_page_with_a_year_of_plans_is_small(rules):
 
 
 def test_rival_recipes_are_left_out_before_the_page_grows_too_large():
-    theories = [Theory(Recipe(suffix=f":{n}"), Layout(relics="dice-stream")) for n in range(12)]
-    source = Knowledge(theories=tuple(theories), coincidence=0)
+    hypotheses = [
+        Hypothesis(Recipe(suffix=f":{n}"), Layout(relics="dice-stream")) for n in range(12)
+    ]
+    source = Knowledge(hypotheses=tuple(hypotheses), coincidence=0)
     ys.write_page("yacht.html", source=source, start="2028-01-01", end="2028-04-30")
     assert 250_000 < Path("yacht.html").stat().st_size < 400_000
 

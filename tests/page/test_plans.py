@@ -22,10 +22,10 @@ from support import (
 )
 
 import yacht_sim as ys
-from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.recipes.hypothesis import DEFAULT_HYPOTHESIS, Hypothesis
 from yacht_sim.daily.recipes.layout import BY_HAND, LAYOUTS, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.theory import DEFAULT_THEORY, Theory
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.engine import Awaits, deal, retrace
 from yacht_sim.page.plans import _moves
 
@@ -42,9 +42,9 @@ AGAIN = """([date, moves]) => {
 }"""
 
 
-def theory_of(layout):
+def hypothesis_of(layout):
     recipe = Recipe(labels=(":",) * layout.key_size, first=(0,) * layout.key_size)
-    return Theory(recipe, layout)
+    return Hypothesis(recipe, layout)
 
 
 def slips(source, rules, seed, count):
@@ -85,7 +85,7 @@ def test_the_new_line_is_pythons_under_any_rules(opened, rules):
 @in_a_browser
 @pytest.mark.parametrize("layout", [*pairwise(LAYOUTS), Layout(relics=BY_HAND)])
 def test_the_new_line_is_pythons_in_any_layout(opened, layout):
-    source = Knowledge(theories=(theory_of(layout),))
+    source = Knowledge(hypotheses=(hypothesis_of(layout),))
     plans_as_python_does(opened("guide", source), source, "guide", 4)
 
 
@@ -193,8 +193,8 @@ def test_a_mistaken_correction_is_taken_back_whole(opened):
 
 @in_a_browser
 def test_a_step_in_doubt_is_marked_until_the_game_settles_it(opened):
-    rival = replace(DEFAULT_THEORY, layout=Layout(kept_dice_draw=True))
-    source = Knowledge(theories=(DEFAULT_THEORY, rival), coincidence=0)
+    rival = replace(DEFAULT_HYPOTHESIS, layout=Layout(kept_dice_draw=True))
+    source = Knowledge(hypotheses=(DEFAULT_HYPOTHESIS, rival), coincidence=0)
     phone = opened(source=source)
     phone.tap("tab-today", "spoilers", "next", "next")
     assert ys.plan_day(CHRISTMAS, source=source).dispute.roll == 3

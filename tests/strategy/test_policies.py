@@ -8,7 +8,7 @@ import pytest
 from support import keep_pairs, near, refused
 
 import yacht_sim as ys
-from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.table import policy_arrays_of
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,9 @@ def test_built_ins_keep_what_they_promise(name, dice, situation, keep):
 def test_a_built_in_asked_everywhere_gives_the_table_that_its_shortcuts_give(name):
     policy, rules = ys.load_policy(name), ys.Rules(targets=[4, 9, 20], plays=2)
     asked = ys.tabulate(lambda state: policy(state), rules)
-    assert (playbook_of(asked).keeps() == playbook_of(ys.tabulate(name, rules)).keeps()).all()
+    assert (
+        policy_arrays_of(asked).keeps() == policy_arrays_of(ys.tabulate(name, rules)).keeps()
+    ).all()
 
 
 def test_a_function_sees_every_decision_of_the_guide():

@@ -44,7 +44,7 @@ def test_imports_go_one_way():
 
 def test_only_the_saved_game_knows_of_browsers_and_it_knows_of_no_recipe():
     for path in PACKAGE.rglob("*.py"):
-        if path.parent.name == "saved_game":
+        if path.parent.name == "browser":
             known = r"recipes\.(?!day$)|calibrat"
             assert not [name for name in imported(path) if re.search(known, name)], path
         else:
@@ -52,7 +52,7 @@ def test_only_the_saved_game_knows_of_browsers_and_it_knows_of_no_recipe():
 
 
 def test_the_parts_of_a_day_import_one_way():
-    order = ["recipes", "evidence", "planner", "calibration", "saved_game"]
+    order = ["recipes", "evidence", "planner", "seed_search", "browser"]
     for path in (PACKAGE / "daily").glob("*/*.py"):
         parts = {
             name.split(".")[2] for name in imported(path) if name.startswith("yacht_sim.daily")

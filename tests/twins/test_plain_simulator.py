@@ -13,7 +13,7 @@ import yacht_sim as ys
 from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.simulation import kernels
 from yacht_sim.simulation.track import lay_course
-from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.table import policy_arrays_of
 
 WIDE_TICKETS = ys.Rules([5, 5000, 10**7], relics={"multipliers": [400, 2000]})
 
@@ -56,8 +56,8 @@ def test_no_roll_is_biased_by_one_part_in_a_hundred_thousand(kept):
     """Count, for each roll, how many of the 2**32 draws the kernel lands on it."""
     roll = (*kept, *(6,) * (5 - len(kept)))
     table = ys.tabulate(lambda s: kept if s.dice == roll else (), ys.Rules([1], plays=1, rerolls=1))
-    track = lay_course(playbook_of(table)).track
-    word, draws = track.sheets[0, 0, ROLL_INDEX[roll]], Counter()
+    track = lay_course(policy_arrays_of(table)).track
+    word, draws = track.keep_tables[0, 0, ROLL_INDEX[roll]], Counter()
     low = 0
     while low < 2**32:
         landing = landing_of(word, np.uint32(low))

@@ -137,7 +137,7 @@ def review(
 
 def _show_review(found: "ys.Review") -> None:
     from yacht_sim.coach.review import cost_cells, mistake_notes, review_title, verdict
-    from yacht_sim.daily.planner.plan import headline
+    from yacht_sim.daily.plan import headline
     from yacht_sim.game.keeps import keep_text
 
     output.heading(review_title(found))

@@ -52,9 +52,9 @@ def calibrate(
       yacht-sim calibrate site.toml --drop 2027-02-10 --save site.toml
     """
     from yacht_sim.daily.calibration.calibrate import paragraphs, pooled_or_alone
-    from yacht_sim.daily.evidence.reading import saved_source
-    from yacht_sim.daily.evidence.source_file import source_table
     from yacht_sim.daily.loading import load_knowledge
+    from yacht_sim.daily.sources.reading import saved_source
+    from yacht_sim.daily.sources.source_file import source_table
 
     settings: dict[str, Any] = {"search": search, "workers": workers, "page": page, "tz": tz}
     calibrating = partial(ys.calibrate, rules=rules, relics=_relics(relics), **settings)

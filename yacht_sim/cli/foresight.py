@@ -22,7 +22,7 @@ class Foresight:
         The plan changes only here and at a move, so the next step must be shown after this.
         """
         from yacht_sim.coach.session import look_again
-        from yacht_sim.daily.planner.plan import is_certain
+        from yacht_sim.daily.plan import is_certain
         from yacht_sim.game.engine import outcome
 
         look_again(self.game)

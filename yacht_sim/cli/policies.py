@@ -4,7 +4,6 @@ from itertools import repeat
 from typing import Any
 
 import yacht_sim as ys
-from yacht_sim.base.ahead import compiling_ahead
 from yacht_sim.base.wording import chance_column, chance_writer, figure, percent, span
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
@@ -12,7 +11,6 @@ from yacht_sim.cli.ranking import show_ranking
 from yacht_sim.cli.saving import Saver
 
 _STAGES_A_TABLE = 8
-_SIMULATOR = "yacht_sim.simulation.kernels", "play_runs", "ys.simulate('stand', runs=1)"
 
 
 def compare(
@@ -55,7 +53,7 @@ def compare(
     from yacht_sim.lab.cluster import connect
 
     saver = Saver(out, plot)
-    with connect(scheduler) as executor, compiling_ahead(*_SIMULATOR):
+    with connect(scheduler) as executor:
         frame = ys.compare(
             policies or None, rules, runs, seed, workers, objective=objective, executor=executor
         )
@@ -89,7 +87,7 @@ def survival(
     from yacht_sim.lab.cluster import connect
 
     saver = Saver(out, plot)
-    with connect(scheduler) as executor, compiling_ahead(*_SIMULATOR):
+    with connect(scheduler) as executor:
         frame = ys.survival(policies or None, rules, runs, seed, workers, executor=executor)
     if json:
         output.print_json(output.frame_json(frame))

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import yacht_sim as ys
-from yacht_sim.base.ahead import compiling_ahead
 from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import plural
@@ -59,7 +58,7 @@ def today(
       yacht-sim today --dice 61166642266662454632
     """
     from yacht_sim.daily.loading import SOURCE_VARIABLE
-    from yacht_sim.daily.planner.plan import (
+    from yacht_sim.daily.plan import (
         has_begun,
         play_whole_day,
         policy_runs,
@@ -84,11 +83,10 @@ def today(
 
     stream = source if dice is None else ys.recorded_dice(dice)
     stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
-    with compiling_ahead("yacht_sim.strategy.kernels", "solve_situations", "ys.advise(11111)"):
-        plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
-        aim = choose_objective(objective or record_objective(plan), plan.rules)
-        names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
-        runs = policy_runs(plan, dict.fromkeys([*names, aim.policy]))
+    plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
+    aim = choose_objective(objective or record_objective(plan), plan.rules)
+    names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
+    runs = policy_runs(plan, dict.fromkeys([*names, aim.policy]))
     whole_day = play_whole_day(plan) if has_begun(plan) else None
     if json:
         output.print_json(_plan_json(plan, whole_day, runs) | {"objective": aim.name})
@@ -123,7 +121,7 @@ def _plan_json(
 
 def _lost(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
     """What the keeps made so far have cost; none if that rests on dice or relics not known."""
-    from yacht_sim.daily.planner.plan import is_certain
+    from yacht_sim.daily.plan import is_certain
 
     stages, points = whole_day.stages_cleared - plan.stages_cleared, whole_day.total - plan.total
     if is_certain(plan) and is_certain(whole_day) and (stages, points) >= (0, 0):
@@ -132,7 +130,7 @@ def _lost(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
 
 
 def _show_plan(plan: "ys.Plan", whole_day: "ys.Plan | None") -> None:
-    from yacht_sim.daily.planner.plan import headline, played
+    from yacht_sim.daily.plan import headline, played
 
     *notes, basis = plan.notes
     output.heading(headline(plan))
@@ -160,7 +158,7 @@ def _against_the_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
 def _show_policies(
     plan: "ys.Plan", runs: dict[str, "ys.Run"], objective: str, everything: bool
 ) -> None:
-    from yacht_sim.daily.planner.plan import has_begun, played
+    from yacht_sim.daily.plan import has_begun, played
     from yacht_sim.strategy.objectives import read_objective
 
     if played(plan).finished:

@@ -129,7 +129,11 @@ def advise(
 
 def _doubts(state: State) -> Iterator[str]:
     run_map, rules = map_run(state.rules), under_rules(state.rules.name)
-    entries = [leg.entry for leg in run_map.legs if leg.entry.stage == state.stage]
+    entries = [
+        stage_entry.start
+        for stage_entry in run_map.stage_entries
+        if stage_entry.start.stage == state.stage
+    ]
     possible = sorted({entry.multiplier for entry in entries})
     if state.multiplier not in possible:
         listed = f"x{joined(possible, ', x')}" if len(possible) < 9 else f"x{possible[0]} and up"

@@ -25,7 +25,7 @@ _NUDGE = 1 + 1e-9  # so that halves round up and ties go to the higher hand, wha
 def most_tempting(best: BestPlay, state: State, options: Sequence[Option]) -> Option | None:
     """Of the keeps that are worse than the first, the one that scores most in this play."""
     best, at = best.locate(state)
-    gains = best.playbook.map.gains[at]
+    gains = best.policy_arrays.map.gains[at]
     return min(
         (option for option in options if _is_worse(option, options[0])),
         key=lambda one: (-round(_hands(one) @ gains, 6), len(one.keep), one.keep),
@@ -39,7 +39,7 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
     if other is None or not _is_worse(other, top):
         return ""
     best, at = best.locate(state)
-    run_map = best.playbook.map
+    run_map = best.policy_arrays.map
     gains, links = run_map.gains[at], run_map.links[at]
     names = "yours" if yours else _doing(other), _doing(top)
     if other.cost and best.objective.name == "win":

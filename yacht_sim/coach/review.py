@@ -11,12 +11,12 @@ from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.coach.reasons import reason
-from yacht_sim.daily.evidence.reading import dealt_source
+from yacht_sim.daily.evidence.observed_run import ANY_DATE, to_observed_run
 from yacht_sim.daily.evidence.resuming import days_that_deal
-from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
-from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.loading import SourceLike, load_knowledge
-from yacht_sim.daily.planner.plan import Plan, plan_from
+from yacht_sim.daily.plan import Plan, plan_from
+from yacht_sim.daily.sources.reading import dealt_source
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace, run_title
 from yacht_sim.game.hands import HANDS
@@ -238,8 +238,8 @@ def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:
     if point.awaits is Awaits.RELIC:
         chances = point.rules.relics.chances(point.situation.relics)
         return sum(chance * _worth(point.take(relic), best) for relic, chance in chances.items())
-    playbook, start = best.playbook, before if point.finished and before else point
-    at = playbook.map.place_of(start.situation, start.total)
+    policy_arrays, start = best.policy_arrays, before if point.finished and before else point
+    at = policy_arrays.map.node_of(start.situation, start.total)
     assert at is not None
     payoffs = best.objective.worth(best.outlook.after(at), start.total)
     if point.finished:
@@ -249,7 +249,7 @@ def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:
     else:
         keep = faces_at(point.keeps[-1], point.rolls[-1]) if point.keeps else ()
         row = point.rules.rerolls - len(point.keeps)
-    values = keep_values(playbook.keeps([at]), payoffs[None], playbook.map.hand_of_roll)
+    values = keep_values(policy_arrays.keeps([at]), payoffs[None], policy_arrays.map.hand_of_roll)
     return float(values[0, row, KEEP_INDEX[keep]])
 
 
@@ -258,7 +258,7 @@ def _percentile(run: Run, best: BestPlay) -> float | None:
     if not run.finished:
         return None
     try:
-        scores, chances = score_spread(flow_of(best.playbook.map, best.playbook.hands()))
+        scores, chances = score_spread(flow_of(best.policy_arrays.map, best.policy_arrays.hands()))
     except YachtError:
         return None
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
@@ -268,13 +268,13 @@ def _foresee(record: Record, known: Knowledge, named: bool) -> Plan:
     """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
     source = known if named else dealt_source(record) or known
     source = source.seen_from(None, present=True)
-    sighting = sighting_of(record, record.date or ANY_DATE)
-    start = new_run(sighting.rules)
-    for relics in None, sighting.relics:  # a source may have the dice right, but not the relics
+    observed = to_observed_run(record, record.date or ANY_DATE)
+    start = new_run(observed.rules)
+    for relics in None, observed.relics:  # a source may have the dice right, but not the relics
         try:
-            return plan_from(source, days_that_deal(source, sighting, relics), start)
+            return plan_from(source, days_that_deal(source, observed, relics), start)
         except YachtError:
             if (relics is not None or source.slow) and named:
                 raise
     own = load_knowledge(record)
-    return plan_from(own, own.days(sighting.date, sighting.rules), start)
+    return plan_from(own, own.days(observed.date, observed.rules), start)

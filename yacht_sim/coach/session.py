@@ -16,14 +16,14 @@ from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.coach.advice import Advice, advise_state
-from yacht_sim.daily.evidence.reading import dealt_source
+from yacht_sim.daily.evidence.observed_run import ANY_DATE, to_observed_run
 from yacht_sim.daily.evidence.resuming import days_that_deal
-from yacht_sim.daily.evidence.sighting import ANY_DATE, sighting_of
-from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.evidence.trust import caveats
 from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_knowledge
-from yacht_sim.daily.planner.plan import Plan, next_step, plan_from
+from yacht_sim.daily.plan import Plan, next_step, plan_from
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.sources.reading import dealt_source
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace, run_html, run_title
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
@@ -34,7 +34,7 @@ from yacht_sim.strategy.default_objective import choose_objective, default_objec
 from yacht_sim.strategy.objectives import read_objective
 
 if TYPE_CHECKING:
-    from yacht_sim.coach.lookout import Lookout
+    pass
 
 _NO_FILE = "python.py:source"  # stands in a record for a source that was given as an object
 _OTHER_READINGS = (
@@ -53,7 +53,7 @@ class Game:
         path: Path | None,
         notes: Iterable[str] = (),
         foresee: Callable[[Run], Plan | None] | None = None,
-        lookout: "Lookout | None" = None,
+        lookout: "LiveCalibration | None" = None,
     ) -> None:
         self._record, self._day, self._path = record, day, path
         self._notes, self._lookout = list(notes), lookout
@@ -267,7 +267,7 @@ def play(
     dealt = known() if named_again else dealt_source(start)
     assert dealt
     try:
-        days = days_that_deal(dealt, sighting_of(start, start.date or ANY_DATE))
+        days = days_that_deal(dealt, to_observed_run(start, start.date or ANY_DATE))
     except YachtError as error:
         if isinstance(error, SavedGameError) or not (start.run.plays or start.run.rolls):
             raise
@@ -288,12 +288,14 @@ def _usual_objective(run: Run) -> str | None:
 
 def _lookout(
     record: Record, known: Knowledge, page: PathLike | Iterable[PathLike] | None, tz: str | None
-) -> "Lookout":
+) -> "LiveCalibration":
     # Imported here, as only this needs the calibration's kernels.
-    from yacht_sim.coach.lookout import Lookout
-    from yacht_sim.daily.calibration.page import read_page
+    from yacht_sim.coach.live_calibration import LiveCalibration
+    from yacht_sim.daily.seed_search.page import read_page
 
-    return Lookout(to_date(record.date, tz), None if known.guess else known, read_page(page))
+    return LiveCalibration(
+        to_date(record.date, tz), None if known.guess else known, read_page(page)
+    )
 
 
 def record_name(

@@ -11,10 +11,10 @@ from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers
 from yacht_sim.daily.calibration.calibrate import Calibration, calibrated
 from yacht_sim.daily.calibration.gathering import Evidence, StatedRelics, gathered, items_of
-from yacht_sim.daily.calibration.page import page_paths, read_page
-from yacht_sim.daily.calibration.search import CATALOGUE, EVERYTHING
-from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.loading import load_knowledge
+from yacht_sim.daily.seed_search.page import page_paths, read_page
+from yacht_sim.daily.seed_search.search import CATALOGUE, EVERYTHING
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
@@ -62,7 +62,7 @@ def calibrate(
     if len(games) > 1:
         raise YachtError("one saved game is enough. Give the latest.")
 
-    from yacht_sim.daily.saved_game.questioning import question
+    from yacht_sim.daily.calibration.questioning import question
 
     game = games[0].seen_from(tz, present=False)
     usual = (item.rules for item in items if isinstance(item, Knowledge) and item.rules)

@@ -2,8 +2,8 @@
 
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.numbers import Count, whole
-from yacht_sim.daily.evidence.listing import DayDice, listed_dice
 from yacht_sim.daily.loading import SourceLike, load_knowledge
+from yacht_sim.daily.sources.listing import DayDice, listed_dice
 from yacht_sim.game.rules_file import RulesLike
 
 MAX_DICE = 1_000_000

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, locked
 from yacht_sim.base.har import is_har
-from yacht_sim.daily.evidence.reading import read_knowledge
-from yacht_sim.daily.evidence.saving import write_source
-from yacht_sim.daily.evidence.sighting import Sighting
-from yacht_sim.daily.evidence.source import Knowledge, Source
+from yacht_sim.daily.evidence.observed_run import ObservedRun
+from yacht_sim.daily.sources.reading import read_knowledge
+from yacht_sim.daily.sources.saving import write_source
+from yacht_sim.daily.sources.source import Knowledge, Source
 from yacht_sim.game.record import Record
 
 SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
@@ -72,11 +72,11 @@ def save_source(source: SourceLike, path: PathLike) -> None:
 
 def _saved_game(path: PathLike, controls: Mapping[str, str] | None) -> Knowledge:
     # Imported here, as no other source needs the planner or the calibration's kernels to load.
-    from yacht_sim.daily.saved_game.source import GameFile, SavedGame
+    from yacht_sim.daily.sources.saved_game import GameFile, SavedGame
 
-    def short_cut(sightings: Sequence[Sighting]) -> Knowledge | None:
+    def short_cut(observed_runs: Sequence[ObservedRun]) -> Knowledge | None:
         from yacht_sim.daily.calibration.calibrate import plain_recipe
 
-        return plain_recipe(sightings, path)
+        return plain_recipe(observed_runs, path)
 
     return SavedGame(game=GameFile(path, controls, short_cut))

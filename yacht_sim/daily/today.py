@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import is_file
-from yacht_sim.daily.evidence.reading import dealt_source
+from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.evidence.resuming import days_that_deal
-from yacht_sim.daily.evidence.sighting import sighting_of
 from yacht_sim.daily.loading import SourceLike, load_knowledge
-from yacht_sim.daily.planner.plan import Plan, plan_from
+from yacht_sim.daily.plan import Plan, plan_from
+from yacht_sim.daily.sources.reading import dealt_source
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules_file import RulesLike
@@ -52,8 +52,8 @@ def plan_day(
     given = read_record(record, rules, known.rules)
     known = (dealt_source(given) if source is None else None) or known
     name = str(record) if is_file(record) else ""
-    sighting = sighting_of(given, _date_of(given, date, tz), name)
-    return plan_from(known, days_that_deal(known, sighting, relics), given.run, given.objective)
+    observed = to_observed_run(given, _date_of(given, date, tz), name)
+    return plan_from(known, days_that_deal(known, observed, relics), given.run, given.objective)
 
 
 def play_day(

@@ -58,7 +58,7 @@ class Dealer(Protocol):
     def relic(self, run: Run) -> int | None:
         """The relic for the stage just cleared, or none if it is not known."""
 
-    def toss(self, run: Run, chances: Sequence[float]) -> int:
+    def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
         """Which of a mix of keeps is made at this decision."""
 
 
@@ -210,7 +210,11 @@ def play_on(policy: Policy, dealer: Dealer, run: Run) -> Run:
     run = deal(run, dealer)
     while run.awaits is Awaits.DECISION:
         choice = ask(policy, run.state)
-        keep = choice.keeps[dealer.toss(run, choice.chances)] if isinstance(choice, Mix) else choice
+        keep = (
+            choice.keeps[dealer.pick_keep(run, choice.chances)]
+            if isinstance(choice, Mix)
+            else choice
+        )
         run = deal(run.keep(positions_of(keep, run.rolls[-1])), dealer)
     return run
 

@@ -25,11 +25,11 @@ from yacht_sim.base.toml import check_format
 from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
 from yacht_sim.game.engine import Run, new_run, retrace, run_html, run_title
-from yacht_sim.game.misfit import settings_that_fit
 from yacht_sim.game.moves import play_typed, reroll_positions
 from yacht_sim.game.pasting import FIRST_LINE, HEADERS, pasted_lines
 from yacht_sim.game.rules import Rules, preset_of, same_game
 from yacht_sim.game.rules_file import load_rules
+from yacht_sim.game.suggest_rules import settings_that_fit
 
 FORMAT = 2  # which adds the objective; a record with none is still written as format 1
 MAX_SEED = 2**32 - 1

@@ -20,7 +20,7 @@ from yacht_sim.game.state import State
 from yacht_sim.lab.card_search import CardSearch, Draft, each_left_out
 from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, Tip, how_to_read, keeps_by_roll
 from yacht_sim.strategy.default_objective import choose_objective
-from yacht_sim.strategy.exact import Exact, evaluate_playbook
+from yacht_sim.strategy.exact import Exact, evaluate_arrays
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.policies import save_policy
 from yacht_sim.strategy.results import tidy
@@ -135,7 +135,7 @@ def strategy_card(rules: RulesLike = None, objective: str | None = None, size: C
     rules, size = load_rules(rules), whole(size, "the card's size", 1, MAX_TIPS)
     aim = choose_objective(objective, rules)
     best = solved(rules, aim)
-    optimum = evaluate_playbook(aim.policy, best.playbook)
+    optimum = evaluate_arrays(aim.policy, best.policy_arrays)
     if aim.chance_first and not aim.value(optimum):
         raise YachtError(
             f"no policy has any {aim.unit} under '{rules.name}'. Ask for a card for score."

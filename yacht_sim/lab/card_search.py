@@ -37,11 +37,11 @@ class CardSearch:
     """A card sees only the plays left and the points needed. Each pair of those is a *case*."""
 
     def __init__(self, best: BestPlay) -> None:
-        self.best, self.map, rules = best, best.playbook.map, best.playbook.map.rules
+        self.best, self.map, rules = best, best.policy_arrays.map, best.policy_arrays.map.rules
         points = np.array(rules.scores.points)[self.map.hand_of_roll]
         cases, self.case_of = _cases(self.map)
         self.later_keeps, self.stakes = (
-            best.playbook.keeps(cases),
+            best.policy_arrays.keeps(cases),
             best.stakes(slice(0, len(self.map))),
         )
         self.shape = (len(cases), rules.rerolls, len(ROLLS))

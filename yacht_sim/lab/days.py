@@ -15,10 +15,10 @@ from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import plural
-from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.evidence.trust import Doubts, caveats
 from yacht_sim.daily.loading import SourceLike, load_knowledge
-from yacht_sim.daily.planner.plan import FORESIGHT, plan_from
+from yacht_sim.daily.plan import FORESIGHT, plan_from
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.engine import new_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules

@@ -21,7 +21,7 @@ from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policies, ta
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.solver import solved
-from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.table import policy_arrays_of
 from yacht_sim.strategy.totalmap import split
 
 if TYPE_CHECKING:
@@ -63,8 +63,11 @@ def explain(
     named = load_policies([policy] if against is None else [policy, against])
     check_fit(named, rules)
     aim = choose_objective(objective, rules)
-    names, (ours, *others) = list(named), (playbook_of(tabulate(p, rules)) for p in named.values())
-    theirs = others[0] if others else solved(rules, aim).playbook
+    names, (ours, *others) = (
+        list(named),
+        (policy_arrays_of(tabulate(p, rules)) for p in named.values()),
+    )
+    theirs = others[0] if others else solved(rules, aim).policy_arrays
     run_map = split(split(ours.map, aim.goals), theirs.map.goals)
     ours, theirs = ours.on(run_map), theirs.on(run_map)
     our_flow, their_flow = flow_of(run_map, ours.hands()), flow_of(run_map, theirs.hands())

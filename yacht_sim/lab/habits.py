@@ -16,8 +16,8 @@ from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import KEEPS
 from yacht_sim.strategy.flow import Flow
 from yacht_sim.strategy.kernels import TIE
-from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.plays import Mixes, batches, decision_chances, keep_values
+from yacht_sim.strategy.policy_arrays import PolicyArrays
 from yacht_sim.strategy.runmap import RunMap
 
 _KINDS, _KIND_OF_KEEP = np.unique([keep_kind(keep) for keep in KEEPS], return_inverse=True)
@@ -42,9 +42,9 @@ class Habit(NamedTuple):
 
 
 def find_habits(
-    ours: Playbook,
+    ours: PolicyArrays,
     flow: Flow,
-    theirs: Playbook,
+    theirs: PolicyArrays,
     stakes: Callable[[slice], Floats],
     *,
     only_costly: bool = True,
@@ -67,7 +67,7 @@ def find_habits(
 
 
 def _differences(
-    ours: Playbook, flow: Flow, theirs: Playbook, stakes: Callable[[slice], Floats]
+    ours: PolicyArrays, flow: Flow, theirs: PolicyArrays, stakes: Callable[[slice], Floats]
 ) -> Iterator[tuple[Ints, Floats, Floats]]:
     """In batches: rows like `Habit.case`, how often each comes, and what it costs each time."""
     hands, pairs = flow.map.hand_of_roll, ours.mixes.keeps.shape[1] * theirs.mixes.keeps.shape[1]

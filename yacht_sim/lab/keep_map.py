@@ -21,7 +21,7 @@ from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.solver import Optimal
-from yacht_sim.strategy.table import Table, playbook_of
+from yacht_sim.strategy.table import Table, policy_arrays_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +69,7 @@ def keep_map(
         ROLLS[0], rules, stage=stage, plays_left=plays_left, rerolls_left=rerolls_left
     )
     tabled = isinstance(policy, Table | Optimal)
-    run_map = playbook_of(tabulate(policy, rules)).map if tabled else map_run(rules)
+    run_map = policy_arrays_of(tabulate(policy, rules)).map if tabled else map_run(rules)
     places, totals = _situations_like(asked, multiplier, run_map), _least_totals(run_map)
     first, goal = run_map.situation(places[0]), max(run_map.goals or (0,))
     if goal:
@@ -121,7 +121,7 @@ def _situations_like(asked: State, multiplier: Count | None, run_map: RunMap) ->
 
 def _least_totals(run_map: RunMap) -> Ints:
     """[place]: the least total with which a run comes there."""
-    least = np.full(run_map.places, MAX_SCORE, np.int64)
+    least = np.full(run_map.node_count, MAX_SCORE, np.int64)
     least[0] = 0
     for clears, waves in reversed(list(run_map.backwards())):
         for wave in reversed(waves):

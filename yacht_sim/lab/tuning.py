@@ -26,7 +26,7 @@ from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import map_run, room_for
-from yacht_sim.strategy.table import Table, playbook_of
+from yacht_sim.strategy.table import Table, policy_arrays_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -170,8 +170,8 @@ def tuning_rows(tuning: Tuning) -> list[tuple[str, ...]]:
 
 def _relic_luck(table: Table) -> tuple[float, float]:
     """The same keeps, on a map where each clear has just one way on."""
-    playbook = playbook_of(table)
-    run_map, hands = playbook.map, playbook.hands()
+    policy_arrays = policy_arrays_of(table)
+    run_map, hands = policy_arrays.map, policy_arrays.hands()
 
     def win(sign: int) -> float:
         sizes = sign * run_map.multipliers[run_map.next_entries]
@@ -187,9 +187,11 @@ def _check_size(rules: Rules) -> None:
     """Hard targets let a stage meet nearly every score that its plays can make."""
     unreachable = rules.plays * max(rules.scores.points) + 1
     one_stage = len(map_run(rules.replace(targets=[unreachable])))
-    legs = fewest_holdings(rules.relics, (), rules.stages - 1)
+    stage_entries = fewest_holdings(rules.relics, (), rules.stages - 1)
     situations = one_stage * (
-        legs if one_stage * legs > room_for(rules) else len(map_run(rules).legs)
+        stage_entries
+        if one_stage * stage_entries > room_for(rules)
+        else len(map_run(rules).stage_entries)
     )
     if situations > room_for(rules):
         raise YachtError(

@@ -17,7 +17,7 @@ from yacht_sim.strategy.objectives import SCORE, WIN, Objective
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solver import solved
-from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.table import policy_arrays_of
 
 MAX_SITUATIONS = 3_000
 
@@ -33,15 +33,18 @@ def game_data(rules: Rules) -> dict[str, Any]:
             f"{MAX_SITUATIONS:,} without a wait. Use fewer stages, plays or kinds of relic, or "
             "lower targets; 'yacht-sim play --follow' takes any rules."
         )
-    legs = [
+    stage_entries = [
         {
-            "stage": leg.entry.stage,
-            "target": rules.targets[leg.entry.stage - 1],
-            "multiplier": leg.entry.multiplier,
-            "relics": leg.entry.relics,
-            "ways": [(w.relic or 0, w.chance, run_map.legs[w.leg].span.start) for w in leg.ways],
+            "stage": stage_entry.start.stage,
+            "target": rules.targets[stage_entry.start.stage - 1],
+            "multiplier": stage_entry.start.multiplier,
+            "relics": stage_entry.start.relics,
+            "ways": [
+                (w.relic or 0, w.chance, run_map.stage_entries[w.stage_entry].span.start)
+                for w in stage_entry.branches
+            ],
         }
-        for leg in run_map.legs
+        for stage_entry in run_map.stage_entries
     ]
     plain, aimed = (str(Record(new_run(rules), objective=aim)) for aim in (None, WIN.name))
     return {
@@ -54,8 +57,8 @@ def game_data(rules: Rules) -> dict[str, Any]:
         "hands": list(HAND_NAMES.values()),
         "points": rules.scores.points,
         "handOfRoll": run_map.hand_of_roll.tolist(),
-        "legs": legs,
-        "legOf": run_map.leg_of.tolist(),
+        "legs": stage_entries,
+        "legOf": run_map.stage_entry_of.tolist(),
         "playsLeft": run_map.plays_left.tolist(),
         "scores": run_map.scores.tolist(),
         "links": run_map.links.tolist(),
@@ -72,8 +75,8 @@ def _drill(rules: Rules, objective: Objective) -> list[tuple[int, int, tuple[int
     """The costliest case of each of ordinary players' costliest habits."""
     habits, best = [], solved(rules, objective)
     for name in _ORDINARY_PLAYERS:
-        playbook = playbook_of(tabulate(name, rules))
-        flow = flow_of(playbook.map, playbook.hands())
-        habits += find_habits(playbook, flow, best.playbook, best.stakes)[:_CARDS_EACH]
+        policy_arrays = policy_arrays_of(tabulate(name, rules))
+        flow = flow_of(policy_arrays.map, policy_arrays.hands())
+        habits += find_habits(policy_arrays, flow, best.policy_arrays, best.stakes)[:_CARDS_EACH]
     worst = (habit.case for habit in sorted(habits, key=lambda habit: -habit.cost))
     return list(dict.fromkeys((at, row + 1, ROLLS[roll]) for at, row, roll, *_ in worst))

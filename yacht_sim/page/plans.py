@@ -11,19 +11,19 @@ from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.evidence.source import Knowledge
 from yacht_sim.daily.evidence.trust import Doubts
-from yacht_sim.daily.planner.plan import plan_from
+from yacht_sim.daily.plan import plan_from
 from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.recipes.layout import BY_HAND, Layout
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.engine import Awaits, Run, new_run, retrace
 from yacht_sim.game.rules import Rules
-from yacht_sim.strategy.runmap import Leg, map_run
+from yacht_sim.strategy.runmap import StageEntry, map_run
 
 MAX_DAYS = 366
 
 _DEFAULT_DAYS = 60
-_MOST_THEORIES = 3_000  # over all the dates
+_MOST_HYPOTHESES = 3_000  # over all the dates
 _LEFT_OUT = True, "roll", 0, "more recipes fit the evidence than this page has room for"
 
 
@@ -60,16 +60,18 @@ def plan_data(
 
 def packed(plans: dict[str, DayPlan], rules: Rules, room: int) -> str:
     """As JSON, deflated, in base64. To fit in `room`, it leaves out the least plain theories."""
-    most, layouts = _MOST_THEORIES // len(plans), dict[Layout, int]()
-    theories = {
-        date: [_theory(day, layouts.setdefault(day.layout, len(layouts))) for day in days[:most]]
+    most, layouts = _MOST_HYPOTHESES // len(plans), dict[Layout, int]()
+    hypotheses = {
+        date: [
+            _hypothesis(day, layouts.setdefault(day.layout, len(layouts))) for day in days[:most]
+        ]
         for date, (_, days) in plans.items()
     }
     written = [_layout(layout, rules) for layout in layouts]
     while True:
         dates = {
             date: facts
-            | {"theories": theories[date][:most]}
+            | {"theories": hypotheses[date][:most]}
             | {"assumptions": facts["assumptions"] + [_LEFT_OUT] * (len(days) > most)}
             for date, (facts, days) in plans.items()
         }
@@ -77,7 +79,7 @@ def packed(plans: dict[str, DayPlan], rules: Rules, room: int) -> str:
         result = base64.b64encode(zlib.compress(text.encode(), 9)).decode()
         if len(result) < room or most == 1:
             return result
-        most = min(most, max(map(len, theories.values()))) // 2 or 1
+        most = min(most, max(map(len, hypotheses.values()))) // 2 or 1
 
 
 def _day_plan(source: Knowledge, date: dt.date, days: list[Day]) -> DayPlan:
@@ -123,22 +125,28 @@ def _layout(layout: Layout, rules: Rules) -> dict[str, Any]:
     }
 
 
-def _theory(day: Day, layout: int) -> dict[str, Any]:
-    sure = SureDay(day.date, day.rules, day.theory, day.given_relics)
+def _hypothesis(day: Day, layout: int) -> dict[str, Any]:
+    sure = SureDay(day.date, day.rules, day.hypothesis, day.given_relics)
     relics = dict[str, int]()
-    legs = map_run(day.rules).legs
-    relics_of = [relics.setdefault(_relics(day, sure, leg), len(relics)) for leg in legs]
+    stage_entries = map_run(day.rules).stage_entries
+    relics_of = [
+        relics.setdefault(_relics(day, sure, stage_entry), len(relics))
+        for stage_entry in stage_entries
+    ]
     tapes = [joined(day.tape(stage), "") for stage in day.layout.tapes(day.rules)]
     return {"layout": layout, "tapes": tapes, "relics": list(relics), "relicsOf": relics_of}
 
 
-def _relics(day: Day, sure: Day, leg: Leg) -> str:
+def _relics(day: Day, sure: Day, stage_entry: StageEntry) -> str:
     """A letter for the way on from each ending: a capital if it is sure, and `?` if not known."""
-    if len(leg.ways) < 2:
+    if len(stage_entry.branches) < 2:
         return ""
-    held, stage = leg.entry.relics, leg.entry.stage
+    held, stage = stage_entry.start.relics, stage_entry.start.stage
     ends = day.layout.relic_causes(day.rules)
-    letters = {way.relic: letter for way, letter in zip(leg.ways, ascii_uppercase, strict=False)}
+    letters = {
+        way.relic: letter
+        for way, letter in zip(stage_entry.branches, ascii_uppercase, strict=False)
+    }
     one_draw = day.rules.relics.offer == 1 or len(held) < len(day.given_relics)
     pairs = zip(*(one.known_relics(held, stage, ends) for one in (day, sure)), strict=True)
     text = "".join(

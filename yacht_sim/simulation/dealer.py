@@ -36,7 +36,7 @@ class SeededDealer:
         bits = self.draw(run.stages_cleared, 0, kernels.RELIC_ROLL)
         return list(chances)[_picked(bits, list(chances.values()))]
 
-    def toss(self, run: Run, chances: Sequence[float]) -> int:
+    def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
         stage, plays_left, *_ = run.situation
         play = run.rules.plays - plays_left
         return _picked(self.draw(stage, play, kernels.TOSS + len(run.keeps)), chances)

@@ -87,18 +87,18 @@ def _decide(count: int, keeps: Ints, roll_at: Ints, slots: Ints, pairs: Ints) ->
 
 
 @inner
-def _steer(count: int, sheet_of: Ints, nodes: Ints, runs: Ints, rows: Ints) -> None:
+def _steer(count: int, keep_table_of: Ints, nodes: Ints, runs: Ints, rows: Ints) -> None:
     """Find each run's sheet."""
     for i in range(count):
-        rows[i] = sheet_of[nodes[runs[i]]]
+        rows[i] = keep_table_of[nodes[runs[i]]]
 
 
 @inner
 def _decide_each(
-    count: int, sheets: Ints, reroll: int, rows: Ints, roll_at: Ints, slots: Ints
+    count: int, keep_tables: Ints, reroll: int, rows: Ints, roll_at: Ints, slots: Ints
 ) -> None:
     for i in range(count):
-        slots[i] = sheets[rows[i], u64(reroll), roll_at[slots[i]]]
+        slots[i] = keep_tables[rows[i], u64(reroll), roll_at[slots[i]]]
 
 
 @inner
@@ -264,7 +264,9 @@ def play_runs(
 
     It is one function because each level of calls is optimised all over again, at a second a level.
     """
-    play_keys, relic_keys, cuts, sheet_of, sheets, fickle, links, gains, arrivals = track[1:-2]
+    play_keys, relic_keys, cuts, keep_table_of, keep_tables, fickle, links, gains, arrivals = track[
+        1:-2
+    ]
     roll_at, exit_at = track[-2:]
     numbers, queues, bins, tops, runs, held, rows, bits, slots, pairs, nodes = room
     pool, tails, before = queues
@@ -285,12 +287,14 @@ def play_runs(
                 count = len(tickets)
                 _first_roll(split_key(heat_key, key), tickets, runs, slots)
                 if steer is not None:
-                    _steer(count, sheet_of, nodes, runs, rows)
-                for reroll in range(sheets.shape[1]):
+                    _steer(count, keep_table_of, nodes, runs, rows)
+                for reroll in range(keep_tables.shape[1]):
                     if steer is not None:
-                        _decide_each(count, sheets, reroll, rows, roll_at, slots)
+                        _decide_each(count, keep_tables, reroll, rows, roll_at, slots)
                     else:
-                        _decide(count, sheets[sheet_of[place], reroll], roll_at, slots, pairs)
+                        _decide(
+                            count, keep_tables[keep_table_of[place], reroll], roll_at, slots, pairs
+                        )
                     if toss is not None:
                         _toss(
                             count, split_key(heat_key, key + TOSS + reroll), toss, runs, bits, slots

@@ -15,7 +15,7 @@ from yacht_sim.simulation import kernels
 from yacht_sim.simulation.dealer import dealer_for, seed_key
 from yacht_sim.simulation.track import Course, lay_course
 from yacht_sim.strategy.policies import tabulate
-from yacht_sim.strategy.table import Table, playbook_of
+from yacht_sim.strategy.table import Table, policy_arrays_of
 
 
 def batch_size(rules: Rules) -> int:
@@ -70,7 +70,7 @@ SimulatedPlayer: TypeAlias = OnTrack | OnEngine
 
 
 def on_track(table: Table, seed: int) -> OnTrack:
-    return OnTrack(lay_course(playbook_of(table)), seed)
+    return OnTrack(lay_course(policy_arrays_of(table)), seed)
 
 
 def table_if_steady(policy: Policy, rules: Rules) -> Table | None:

@@ -30,7 +30,7 @@ from yacht_sim.simulation.sample import Sample
 from yacht_sim.simulation.tally import Tally, blank_tallies, tally_chunk
 from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policy
 from yacht_sim.strategy.runmap import map_run
-from yacht_sim.strategy.table import Table, playbook_of
+from yacht_sim.strategy.table import Table, policy_arrays_of
 
 MAX_RUNS = 10**12
 MAX_ENGINE_RUNS = 10_000_000
@@ -117,7 +117,7 @@ def simulate_together(
 
     `goals`, and any that a policy plays for, are counted on the way.
     """
-    own = (playbook_of(table).map.goals or () for table in tables.values() if table)
+    own = (policy_arrays_of(table).map.goals or () for table in tables.values() if table)
     goals = sorted(set(goals).union(*own))
     all_steady = all(table is not None for table in tables.values())
     runs = effort.runs or (DEFAULT_RUNS if all_steady else DEFAULT_ENGINE_RUNS)

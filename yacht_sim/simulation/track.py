@@ -9,7 +9,7 @@ from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, landings
 from yacht_sim.simulation.kernels import GUIDE_STEPS, HEAT_BITS, RELIC_ROLL, roll_number
-from yacht_sim.strategy.playbook import Playbook
+from yacht_sim.strategy.policy_arrays import PolicyArrays
 from yacht_sim.strategy.runmap import RunMap
 
 _NEVER_PASSED = 2**32 - 1
@@ -20,8 +20,8 @@ class Track(NamedTuple):
     play_keys: Ints  # [situation] the `roll_number` of its first roll
     relic_keys: Ints  # [situation] and of its relic
     cuts: Ints  # [situation] of its leg's relics
-    sheet_of: Ints  # [situation], or for a steered table [place in its split map]
-    sheets: Ints  # [sheet, reroll, roll] a keep's word, or where its mix starts in `Toss`
+    keep_table_of: Ints  # [situation], or for a steered table [place in its split map]
+    keep_tables: Ints  # [sheet, reroll, roll] a keep's word, or where its mix starts in `Toss`
     fickle: Flags  # [situation] whether it might reroll a hand it had confirmed
     links: Ints  # as in the run's map
     gains: Ints  # [situation, hand] what to add to a ticket, in the tickets' own type
@@ -48,34 +48,34 @@ class Course(NamedTuple):
     toss: Toss | None
 
 
-def lay_course(playbook: Playbook) -> Course:
+def lay_course(policy_arrays: PolicyArrays) -> Course:
     """Every array is writable, as after a trip to a worker, so that one compiled kernel serves."""
-    run_map, (roll_at, words) = playbook.map.base, landing_words()
+    run_map, (roll_at, words) = policy_arrays.map.base, landing_words()
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
-    toss = _toss(playbook) if playbook.mixed else None
+    toss = _toss(policy_arrays) if policy_arrays.mixed else None
     entries = np.arange(len(toss.words), dtype=np.uint32)[:: toss.width] if toss else words
     track = Track(
         run_map.rules.stages,
         *draws_of(run_map),
-        playbook.sheet_of.astype(np.uint32),
-        np.ascontiguousarray(entries[playbook.sheets[:, ::-1]]),
-        _fickle(playbook),
+        policy_arrays.keep_table_of.astype(np.uint32),
+        np.ascontiguousarray(entries[policy_arrays.keep_tables[:, ::-1]]),
+        _fickle(policy_arrays),
         run_map.links.copy(),
         _gains(run_map),
         arrivals_of(run_map),
         roll_at.copy(),
         (relics * len(HANDS) + run_map.hand_of_roll[roll_at]).astype(np.uint8).ravel(),
     )
-    return Course(track, None if playbook.map is run_map else _steer(playbook.map), toss)
+    return Course(track, None if policy_arrays.map is run_map else _steer(policy_arrays.map), toss)
 
 
 def draws_of(run_map: RunMap) -> tuple[Ints, Ints, Ints]:
     """A track's `play_keys`, `relic_keys` and `cuts`."""
-    stages, legs = run_map.stage_of[: len(run_map)], run_map.leg_of[: len(run_map)]
+    stages, stage_entries = run_map.stage_of[: len(run_map)], run_map.stage_entry_of[: len(run_map)]
     return (
         roll_number(stages, run_map.rules.plays - run_map.plays_left, 0),
         roll_number(stages, 0, RELIC_ROLL),
-        draw_cuts(run_map.base.next_chances)[legs, :-1].copy(),
+        draw_cuts(run_map.base.next_chances)[stage_entries, :-1].copy(),
     )
 
 
@@ -95,9 +95,9 @@ def landing_words() -> tuple[Ints, Ints]:
     return frozen(np.concatenate(each)), frozen(words.astype(np.uint32))
 
 
-def _toss(playbook: Playbook) -> Toss:
-    width = 1 << (playbook.mixes.keeps.shape[1] - 1).bit_length()
-    keeps, chances = playbook.mixes.padded(0, width)
+def _toss(policy_arrays: PolicyArrays) -> Toss:
+    width = 1 << (policy_arrays.mixes.keeps.shape[1] - 1).bit_length()
+    keeps, chances = policy_arrays.mixes.padded(0, width)
     cuts, shift = draw_cuts(chances), 33 - (width * GUIDE_STEPS).bit_length()
     guide = _guide(cuts, shift) if width > 2 else np.empty(0, np.uint8)
     return Toss(width, shift, guide, cuts.ravel(), landing_words()[1][keeps].ravel())
@@ -117,14 +117,17 @@ def _steer(split_map: RunMap) -> Ints:
     return np.ascontiguousarray(onward.reshape(len(split_map), -1))
 
 
-def _fickle(playbook: Playbook) -> Flags:
-    keeps, chances = playbook.mixes
+def _fickle(policy_arrays: PolicyArrays) -> Flags:
+    keeps, chances = policy_arrays.mixes
     may_confirm, may_throw = (
-        np.asarray(((chances > 0) & kind).any(axis=1))[playbook.sheets]
+        np.asarray(((chances > 0) & kind).any(axis=1))[policy_arrays.keep_tables]
         for kind in (keeps >= FIRST_ROLL, keeps < FIRST_ROLL)
     )
-    fickle = (may_confirm[:, 1:] & may_throw[:, :-1]).sum(axis=(1, 2))[playbook.sheet_of]
-    return np.bincount(playbook.map.base_place[: len(fickle)], fickle, len(playbook.map.base)) > 0
+    fickle = (may_confirm[:, 1:] & may_throw[:, :-1]).sum(axis=(1, 2))[policy_arrays.keep_table_of]
+    return (
+        np.bincount(policy_arrays.map.base_node[: len(fickle)], fickle, len(policy_arrays.map.base))
+        > 0
+    )
 
 
 def _gains(run_map: RunMap) -> Ints:
@@ -137,7 +140,7 @@ def _gains(run_map: RunMap) -> Ints:
 def arrivals_of(run_map: RunMap) -> Ints:
     """A cleared leg leads straight on to the next, and a run that is over to its last queue."""
     over, stages = len(run_map), run_map.stage_of[run_map.cleared, None]
-    arrivals = np.empty((run_map.places, run_map.next_entries.shape[1]), np.uint32)
+    arrivals = np.empty((run_map.node_count, run_map.next_entries.shape[1]), np.uint32)
     arrivals[:over] = np.arange(over)[:, None]
     won = stages == run_map.rules.stages
     arrivals[run_map.cleared] = np.where(won, over + stages, run_map.next_entries)

@@ -11,8 +11,8 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.policy import policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.batching import read_answer
-from yacht_sim.strategy.playbook import Binder, Playbook
 from yacht_sim.strategy.plays import Mixes
+from yacht_sim.strategy.policy_arrays import PolicyArrays, TableBuilder
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.states import OF_THE_SITUATION, situation_field, states_at
 from yacht_sim.strategy.tabulation import second_askings
@@ -23,25 +23,25 @@ _ASKED_ALONE = 24
 _ROUNDING = 1e-3  # between fingerprints: a network's sums round differently in each size of block
 
 
-def tabulate_batched(policy: Any, rules: Rules, goals: Goals) -> Playbook:
+def tabulate_batched(policy: Any, rules: Rules, goals: Goals) -> PolicyArrays:
     """Ask about one of each group of situations that agree in all that the policy reads.
 
     What it reads is found by trial: when it reads a new field, the groups are made again.
     """
-    run_map, binder, read = map_run(rules), Binder(rules), set[str]()
+    run_map, builder, read = map_run(rules), TableBuilder(rules), set[str]()
     if not rules.rerolls:
-        return binder.playbook(
-            run_map, np.full(len(run_map), binder.sheet_number(np.empty(0, int)))
+        return builder.policy_arrays(
+            run_map, np.full(len(run_map), builder.keep_table_number(np.empty(0, int)))
         )
     while True:
         run_map = split(run_map, goals) if "total" in read else run_map
         models, model_of = _groups(run_map, read)
-        binder = Binder(rules)
-        numbers = _ask_models(policy, run_map, models, read, binder)
+        builder = TableBuilder(rules)
+        numbers = _ask_models(policy, run_map, models, read, builder)
         if numbers is not None:
-            playbook = binder.playbook(run_map, numbers[model_of])
-            _ask_again(policy, playbook)
-            return playbook
+            policy_arrays = builder.policy_arrays(run_map, numbers[model_of])
+            _ask_again(policy, policy_arrays)
+            return policy_arrays
 
 
 def _groups(run_map: RunMap, read: set[str]) -> tuple[Ints, Ints]:
@@ -55,29 +55,31 @@ def _groups(run_map: RunMap, read: set[str]) -> tuple[Ints, Ints]:
 
 
 def _ask_models(
-    policy: Any, run_map: RunMap, models: Ints, read: set[str], binder: Binder
+    policy: Any, run_map: RunMap, models: Ints, read: set[str], builder: TableBuilder
 ) -> Ints | None:
     """The number of each one's sheet; or none, if the policy turns out to read more."""
     known, numbers = len(read), list[int]()
-    sheet = np.arange(run_map.rules.rerolls * len(ROLLS))
-    size = _BLOCK // len(sheet)
+    keep_table = np.arange(run_map.rules.rerolls * len(ROLLS))
+    size = _BLOCK // len(keep_table)
     with progress(f"Tabulating {policy_name(policy)}", len(models)) as advance:
         for start in range(0, len(models), size):
             some = models[start : start + size]
             answers = _ask(
-                policy, run_map, some.repeat(len(sheet)), np.tile(sheet, len(some)), read
+                policy, run_map, some.repeat(len(keep_table)), np.tile(keep_table, len(some)), read
             )
             if len(read) > known:
                 return None
-            numbers += map(binder.sheet_number, _numbered(answers, binder).reshape(len(some), -1))
+            numbers += map(
+                builder.keep_table_number, _numbered(answers, builder).reshape(len(some), -1)
+            )
             advance(len(some))
     return np.array(numbers)
 
 
-def _numbered(answers: Mixes, binder: Binder) -> Ints:
+def _numbered(answers: Mixes, builder: TableBuilder) -> Ints:
     if answers.keeps.shape[1] == 1:
         return answers.keeps
-    return np.array([binder.choice_number(answers.choice(n)) for n in range(len(answers.keeps))])
+    return np.array([builder.choice_number(answers.choice(n)) for n in range(len(answers.keeps))])
 
 
 def _ask(policy: Any, run_map: RunMap, situations: Ints, decisions: Ints, read: set[str]) -> Mixes:
@@ -100,16 +102,16 @@ def _ask(policy: Any, run_map: RunMap, situations: Ints, decisions: Ints, read: 
     return read_answer(answer, decisions % len(ROLLS), policy)
 
 
-def _ask_again(policy: Any, playbook: Playbook) -> None:
+def _ask_again(policy: Any, policy_arrays: PolicyArrays) -> None:
     """Shuffled; and some alone, since every large block has the same maximum and the like.
 
     A decision asked alone fills two rows, which spares policies that squeeze their arrays.
     """
-    run_map, name = playbook.map, policy_name(policy)
+    run_map, name = policy_arrays.map, policy_name(policy)
     situations, rows, rolls = second_askings(run_map)
     decisions = rows * len(ROLLS) + rolls
-    tabled = _fingerprints(playbook.mixes)[
-        playbook.sheets[playbook.sheet_of[situations], rows, rolls]
+    tabled = _fingerprints(policy_arrays.mixes)[
+        policy_arrays.keep_tables[policy_arrays.keep_table_of[situations], rows, rolls]
     ]
 
     def differences(block: Ints, before: Floats) -> tuple[Ints, Floats]:

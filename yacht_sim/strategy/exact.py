@@ -14,11 +14,11 @@ from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy import kernels
 from yacht_sim.strategy.flow import Flow, flow_of
-from yacht_sim.strategy.playbook import Playbook
 from yacht_sim.strategy.policies import PolicyLike, tabulate
+from yacht_sim.strategy.policy_arrays import PolicyArrays
 from yacht_sim.strategy.results import Result, goal_chances, tidy
 from yacht_sim.strategy.scores import Spread, score_spread
-from yacht_sim.strategy.table import playbook_of
+from yacht_sim.strategy.table import policy_arrays_of
 from yacht_sim.strategy.totalmap import TooManyTotalsError
 
 if TYPE_CHECKING:
@@ -100,11 +100,11 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
     0.3202
     """
     table = tabulate(policy, rules)
-    return evaluate_playbook(table.name, playbook_of(table))
+    return evaluate_arrays(table.name, policy_arrays_of(table))
 
 
-def evaluate_playbook(name: str, playbook: Playbook) -> Exact:
-    return summarise(name, flow_of(playbook.map, playbook.hands()))
+def evaluate_arrays(name: str, policy_arrays: PolicyArrays) -> Exact:
+    return summarise(name, flow_of(policy_arrays.map, policy_arrays.hands()))
 
 
 def summarise(name: str, flow: Flow) -> Exact:

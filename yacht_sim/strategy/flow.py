@@ -30,8 +30,13 @@ class Flow:
 
 
 def flow_of(run_map: RunMap, hands: Floats) -> Flow:
-    reach = np.zeros(run_map.places)
+    reach = np.zeros(run_map.node_count)
     kernels.spread_reach(
-        hands, run_map.links, run_map.leg_of, run_map.next_entries, run_map.next_chances, reach
+        hands,
+        run_map.links,
+        run_map.stage_entry_of,
+        run_map.next_entries,
+        run_map.next_chances,
+        reach,
     )
     return Flow(run_map, hands, reach)

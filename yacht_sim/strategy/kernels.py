@@ -108,15 +108,15 @@ def solve_situations(
     carried: Floats,
     links: Ints,
     gains: Floats,
-    leg_of: Ints,
+    stage_entry_of: Ints,
     next_entries: Ints,
     next_chances: Floats,
     hand_of_roll: Ints,
     one_more: Ints,
     values: Floats,
     memory: Floats,
-    sheets: Ints,
-    sheet_of: Ints,
+    keep_tables: Ints,
+    keep_table_of: Ints,
     counts: Ints,
     scratch: Any,
 ) -> None:
@@ -128,7 +128,7 @@ def solve_situations(
     stakes, stake_bits = scratch[:2]
     risks, shortfalls = (0, 9) if chance_first else (9, 0)
     for at in range(high - 1, low - 1, -1):
-        while counts[1] and leg_of[len(links) + counts[1] - 1] >= leg_of[at]:
+        while counts[1] and stage_entry_of[len(links) + counts[1] - 1] >= stage_entry_of[at]:
             counts[1] = clear = counts[1] - 1
             for way in range(next_entries.shape[1]):
                 for part in range(3):
@@ -144,10 +144,10 @@ def solve_situations(
             stakes[shortfalls + hand] = -(gains[at, hand] + values[place, 2])
         best = memory[_recall(stakes, stake_bits, memory)]
         if best[_SHEET] < 0:
-            _solve_play(best, hand_of_roll, one_more, scratch[2:], sheets[counts[0]])
+            _solve_play(best, hand_of_roll, one_more, scratch[2:], keep_tables[counts[0]])
             best[_SHEET] = counts[0]
             counts[0] += 1
-        risk, sheet_of[at] = best[18 + risks // 9], best[_SHEET]
+        risk, keep_table_of[at] = best[18 + risks // 9], best[_SHEET]
         values[at, 0] = 1 + risk if hopeless else risk
         values[at, 1] = -risk if hopeless else 1 - risk
         values[at, 2] = -best[18 + shortfalls // 9]
@@ -220,7 +220,7 @@ def value_keeps(
 def spread_reach(
     hands: Floats,
     links: Ints,
-    leg_of: Ints,
+    stage_entry_of: Ints,
     next_entries: Ints,
     next_chances: Floats,
     reach: Floats,
@@ -228,7 +228,7 @@ def spread_reach(
     """Fill in the share of runs that reach each place."""
     reach[0], clear = 1.0, 0
     for at in range(len(links)):
-        while clear < len(next_entries) and leg_of[len(links) + clear] < leg_of[at]:
+        while clear < len(next_entries) and stage_entry_of[len(links) + clear] < stage_entry_of[at]:
             for way in range(next_entries.shape[1]):
                 onward = reach[len(links) + clear] * next_chances[clear, way]
                 reach[next_entries[clear, way]] += onward

@@ -156,7 +156,9 @@ class Win(Objective):
 
     def stakes(self, outlook: Outlook, situations: slice) -> Floats:
         run_map = outlook.map
-        clears = run_map.leg_of[run_map.cleared].searchsorted(run_map.leg_of[situations])
+        clears = run_map.stage_entry_of[run_map.cleared].searchsorted(
+            run_map.stage_entry_of[situations]
+        )
         rest = outlook.values[len(run_map) + clears, Ahead.WIN]
         return np.asarray(super().stakes(outlook, situations) * rest[:, None])
 
@@ -258,6 +260,6 @@ def read_reach(name: object) -> Objective | None:
 
 
 def _stage_ends(run_map: RunMap) -> Floats:
-    endings = np.zeros((run_map.places, 3))
+    endings = np.zeros((run_map.node_count, 3))
     endings[run_map.lost, 0] = endings[run_map.cleared, 1] = 1
     return endings

@@ -35,7 +35,7 @@ class Outlook:
 
 def look_ahead(run_map: RunMap, hands: Floats, succeeds: Flags) -> Outlook:
     """The outlook when each situation's play ends on each hand with the chances `hands`."""
-    outlook = Outlook(run_map, np.zeros((run_map.places, len(Ahead))))
+    outlook = Outlook(run_map, np.zeros((run_map.node_count, len(Ahead))))
     values, over = outlook.values, run_map.over
     values[run_map.lost, Ahead.STAGE_LOSS] = 1
     values[:, Ahead.LOSS], values[:, Ahead.WIN] = over & ~run_map.won, run_map.won

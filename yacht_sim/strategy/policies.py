@@ -21,7 +21,7 @@ from yacht_sim.strategy.objectives import read_reach
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import as_solution
 from yacht_sim.strategy.solver import Optimal, solved
-from yacht_sim.strategy.table import Table, check_same_rules, playbook_of
+from yacht_sim.strategy.table import Table, check_same_rules, policy_arrays_of
 from yacht_sim.strategy.tabulation import tabulate_function
 from yacht_sim.strategy.totalmap import split
 
@@ -105,8 +105,12 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
         check_same_rules(policy, rules)
         if policy.rules == rules:
             return policy
-        playbook = playbook_of(policy)  # only the rules' name differs, and results show that
-        return Table(policy.name, replace(playbook, map=split(map_run(rules), playbook.map.goals)))
+        policy_arrays = policy_arrays_of(
+            policy
+        )  # only the rules' name differs, and results show that
+        return Table(
+            policy.name, replace(policy_arrays, map=split(map_run(rules), policy_arrays.map.goals))
+        )
     if isinstance(policy, Optimal):
         return as_solution(solved(rules, policy.objective))
     ours = any(policy is built_in for built_in in BUILT_IN.values())

@@ -12,12 +12,12 @@ from yacht_sim.base.toml import check_format
 from yacht_sim.base.version import __version__
 from yacht_sim.game.lattice import KEEPS, ROLLS, allowed_keeps
 from yacht_sim.game.rules import Rules
-from yacht_sim.strategy.playbook import Playbook, choice_type
 from yacht_sim.strategy.plays import NO_MIXES, Mixes
+from yacht_sim.strategy.policy_arrays import PolicyArrays, choice_type
 from yacht_sim.strategy.results import read_goal
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.states import situation_field
-from yacht_sim.strategy.table import Table, playbook_of
+from yacht_sim.strategy.table import Table, policy_arrays_of
 from yacht_sim.strategy.totalmap import split
 
 FORMAT = 1
@@ -28,24 +28,24 @@ _LARGEST = 2**31  # bytes, unpacked
 
 
 def write_table(table: Table, path: PathLike) -> None:
-    playbook = playbook_of(table)
+    policy_arrays = policy_arrays_of(table)
     header = {
         "kind": _KIND,
         "format": FORMAT,
         "version": __version__,
         "name": table.name,
         "rules": table.rules.to_dict(),
-        "goals": playbook.map.goals,
+        "goals": policy_arrays.map.goals,
     }
     with replacing(path, read_table) as draft, draft.open("wb") as file:
         np.savez_compressed(
             file,
             header=json.dumps(header),
-            situations=_situations(playbook.map),
-            sheet_of=playbook.sheet_of,
-            sheets=playbook.sheets,
-            mix_keeps=playbook.mixes.keeps[len(KEEPS) :],
-            mix_chances=playbook.mixes.chances[len(KEEPS) :],
+            situations=_situations(policy_arrays.map),
+            keep_table_of=policy_arrays.keep_table_of,
+            keep_tables=policy_arrays.keep_tables,
+            mix_keeps=policy_arrays.mixes.keeps[len(KEEPS) :],
+            mix_chances=policy_arrays.mixes.chances[len(KEEPS) :],
         )
 
 
@@ -78,16 +78,21 @@ def _table(arrays: Any) -> Table:
     _require(
         np.array_equal(arrays["situations"], _situations(run_map)), "not its rules' situations"
     )
-    sheets, sheet_of, mixes = arrays["sheets"], arrays["sheet_of"], _mixes(arrays)
-    _require(sheets.shape[1:] == (run_map.rules.rerolls, len(ROLLS)), "sheets of the wrong shape")
-    _require(sheet_of.shape == (len(run_map),) and _below(sheet_of, len(sheets)), "a missing sheet")
-    _require(_below(sheets, len(mixes.keeps)), "an unknown choice")
+    keep_tables, keep_table_of, mixes = arrays["sheets"], arrays["sheet_of"], _mixes(arrays)
+    _require(
+        keep_tables.shape[1:] == (run_map.rules.rerolls, len(ROLLS)), "sheets of the wrong shape"
+    )
+    _require(
+        keep_table_of.shape == (len(run_map),) and _below(keep_table_of, len(keep_tables)),
+        "a missing sheet",
+    )
+    _require(_below(keep_tables, len(mixes.keeps)), "an unknown choice")
     for roll, allowed in enumerate(allowed_keeps()):
-        made = np.unique(sheets[..., roll])
+        made = np.unique(keep_tables[..., roll])
         _require(allowed[mixes.keeps[made][mixes.chances[made] > 0]].all(), "an illegal keep")
-    sheets = frozen(sheets.astype(choice_type(mixes), order="C"))
-    playbook = Playbook(run_map, sheets, frozen(sheet_of.astype(np.intp)), mixes)
-    return Table(str(header["name"]), playbook)
+    keep_tables = frozen(keep_tables.astype(choice_type(mixes), order="C"))
+    policy_arrays = PolicyArrays(run_map, keep_tables, frozen(keep_table_of.astype(np.intp)), mixes)
+    return Table(str(header["name"]), policy_arrays)
 
 
 def _mixes(arrays: Any) -> Mixes:

@@ -35,25 +35,25 @@ from yacht_sim.game.transition import (
 _EVERY_HAND = np.arange(len(HANDS))
 
 
-class WayOn(NamedTuple):
+class RelicBranch(NamedTuple):
     """From a cleared leg."""
 
     relic: int | None
     chance: float
-    leg: int
+    stage_entry: int
 
 
-class Leg(NamedTuple):
-    entry: Situation
+class StageEntry(NamedTuple):
+    start: Situation
     span: slice  # its situations
-    ways: tuple[WayOn, ...]
+    branches: tuple[RelicBranch, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class RunMap:
     rules: Rules
-    legs: tuple[Leg, ...]
-    leg_of: Ints  # [place]
+    stage_entries: tuple[StageEntry, ...]
+    stage_entry_of: Ints  # [place]
     plays_left: Ints  # [situation]
     scores: Ints  # [situation] the score so far in the stage
     links: Ints  # [situation, hand] the place that scoring the hand leads to
@@ -75,16 +75,16 @@ class RunMap:
         return ()
 
     @functools.cached_property
-    def base_place(self) -> Ints:
-        return np.arange(self.places)
+    def base_node(self) -> Ints:
+        return np.arange(self.node_count)
 
     @functools.cached_property
     def totals(self) -> Ints:
-        return np.zeros(self.places, np.int64)
+        return np.zeros(self.node_count, np.int64)
 
     @property
-    def places(self) -> int:
-        return len(self.leg_of)
+    def node_count(self) -> int:
+        return len(self.stage_entry_of)
 
     @property
     def cleared(self) -> slice:
@@ -92,29 +92,33 @@ class RunMap:
 
     @property
     def lost(self) -> slice:
-        return slice(self.cleared.stop, self.places)
+        return slice(self.cleared.stop, self.node_count)
 
     @functools.cached_property
     def stage_of(self) -> Ints:
         """[place]"""
-        return np.array([leg.entry.stage for leg in self.legs])[self.leg_of]
+        return np.array([stage_entry.start.stage for stage_entry in self.stage_entries])[
+            self.stage_entry_of
+        ]
 
     @functools.cached_property
     def won(self) -> Flags:
         """[place]"""
-        won = np.zeros(self.places, bool)
+        won = np.zeros(self.node_count, bool)
         won[self.cleared] = self.stage_of[self.cleared] == self.rules.stages
         return won
 
     @functools.cached_property
     def over(self) -> Flags:
         """[place]: whether the run ends there."""
-        return np.asarray(self.won | (np.arange(self.places) >= self.lost.start))
+        return np.asarray(self.won | (np.arange(self.node_count) >= self.lost.start))
 
     @functools.cached_property
     def multipliers(self) -> Ints:
         """[situation]"""
-        return np.array([leg.entry.multiplier for leg in self.legs])[self.leg_of[: len(self)]]
+        return np.array([stage_entry.start.multiplier for stage_entry in self.stage_entries])[
+            self.stage_entry_of[: len(self)]
+        ]
 
     @functools.cached_property
     def needed(self) -> Ints:
@@ -124,7 +128,10 @@ class RunMap:
 
     @functools.cached_property
     def situations(self) -> list[Situation]:
-        entries = (self.legs[leg].entry for leg in self.leg_of[: len(self)].tolist())
+        entries = (
+            self.stage_entries[stage_entry].start
+            for stage_entry in self.stage_entry_of[: len(self)].tolist()
+        )
         rows = zip(entries, self.plays_left.tolist(), self.scores.tolist(), strict=True)
         return [
             Situation(e.stage, plays, score, e.multiplier, e.relics) for e, plays, score in rows
@@ -137,7 +144,7 @@ class RunMap:
     @functools.cached_property
     def most_to_come(self) -> Ints:
         """[place]: no run gains more than this from there on."""
-        most = np.zeros(self.places, np.int64)
+        most = np.zeros(self.node_count, np.int64)
         for clears, waves in self.backwards():
             onward = np.where(self.next_chances[clears], most[self.next_entries[clears]], 0)
             most[clears + len(self)] = onward.max(axis=1)
@@ -145,19 +152,19 @@ class RunMap:
                 most[wave] = (self.gains[wave] + most[self.links[wave]]).max(axis=1)
         return most
 
-    def place_of(self, situation: Situation, total: int) -> int | None:
+    def node_of(self, situation: Situation, total: int) -> int | None:
         return self.index.get(situation)
 
     def find(self, state: State) -> int | None:
         # Only a split map looks at the total, or every policy built on a table would seem to.
-        return self.place_of(situation_of(state), 0 if self.base is self else state.total)
+        return self.node_of(situation_of(state), 0 if self.base is self else state.total)
 
     def situations_under(self, finer: "RunMap") -> Ints:
         """For each situation of a map that is split at least as far, ours that holds it."""
-        return finer.base_place[: len(finer)]
+        return finer.base_node[: len(finer)]
 
     def situation(self, at: int) -> Situation:
-        return self.base.situations[self.base_place.item(at)]
+        return self.base.situations[self.base_node.item(at)]
 
     def total(self, at: int) -> Total:
         return Total() if self.base is self else Total(self.totals.item(at), matters=True)
@@ -172,7 +179,7 @@ class RunMap:
 
     def backwards(self) -> Iterator[tuple[Ints, list[Ints]]]:
         """For each stage from the last: its clears, and its situations by rising plays left."""
-        stages = range(self.legs[0].entry.stage, self.rules.stages + 2)
+        stages = range(self.stage_entries[0].start.stage, self.rules.stages + 2)
         starts = np.searchsorted(self.stage_of[: len(self)], stages).tolist()
         clears = np.searchsorted(self.stage_of[self.cleared], stages).tolist()
         for (low, high), ends in reversed(
@@ -193,22 +200,22 @@ def map_from(rules: Rules, start: Situation) -> RunMap:
     entries, ways = _entries(rules, start, room)
     finder = _Finder(rules, entries)
     keys = finder.every_key(room)
-    leg_of, plays_left, scores = finder.unpack(keys)
+    stage_entry_of, plays_left, scores = finder.unpack(keys)
     step, following = finder.step(keys)
-    ends = len(keys) + leg_of[:, None] + step.lost * len(entries)
+    ends = len(keys) + stage_entry_of[:, None] + step.lost * len(entries)
     links = np.where(step.cleared | step.lost, ends, keys.searchsorted(following))
-    starts = leg_of.searchsorted(np.arange(len(entries) + 1)).tolist()
-    legs = tuple(map(Leg, entries, map(slice, starts, starts[1:]), ways))
+    starts = stage_entry_of.searchsorted(np.arange(len(entries) + 1)).tolist()
+    stage_entries = tuple(map(StageEntry, entries, map(slice, starts, starts[1:]), ways))
     run_map = RunMap(
         rules,
-        legs,
-        frozen(np.concatenate([leg_of, *[np.arange(len(legs))] * 2])),
+        stage_entries,
+        frozen(np.concatenate([stage_entry_of, *[np.arange(len(stage_entries))] * 2])),
         frozen(plays_left),
         frozen(scores),
         frozen(links.astype(np.uint32)),
         frozen(step.gain + step.bonus),
         hand_of_roll(rules),
-        *_padded_ways(legs),
+        *_padded_ways(stage_entries),
     )
     if int(run_map.gains.max()) * rules.stages * rules.plays > MAX_SCORE:
         check_total(run_map.most_to_come[0])
@@ -233,19 +240,19 @@ class _Finder:
         self.stages, plays_left, scores, self.multipliers = np.array([e[:4] for e in entries]).T
         self.entry_keys = self.key(np.arange(len(entries)), plays_left, scores)
 
-    def key(self, legs: Ints, plays_left: Ints, scores: Ints) -> Any:
-        return pair_keys((legs + 1) * self.rules.plays - plays_left, scores)
+    def key(self, stage_entries: Ints, plays_left: Ints, scores: Ints) -> Any:
+        return pair_keys((stage_entries + 1) * self.rules.plays - plays_left, scores)
 
     def unpack(self, keys: Any) -> tuple[Ints, Ints, Ints]:
-        legs, played = np.divmod(keys.real.astype(np.int64), self.rules.plays)
-        return legs, self.rules.plays - played, keys.imag.astype(np.int64)
+        stage_entries, played = np.divmod(keys.real.astype(np.int64), self.rules.plays)
+        return stage_entries, self.rules.plays - played, keys.imag.astype(np.int64)
 
     def step(self, keys: Any) -> tuple[Scored, Any]:
         """By [situation, hand]: what happens, and the key that follows if the stage goes on."""
-        legs, plays_left, scores = self.unpack(keys[:, None])
-        stages, multipliers = self.stages[legs], self.multipliers[legs]
+        stage_entries, plays_left, scores = self.unpack(keys[:, None])
+        stages, multipliers = self.stages[stage_entries], self.multipliers[stage_entries]
         step = score_hand(self.rules, stages, plays_left, scores, multipliers, _EVERY_HAND)
-        return step, self.key(legs, step.plays_left, step.score)
+        return step, self.key(stage_entries, step.plays_left, step.score)
 
     def every_key(self, room: int) -> Any:
         found = [self.entry_keys]
@@ -258,7 +265,7 @@ class _Finder:
 
 def _entries(
     rules: Rules, start: Situation, room: int
-) -> tuple[list[Situation], list[tuple[WayOn, ...]]]:
+) -> tuple[list[Situation], list[tuple[RelicBranch, ...]]]:
     """Where each leg begins, and its ways on."""
     _check_room(fewest_holdings(rules.relics, start.relics, rules.stages - start.stage), room)
     entries, numbers, ways = [start], {start: 0}, []
@@ -267,7 +274,9 @@ def _entries(
         for _, _, following in onward:
             if numbers.setdefault(following, len(entries)) == len(entries):
                 entries.append(following)
-        ways.append(tuple(WayOn(relic, chance, numbers[after]) for relic, chance, after in onward))
+        ways.append(
+            tuple(RelicBranch(relic, chance, numbers[after]) for relic, chance, after in onward)
+        )
         _check_room(len(entries), room)
     return entries, ways
 
@@ -281,12 +290,18 @@ def _next_entries(rules: Rules, entry: Situation) -> list[tuple[int | None, floa
     return [(relic, chance, take_relic(after, relic)) for relic, chance in chances.items()]
 
 
-def _padded_ways(legs: tuple[Leg, ...]) -> tuple[Ints, Floats]:
-    width = max(1, *(len(leg.ways) for leg in legs))
-    entries, chances = np.zeros((len(legs), width), np.uint32), np.zeros((len(legs), width))
-    for number, leg in enumerate(legs):
-        for slot, way in enumerate(leg.ways):
-            entries[number, slot], chances[number, slot] = legs[way.leg].span.start, way.chance
+def _padded_ways(stage_entries: tuple[StageEntry, ...]) -> tuple[Ints, Floats]:
+    width = max(1, *(len(stage_entry.branches) for stage_entry in stage_entries))
+    entries, chances = (
+        np.zeros((len(stage_entries), width), np.uint32),
+        np.zeros((len(stage_entries), width)),
+    )
+    for number, stage_entry in enumerate(stage_entries):
+        for slot, way in enumerate(stage_entry.branches):
+            entries[number, slot], chances[number, slot] = (
+                stage_entries[way.stage_entry].span.start,
+                way.chance,
+            )
     return frozen(entries), frozen(chances)
 
 

@@ -45,22 +45,26 @@ def score_spread(flow: Flow) -> Spread:
     entering = {0: Spread(np.zeros(1, np.int64), np.ones(1))}
     final = _NOTHING
     with progress("Adding up scores", len(endings)) as advance:
-        for number, (leg, (cleared, lost)) in enumerate(zip(run_map.legs, endings, strict=True)):
+        for number, (stage_entry, (cleared, lost)) in enumerate(
+            zip(run_map.stage_entries, endings, strict=True)
+        ):
             before = entering.pop(number, _NOTHING)
             onward = _convolve(before, cleared)
-            final = _merge([final, _convolve(before, lost), _NOTHING if leg.ways else onward])
-            for way in leg.ways:
+            final = _merge(
+                [final, _convolve(before, lost), _NOTHING if stage_entry.branches else onward]
+            )
+            for way in stage_entry.branches:
                 taken = Spread(onward.scores, onward.chances * way.chance)
-                entering[way.leg] = _merge([entering.get(way.leg, _NOTHING), taken])
+                entering[way.stage_entry] = _merge([entering.get(way.stage_entry, _NOTHING), taken])
             advance(1)
     return final
 
 
 def _leg_gains(flow: Flow) -> list[tuple[Spread, Spread]]:
     """What each leg has gained when it is cleared, and lost, as shares of the runs entering it."""
-    run_map, legs = flow.map, len(flow.map.legs)
-    places = np.array([leg.span.start for leg in run_map.legs])
-    gained, chances, ends = np.zeros(legs, np.int64), np.ones(legs), []
+    run_map, stage_entries = flow.map, len(flow.map.stage_entries)
+    places = np.array([stage_entry.span.start for stage_entry in run_map.stage_entries])
+    gained, chances, ends = np.zeros(stage_entries, np.int64), np.ones(stage_entries), []
     while len(places):
         keys = pair_keys(run_map.links[places], gained[:, None] + run_map.gains[places])
         keys, chances = _pooled(keys.ravel(), (chances[:, None] * flow.hands[places]).ravel())
@@ -69,9 +73,9 @@ def _leg_gains(flow: Flow) -> list[tuple[Spread, Spread]]:
         places, gained = keys[:going].real.astype(np.int64), keys[:going].imag.astype(np.int64)
         chances = chances[:going]
     keys, chances = _pooled(*map(np.concatenate, zip(*ends, strict=True)))
-    cuts = keys.searchsorted(np.arange(len(run_map) + 1, run_map.places))
+    cuts = keys.searchsorted(np.arange(len(run_map) + 1, run_map.node_count))
     spreads = list(map(Spread, np.split(keys.imag.astype(np.int64), cuts), np.split(chances, cuts)))
-    return list(zip(spreads[:legs], spreads[legs:], strict=True))
+    return list(zip(spreads[:stage_entries], spreads[stage_entries:], strict=True))
 
 
 def _pooled(keys: Any, chances: Floats) -> tuple[Any, Floats]:
@@ -113,10 +117,12 @@ def _check_cost(run_map: RunMap, endings: list[tuple[Spread, Spread]]) -> None:
     none: Ints = np.zeros((2, 0), np.int64)
     ranges: dict[int, Ints] = {0: np.zeros((2, 1), np.int64)}
     counts, terms, finals, final = Counter({0: 1}), 0, 0, none
-    for number, (leg, (cleared, lost)) in enumerate(zip(run_map.legs, endings, strict=True)):
+    for number, (stage_entry, (cleared, lost)) in enumerate(
+        zip(run_map.stage_entries, endings, strict=True)
+    ):
         before = ranges.pop(number, none)
         count = min(counts[number], _size(before))
-        last = lost.scores if leg.ways else np.r_[lost.scores, cleared.scores]
+        last = lost.scores if stage_entry.branches else np.r_[lost.scores, cleared.scores]
         terms += count * (len(cleared.scores) + len(lost.scores))
         finals += count * len(last)
         final = _cover(final, before, last // step)
@@ -126,9 +132,11 @@ def _check_cost(run_map: RunMap, endings: list[tuple[Spread, Spread]]) -> None:
                 f"limits are {MAX_DISTINCT_SCORES:,} scores and {MAX_TERMS:,} sums to find them. "
                 "Use mean_score, a simulation's rows, or fewer stages."
             )
-        for way in leg.ways:
-            counts[way.leg] += count * len(cleared.scores)
-            ranges[way.leg] = _cover(ranges.get(way.leg, none), before, cleared.scores // step)
+        for way in stage_entry.branches:
+            counts[way.stage_entry] += count * len(cleared.scores)
+            ranges[way.stage_entry] = _cover(
+                ranges.get(way.stage_entry, none), before, cleared.scores // step
+            )
 
 
 def _cover(known: Ints, before: Ints, gains: Ints) -> Ints:

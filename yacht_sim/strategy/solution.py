@@ -86,15 +86,15 @@ def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
 
 
 def as_solution(best: BestPlay) -> Solution:
-    return Solution(best.objective.policy, best.playbook, best.objective.name, best)
+    return Solution(best.objective.policy, best.policy_arrays, best.objective.name, best)
 
 
 def rank_keeps(best: BestPlay, state: State) -> list[Option]:
     best, at = best.locate(state)
-    playbook, objective = best.playbook, best.objective
+    policy_arrays, objective = best.policy_arrays, best.objective
     chosen = best.keep(state)
     keeps = list(keeps_of(state.dice)) if state.rerolls_left else [chosen]
-    after_any = hands_after_keeps(playbook.keeps([at])[0], playbook.map.hand_of_roll)
+    after_any = hands_after_keeps(policy_arrays.keeps([at])[0], policy_arrays.map.hand_of_roll)
     hands = after_any[state.rerolls_left - 1, [KEEP_INDEX[keep] for keep in keeps]]
     ahead = hands @ best.outlook.after(at)
     costs = _behind(hands @ best.stakes(slice(at, at + 1))[0])

@@ -18,8 +18,8 @@ from yacht_sim.game.state import State, situation_of
 from yacht_sim.strategy import kernels
 from yacht_sim.strategy.objectives import Objective
 from yacht_sim.strategy.outlook import Outlook, look_ahead
-from yacht_sim.strategy.playbook import Playbook, blank_sheets
 from yacht_sim.strategy.plays import batches
+from yacht_sim.strategy.policy_arrays import PolicyArrays, blank_keep_tables
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.totalmap import split
 
@@ -31,19 +31,19 @@ class BestPlay:
     """The best keeps on one map, and what comes of them."""
 
     objective: Objective
-    playbook: Playbook
+    policy_arrays: PolicyArrays
 
     @functools.cached_property
     def outlook(self) -> Outlook:
-        run_map = self.playbook.map
-        return look_ahead(run_map, self.playbook.hands(), self.objective.succeeds(run_map))
+        run_map = self.policy_arrays.map
+        return look_ahead(run_map, self.policy_arrays.hands(), self.objective.succeeds(run_map))
 
     def stakes(self, situations: slice) -> Floats:
         return self.objective.stakes(self.outlook, situations)
 
     def locate(self, state: State) -> tuple[BestPlay, int]:
         """The state's place; on a map of its own, if the rules would never have led to it."""
-        at = self.playbook.map.find(state)
+        at = self.policy_arrays.map.find(state)
         if at is not None:
             return self, at
         rest, goals = map_run(state.rules, situation_of(state)), self.objective.goals
@@ -53,7 +53,7 @@ class BestPlay:
         if not state.rerolls_left:
             return state.dice
         best, at = self.locate(state)
-        return KEEPS[best.playbook.number(at, state)]
+        return KEEPS[best.policy_arrays.number(at, state)]
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,10 @@ def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
             f"limit is {MAX_DECISIONS:,}. Use fewer stages, plays or rerolls."
         )
     values, carried, gains = objective.terms(run_map)
-    sheets, sheet_of = blank_sheets(len(run_map), run_map.rules), np.empty(len(run_map), np.intp)
+    keep_tables, keep_table_of = (
+        blank_keep_tables(len(run_map), run_map.rules),
+        np.empty(len(run_map), np.intp),
+    )
     memory = np.full((min(2 * len(run_map) + 1, _MOST_REMEMBERED), kernels.MEMORY_WIDTH), -1.0)
     counts = np.array([0, len(run_map.next_entries)])
     with progress("Solving", len(run_map)) as advance:
@@ -92,20 +95,22 @@ def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
                 np.array(carried, np.float64),
                 run_map.links,
                 gains,
-                run_map.leg_of,
+                run_map.stage_entry_of,
                 run_map.next_entries,
                 run_map.next_chances,
                 run_map.hand_of_roll,
                 ONE_MORE,
                 values,
                 memory,
-                sheets,
-                sheet_of,
+                keep_tables,
+                keep_table_of,
                 counts,
                 kernels.solver_scratch(),
             )
             advance(batch.stop - batch.start)
-    return BestPlay(objective, Playbook(run_map, frozen(sheets[: counts[0]]), frozen(sheet_of)))
+    return BestPlay(
+        objective, PolicyArrays(run_map, frozen(keep_tables[: counts[0]]), frozen(keep_table_of))
+    )
 
 
 solved_on = functools.lru_cache(maxsize=8)(solve_map)

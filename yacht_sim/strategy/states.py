@@ -53,8 +53,11 @@ def states_at(run_map: RunMap, situations: Ints, decisions: Ints) -> States:
 
 def situation_field(run_map: RunMap, name: str, situations: Ints) -> Ints:
     if name == "relics":
-        held = [padded_relics(run_map.rules, leg.entry.relics) for leg in run_map.legs]
-        return np.array(held, np.int64)[run_map.leg_of[situations]]
+        held = [
+            padded_relics(run_map.rules, stage_entry.start.relics)
+            for stage_entry in run_map.stage_entries
+        ]
+        return np.array(held, np.int64)[run_map.stage_entry_of[situations]]
     if name == "target":
         return np.array(run_map.rules.targets)[run_map.stage_of[situations] - 1]
     arrays = {

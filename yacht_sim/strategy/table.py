@@ -11,7 +11,7 @@ from yacht_sim.game.policy import as_answer
 from yacht_sim.game.rules import Rules, same_game
 from yacht_sim.game.state import State
 from yacht_sim.strategy.decisions import decision_frame
-from yacht_sim.strategy.playbook import Playbook
+from yacht_sim.strategy.policy_arrays import PolicyArrays
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,34 +22,34 @@ class Table:
     """A policy's keep at every decision that one set of rules can reach. It is a policy too."""
 
     name: str
-    _playbook: Playbook = field(repr=False)
+    _policy_arrays: PolicyArrays = field(repr=False)
 
     @property
     def rules(self) -> Rules:
         """The rules that it was made for. It refuses to play under others."""
-        return self._playbook.map.rules
+        return self._policy_arrays.map.rules
 
     def __call__(self, state: State) -> Faces | dict[Faces, float]:
         check_same_rules(self, state.rules)
         if not state.rerolls_left:
             return state.dice
-        at = self._playbook.map.find(state)
+        at = self._policy_arrays.map.find(state)
         if at is None:
             raise YachtError(
                 f"the rules '{self.rules.name}' never reach {state}. Ask the function."
             )
-        return as_answer(self._playbook.answer(at, state))
+        return as_answer(self._policy_arrays.answer(at, state))
 
     def to_frame(self) -> pd.DataFrame:
         """One row a decision, with its state and its keep; a row for each keep of a mix.
 
         `per_run` is how often a run of this policy meets that decision and makes that keep.
         """
-        return decision_frame(self.name, self._playbook)
+        return decision_frame(self.name, self._policy_arrays)
 
 
-def playbook_of(table: Table) -> Playbook:
-    return table._playbook
+def policy_arrays_of(table: Table) -> PolicyArrays:
+    return table._policy_arrays
 
 
 def check_same_rules(table: Table, rules: Rules) -> None:

@@ -16,7 +16,7 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.policy import Choice, Mix, Policy, ask, policy_name, shares
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State, Total
-from yacht_sim.strategy.playbook import Binder, Playbook
+from yacht_sim.strategy.policy_arrays import PolicyArrays, TableBuilder
 from yacht_sim.strategy.runmap import RunMap, map_run, pair_keys
 from yacht_sim.strategy.states import FIELDS, OF_THE_SITUATION
 from yacht_sim.strategy.totalmap import TooManyTotalsError, split
@@ -62,31 +62,33 @@ def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
     return declare
 
 
-def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> Playbook:
+def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> PolicyArrays:
     """Ask `policy` at every decision; to `check` it, ask again in another order."""
-    run_map, binder = map_run(rules), Binder(rules)
+    run_map, builder = map_run(rules), TableBuilder(rules)
     likeness, numbers = _likeness(policy), dict[Hashable, int]()
     likenesses = (likeness(run_map.state(at, 0, 0)) for at in range(len(run_map)))
     model_of = np.array([numbers.setdefault(model, len(numbers)) for model in likenesses])
-    sheet_of: Ints = np.zeros(len(numbers), np.intp)
+    keep_table_of: Ints = np.zeros(len(numbers), np.intp)
     drafts = {}
     with progress(f"Tabulating {policy_name(policy)}", len(numbers)) as advance:
         for model, at in enumerate(np.unique(model_of, return_index=True)[1]):
-            sheet = _without_totals(policy, run_map, at, binder)
-            if (sheet == _WANTS_TOTAL).any():
-                drafts[model] = sheet
+            keep_table = _without_totals(policy, run_map, at, builder)
+            if (keep_table == _WANTS_TOTAL).any():
+                drafts[model] = keep_table
                 _split_for(policy, run_map)  # so that a refusal comes at once
             else:
-                sheet_of[model] = binder.sheet_number(sheet)
+                keep_table_of[model] = builder.keep_table_number(keep_table)
             advance(1)
     if drafts:
         run_map = _split_for(policy, run_map)
-        model_of = model_of[run_map.base_place[: len(run_map)]]
-        sheet_of = _with_totals(policy, run_map, model_of, sheet_of, drafts, binder)
-    playbook = binder.playbook(run_map, sheet_of if drafts else sheet_of[model_of])
+        model_of = model_of[run_map.base_node[: len(run_map)]]
+        keep_table_of = _with_totals(policy, run_map, model_of, keep_table_of, drafts, builder)
+    policy_arrays = builder.policy_arrays(
+        run_map, keep_table_of if drafts else keep_table_of[model_of]
+    )
     if check and rules.rerolls:
-        _ask_again(policy, playbook, binder.choices)
-    return playbook
+        _ask_again(policy, policy_arrays, builder.choices)
+    return policy_arrays
 
 
 def _likeness(policy: Policy) -> Callable[[State], Hashable]:
@@ -97,14 +99,16 @@ def _likeness(policy: Policy) -> Callable[[State], Hashable]:
     return operator.attrgetter("rerolls_left", *declared)
 
 
-def _without_totals(policy: Policy, run_map: RunMap, at: int, binder: Binder) -> Ints:
+def _without_totals(policy: Policy, run_map: RunMap, at: int, builder: TableBuilder) -> Ints:
     """A situation's sheet, but for the decisions at which the policy looks at the total."""
-    sheet, situation, total = np.empty(binder.shape, np.int64), run_map.situation(at), Total()
+    keep_table, situation, total = np.empty(builder.shape, np.int64), run_map.situation(at), Total()
     for left in range(run_map.rules.rerolls, 0, -1):
         states = [State(dice, left, *situation, run_map.rules, total) for dice in ROLLS]
         choices = (_ask_blind(policy, state, total) for state in states)
-        sheet[left - 1] = [_WANTS_TOTAL if c is None else binder.choice_number(c) for c in choices]
-    return sheet
+        keep_table[left - 1] = [
+            _WANTS_TOTAL if c is None else builder.choice_number(c) for c in choices
+        ]
+    return keep_table
 
 
 def _ask_blind(policy: Policy, state: State, total: Total) -> Choice | None:
@@ -134,10 +138,13 @@ def _with_totals(
     model_of: Ints,
     sheet_of_model: Ints,
     drafts: dict[int, Ints],
-    binder: Binder,
+    builder: TableBuilder,
 ) -> Ints:
     """Finish each draft for each of its totals, and return the sheet of every situation."""
-    gaps = {model: np.argwhere(sheet == _WANTS_TOTAL).tolist() for model, sheet in drafts.items()}
+    gaps = {
+        model: np.argwhere(keep_table == _WANTS_TOTAL).tolist()
+        for model, keep_table in drafts.items()
+    }
     totals = run_map.totals[: len(run_map)] * np.isin(model_of, list(drafts))
     _, cases, case_of = np.unique(
         pair_keys(model_of, totals), return_index=True, return_inverse=True
@@ -154,12 +161,12 @@ def _with_totals(
     with progress(f"Tabulating {policy_name(policy)} by total", askings) as advance:
         for case, (at, model) in enumerate(zip(cases, model_of[cases].tolist(), strict=True)):
             if model in drafts:
-                sheet, total = drafts[model].copy(), run_map.total(at)
+                keep_table, total = drafts[model].copy(), run_map.total(at)
                 situation = run_map.situation(at)
                 for row, roll in gaps[model]:
                     state = State(ROLLS[roll], row + 1, *situation, run_map.rules, total)
-                    sheet[row, roll] = binder.choice_number(ask(policy, state))
-                sheet_of_case[case] = binder.sheet_number(sheet)
+                    keep_table[row, roll] = builder.choice_number(ask(policy, state))
+                sheet_of_case[case] = builder.keep_table_number(keep_table)
                 advance(len(gaps[model]))
     return sheet_of_case[case_of]
 
@@ -172,17 +179,17 @@ def second_askings(run_map: RunMap) -> tuple[Ints, ...]:
     return np.unravel_index(picks, shape)
 
 
-def _ask_again(policy: Policy, playbook: Playbook, choices: Mapping[Choice, int]) -> None:
-    run_map = playbook.map
+def _ask_again(policy: Policy, policy_arrays: PolicyArrays, choices: Mapping[Choice, int]) -> None:
+    run_map = policy_arrays.map
     places, rows, rolls = second_askings(run_map)
-    numbers = playbook.sheets[playbook.sheet_of[places], rows, rolls]
+    numbers = policy_arrays.keep_tables[policy_arrays.keep_table_of[places], rows, rolls]
     about = functools.cache(lambda at: (*run_map.situation(at), run_map.rules, run_map.total(at)))
     for at, row, roll, number in zip(
         *(c.tolist() for c in (places, rows, rolls, numbers)), strict=True
     ):
         state = State(ROLLS[roll], row + 1, *about(at))
         if choices.get(second := ask(policy, state)) != number:
-            first = playbook.answer(at, state)
+            first = policy_arrays.answer(at, state)
             undeclared = hasattr(policy, _DECLARATION)
             raise UnsteadyPolicyError(
                 f"the policy {policy_name(policy)!r} is random or has memory"

@@ -39,14 +39,14 @@ class TotalMap(RunMap):
         return self._goals
 
     @functools.cached_property
-    def base_place(self) -> Ints:
+    def base_node(self) -> Ints:
         return _unpack(self._keys)[0]
 
     @functools.cached_property
     def totals(self) -> Ints:
         return _unpack(self._keys)[1]
 
-    def place_of(self, situation: Situation, total: int) -> int | None:
+    def node_of(self, situation: Situation, total: int) -> int | None:
         if (place := self.base.index.get(situation)) is None:
             return None
         key = _key(self.base, self.goals, place, total)
@@ -54,7 +54,7 @@ class TotalMap(RunMap):
         return at if self._keys[at] == key else None
 
     def situations_under(self, finer: RunMap) -> Ints:
-        places, totals = finer.base_place[: len(finer)], finer.totals[: len(finer)]
+        places, totals = finer.base_node[: len(finer)], finer.totals[: len(finer)]
         return np.asarray(self._keys.searchsorted(_key(self.base, self.goals, places, totals)))
 
 
@@ -68,7 +68,7 @@ def split(run_map: RunMap, goals: Goals, total: int = 0) -> RunMap:
 @functools.lru_cache(maxsize=16)
 def units(base: RunMap) -> Ints:
     """[place]: all that can still be gained from there is a multiple of this."""
-    unit = np.zeros(base.places, np.int64)
+    unit = np.zeros(base.node_count, np.int64)
     for clears, waves in base.backwards():
         onward = np.where(base.next_chances[clears], unit[base.next_entries[clears]], 0)
         unit[clears + len(base)] = np.gcd.reduce(onward, axis=1)
@@ -89,8 +89,8 @@ def _split(base: RunMap, goals: Goals, total: int) -> TotalMap:
     )
     return TotalMap(
         base.rules,
-        base.legs,
-        frozen(base.leg_of[places]),
+        base.stage_entries,
+        frozen(base.stage_entry_of[places]),
         frozen(base.plays_left[played]),
         frozen(base.scores[played]),
         frozen(keys.searchsorted(_links(base, goals, keys[:situations])).astype(np.uint32)),

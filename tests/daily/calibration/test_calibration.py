@@ -193,7 +193,7 @@ def test_factors_are_found_for_counters_that_first_move_together(mix, first):
 
 def test_recipes_that_differ_in_sign_alone_are_described_apart():
     games = [
-        source_from(f"generator = 'sine'\nsteps = {steps}").theories[0]
+        source_from(f"generator = 'sine'\nsteps = {steps}").hypotheses[0]
         for steps in (["xor 5"], ["xor 5", "unsigned"])
     ]
     assert len({game.recipe.describe(game.layout) for game in games}) == 2

@@ -52,7 +52,7 @@ def test_a_wrong_relic_is_named_and_the_way_of_drawing_them_stays(draws):
     found, right = ys.calibrate([*others, name]), ys.calibrate(runs)
     [slip] = found.slips
     assert slip.startswith(f"the relic after stage 7, on line {line} of wrong.txt was mistyped")
-    assert found.source.theories[0].layout == right.source.theories[0].layout
+    assert found.source.hypotheses[0].layout == right.source.hypotheses[0].layout
     assert_plans_as_the_game(found.source, game, DATES[2])
 
 

@@ -6,24 +6,20 @@ from dataclasses import dataclass, field, replace
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, check_writable, locked
-from yacht_sim.base.pool import count_workers
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined, odds, plural
-from yacht_sim.daily.calibration.clues import CUT_SIGNS, Clues
-from yacht_sim.daily.calibration.finding import source_of
 from yacht_sim.daily.calibration.gathering import gathered
-from yacht_sim.daily.calibration.groups import unique
 from yacht_sim.daily.calibration.no_recipe import clashes, what_to_try
-from yacht_sim.daily.calibration.outliers import best_fits
-from yacht_sim.daily.calibration.page import read_page
-from yacht_sim.daily.calibration.prior import Prior
 from yacht_sim.daily.calibration.report import report
-from yacht_sim.daily.calibration.search import CATALOGUE, LIKELY_STATES, Search
-from yacht_sim.daily.calibration.trial import DICE_FOR_A_SCAN, Trial
-from yacht_sim.daily.evidence.reading import read_knowledge, saved_source
-from yacht_sim.daily.evidence.saving import dropped_since_read, supersedes, write_source
-from yacht_sim.daily.evidence.sighting import Sighting, distinct
-from yacht_sim.daily.evidence.source import Knowledge, Source
+from yacht_sim.daily.evidence.observed_run import ObservedRun, distinct
+from yacht_sim.daily.seed_search.clues import Clues
+from yacht_sim.daily.seed_search.find_recipes import SearchResult, find_recipes
+from yacht_sim.daily.seed_search.page import read_page
+from yacht_sim.daily.seed_search.search import CATALOGUE, LIKELY_STATES
+from yacht_sim.daily.seed_search.trial import DICE_FOR_A_SCAN
+from yacht_sim.daily.sources.reading import read_knowledge, saved_source
+from yacht_sim.daily.sources.saving import dropped_since_read, supersedes, write_source
+from yacht_sim.daily.sources.source import Knowledge, Source
 
 _ONE_MORE_DAY = "Add the dice of a second day, best from another month, to get every date."
 _NO_SALT = (
@@ -104,7 +100,7 @@ def pooled_or_alone(
     checks = read_knowledge(both.evidence).checks
     weights = [(1, len(one.run.dice)) if one.fits else (-1, -len(one.run.dice)) for one in checks]
     weightier = both.found and all(sum(some) > 0 for some in zip(*weights, strict=True))
-    if weightier or not old.theories:
+    if weightier or not old.hypotheses:
         return both
     new = alone()
     return new if new.status == "every-date" or (new.found and not both.found) else both
@@ -114,20 +110,34 @@ def calibrated(
     given: Knowledge, clues: Clues, depth: int, workers: int | None = None, *, strict: bool = False
 ) -> Calibration:
     """`given` has the evidence, and earlier sources' theories. If `strict`, every run must fit."""
-    runs = sorted(given.evidence, key=_worth_starting_on, reverse=True)
-    prior = Prior(unique(run.date for run in runs), _with_earlier_hints(clues, given))
-    search = Search(Trial(runs, prior, count_workers(workers)))
-    if fits := best_fits(search, given.theories, depth, strict):
-        found = _found(source_of(given, search.trial, fits))
+    result = find_recipes(
+        given.evidence,
+        clues,
+        depth,
+        workers,
+        earlier=given.hypotheses,
+        earlier_coincidence=given.coincidence,
+        strict=strict,
+    )
+    if result.hypotheses:
+        found = _found(
+            replace(
+                given,
+                hypotheses=result.hypotheses,
+                evidence=result.runs,
+                calibrated_on=result.dates,
+                coincidence=result.coincidence,
+            )
+        )
     else:
-        found = _no_recipe(replace(given, theories=(), coincidence=None), search, depth)
+        found = _no_recipe(replace(given, hypotheses=(), coincidence=None), result, clues, depth)
     return replace(found, next_steps=tuple(filter(None, (clues.warning, *found.next_steps))))
 
 
 def _found(source: Knowledge) -> Calibration:
-    best, fitting = source.theories[0], [one.run for one in source.checks if one.fits]
-    theories = [theory for theory in source.theories if theory.date == best.date]
-    settled, assumed = report(theories, fitting, source.rules_for(None))
+    best, fitting = source.hypotheses[0], [one.run for one in source.checks if one.fits]
+    hypotheses = [hypothesis for hypothesis in source.hypotheses if hypothesis.date == best.date]
+    settled, assumed = report(hypotheses, fitting, source.rules_for(None))
     slips = tuple(slip for one in source.checks for slip in one.slips())
     source = replace(source, assumed=slips + assumed)
     status, which, step = "every-date", "the recipe for every date", ""
@@ -140,7 +150,7 @@ def _found(source: Knowledge) -> Calibration:
     return Calibration(status, summary, source, source.coincidence, *words, source, slips)
 
 
-def plain_recipe(runs: Sequence[Sighting], page: PathLike) -> Knowledge | None:
+def plain_recipe(runs: Sequence[ObservedRun], page: PathLike) -> Knowledge | None:
     """What a search of a few seconds finds for runs that hold no slip."""
     with suppress(YachtError):  # no layout that the search knows could have dealt them
         given = Knowledge(evidence=distinct(runs), rules=runs[0].rules)
@@ -150,34 +160,18 @@ def plain_recipe(runs: Sequence[Sighting], page: PathLike) -> Knowledge | None:
     return None
 
 
-def _no_recipe(source: Knowledge, search: Search, depth: int) -> Calibration:
-    slips, longest = clashes(source.evidence), len(search.trial.runs[0].dice)
-    if not search.trial.enough_for_a_scan:
+def _no_recipe(source: Knowledge, result: SearchResult, clues: Clues, depth: int) -> Calibration:
+    slips, longest = clashes(source.evidence), len(result.first_run.dice)
+    if not result.enough_dice:
         summary = f"Too few dice: {plural(longest, 'die', 'dice')} cannot single out a recipe."
         step = (
             f"Give at least {DICE_FOR_A_SCAN} dice from one day: {DICE_FOR_A_SCAN - longest} more. "
             "Write down every roll from left to right."
         )
         return Calibration("too-few-dice", summary, next_steps=(step,), evidence=source)
-    dates, rules = sorted(search.trial.first_rolls), source.rules_for(None)
+    dates, rules = sorted({run.date for run in result.runs}), source.rules_for(None)
     days = source.days(dates[-1], rules)
-    settled, assumed = report([day.theory for day in days], source.evidence, rules)
+    settled, assumed = report([day.hypothesis for day in days], source.evidence, rules)
     summary = f"No match: no recipe that was tried deals the dice of {joined(dates, ', ')}."
-    words = settled, slips + assumed, tuple(what_to_try(search, depth, days))
+    words = settled, slips + assumed, tuple(what_to_try(result, clues, depth, days))
     return Calibration("no-match", summary, None, None, *words, source, slips)
-
-
-def _with_earlier_hints(clues: Clues, given: Knowledge) -> Clues:
-    """What a page once put first stays first, when more runs are added without it."""
-    for theory in given.theories[:1]:
-        steps, fitted = theory.recipe.steps if theory.recipe else (), theory.relic_odds
-        cuts = tuple(step.name for step in steps if step.name in CUT_SIGNS)
-        threshold = (fitted.threshold,) if fitted and fitted.threshold else ()
-        clues = replace(clues, cuts=clues.cuts or cuts, thresholds=clues.thresholds + threshold)
-    return clues
-
-
-def _worth_starting_on(run: Sighting) -> tuple[int, int, int]:
-    """Given enough dice in all, a long first stage counts most: it shows the first seed."""
-    in_first_stage = sum(len(point.thrown) for point in run.throws if not point.stages_cleared)
-    return min(len(run.dice), 2 * DICE_FOR_A_SCAN), in_first_stage, len(run.dice)

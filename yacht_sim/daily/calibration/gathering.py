@@ -10,10 +10,10 @@ from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import is_file, read_typed
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.evidence.reading import IS_TOML, read_knowledge
-from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting, distinct, sighting_of
-from yacht_sim.daily.evidence.source import Knowledge, Source, check_relics, warn_of_spare_relics
+from yacht_sim.daily.evidence.observed_run import ANY_DATE, ObservedRun, distinct, to_observed_run
 from yacht_sim.daily.recipes.functions import names_code
+from yacht_sim.daily.sources.reading import IS_TOML, read_knowledge
+from yacht_sim.daily.sources.source import Knowledge, Source, check_relics, warn_of_spare_relics
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.relics import read_relics
@@ -39,9 +39,9 @@ def gathered(
     earlier = [read_knowledge(item) for item in items if _is_source(item)]
     usual = next((source.rules for source in earlier if source.rules), None)
     new = [_read(item, rules, usual) for item in items if not _is_source(item)]
-    recorded = next((sighting.rules for sighting in new if sighting.run), usual)
+    recorded = next((observed.rules for observed in new if observed.run), usual)
     asked = load_rules(recorded if rules is None else rules)
-    new = [sighting if sighting.run else replace(sighting, rules=asked) for sighting in new]
+    new = [observed if observed.run else replace(observed, rules=asked) for observed in new]
     old = [run for source in earlier for run in source.recorded_runs(asked) if run.date != ANY_DATE]
     dropped = [run for source in earlier for run in source.dropped]
     dropped += [run for date in drop for run in _to_drop(to_date(date), earlier, old)]
@@ -51,10 +51,10 @@ def gathered(
     for run in runs:
         if not 1 <= len(run.dice) <= MAX_DICE:
             raise YachtError(f"{run.date} needs 1 to {MAX_DICE:,} dice; twenty are plenty.")
-    lucks = [source.coincidence or 1.0 for source in earlier if source.theories]
+    lucks = [source.coincidence or 1.0 for source in earlier if source.hypotheses]
     return Knowledge(
         coincidence=None if dropped else max(lucks, default=None),
-        theories=tuple(t for source in earlier for t in source.theories if t.recipe),
+        hypotheses=tuple(t for source in earlier for t in source.hypotheses if t.recipe),
         evidence=runs,
         relics={date: some for source in earlier for date, some in source.relics.items()},
         rules=asked,
@@ -67,7 +67,7 @@ def gathered(
     )
 
 
-def _to_drop(date: dt.date, sources: list[Knowledge], runs: list[Sighting]) -> list[Sighting]:
+def _to_drop(date: dt.date, sources: list[Knowledge], runs: list[ObservedRun]) -> list[ObservedRun]:
     """The date's runs that are at fault or, if none is, all of them."""
     faulty = [one.run for source in sources for one in source.checks if not one.exact]
     for some in faulty, runs:
@@ -83,28 +83,30 @@ def _is_source(item: Any) -> bool:
     return isinstance(item, Source) or (is_file(item) and bool(IS_TOML.search(read_typed(item))))
 
 
-def _with_relics(new: list[Sighting], old: list[Sighting], relics: StatedRelics) -> list[Sighting]:
+def _with_relics(
+    new: list[ObservedRun], old: list[ObservedRun], relics: StatedRelics
+) -> list[ObservedRun]:
     if relics is not None and not isinstance(relics, Mapping):
-        dates = {sighting.date for sighting in new or old}
+        dates = {observed.date for observed in new or old}
         if len(dates) > 1:
             raise YachtError("with several dates, say whose relics these are: DATE=2,3,2.")
         relics = dict.fromkeys(dates, relics)
-    sightings = new + old
+    observed_runs = new + old
     for name, given in (relics or {}).items():
         date, stated = to_date(name), read_relics(given)
-        at = next((n for n, sighting in enumerate(sightings) if sighting.date == date), None)
+        at = next((n for n, observed in enumerate(observed_runs) if observed.date == date), None)
         if at is None:
             raise YachtError(f"relics are given for {date}, but no dice. Add that day's dice.")
-        known = sightings[at].relics
+        known = observed_runs[at].relics
         if stated[: len(known)] != known[: len(stated)]:
             raise YachtError(f"the relics given for {date} differ from its record. Correct one.")
-        check_relics(sightings[at].rules, stated)
-        warn_of_spare_relics(sightings[at].rules, stated)
-        sightings[at] = replace(sightings[at], relics=max(stated, known, key=len))
-    return sightings
+        check_relics(observed_runs[at].rules, stated)
+        warn_of_spare_relics(observed_runs[at].rules, stated)
+        observed_runs[at] = replace(observed_runs[at], relics=max(stated, known, key=len))
+    return observed_runs
 
 
-def _read(item: Any, rules: RulesLike, usual: Rules | None) -> Sighting:
+def _read(item: Any, rules: RulesLike, usual: Rules | None) -> ObservedRun:
     if isinstance(item, tuple) and len(item) == 2:
         return _typed(*item)
     if isinstance(item, str) and "\n" not in item and not is_file(item):
@@ -116,12 +118,12 @@ def _read(item: Any, rules: RulesLike, usual: Rules | None) -> Sighting:
     return _recorded(read_record(item, rules, usual), str(item) if is_file(item) else "")
 
 
-def _typed(date: Any, dice: DiceLike) -> Sighting:
+def _typed(date: Any, dice: DiceLike) -> ObservedRun:
     with located(day := to_date(date)):
-        return Sighting(day, load_rules(), tuple(read_faces(dice)))
+        return ObservedRun(day, load_rules(), tuple(read_faces(dice)))
 
 
-def _recorded(record: Record, name: str) -> Sighting:
+def _recorded(record: Record, name: str) -> ObservedRun:
     if record.seed is not None or record.source is not None:
         raise YachtError(
             "that record's dice were dealt by yacht_sim, so they say nothing of the site. "
@@ -129,4 +131,4 @@ def _recorded(record: Record, name: str) -> Sighting:
         )
     if record.date is None:
         raise YachtError("the record has no date. Add a first line such as: date: 2026-12-25")
-    return sighting_of(record, record.date, name)
+    return to_observed_run(record, record.date, name)

@@ -5,19 +5,21 @@ from itertools import product
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.calibration.scouting import best_scout
-from yacht_sim.daily.calibration.search import EVERYTHING, Search
 from yacht_sim.daily.evidence.check import check
+from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.pooling import pool
-from yacht_sim.daily.evidence.sighting import Sighting
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import LAYOUTS
-from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.seed_search.clues import Clues
+from yacht_sim.daily.seed_search.find_recipes import SearchResult
+from yacht_sim.daily.seed_search.search import EVERYTHING
 
 _OVERLAP_TO_EXCUSE_A_SLIP = 10
 _DICE_TO_SUSPECT_THE_REST = 12
 
 
-def clashes(runs: Sequence[Sighting]) -> tuple[str, ...]:
+def clashes(runs: Sequence[ObservedRun]) -> tuple[str, ...]:
     """Where runs of one date differ. They are refused if that is too often to be slips."""
     best, *_ = pool(runs)
     for (one, die), (other, its) in best.clashes.values():
@@ -33,12 +35,14 @@ def clashes(runs: Sequence[Sighting]) -> tuple[str, ...]:
     )
 
 
-def what_to_try(search: Search, depth: int, days: Sequence[Day]) -> Iterator[str]:
-    run, clues, right = search.trial.runs[0], search.trial.prior.clues, 0
+def what_to_try(
+    result: SearchResult, clues: Clues, depth: int, days: Sequence[Day]
+) -> Iterator[str]:
+    run, right = result.first_run, 0
     # A likely recipe that deals the start of the evidence points at where that goes wrong.
-    for recipe, layout in product(search.near_misses, LAYOUTS):
+    for recipe, layout in product(result.near_misses, LAYOUTS):
         if len(recipe.first) == layout.key_size:
-            wrong = check(Theory(recipe, layout), run).wrong_dice
+            wrong = check(Hypothesis(recipe, layout), run).wrong_dice
             right = max(right, wrong[0].at if wrong else len(run.placed(layout).dice))
     if right >= _DICE_TO_SUSPECT_THE_REST:
         rest = "the other runs" if right == len(run.dice) else f"from {run.name_die(right)} on"

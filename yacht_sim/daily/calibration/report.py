@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
 from yacht_sim.base.wording import joined, plural
-from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import LATER, day_off, untested
-from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.rules import Rules
 
@@ -24,29 +24,31 @@ class _Claim(NamedTuple):
 
 
 def report(
-    theories: Sequence[Theory], evidence: Sequence[Sighting], rules: Rules
+    hypotheses: Sequence[Hypothesis], evidence: Sequence[ObservedRun], rules: Rules
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """What is settled, and what is assumed."""
-    best, claims = theories[0], list(_about_the_recipe(theories, evidence))
-    seedings = {theory.layout.seeding for theory in theories}
+    best, claims = hypotheses[0], list(_about_the_recipe(hypotheses, evidence))
+    seedings = {hypothesis.layout.seeding for hypothesis in hypotheses}
     if len(seedings) > 1 or not best.recipe:  # or else the summary has said it
         test = "A run with other keeps and more plays would test it"
         claims.append(_Claim(best.layout.seeding, test * (len(seedings) > 1)))
-    keepings = {theory.layout.keeping for theory in theories}
+    keepings = {hypothesis.layout.keeping for hypothesis in hypotheses}
     if best.recipe:
         test = "A record with a partial keep would settle it"
     else:  # with no recipe, only runs that overlap show what a keep does
         test = "Two records of one day, with different partial keeps, may settle it"
     claims.append(_Claim(best.layout.keeping, test * (len(keepings) > 1)))
     if len(rules.relics.chances(())) > 1 and best.recipe:
-        claims.append(_about_relics(theories, sum(len(run.relics) for run in evidence), rules))
+        claims.append(_about_relics(hypotheses, sum(len(run.relics) for run in evidence), rules))
     settled = tuple(f"{words}." for words, test in claims if not test)
     return settled, tuple(f"{words}. {test}." for words, test in claims if test)
 
 
-def _about_the_recipe(theories: Sequence[Theory], evidence: Sequence[Sighting]) -> Iterator[_Claim]:
-    best = theories[0]
-    if any(theory.day_shift for theory in theories):
+def _about_the_recipe(
+    hypotheses: Sequence[Hypothesis], evidence: Sequence[ObservedRun]
+) -> Iterator[_Claim]:
+    best = hypotheses[0]
+    if any(hypothesis.day_shift for hypothesis in hypotheses):
         offs = (day_off(run, best) for run in evidence)
         dates = "Dates are shifted to match" if best.day_shift else "Dates here are the game's"
         yield _Claim(
@@ -55,7 +57,9 @@ def _about_the_recipe(theories: Sequence[Theory], evidence: Sequence[Sighting]) 
             f"{dates}; if its dice change at another hour than your midnight, use --tz",
         )
     elif best.recipe and not best.date:
-        rivals = {t.supply: t for t in reversed(theories) if t.supply != best.supply}
+        rivals = {
+            t.draw_source: t for t in reversed(hypotheses) if t.draw_source != best.draw_source
+        }
         for date, rival in _partings(best, [*rivals.values()][::-1], max(r.date for r in evidence)):
             assert rival.recipe
             yield _Claim(
@@ -72,10 +76,10 @@ def _about_the_recipe(theories: Sequence[Theory], evidence: Sequence[Sighting]) 
 
 
 def _partings(
-    best: Theory, rivals: list[Theory], last: dt.date
-) -> Iterator[tuple[dt.date, Theory]]:
-    def opening(theory: Theory, date: dt.date) -> Faces:
-        return theory.supply.roll(date, theory.layout.streams(Rules(), 1, 15))
+    best: Hypothesis, rivals: list[Hypothesis], last: dt.date
+) -> Iterator[tuple[dt.date, Hypothesis]]:
+    def opening(hypothesis: Hypothesis, date: dt.date) -> Faces:
+        return hypothesis.draw_source.roll(date, hypothesis.layout.streams(Rules(), 1, 15))
 
     alike = [rival for rival in rivals if opening(rival, last) == opening(best, last)]
     for offset in chain(range(1, _DAYS_COMPARED), range(-1, -_DAYS_COMPARED, -1)) if alike else ():
@@ -83,8 +87,8 @@ def _partings(
         yield from ((date, rival) for rival in alike if opening(rival, date) != ours)
 
 
-def _about_relics(theories: Sequence[Theory], seen: int, rules: Rules) -> _Claim:
-    best, odds = theories[0], theories[0].relic_odds
+def _about_relics(hypotheses: Sequence[Hypothesis], seen: int, rules: Rules) -> _Claim:
+    best, odds = hypotheses[0], hypotheses[0].relic_odds
     if best.layout.relics == "unknown" or (odds and not odds.possible):
         reason = f"no known way of drawing them is singled out by the {plural(seen, 'relic')} seen"
         return _Claim(f"relics come at random, as {reason}", _MORE_DAYS)
@@ -100,6 +104,6 @@ def _about_relics(theories: Sequence[Theory], seen: int, rules: Rules) -> _Claim
         low, high = math.floor(100 * below.high), math.ceil(100 * above.low)
         claim += f", and about {own:.0%} of them are x{below.relic}"
         claim += f" (any share from {low}% to {high}% fits)"
-    ways = {(t.layout.relics, t.relic_order) for t in theories}
-    own_streams = {t.relic_recipe for t in theories if t.supply == best.supply}
+    ways = {(t.layout.relics, t.relic_order) for t in hypotheses}
+    own_streams = {t.relic_recipe for t in hypotheses if t.draw_source == best.draw_source}
     return _Claim(claim, "" if len(ways) == len(own_streams) == 1 else _MORE_DAYS)

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Sequence
 
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.recipes.supply import UNKNOWN_FACE
+from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
 from yacht_sim.game.dice import POSITIONS, Faces, Positions
 from yacht_sim.game.engine import Awaits, Run, new_run
 

@@ -1,14 +1,15 @@
 """Does this theory deal this run? Calibration, trust and resuming all ask here."""
 
 import functools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
-from yacht_sim.daily.evidence.sighting import ANY_DATE, Sighting
+from yacht_sim.daily.evidence.observed_run import ANY_DATE, ObservedRun
 from yacht_sim.daily.recipes.day import Day, SureDay
-from yacht_sim.daily.recipes.supply import UNKNOWN_FACE
-from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 
 _DICE_A_SLIP = 60  # a run may have one slip, and one more for so many dice
 
@@ -21,7 +22,7 @@ class Wrong(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Check:
     day: Day  # on the date whose dice the run has
-    run: Sighting
+    run: ObservedRun
     wrong_dice: tuple[Wrong, ...]  # all of them if it fits, or else the first few
 
     @property
@@ -76,22 +77,33 @@ class Check:
         return [*dice, *relics]
 
 
-def check(theory: Theory, run: Sighting, day: Day | None = None) -> Check:
+def check(hypothesis: Hypothesis, run: ObservedRun, day: Day | None = None) -> Check:
     """`day` is the theory on the run's date, for a caller who knows more of its relics."""
-    found = _check_on(day or SureDay(run.date, run.rules, theory), run)
-    dated = theory.recipe and theory.recipe.date and run.date != ANY_DATE
+    found = _check_on(day or SureDay(run.date, run.rules, hypothesis), run)
+    dated = hypothesis.recipe and hypothesis.recipe.date and run.date != ANY_DATE
     if dated and found.foreign:
-        for offset in {-1 - theory.day_shift, -theory.day_shift, 1 - theory.day_shift} - {0}:
-            other = _check_on(SureDay(add_days(run.date, offset), run.rules, theory), run)
+        for offset in {
+            -1 - hypothesis.day_shift,
+            -hypothesis.day_shift,
+            1 - hypothesis.day_shift,
+        } - {0}:
+            other = _check_on(SureDay(add_days(run.date, offset), run.rules, hypothesis), run)
             if other.fits:
                 return other
     return found
 
 
-def _check_on(day: Day, run: Sighting) -> Check:
-    supply, found = day.theory.supply, Check(day, run, ())
+def check_runs(hypotheses: Sequence[Hypothesis], runs: Iterable[ObservedRun]) -> list[Check]:
+    """Check each run against the first hypothesis for its date. A run that has none is skipped."""
+    first = {hypothesis.date: hypothesis for hypothesis in reversed(hypotheses)}
+    pairs = ((first.get(run.date) or first.get(None), run) for run in runs)
+    return [check(hypothesis, run) for hypothesis, run in pairs if hypothesis]
+
+
+def _check_on(day: Day, run: ObservedRun) -> Check:
+    draw_source, found = day.hypothesis.draw_source, Check(day, run, ())
     for first, lookup in run.placed(day.layout).lookups:
-        faces = enumerate(supply.faces(lookup.outputs(supply, day.date)).tolist(), first)
+        faces = enumerate(draw_source.faces(lookup.outputs(draw_source, day.date)).tolist(), first)
         wrong = (Wrong(at, face) for at, face in faces if face not in (UNKNOWN_FACE, run.dice[at]))
         found = Check(day, run, (*found.wrong_dice, *wrong))
         if not found.fits:

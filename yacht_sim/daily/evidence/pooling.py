@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeAlias
 
+from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.relic_widths import layouts_that_fit
-from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.recipes.draw_source import ObservedFaces
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, BY_HAND, Address, Layout
-from yacht_sim.daily.recipes.supply import Seen
-from yacht_sim.daily.recipes.theory import Theory
 
-Die: TypeAlias = tuple[Sighting, int]
+Die: TypeAlias = tuple[ObservedRun, int]
 
 _BITS_A_SLIP = 12  # a die copied wrongly is taken to be this unlikely
 _BITS_TO_RULE_OUT = 10
@@ -33,33 +33,33 @@ class Pool:
     exact: bool = True  # no two runs differ on a die or a relic
     bits: float = 0  # how much likelier it makes what was seen than chance would
 
-    def add(self, sighting: Sighting) -> None:
-        placed = sighting.placed(self.layout)
+    def add(self, observed: ObservedRun) -> None:
+        placed = observed.placed(self.layout)
         for index, address in enumerate(placed.dice):
-            other, at = self.dice.setdefault((sighting.date, address), (sighting, index))
-            if other.dice[at] != sighting.dice[index]:
-                self.clashes[sighting.date, address] = (other, at), (sighting, index)
+            other, at = self.dice.setdefault((observed.date, address), (observed, index))
+            if other.dice[at] != observed.dice[index]:
+                self.clashes[observed.date, address] = (other, at), (observed, index)
                 self.bits, self.exact = self.bits - _BITS_A_SLIP, False
-            elif other is not sighting:
+            elif other is not observed:
                 self.overlap += 1
                 self.bits += math.log2(6)
-        in_order = [Address((), number) for number in range(len(sighting.relics))]
+        in_order = [Address((), number) for number in range(len(observed.relics))]
         addresses = placed.relics if self.layout.relics_follow_dice else in_order
-        for address, relic in zip(addresses, sighting.relics, strict=False):
-            if (sighting.date, address) in self.relics:
-                agrees = self.relics[sighting.date, address] == relic
+        for address, relic in zip(addresses, observed.relics, strict=False):
+            if (observed.date, address) in self.relics:
+                agrees = self.relics[observed.date, address] == relic
                 self.bits += 1 if agrees else -_BITS_A_SLIP
                 self.exact &= agrees
-            self.relics.setdefault((sighting.date, address), relic)
+            self.relics.setdefault((observed.date, address), relic)
 
-    def theory(self, date: dt.date) -> Theory:
+    def hypothesis(self, date: dt.date) -> Hypothesis:
         dice = {
-            address: sighting.dice[index]
-            for (day, address), (sighting, index) in self.dice.items()
+            address: observed.dice[index]
+            for (day, address), (observed, index) in self.dice.items()
             if day == date and (day, address) not in self.clashes
         }
         relics = {address: relic for (day, address), relic in self.relics.items() if day == date}
-        return Theory(Seen(dice, relics), self.layout, date=date)
+        return Hypothesis(ObservedFaces(dice, relics), self.layout, date=date)
 
     def relics_apart(self, date: dt.date) -> tuple[int, ...]:
         """The date's relics in order, if no line can change them."""
@@ -71,32 +71,34 @@ class ExactPools:
     """For one date's runs that hold no slip, so that one clash rules a layout out."""
 
     def __init__(self) -> None:
-        self._sightings: list[Sighting] = []
+        self._observed_runs: list[ObservedRun] = []
         by_hand = (replace(one, relics=BY_HAND) for one in _LAYOUTS if one.relics == "unknown")
         self._pools = [Pool(layout) for layout in (*_LAYOUTS, *by_hand)]
 
-    def add(self, sighting: Sighting) -> None:
-        self._sightings.append(sighting)
+    def add(self, observed: ObservedRun) -> None:
+        self._observed_runs.append(observed)
         for one in self._pools:
-            one.add(sighting)
+            one.add(observed)
         self._pools = [one for one in self._pools if one.exact]
 
     def standing(self) -> list[Pool]:
         if self._pools:
             return _standing(self._pools)
-        others = (_pooled(layout, self._sightings) for layout in layouts_that_fit(self._sightings))
+        others = (
+            _pooled(layout, self._observed_runs) for layout in layouts_that_fit(self._observed_runs)
+        )
         return list(islice((one for one in others if one.exact), 1))
 
 
-def pool(sightings: Sequence[Sighting]) -> list[Pool]:
+def pool(observed_runs: Sequence[ObservedRun]) -> list[Pool]:
     """The layouts that the overlaps leave standing: the likeliest first, and then the plainest."""
-    return _standing([_pooled(layout, sightings) for layout in _LAYOUTS])
+    return _standing([_pooled(layout, observed_runs) for layout in _LAYOUTS])
 
 
-def _pooled(layout: Layout, sightings: Sequence[Sighting]) -> Pool:
+def _pooled(layout: Layout, observed_runs: Sequence[ObservedRun]) -> Pool:
     one = Pool(layout)
-    for sighting in sightings:
-        one.add(sighting)
+    for observed in observed_runs:
+        one.add(observed)
     return one
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from yacht_sim.daily.evidence.sighting import Sighting
+from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.recipes.layout import Layout
 
 _WIDTHS = (*((width,) for width in range(2, 7)), (1, 0), (2, 1, 0), (3, 2, 1, 0))
@@ -21,19 +21,19 @@ class _Stage(NamedTuple):
     length: int | None  # none for a run's last
 
 
-def layouts_that_fit(sightings: Sequence[Sighting]) -> Iterator[Layout]:
+def layouts_that_fit(observed_runs: Sequence[ObservedRun]) -> Iterator[Layout]:
     """The plainest first. The runs are all of one date, and hold no slip."""
     for widths, kept_dice_draw in product(_WIDTHS, (False, True)):
         layout = Layout((), kept_dice_draw, "dice-stream")
-        runs = [(0, _stages(sighting, layout)) for sighting in sightings]
+        runs = [(0, _stages(observed, layout)) for observed in observed_runs]
         if (seen := _fitted(runs, widths, {}, {})) is not None:
             yield replace(layout, relic_widths=widths, widths_seen=tuple(seen.items()))
 
 
-def _stages(sighting: Sighting, layout: Layout) -> list[_Stage]:
-    placed = sighting.placed(layout)
+def _stages(observed: ObservedRun, layout: Layout) -> list[_Stage]:
+    placed = observed.placed(layout)
     ends = [address.draw for address in placed.relics]
-    dice = [(address.draw, face) for address, face in zip(placed.dice, sighting.dice, strict=True)]
+    dice = [(address.draw, face) for address, face in zip(placed.dice, observed.dice, strict=True)]
     return [
         _Stage(
             {slot - start: face for slot, face in dice if start <= slot < (end or slot + 1)},

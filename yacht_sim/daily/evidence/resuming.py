@@ -6,31 +6,31 @@ from dataclasses import replace
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.evidence.check import Check, check
-from yacht_sim.daily.evidence.sighting import Sighting
-from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.sources.source import Knowledge
 
 
 def days_that_deal(
-    source: Knowledge, sighting: Sighting, relics: Iterable[int] | str | None = None
+    source: Knowledge, observed: ObservedRun, relics: Iterable[int] | str | None = None
 ) -> list[Day]:
     """The sighting's date by each theory that deals its run, with what the run adds taken in."""
-    date, rules = sighting.date, sighting.rules
-    days = _some_dealing(source, source.days(date, rules, relics, sighting.run), sighting)
-    if days[0].theory.supply.runs_out and source.evidence:
-        return _some_dealing(source, source.seeing(sighting).days(date, rules, relics), sighting)
+    date, rules = observed.date, observed.rules
+    days = _some_dealing(source, source.days(date, rules, relics, observed.run), observed)
+    if days[0].hypothesis.draw_source.runs_out and source.evidence:
+        return _some_dealing(source, source.seeing(observed).days(date, rules, relics), observed)
     return days
 
 
-def dealing(days: list[Day], sighting: Sighting) -> list[Day]:
+def dealing(days: list[Day], observed: ObservedRun) -> list[Day]:
     """Those of `days` that deal a run, with what it adds taken in."""
-    return [one.day for one in _checks(days, sighting) if one.exact]
+    return [one.day for one in _checks(days, observed) if one.exact]
 
 
-def _some_dealing(source: Knowledge, days: list[Day], sighting: Sighting) -> list[Day]:
-    if alive := dealing(days, sighting):
+def _some_dealing(source: Knowledge, days: list[Day], observed: ObservedRun) -> list[Day]:
+    if alive := dealing(days, observed):
         return alive
-    checks = _checks(days, sighting)
+    checks = _checks(days, observed)
     closest = max(checks, key=lambda one: one.wrong_dice[0].at if one.wrong_dice else math.inf)
     if source.guess:
         raise YachtError(
@@ -44,17 +44,19 @@ def _some_dealing(source: Knowledge, days: list[Day], sighting: Sighting) -> lis
     )
 
 
-def _checks(days: list[Day], sighting: Sighting) -> list[Check]:
-    return [check(day.theory, sighting, day) for day in (_seeing(day, sighting) for day in days)]
+def _checks(days: list[Day], observed: ObservedRun) -> list[Check]:
+    return [
+        check(day.hypothesis, observed, day) for day in (_seeing(day, observed) for day in days)
+    ]
 
 
-def _seeing(day: Day, sighting: Sighting) -> Day:
+def _seeing(day: Day, observed: ObservedRun) -> Day:
     """With what the run's relics add to it."""
     if day.layout.relics == "unknown":  # no line can change them, so the run's are the day's
         known = day.given_relics
-        day = replace(day, given_relics=known + sighting.relics[len(known) :])
-    if odds := day.theory.relic_odds:
-        draws = [day.relic_draw(*place) for place in sighting.relic_places(day.layout)]
-        if (odds := odds.seeing(sighting.picks(draws))).possible:
-            return replace(day, theory=replace(day.theory, relic_odds=odds))
+        day = replace(day, given_relics=known + observed.relics[len(known) :])
+    if odds := day.hypothesis.relic_odds:
+        draws = [day.relic_draw(*place) for place in observed.relic_places(day.layout)]
+        if (odds := odds.seeing(observed.picks(draws))).possible:
+            return replace(day, hypothesis=replace(day.hypothesis, relic_odds=odds))
     return day

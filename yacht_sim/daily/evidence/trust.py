@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.check import check
-from yacht_sim.daily.evidence.sighting import Sighting, spot_of
-from yacht_sim.daily.evidence.source import Knowledge
+from yacht_sim.daily.evidence.observed_run import ObservedRun, spot_of
 from yacht_sim.daily.evidence.verdict import Dispute, Verdict
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import Layout
-from yacht_sim.daily.recipes.theory import Theory
+from yacht_sim.daily.sources.source import Knowledge
 from yacht_sim.game.engine import Awaits, Run, retrace
 from yacht_sim.game.rules import same_game
 
@@ -47,22 +47,22 @@ def caveats(source: Knowledge, day: Day) -> list[str]:
     return [source.basis(day), *(f"Assumed: {text}" for text in source.assumed)]
 
 
-def untested(theory: Theory, evidence: Sequence[Sighting]) -> dict[str, int]:
+def untested(hypothesis: Hypothesis, evidence: Sequence[ObservedRun]) -> dict[str, int]:
     """For each counter that the evidence hardly moved, the least value at which it is in doubt.
 
     If no stage took a second play, the play's number could be in the seed without a trace.
     """
-    if not (recipe := theory.recipe):
+    if not (recipe := hypothesis.recipe):
         return {}
     seen: Counter[tuple[str, int]] = Counter()
-    for sighting in evidence:
-        left = len(sighting.dice)
-        for point in sighting.throws:
-            for counter in theory.layout.counts_at(point).items():
+    for observed in evidence:
+        left = len(observed.dice)
+        for point in observed.throws:
+            for counter in hypothesis.layout.counts_at(point).items():
                 seen[counter] += min(left, len(point.thrown))
             left -= len(point.thrown)
     xored = any(step.name.startswith("xor-") for step in recipe.steps)
-    doubts, solved = {}, theory.layout.by_counter(recipe.factors)
+    doubts, solved = {}, hypothesis.layout.by_counter(recipe.factors)
     for name in LATER:
         dice = {value: count for (counter, value), count in seen.items() if counter == name}
         needed = _DICE_TO_FIX_A_FACTOR if name in solved else _DICE_TO_SHOW_NO_COUNTER
@@ -73,9 +73,9 @@ def untested(theory: Theory, evidence: Sequence[Sighting]) -> dict[str, int]:
     return doubts
 
 
-def day_off(run: Sighting, theory: Theory) -> str:
+def day_off(run: ObservedRun, hypothesis: Hypothesis) -> str:
     """In words, if the theory has it that the run was dealt another date's dice."""
-    found = check(theory.shifted(0), run) if theory.recipe else None
+    found = check(hypothesis.shifted(0), run) if hypothesis.recipe else None
     return found.difference() if found and found.offset else ""
 
 
@@ -113,11 +113,11 @@ class Doubts:
         return [
             Assumption(day.layout, counter, least, too_few.format(LATER[counter]))
             for day in (kinds.values() if evidence else ())
-            for counter, least in untested(day.theory, evidence).items()
+            for counter, least in untested(day.hypothesis, evidence).items()
         ]
 
     def rival_name(self, rival: Day) -> str:
-        ours, theirs = self.days[0].theory, rival.theory
+        ours, theirs = self.days[0].hypothesis, rival.hypothesis
         if ours.day_shift != theirs.day_shift:
             offs = (day_off(run, ours) for run in self.source.evidence)
             return f"a game that is a day off ({next(filter(None, offs), 'by its time zone')})"
@@ -143,7 +143,7 @@ class Doubts:
             if len(held) < len(day.given_relics) and not day.layout.relics_follow_dice:
                 other, sure = day.given_relics[len(held)], True
             else:
-                other, fitted = day.dealt_relic(*place) or 0, day.theory.relic_odds
+                other, fitted = day.dealt_relic(*place) or 0, day.hypothesis.relic_odds
                 sure = not fitted or fitted.sure_of(day.rules, held, day.relic_draw(*place))
                 if day.rules.relics.offer > 1:
                     yield "a game that offers several relics may take a draw for each"
@@ -158,7 +158,7 @@ class Doubts:
         source, day = self.source, self.days[0]
         if source.rules and not same_game(source.rules, day.rules):
             return f"the dice were seen under other rules, {source.rules.name}"
-        if day.theory.supply.runs_out:
+        if day.hypothesis.draw_source.runs_out:
             return ""
         # The game may have changed since its last run that fits, or be odd on some dates only.
         fitting = {one.run.date for one in source.checks if one.fits}

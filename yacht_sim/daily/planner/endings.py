@@ -11,8 +11,8 @@ from yacht_sim.base.progress import progress
 from yacht_sim.daily.planner import kernels
 from yacht_sim.daily.planner.outcomes import OUTSIDE
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
 from yacht_sim.daily.recipes.layout import Layout, play_width
-from yacht_sim.daily.recipes.supply import UNKNOWN_FACE
 from yacht_sim.game.dice import POSITIONS, Faces, Positions
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_ROLL, KEEP_INDEX, KEEPS, ONE_MORE, ROLLS

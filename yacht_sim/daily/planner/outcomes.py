@@ -31,8 +31,10 @@ class Outcomes:
 def outcomes_of(run_map: RunMap, by_hand: bool) -> Outcomes:
     """If the relic goes `by_hand`, each hand that clears a leg has a place of its own."""
     links, gains = run_map.links.astype(np.intp), run_map.gains
-    spans = np.array([(leg.span.start, leg.span.stop) for leg in run_map.legs])
-    spans = spans[run_map.leg_of[: len(run_map)]]
+    spans = np.array(
+        [(stage_entry.span.start, stage_entry.span.stop) for stage_entry in run_map.stage_entries]
+    )
+    spans = spans[run_map.stage_entry_of[: len(run_map)]]
     first, size = spans[:, :1], spans[:, 1:] - spans[:, :1]
     cleared = (links < run_map.lost.start) * (1 + by_hand * np.arange(len(HANDS)))
     places = np.where(links < len(run_map), links - first, size + cleared)

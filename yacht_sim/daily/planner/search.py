@@ -112,38 +112,38 @@ class _Search:
         return int(self.layout.next_play(rules, max(known, self.position + 1))) + 1
 
     def planned(self) -> Self:
-        legs = self._legs_in_reach()
-        with progress("Planning", len(legs)) as advance:
-            for leg in reversed(legs):
-                self._plan_leg(leg)
+        stage_entries = self._legs_in_reach()
+        with progress("Planning", len(stage_entries)) as advance:
+            for stage_entry in reversed(stage_entries):
+                self._plan_leg(stage_entry)
                 advance(1)
         return self
 
     def _legs_in_reach(self) -> list[int]:
-        legs, sizes = {0}, []
-        for number, leg in enumerate(self.map.legs):
-            if number in legs:
+        stage_entries, sizes = {0}, []
+        for number, stage_entry in enumerate(self.map.stage_entries):
+            if number in stage_entries:
                 self.onward[number] = self._ways_on(number)
-                legs.update(following for following, _ in self.onward[number])
-                sizes.append((leg.span.stop - leg.span.start) * self.columns)
+                stage_entries.update(following for following, _ in self.onward[number])
+                sizes.append((stage_entry.span.stop - stage_entry.span.start) * self.columns)
         if sum(sizes) > MAX_CELLS or max(sizes) > MAX_CELLS_A_STAGE:
             raise YachtError(
                 f"planning these rules takes {sum(sizes):,} cells, {max(sizes):,} in one stage, "
                 "which is past the limit. Use fewer stages, plays or rerolls."
             )
-        return sorted(legs)
+        return sorted(stage_entries)
 
     def _ways_on(self, number: int) -> list[tuple[int, Floats | float]]:
-        entry, _, ways = self.map.legs[number]
+        entry, _, ways = self.map.stage_entries[number]
         if len(ways) < 2:
-            return [(way.leg, 1.0) for way in ways]
+            return [(way.stage_entry, 1.0) for way in ways]
         ends = self.layout.relic_causes(self.rules)[: None if self.by_hand else self.columns - 2]
         relics = self.day.known_relics(entry.relics, entry.stage, ends)
         if relics[0] and len(set(relics)) == 1:
-            return [(way.leg, 1.0) for way in ways if way.relic == relics[0]]
+            return [(way.stage_entry, 1.0) for way in ways if way.relic == relics[0]]
         by_end = np.zeros((len(HANDS), 1, 1) if self.by_hand else self.columns, int)
         by_end.flat[ends.start : ends.stop : ends.step] = relics
-        return [(w.leg, np.where(by_end, by_end == w.relic, w.chance)) for w in ways]
+        return [(w.stage_entry, np.where(by_end, by_end == w.relic, w.chance)) for w in ways]
 
     def _endings(self, stage: int) -> Endings:
         tape, run = self.layout.tape_of(stage), self.run
@@ -163,15 +163,15 @@ class _Search:
         return tuple(dice.values())
 
     def _plan_leg(self, number: int) -> None:
-        leg, rules = self.map.legs[number], self.rules
-        endings = self._endings(leg.entry.stage)
+        stage_entry, rules = self.map.stage_entries[number], self.rules
+        endings = self._endings(stage_entry.start.stage)
         tables = _leg_tables(self.map, number, self.layout, self.position, self.starts)
         size = len(tables[0])
         values = np.empty((size + 1 + (len(HANDS) if self.by_hand else 1), 3, self.columns))
         cleared = values[size + 1 :]  # after its situations, and the leg lost
         choices = np.empty((size, self.starts), np.int16)
-        kernels.start_leg(rules.stages, leg.entry.stage, values, choices)
-        drawn = bool(leg.ways and leg.ways[0].relic)
+        kernels.start_leg(rules.stages, stage_entry.start.stage, values, choices)
+        drawn = bool(stage_entry.branches and stage_entry.branches[0].relic)
         onward = _next_stage(self.layout, self.map, drawn, self.columns)
         match self.onward[number]:
             case [_, *_] as ways if self.hopeful:
@@ -181,15 +181,17 @@ class _Search:
                 starts = (_next_stage(one, self.map, drawn, self.columns) for one in layouts)
                 cleared[:] = _best_of(
                     [
-                        np.where(chance, self.entered[leg][:, at], np.inf)
+                        np.where(chance, self.entered[stage_entry][:, at], np.inf)
                         for at in starts
-                        for leg, chance in ways
+                        for stage_entry, chance in ways
                     ]
                 )
             case [(following, _)]:
                 cleared[:] = self.entered[following][:, onward]
             case [_, *_] as ways:
-                cleared[:] = sum(chance * self.entered[leg][:, onward] for leg, chance in ways)
+                cleared[:] = sum(
+                    chance * self.entered[stage_entry][:, onward] for stage_entry, chance in ways
+                )
                 cleared[:, 0, :-1] = cleared[:, 0, :-1].round(RISK_DIGITS)
 
         prices = endings.steps, endings.costs, endings.worths
@@ -197,8 +199,11 @@ class _Search:
         for high in range(size, 0, -batch):
             low = max(high - batch, 0)
             if endings.runs_out:
-                trails = self.fair.value(leg.span.start + low, low, endings, values)
-                self.beyond[leg.span.start + low] = trails, values[low, :2, : self.starts].copy()
+                trails = self.fair.value(stage_entry.span.start + low, low, endings, values)
+                self.beyond[stage_entry.span.start + low] = (
+                    trails,
+                    values[low, :2, : self.starts].copy(),
+                )
             kernels.plan_situations(low, high, *tables, *prices, values, choices)
         self.entered[number], self.choices[number] = values[0].copy(), choices
 
@@ -207,7 +212,7 @@ class _Search:
         outcomes, plays = self.outcomes, list[Ending]()
         number, guessed, position, total = 0, 0, self.position, self.run.total
         while True:
-            entry, span, ways = self.map.legs[number]
+            entry, span, ways = self.map.stage_entries[number]
             endings, choices, place = self._endings(entry.stage), self.choices[number], 0
             to_next_play, to_end = endings.steps.tolist()
             while place < len(choices):
@@ -231,7 +236,7 @@ class _Search:
                 relic_place = entry.relics, entry.stage, leader if self.by_hand else end
                 guessed += self.day.known_relic(*relic_place) is None
                 relic = self.day.shown_relic(*relic_place)
-                number = next(way.leg for way in ways if way.relic == relic)
+                number = next(way.stage_entry for way in ways if way.relic == relic)
             position = self.layout.next_stage(self.rules, end, bool(ways[0].relic))
 
 
@@ -257,10 +262,17 @@ def _leg_tables(
     run_map: RunMap, number: int, layout: Layout, position: int, starts: int
 ) -> tuple[Ints, Ints, Ints, Floats, Floats]:
     """By situation: the positions that it can begin at, and the outcomes of its hands."""
-    leg, rules, start = run_map.legs[number], run_map.rules, run_map.legs[0].entry
-    span, width = leg.span, play_width(rules)
+    stage_entry, rules, start = (
+        run_map.stage_entries[number],
+        run_map.rules,
+        run_map.stage_entries[0].start,
+    )
+    span, width = stage_entry.span, play_width(rules)
     outcomes = outcomes_of(run_map, layout.relics == BY_HAND)
-    played, earlier = leg.entry.plays_left - run_map.plays_left[span], leg.entry.stage - start.stage
+    played, earlier = (
+        stage_entry.start.plays_left - run_map.plays_left[span],
+        stage_entry.start.stage - start.stage,
+    )
     first, last = layout.stage_starts(rules, position, earlier)
     spans = np.column_stack([first + 5 * played, last + width * played + 1]).clip(max=starts)
     tables = outcomes.groups, outcomes.places, outcomes.bases, outcomes.scales

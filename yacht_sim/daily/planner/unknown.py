@@ -56,7 +56,9 @@ class FairPlay:
         payoffs = after[self.outcomes.places[situation]].T
         payoffs[1] += self.map.gains[situation]
         ahead = keep_values(
-            solved_on(self.map, WIN).playbook.keeps([situation] * 2), payoffs, self.map.hand_of_roll
+            solved_on(self.map, WIN).policy_arrays.keeps([situation] * 2),
+            payoffs,
+            self.map.hand_of_roll,
         )
         missed, score = ahead[:, :, :FIRST_ROLL].reshape(2, -1)
         rerolls = np.arange(self.map.rules.rerolls, -1, -1).repeat(FIRST_ROLL)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from yacht_sim.base.arrays import Ints
+from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import Layout
-from yacht_sim.daily.recipes.supply import UNKNOWN_FACE
-from yacht_sim.daily.recipes.theory import Theory
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run, play_run
 from yacht_sim.game.policy import Policy
@@ -26,7 +26,7 @@ def _offer(rules: Rules, held: tuple[int, ...]) -> frozenset[int]:
 class Day:
     date: dt.date
     rules: Rules
-    theory: Theory
+    hypothesis: Hypothesis
     given_relics: tuple[int, ...] = ()  # the first ones, whatever the theory would deal
     _tapes: dict[int, Ints] = field(default_factory=dict, init=False)
     _draws_by_end: dict[int, list[float]] = field(default_factory=dict, init=False)
@@ -34,14 +34,14 @@ class Day:
 
     @property
     def layout(self) -> Layout:
-        return self.theory.layout
+        return self.hypothesis.layout
 
     def tape(self, stage: int) -> Ints:
         """The face in each slot that a stage can reach."""
-        stage, supply = self.layout.tape_of(stage), self.theory.supply
+        stage, draw_source = self.layout.tape_of(stage), self.hypothesis.draw_source
         if stage not in self._tapes:
             streams = self.layout.streams(self.rules, stage, self.layout.tape_length(self.rules))
-            self._tapes[stage] = supply.faces(supply.outputs(self.date, streams))
+            self._tapes[stage] = draw_source.faces(draw_source.outputs(self.date, streams))
         return self._tapes[stage]
 
     def faces(self, run: Run) -> Faces:
@@ -56,7 +56,7 @@ class Day:
     def relic(self, run: Run) -> int | None:
         return self.shown_relic(*self.relic_place(run))
 
-    def toss(self, run: Run, chances: Sequence[float]) -> int:
+    def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
         """The same each time that the day is played, and apart from the day's own draws."""
         coin = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
         return coin.choices(range(len(chances)), chances)[0]
@@ -91,23 +91,24 @@ class Day:
 
     def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
         """A relic by the theory alone."""
-        rules, theory = self.rules, self.theory
+        rules, hypothesis = self.rules, self.hypothesis
         if len(offer := _offer(rules, held)) == 1:
             return next(iter(offer))
-        if order := theory.relic_order:
+        if order := hypothesis.relic_order:
             due = order[len(held) % len(order)]
             return due if due in offer else None
-        if theory.supply.runs_out and self.layout.relics_follow_dice:
-            relic = theory.supply.relic_seen(self.layout.relic_address(rules, stage, end))
+        observed = hypothesis.draw_source.relics_seen()
+        if observed and self.layout.relics_follow_dice:
+            relic = observed.get(self.layout.relic_address(rules, stage, end))
             return relic if relic in offer else None
         if math.isnan(draw := self.relic_draw(held, stage, end)):
             return None
-        odds = theory.relic_odds
+        odds = hypothesis.relic_odds
         return odds.pick(rules, held, draw) if odds else rules.relics.pick(held, draw)
 
     def relic_draw(self, held: tuple[int, ...], stage: int, end: int) -> float:
         """The draw that picks that relic; NaN if there is none, or it is not known."""
-        if self.theory.relic_recipe:
+        if self.hypothesis.relic_recipe:
             return self._own_draws[len(held)]
         if not self.layout.relics_follow_dice:
             return math.nan
@@ -115,13 +116,13 @@ class Day:
         if stage not in self._draws_by_end:
             ends = range(1, layout.tape_length(self.rules) + 1)
             addresses = [layout.relic_address(self.rules, stage, end) for end in ends]
-            draws = self.theory.relic_draws(self.date, 0, addresses)
+            draws = self.hypothesis.relic_draws(self.date, 0, addresses)
             self._draws_by_end[stage] = [math.nan, *draws.tolist()]
         return self._draws_by_end[stage][end]
 
     @functools.cached_property
     def _own_draws(self) -> list[float]:
-        return list(self.theory.relic_draws(self.date, self.rules.stages, ()).tolist())
+        return list(self.hypothesis.relic_draws(self.date, self.rules.stages, ()).tolist())
 
 
 class SureDay(Day):
@@ -131,7 +132,7 @@ class SureDay(Day):
         return self.known_relic(*self.relic_place(run))
 
     def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        odds = self.theory.relic_odds if len(_offer(self.rules, held)) > 1 else None
+        odds = self.hypothesis.relic_odds if len(_offer(self.rules, held)) > 1 else None
         if odds and not odds.sure_of(self.rules, held, self.relic_draw(held, stage, end)):
             return None
         return super().dealt_relic(held, stage, end)

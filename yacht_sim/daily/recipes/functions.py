@@ -20,8 +20,8 @@ from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import read_bytes, to_path
 from yacht_sim.base.user_code import load_function
+from yacht_sim.daily.recipes.draw_source import DrawSource
 from yacht_sim.daily.recipes.layout import Layout, Streams
-from yacht_sim.daily.recipes.supply import Supply
 
 SETTINGS = ("counters", "kept_dice_draw", "relics", "relic_order", "running_on")
 
@@ -29,7 +29,7 @@ _NAMES_CODE = re.compile(r"(.+\.(py|[cm]?js))(?::([\w$]+))?", re.IGNORECASE)
 _NODE_SECONDS = 30
 
 
-class Function(Supply):
+class Function(DrawSource):
     """A supply whose outputs are the draws that a function gives for a date and its counters."""
 
     name: str

@@ -8,12 +8,12 @@ import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints, frozen
 from yacht_sim.base.wording import joined
+from yacht_sim.daily.recipes.draw_source import DrawSource
 from yacht_sim.daily.recipes.generators import GENERATORS, Seed
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.layout import Key, Layout, Streams
 from yacht_sim.daily.recipes.spellings import Spelling
 from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, apply
-from yacht_sim.daily.recipes.supply import Supply
 
 FACE_MAPPINGS = {
     "floor": "floor(6r) + 1",
@@ -23,7 +23,7 @@ FACE_MAPPINGS = {
 
 
 @dataclass(frozen=True)
-class Recipe(Supply):
+class Recipe(DrawSource):
     """The defaults are the default recipe.
 
     The text that is hashed is the prefix, the date, the suffix, and then each counter behind its
