@@ -13,7 +13,7 @@ import yacht_sim as ys
 from yacht_sim.base.pool import in_background, run_jobs
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined
-from yacht_sim.coach import lookout
+from yacht_sim.coach import live_calibration
 from yacht_sim.coach.session import searching_in_background
 from yacht_sim.game.engine import Awaits, retrace, thrown_dice
 from yacht_sim.game.moves import keep_typed
@@ -107,7 +107,7 @@ def searches(monkeypatch):
         gate.release()
         started[-1].result(STUCK)
 
-    monkeypatch.setattr(lookout, "in_background", held)
+    monkeypatch.setattr(live_calibration, "in_background", held)
     yield SimpleNamespace(dice=dice, finish=finish, latest=lambda: started[-1])
     gate.release(len(dice) + 1)
 
@@ -132,7 +132,7 @@ def test_only_new_dice_are_searched(monkeypatch):
         searched.append(len(seen.dice))
         return SimpleNamespace(source=None)
 
-    monkeypatch.setattr(lookout.LiveCalibration, "_calibrate", fruitless)
+    monkeypatch.setattr(live_calibration.LiveCalibration, "_calibrate", fruitless)
     game, counts = ys.play(CHRISTMAS, follow=True, foresight=True), []
     while len(counts) < 8:
         if game.awaits == "dice":

@@ -34,7 +34,7 @@ from yacht_sim.strategy.default_objective import choose_objective, default_objec
 from yacht_sim.strategy.objectives import read_objective
 
 if TYPE_CHECKING:
-    pass
+    from yacht_sim.coach.live_calibration import LiveCalibration
 
 _NO_FILE = "python.py:source"  # stands in a record for a source that was given as an object
 _OTHER_READINGS = (

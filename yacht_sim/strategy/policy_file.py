@@ -42,8 +42,8 @@ def write_table(table: Table, path: PathLike) -> None:
             file,
             header=json.dumps(header),
             situations=_situations(policy_arrays.map),
-            keep_table_of=policy_arrays.keep_table_of,
-            keep_tables=policy_arrays.keep_tables,
+            sheet_of=policy_arrays.keep_table_of,
+            sheets=policy_arrays.keep_tables,
             mix_keeps=policy_arrays.mixes.keeps[len(KEEPS) :],
             mix_chances=policy_arrays.mixes.chances[len(KEEPS) :],
         )
