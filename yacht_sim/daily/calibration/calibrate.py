@@ -16,7 +16,7 @@ from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.find_recipes import SearchResult, find_recipes
 from yacht_sim.daily.seed_search.page import read_page
 from yacht_sim.daily.seed_search.search import CATALOGUE, LIKELY_STATES
-from yacht_sim.daily.seed_search.trial import DICE_FOR_A_SCAN
+from yacht_sim.daily.seed_search.search_input import DICE_FOR_A_SCAN
 from yacht_sim.daily.sources.reading import read_knowledge, saved_source
 from yacht_sim.daily.sources.saving import dropped_since_read, supersedes, write_source
 from yacht_sim.daily.sources.source import Knowledge, Source

@@ -21,8 +21,8 @@ from yacht_sim.daily.seed_search import bulk
 from yacht_sim.daily.seed_search.bulk import EACH, Probe, first_dice, probe_of
 from yacht_sim.daily.seed_search.catalogue import Batch
 from yacht_sim.daily.seed_search.groups import Group, unique
+from yacht_sim.daily.seed_search.search_input import Trial
 from yacht_sim.daily.seed_search.text_groups import NO_LABELS, Labels, Salt
-from yacht_sim.daily.seed_search.trial import Trial
 from yacht_sim.game.dice import Faces
 
 _SECONDS_A_JOB = 0.1

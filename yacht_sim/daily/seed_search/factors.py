@@ -22,7 +22,7 @@ from yacht_sim.daily.recipes.steps import MASK, MIXES, Step, Steps, apply, combi
 from yacht_sim.daily.seed_search.bulk import Probe, Roller, dealing, probe_of
 from yacht_sim.daily.seed_search.groups import unique
 from yacht_sim.daily.seed_search.prior import Prior
-from yacht_sim.daily.seed_search.trial import Fit, Trial
+from yacht_sim.daily.seed_search.search_input import Fit, Trial
 
 # The counters to solve next, and dice that depend on no other that is still unsolved.
 Round: TypeAlias = tuple[tuple[int, ...], list[tuple[dt.date, Probe]]]

@@ -16,7 +16,7 @@ from yacht_sim.daily.seed_search.groups import unique
 from yacht_sim.daily.seed_search.outliers import best_fits
 from yacht_sim.daily.seed_search.prior import Prior
 from yacht_sim.daily.seed_search.search import Search
-from yacht_sim.daily.seed_search.trial import DICE_FOR_A_SCAN, Fit, Trial
+from yacht_sim.daily.seed_search.search_input import DICE_FOR_A_SCAN, Fit, Trial
 
 _MOST_HYPOTHESES = 400
 

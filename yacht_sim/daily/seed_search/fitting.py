@@ -16,7 +16,7 @@ from yacht_sim.daily.seed_search.candidates import Candidate
 from yacht_sim.daily.seed_search.factors import FactorSearch, likely_factors
 from yacht_sim.daily.seed_search.origins import has_lookalikes, origins
 from yacht_sim.daily.seed_search.rivals import with_rivals
-from yacht_sim.daily.seed_search.trial import BITS_A_DIE, Fit, Trial
+from yacht_sim.daily.seed_search.search_input import BITS_A_DIE, Fit, Trial
 
 MOST_SOLVED = 60
 

@@ -30,8 +30,8 @@ from yacht_sim.daily.seed_search import vocabulary as words
 from yacht_sim.daily.seed_search.bulk import Roller, dealing, first_dice
 from yacht_sim.daily.seed_search.candidates import Candidate
 from yacht_sim.daily.seed_search.groups import unique
+from yacht_sim.daily.seed_search.search_input import Trial
 from yacht_sim.daily.seed_search.text_groups import one_sided, since
-from yacht_sim.daily.seed_search.trial import Trial
 
 _CUTS: list[Steps] = [UNSIGNED, (Step("abs"),), (Step("31-bit"),)]
 _SCRAMBLES: list[Steps] = [(), (Step("murmur3"),), (Step("times2654435761"),)]

@@ -13,8 +13,8 @@ from yacht_sim.daily.seed_search.bulk import Roller
 from yacht_sim.daily.seed_search.fitting import Fitter
 from yacht_sim.daily.seed_search.groups import unique
 from yacht_sim.daily.seed_search.search import CATALOGUE, EVERYTHING, GLANCE, ONE_SCAN, Search
+from yacht_sim.daily.seed_search.search_input import Fit, Trial
 from yacht_sim.daily.seed_search.seeds import find_seeds
-from yacht_sim.daily.seed_search.trial import Fit, Trial
 
 
 def best_fits(search: Search, earlier: Sequence[Hypothesis], depth: int, strict: bool) -> list[Fit]:

@@ -14,7 +14,7 @@ from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
 from yacht_sim.daily.seed_search.groups import unique
 from yacht_sim.daily.seed_search.prior import RELIC_BITS
 from yacht_sim.daily.seed_search.relic_streams import relic_recipes
-from yacht_sim.daily.seed_search.trial import Fit, Trial
+from yacht_sim.daily.seed_search.search_input import Fit, Trial
 
 _RULED_OUT = 10  # a way that is so many bits behind the best is dropped
 # The ranks of the relics' own streams to try, and how many relics may be mistyped.

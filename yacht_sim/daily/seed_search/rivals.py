@@ -16,7 +16,7 @@ from yacht_sim.daily.recipes.layout import COUNTERS
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.steps import CUTS, MASK, MIXES, Step, apply, signed
 from yacht_sim.daily.seed_search import vocabulary as words
-from yacht_sim.daily.seed_search.trial import Fit, Trial
+from yacht_sim.daily.seed_search.search_input import Fit, Trial
 
 _MOST_RIVALS = 48  # by then they disagree on nearly every date
 _CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]

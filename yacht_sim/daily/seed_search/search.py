@@ -12,8 +12,8 @@ from yacht_sim.daily.seed_search.catalogue import LIKELIEST, Batch, catalogue
 from yacht_sim.daily.seed_search.fitting import MOST_SOLVED, Fitter
 from yacht_sim.daily.seed_search.groups import unique
 from yacht_sim.daily.seed_search.origins import offsets, origins
+from yacht_sim.daily.seed_search.search_input import Fit, Trial
 from yacht_sim.daily.seed_search.seeds import find_seeds
-from yacht_sim.daily.seed_search.trial import Fit, Trial
 
 GLANCE, CATALOGUE, ONE_SCAN, LIKELY_STATES, EVERYTHING = range(5)  # how deep to go
 

@@ -12,8 +12,8 @@ from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.seed_search.bulk import Roller
 from yacht_sim.daily.seed_search.factors import FactorSearch, likely_factors
 from yacht_sim.daily.seed_search.groups import unique
+from yacht_sim.daily.seed_search.search_input import Fit, Trial
 from yacht_sim.daily.seed_search.states import Scan, scan
-from yacht_sim.daily.seed_search.trial import Fit, Trial
 
 _DICE_FOR_A_SEED = 15
 
