@@ -208,9 +208,7 @@ def test_if_numbas_private_cache_changes_kernels_are_just_compiled(change, tmp_p
 from numba.core import caching, ccallback  # Numba itself has taken what it needs
 {change}
 import yacht_sim as ys
-from yacht_sim.base.ahead import compiling_ahead
-with compiling_ahead("yacht_sim.game.scoring", "_score", "pass"):
-    print(ys.score_hands("33456"))
+print(ys.score_hands("33456"))
 """
     assert python("-c", script, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "5\n"
 

@@ -1,15 +1,15 @@
-"""Compiled code on disk. Whatever goes wrong with it, the function is simply compiled again.
+"""A disk cache for functions that Numba has compiled, which treats any fault as a miss.
 
-Numba's own files trust their contents, and have an index that can come to point at other code.
-Here each signature has one file, which is used only if its checksum holds. That covers the
-function's source file too, so old code can never pass for new.
+Numba's own cache trusts the contents of its files, and after a failed write its index can point
+to the wrong code. This one has no index. Each signature of a function has one file, which holds
+a checksum and then the pickled code. The checksum also covers the function's source file, so code
+that was compiled before an edit is never used.
 """
 
 import functools
 import hashlib
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,64 +19,68 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
-_DIGEST = 32  # bytes
-_SETTING = sys.version, numba.__version__, numba.config.BOUNDSCHECK
-
-# Processes that are filling the cache, by the module that each is compiling.
-helpers: dict[str, subprocess.Popen[bytes]] = {}
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+# Code that was compiled in one environment is not used in another.
+_ENVIRONMENT = (sys.version, numba.__version__, numba.config.BOUNDSCHECK)
 
 
 class CodeCache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache for one function, with our own files, and with all errors ignored."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _CacheFiles(Path(self.cache_path), function)
-        self.module = function.__module__
 
-    @property
-    def empty(self) -> bool:
-        return not any(self._cache_file.folder.glob(f"{self._cache_file.name}.*.nbc"))
+    def load_overload(self, *args: Any) -> Any:
+        try:
+            return super().load_overload(*args)
+        except Exception:
+            return None  # Numba then compiles the function.
 
-    def load_overload(self, *which: Any) -> Any:
-        if helper := helpers.get(self.module):
-            helper.wait()
+    def save_overload(self, *args: Any) -> None:
         with suppress(Exception):
-            return super().load_overload(*which)
-        return None
-
-    def save_overload(self, *what: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(*what)
+            super().save_overload(*args)
 
 
 class _CacheFiles:
+    """The files of one function. Numba calls `load` and `save` with a key that it makes."""
+
     def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
-        self.folder, self.source = folder, Path(function.__code__.co_filename)
-        self.name = f"{self.source.stem}.{function.__name__}"
-        self.stamp = _stamp(self.source)  # now, in case the file is edited while we run
+        source = Path(function.__code__.co_filename)
+        self.folder = folder
+        self.prefix = f"{source.stem}.{function.__name__}"
+        # The source is hashed at import, in case it is edited while the program runs.
+        self.source_hash = _hash_source(source)
 
     def load(self, key: Any) -> Any:
-        data = self._path(key).read_bytes()
-        sound = data[:_DIGEST] == self._checksum(key, data[_DIGEST:])
-        return pickle.loads(data[_DIGEST:]) if sound else None
+        """Return the compiled code, or None if its file is damaged or out of date."""
+        contents = self._path(key).read_bytes()
+        checksum, pickled = contents[:_CHECKSUM_BYTES], contents[_CHECKSUM_BYTES:]
+        if checksum != self._checksum(key, pickled):
+            return None
+        return pickle.loads(pickled)
 
     def save(self, key: Any, compiled: Any) -> None:
-        data, path = serialize.dumps(compiled), self._path(key)
+        """Write the code under a temporary name first, so that no reader sees half a file."""
+        pickled = serialize.dumps(compiled)
+        path = self._path(key)
         draft = path.with_suffix(f".{os.urandom(6).hex()}")
         try:
-            draft.write_bytes(self._checksum(key, data) + data)
+            draft.write_bytes(self._checksum(key, pickled) + pickled)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
 
     def _path(self, key: Any) -> Path:
-        signature, processor, _ = key
-        kind = f"{signature} {processor} {_SETTING}"
-        return self.folder / f"{self.name}.{hashlib.sha256(kind.encode()).hexdigest()[:16]}.nbc"
+        signature, processor, _bytecode_hashes = key
+        variant = hashlib.sha256(f"{signature} {processor} {_ENVIRONMENT}".encode()).hexdigest()
+        return self.folder / f"{self.prefix}.{variant[:16]}.nbc"
 
-    def _checksum(self, key: Any, data: bytes) -> bytes:
-        return hashlib.sha256(self.stamp + self._path(key).name.encode() + data).digest()
+    def _checksum(self, key: Any, pickled: bytes) -> bytes:
+        file_name = self._path(key).name.encode()
+        return hashlib.sha256(self.source_hash + file_name + pickled).digest()
 
 
 @functools.cache
-def _stamp(source: Path) -> bytes:
+def _hash_source(source: Path) -> bytes:
     return hashlib.sha256(source.read_bytes()).digest()

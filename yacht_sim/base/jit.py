@@ -1,4 +1,8 @@
-"""The one way in which this package compiles a function."""
+"""The decorators with which this package compiles functions with Numba.
+
+A kernel is a compiled function that Python calls. Importing this module also registers a listener
+with Numba, which tells the user why there is a wait and makes Ctrl-C work during it.
+"""
 
 import _thread
 import functools
@@ -15,100 +19,124 @@ from yacht_sim.base.progress import note
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_NUMBA_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",  # Division is not checked for zero.
+    "no_cfunc_wrapper": True,  # No C code calls a kernel, so that entry point is not compiled.
+    # Numba's runtime counts references to arrays, which accounts for much of the compiling time.
+    # Without it a kernel cannot allocate, so scratch arrays come from the caller.
+    "_nrt": False,
+}
 
-# Counting references to arrays is much of the code that Numba makes, and so of its compiling time.
-# Without it nothing can be allocated, so scratch arrays come from the caller.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+# A dropped Ctrl-C is sent again after this delay, when the code that dropped it has returned.
+_SECONDS_BEFORE_RESENDING = 0.05
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, release the GIL, and cache the code if any folder allows.
+    """Compile `function` on its first call, and cache the code on disk if that is possible.
 
-    The cache notices edits to one file only, so a kernel and its callees share a file, and
-    tables arrive as arguments. Nothing checks bounds: callers validate first.
+    A kernel releases the GIL and cannot allocate arrays. It does not check bounds, so its callers
+    validate first. The cache notices edits only to the kernel's own file, so the functions that it
+    calls must be in that file, and tables must arrive as arguments.
     """
-    return cast(Function, _cached(_compiled(function)))
+    return cast(Function, _add_disk_cache(_njit(function)))
 
 
 def allocating_kernel(function: Function) -> Function:
-    return cast(Function, _cached(_compiled(function, _nrt=True)))
+    """Like `kernel`, but the function may allocate arrays, and takes longer to compile."""
+    return cast(Function, _add_disk_cache(_njit(function, _nrt=True)))
 
 
 def inner(function: Function) -> Function:
-    """A part that only kernels call. It has no way in from Python, which spares compiling one."""
-    return cast(Function, _compiled(function, no_cpython_wrapper=True))
+    """Compile a function that only kernels call.
+
+    To save time no entry point for Python is compiled, so a call from Python would crash.
+    """
+    return cast(Function, _njit(function, no_cpython_wrapper=True))
 
 
-def awaits_its_cache(compiled: Any) -> bool:
-    """Whether a kernel can be cached and is not yet. If so, the user is told of the wait."""
-    if awaits := getattr(getattr(compiled, "_cache", None), "empty", False):
-        _explain_the_wait()
-    return awaits
+def _njit(function: Function, **extra_options: bool) -> Any:
+    options = _NUMBA_OPTIONS | extra_options
+    with _jit_enabled():
+        return numba.njit(**options)(function)
 
 
 @contextmanager
 def _jit_enabled() -> Iterator[None]:
-    """NUMBA_DISABLE_JIT is left to the user's own code. In plain Python our integers would wrap."""
-    asked, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    """Override NUMBA_DISABLE_JIT within the block, so that it affects only the user's own code.
+
+    Our kernels rely on fixed-width integers, and would give other results as plain Python.
+    """
+    users_setting = numba.config.DISABLE_JIT
+    numba.config.DISABLE_JIT = False
     try:
         yield
     finally:
-        numba.config.DISABLE_JIT = asked
+        numba.config.DISABLE_JIT = users_setting
 
 
-def _compiled(function: Function, **options: bool) -> Any:
-    with _jit_enabled():
-        return numba.njit(**_OPTIONS | options)(function)
-
-
-def _cached(compiled: Any) -> Any:
-    with suppress(Exception):  # no folder can be written, or Numba's private classes have moved
+def _add_disk_cache(dispatcher: Any) -> Any:
+    # This fails if no folder can be written, or if Numba's private classes have changed. The
+    # kernel then still works, but is compiled in every process.
+    with suppress(Exception):
         from yacht_sim.base.code_cache import CodeCache
 
-        compiled._cache = CodeCache(compiled.py_func)
-    return compiled
+        dispatcher._cache = CodeCache(dispatcher.py_func)
+    return dispatcher
 
 
-@functools.cache
+@functools.cache  # so that the note appears only once
 def _explain_the_wait() -> None:
     note("Compiling for this processor. It takes some seconds, and is kept for next time.")
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
-    """Says why there is a wait, sees that Ctrl-C ends it, and lets Numba compile its own parts."""
+    """Does three things while Numba compiles one of our functions.
+
+    - It tells the user why there is a wait.
+    - It overrides NUMBA_DISABLE_JIT, since Numba compiles helpers of its own along the way.
+    - It rescues Ctrl-C. That often arrives in one of LLVM's finalisers or callbacks, where Python
+      cannot raise an exception, and hands it to `sys.unraisablehook` instead.
+    """
 
     def __init__(self) -> None:
-        self.hooks: list[Callable[[Any], Any]] = []  # Numba compiles on one thread at a time
-        self.interrupt: threading.Timer | None = None
-        self.settings = ExitStack()
+        # This is a stack, because compiling a function compiles those that it calls. It needs no
+        # lock, because Numba compiles on one thread at a time.
+        self.saved_hooks: list[Callable[[Any], Any]] = []
+        self.resend_timer: threading.Timer | None = None
+        self.jit_overrides = ExitStack()
 
-    def on_start(self, started: Any) -> None:
-        if _is_ours(started):
-            _explain_the_wait()
-            self.settings.enter_context(_jit_enabled())
-            self.hooks.append(sys.unraisablehook)
-            sys.unraisablehook = self.pass_on_ctrl_c
+    def on_start(self, compile_event: Any) -> None:
+        if not _is_our_function(compile_event):
+            return
+        _explain_the_wait()
+        self.jit_overrides.enter_context(_jit_enabled())
+        self.saved_hooks.append(sys.unraisablehook)
+        sys.unraisablehook = self.resend_ctrl_c
 
-    def on_end(self, ended: Any) -> None:
-        if _is_ours(ended):
-            sys.unraisablehook = self.hooks.pop()
-            if not self.hooks:
-                self.settings.close()
-            if self.interrupt and self.interrupt.is_alive():  # before any error that it caused
-                self.interrupt.cancel()
-                raise KeyboardInterrupt
+    def on_end(self, compile_event: Any) -> None:
+        if not _is_our_function(compile_event):
+            return
+        sys.unraisablehook = self.saved_hooks.pop()
+        if not self.saved_hooks:
+            self.jit_overrides.close()
+        # A dropped Ctrl-C can make the compiling fail. Raise it now, ahead of any such error.
+        if self.resend_timer and self.resend_timer.is_alive():
+            self.resend_timer.cancel()
+            raise KeyboardInterrupt
 
-    def pass_on_ctrl_c(self, lost: Any) -> None:
-        """Ctrl-C often lands in one of LLVM's finalisers or callbacks, where Python drops it."""
-        if issubclass(lost.exc_type, KeyboardInterrupt):
-            self.interrupt = threading.Timer(0.05, _thread.interrupt_main)
-            self.interrupt.start()
+    def resend_ctrl_c(self, unraisable: Any) -> None:
+        """Send a dropped Ctrl-C again, and pass any other exception to the original hook."""
+        if issubclass(unraisable.exc_type, KeyboardInterrupt):
+            self.resend_timer = threading.Timer(_SECONDS_BEFORE_RESENDING, _thread.interrupt_main)
+            self.resend_timer.start()
         else:
-            self.hooks[0](lost)
+            self.saved_hooks[0](unraisable)
 
 
-def _is_ours(compiling: Any) -> bool:
-    return str(compiling.data["dispatcher"].py_func.__module__).startswith("yacht_sim.")
+def _is_our_function(compile_event: Any) -> bool:
+    function = compile_event.data["dispatcher"].py_func
+    return str(function.__module__).startswith("yacht_sim.")
 
 
 event.register("numba:compile", _CompileListener())

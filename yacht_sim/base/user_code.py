@@ -1,4 +1,8 @@
-"""Functions that the user names, from a module or from a Python file."""
+"""Loading a function that the user names, from an importable module or from a Python file.
+
+A function from a file is wrapped in a `FileFunction`, so that it imports the modules in its own
+folder, even when another of the user's files has modules of the same names.
+"""
 
 import functools
 import importlib
@@ -12,93 +16,128 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import decode, read_bytes, to_path
+from yacht_sim.base.import_isolation import ImportIsolation
 from yacht_sim.base.names import choose
-from yacht_sim.base.neighbours import Neighbours
 
 
 class FileFunction:
-    """A function from a file. It runs among that file's own neighbours."""
+    """A function from a user's file, which always runs inside that file's `ImportIsolation`."""
 
-    def __init__(self, func: Callable[..., Any], neighbours: Neighbours) -> None:
-        self.func, self.neighbours = func, neighbours
+    def __init__(self, func: Callable[..., Any], isolation: ImportIsolation) -> None:
+        self.func = func
+        self.isolation = isolation
 
-    def __call__(self, *values: Any, **named: Any) -> Any:
-        with self.neighbours:
-            result = self.func(*values, **named)
-        return self._stepped(result) if isinstance(result, types.GeneratorType) else result
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        with self.isolation:
+            result = self.func(*args, **kwargs)
+        if isinstance(result, types.GeneratorType):
+            return self._iterate_in_isolation(result)
+        return result
 
-    def _stepped(self, generator: Iterator[Any]) -> Iterator[Any]:
+    def _iterate_in_isolation(self, generator: Iterator[Any]) -> Iterator[Any]:
+        """Enter the isolation for each item, since a generator's code runs after the call."""
         while True:
-            with self.neighbours:
-                item = next(generator, generator)
-            if item is generator:
-                return
+            with self.isolation:
+                try:
+                    item = next(generator)
+                except StopIteration:
+                    return
             yield item
 
     def __getattr__(self, name: str) -> Any:
-        return inspect.signature(self.func) if name == "__signature__" else getattr(self.func, name)
+        """Show the wrapped function's signature and attributes as our own."""
+        if name == "__signature__":
+            return inspect.signature(self.func)
+        return getattr(self.func, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The neighbours travel with it, whatever another machine has by their names."""
+        """Pickle the function together with the code of the modules that it has imported."""
         import cloudpickle
 
-        with Neighbours(self.neighbours.folder):  # which hides this process's own of those names
-            return _unpacked, (cloudpickle.dumps((self.func, self.neighbours)),)
+        # cloudpickle sends only the name of a module that it finds in `sys.modules`, and another
+        # machine may lack that module. A new, empty isolation hides those names.
+        with ImportIsolation(self.isolation.folder):
+            pickled = cloudpickle.dumps((self.func, self.isolation))
+        return _unpickle_file_function, (pickled,)
+
+
+def _unpickle_file_function(pickled: bytes) -> FileFunction:
+    func, isolation = pickle.loads(pickled)  # These bytes come from `__reduce__`, never a file.
+    return FileFunction(func, isolation)
 
 
 def at_home(function: object) -> AbstractContextManager[None]:
-    """To hold around many calls, so that a file's neighbours are not put in place for each."""
+    """Return the import isolation of a function from a file, or else a context that does nothing.
+
+    Holding it around many calls is faster than letting each call swap the modules in and out.
+    """
     if isinstance(function, functools.partial):
         return at_home(function.func)
-    return function.neighbours if isinstance(function, FileFunction) else nullcontext()
-
-
-def _unpacked(packed: bytes) -> FileFunction:
-    return FileFunction(*pickle.loads(packed))  # from `__reduce__` above, never from a file
+    if isinstance(function, FileFunction):
+        return function.isolation
+    return nullcontext()
 
 
 def load_function(
-    home: str, name: str, argument: str, failure: type[YachtError]
+    location: str, name: str, parameter: str, error_type: type[YachtError]
 ) -> Callable[..., Any]:
-    """`argument` is what the function should take, and `failure` the error if it will not load."""
-    is_file = home.lower().endswith(".py")
-    source = decode(read_bytes(home)) if is_file else ""
-    neighbours = Neighbours(to_path(home).resolve().parent) if is_file else None
+    """Return the function called `name` in a Python file or a module.
+
+    Args:
+        location: A path that ends in `.py`, or else the name of a module.
+        name: The function's name, in any case or spacing.
+        parameter: What the function should take. It is shown if there is no function at all.
+        error_type: The error to raise if importing or running the code fails.
+    """
+    isolation = None
+    source = ""
+    if location.lower().endswith(".py"):
+        data = read_bytes(location)
+        with located(location):
+            source = decode(data)
+        isolation = ImportIsolation(to_path(location).resolve().parent)
+
     try:
-        found = vars(_run_file(source, home, neighbours) if neighbours else _import(home))
+        module = _run_file(source, location, isolation) if isolation else _import_module(location)
     except (Exception, SystemExit) as error:
-        raise failure(
-            f"cannot load {home}: {type(error).__name__}: {error}. Check its name and its code."
+        raise error_type(
+            f"cannot load {location}: {type(error).__name__}: {error}. Check its name and its code."
         ) from error
-    if not callable(found.get(name)):
-        functions = [key for key in found if callable(found[key]) and not key.startswith("_")]
-        if not functions:
-            raise YachtError(f"{home} defines no function. Add def {name}({argument}).")
-        name = choose(name, functions, f"function in {home}")
-    function: Callable[..., Any] = found[name]
-    return FileFunction(function, neighbours) if neighbours else function
+
+    functions = {key: value for key, value in vars(module).items() if callable(value)}
+    if name not in functions:
+        public_names = [key for key in functions if not key.startswith("_")]
+        if not public_names:
+            raise YachtError(f"{location} defines no function. Add def {name}({parameter}).")
+        name = choose(name, public_names, f"function in {location}")
+    function: Callable[..., Any] = functions[name]
+    return FileFunction(function, isolation) if isolation else function
 
 
-def _import(module: str) -> types.ModuleType:
-    """As in `python -m`, the current folder's modules can be imported, now and later."""
-    if (folder := str(Path.cwd())) not in sys.path:
+def _import_module(name: str) -> types.ModuleType:
+    """Import a module, looking in the current folder first, as `python -m` does."""
+    folder = str(Path.cwd())
+    # The folder stays at the end of the path, for any imports that the module makes later.
+    if folder not in sys.path:
         sys.path.append(folder)
     sys.path.insert(0, folder)
     try:
-        return importlib.import_module(module)
+        return importlib.import_module(name)
     finally:
         sys.path.remove(folder)
 
 
-def _run_file(source: str, path: str, neighbours: Neighbours) -> types.ModuleType:
+def _run_file(source: str, path: str, isolation: ImportIsolation) -> types.ModuleType:
+    """Run a file's source as a new module with a random name, and return the module."""
     module = types.ModuleType(f"user_{os.urandom(4).hex()}")
     module.__file__ = path
-    # Registered while it runs, for dataclasses; not afterwards, so that it ships by value.
+    # A dataclass needs its module to be registered while it is defined. Afterwards the module is
+    # removed, so that cloudpickle sends the code of its functions and not just their names.
     sys.modules[module.__name__] = module
     try:
-        with neighbours:
+        with isolation:
             exec(compile(source, path, "exec"), vars(module))
     finally:
         del sys.modules[module.__name__]
