@@ -1,4 +1,4 @@
-"""Building and running `baseline.c`."""
+"""Compile and run `baseline.c`, a plain C simulator that other benchmarks are measured against."""
 
 import functools
 import json
@@ -11,17 +11,19 @@ _SOURCE = Path(__file__).with_name("baseline.c")
 
 
 def run_baseline(runs: int, rules: str) -> dict[str, float]:
-    printed = subprocess.run([_built(), str(runs), rules], capture_output=True, check=True).stdout
-    return dict(json.loads(printed))
+    """Play runs under `guide` or `no-relics`. Return `runs_per_second`, `win` and `mean_score`."""
+    process = subprocess.run([_compile(), str(runs), rules], capture_output=True, check=True)
+    return dict(json.loads(process.stdout))
 
 
 def baseline_seconds(runs: int, rules: str) -> float:
-    """By its own clock, which leaves out its start-up."""
+    """Return how long the runs take by the program's own clock, which leaves out its start-up."""
     return runs / run_baseline(runs, rules)["runs_per_second"]
 
 
 @functools.cache
-def _built() -> Path:
+def _compile() -> Path:
+    """Compile the program into the repository's `build` folder, once, and return its path."""
     compiler = shutil.which(os.environ.get("CC", "cc"))
     if compiler is None:
         raise SystemExit("The benchmarks need a C compiler. Install one as cc, or set CC.")

@@ -1,7 +1,6 @@
-"""The Gymnasium environments against Gymnasium's own CartPole."""
+"""Time the Gymnasium environments against Gymnasium's own CartPole, both with random actions."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium
@@ -10,43 +9,60 @@ import numpy as np
 import yacht_sim as ys
 from benchmarks.measure import Row, check, medians, timed
 
-NAMES = "yacht_sim.env:YachtRoguelike-v0", "CartPole-v1"
-WIDTH, VECTOR_STEPS, SINGLE_STEPS = 4096, 1000, 50_000
+YACHT = "yacht_sim.env:YachtRoguelike-v0"
+CARTPOLE = "CartPole-v1"
+
+ENV_COUNT = 4096
+VECTOR_STEPS = 1000
+SINGLE_STEPS = 50_000
+
+CONFIRM = 31  # the action that keeps all five dice
 
 
 def rows() -> Iterator[Row]:
-    envs = [gymnasium.make_vec(name, WIDTH) for name in NAMES]
-    _check_first_runs(envs[0])
-    sides = [
-        partial(_step_all, e, _actions(e.single_action_space, VECTOR_STEPS, WIDTH)) for e in envs
-    ]
-    times = medians(*map(timed, sides), rounds=9)
-    yield Row("4,096 environments, 1,000 steps each", "vectorised CartPole", *times, 1, 3)
+    yacht_envs = gymnasium.make_vec(YACHT, ENV_COUNT)
+    cartpole_envs = gymnasium.make_vec(CARTPOLE, ENV_COUNT)
+    _check_first_run(yacht_envs)
+    ours, theirs = medians(_vector_timer(yacht_envs), _vector_timer(cartpole_envs), rounds=9)
+    yield Row("4,096 environments, 1,000 steps each", "vectorised CartPole", ours, theirs, 1, 3)
 
-    singles = map(gymnasium.make, NAMES)
-    sides = [partial(_step, e, _actions(e.action_space, SINGLE_STEPS).tolist()) for e in singles]
-    yield Row("One environment, 50,000 steps", "CartPole", *medians(*map(timed, sides)), 1)
+    yacht_env, cartpole_env = gymnasium.make(YACHT), gymnasium.make(CARTPOLE)
+    ours, theirs = medians(_single_timer(yacht_env), _single_timer(cartpole_env))
+    yield Row("One environment, 50,000 steps", "CartPole", ours, theirs, 1)
 
 
-def _check_first_runs(envs: Any) -> None:
+def _check_first_run(envs: Any) -> None:
+    """Check that the first environment, confirming every roll, scores what the simulator does."""
     envs.reset(seed=0)
-    while not (step := envs.step(np.full(WIDTH, 31)))[2][0]:
-        pass
-    check(step[4]["total"][0] == ys.simulate("stand", runs=1, seed=0).mean_score, "a run's total")
+    while True:
+        _, _, terminated, _, infos = envs.step(np.full(ENV_COUNT, CONFIRM))
+        if terminated[0]:
+            break
+    check(infos["total"][0] == ys.simulate("stand", runs=1, seed=0).mean_score, "a run's total")
 
 
-def _actions(space: Any, *shape: int) -> Any:
-    return np.random.default_rng(0).integers(space.n, size=shape)
+def _vector_timer(envs: Any) -> Callable[[], float]:
+    """Return a function that times the steps of a vector environment, which resets itself."""
+    shape = VECTOR_STEPS, ENV_COUNT
+    actions_by_step = np.random.default_rng(0).integers(envs.single_action_space.n, size=shape)
+
+    def take_steps() -> None:
+        envs.reset()
+        for actions in actions_by_step:
+            envs.step(actions)
+
+    return timed(take_steps)
 
 
-def _step_all(envs: Any, actions: Any) -> None:
-    envs.reset()
-    for row in actions:
-        envs.step(row)
+def _single_timer(env: Any) -> Callable[[], float]:
+    """Return a function that times the steps of one environment, with resets between episodes."""
+    actions = np.random.default_rng(0).integers(env.action_space.n, size=SINGLE_STEPS).tolist()
 
+    def take_steps() -> None:
+        env.reset()
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
 
-def _step(env: Any, actions: list[int]) -> None:
-    env.reset()
-    for action in actions:
-        if any(env.step(action)[2:4]):
-            env.reset()
+    return timed(take_steps)

@@ -1,4 +1,4 @@
-"""`score_hands` against merely adding up the same dice."""
+"""Time `score_hands` against NumPy's `sum`, which reads the same dice but only adds them up."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +13,12 @@ def rows() -> Iterator[Row]:
     rules = ys.load_rules("guide")
     for dtype in ("int64", "uint8"):
         dice = np.random.default_rng(1).integers(1, 7, (10_000_000, 5)).astype(dtype)
-        one_by_one = [rules.score(roll)[1] for roll in dice[::100].tolist()]
-        check(ys.score_hands(dice)[::100].tolist() == one_by_one, "the points")
-        times = medians(timed(partial(ys.score_hands, dice)), timed(partial(dice.sum, axis=-1)))
-        yield Row(f"`score_hands`, ten million rolls of `{dtype}`", "`dice.sum`", *times, 2, 5)
+
+        # Scoring rolls one by one is slow, so only every hundredth is checked.
+        expected_points = [rules.score(roll)[1] for roll in dice[::100].tolist()]
+        check(ys.score_hands(dice)[::100].tolist() == expected_points, "the points")
+
+        score_dice, sum_dice = partial(ys.score_hands, dice), partial(dice.sum, axis=-1)
+        ours, theirs = medians(timed(score_dice), timed(sum_dice))
+        title = f"`score_hands`, ten million rolls of `{dtype}`"
+        yield Row(title, "`dice.sum`", ours, theirs, 2, 5)

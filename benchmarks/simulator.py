@@ -1,5 +1,10 @@
-"""The simulator against C, against itself, and against its floor."""
+"""Time the simulator.
 
+It is compared with a C program that plays the same policy, with itself under other policies and on
+two threads, and with its floor: the time that its random draws alone would take.
+"""
+
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,10 +14,10 @@ import numpy as np
 import yacht_sim as ys
 from benchmarks.baseline import baseline_seconds, run_baseline
 from benchmarks.measure import Row, check, medians, timed
-from yacht_sim.simulation.kernels import HEAT, draw, split_key
+from yacht_sim.simulation.kernels import BLOCK_SIZE, draw, split_key
 
 RUNS = 25_000_000
-C_RUNS = 3_000_000
+C_RUNS = 3_000_000  # the C program is slower, so it plays fewer runs and its time is scaled up
 
 
 def keep_pairs(state: ys.State) -> list[int]:
@@ -21,50 +26,88 @@ def keep_pairs(state: ys.State) -> list[int]:
 
 def rows() -> Iterator[Row]:
     for rules in ("guide", "no-relics"):
-        yield from _one_thread(rules)
-    play = partial(ys.simulate, "most-common", runs=2 * RUNS, seed=1)
-    one, two = partial(play, workers=1), partial(play, workers=2)
-    check(one().mean_score == two().mean_score, "the mean score on one thread and on two")
-    times = medians(timed(two), timed(one), rounds=15)
-    yield Row("`simulate`, two threads", "one", *times, 1.7, 1.95)
+        yield from _time_one_thread(rules)
+    yield _time_two_threads()
 
 
-def _one_thread(rules: str) -> Iterator[Row]:
-    # A user's function is tabulated beforehand: that cost does not grow with the runs.
-    policies = ["most-common", "optimal-score", ys.tabulate(keep_pairs, rules)]
-    sides = [partial(ys.simulate, policy, rules, RUNS, seed=1, workers=1) for policy in policies]
-    exact = [ys.evaluate(policy, rules) for policy in policies]
-    for side, truth in zip(sides, exact, strict=True):
-        sample = side()
-        check(abs(sample.mean_score - truth.mean_score) < 5 * sample.mean_score_se, truth.policy)
-    in_c, error = run_baseline(C_RUNS, rules), sides[0]().mean_score_se * (RUNS / C_RUNS) ** 0.5
-    check(abs(in_c["mean_score"] - exact[0].mean_score) < 5 * error, "the mean score in C")
-    check(abs(in_c["win"] - exact[0].win) < 1e-3, "the win rate in C")
+def _time_two_threads() -> Row:
+    on_one = partial(ys.simulate, "most-common", runs=2 * RUNS, seed=1, workers=1)
+    on_two = partial(on_one, workers=2)
+    check(on_one().mean_score == on_two().mean_score, "the mean score on one thread and on two")
+    two_seconds, one_seconds = medians(timed(on_two), timed(on_one), rounds=15)
+    return Row("`simulate`, two threads", "one", two_seconds, one_seconds, 1.7, 1.95)
 
-    plays = [sum(truth.hands_per_run.values()) for truth in exact]
-    rolls = plays[0] * (exact[0].rules.rerolls + 1)
-    draws = round(rolls + (exact[0].rules.stages - 1) * (rules == "guide"))
-    _only_draw(1, draws)
-    ours, *others, floor, theirs = medians(
-        *map(timed, sides),
+
+def _time_one_thread(rules: str) -> Iterator[Row]:
+    # A user's function is tabulated beforehand, since that cost does not grow with the runs.
+    policies = {
+        "`most-common`": "most-common",
+        "`optimal-score`": "optimal-score",
+        "a user's function": ys.tabulate(keep_pairs, rules),
+    }
+    simulations = {
+        label: partial(ys.simulate, policy, rules, RUNS, seed=1, workers=1)
+        for label, policy in policies.items()
+    }
+    exact = {label: ys.evaluate(policy, rules) for label, policy in policies.items()}
+    for label, simulation in simulations.items():
+        sample = simulation()
+        error = abs(sample.mean_score - exact[label].mean_score)
+        check(error < 5 * sample.mean_score_se, exact[label].policy)
+    most_common = exact["`most-common`"]
+    _check_c_program(rules, simulations["`most-common`"](), most_common)
+
+    draws = _mean_draws_per_run(most_common)
+    _only_draw(1, draws)  # compiles it
+    our_seconds, *other_policies_seconds, floor_seconds, c_seconds = medians(
+        *map(timed, simulations.values()),
         timed(partial(_only_draw, RUNS, draws)),
         lambda: baseline_seconds(C_RUNS, rules) * RUNS / C_RUNS,
         rounds=15,
     )
-    yield Row(f"`simulate`, `most-common`, `{rules}`", "`baseline.c`", ours, theirs, 5, 12)
-    names = ("`optimal-score`", "a user's function")
-    for name, seconds, its_plays in zip(names, others, plays[1:], strict=True):
-        same_plays = seconds * plays[0] / its_plays
-        yield Row(f"The same plays with {name}", "`most-common`", same_plays, ours, 0.8, 1)
-    yield Row("The same", f"its floor, {draws} draws a run", ours, floor, as_cost=True)
+
+    title = f"`simulate`, `most-common`, `{rules}`"
+    yield Row(title, "`baseline.c`", our_seconds, c_seconds, 5, 12)
+    for label, seconds in zip(list(policies)[1:], other_policies_seconds, strict=True):
+        # Some policies make more plays in a run, so times are scaled to the same number of plays.
+        scaled = seconds * _mean_plays_per_run(most_common) / _mean_plays_per_run(exact[label])
+        yield Row(f"The same plays with {label}", "`most-common`", scaled, our_seconds, 0.8, 1)
+    floor = f"its floor, {draws} draws a run"
+    yield Row("The same", floor, our_seconds, floor_seconds, as_cost=True)
+
+
+def _check_c_program(rules: str, sample: ys.Sample, exact: ys.Exact) -> None:
+    """Check that the C program gets the exact figures. `sample` tells how much scores vary."""
+    c_result = run_baseline(C_RUNS, rules)
+    standard_error = sample.mean_score_se * (sample.runs / C_RUNS) ** 0.5
+    error = abs(c_result["mean_score"] - exact.mean_score)
+    check(error < 5 * standard_error, "the mean score in C")
+    check(abs(c_result["win"] - exact.win) < 1e-3, "the win rate in C")
+
+
+def _mean_plays_per_run(exact: ys.Exact) -> float:
+    return sum(exact.hands_per_run.values())
+
+
+def _mean_draws_per_run(exact: ys.Exact) -> int:
+    """Count a draw for each roll, and one for each relic that a winning run earns."""
+    rules = exact.rules
+    rolls = _mean_plays_per_run(exact) * (rules.rerolls + 1)
+    relics = 0 if rules.relics.draw == "none" else rules.stages - 1
+    return round(rolls + relics)
 
 
 @numba.njit(error_model="numpy")
-def _only_draw(runs: int, draws: int) -> int:
-    """The simulator's own generator, in a loop that does nothing else."""
-    numbers, mixed = np.arange(HEAT).astype(np.uint32), np.uint32(0)
-    for roll in range(-(-runs // HEAT) * draws):
+def _only_draw(runs: int, draws_per_run: int) -> int:
+    """Make the simulator's random draws in a loop that does nothing else.
+
+    The draws are combined and returned, so that the compiler cannot leave them out.
+    """
+    run_numbers = np.arange(BLOCK_SIZE).astype(np.uint32)
+    blocks = math.ceil(runs / BLOCK_SIZE)
+    combined = np.uint32(0)
+    for roll in range(blocks * draws_per_run):
         key = split_key(np.uint64(1), roll)
-        for i in range(HEAT):
-            mixed = np.uint32(mixed ^ draw(key, numbers[i]))
-    return int(mixed)
+        for i in range(BLOCK_SIZE):
+            combined = np.uint32(combined ^ draw(key, run_numbers[i]))
+    return int(combined)

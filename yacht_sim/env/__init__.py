@@ -1,6 +1,8 @@
-"""The game as a Gymnasium environment, and the way back from a trained agent to a policy.
+"""The game as a Gymnasium environment, for training agents by reinforcement learning.
 
-Importing this registers `YachtRoguelike-v0`. The two functions work without Gymnasium.
+Importing this package registers the environment `YachtRoguelike-v0`, if Gymnasium is installed.
+`as_policy` turns a trained agent into a policy, and `action_masks` marks the distinct actions for
+an observation. Those two functions work without Gymnasium.
 """
 
 from importlib.util import find_spec

@@ -1,4 +1,8 @@
-"""A trained agent as a policy."""
+"""Turn a trained agent into a policy, so that it can be evaluated exactly like any other.
+
+An agent takes the environment's observations and returns its actions, whereas a batched policy
+takes states and returns which dice to keep. `as_policy` translates in both directions.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -34,7 +38,8 @@ def as_policy(function: Callable[[Any], Any], objective: str = "win") -> Batched
         raise YachtError(
             f"as_policy takes a function of a batch of observations, not {function!r}."
         )
-    goals, name = read_objective(objective).goals, policy_name(function)
+    goals = read_objective(objective).goals
+    name = policy_name(function)
 
     def agent(states: States) -> Any:
         observations = observe(states, goals)
@@ -46,25 +51,29 @@ def as_policy(function: Callable[[Any], Any], objective: str = "win") -> Batched
                 f"was given observations of shape {observations.shape}. If it was trained for a "
                 "goal, give as_policy that objective."
             ) from error
-        return _as_masks(answer, len(states), name)
+        return _read_agent_answer(answer, len(states), name)
 
     agent.__name__ = name
     return Batched(agent, goals)
 
 
-def _as_masks(answer: Any, count: int, name: str) -> Any:
-    """Actions as masks of the dice; probabilities as they are."""
-    rows = as_array(answer)
-    if rows.shape == (count, ACTIONS):
-        return rows
-    if rows.shape == (count,) and rows.dtype.kind in "iuf":
-        if not len(strays := rows[~np.isin(rows, range(ACTIONS))]):
-            return KEPT_BY[rows.astype(np.intp)]
-        what = f"the action {strays[0]:g}"
+def _read_agent_answer(answer: Any, count: int, name: str) -> Any:
+    """Check an agent's answer to `count` observations, and return it as a batched policy would.
+
+    Each action becomes five flags that mark the dice kept. Rows of 32 probabilities stay as given.
+    """
+    array = as_array(answer)
+    if array.shape == (count, ACTIONS):
+        return array
+    if array.shape == (count,) and array.dtype.kind in "iuf":
+        invalid_actions = array[~np.isin(array, range(ACTIONS))]
+        if len(invalid_actions) == 0:
+            return KEPT_BY[array.astype(np.intp)]
+        fault = f"the action {invalid_actions[0]:g}"
     else:
-        what = answer_text(answer)
+        fault = answer_text(answer)
     raise PolicyError(
-        f"the agent {name!r} returned {what}. For {count:,} observations it must return as many "
+        f"the agent {name!r} returned {fault}. For {count:,} observations it must return as many "
         f"actions from 0 to {ACTIONS - 1}, or as many rows of {ACTIONS} probabilities, in one "
         "array. Where a library returns several things, take the first of them; detach a tensor."
     )

@@ -1,10 +1,17 @@
-"""One step of many environments.
+"""The compiled loop that takes one step in each of many Gymnasium environments.
 
-An environment that follows a seed plays the simulator's runs for it, one after another. Any other
-takes its dice from a random number that is drawn afresh for each step.
+Each environment's state is one row of the integer array `runs`, whose columns are named below. The
+rules, rewards and observations arrive as `tables`, which `step_tables.py` builds and describes.
 
-The simulator's three functions are compiled in, and the cache would not notice an edit to them;
-but seeds fix them for good.
+An environment that follows a seed plays the simulator's runs for that seed, one after another. It
+uses the simulator's counter-based random numbers: a draw is a hash of the key of a block of runs,
+the run's number in the block, and a counter that identifies the roll. Any other environment takes
+its key from a random number that the caller draws afresh for each step.
+
+Three of the simulator's functions are compiled into this kernel, and Numba's cache would not notice
+an edit to them. That is safe only because they must never change, or seeds would give other runs.
+
+Indices are cast to unsigned, which spares Numba's check for a negative index.
 """
 
 from typing import Any
@@ -14,78 +21,114 @@ from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.jit import inner, kernel
-from yacht_sim.simulation.kernels import HEAT, draw, landing, split_key
+from yacht_sim.simulation.kernels import BLOCK_SIZE, draw, pick_throw, split_key
 
-# An environment's row in `runs`. Between runs it has no rerolls left.
-COLUMNS = FOLLOWS_SEED, SEED_KEY, NUMBER, HEAT_KEY, SITUATION, LEFT, ROLL, TOTAL = range(8)
-STAY = -1  # in place of an action
+# The columns of `runs`.
+FOLLOWS_SEED = 0  # 1 if the environment plays the simulator's runs for a seed, and otherwise 0
+SEED_KEY = 1  # the hashed seed
+RUN_NUMBER = 2  # which of the seed's runs is being played, from 0
+BLOCK_KEY = 3  # the key of that run's block
+SITUATION = 4  # the run map's number for the stage, plays left, score and relics
+REROLLS_LEFT = 5  # 0 only when no run is under way, since a play's last roll confirms itself
+ROLL = 6  # the dice showing, as an index into the 252 sorted rolls
+TOTAL = 7
+COLUMN_COUNT = 8
 
-_ROLLS, _THROW_ALL, _CONFIRM, _PLAY_WIDTH = 252, 0, 31, 7
+NO_ACTION = -1  # given in place of an action, it leaves the environment as it is
+MASK_WORDS = 4  # an action mask's 32 one-byte flags are copied as this many 64-bit words
+
+# Bit i of an action keeps die i.
+_REROLL_ALL = 0b00000
+_CONFIRM = 0b11111
+
+# These are repeated here because Numba's cache would not notice a change in another file.
+_ROLL_COUNT = 252
+_ROLL_PART_WIDTH = 7
 
 
 @inner
-def _bits(run: Ints, roll_number: Any) -> Any:
-    return draw(split_key(run[HEAT_KEY], roll_number), u64(run[NUMBER]) % u64(HEAT))
+def _draw_bits(run: Ints, counter: Any) -> Any:
+    """Return the run's 32 random bits for the roll or the relic that `counter` identifies."""
+    return draw(split_key(run[BLOCK_KEY], counter), u64(run[RUN_NUMBER]) % u64(BLOCK_SIZE))
 
 
 @inner
-def _throw(board: Any, run: Ints, action: int, left: int) -> None:
-    """Make the roll after which `left` rerolls remain."""
-    bits = _bits(run, board.play_keys[u64(run[SITUATION])] + board.rerolls - left)
-    run[ROLL] = board.roll_at[landing(board.words[u64(run[ROLL]), u64(action)], bits)]
-    run[LEFT] = left
+def _roll_dice(tables: Any, run: Ints, action: int, rerolls_left: int) -> None:
+    """Throw the dice that `action` does not keep. `rerolls_left` is what remains afterwards."""
+    counter = tables.first_roll_counters[u64(run[SITUATION])] + tables.rerolls - rerolls_left
+    bits = _draw_bits(run, counter)
+    packed_keep = tables.packed_keeps[u64(run[ROLL]), u64(action)]
+    run[ROLL] = tables.roll_of_throw[pick_throw(packed_keep, bits)]
+    run[REROLLS_LEFT] = rerolls_left
 
 
 @inner
-def _confirm(board: Any, run: Ints) -> Any:
-    """Score the roll and begin any next play. Return the reward."""
-    at, hand = u64(run[SITUATION]), u64(board.hand_of_roll[u64(run[ROLL])])
-    bits, relic = _bits(run, board.relic_keys[at]), u64(0)
-    for way in range(board.cuts.shape[1]):
-        relic += u64(bits > board.cuts[at, way])
-    run[TOTAL] += board.gains[at, hand]
-    run[LEFT], following = 0, i64(board.arrivals[board.links[at, hand], relic])
-    if following < len(board.links):
-        run[SITUATION] = following
-        _throw(board, run, _THROW_ALL, board.rerolls)
-    return board.rewards[at, hand]
+def _confirm(tables: Any, run: Ints) -> Any:
+    """Score the dice showing, begin the next play unless the run is over, and return the reward."""
+    situation = u64(run[SITUATION])
+    hand = u64(tables.hand_of_roll[u64(run[ROLL])])
+
+    # The relic matters only if the hand clears the stage. It is drawn anyway, by counting the
+    # thresholds that the draw exceeds, so that there is no branch to mispredict.
+    bits = _draw_bits(run, tables.relic_counters[situation])
+    relic = u64(0)
+    for i in range(tables.relic_thresholds.shape[1]):
+        relic += u64(bits > tables.relic_thresholds[situation, i])
+
+    run[TOTAL] += tables.gains[situation, hand]
+    next_situation = i64(tables.next_situation[tables.links[situation, hand], relic])
+    run[REROLLS_LEFT] = 0
+    if next_situation < len(tables.links):  # a higher number means that the run is over
+        run[SITUATION] = next_situation
+        _roll_dice(tables, run, _REROLL_ALL, tables.rerolls)
+    return tables.rewards[situation, hand]
 
 
 @kernel
 def step_runs(
-    board: Any,
+    tables: Any,
     runs: Ints,
     actions: Ints,
     random_key: int,
     observations: Floats,
     masks: Ints,
-    indices: Ints,
+    state_indices: Ints,
     rewards: Floats,
 ) -> None:
-    """Take each one's action, or begin its next run if the last is over; then show what follows."""
-    for n in range(len(runs)):
-        run, action = runs[n], actions[n]
-        rewards[n] = 0
-        if not run[FOLLOWS_SEED]:
-            run[SEED_KEY] = run[HEAT_KEY] = split_key(random_key, n)
-            run[NUMBER] = 0
-        if action != STAY and run[LEFT]:
-            _throw(board, run, action, run[LEFT] - 1)
-            if action == _CONFIRM or not run[LEFT]:
-                rewards[n] = _confirm(board, run)
-        elif action != STAY:
-            run[NUMBER] += 1
-            run[HEAT_KEY] = split_key(run[SEED_KEY], run[NUMBER] // HEAT)
-            run[SITUATION] = run[TOTAL] = 0
-            _throw(board, run, _THROW_ALL, board.rerolls)
+    """Take each environment's action, and fill in its row of the last four arguments.
 
-    over = len(board.links) * board.rerolls * _ROLLS
-    for n in range(len(runs)):
-        at, left, roll = runs[n, SITUATION], runs[n, LEFT], runs[n, ROLL]
-        for entry in range(_PLAY_WIDTH):
-            observations[n, entry] = board.plays_seen[u64(left), u64(roll), entry]
-        for entry in range(board.situations_seen.shape[1]):
-            observations[n, u64(_PLAY_WIDTH + entry)] = board.situations_seen[u64(at), entry]
-        for eight in range(4):
-            masks[n, eight] = board.masks[u64(roll), eight]
-        indices[n] = (at * board.rerolls + left - 1) * _ROLLS + roll if left else over
+    An environment whose run is over ignores the action, and begins its next run.
+    """
+    for env in range(len(runs)):
+        run, action = runs[env], actions[env]
+        rewards[env] = 0
+        if not run[FOLLOWS_SEED]:
+            run[SEED_KEY] = run[BLOCK_KEY] = split_key(random_key, env)
+            run[RUN_NUMBER] = 0
+        if action != NO_ACTION and run[REROLLS_LEFT]:
+            _roll_dice(tables, run, action, run[REROLLS_LEFT] - 1)
+            if action == _CONFIRM or not run[REROLLS_LEFT]:
+                rewards[env] = _confirm(tables, run)
+        elif action != NO_ACTION:  # begin the next run
+            run[RUN_NUMBER] += 1
+            run[BLOCK_KEY] = split_key(run[SEED_KEY], run[RUN_NUMBER] // BLOCK_SIZE)
+            run[SITUATION] = run[TOTAL] = 0
+            _roll_dice(tables, run, _REROLL_ALL, tables.rerolls)
+
+    # States are numbered by situation, rerolls left and roll. One more stands for a finished run.
+    finished_index = len(tables.links) * tables.rerolls * _ROLL_COUNT
+    for env in range(len(runs)):
+        situation, rerolls_left = runs[env, SITUATION], runs[env, REROLLS_LEFT]
+        roll = runs[env, ROLL]
+        for entry in range(_ROLL_PART_WIDTH):
+            observations[env, entry] = tables.roll_observations[u64(rerolls_left), u64(roll), entry]
+        for entry in range(tables.situation_observations.shape[1]):
+            value = tables.situation_observations[u64(situation), entry]
+            observations[env, u64(_ROLL_PART_WIDTH + entry)] = value
+        for word in range(MASK_WORDS):
+            masks[env, word] = tables.masks[u64(roll), word]
+        state_indices[env] = (
+            (situation * tables.rerolls + rerolls_left - 1) * _ROLL_COUNT + roll
+            if rerolls_left
+            else finished_index
+        )

@@ -1,4 +1,17 @@
-"""What an agent sees: a row of numbers for each decision."""
+"""What an agent is shown at a decision: an observation, and a mask of the distinct actions.
+
+An observation is a flat row of whole numbers, stored as floats:
+
+    0 to 4     the dice, sorted
+    5          the rerolls left
+    6          the points of the hand showing, before the multiplier
+    7          the points needed to reach the stage's target, also before the multiplier
+    8 to 11    the stage, the plays left, the stage's score so far, and the multiplier
+    12 on      how many are held of each kind of relic, the smallest multiplier first
+    last       how far the run's total is short of the goal, if the objective has one
+
+An action is a number from 0 to 31, whose bit i keeps die i of the sorted dice.
+"""
 
 import functools
 from typing import Any
@@ -12,29 +25,33 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.states import States
 
-REROLLS_LEFT, PLAY_WIDTH = 5, 7  # the entries past `PLAY_WIDTH` tell the situation
+REROLLS_LEFT_ENTRY = 5
+ROLL_PART_WIDTH = 7  # this many entries describe the roll, and the rest describe the situation
 
 _FIELDS = "dice", "rerolls_left", "points", "needed", "stage", "plays_left", "score", "multiplier"
+
+# Read as a number in base seven, each sorted roll has a code of its own. The codes rise in the
+# order of `ROLLS`, so a binary search finds a roll's index.
 _PLACE_VALUES = 7 ** np.arange(4, -1, -1)
-_ROLL_CODES = np.array(ROLLS) @ _PLACE_VALUES  # rising
+_ROLL_CODES = np.array(ROLLS) @ _PLACE_VALUES
 
 
 def observe(states: States, goals: tuple[int, ...]) -> Floats:
-    """The fields, then how many of each relic are held, then the points short of any goal."""
+    """Return the observation of each state in a batch, one to a row."""
     columns = [getattr(states, name) for name in _FIELDS]
-    columns += [
-        (states.relics == r).sum(axis=1) for r in sorted({*states.rules.relics.multipliers})
-    ]
-    columns += [(goal - states.total).clip(0) for goal in goals]
-    return np.column_stack(columns).astype(_exact_type(states.rules, goals))
+    for relic in sorted(set(states.rules.relics.multipliers)):
+        columns.append((states.relics == relic).sum(axis=1))
+    for goal in goals:
+        columns.append((goal - states.total).clip(min=0))
+    return np.column_stack(columns).astype(_observation_dtype(states.rules, goals))
 
 
 @functools.lru_cache(maxsize=16)
-def _exact_type(rules: Rules, goals: tuple[int, ...]) -> type[np.floating[Any]]:
-    """Networks want single precision, which holds whole numbers only up to 2 ** 24."""
+def _observation_dtype(rules: Rules, goals: tuple[int, ...]) -> type[np.floating[Any]]:
+    """Return float32, which neural networks want, unless it could not hold every entry exactly."""
     run_map = map_run(rules)
-    most = max(run_map.multipliers.max(), run_map.scores.max(), *rules.targets, *goals)
-    return np.float32 if most <= 2**24 else np.float64
+    largest_entry = max(run_map.multipliers.max(), run_map.scores.max(), *rules.targets, *goals)
+    return np.float32 if largest_entry <= 2**24 else np.float64
 
 
 def action_masks(observations: Any) -> Flags:
@@ -50,18 +67,20 @@ def action_masks(observations: Any) -> Flags:
     >>> ys.env.action_masks([6, 6, 6, 6, 6]).nonzero()[0].tolist()
     [0, 1, 3, 7, 15, 31]
     """
-    return distinct_actions().take(rolls_shown(observations), axis=0)
+    return distinct_actions().take(roll_indices(observations), axis=0)
 
 
 @functools.cache
 def distinct_actions() -> Flags:
-    """[roll, action]"""
+    """Return, by [roll, action], whether it is the lowest action that keeps those faces."""
     keeps = keep_of_action()
-    firsts = (keeps[:, :, None] == keeps[:, None, :]).argmax(axis=2)
-    return frozen(np.asarray(firsts == np.arange(ACTIONS)))
+    same_keep = keeps[:, :, None] == keeps[:, None, :]  # [roll, action, other action]
+    lowest_equivalent_action = same_keep.argmax(axis=2)
+    return frozen(np.asarray(lowest_equivalent_action == np.arange(ACTIONS)))
 
 
-def rolls_shown(observations: Any) -> Ints:
+def roll_indices(observations: Any) -> Ints:
+    """Return the index in `ROLLS` of the dice in one observation, or in each of a batch."""
     dice = np.atleast_1d(observations)[..., :5]
     if dice.shape[-1] == 5 and dice.dtype.kind in "iuf":
         codes = dice @ _PLACE_VALUES

@@ -62,7 +62,7 @@ def keep_of_action() -> Ints:
     return frozen(np.array(keeps, np.uint16))
 
 
-def landings(keep: int) -> Ints:
+def rolls_after_keep(keep: int) -> Ints:
     """The roll that each throw of the other dice makes; a throw counts in base six."""
     reached = np.array([keep])
     for _ in range(5 - len(KEEPS[keep])):

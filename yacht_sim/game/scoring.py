@@ -7,7 +7,7 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.jit import kernel
 from yacht_sim.game.dice import read_roll
-from yacht_sim.game.lattice import landings
+from yacht_sim.game.lattice import KEEP_INDEX, rolls_after_keep
 from yacht_sim.game.rules import hand_of_roll
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
@@ -31,7 +31,8 @@ def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
     """
     rules = load_rules(rules)
     faces = _as_faces(dice)
-    points_of_throw = np.array(rules.scores.points, np.int32)[hand_of_roll(rules)][landings(0)]
+    points_of_roll = np.array(rules.scores.points, np.int32)[hand_of_roll(rules)]
+    points_of_throw = points_of_roll[rolls_after_keep(KEEP_INDEX[()])]
     rolls = faces.reshape(-1, 5)
     points = np.empty(len(rolls), np.int64)
     for start in range(0, len(rolls), _BATCH):

@@ -1,6 +1,10 @@
-"""The simulator's dice, dealt one roll at a time to the readable engine."""
+"""Seeds, and a dealer that gives the readable engine the same dice as the simulator's kernels.
 
-import os
+This is how one run out of millions is replayed roll by roll, and how a policy that has no table is
+simulated: `play_run(policy, dealer_for(seed, 42), rules)` plays run 42 of that seed.
+"""
+
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,51 +14,67 @@ from yacht_sim.base.numbers import Count, whole
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run
 from yacht_sim.simulation import kernels
-from yacht_sim.simulation.track import draw_cuts
+from yacht_sim.simulation.kernel_tables import draw_thresholds
 
 
 def read_seed(seed: Count | None) -> int:
-    """`seed` checked, or a fresh one."""
-    return int.from_bytes(os.urandom(4)) if seed is None else whole(seed, "the seed", 0, 2**64 - 1)
+    """Check a user's seed and return it as an int. For None, return a fresh 32-bit seed."""
+    if seed is None:
+        return secrets.randbits(32)
+    return whole(seed, "the seed", 0, 2**64 - 1)
+
+
+def seed_key(seed: int) -> np.uint64:
+    """Hash a seed into the key for all its draws, so that nearby seeds give unrelated runs."""
+    return np.uint64(kernels.split_key(np.uint64(seed), 1))
 
 
 @dataclass(frozen=True)
 class SeededDealer:
-    """Every draw is fixed by seed, run, stage, play and roll, and so is the same for any policy."""
+    """The engine's `Dealer` for one simulated run.
 
-    heat_key: np.uint64
-    number: int
+    Each draw is a hash of the seed, run, stage, play and roll, so every policy gets the same draws.
+    """
+
+    block_key: np.uint64  # the key of the block of runs that this one belongs to
+    run_number: int  # within that block
 
     def throw(self, run: Run) -> Faces:
-        stage, plays_left, *_ = run.situation
-        dice = len(run.thrown)
-        throw = self.draw(stage, run.rules.plays - plays_left, len(run.rolls)) * 6**dice >> 32
-        return tuple(throw // 6**place % 6 + 1 for place in reversed(range(dice)))
+        """Return the faces of the dice being thrown, which one draw picks all together."""
+        dice_count = len(run.thrown)
+        bits = self._draw_in_current_play(run, roll=len(run.rolls))
+        throw = bits * 6**dice_count >> 32  # from 0 to 6**dice_count - 1
+        # Each digit of the throw in base six is one die, from the left.
+        return tuple(throw // 6**power % 6 + 1 for power in reversed(range(dice_count)))
 
     def relic(self, run: Run) -> int:
+        """Return the relic for the stage just cleared."""
         chances = run.rules.relics.chances(run.situation.relics)
         bits = self.draw(run.stages_cleared, 0, kernels.RELIC_ROLL)
-        return list(chances)[_picked(bits, list(chances.values()))]
+        return list(chances)[_pick_option(bits, list(chances.values()))]
 
     def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
-        stage, plays_left, *_ = run.situation
-        play = run.rules.plays - plays_left
-        return _picked(self.draw(stage, play, kernels.TOSS + len(run.keeps)), chances)
+        """Return the index of the keep to make, out of a mix of keeps with these chances."""
+        bits = self._draw_in_current_play(run, roll=kernels.MIX_ROLL_OFFSET + len(run.keeps))
+        return _pick_option(bits, chances)
 
     def draw(self, stage: int, play: int, roll: int) -> int:
-        key = np.uint64(kernels.split_key(self.heat_key, kernels.roll_number(stage, play, roll)))
-        return int(kernels.draw(key, np.uint32(self.number)))
+        """Return this run's 32 random bits for a roll. Plays and rolls count from 0."""
+        counter = kernels.roll_counter(stage, play, roll)
+        roll_key = np.uint64(kernels.split_key(self.block_key, counter))
+        return int(kernels.draw(roll_key, np.uint32(self.run_number)))
 
-
-def _picked(bits: int, chances: Sequence[float]) -> int:
-    return int(np.count_nonzero(bits > draw_cuts(np.array(chances))))
-
-
-def seed_key(seed: int) -> np.uint64:
-    """The seed is hashed, to part it from its neighbours."""
-    return np.uint64(kernels.split_key(np.uint64(seed), 1))
+    def _draw_in_current_play(self, run: Run, roll: int) -> int:
+        plays_made = run.rules.plays - run.situation.plays_left
+        return self.draw(run.situation.stage, plays_made, roll)
 
 
 def dealer_for(seed: int, run: int) -> SeededDealer:
-    heat, number = divmod(run, kernels.HEAT)
-    return SeededDealer(np.uint64(kernels.split_key(seed_key(seed), heat)), number)
+    """Return the dealer for run number `run`, from 0, of a simulation with this seed."""
+    block, number_in_block = divmod(run, kernels.BLOCK_SIZE)
+    return SeededDealer(np.uint64(kernels.split_key(seed_key(seed), block)), number_in_block)
+
+
+def _pick_option(bits: int, chances: Sequence[float]) -> int:
+    """Return the index of the option that a 32-bit draw picks, just as the kernels would."""
+    return int(np.count_nonzero(bits > draw_thresholds(np.array(chances))))

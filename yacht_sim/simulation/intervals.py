@@ -1,10 +1,14 @@
-"""95% intervals that stay honest when nothing, or everything, was seen."""
+"""Standard errors and 95% confidence intervals for the results of a simulation.
+
+Shares get Wilson's interval, because the usual normal interval shrinks to a point when no run, or
+every run, is won. Under the game guide's rules that is the common case.
+"""
 
 import math
 from statistics import NormalDist
 from typing import NamedTuple
 
-_Z = NormalDist().inv_cdf(0.975)
+_Z = NormalDist().inv_cdf(0.975)  # about 1.96
 
 
 class Interval(NamedTuple):
@@ -13,38 +17,56 @@ class Interval(NamedTuple):
 
 
 def for_share(count: int, runs: int) -> Interval:
-    """Wilson's interval with the continuity correction, which errs on the wide side."""
+    """Return the interval for a chance, given that the event happened in `count` of `runs`.
 
-    def bound(shifted: float, sign: int) -> float:
-        spread = _Z * math.sqrt(shifted * (1 - shifted / runs) + _Z**2 / 4)
-        return (shifted + _Z**2 / 2 + sign * spread) / (runs + _Z**2)
+    This is Wilson's interval with the continuity correction, which errs on the wide side.
+    """
 
+    def bound(corrected_count: float, sign: int) -> float:
+        spread = _Z * math.sqrt(corrected_count * (1 - corrected_count / runs) + _Z**2 / 4)
+        return (corrected_count + _Z**2 / 2 + sign * spread) / (runs + _Z**2)
+
+    low = bound(count - 0.5, sign=-1) if count > 0 else 0.0
+    high = bound(count + 0.5, sign=1) if count < runs else 1.0
+    return Interval(low, high)
+
+
+def for_paired_shares(only_first: int, only_second: int, runs: int) -> Interval:
+    """Return the interval for one policy's chance minus another's, measured on the same runs.
+
+    Runs on which the two agree cancel out, so the arguments count the runs that only the first
+    won and that only the second won. Each of those shares has its own interval, and the margins
+    of the two are combined as the standard errors of a difference would be.
+    """
+    first_share, second_share = only_first / runs, only_second / runs
+    first, second = for_share(only_first, runs), for_share(only_second, runs)
+
+    # No run is in both counts, so they are negatively correlated. This is the size of that.
+    correlation = 0.0
+    if first_share and second_share:
+        odds_product = first_share * second_share / ((1 - first_share) * (1 - second_share))
+        correlation = math.sqrt(odds_product)
+
+    def combine(margin: float, other_margin: float) -> float:
+        return math.sqrt(margin**2 + other_margin**2 + 2 * correlation * margin * other_margin)
+
+    difference = first_share - second_share
     return Interval(
-        bound(count - 0.5, -1) if count else 0.0, bound(count + 0.5, 1) if count < runs else 1.0
+        low=difference - combine(first_share - first.low, second.high - second_share),
+        high=difference + combine(first.high - first_share, second_share - second.low),
     )
 
 
-def for_paired_shares(only_ours: int, only_theirs: int, runs: int) -> Interval:
-    """For our share less theirs, by combining the intervals of the two kinds of disagreement."""
-    ours, theirs = only_ours / runs, only_theirs / runs
-    mine, other = for_share(only_ours, runs), for_share(only_theirs, runs)
-    tie = math.sqrt(ours * theirs / ((1 - ours) * (1 - theirs))) if ours and theirs else 0.0
+def standard_error(total: int, sum_of_squares: int, runs: int) -> float:
+    """Return the standard error of a mean, from the sum of the values and of their squares.
 
-    def reach(one: float, two: float) -> float:
-        return math.sqrt(one**2 + two**2 + 2 * tie * one * two)
-
-    return Interval(
-        ours - theirs - reach(ours - mine.low, other.high - theirs),
-        ours - theirs + reach(mine.high - ours, theirs - other.low),
-    )
-
-
-def standard_error(total: int, squares: int, runs: int) -> float:
-    """Of a mean, from exact sums. One run says nothing of the spread."""
+    It is NaN for a single run, which says nothing of the spread.
+    """
     if runs < 2:
         return math.nan
-    return math.sqrt(max(squares * runs - total**2, 0) / (runs**2 * (runs - 1)))
+    return math.sqrt(max(sum_of_squares * runs - total**2, 0) / (runs**2 * (runs - 1)))
 
 
 def for_mean(mean: float, error: float) -> Interval:
+    """Return the normal interval for a mean whose standard error is `error`."""
     return Interval(mean - _Z * error, mean + _Z * error)

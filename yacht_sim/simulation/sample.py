@@ -1,4 +1,8 @@
-"""What a simulation found."""
+"""`Sample`, the result of simulating one policy, and the functions that read its inner parts.
+
+A sample holds sums over its runs and not the runs themselves. The seed fixes every run, so whatever
+needs single runs, such as `rows` or `replay`, plays them again.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +15,11 @@ import numpy as np
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.progress import progress
-from yacht_sim.game.engine import Run
-from yacht_sim.simulation import intervals, players
+from yacht_sim.game.engine import Run, play_run
+from yacht_sim.simulation import intervals
+from yacht_sim.simulation.dealer import dealer_for
 from yacht_sim.simulation.intervals import Interval
+from yacht_sim.simulation.runners import Runner, RunResults, batch_size
 from yacht_sim.simulation.tally import Tally, tally_chunk
 from yacht_sim.strategy.exact import Exact, evaluate
 from yacht_sim.strategy.results import Result, Sampled, goal_chances, tidy
@@ -24,29 +30,31 @@ if TYPE_CHECKING:
 
 MAX_ROWS_IN_MEMORY = 50_000_000
 
+_BATCHES_PER_PROGRESS_STEP = 16
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample(Sampled):
     """A policy's simulated results, with standard errors and 95% intervals."""
 
     _tally: Tally = field(repr=False)
-    _table: Table | None = field(repr=False)
-    _player: players.SimulatedPlayer = field(repr=False)
+    _table: Table | None = field(repr=False)  # None if the policy is random or has memory
+    _runner: Runner = field(repr=False)
 
     @property
     def loss(self) -> float:
         """The share of the simulated runs that were lost."""
-        return sum(self._tally.ends[:-1]) / self.runs
+        return self._tally.losses / self.runs
 
     @property
     def win_interval(self) -> Interval:
         """The 95% Wilson interval for the chance of winning, as `(low, high)`."""
-        return intervals.for_share(self._tally.ends[-1], self.runs)
+        return intervals.for_share(self._tally.wins, self.runs)
 
     @property
     def loss_interval(self) -> Interval:
         """The 95% Wilson interval for the chance of losing, as `(low, high)`."""
-        return intervals.for_share(sum(self._tally.ends[:-1]), self.runs)
+        return intervals.for_share(self._tally.losses, self.runs)
 
     @property
     def mean_score_interval(self) -> Interval:
@@ -55,33 +63,37 @@ class Sample(Sampled):
 
     @property
     def win_se(self) -> float:
-        """Zero when every run ends alike; `win_interval` is the honest guide there."""
-        return intervals.standard_error(self._tally.ends[-1], self._tally.ends[-1], self.runs)
+        """The standard error of `win`. It is 0 if all runs end alike; use `win_interval` then."""
+        wins = self._tally.wins  # a run counts 0 or 1, so this is also the sum of squares
+        return intervals.standard_error(wins, wins, self.runs)
 
     @property
     def mean_score_se(self) -> float:
         """The standard error of `mean_score`; NaN for a single run."""
-        return intervals.standard_error(self._tally.score, self._tally.score_squares, self.runs)
+        return intervals.standard_error(self._tally.score_sum, self._tally.score_squares, self.runs)
 
     @property
     def mean_stages_se(self) -> float:
         """The standard error of `mean_stages`; NaN for a single run."""
-        ends = self._tally.ends
-        total, squares = (sum(n * done**power for done, n in enumerate(ends)) for power in (1, 2))
-        return intervals.standard_error(total, squares, self.runs)
+        counts = self._tally.runs_by_stages_cleared
+        total = sum(runs * stages for stages, runs in enumerate(counts))
+        sum_of_squares = sum(runs * stages**2 for stages, runs in enumerate(counts))
+        return intervals.standard_error(total, sum_of_squares, self.runs)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a stage, with intervals for the survival and the losses."""
-        frame, ends = super().to_frame(), self._tally.ends
-        survivors = [sum(ends[stage:]) for stage in range(1, len(ends))]
-        for name, counts in (("survival", survivors), ("lost_at_stage", ends[:-1])):
+        """Return one row a stage, with intervals for the survival and the losses."""
+        frame = super().to_frame()
+        by_stages_cleared = self._tally.runs_by_stages_cleared
+        survivors = [sum(by_stages_cleared[stage:]) for stage in range(1, self.rules.stages + 1)]
+        for column, counts in (("survival", survivors), ("lost_at_stage", by_stages_cleared[:-1])):
             bounds = [intervals.for_share(count, self.runs) for count in counts]
-            frame[f"{name}_low"], frame[f"{name}_high"] = np.array(bounds).T
+            frame[f"{column}_low"] = [interval.low for interval in bounds]
+            frame[f"{column}_high"] = [interval.high for interval in bounds]
         frame.attrs.update(seed=self.seed, runs=self.runs)
         return frame
 
     def rows(self) -> pd.DataFrame:
-        """One row a run. To keep memory flat, `export_rows` streams them to Parquet instead."""
+        """Return one row a run. To keep memory flat, `export_rows` streams them to Parquet."""
         if self.runs > MAX_ROWS_IN_MEMORY:
             raise YachtError(
                 f"{self.runs:,} rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held "
@@ -90,69 +102,94 @@ class Sample(Sampled):
         return next(row_frames(self, self.runs))
 
     def replay(self, run: Count) -> Run:
-        """Run number `run`, from 0, roll by roll on the readable engine."""
-        return players.replay(self._table, self.seed, whole(run, "the run", 0, self.runs - 1))
+        """Play run number `run`, from 0, again on the readable engine, to show every roll."""
+        number = whole(run, "the run", 0, self.runs - 1)
+        if self._table is None:
+            raise YachtError(
+                "a policy that is random or has memory would not make the same keeps again, so its "
+                "runs cannot be replayed. Use rows() for their results."
+            )
+        return play_run(self._table, dealer_for(self.seed, number), self._table.rules)
 
 
 @goal_chances.register
-def _(result: Sample, goal: int) -> tuple[float, float]:
-    counted = result._tally.reached
-    if goal not in counted:  # the same runs are played again
-        step, reached = 16 * players.batch_size(result.rules), 0
-        with progress("Counting runs", result.runs) as advance:
-            for first in range(0, result.runs, step):
-                chunk = range(first, min(first + step, result.runs))
-                reached += tally_chunk([result._player], result.rules, [goal], chunk)[0].reached[
-                    goal
-                ]
-                advance(len(chunk))
-        counted[goal] = reached
-    return counted[goal] / result.runs, (result.runs - counted[goal]) / result.runs
+def _sampled_goal_chances(sample: Sample, goal: int) -> tuple[float, float]:
+    """Return the share of the runs whose total reached `goal`, and the share that missed it."""
+    counts = sample._tally.runs_reaching_goal
+    if goal not in counts:
+        counts[goal] = _count_runs_reaching(sample, goal)
+    return counts[goal] / sample.runs, (sample.runs - counts[goal]) / sample.runs
+
+
+def _count_runs_reaching(sample: Sample, goal: int) -> int:
+    """Play the sample's runs again, to count a goal that was not counted the first time."""
+    chunk_size = _BATCHES_PER_PROGRESS_STEP * batch_size(sample.rules)
+    count = 0
+    with progress("Counting runs", sample.runs) as advance:
+        for first_run in range(0, sample.runs, chunk_size):
+            chunk = range(first_run, min(first_run + chunk_size, sample.runs))
+            [tally] = tally_chunk([sample._runner], sample.rules, [goal], chunk)
+            count += tally.runs_reaching_goal[goal]
+            advance(len(chunk))
+    return count
 
 
 def is_sample_of(sample: Result, exact: Result) -> bool:
-    """Whether `exact` has the true figures of the policy that `sample` played."""
+    """Return whether `exact` holds the true figures of the policy that `sample` played."""
     if not (isinstance(sample, Sample) and sample._table and isinstance(exact, Exact)):
         return False
     if (sample.policy, sample.rules) != (exact.policy, exact.rules):
         return False
-    own = evaluate(sample._table, sample.rules)
-    ours, theirs = ([*one.lost_at_stage, one.mean_score] for one in (own, exact))
-    return bool(np.allclose(ours, theirs, rtol=1e-9, atol=0))
+    # Two policies can share a name, so the sample's own table is evaluated to make sure.
+    truth = evaluate(sample._table, sample.rules)
+    true_figures = [*truth.lost_at_stage, truth.mean_score]
+    given_figures = [*exact.lost_at_stage, exact.mean_score]
+    return bool(np.allclose(true_figures, given_figures, rtol=1e-9, atol=0))
 
 
 def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
-    """`Sample.rows` in parts."""
+    """Yield the rows of `Sample.rows` in order, as frames of at most `size` rows."""
     import pandas as pd
 
-    rules, runs, step = sample.rules, sample.runs, players.batch_size(sample.rules)
-    with progress("Listing runs", runs) as advance:
-        for first in range(0, runs, size):
-            scores, cleared = players.blank_rows(min(size, runs - first))
-            for start in range(0, len(scores), step):
-                batch = slice(start, start + step)
-                sample._player.play(first + start, players.Rows(scores[batch], cleared[batch]))
-                advance(len(scores[batch]))
+    rules, batch = sample.rules, batch_size(sample.rules)
+    with progress("Listing runs", sample.runs) as advance:
+        for first_run in range(0, sample.runs, size):
+            row_count = min(size, sample.runs - first_run)
+            results = RunResults.empty(row_count)
+            for row in range(0, row_count, batch):
+                batch_results = results.view(row, row + batch)
+                sample._runner.fill(first_run + row, batch_results)
+                advance(len(batch_results.scores))
             columns = {
-                "run": np.arange(first, first + len(scores)),
-                "stages_cleared": cleared.astype(np.int64),
-                "won": cleared == rules.stages,
-                "score": scores,
+                "run": np.arange(first_run, first_run + row_count),
+                "stages_cleared": results.stages_cleared.astype(np.int64),
+                "won": results.stages_cleared == rules.stages,
+                "score": results.scores,
             }
             frame = pd.DataFrame(columns, copy=False)  # a copy would triple the memory
-            yield tidy(frame, rules, policy=sample.policy, seed=sample.seed, runs=runs)
+            yield tidy(frame, rules, policy=sample.policy, seed=sample.seed, runs=sample.runs)
 
 
 def paired_gaps(sample: Sample, baseline: Sample) -> dict[str, tuple[float, Interval]]:
-    """In `win` and in `score`, run for run, from the first of the samples simulated together."""
+    """Return by how much `sample` beats `baseline` in `win` and in `score`, each with its interval.
+
+    The two are compared run by run, on the same draws. `baseline` must be the first of the samples
+    that `simulate_together` returned along with `sample`.
+    """
     tally, runs = sample._tally, sample.runs
-    score_gap = tally.score - baseline._tally.score
-    error = intervals.standard_error(score_gap, tally.gap_squares, runs)
-    wins = intervals.for_paired_shares(tally.only_we_won, tally.only_they_won, runs)
+
+    win_gap = (tally.only_policy_won - tally.only_baseline_won) / runs
+    if sample is baseline:
+        win_bounds = Interval(0.0, 0.0)
+    else:
+        win_bounds = intervals.for_paired_shares(
+            tally.only_policy_won, tally.only_baseline_won, runs
+        )
+
+    score_gap_sum = tally.score_sum - baseline._tally.score_sum
+    score_gap = score_gap_sum / runs
+    error = intervals.standard_error(score_gap_sum, tally.score_gap_squares, runs)
     return {
-        "win": (
-            (tally.only_we_won - tally.only_they_won) / runs,
-            Interval(0.0, 0.0) if sample is baseline else wins,
-        ),
-        "score": (score_gap / runs, intervals.for_mean(score_gap / runs, error)),
+        "win": (win_gap, win_bounds),
+        "score": (score_gap, intervals.for_mean(score_gap, error)),
     }

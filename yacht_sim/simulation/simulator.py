@@ -1,5 +1,12 @@
-"""Simulating one policy, or several on the same dice."""
+"""Simulate one policy, or several on the same dice.
 
+A simulation has three steps. Each policy is turned into a table, if it can be. The runs are divided
+into chunks, which threads or an executor play and tally. The tallies are then added up into a
+`Sample` for each policy. A run depends only on the seed and its own number, so the way that the
+work is divided never changes the result.
+"""
+
+import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -8,43 +15,47 @@ from functools import partial
 import numpy as np
 
 from yacht_sim.base.arrays import frozen
-from yacht_sim.base.errors import YachtError
+from yacht_sim.base.errors import UnsteadyPolicyError, YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
+from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_DECISIONS
 from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.simulation.dealer import read_seed
-from yacht_sim.simulation.players import (
-    OnEngine,
-    SimulatedPlayer,
+from yacht_sim.simulation.runners import (
+    EngineRunner,
+    KernelRunner,
+    Runner,
     batch_size,
-    blank_rows,
-    most_rolls,
-    on_track,
-    table_if_steady,
+    max_rolls_per_run,
 )
 from yacht_sim.simulation.sample import Sample
-from yacht_sim.simulation.tally import Tally, blank_tallies, tally_chunk
-from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policy
+from yacht_sim.simulation.tally import Tally, tally_chunk
+from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policy, tabulate
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.table import Table, policy_arrays_of
 
 MAX_RUNS = 10**12
-MAX_ENGINE_RUNS = 10_000_000
-DEFAULT_RUNS, DEFAULT_ENGINE_RUNS = 2_000_000, 10_000
+DEFAULT_RUNS = 2_000_000
 
-_ROLLS_A_CHUNK = 2**26  # at most: a twentieth of a second, so that Ctrl-C is prompt
-_REMOTE_CHUNKS = 8  # sent as one job, to repay the shipping of the tables
+# These apply when some policy has no table, and so is played on the slow, readable engine.
+MAX_ENGINE_RUNS = 10_000_000
+DEFAULT_ENGINE_RUNS = 10_000
+
+_MAX_DECISIONS_IN_ALL_TABLES = 4 * MAX_DECISIONS
+_MAX_ROLLS_PER_CHUNK = 2**26  # about a twentieth of a second, so that Ctrl-C is prompt
+_EXECUTOR_CHUNK_FACTOR = 8  # an executor's chunks are larger, to repay sending it the tables
+_MIN_CHUNKS_PER_WORKER = 4  # so that the workers finish at about the same time
 
 
 @dataclass(frozen=True)
 class Effort:
-    """How much to simulate, and where; checked before any table is made."""
+    """How many runs to simulate, with which seed, and on which workers."""
 
-    runs: int | None
+    runs: int | None  # None for the default, which depends on whether every policy has a table
     seed: int
     workers: int
     executor: Executor | None
@@ -53,8 +64,13 @@ class Effort:
 def read_effort(
     runs: Count | None, seed: Count | None, workers: Count | None, executor: Executor | None
 ) -> Effort:
-    count = None if runs is None else whole(runs, "runs", 1, MAX_RUNS)
-    return Effort(count, read_seed(seed), count_workers(workers, executor), executor)
+    """Check these arguments of a simulation. Call it before making tables, which can be slow."""
+    return Effort(
+        runs=None if runs is None else whole(runs, "runs", 1, MAX_RUNS),
+        seed=read_seed(seed),
+        workers=count_workers(workers, executor),
+        executor=executor,
+    )
 
 
 def simulate(
@@ -90,90 +106,124 @@ def simulate(
     0.32
     """
     policy, rules = load_policy(policy), load_rules(rules)
-    effort, policies = read_effort(runs, seed, workers, executor), {policy_name(policy): policy}
-    return simulate_together(policies, make_tables(policies, rules), rules, effort)[0]
+    options = read_effort(runs, seed, workers, executor)
+    policies = {policy_name(policy): policy}
+    [sample] = simulate_together(policies, make_tables(policies, rules), rules, options)
+    return sample
 
 
 def make_tables(policies: Mapping[str, Policy], rules: Rules) -> dict[str, Table | None]:
-    """Each policy's table, or none for one that is random or has memory."""
+    """Return each policy's table, by name. One that is random or has memory gets None."""
     check_fit(policies, rules)
-    decisions = len(map_run(rules)) * rules.rerolls * 252
-    if decisions * len(policies) > 4 * MAX_DECISIONS:
+    decisions = len(map_run(rules)) * rules.rerolls * len(ROLLS)
+    if decisions * len(policies) > _MAX_DECISIONS_IN_ALL_TABLES:
         raise YachtError(
             f"{len(policies)} tables of {decisions:,} decisions would take too much memory. "
-            f"Take at most {4 * MAX_DECISIONS // decisions} policies at a time."
+            f"Take at most {_MAX_DECISIONS_IN_ALL_TABLES // decisions} policies at a time."
         )
-    return {name: table_if_steady(policy, rules) for name, policy in policies.items()}
+    return {name: _tabulate_or_warn(policy, rules) for name, policy in policies.items()}
+
+
+def _tabulate_or_warn(policy: Policy, rules: Rules) -> Table | None:
+    try:
+        return tabulate(policy, rules)
+    except UnsteadyPolicyError as error:
+        warnings.warn(error.args[0], stacklevel=4)
+        return None
 
 
 def simulate_together(
     policies: Mapping[str, Policy],
     tables: Mapping[str, Table | None],
     rules: Rules,
-    effort: Effort,
+    options: Effort,
     goals: Iterable[int] = (),
 ) -> list[Sample]:
-    """A sample for each of `tables`, all on the same draws, and each paired with the first.
+    """Simulate several policies on the same draws, and return samples in the order of `tables`.
 
-    `goals`, and any that a policy plays for, are counted on the way.
+    `tables` is what `make_tables` returns for `policies`, in any order. Its first entry is the
+    baseline, with which each of the others is compared run by run. The runs whose total reaches
+    each of `goals`, or any goal that a policy plays for, are counted along the way.
     """
-    own = (policy_arrays_of(table).map.goals or () for table in tables.values() if table)
-    goals = sorted(set(goals).union(*own))
-    all_steady = all(table is not None for table in tables.values())
-    runs = effort.runs or (DEFAULT_RUNS if all_steady else DEFAULT_ENGINE_RUNS)
-    if not all_steady and runs > MAX_ENGINE_RUNS:
-        raise YachtError(
-            f"the readable engine plays at most {MAX_ENGINE_RUNS:,} runs, not {runs:,}. "
-            "Ask for fewer, or make the policy depend on the state alone."
-        )
-    players = [
-        _on_engine(policies[name], rules, runs, effort.seed)
-        if table is None
-        else on_track(table, effort.seed)
-        for name, table in tables.items()
-    ]
-    executor = effort.executor if all_steady else None
-    tallies = _tally(players, rules, goals, runs, effort.workers, executor)
+    all_goals = set(goals)
+    for table in tables.values():
+        if table is not None:
+            all_goals.update(policy_arrays_of(table).map.goals or ())
+
+    needs_engine = any(table is None for table in tables.values())
+    runs = _choose_run_count(options.runs, needs_engine)
+    runners: list[Runner] = []
+    for name, table in tables.items():
+        if table is None:
+            runners.append(EngineRunner.play_all(policies[name], rules, runs, options.seed))
+        else:
+            runners.append(KernelRunner.from_table(table, options.seed))
+
+    # The engine's results are already in this process, and are not worth sending elsewhere.
+    executor = None if needs_engine else options.executor
+    tallies = _tally_all_runs(runners, rules, sorted(all_goals), runs, options.workers, executor)
+
     samples = []
-    for (name, table), player, tally in zip(tables.items(), players, tallies, strict=True):
-        ends = np.array(tally.ends)
-        survival, lost = frozen((runs - ends.cumsum()[:-1]) / runs), frozen(ends[:-1] / runs)
-        found = name, rules, survival, lost, tally.score / runs
-        samples.append(Sample(*found, runs, effort.seed, tally, table, player))
+    for (name, table), runner, tally in zip(tables.items(), runners, tallies, strict=True):
+        losses_by_stage = np.array(tally.runs_by_stages_cleared[:-1])
+        sample = Sample(
+            policy=name,
+            rules=rules,
+            survival=frozen((runs - losses_by_stage.cumsum()) / runs),
+            lost_at_stage=frozen(losses_by_stage / runs),
+            mean_score=tally.score_sum / runs,
+            runs=runs,
+            seed=options.seed,
+            _tally=tally,
+            _table=table,
+            _runner=runner,
+        )
+        samples.append(sample)
     return samples
 
 
-def _on_engine(policy: Policy, rules: Rules, runs: int, seed: int) -> OnEngine:
-    """In order and on this thread, since the policy may have memory."""
-    player = OnEngine(policy, rules, seed, blank_rows(runs))
-    with progress(f"Playing {policy_name(policy)}", runs) as advance:
-        for number in range(runs):
-            player.play_one(number)
-            advance(1)
-    return player
+def _choose_run_count(requested: int | None, needs_engine: bool) -> int:
+    """Return the number of runs asked for, or else the default. Refuse too many for the engine."""
+    if requested is None:
+        return DEFAULT_ENGINE_RUNS if needs_engine else DEFAULT_RUNS
+    if needs_engine and requested > MAX_ENGINE_RUNS:
+        raise YachtError(
+            f"the readable engine plays at most {MAX_ENGINE_RUNS:,} runs, not {requested:,}. "
+            "Ask for fewer, or make the policy depend on the state alone."
+        )
+    return requested
 
 
-def _tally(
-    players: list[SimulatedPlayer],
+def _tally_all_runs(
+    runners: list[Runner],
     rules: Rules,
     goals: list[int],
     runs: int,
     workers: int,
     executor: Executor | None,
 ) -> list[Tally]:
-    work = partial(tally_chunk, players, rules, goals)
-    work(range(1))  # any compiling happens here, on the thread that Ctrl-C reaches
-    batch = batch_size(rules)
-    batches = max(1, _ROLLS_A_CHUNK // (batch * len(players) * most_rolls(rules)))
-    if executor is not None:
-        batches *= _REMOTE_CHUNKS
-    size = batch * min(batches, max(1, runs // (batch * 4 * workers)))
+    """Share the runs among the workers in chunks, and return each runner's tally of them all."""
+    play_chunk = partial(tally_chunk, runners, rules, goals)
+    play_chunk(range(1))  # makes any compiling happen here, on the thread that Ctrl-C reaches
+
+    size = _chunk_size(rules, len(runners), runs, workers, on_executor=executor is not None)
     starts = range(0, runs, size)
     chunks = (range(start, min(start + size, runs)) for start in starts)
-    tallies = blank_tallies(len(players), rules.stages)
+    tallies = [Tally.empty(rules.stages) for _ in runners]
     with progress("Simulating", len(starts)) as advance:
-        for found in run_jobs(work, chunks, min(workers, len(starts)), executor):
-            for tally, more in zip(tallies, found, strict=True):
-                tally.add(more)
+        for chunk_tallies in run_jobs(play_chunk, chunks, min(workers, len(starts)), executor):
+            for tally, chunk_tally in zip(tallies, chunk_tallies, strict=True):
+                tally.add(chunk_tally)
             advance(1)
     return tallies
+
+
+def _chunk_size(rules: Rules, policy_count: int, runs: int, workers: int, on_executor: bool) -> int:
+    """Return how many runs a worker is given at a time, which is a whole number of batches."""
+    batch = batch_size(rules)
+    rolls_per_batch = batch * policy_count * max_rolls_per_run(rules)
+    batches_in_time_limit = max(1, _MAX_ROLLS_PER_CHUNK // rolls_per_batch)
+    if on_executor:
+        batches_in_time_limit *= _EXECUTOR_CHUNK_FACTOR
+    batches_for_even_load = max(1, runs // (batch * _MIN_CHUNKS_PER_WORKER * workers))
+    return batch * min(batches_in_time_limit, batches_for_even_load)
