@@ -1,199 +1,390 @@
-// Small daily dice games, written the way that browser games write them.
-// Reads a JSON list of jobs on standard input and prints a JSON list of results.
+// Small daily dice games, written as browser games write them, against which yacht_sim's recipes are checked.
+//
+// A game spells the date as text, hashes the text into a seed, and draws its dice from a generator. The
+// names of the spellings, hashes and generators here are those that yacht_sim's recipes use.
+//
+// This script reads a JSON list of jobs on standard input, and prints a JSON list of their results:
+//
+//   {"list": true}                       gives the names of all spellings, hashes and generators
+//   {"date": "2027-03-04", "count": 10}  gives that day's first ten dice, as text
+//   {"date": "2027-03-04"}               gives a whole run: its record, the stages cleared and the total
+//
+// A job's other fields choose the game. `openStream`, `rollDie` and `playRun` describe them.
 
-const two = (n) => String(n).padStart(2, "0");
+const fs = require("node:fs");
+
+const STANDARD_INPUT = 0;
+const MS_PER_DAY = 24 * 60 * 60 * 1000;
+
+// Spellings of the date. "M0" is the month counted from 0, as when a game forgets to add 1 to `getMonth`.
+
+const padded = (number) => String(number).padStart(2, "0");
+
 const spellings = {
-  "YYYY-MM-DD": (d) => d.toISOString().slice(0, 10),
-  YYYYMMDD: (d) => d.getFullYear() * 10000 + (d.getMonth() + 1) * 100 + d.getDate(),
-  days: (d) => Math.floor(d.getTime() / 864e5),
-  "YYYY-M0-D": (d) => `${d.getFullYear()}-${d.getMonth()}-${d.getDate()}`,
-  "YYYY-M-D": (d) => `${d.getFullYear()}-${d.getMonth() + 1}-${d.getDate()}`,
-  YYYYMM0DD: (d) => d.getFullYear() * 10000 + d.getMonth() * 100 + d.getDate(),
-  YYYYM0D: (d) => `${d.getFullYear()}${d.getMonth()}${d.getDate()}`,
-  YYYYMD: (d) => `${d.getFullYear()}${d.getMonth() + 1}${d.getDate()}`,
-  "YYYY/MM/DD": (d) => `${d.getFullYear()}/${two(d.getMonth() + 1)}/${two(d.getDate())}`,
-  "YYYY.MM.DD": (d) => `${d.getFullYear()}.${two(d.getMonth() + 1)}.${two(d.getDate())}`,
-  "YYYY. M. D.": (d) => `${d.getFullYear()}. ${d.getMonth() + 1}. ${d.getDate()}.`,
-  "M/D/YYYY": (d) => d.toLocaleDateString("en-US"),
-  "DD/MM/YYYY": (d) => `${two(d.getDate())}/${two(d.getMonth() + 1)}/${d.getFullYear()}`,
-  "D.M0.YYYY": (d) => [d.getDate(), d.getMonth(), d.getFullYear()].join("."),
-  milliseconds: (d) => d.getTime(),
-  toISOString: (d) => d.toISOString(),
-  "getDay-getMonth-getYear": (d) => `${d.getDay()}${d.getMonth()}${d.getYear()}`,
-  toDateString: (d) => d.toDateString(),
+  "YYYY-MM-DD": (date) => date.toISOString().slice(0, 10),
+  YYYYMMDD: (date) => date.getFullYear() * 10000 + (date.getMonth() + 1) * 100 + date.getDate(),
+  days: (date) => Math.floor(date.getTime() / MS_PER_DAY),
+  "YYYY-M0-D": (date) => `${date.getFullYear()}-${date.getMonth()}-${date.getDate()}`,
+  "YYYY-M-D": (date) => `${date.getFullYear()}-${date.getMonth() + 1}-${date.getDate()}`,
+  YYYYMM0DD: (date) => date.getFullYear() * 10000 + date.getMonth() * 100 + date.getDate(),
+  YYYYM0D: (date) => `${date.getFullYear()}${date.getMonth()}${date.getDate()}`,
+  YYYYMD: (date) => `${date.getFullYear()}${date.getMonth() + 1}${date.getDate()}`,
+  "YYYY/MM/DD": (date) => `${date.getFullYear()}/${padded(date.getMonth() + 1)}/${padded(date.getDate())}`,
+  "YYYY.MM.DD": (date) => `${date.getFullYear()}.${padded(date.getMonth() + 1)}.${padded(date.getDate())}`,
+  "YYYY. M. D.": (date) => `${date.getFullYear()}. ${date.getMonth() + 1}. ${date.getDate()}.`,
+  "M/D/YYYY": (date) => date.toLocaleDateString("en-US"),
+  "DD/MM/YYYY": (date) => `${padded(date.getDate())}/${padded(date.getMonth() + 1)}/${date.getFullYear()}`,
+  "D.M0.YYYY": (date) => [date.getDate(), date.getMonth(), date.getFullYear()].join("."),
+  milliseconds: (date) => date.getTime(),
+  toISOString: (date) => date.toISOString(),
+  "getDay-getMonth-getYear": (date) => `${date.getDay()}${date.getMonth()}${date.getYear()}`,
+  toDateString: (date) => date.toDateString(),
 };
 
-const fold = (start, step) => (text) => text.split("").reduce((h, c) => step(h, c.charCodeAt(0)), start);
-const times31 = fold(0, (h, c) => ((h << 5) - h + c) | 0);
-const djb2 = fold(5381, (h, c) => ((h << 5) + h + c) | 0);
-function xmur3(text) {
-  let h = fold(1779033703 ^ text.length, (h, c) => {
-    h = Math.imul(h ^ c, 3432918353);
-    return (h << 13) | (h >>> 19);
-  })(text);
-  return () => {
-    h = Math.imul(h ^ (h >>> 16), 2246822507);
-    h = Math.imul(h ^ (h >>> 13), 3266489909);
-    return (h ^= h >>> 16) >>> 0;
+// Hashes, from text to a number. A "lossy" one multiplies in floating point, which loses the low bits of a
+// large product. An "uncut" one can give a result of more than 32 bits.
+
+/** Return a hash that begins at `start`, and applies `step(hash, code)` for the code of each character. */
+function characterHash(start, step) {
+  return (text) => {
+    let hash = start;
+    for (let index = 0; index < text.length; index++) hash = step(hash, text.charCodeAt(index));
+    return hash;
   };
 }
+
+const FNV_START = 2166136261;
+const FNV_PRIME = 16777619;
+const times31 = characterHash(0, (hash, code) => ((hash << 5) - hash + code) | 0);
+const djb2 = characterHash(5381, (hash, code) => ((hash << 5) + hash + code) | 0);
+
+/** FNV-1a's multiplication is often written as this sum of shifts. */
+function fnvStepByShifts(hash, code) {
+  const mixed = hash ^ code;
+  return mixed + (mixed << 1) + (mixed << 4) + (mixed << 7) + (mixed << 8) + (mixed << 24);
+}
+
+/** Return a function that gives a new 32-bit hash of the text each time that it is called. */
+function xmur3(text) {
+  const absorb = characterHash(1779033703 ^ text.length, (hash, code) => {
+    const product = Math.imul(hash ^ code, 3432918353);
+    return (product << 13) | (product >>> 19);
+  });
+  let state = absorb(text);
+  return () => {
+    state = Math.imul(state ^ (state >>> 16), 2246822507);
+    state = Math.imul(state ^ (state >>> 13), 3266489909);
+    state ^= state >>> 16;
+    return state >>> 0;
+  };
+}
+
+/** Return the low 32 bits of cyrb53, which are all that a generator uses. */
+function cyrb53(text) {
+  const low = characterHash(0xdeadbeef, (hash, code) => Math.imul(hash ^ code, 2654435761))(text);
+  const high = characterHash(0x41c6ce57, (hash, code) => Math.imul(hash ^ code, 1597334677))(text);
+  return Math.imul(low ^ (low >>> 16), 2246822507) ^ Math.imul(high ^ (high >>> 13), 3266489909);
+}
+
 const hashes = {
   none: Number,
   times2654435761: (text) => Math.imul(Number(text), 2654435761),
   "times2654435761-lossy": (text) => Number(text) * 2654435761,
-  fnv1a: fold(2166136261, (h, c) => Math.imul(h ^ c, 16777619)),
-  "fnv1a-lossy": fold(2166136261, (h, c) => (h ^ c) * 16777619),
-  "fnv1a-lossy-unsigned": fold(2166136261, (h, c) => ((h ^ c) >>> 0) * 16777619),
+  fnv1a: characterHash(FNV_START, (hash, code) => Math.imul(hash ^ code, FNV_PRIME)),
+  "fnv1a-lossy": characterHash(FNV_START, (hash, code) => (hash ^ code) * FNV_PRIME),
+  "fnv1a-lossy-unsigned": characterHash(FNV_START, (hash, code) => ((hash ^ code) >>> 0) * FNV_PRIME),
   times31,
   "times31-abs": (text) => Math.abs(times31(text)),
-  "character-sum": fold(0, (h, c) => h + c),
+  "character-sum": characterHash(0, (hash, code) => hash + code),
   djb2,
   "djb2-abs": (text) => Math.abs(djb2(text)),
-  "djb2-xor": fold(5381, (h, c) => (h * 33) ^ c),
-  "djb2-lossy": fold(5381, (h, c) => h * 33 + c),
-  "times31-lossy": fold(0, (h, c) => h * 31 + c),
-  "times31-uncut": fold(0, (h, c) => c + ((h << 5) - h)),
-  "djb2-uncut": fold(5381, (h, c) => (h << 5) + h + c),
-  "fnv1a-uncut": fold(2166136261, (h, c) => (h ^= c) + (h << 1) + (h << 4) + (h << 7) + (h << 8) + (h << 24)),
-  "fnv1a-lossy-uncut": fold(2166136261, (h, c) => (h ^ c) * 16777619),
+  "djb2-xor": characterHash(5381, (hash, code) => (hash * 33) ^ code),
+  "djb2-lossy": characterHash(5381, (hash, code) => hash * 33 + code),
+  "times31-lossy": characterHash(0, (hash, code) => hash * 31 + code),
+  "times31-uncut": characterHash(0, (hash, code) => code + ((hash << 5) - hash)),
+  "djb2-uncut": characterHash(5381, (hash, code) => (hash << 5) + hash + code),
+  "fnv1a-uncut": characterHash(FNV_START, fnvStepByShifts),
+  "fnv1a-lossy-uncut": characterHash(FNV_START, (hash, code) => (hash ^ code) * FNV_PRIME),
   xmur3: (text) => xmur3(text)(),
-  cyrb53(text) {
-    const low = fold(0xdeadbeef, (h, c) => Math.imul(h ^ c, 2654435761))(text);
-    const high = fold(0x41c6ce57, (h, c) => Math.imul(h ^ c, 1597334677))(text);
-    return Math.imul(low ^ (low >>> 16), 2246822507) ^ Math.imul(high ^ (high >>> 13), 3266489909);
-  },
+  cyrb53,
 };
 
-// Each generator is [modulus, seed => a function that gives raw outputs].
-function scramble(t) {
-  t = Math.imul(t ^ (t >>> 15), t | 1);
-  return t ^ (t + Math.imul(t ^ (t >>> 7), t | 61));
-}
-const finish = (t) => (t ^ (t >>> 14)) >>> 0;
-const lcg = (a, c, m) => [m, (s) => () => (s = (s * a + c) % m)];
-const xorshift = (right) => (s) => () => {
-  s ^= s << 13;
-  s ^= right(s);
-  s ^= s << 5;
-  return s >>> 0;
-};
-const splitmix = (a, shift, b, last) => (s) => () => {
-  s = (s + 0x9e3779b9) | 0;
-  let t = Math.imul(s ^ (s >>> 16), a);
-  t = Math.imul(t ^ (t >>> shift), b);
-  return (t ^ (t >>> last)) >>> 0;
-};
-const sfc32 = (a, b, c, d) => () => {
-  const t = (((a + b) | 0) + d) | 0;
-  [a, b, c, d] = [b ^ (b >>> 9), (c + (c << 3)) | 0, (((c << 21) | (c >>> 11)) + t) | 0, (d + 1) | 0];
-  return t >>> 0;
-};
-const mwc = (high) => (s) => {
-  let [z, w] = [(987654321 - s) | 0, (123456789 + s) | 0];
-  return () => {
-    z = (36969 * (z & 65535) + high(z)) | 0;
-    w = (18000 * (w & 65535) + high(w)) | 0;
-    return ((z << 16) + (w & 65535)) >>> 0;
+// Generators. Each is a function from a seed to a stream. A stream's `next()` gives its outputs, which are
+// below its `modulus`.
+
+const TWO_TO_32 = 2 ** 32;
+
+/** Return a generator whose state is one number. Each call applies `step`, and then `output` to it. */
+function singleStateGenerator(modulus, step, output = (state) => state) {
+  return (seed) => {
+    let state = seed;
+    function next() {
+      state = step(state);
+      return output(state);
+    }
+    return { modulus, next };
   };
-};
-const skipping = (count, next) => (Array.from({ length: count }, next), next);
-const WORD = 2 ** 32;
+}
+
+const MULBERRY_INCREMENT = 0x6d2b79f5;
+
+function mulberryMix(state) {
+  const product = Math.imul(state ^ (state >>> 15), state | 1);
+  return product ^ (product + Math.imul(product ^ (product >>> 7), product | 61));
+}
+
+function mulberryFinish(mixed) {
+  return (mixed ^ (mixed >>> 14)) >>> 0;
+}
+
+function lcg(factor, increment, modulus) {
+  return singleStateGenerator(modulus, (state) => (state * factor + increment) % modulus);
+}
+
+// Some games shift with `>>` where the published generator has `>>>`.
+const signedShift = (value, bits) => value >> bits;
+const unsignedShift = (value, bits) => value >>> bits;
+
+function xorshift32(shiftRight) {
+  function step(state) {
+    let mixed = state ^ (state << 13);
+    mixed ^= shiftRight(mixed, 17);
+    return mixed ^ (mixed << 5);
+  }
+  return singleStateGenerator(TWO_TO_32, step, (state) => state >>> 0);
+}
+
+function splitmix32([firstFactor, secondFactor], [firstShift, secondShift]) {
+  function output(state) {
+    let mixed = Math.imul(state ^ (state >>> 16), firstFactor);
+    mixed = Math.imul(mixed ^ (mixed >>> firstShift), secondFactor);
+    return (mixed ^ (mixed >>> secondShift)) >>> 0;
+  }
+  return singleStateGenerator(TWO_TO_32, (state) => (state + 0x9e3779b9) | 0, output);
+}
+
+function multiplyWithCarry(shiftRight) {
+  return (seed) => {
+    let high = (987654321 - seed) | 0;
+    let low = (123456789 + seed) | 0;
+    function next() {
+      high = (36969 * (high & 65535) + shiftRight(high, 16)) | 0;
+      low = (18000 * (low & 65535) + shiftRight(low, 16)) | 0;
+      return ((high << 16) + (low & 65535)) >>> 0;
+    }
+    return { modulus: TWO_TO_32, next };
+  };
+}
+
+function sine(scale) {
+  return (seed) => {
+    let counter = seed;
+    function next() {
+      const scaled = Math.sin(counter++) * scale;
+      return scaled - Math.floor(scaled);
+    }
+    return { modulus: 1, next };
+  };
+}
+
+/** Return the stream of sfc32, given its four words of state. */
+function sfc32Stream(a, b, c, counter) {
+  function next() {
+    const output = (((a + b) | 0) + counter) | 0;
+    counter = (counter + 1) | 0;
+    a = b ^ (b >>> 9);
+    b = (c + (c << 3)) | 0;
+    c = (((c << 21) | (c >>> 11)) + output) | 0;
+    return output >>> 0;
+  }
+  return { modulus: TWO_TO_32, next };
+}
+
+function skipOutputs(count, stream) {
+  for (let skipped = 0; skipped < count; skipped++) stream.next();
+  return stream;
+}
+
+const SFC32_PADDING = [0x9e3779b9, 0x243f6a88, 0xb7e15162]; // bits of phi, pi and e
+
 const generators = {
-  mulberry32: [WORD, (s) => () => finish(scramble((s += 0x6d2b79f5)))],
-  "mulberry32-feedback": [WORD, (s) => () => finish((s = scramble(s + 0x6d2b79f5)))],
-  "mulberry32-output-feedback": [WORD, (s) => () => (s = finish(scramble(s + 0x6d2b79f5)))],
+  mulberry32: singleStateGenerator(
+    TWO_TO_32,
+    (state) => state + MULBERRY_INCREMENT,
+    (state) => mulberryFinish(mulberryMix(state)),
+  ),
+  "mulberry32-feedback": singleStateGenerator(
+    TWO_TO_32,
+    (state) => mulberryMix(state + MULBERRY_INCREMENT),
+    mulberryFinish,
+  ),
+  "mulberry32-output-feedback": singleStateGenerator(TWO_TO_32, (state) =>
+    mulberryFinish(mulberryMix(state + MULBERRY_INCREMENT)),
+  ),
   "lcg-9301": lcg(9301, 49297, 233280),
   "lcg-16807": lcg(16807, 0, 2147483647),
-  "lcg-1664525": lcg(1664525, 1013904223, WORD),
-  "lcg-1103515245": [2 ** 31, (s) => () => (s = (Math.imul(s, 1103515245) + 12345) & 0x7fffffff)],
+  "lcg-1664525": lcg(1664525, 1013904223, TWO_TO_32),
+  "lcg-1103515245": singleStateGenerator(
+    2 ** 31,
+    (state) => (Math.imul(state, 1103515245) + 12345) & 0x7fffffff,
+  ),
   "lcg-1103515245-lossy": lcg(1103515245, 12345, 2 ** 31),
-  xorshift32: [WORD, xorshift((s) => s >>> 17)],
-  "xorshift32-signed": [WORD, xorshift((s) => s >> 17)],
-  splitmix32: [WORD, splitmix(0x21f0aaad, 15, 0x735a2d97, 15)],
-  "splitmix32-murmur": [WORD, splitmix(0x85ebca6b, 13, 0xc2b2ae35, 16)],
-  "sfc32-padded": [WORD, (s) => skipping(15, sfc32(0x9e3779b9, 0x243f6a88, 0xb7e15162, s))],
-  "sfc32-padded-early": [WORD, (s) => skipping(15, sfc32(0x9e3779b9, 0x243f6a88, 0xb7e15162, s + 1))],
-  "sfc32-repeated": [WORD, (s) => skipping(12, sfc32(s | 0, s | 0, s | 0, 1))],
+  xorshift32: xorshift32(unsignedShift),
+  "xorshift32-signed": xorshift32(signedShift),
+  splitmix32: splitmix32([0x21f0aaad, 0x735a2d97], [15, 15]),
+  "splitmix32-murmur": splitmix32([0x85ebca6b, 0xc2b2ae35], [13, 16]),
+  "sfc32-padded": (seed) => skipOutputs(15, sfc32Stream(...SFC32_PADDING, seed)),
+  "sfc32-padded-early": (seed) => skipOutputs(15, sfc32Stream(...SFC32_PADDING, seed + 1)),
+  "sfc32-repeated": (seed) => skipOutputs(12, sfc32Stream(seed | 0, seed | 0, seed | 0, 1)),
   "lcg-48271": lcg(48271, 0, 2147483647),
-  "lcg-1103515245-32": [WORD, (s) => () => (s = (Math.imul(s, 1103515245) + 12345) >>> 0)],
-  "lcg-1103515245-32-lossy": [WORD, (s) => () => (s = (s * 1103515245 + 12345) >>> 0)],
-  mwc: [WORD, mwc((s) => s >>> 16)],
-  "mwc-signed": [WORD, mwc((s) => s >> 16)],
-  "sine-43758": [1, (s) => () => ((x) => x - Math.floor(x))(Math.sin(s++) * 43758.5453)],
-  sine: [1, (s) => () => ((x) => x - Math.floor(x))(Math.sin(s++) * 10000)],
+  "lcg-1103515245-32": singleStateGenerator(
+    TWO_TO_32,
+    (state) => (Math.imul(state, 1103515245) + 12345) >>> 0,
+  ),
+  "lcg-1103515245-32-lossy": singleStateGenerator(TWO_TO_32, (state) => (state * 1103515245 + 12345) >>> 0),
+  mwc: multiplyWithCarry(unsignedShift),
+  "mwc-signed": multiplyWithCarry(signedShift),
+  "sine-43758": sine(43758.5453),
+  sine: sine(10000),
 };
 
-function stream(job, suffix = "") {
-  const text = (job.prefix ?? "") + spellings[job.spelling ?? "YYYY-MM-DD"](new Date(job.date)) + suffix;
-  if (job.generator === "sfc32") {
-    const word = xmur3(text);
-    return { modulus: WORD, next: sfc32(word(), word(), word(), word()) };
+// From a job to its dice.
+
+const SEED_STEPS = { magnitude: Math.abs, unsigned: (seed) => seed >>> 0 };
+
+/**
+ * Return the stream that a job's game draws from. The text that is hashed is the job's `prefix`, the date in
+ * its `spelling`, and `suffix`. The job's `hash` and `generator` name those parts, and `skip` drops outputs.
+ */
+function openStream(job, suffix = "") {
+  const { prefix = "", hash = "fnv1a", generator = "mulberry32", skip = 0 } = job;
+  const spell = spellings[job.spelling ?? "YYYY-MM-DD"];
+  const text = prefix + spell(new Date(job.date)) + suffix;
+  if (generator === "sfc32") {
+    // This one needs four words, and takes them all from the text.
+    const nextWord = xmur3(text);
+    return sfc32Stream(nextWord(), nextWord(), nextWord(), nextWord());
   }
-  const hashed = hashes[job.hash ?? "fnv1a"](text);
-  const steps = { magnitude: Math.abs, unsigned: (h) => h >>> 0 };
-  const usual = ((hashed ^ (job.xor ?? 0)) + (job.add ?? 0)) >>> 0;
-  const seed = job.steps?.reduce((h, step) => steps[step](h), hashed) ?? usual;
-  const [modulus, seeded] = generators[job.generator ?? "mulberry32"];
-  return { modulus, next: skipping(job.skip ?? 0, seeded(seed)) };
+  const seed = seedFromHash(job, hashes[hash](text));
+  return skipOutputs(skip, generators[generator](seed));
 }
 
-function die(job, { modulus, next }) {
-  return 1 + (job.face === "modulo" ? next() % 6 : Math.floor((next() / modulus) * 6));
+/** Apply the job's named `steps` to a hash. If it has none, apply its `xor` and `add`, and cut to 32 bits. */
+function seedFromHash({ steps, xor = 0, add = 0 }, hashed) {
+  if (steps) return steps.reduce((seed, step) => SEED_STEPS[step](seed), hashed);
+  return ((hashed ^ xor) + add) >>> 0;
 }
 
-function points(dice) {
-  const counts = [1, 2, 3, 4, 5, 6].map((face) => dice.filter((d) => d === face).length);
-  const shape = counts.filter(Boolean).sort().reverse().join("");
-  const inARow = Math.max(...counts.map((n) => (n ? "x" : " ")).join("").split(" ").map((s) => s.length));
-  return { 4: 5, 5: 8 }[inARow] ?? { 5: 12, 41: 7, 32: 6, 311: 3, 221: 2, 2111: 1 }[shape] ?? 0;
+/** Draw one face, by scaling an output or, if the job's `face` is "modulo", by its remainder. */
+function rollDie(job, stream) {
+  if (job.face === "modulo") return 1 + (stream.next() % 6);
+  return 1 + Math.floor((stream.next() / stream.modulus) * 6);
 }
 
-// A whole run. `keeps` lists each play's keeps; without it, the player keeps dice that are paired.
-function play(job) {
-  let rolls = stream(job);
-  const own = job.relics ? null : stream(job, ":relics");
+function firstDice(job) {
+  const stream = openStream(job);
+  return Array.from({ length: job.count }, () => rollDie(job, stream)).join("");
+}
+
+// Playing a whole run.
+
+const STAGES = 8;
+const PLAYS = 3;
+const REROLLS = 2;
+const POSITIONS = [1, 2, 3, 4, 5];
+// A key lists how many dice show each face that is present, so "32" is a full house.
+const POINTS_BY_COUNTS = { 5: 12, 41: 7, 32: 6, 311: 3, 221: 2, 2111: 1, 11111: 0 };
+
+function handPoints(dice) {
+  const distinctFaces = [...new Set(dice)].sort().join("");
+  if (/12345|23456/.test(distinctFaces)) return 8;
+  if (/1234|2345|3456/.test(distinctFaces)) return 5;
+  const counts = [...new Set(dice)].map((face) => countOf(face, dice));
+  return POINTS_BY_COUNTS[counts.sort().reverse().join("")];
+}
+
+function countOf(face, dice) {
+  return dice.filter((die) => die === face).length;
+}
+
+/**
+ * Play a whole run. These fields of the job apply:
+ *
+ *   keeps         `keeps[play][reroll]` lists the positions to keep. Without it, matching dice are kept.
+ *   eachPlay      The game reseeds at each play, with this text and the play's index after the date.
+ *   keptDiceDraw  A kept die uses up an output at each reroll.
+ *   relics        A list gives their order, and any other true value draws them from the dice's stream.
+ *                 Without it, they have a stream of their own.
+ */
+function playRun(job) {
+  let diceStream = openStream(job);
+  const relicStream = job.relics ? null : openStream(job, ":relics");
   const lines = [`date: ${job.date}`];
-  let [stage, score, plays, multiplier, total, played] = [1, 0, 3, 1, 0, 0];
-  while (stage <= 8 && plays) {
-    if (job.eachPlay) rolls = stream(job, job.eachPlay + played);
-    let dice = [0, 0, 0, 0, 0].map(() => die(job, rolls));
-    let line = dice.join("");
-    for (let reroll = 0; reroll < 2; reroll++) {
-      const paired = [1, 2, 3, 4, 5].filter((p) => dice.filter((d) => d === dice[p - 1]).length > 1);
-      const kept = job.keeps ? job.keeps[played][reroll] : paired;
-      if (!kept || kept.length === 5) break;
-      line += " keep " + dice.map((d, i) => (kept.includes(i + 1) ? d : "-")).join("");
-      dice = dice.map((d, i) => {
-        if (!kept.includes(i + 1)) return die(job, rolls);
-        if (job.keptDiceDraw) rolls.next();
-        return d;
-      });
-      line += " " + dice.join("");
-    }
-    const gain = points(dice) * multiplier;
-    [score, total, plays, played] = [score + gain, total + gain, plays - 1, played + 1];
+  let stage = 1;
+  let score = 0;
+  let playsLeft = PLAYS;
+  let multiplier = 1;
+  let total = 0;
+
+  for (let playIndex = 0; stage <= STAGES && playsLeft > 0; playIndex++) {
+    if (job.eachPlay) diceStream = openStream(job, job.eachPlay + playIndex);
+    const { dice, words } = playHand(job, diceStream, playIndex);
+    const gain = handPoints(dice) * multiplier;
+    score += gain;
+    total += gain;
+    playsLeft--;
     if (score >= 2 * stage) {
-      if (stage < 8) {
-        const from = own ?? rolls;
-        const relic = Array.isArray(job.relics)
-          ? job.relics[(stage - 1) % job.relics.length]
-          : from.next() / from.modulus < 0.5 ? 2 : 3;
+      if (stage < STAGES) {
+        const relic = drawRelic(job, relicStream ?? diceStream, stage);
         multiplier *= relic;
-        line += ` relic ${relic}`;
+        words.push("relic", relic);
       }
-      [stage, score, plays] = [stage + 1, 0, 3];
+      stage++;
+      score = 0;
+      playsLeft = PLAYS;
     }
-    lines.push(line);
+    lines.push(words.join(" "));
   }
   return { record: lines.join("\n"), stages: stage - 1, total };
 }
 
-function dice(job) {
-  const rolls = stream(job);
-  return Array.from({ length: job.count }, () => die(job, rolls)).join("");
+/** Roll and reroll one hand. Return its last dice, and the words of its line in the record. */
+function playHand(job, stream, playIndex) {
+  let dice = POSITIONS.map(() => rollDie(job, stream));
+  const words = [dice.join("")];
+  for (let reroll = 0; reroll < REROLLS; reroll++) {
+    const kept = job.keeps ? job.keeps[playIndex][reroll] : matchingPositions(dice);
+    if (!kept || kept.length === POSITIONS.length) break;
+    words.push("keep", dice.map((face, index) => (kept.includes(index + 1) ? face : "-")).join(""));
+    dice = dice.map((face, index) => {
+      if (!kept.includes(index + 1)) return rollDie(job, stream);
+      if (job.keptDiceDraw) stream.next();
+      return face;
+    });
+    words.push(dice.join(""));
+  }
+  return { dice, words };
 }
 
-const jobs = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
-const parts = { spellings, hashes, generators };
-const names = Object.fromEntries(Object.entries(parts).map(([kind, all]) => [kind, Object.keys(all)]));
-console.log(JSON.stringify(jobs.map((job) => (job.list ? names : job.count ? dice(job) : play(job)))));
+function matchingPositions(dice) {
+  return POSITIONS.filter((position) => countOf(dice[position - 1], dice) > 1);
+}
+
+function drawRelic(job, stream, stage) {
+  if (Array.isArray(job.relics)) return job.relics[(stage - 1) % job.relics.length];
+  return stream.next() / stream.modulus < 0.5 ? 2 : 3;
+}
+
+function runJob(job) {
+  if (job.list) {
+    return {
+      spellings: Object.keys(spellings),
+      hashes: Object.keys(hashes),
+      generators: Object.keys(generators),
+    };
+  }
+  return job.count ? firstDice(job) : playRun(job);
+}
+
+const jobs = JSON.parse(fs.readFileSync(STANDARD_INPUT, "utf8"));
+console.log(JSON.stringify(jobs.map(runJob)));

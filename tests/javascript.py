@@ -1,4 +1,4 @@
-"""Running the stand-in games in Node."""
+"""What tests need in order to run JavaScript: Node, Chromium, and marks that skip without them."""
 
 import json
 import os
@@ -8,24 +8,42 @@ from pathlib import Path
 
 import pytest
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+CHROMIUM = (
+    os.environ.get("CHROMIUM")
+    or shutil.which("chromium")
+    or shutil.which("chromium-browser")
+    or shutil.which("google-chrome")
 )
 
-# A new profile would start processes for an address bar that nobody sees, and that is a third of
-# the browser's work. This list replaces Playwright's, so it repeats those that bear on a page.
-_UNUSED = (
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess",
-    "AimEnabled,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying",
-    "OptimizationHints,PaintHolding,PreconnectToSearch,DestroyProfileOnBrowserClose",
+_DISABLED_FEATURES = (
+    # Each new profile would start processes for an address bar that nobody sees, which is a third
+    # of the browser's work.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's own, so it repeats the features there that affect a page.
+    "AimEnabled",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "DestroyProfileOnBrowserClose",
 )
-LEAN = ("--disable-gpu", f"--disable-features={','.join(_UNUSED)}")
+# These flags make Chromium cheaper to start and to run.
+LEAN = ("--disable-gpu", f"--disable-features={','.join(_DISABLED_FEATURES)}")
 
 
-def needs(found, what):
-    """CI sets NO_SKIPS, so that a missing tool fails there."""
-    absent = not found and not os.environ.get("NO_SKIPS")
-    return pytest.mark.skipif(absent, reason=f"{what} is not installed")
+def needs(is_installed, tool_name):
+    """Return a mark that skips a test when a tool is missing.
+
+    CI sets NO_SKIPS, so that a missing tool makes the test fail there.
+    """
+    should_skip = not is_installed and not os.environ.get("NO_SKIPS")
+    return pytest.mark.skipif(should_skip, reason=f"{tool_name} is not installed")
 
 
 needs_node = needs(shutil.which("node"), "Node")
@@ -33,12 +51,16 @@ needs_chromium = needs(CHROMIUM, "Chromium")
 
 
 def in_node(*jobs, script="game.js"):
-    done = subprocess.run(
+    """Send jobs as JSON to a script in this folder, and return a list with the result of each.
+
+    The comment at the top of the script says which jobs it takes.
+    """
+    process = subprocess.run(
         ["node", Path(__file__).parent / script],
         input=json.dumps(jobs),
         env=os.environ | {"TZ": "UTC"},
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    assert process.returncode == 0, process.stderr
+    return json.loads(process.stdout)

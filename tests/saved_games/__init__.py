@@ -1,38 +1,59 @@
-"""Our own small games as HAR files, and what they deal, written again in Python."""
+"""A small game of our own, saved as a HAR file, for testing how yacht_sim plays saved games.
+
+The game is `index.html` and `game.js`. Its generator is written again here in Python, so that a
+test can tell what the game deals without a browser.
+"""
 
 import json
 from pathlib import Path
 
-HERE = Path(__file__).parent
+FOLDER = Path(__file__).parent
 SITE = "https://yacht.invalid"
+# This is in every saved address and header, so that tests can check that it never leaks.
 COOKIE = "c0ffee-secret-cookie"
+RELICS = (2, 2, 2, 2, 3, 3, 3)  # The game deals these in an order that is shuffled each day.
 
 
 def saved_game(script="", *, with_game=True, path="game.har", **style):
-    """`script` runs before the game's own, and `style` is as at the top of game.js."""
-    first = f"window.STYLE = {json.dumps(style)}; {script}"
-    files = [("/yacht", "text/html", _text("index.html").replace("/* first */", first))]
-    files += [("/game.js", "text/javascript", _text("game.js"))] * with_game
-    entries = [
-        {
-            "request": {
-                "method": "GET",
-                "url": f"{SITE}{name}?token={COOKIE}",
-                "headers": [{"name": "Cookie", "value": f"id={COOKIE}"}],
-            },
-            "response": {
-                "status": 200,
-                "headers": [{"name": "Set-Cookie", "value": f"id={COOKIE}"}],
-                "content": {"mimeType": kind, "text": text},
-            },
-        }
-        for name, kind, text in files
-    ]
+    """Write the game as a HAR file, and return its path.
+
+    `style` takes the options listed at the top of `game.js`. `script` is JavaScript to run before
+    the game. Without `with_game`, the file lacks `game.js`, as if it had been saved badly.
+    """
+    setup = f"window.STYLE = {json.dumps(style)}; {script}"
+    html = _read("index.html").replace("/* setup */", setup)
+    entries = [_har_entry("/yacht", "text/html", html)]
+    if with_game:
+        entries.append(_har_entry("/game.js", "text/javascript", _read("game.js")))
     Path(path).write_text(json.dumps({"log": {"entries": entries}}))
     return path
 
 
-def stream(*key):
+def truth(date, deal="stream", rules=None):
+    """Return keyword arguments that tell `plan_day` the dice and relics of the game on a date.
+
+    `deal` is the game's option of that name, "stream" or "each play". Give `rules` for a game that
+    has fewer stages than usual.
+    """
+
+    def draws(date, *counters):
+        if not counters:
+            return _stream(date)
+        stage, play = counters
+        return _stream(date, stage + 1, play)  # The game counts stages from 1, and plays from 0.
+
+    draws.counters = ("stage", "play") if deal == "each play" else ()
+    draws.relics = "unknown"
+
+    sort_keys = _stream(date, "relics")
+    relics = [relic for _, relic in sorted(zip(sort_keys, RELICS, strict=False))]
+    if rules:
+        return {"source": draws, "relics": relics[: rules.stages - 1], "rules": rules}
+    return {"source": draws, "relics": relics}
+
+
+def _stream(*key):
+    """Yield the numbers from 0 up to 1 that `unknownGenerator` in `game.js` gives for a key."""
     a = 7
     for letter in "/".join(map(str, key)):
         a = (a * 131 + ord(letter)) % 999983
@@ -43,20 +64,20 @@ def stream(*key):
         yield (a + 977 * b) % 10007 / 10007
 
 
-def truth(date, deal="stream", rules=None):
-    """The arguments with which `plan_day` knows all that such a game deals."""
+def _har_entry(url_path, mime_type, text):
+    return {
+        "request": {
+            "method": "GET",
+            "url": f"{SITE}{url_path}?token={COOKIE}",
+            "headers": [{"name": "Cookie", "value": f"id={COOKIE}"}],
+        },
+        "response": {
+            "status": 200,
+            "headers": [{"name": "Set-Cookie", "value": f"id={COOKIE}"}],
+            "content": {"mimeType": mime_type, "text": text},
+        },
+    }
 
-    def draws(date, *counters):
-        return stream(date, counters[0] + 1, counters[1]) if counters else stream(date)
 
-    draws.counters = ("stage", "play") if deal == "each play" else ()
-    draws.relics = "unknown"
-    shuffled = sorted(zip(stream(date, "relics"), (2, 2, 2, 2, 3, 3, 3), strict=False))
-    relics = [relic for _, relic in shuffled]
-    return {"source": draws, "relics": relics} | (
-        {"relics": relics[: rules.stages - 1], "rules": rules} if rules else {}
-    )
-
-
-def _text(name):
-    return (HERE / name).read_text(encoding="utf-8")
+def _read(name):
+    return (FOLDER / name).read_text(encoding="utf-8")

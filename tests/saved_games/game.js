@@ -1,13 +1,56 @@
-// A whole game of our own, whose looks, flow, dice and rules are chosen by `STYLE`.
+// A whole playable game of our own, on which the tests try yacht_sim's playing of saved games.
+// A test sets `window.STYLE` to vary how the game looks and behaves. The options are below.
 
-const style = { dice: "pips", deal: "stream", relics: "shuffled", keepsLast: true, stages: 8, ...window.STYLE };
-const words = style.korean
-  ? { reroll: "한 번 더", confirm: "그만", start: "입장", total: "총점", on: "받기" }
-  : { reroll: "Throw", confirm: "Take it", start: "Enter", total: "Total", on: "Onward" };
+const style = {
+  // How it looks.
+  dice: "pips", // or "glyphs", "digits", "cubes", "images" or "canvas"
+  margin: 0, // blank pixels above and below the dice on a canvas
+  korean: false, // The words are Korean, and the controls are not real buttons.
+  shows: "both", // or only the "total", or only the "relics"
+  banner: false, // A banner half covers the dice until it is tapped.
+
+  // How it flows.
+  hub: false, // It opens on a menu, which also offers a warm-up with random dice.
+  dialog: false, // A dialog must be closed after each stage.
+  rollFirst: false, // A play's first roll needs a press too.
+  keepsLast: true, // Kept dice stay kept after a reroll.
+  animated: false, // The dice flicker for a while when they are rolled.
+  scoresItself: false, // An animated last roll is scored without a confirm.
+  loads: false, // Each roll makes a request.
+
+  // What it deals.
+  deal: "stream", // one stream a day; or a new one at "each play"; or a "plain" recipe that yacht_sim knows
+  relics: "shuffled", // or drawn from the stream of the "dice"
+  date: undefined, // a day to deal whatever the clock says
+  zone: undefined, // the time zone of its days, if that is not the browser's
+
+  // Its rules.
+  stages: 8,
+  allPlays: false, // A stage is cleared only after all three plays.
+  points: {}, // other points for some hands, by their usual points
+
+  ...window.STYLE,
+};
+
+const PLAYS = 3;
+const ROLLS = 3;
+const DIE_INDICES = [0, 1, 2, 3, 4];
+const WORDS = style.korean
+  ? { reroll: "한 번 더", confirm: "그만", start: "입장", total: "총점", onward: "받기" }
+  : { reroll: "Throw", confirm: "Take it", start: "Enter", total: "Total", onward: "Onward" };
+
 const root = document.getElementById("game");
+// Swedish dates are written YYYY-MM-DD.
+const day = style.date ?? new Intl.DateTimeFormat("sv", { timeZone: style.zone }).format();
+const run = { stage: 1, playsUsed: 0, rollsUsed: 0, score: 0, total: 0, relics: [], dice: [], held: [] };
+let draw = style.deal === "plain" ? commonGenerator(`tavern:${day}`) : unknownGenerator(day);
+let currentScreen = style.hub ? "hub" : "play"; // or "dialog", or "over"
+let ignoresClicks = false;
 
-// A generator that is in no catalogue.
-function stream(...key) {
+// Dealing and scoring.
+
+/** Return a generator that yacht_sim has no recipe for. `__init__.py` has the same one in Python. */
+function unknownGenerator(...key) {
   let a = 7;
   for (const letter of key.join("/")) a = (a * 131 + letter.charCodeAt(0)) % 999983;
   let b = (a * 17 + 5) % 65521;
@@ -18,162 +61,253 @@ function stream(...key) {
   };
 }
 
-// The commonest recipe.
-function plainStream(text) {
+/** Return the generator of the commonest recipe: mulberry32, seeded with the FNV-1a hash of a text. */
+function commonGenerator(text) {
   let state = 2166136261;
   for (const letter of text) state = Math.imul(state ^ letter.charCodeAt(0), 16777619);
   return () => {
     state = (state + 0x6d2b79f5) | 0;
-    let t = Math.imul(state ^ (state >>> 15), state | 1);
-    t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
-    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   };
 }
 
-function pointsOf(dice) {
-  const counts = [1, 2, 3, 4, 5, 6].map((face) => dice.filter((die) => die === face).length);
-  const runs = counts.map((count) => (count ? "x" : " ")).join("");
-  const [most, next] = counts.toSorted().reverse();
-  if (most === 5) return 12;
-  if (runs.includes("xxxxx")) return 8;
-  if (most === 4) return 7;
-  if (most === 3 && next === 2) return 6;
-  if (runs.includes("xxxx")) return 5;
-  return most === 3 ? 3 : most === 2 ? (next === 2 ? 2 : 1) : 0;
+function toFace(fraction) {
+  return 1 + Math.floor(6 * fraction);
 }
 
-const day = style.date ?? new Intl.DateTimeFormat("sv", { timeZone: style.zone }).format();
-const run = { stage: 1, play: 0, score: 0, total: 0, relics: [], dice: [], held: [], rolls: 0 };
-let draw = style.deal === "plain" ? plainStream(`tavern:${day}`) : stream(day);
-let [screen, busy] = [style.hub ? "hub" : "play", false];
-const multiplier = () => run.relics.reduce((product, relic) => product * relic, 1);
-
-function nextRelic() {
+function drawRelic() {
   if (style.relics === "dice") return draw() < 0.6 ? 2 : 3;
-  const order = stream(day, "relics");
-  return [2, 2, 2, 2, 3, 3, 3].map((relic) => [order(), relic]).sort()[run.stage - 1][1];
+  const nextSortKey = unknownGenerator(day, "relics");
+  const shuffled = [2, 2, 2, 2, 3, 3, 3]
+    .map((relic) => ({ relic, sortKey: nextSortKey() }))
+    .sort((a, b) => a.sortKey - b.sortKey || a.relic - b.relic);
+  return shuffled[run.stage - 1].relic;
+}
+
+function usualPoints(dice) {
+  const distinctFaces = [...new Set(dice)].sort().join("");
+  const counts = [1, 2, 3, 4, 5, 6].map((face) => dice.filter((die) => die === face).length);
+  const [most, secondMost] = counts.sort((a, b) => b - a);
+  if (most === 5) return 12;
+  if (/12345|23456/.test(distinctFaces)) return 8;
+  if (most === 4) return 7;
+  if (most === 3 && secondMost === 2) return 6;
+  if (/1234|2345|3456/.test(distinctFaces)) return 5;
+  if (most === 3) return 3;
+  if (most === 2 && secondMost === 2) return 2;
+  if (most === 2) return 1;
+  return 0;
+}
+
+// The player's moves.
+
+function startPlay() {
+  currentScreen = "play";
+  if (style.rollFirst) render();
+  else roll();
+}
+
+function toggleHeld(index) {
+  if (run.rollsUsed === 0) return;
+  run.held[index] = !run.held[index];
+  render();
 }
 
 function roll() {
-  if (style.deal === "each play" && !run.rolls) draw = stream(day, run.stage, run.play);
-  run.dice = [0, 1, 2, 3, 4].map((at) => (run.held[at] ? run.dice[at] : 1 + Math.floor(6 * draw())));
-  run.rolls++;
+  if (style.deal === "each play" && run.rollsUsed === 0)
+    draw = unknownGenerator(day, run.stage, run.playsUsed);
+  run.dice = DIE_INDICES.map((index) => (run.held[index] ? run.dice[index] : toFace(draw())));
+  run.rollsUsed++;
   if (style.loads) fetch("/game.js");
   if (!style.keepsLast) run.held = [];
-  if (!style.animated) return show();
-  busy = true;
-  const flicker = setInterval(() => show(run.dice.map(() => 1 + Math.floor(6 * Math.random()))), 70);
+  if (style.animated) animateRoll();
+  else render();
+}
+
+/** Show random faces for half a second, and then the real ones. */
+function animateRoll() {
+  ignoresClicks = true;
+  const flicker = setInterval(() => render(DIE_INDICES.map(() => toFace(Math.random()))), 70);
   setTimeout(() => {
     clearInterval(flicker);
-    busy = Boolean(style.scoresItself) && run.rolls === 3;
-    if (busy) setTimeout(confirmHand, 900);
-    show();
+    if (style.scoresItself && run.rollsUsed === ROLLS) setTimeout(confirmHand, 900);
+    else ignoresClicks = false;
+    render();
   }, 500);
 }
 
 function confirmHand() {
-  const gain = (style.points?.[pointsOf(run.dice)] ?? pointsOf(run.dice)) * multiplier();
-  Object.assign(run, { score: run.score + gain, total: run.total + gain, play: run.play + 1, rolls: 0, held: [] });
-  const cleared = run.score >= 2 * run.stage && (!style.allPlays || run.play === 3);
-  busy = false;
-  if (cleared ? run.stage === style.stages : run.play === 3) {
-    screen = "over";
-    localStorage.played = day;
-    fetch("/rank", { method: "POST", body: run.total }).catch(() => {});
-  } else if (cleared) {
-    run.relics.push(nextRelic());
-    Object.assign(run, { stage: run.stage + 1, play: 0, score: 0 });
-    if (style.dialog) screen = "dialog";
-  }
-  if (screen === "play" && !style.rollFirst) roll();
-  else show();
+  const points = usualPoints(run.dice);
+  const multiplier = run.relics.reduce((product, relic) => product * relic, 1);
+  const gain = (style.points[points] ?? points) * multiplier;
+  run.score += gain;
+  run.total += gain;
+  run.playsUsed++;
+  run.rollsUsed = 0;
+  run.held = [];
+  ignoresClicks = false;
+
+  const isOutOfPlays = run.playsUsed === PLAYS;
+  const isCleared = run.score >= 2 * run.stage && (isOutOfPlays || !style.allPlays);
+  const isOver = isCleared ? run.stage === style.stages : isOutOfPlays;
+  if (isOver) endRun();
+  else if (isCleared) clearStage();
+  else startPlay();
 }
 
-const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-const spots = (face, size) => PIPS[face - 1].map((at) => [at % 3, Math.floor(at / 3)].map((n) => ((n + 1) * size) / 4));
-const svg = (face) =>
-  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 60">${spots(face, 60).map(([x, y]) => `<circle cx="${x}" cy="${y}" r="5"/>`).join("")}</svg>`;
-const FACES = {
-  pips: svg,
+function clearStage() {
+  run.relics.push(drawRelic());
+  run.stage++;
+  run.playsUsed = 0;
+  run.score = 0;
+  if (style.dialog) {
+    currentScreen = "dialog";
+    render();
+  } else {
+    startPlay();
+  }
+}
+
+/** Like a real daily game, this allows one run a day and tries to send its score to a server. */
+function endRun() {
+  currentScreen = "over";
+  localStorage.played = day;
+  fetch("/rank", { method: "POST", body: run.total }).catch(() => {});
+  render();
+}
+
+// Drawing the dice.
+
+// For each face, the cells of a 3 by 3 grid that hold its pips, numbered row by row.
+const PIP_CELLS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const CANVAS_DIE_SIZE = 70;
+
+function pipCentres(face, dieSize) {
+  const spacing = dieSize / 4;
+  return PIP_CELLS[face - 1].map((cell) => ({
+    x: spacing * (1 + (cell % 3)),
+    y: spacing * (1 + Math.floor(cell / 3)),
+  }));
+}
+
+function pipsSvg(face) {
+  const circles = pipCentres(face, 60).map(({ x, y }) => `<circle cx="${x}" cy="${y}" r="5"/>`);
+  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 60">${circles.join("")}</svg>`;
+}
+
+/** A cube holds all six sides, and turns further with each roll. Only the side in front can be seen. */
+function cubeHtml(face) {
+  const sides = [1, 2, 3, 4, 5, 6].map((side) => {
+    const hidden = side === face ? "" : "scaleX(0)";
+    return `<div style="transform: rotateY(${60 * side}deg) ${hidden}">${pipsSvg(side)}</div>`;
+  });
+  const degrees = 360 * run.rollsUsed - 60 * face;
+  return `<div class="cube" style="transform: rotateY(${degrees}deg)">${sides.join("")}</div>`;
+}
+
+const FACE_HTML = {
+  pips: pipsSvg,
   glyphs: (face) => "⚀⚁⚂⚃⚄⚅"[face - 1],
   digits: (face) => face,
-  cubes: (face) =>
-    `<div class="cube" style="transform: rotateY(${360 * run.rolls - 60 * face}deg)">${[1, 2, 3, 4, 5, 6].map((side) => `<div style="transform: rotateY(${60 * side}deg) ${side === face ? "" : "scaleX(0)"}">${svg(side)}</div>`).join("")}</div>`,
-  images: (face) => `<img width="60" src="data:image/svg+xml;base64,${btoa(svg(face))}">`,
+  cubes: cubeHtml,
+  images: (face) => `<img width="60" src="data:image/svg+xml;base64,${btoa(pipsSvg(face))}">`,
 };
 
-function add(parent, html, onclick) {
-  parent.insertAdjacentHTML("beforeend", html);
-  if (onclick) parent.lastElementChild.addEventListener("click", (event) => busy || onclick(event));
-  return parent.lastElementChild;
-}
-
-function control(text, onclick) {
-  add(root, style.korean ? `<div class="key">${text}</div>` : `<button>${text}</button>`, onclick);
-}
-
-function toggle(at) {
-  if (!run.rolls) return;
-  run.held[at] = !run.held[at];
-  show();
-}
-
-function showDice(dice) {
-  if (style.dice === "canvas") {
-    const canvas = add(root, `<canvas width="350" height="${70 + 2 * (style.margin ?? 0)}"></canvas>`, (event) =>
-      toggle(Math.floor((event.clientX - canvas.getBoundingClientRect().x) / 70)),
+function addDiceElements(dice) {
+  const row = addElement(root, '<div class="dice"></div>');
+  for (const [index, face] of dice.entries()) {
+    const contents = face ? FACE_HTML[style.dice](face) : "?";
+    addElement(row, `<span class="die ${run.held[index] ? "held" : ""}">${contents}</span>`, () =>
+      toggleHeld(index),
     );
-    const pen = canvas.getContext("2d");
-    pen.translate(0, style.margin ?? 0);
-    for (const [at, face] of dice.entries()) {
-      pen.fillStyle = run.held[at] ? "gold" : "ivory";
-      pen.fillRect(70 * at + 2, 2, 66, 66);
-      pen.fillStyle = "black";
-      for (const [x, y] of spots(face, 70)) pen.fillRect(70 * at + x - 5, y - 5, 10, 10);
-    }
-    return;
-  }
-  const tray = add(root, '<div class="tray"></div>');
-  for (const [at, face] of dice.entries()) {
-    add(tray, `<span class="die ${run.held[at] ? "held" : ""}">${face ? FACES[style.dice](face) : "?"}</span>`, () => toggle(at));
   }
 }
 
-// It fades before it closes, and the game goes on only once it has.
-function showDialog() {
-  const dialog = add(root, `<dialog><p>A relic, and well earned. <a href="#">${words.on} to the next stage</a></p></dialog>`);
+function addDiceCanvas(dice) {
+  const size = CANVAS_DIE_SIZE;
+  const html = `<canvas width="${5 * size}" height="${size + 2 * style.margin}"></canvas>`;
+  const canvas = addElement(root, html, (event) => {
+    const x = event.clientX - canvas.getBoundingClientRect().x;
+    toggleHeld(Math.floor(x / size));
+  });
+  const pen = canvas.getContext("2d");
+  pen.translate(0, style.margin);
+  for (const [index, face] of dice.entries()) {
+    const left = size * index;
+    pen.fillStyle = run.held[index] ? "gold" : "ivory";
+    pen.fillRect(left + 2, 2, size - 4, size - 4);
+    pen.fillStyle = "black";
+    for (const { x, y } of pipCentres(face, size)) pen.fillRect(left + x - 5, y - 5, 10, 10);
+  }
+}
+
+// Drawing the screens.
+
+function addElement(parent, html, onClick) {
+  parent.insertAdjacentHTML("beforeend", html);
+  const element = parent.lastElementChild;
+  if (onClick) {
+    element.addEventListener("click", (event) => {
+      if (!ignoresClicks) onClick(event);
+    });
+  }
+  return element;
+}
+
+function addControl(text, onClick) {
+  addElement(root, style.korean ? `<div class="key">${text}</div>` : `<button>${text}</button>`, onClick);
+}
+
+/** Draw the whole screen again. An animation passes the `dice` to show in place of the real ones. */
+function render(dice = run.rollsUsed > 0 ? run.dice : [0, 0, 0, 0, 0]) {
+  root.innerHTML = "";
+  if (currentScreen === "over")
+    addElement(root, `<h2>${WORDS.total}: ${run.total.toLocaleString("en")}</h2>`);
+  else if (localStorage.played === day) addElement(root, "<p>Come back tomorrow.</p>");
+  else if (currentScreen === "dialog") renderDialog();
+  else if (currentScreen === "hub") renderHub();
+  else renderPlay(dice);
+}
+
+function renderHub() {
+  addControl("Play a warm-up", () => {
+    draw = Math.random;
+    startPlay();
+  });
+  addControl(WORDS.start, startPlay);
+}
+
+/** The dialog fades before it closes, and the game goes on only once it has closed. */
+function renderDialog() {
+  const link = `<a href="#">${WORDS.onward} to the next stage</a>`;
+  const dialog = addElement(root, `<dialog><p>A relic, and well earned. ${link}</p></dialog>`);
   dialog.querySelector("a").onclick = () => dialog.classList.add("fading");
   dialog.addEventListener("webkitAnimationEnd", () => dialog.close());
-  dialog.addEventListener("close", begin);
+  dialog.addEventListener("close", startPlay);
   dialog.showModal();
 }
 
-function begin() {
-  screen = "play";
-  if (style.rollFirst) show();
-  else roll();
-}
-
-function show(dice = run.rolls ? run.dice : [0, 0, 0, 0, 0]) {
-  root.innerHTML = "";
-  if (screen === "over") return add(root, `<h2>${words.total}: ${run.total.toLocaleString("en")}</h2>`);
-  if (localStorage.played === day) return add(root, "<p>Come back tomorrow.</p>");
-  if (screen === "dialog") return showDialog();
-  if (screen === "hub") {
-    control("Play a warm-up", () => {
-      draw = Math.random;
-      begin();
-    });
-    return control(words.start, begin);
+function renderPlay(dice) {
+  addElement(root, `<p>Stage ${run.stage} of ${style.stages}, ${run.score} / ${2 * run.stage}</p>`);
+  if (style.shows !== "relics") {
+    addElement(root, `<p>${WORDS.total} <b>${run.total.toLocaleString("en")}</b></p>`);
   }
-  add(root, `<p>Stage ${run.stage} of ${style.stages}, ${run.score} / ${2 * run.stage}</p>`);
-  if (style.shows !== "relics") add(root, `<p>${words.total} <b>${run.total.toLocaleString("en")}</b></p>`);
-  if (style.shows !== "total") add(root, `<p>${run.relics.map((relic) => `<i>×${relic}</i>`).join(" ")}</p>`);
-  showDice(dice);
-  if (run.rolls < 3) control(words.reroll, roll);
-  if (run.rolls) control(words.confirm, confirmHand);
+  if (style.shows !== "total") {
+    const relics = run.relics.map((relic) => `<i>×${relic}</i>`);
+    addElement(root, `<p>${relics.join(" ")}</p>`);
+  }
+  if (style.dice === "canvas") addDiceCanvas(dice);
+  else addDiceElements(dice);
+  if (run.rollsUsed < ROLLS) addControl(WORDS.reroll, roll);
+  if (run.rollsUsed > 0) addControl(WORDS.confirm, confirmHand);
 }
 
-if (style.banner) add(document.body, '<div class="banner">News! Tap to close.</div>', (event) => event.target.remove());
-if (style.hub) show();
-else begin();
+if (style.banner) {
+  addElement(document.body, '<div class="banner">News! Tap to close.</div>', (event) =>
+    event.target.remove(),
+  );
+}
+if (style.hub) render();
+else startPlay();
