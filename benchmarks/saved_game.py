@@ -48,10 +48,8 @@ def _rows(name: str, game: str) -> Iterator[Row]:
 
     def plan() -> None:
         found = ys.plan_day(next(new), source=game)
-        check(found.notes[-1].endswith("No plan can be better."), "whether the plan is proven")
-        _runs.setdefault(name, []).append(
-            int(found.notes[-1].split("copy of the game ")[1].split()[0])
-        )
+        check(found.verdict.proven_best, "whether the plan is proven")
+        _runs.setdefault(name, []).append(found.verdict.runs_played)
 
     again = timed(lambda: ys.plan_day(next(old), source=game))
     first, second, once = medians(

@@ -14,11 +14,11 @@ from .coach.review import review as review
 from .coach.session import Game as Game
 from .coach.session import play as play
 from .daily.calibrating import calibrate as calibrate
-from .daily.calibration.calibrate import Calibration as Calibration
+from .daily.calibration.calibration import Calibration as Calibration
 from .daily.day_dice import day_dice as day_dice
 from .daily.loading import load_source as load_source
 from .daily.loading import save_source as save_source
-from .daily.plan import Plan as Plan
+from .daily.sources.plan import Plan as Plan
 from .daily.sources.reading import recorded_dice as recorded_dice
 from .daily.sources.source import Source as Source
 from .daily.today import plan_day as plan_day

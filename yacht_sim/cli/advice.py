@@ -137,7 +137,7 @@ def review(
 
 def _show_review(found: "ys.Review") -> None:
     from yacht_sim.coach.review import cost_cells, mistake_notes, review_title, verdict
-    from yacht_sim.daily.plan import headline
+    from yacht_sim.daily.sources.plan import plan_headline, reading_notes, trust_sentence
     from yacht_sim.game.keeps import keep_text
 
     output.heading(review_title(found))
@@ -155,8 +155,7 @@ def _show_review(found: "ys.Review") -> None:
     output.paragraphs([*mistake_notes(found), "", *verdict(found)])
     output.paragraphs([objective_note(found.objective)])
     if plan := found.foresight:
-        output.heading(f"\n{headline(plan)}")
-        *notes, basis = plan.notes
-        output.paragraphs([f"Trust: {plan.trust}. {basis}"])
+        output.heading(f"\n{plan_headline(plan)}")
+        output.paragraphs([trust_sentence(plan.verdict)])
         show_run(plan.run)
-        output.paragraphs(notes)
+        output.paragraphs(reading_notes(plan))

@@ -1,13 +1,11 @@
 """The command that works out the site's recipe."""
 
-from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import check_writable
 from yacht_sim.base.har import is_har
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
@@ -51,48 +49,66 @@ def calibrate(
       yacht-sim calibrate monday.txt tuesday.txt --page game.har --save site.toml
       yacht-sim calibrate site.toml --drop 2027-02-10 --save site.toml
     """
-    from yacht_sim.daily.calibration.calibrate import paragraphs, pooled_or_alone
-    from yacht_sim.daily.loading import load_knowledge
-    from yacht_sim.daily.sources.reading import saved_source
-    from yacht_sim.daily.sources.source_file import source_table
+    from yacht_sim.daily.calibrating import calibrate_and_save
 
-    settings: dict[str, Any] = {"search": search, "workers": workers, "page": page, "tz": tz}
-    calibrating = partial(ys.calibrate, rules=rules, relics=_relics(relics), **settings)
-    names = opt.controls(control)
-    if names and not any(map(is_har, seen)):
+    options: dict[str, Any] = {
+        "rules": rules,
+        "relics": _read_relics(relics),
+        "search": search,
+        "workers": workers,
+        "page": page,
+        "tz": tz,
+        "drop": drop,
+    }
+    control_names = opt.controls(control)
+    if control_names and not any(map(is_har, seen)):
         raise YachtError("only a saved game has controls. Give its HAR file too.")
     items = [
-        ys.load_source(item, controls=names) if is_har(item) else item for item in _rejoined(seen)
+        ys.load_source(item, controls=control_names) if is_har(item) else item
+        for item in _rejoin_dice(seen)
     ]
-    old = None if save is None else saved_source(check_writable(save))
-    pooled = partial(calibrating, [*items, old] if old else items, drop=drop)
-    found = (
-        pooled_or_alone(old, pooled, partial(calibrating, items)) if old and not drop else pooled()
-    )
-    if save is not None:
-        found.save(save)
-    if json:
-        table = source_table(load_knowledge(found.evidence))
-        tables = {"source": found.source and table, "evidence": table.get("evidence", [])}
-        output.print_json(vars(found) | {"found": found.found} | tables)
+    if save is None:
+        calibration = ys.calibrate(items, **options)
     else:
-        summary, *details = paragraphs(found)
-        output.heading(summary)
-        output.paragraphs(details)
-    what = "this" if found.found else "the evidence"
-    output.footnotes(
-        [f"Wrote {what} to {save}. Pass it as --source, or set YACHT_SIM_SOURCE to its path."]
-        if save
-        else [f"Add --save FILE to keep {what} for --source."]
-    )
-    if not found.found:
+        calibration = calibrate_and_save(save, items, **options)
+
+    if json:
+        output.print_json(_calibration_json(calibration))
+    else:
+        _show_calibration(calibration)
+    what = "this" if calibration.found else "the evidence"
+    if save:
+        hint = f"Wrote {what} to {save}. Pass it as --source, or set YACHT_SIM_SOURCE to its path."
+    else:
+        hint = f"Add --save FILE to keep {what} for --source."
+    output.footnotes([hint])
+    if not calibration.found:
         raise typer.Exit(1)
 
 
-def _rejoined(seen: list[str]) -> list[str]:
-    """The shell splits `DATE=61166 64226` at the space."""
+def _calibration_json(calibration: "ys.Calibration") -> dict[str, Any]:
+    from yacht_sim.daily.calibration.inputs import data_of
+    from yacht_sim.daily.sources.source_file import source_table
+
+    table = source_table(data_of(calibration.evidence))
+    return vars(calibration) | {
+        "found": calibration.found,
+        "source": table if calibration.found else None,
+        "evidence": table.get("evidence", []),
+    }
+
+
+def _show_calibration(calibration: "ys.Calibration") -> None:
+    from yacht_sim.daily.calibration.calibration import describe_details
+
+    output.heading(calibration.summary)
+    output.paragraphs(describe_details(calibration))
+
+
+def _rejoin_dice(words: list[str]) -> list[str]:
+    """Put `DATE=61166 64226` together again, after the shell has split it at the space."""
     items: list[str] = []
-    for word in seen:
+    for word in words:
         if items and "=" in items[-1] and word.replace(",", "").isdigit():
             items[-1] += f" {word}"
         else:
@@ -100,9 +116,10 @@ def _rejoined(seen: list[str]) -> list[str]:
     return items
 
 
-def _relics(stated: list[str] | None) -> dict[str, str] | str | None:
+def _read_relics(stated: list[str] | None) -> dict[str, str] | str | None:
+    """Read the `--relics` options: each is `DATE=2,3,2`, or else together they are one list."""
     if not stated:
         return None
     if not all("=" in item for item in stated):
         return ",".join(stated)
-    return {date: relics for item in stated for date, _, relics in [item.partition("=")]}
+    return dict(item.split("=", 1) for item in stated)

@@ -31,7 +31,7 @@ def dice(
     """
     day = to_date(date, tz)
     faces = ys.day_dice(date, count, source, rules=rules, tz=tz)
-    trust, basis, dispute = faces.verdict
+    trust, basis, dispute = faces.trust, faces.verdict.explanation, faces.dispute
     if json:
         doubts = {"trust": trust, "dispute": dispute and asdict(dispute), "notes": [basis]}
         output.print_json({"date": str(day), "dice": faces} | doubts)

@@ -22,7 +22,7 @@ class Foresight:
         The plan changes only here and at a move, so the next step must be shown after this.
         """
         from yacht_sim.coach.session import look_again
-        from yacht_sim.daily.plan import is_certain
+        from yacht_sim.daily.sources.plan import is_certain, trust_sentence
         from yacht_sim.game.engine import outcome
 
         look_again(self.game)
@@ -36,7 +36,7 @@ class Foresight:
             proviso = "" if sure else " That may change, as some dice or relics are in doubt."
             output.heading(f"\n{news}. The plan from here ends on {outcome(plan.run)}.{proviso}")
             self.had_a_plan = True
-            output.paragraphs([f"Trust: {plan.trust}. {plan.notes[-1]}"], TRUST_STYLES[plan.trust])
+            output.paragraphs([trust_sentence(plan.verdict)], TRUST_STYLES[plan.trust])
         elif not plan and (before or not self.begun):
             news = "The dice to come are not known" + (" any more" if before else " yet")
             search = "As you play, yacht_sim tries to work them out, and will say if it does."

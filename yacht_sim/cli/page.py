@@ -28,15 +28,13 @@ def page(
       yacht-sim page --out yacht.html
       yacht-sim page --source site.toml --start 2027-01-01 --end 2027-12-31
     """
-    from yacht_sim.daily.loading import load_knowledge
-
-    known = load_knowledge(source)
+    known = ys.load_source(source)
     dates = ys.write_page(out, rules, known, start=start, end=end, tz=tz)
     if json:
         output.print_json({"path": out, "dates": dates})
     else:
         output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
         output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
-        dice = " on the built-in dice" if known.guess else ""
+        dice = " on the built-in dice" if known.is_built_in else ""
         days = f"{plural(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
         output.say(f"It has plans{dice} for {days}.")

@@ -58,12 +58,9 @@ def today(
       yacht-sim today --dice 61166642266662454632
     """
     from yacht_sim.daily.loading import SOURCE_VARIABLE
-    from yacht_sim.daily.plan import (
-        has_begun,
-        play_whole_day,
-        policy_runs,
-        record_objective,
-    )
+    from yacht_sim.daily.sources.plan import has_begun, play_policies
+    from yacht_sim.daily.today import explore_request
+    from yacht_sim.game.engine import new_run
     from yacht_sim.strategy.default_objective import choose_objective
     from yacht_sim.strategy.objectives import read_objective
 
@@ -83,11 +80,16 @@ def today(
 
     stream = source if dice is None else ys.recorded_dice(dice)
     stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
-    plan = ys.plan_day(date, rules, stream, relics=relics, tz=tz, record=record)
-    aim = choose_objective(objective or record_objective(plan), plan.rules)
+    request = explore_request(date, rules, stream, relics, tz, record)
+    plan = request.source.explore_plan(request.days, request.record.run)
+    aim = choose_objective(objective or request.record.objective, plan.rules)
     names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
-    runs = policy_runs(plan, dict.fromkeys([*names, aim.policy]))
-    whole_day = play_whole_day(plan) if has_begun(plan) else None
+    runs = play_policies(plan, dict.fromkeys([*names, aim.policy]))
+    whole_day = (
+        request.source.explore_plan(request.days, new_run(plan.rules))
+        if has_begun(plan.played)
+        else None
+    )
     if json:
         output.print_json(_plan_json(plan, whole_day, runs) | {"objective": aim.name})
     else:
@@ -121,7 +123,7 @@ def _plan_json(
 
 def _lost(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
     """What the keeps made so far have cost; none if that rests on dice or relics not known."""
-    from yacht_sim.daily.plan import is_certain
+    from yacht_sim.daily.sources.plan import is_certain
 
     stages, points = whole_day.stages_cleared - plan.stages_cleared, whole_day.total - plan.total
     if is_certain(plan) and is_certain(whole_day) and (stages, points) >= (0, 0):
@@ -130,15 +132,14 @@ def _lost(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
 
 
 def _show_plan(plan: "ys.Plan", whole_day: "ys.Plan | None") -> None:
-    from yacht_sim.daily.plan import headline, played
+    from yacht_sim.daily.sources.plan import plan_headline, reading_notes, trust_sentence
 
-    *notes, basis = plan.notes
-    output.heading(headline(plan))
+    output.heading(plan_headline(plan))
     if whole_day:
         output.paragraphs([_against_the_whole_day(plan, whole_day)])
-    output.paragraphs([f"Trust: {plan.trust}. {basis}"], style=TRUST_STYLES[plan.trust])
-    show_run(plan.run, played(plan) if whole_day else None)
-    output.paragraphs(notes)
+    output.paragraphs([trust_sentence(plan.verdict)], style=TRUST_STYLES[plan.trust])
+    show_run(plan.run, plan.played if whole_day else None)
+    output.paragraphs(reading_notes(plan))
 
 
 def _against_the_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
@@ -158,12 +159,12 @@ def _against_the_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
 def _show_policies(
     plan: "ys.Plan", runs: dict[str, "ys.Run"], objective: str, everything: bool
 ) -> None:
-    from yacht_sim.daily.plan import has_begun, played
+    from yacht_sim.daily.sources.plan import has_begun
     from yacht_sim.strategy.objectives import read_objective
 
-    if played(plan).finished:
+    if plan.played.finished:
         return
-    start = "From here" if has_begun(plan) else "The same day"
+    start = "From here" if has_begun(plan.played) else "The same day"
     output.heading(f"\n{start}, played without knowing the dice to come")
     rows = [
         (name, run.stages_cleared, f"{run.total:,}", _ending(run)) for name, run in runs.items()

@@ -11,12 +11,11 @@ from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.coach.reasons import reason
-from yacht_sim.daily.evidence.observed_run import ANY_DATE, to_observed_run
-from yacht_sim.daily.evidence.resuming import days_that_deal
-from yacht_sim.daily.loading import SourceLike, load_knowledge
-from yacht_sim.daily.plan import Plan, plan_from
-from yacht_sim.daily.sources.reading import dealt_source
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.evidence.observed_run import to_observed_run
+from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.sources.plan import Plan
+from yacht_sim.daily.sources.reading import source_that_dealt
+from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace, run_title
 from yacht_sim.game.hands import HANDS
@@ -137,7 +136,7 @@ def review(
     >>> found.decisions[0].best
     (6, 6, 6)
     """
-    known = load_knowledge(source)
+    known = load_source(source)
     record = read_record(record, rules, known.rules)
     aim = choose_objective(record.objective if objective is None else objective, record.run.rules)
     run, best = record.run, solved(record.run.rules, aim)
@@ -264,17 +263,16 @@ def _percentile(run: Run, best: BestPlay) -> float | None:
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
 
 
-def _foresee(record: Record, known: Knowledge, named: bool) -> Plan:
+def _foresee(record: Record, known: Source, named: bool) -> Plan:
     """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
-    source = known if named else dealt_source(record) or known
-    source = source.seen_from(None, present=True)
-    observed = to_observed_run(record, record.date or ANY_DATE)
+    source = known if named else source_that_dealt(record) or known
+    source = source.for_player(None, playing_now=True)
+    observed = to_observed_run(record)
     start = new_run(observed.rules)
-    for relics in None, observed.relics:  # a source may have the dice right, but not the relics
-        try:
-            return plan_from(source, days_that_deal(source, observed, relics), start)
-        except YachtError:
-            if (relics is not None or source.slow) and named:
-                raise
-    own = load_knowledge(record)
-    return plan_from(own, own.days(observed.date, observed.rules), start)
+    try:
+        return source.explore_plan(source.explore_run_with_its_relics(observed), start)
+    except YachtError:
+        if named:
+            raise
+    own_dice = load_source(record)
+    return own_dice.explore_plan(own_dice.explore_date(observed.date, observed.rules), start)

@@ -16,14 +16,12 @@ from yacht_sim.base.names import fold
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.wording import joined
 from yacht_sim.coach.advice import Advice, advise_state
-from yacht_sim.daily.evidence.observed_run import ANY_DATE, to_observed_run
-from yacht_sim.daily.evidence.resuming import days_that_deal
-from yacht_sim.daily.evidence.trust import caveats
-from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_knowledge
-from yacht_sim.daily.plan import Plan, next_step, plan_from
+from yacht_sim.daily.evidence.observed_run import to_observed_run
+from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_source
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.sources.reading import dealt_source
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.plan import Plan, next_step
+from yacht_sim.daily.sources.reading import source_that_dealt
+from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace, run_html, run_title
 from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
@@ -81,7 +79,7 @@ class Game:
     @property
     def notes(self) -> list[str]:
         """What to bear in mind about where the dice come from."""
-        return [*self._notes, *(self._lookout.slips if self._lookout else ())]
+        return [*self._notes, *(self._lookout.typos if self._lookout else ())]
 
     @property
     def plan(self) -> Plan | None:
@@ -98,7 +96,7 @@ class Game:
     @property
     def foreseen(self) -> Run | None:
         """The run after the plan's next step, be that a roll, a keep or a relic, if it is known."""
-        return next_step(self.plan, self.run) if self.plan else None
+        return next_step(self.plan) if self.plan else None
 
     def accept(self) -> None:
         """Take the step that `foreseen` shows."""
@@ -182,7 +180,7 @@ class Game:
 def searching_in_background(game: Game) -> Iterator[None]:
     """In this block `game.plan` waits for no search. Leaving it abandons one that is under way."""
     if lookout := game._lookout:
-        lookout.waits = False
+        lookout.in_background = True
     try:
         yield
     finally:
@@ -244,7 +242,7 @@ def play(
     objective = None if objective is None else read_objective(objective).name
     path = None if record is None else check_writable(record)
     day = None if date is None else to_date(date, tz)
-    known = functools.cache(lambda: load_knowledge(source).seen_from(tz, present=date is None))
+    known = functools.cache(lambda: load_source(source).for_player(tz, playing_now=date is None))
     if path and path.exists() and path.stat().st_size:
         usual = known().rules if foresight or source is not None else None
         start = read_record(path, rules, usual)
@@ -256,7 +254,7 @@ def play(
     elif seed is not None:
         start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
     else:
-        asked = known().rules_for(rules) if foresight or not follow else rules
+        asked = known().choose_rules(rules) if foresight or not follow else rules
         dealer = None if follow else _source_name(source)
         start = Record(new_run(load_rules(asked)), to_date(day, tz), source=dealer)
     start = replace(start, objective=objective or start.objective or _usual_objective(start.run))
@@ -264,10 +262,10 @@ def play(
         lookout = _lookout(start, known(), page, tz) if foresight else None
         return Game(start, None, path, lookout=lookout)
     named_again = start.source == _source_name(source)
-    dealt = known() if named_again else dealt_source(start)
+    dealt = known() if named_again else source_that_dealt(start)
     assert dealt
     try:
-        days = days_that_deal(dealt, to_observed_run(start, start.date or ANY_DATE))
+        days = dealt.explore_run(to_observed_run(start))
     except YachtError as error:
         if isinstance(error, SavedGameError) or not (start.run.plays or start.run.rolls):
             raise
@@ -275,8 +273,8 @@ def play(
             f"{record} was played on other dice than its source now gives. Restore that source, "
             "or remove the record's source line to type the dice yourself."
         ) from None
-    notes = caveats(dealt, days[0]) if start.date else []
-    foresee = functools.partial(plan_from, dealt, days) if foresight else None
+    notes = dealt.caveats(days) if start.date else []
+    foresee = functools.partial(dealt.explore_plan, days) if foresight else None
     return Game(start, days[0], path, notes, foresee)
 
 
@@ -287,14 +285,14 @@ def _usual_objective(run: Run) -> str | None:
 
 
 def _lookout(
-    record: Record, known: Knowledge, page: PathLike | Iterable[PathLike] | None, tz: str | None
+    record: Record, known: Source, page: PathLike | Iterable[PathLike] | None, tz: str | None
 ) -> "LiveCalibration":
     # Imported here, as only this needs the calibration's kernels.
     from yacht_sim.coach.live_calibration import LiveCalibration
     from yacht_sim.daily.seed_search.page import read_page
 
     return LiveCalibration(
-        to_date(record.date, tz), None if known.guess else known, read_page(page)
+        to_date(record.date, tz), None if known.is_built_in else known, read_page(page)
     )
 
 

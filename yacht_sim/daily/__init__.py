@@ -1,5 +1,12 @@
-"""A date's dice: `recipes` deal them, `evidence` says which to trust, and the `planner` plays them.
+"""A date's dice, and the best keeps for them.
 
-`calibration` finds the recipes that fit the evidence, and `saved_game` asks the game itself. The
-files at this level are the public functions, where whatever a user names becomes one source.
+The folders, from the bottom up. Each imports only from the rows above it in this list.
+
+- `recipes`: how a game turns a date into dice.
+- `planner` finds the best keeps for known dice; `evidence` tests recipes against runs seen.
+- `seed_search` finds the recipes that fit some runs; `browser` plays a saved copy of the game.
+- `sources`: the one interface through which everything else gets a date's dice and its plan.
+- `calibration`: from what a player saw to a source, and a report on it.
+
+The files at this level hold the public functions. There, whatever a user names becomes a source.
 """

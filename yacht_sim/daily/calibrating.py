@@ -1,26 +1,35 @@
-"""Calibration on whatever a user has: dice, records, sources, or a saved game to ask."""
+"""The public `calibrate`, which takes typed dice, records, sources or a saved game."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from collections.abc import Iterable
+from typing import Any
 
 from yacht_sim.base.dates import DateLike
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import PathLike
+from yacht_sim.base.files import PathLike, check_writable
 from yacht_sim.base.har import is_har
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers
-from yacht_sim.daily.calibration.calibrate import Calibration, calibrated
-from yacht_sim.daily.calibration.gathering import Evidence, StatedRelics, gathered, items_of
-from yacht_sim.daily.loading import load_knowledge
+from yacht_sim.daily.calibration.calibration import (
+    Calibration,
+    add_to_or_replace,
+    calibrate_evidence,
+)
+from yacht_sim.daily.calibration.from_saved_game import calibrate_saved_game
+from yacht_sim.daily.calibration.inputs import EvidenceLike, as_items, read_inputs
+from yacht_sim.daily.calibration.merging import StatedRelics, merge_evidence
+from yacht_sim.daily.loading import load_source
 from yacht_sim.daily.seed_search.page import page_paths, read_page
 from yacht_sim.daily.seed_search.search import CATALOGUE, EVERYTHING
-from yacht_sim.daily.sources.source import Knowledge
-from yacht_sim.game.record import Record
+from yacht_sim.daily.sources.mixed_source import make_source
+from yacht_sim.daily.sources.reading import read_existing_source
+from yacht_sim.daily.sources.saved_game import SavedGame
+from yacht_sim.daily.sources.source import Source
+from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
 
 def calibrate(
-    seen: Evidence,
+    seen: EvidenceLike,
     rules: RulesLike = None,
     *,
     relics: StatedRelics = None,
@@ -34,7 +43,7 @@ def calibrate(
 
     Args:
         seen: `{date: dice}`, or any of `"DATE=DICE"`, run records and sources, which are pooled.
-            A saved game among them is played on the dates that tell its recipe from any rival.
+            A saved game among them is played on the dates that best single out its recipe.
         rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
             `guide`.
         relics: Relics seen beside bare dice: a list, or `{date: list}`.
@@ -52,34 +61,43 @@ def calibrate(
     >>> ys.calibrate({"2026-12-25": "61166 64226 66624 54632"}).status
     'every-date'
     """
-    items, threads = items_of(seen), count_workers(workers)
-    games: list[Any] = [load_knowledge(item) for item in items if _is_a_game(item)]
-    items = [item for item in items if not _is_a_game(item)]
-    dates = [] if drop is None else items_of(cast(Any, drop))
+    threads = count_workers(workers)
+    depth = EVERYTHING if search else CATALOGUE
+    dates_to_drop = [] if drop is None else as_items(drop)
+    items = [load_source(item) if is_har(item) else item for item in as_items(seen)]
+    # A saved game holds no evidence yet. It has to be played for some.
+    games = [item for item in items if isinstance(item, SavedGame)]
+    others = [item for item in items if item not in games]
     if not games:
-        given = gathered(items, rules, relics, dates)
-        return calibrated(given, read_page(page), EVERYTHING if search else CATALOGUE, threads)
+        evidence = merge_evidence(*read_inputs(others, rules), relics, dates_to_drop)
+        return calibrate_evidence(evidence, read_page(page), depth, threads)
     if len(games) > 1:
         raise YachtError("one saved game is enough. Give the latest.")
-
-    from yacht_sim.daily.calibration.questioning import question
-
-    game = games[0].seen_from(tz, present=False)
-    usual = (item.rules for item in items if isinstance(item, Knowledge) and item.rules)
-    asked = load_rules(next(usual, None) if rules is None else rules)
+    game = games[0].for_player(tz, playing_now=False)
+    if rules is None:
+        rules = next(
+            (item.rules for item in others if isinstance(item, Source) and item.rules), None
+        )
+    inputs = read_inputs(others, load_rules(rules))
     clues = read_page([*page_paths(page), game.game.path])
-    found: list[Calibration] = []
-
-    def source_of(runs: Sequence[Record]) -> Knowledge | None:
-        earlier = [one.evidence for one in found[-1:]]
-        given = gathered([*runs, *items, *earlier], asked, relics, () if found else dates)
-        depth = EVERYTHING if search and not found else CATALOGUE
-        found.append(calibrated(given, clues, depth, threads, strict=True))
-        return load_knowledge(found[-1].source) if found[-1].status == "every-date" else None
-
-    question(game, asked, source_of)
-    return found[-1]
+    return calibrate_saved_game(game, inputs, clues, depth, threads, relics, dates_to_drop)
 
 
-def _is_a_game(item: object) -> bool:
-    return is_har(item) or (isinstance(item, Knowledge) and item.slow)
+def calibrate_and_save(path: PathLike, seen: EvidenceLike, **options: Any) -> Calibration:
+    """Calibrate on `seen` together with any source at `path`, and save the result there.
+
+    Unlike `calibrate(seen).save(path)`, this gives the file's runs to the full search, and returns
+    the combined result. `options` are those of `calibrate`.
+    """
+    old = read_existing_source(check_writable(path))
+
+    def calibrate_with(data: SourceData | None) -> Calibration:
+        earlier = [make_source(data)] if data else []
+        return calibrate([*as_items(seen), *earlier], **options)
+
+    if old is None or options.get("drop"):
+        calibration = calibrate_with(old)
+    else:
+        calibration = add_to_or_replace(old, calibrate_with)
+    calibration.save(path)
+    return calibration

@@ -1,17 +1,16 @@
-"""From whatever a user names as a source to the source, and back to a file."""
+"""Turn whatever a user names into a source of dice, and save a source to a file."""
 
 import datetime as dt
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from yacht_sim.base.errors import YachtError, located
 from yacht_sim.base.files import PathLike, locked
 from yacht_sim.base.har import is_har
-from yacht_sim.daily.evidence.observed_run import ObservedRun
-from yacht_sim.daily.sources.reading import read_knowledge
+from yacht_sim.daily.sources.reading import read_source
 from yacht_sim.daily.sources.saving import write_source
-from yacht_sim.daily.sources.source import Knowledge, Source
+from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.record import Record
 
 SourceLike: TypeAlias = Source | Record | PathLike | Callable[[dt.date], Any] | None
@@ -38,18 +37,18 @@ def load_source(source: SourceLike = None, *, controls: Mapping[str, str] | None
     >>> tuple(ys.day_dice(count=3, source=halves))
     (4, 4, 4)
     """
-    return load_knowledge(source, controls=controls)
-
-
-def load_knowledge(source: SourceLike, *, controls: Mapping[str, str] | None = None) -> Knowledge:
     if source is None and (named := os.environ.get(SOURCE_VARIABLE)):
         with located(SOURCE_VARIABLE):
-            return load_knowledge(named, controls=controls)
+            return load_source(named, controls=controls)
     if isinstance(source, str | os.PathLike) and is_har(source):
-        return _saved_game(source, controls)
+        # Imported here, as no other kind of source needs the planner and Numba in order to load.
+        from yacht_sim.daily.sources.game_file import GameFile
+        from yacht_sim.daily.sources.saved_game import SavedGame
+
+        return SavedGame(GameFile(source, controls))
     if controls:
         raise YachtError("only a saved game has controls. Give its HAR file as the source.")
-    return read_knowledge("default" if source is None else source)
+    return read_source("default" if source is None else source)
 
 
 def save_source(source: SourceLike, path: PathLike) -> None:
@@ -64,19 +63,10 @@ def save_source(source: SourceLike, path: PathLike) -> None:
     >>> ys.save_source("default", "built-in.toml")
     """
     with locked(path):  # before reading, since `source` may be this very file
-        known = load_knowledge(source)
-        if known.slow:
-            raise YachtError("a saved game has no recipe to save. Calibrate on it, and save that.")
-        write_source(known, path)
-
-
-def _saved_game(path: PathLike, controls: Mapping[str, str] | None) -> Knowledge:
-    # Imported here, as no other source needs the planner or the calibration's kernels to load.
-    from yacht_sim.daily.sources.saved_game import GameFile, SavedGame
-
-    def short_cut(observed_runs: Sequence[ObservedRun]) -> Knowledge | None:
-        from yacht_sim.daily.calibration.calibrate import plain_recipe
-
-        return plain_recipe(observed_runs, path)
-
-    return SavedGame(game=GameFile(path, controls, short_cut))
+        data = load_source(source).data
+        if data is None:
+            raise YachtError(
+                "this source has nothing that a file can hold. If it is a saved game, calibrate on "
+                "it, and save that."
+            )
+        write_source(data, path)

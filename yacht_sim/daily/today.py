@@ -1,20 +1,30 @@
-"""What can be asked of a date: its best plan, and a policy's run on it."""
+"""The public functions that plan a date, and that let a policy play it."""
 
 import datetime as dt
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import is_file
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.evidence.resuming import days_that_deal
-from yacht_sim.daily.loading import SourceLike, load_knowledge
-from yacht_sim.daily.plan import Plan, plan_from
-from yacht_sim.daily.sources.reading import dealt_source
+from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.sources.plan import Plan
+from yacht_sim.daily.sources.reading import source_that_dealt
+from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.policies import PolicyLike, load_policy
+
+
+class PlanRequest(NamedTuple):
+    """The arguments of `plan_day`, once they have been read."""
+
+    source: Source
+    days: list[Day]  # the date by each hypothesis that deals the record
+    record: Record  # the run so far, which may not have begun
 
 
 def plan_day(
@@ -45,15 +55,29 @@ def plan_day(
     >>> plan.total, plan.trust
     (17439, 'guess')
     """
-    known = load_knowledge(source).seen_from(tz, present=date is None)
+    request = explore_request(date, rules, source, relics, tz, record)
+    return request.source.explore_plan(request.days, request.record.run)
+
+
+def explore_request(
+    date: DateLike,
+    rules: RulesLike,
+    source: SourceLike,
+    relics: Iterable[int] | str | None,
+    tz: str | None,
+    record: RecordLike | None = None,
+) -> PlanRequest:
+    """Read the arguments of `plan_day`, and get the date's dice from the source."""
+    loaded = load_source(source).for_player(tz, playing_now=date is None)
     if record is None:
-        days = known.days(to_date(date, tz), known.rules_for(rules), relics)
-        return plan_from(known, days, new_run(days[0].rules))
-    given = read_record(record, rules, known.rules)
-    known = (dealt_source(given) if source is None else None) or known
-    name = str(record) if is_file(record) else ""
-    observed = to_observed_run(given, _date_of(given, date, tz), name)
-    return plan_from(known, days_that_deal(known, observed, relics), given.run, given.objective)
+        days = loaded.explore_date(to_date(date, tz), loaded.choose_rules(rules), relics)
+        return PlanRequest(loaded, days, Record(new_run(days[0].rules)))
+    played = read_record(record, rules, loaded.rules)
+    if source is None:
+        loaded = source_that_dealt(played) or loaded
+    file_name = str(record) if is_file(record) else ""
+    observed = to_observed_run(played, _date_of(played, date, tz), file_name)
+    return PlanRequest(loaded, loaded.explore_run(observed, relics), played)
 
 
 def play_day(
@@ -84,9 +108,8 @@ def play_day(
     >>> ys.play_day("stand", "2026-12-25").plays[0].hand
     'full_house'
     """
-    known = load_knowledge(source).seen_from(tz, present=date is None)
-    day, *_ = known.days(to_date(date, tz), known.rules_for(rules), relics)
-    return day.played_by(load_policy(policy))
+    request = explore_request(date, rules, source, relics, tz)
+    return request.days[0].played_by(load_policy(policy))
 
 
 def _date_of(record: Record, date: DateLike, tz: str | None) -> dt.date:

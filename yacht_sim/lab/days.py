@@ -1,13 +1,13 @@
-"""Many dates at once: what each policy, and foresight, makes of each."""
+"""Play a range of dates with each policy and with the best plan, and rank the dates."""
 
 from __future__ import annotations
 
 import datetime as dt
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import YachtError
@@ -15,10 +15,9 @@ from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import plural
-from yacht_sim.daily.evidence.trust import Doubts, caveats
-from yacht_sim.daily.loading import SourceLike, load_knowledge
-from yacht_sim.daily.plan import FORESIGHT, plan_from
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.sources.plan import FORESIGHT
+from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import new_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
@@ -43,6 +42,14 @@ _TRUST_MEANS = {
     "guess": "The built-in dice are not known to be the site's.",
     "not recorded": "The dice may not be the site's.",
 }
+
+
+class _DayRow(NamedTuple):
+    date: dt.date
+    policy: str
+    stages_cleared: int
+    total: int
+    trust: str
 
 
 def compare_days(
@@ -79,40 +86,58 @@ def compare_days(
     >>> days["policy"].tolist()
     ['foresight', 'stand']
     """
-    known = load_knowledge(source).seen_from(tz, present=False)
-    rules, threads = known.rules_for(rules), count_workers(workers, executor)
-    named, dates = load_policies(policies), _dates(start, end, tz, known.usual_days(DEFAULT_DAYS))
+    loaded = load_source(source).for_player(tz, playing_now=False)
+    rules = loaded.choose_rules(rules)
+    threads = count_workers(workers, executor)
+    named = load_policies(policies)
+    dates = _read_dates(start, end, tz, loaded.limit_default_days(DEFAULT_DAYS))
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
     for date in dates:
-        known.check_whole(date, rules)
+        if reason := loaded.why_incomplete(date):
+            raise YachtError(reason)
+
     tables = make_tables(named, rules)
     means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
-    if len(means) < len(named) or known.slow:  # a policy with memory must meet the days in order
+    # A policy that has no table may remember earlier days, so it must meet the days in order.
+    if len(means) < len(named) or not loaded.works_in_parallel:
         threads, executor = 1, None
-    work = partial(_play_days, {name: tables[name] or named[name] for name in named}, rules, known)
-    rows = work(dates[:1])  # any compiling happens here, on the thread that Ctrl-C reaches
-    size = _DAYS_A_REMOTE_JOB if executor else 1
-    jobs = (dates[at : at + size] for at in range(1, len(dates), size))
-    with progress("Playing days", len(dates)) as advance:
-        for found in run_jobs(work, jobs, threads, executor):
-            rows += found
-            advance(size)
-    *figures, trusts = zip(*rows, strict=True)
-    columns = dict(zip(("date", "policy", "stages_cleared", "total"), figures, strict=True))
-    notes = caveats(known, known.days(dates[0], rules)[0])
+    players = {name: tables[name] or named[name] for name in named}
+    rows = _play_in_jobs(partial(_play_days, players, rules, loaded), dates, threads, executor)
+
+    columns = {
+        name: [getattr(row, name) for row in rows]
+        for name in ("date", "policy", "stages_cleared", "total")
+    }
+    notes = loaded.caveats(loaded.explore_date(dates[0], rules))
     frame = tidy(columns, rules, policy=list(named), notes=notes)
     frame["date"] = frame["date"].astype("datetime64[ms]")
     frame["won"] = frame["stages_cleared"] == rules.stages
     frame["luck"] = frame["total"] - [means.get(name, math.nan) for name in frame["policy"]]
-    frame["trust"] = trusts
+    frame["trust"] = [row.trust for row in rows]
     return frame
+
+
+def _play_in_jobs(
+    play: Callable[[list[dt.date]], list[_DayRow]],
+    dates: list[dt.date],
+    threads: int,
+    executor: Executor | None,
+) -> list[_DayRow]:
+    rows = play(dates[:1])  # any compiling happens here, on the thread that Ctrl-C reaches
+    size = _DAYS_A_REMOTE_JOB if executor else 1
+    jobs = (dates[first : first + size] for first in range(1, len(dates), size))
+    with progress("Playing days", len(dates)) as advance:
+        for job_rows in run_jobs(play, jobs, threads, executor):
+            rows += job_rows
+            advance(size)
+    return rows
 
 
 def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     """One row a date, from `compare_days`, ranked from 1 in three ways.
 
-    Each fair policy puts the days in order, and a day is ranked by its mean place, so one policy's
+    Each policy puts the days in order, and a day is ranked by its mean position, so one policy's
     disaster or windfall is only one vote. For `hardest` they go by stages cleared and then by
     total, and for `luckiest` by total. The highest day has foresight's best total.
 
@@ -131,12 +156,14 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     if days.duplicated(["date", "policy"]).any():
         raise YachtError("this frame has a date twice for one policy. Rank each result on its own.")
     planned = days["policy"] == FORESIGHT
-    fair, plans = days[~planned], days[planned].set_index("date")
-    ranked = fair.groupby("date")[["stages_cleared", "total", "luck"]].mean().add_prefix("mean_")
+    runs = days[~planned]
+    plans = days[planned].set_index("date")
+    ranked = runs.groupby("date")[["stages_cleared", "total", "luck"]].mean().add_prefix("mean_")
     ranked = ranked.rename(columns={"mean_stages_cleared": "mean_stages"})
-    ranked["foresight_stages"], ranked["foresight_total"] = plans["stages_cleared"], plans["total"]
+    ranked["foresight_stages"] = plans["stages_cleared"]
+    ranked["foresight_total"] = plans["total"]
     keyed = ranked.assign(
-        ease=_mean_places(fair, ["stages_cleared", "total"]), luck=_mean_places(fair, ["total"])
+        ease=_mean_ranks(runs, ["stages_cleared", "total"]), luck=_mean_ranks(runs, ["total"])
     )
     for name, keys, ascending in (
         ("hardest", ["ease", "mean_stages", "mean_total"], True),
@@ -153,14 +180,16 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
 
 
 def trust_notes(ranked: pd.DataFrame) -> list[tuple[pd.DataFrame, str]]:
-    """The days of `rank_days` by their trust, the surest first, each lot with a sentence."""
+    """Group the days of `rank_days` by trust, the surest first, and explain each group."""
     trusts = ranked.reindex(columns=["trust"])["trust"].astype(object)
     trusts = trusts.where(trusts.isin(list(_TRUST_MEANS)), "not recorded")
     notes = []
     for trust, meaning in _TRUST_MEANS.items():
-        if len(days := ranked[trusts == trust]):
-            share = f" on {plural(len(days), 'day')}" * (len(days) < len(ranked))
-            notes.append((days, f"Trust: {trust}{share}. {meaning}"))
+        days = ranked[trusts == trust]
+        if days.empty:
+            continue
+        how_many = f" on {plural(len(days), 'day')}" if len(days) < len(ranked) else ""
+        notes.append((days, f"Trust: {trust}{how_many}. {meaning}"))
     return notes
 
 
@@ -169,31 +198,36 @@ def all_built_in(ranked: pd.DataFrame) -> bool:
     return "trust" in ranked and bool((ranked["trust"] == "guess").all())
 
 
-def _mean_places(fair: pd.DataFrame, columns: list[str]) -> pd.Series[float]:
-    """By date: its place among each policy's days, from the worst, averaged over the policies."""
-    outcomes = fair[["date", "policy"]].assign(order=fair.groupby(columns).ngroup().to_numpy())
+def _mean_ranks(runs: pd.DataFrame, columns: list[str]) -> pd.Series[float]:
+    """Rank the dates for each policy, from the worst, and return each date's mean rank."""
+    outcomes = runs[["date", "policy"]].assign(order=runs.groupby(columns).ngroup().to_numpy())
     return outcomes.pivot(index="date", columns="policy", values="order").rank().mean(axis=1)
 
 
-def _dates(start: DateLike, end: DateLike, tz: str | None, usual: int) -> list[dt.date]:
+def _read_dates(
+    start: DateLike, end: DateLike, tz: str | None, default_count: int
+) -> list[dt.date]:
     last = to_date(end, tz)
-    first = add_days(last, 1 - usual) if start is None else to_date(start, tz)
+    first = add_days(last, 1 - default_count) if start is None else to_date(start, tz)
     return date_range(first, last, MAX_DAYS)
 
 
 def _play_days(
-    policies: Mapping[str, Policy], rules: Rules, source: Knowledge, dates: list[dt.date]
-) -> list[tuple[dt.date, str, int, int, str]]:
+    policies: Mapping[str, Policy], rules: Rules, source: Source, dates: list[dt.date]
+) -> list[_DayRow]:
     rows = []
     for date in dates:
-        days = source.days(date, rules)
+        days = source.explore_date(date, rules)
         runs = {name: days[0].played_by(policy) for name, policy in policies.items()}
-        plan = plan_from(source, days, new_run(rules))
+        plan = source.explore_plan(days, new_run(rules))
         if plan.horizon:
             raise YachtError(f"the source's draws run out on {date}. Let it yield more.")
         trust = plan.trust
-        if trust == "calibrated" and any(map(Doubts(source, days).first_dispute, runs.values())):
-            trust = "disputed"
-        rows.append((date, FORESIGHT, plan.stages_cleared, plan.total, trust))
-        rows += [(date, name, run.stages_cleared, run.total, trust) for name, run in runs.items()]
+        if trust == "calibrated":
+            assessment = source.assess(days)
+            if any(assessment.first_dispute(run) for run in runs.values()):
+                trust = "disputed"
+        rows.append(_DayRow(date, FORESIGHT, plan.stages_cleared, plan.total, trust))
+        for name, run in runs.items():
+            rows.append(_DayRow(date, name, run.stages_cleared, run.total, trust))
     return rows

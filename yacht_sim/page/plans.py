@@ -1,7 +1,6 @@
 """Each date's best line, with the dice from which the page plans again. See `web/dealing.js`."""
 
 import base64
-import datetime as dt
 import json
 import zlib
 from string import ascii_uppercase
@@ -11,11 +10,11 @@ from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import joined
-from yacht_sim.daily.evidence.trust import Doubts
-from yacht_sim.daily.plan import plan_from
+from yacht_sim.daily.evidence.verdict import ScoringDispute
 from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.recipes.layout import BY_HAND, Layout
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.plan import serves_other_keeps
+from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import Awaits, Run, new_run, retrace
 from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.runmap import StageEntry, map_run
@@ -33,25 +32,27 @@ class DayPlan(NamedTuple):
 
 
 def plan_data(
-    source: Knowledge, rules: Rules, start: DateLike, end: DateLike, tz: str | None
+    source: Source, rules: Rules, start: DateLike, end: DateLike, tz: str | None
 ) -> dict[str, DayPlan]:
     """By date. Dates that the source does not know are left out, unless that is all of them."""
     first = to_date("yesterday" if start is None else start, tz)
     last = (
-        add_days(first, source.usual_days(_DEFAULT_DAYS) - 1) if end is None else to_date(end, tz)
+        add_days(first, source.limit_default_days(_DEFAULT_DAYS) - 1)
+        if end is None
+        else to_date(end, tz)
     )
     dates = date_range(min(first, last) if start is None else first, last, MAX_DAYS)
     plans, refusals = {}, []
     with progress("Planning days", len(dates)) as advance:
         for date in dates:
             try:
-                days = source.days(date, rules)
+                days = source.explore_date(date, rules)
             except SavedGameError:
                 raise
             except YachtError as error:
                 refusals.append(error)
             else:
-                plans[str(date)] = _day_plan(source, date, days)
+                plans[str(date)] = _day_plan(source, days)
             advance(1)
     if not plans:
         raise refusals[0]
@@ -82,21 +83,23 @@ def packed(plans: dict[str, DayPlan], rules: Rules, room: int) -> str:
         most = min(most, max(map(len, hypotheses.values()))) // 2 or 1
 
 
-def _day_plan(source: Knowledge, date: dt.date, days: list[Day]) -> DayPlan:
-    start = new_run(days[0].rules)
-    plan, tried = plan_from(source, days, start), source.try_out(date, start)
-    assumptions = [(layout.one_tape, *rest) for layout, *rest in Doubts(source, days).assumptions]
-    if tried and (dispute := tried.verdict.dispute):
-        reason = f"the game leaves the rules in play {dispute.stage}.{dispute.play}"
-        assumptions = [(True, "stage", dispute.stage - 1, reason)]
+def _day_plan(source: Source, days: list[Day]) -> DayPlan:
+    plan = source.explore_plan(days, new_run(days[0].rules))
+    assessment = source.assess(days)
+    assumptions = [(layout.one_tape, *rest) for layout, *rest in assessment.assumptions]
+    breaks_rules = isinstance(plan.dispute, ScoringDispute)
+    if plan.dispute and breaks_rules:
+        reason = f"the game leaves the rules in play {plan.dispute.stage}.{plan.dispute.play}"
+        assumptions = [(True, "stage", plan.dispute.stage - 1, reason)]
+    was_tried_in_game = plan.trust == "verified" or breaks_rules
     facts = {
         "line": _moves(plan.run),
         "trust": plan.trust,
-        "basis": source.basis(days[0]),
-        "tried": tried.verdict.words if tried else "",
+        "basis": assessment.origin,
+        "tried": plan.verdict.explanation if was_tried_in_game else "",
         "assumptions": assumptions,
     }
-    return DayPlan(facts, days if not tried or tried.serves_other_lines else [])
+    return DayPlan(facts, days if serves_other_keeps(plan) else [])
 
 
 def _moves(run: Run) -> str:

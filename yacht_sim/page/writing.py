@@ -9,7 +9,7 @@ from typing import Any
 from yacht_sim.base.dates import DateLike, to_zone
 from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_text
 from yacht_sim.base.scripts import bundled
-from yacht_sim.daily.loading import SourceLike, load_knowledge
+from yacht_sim.daily.loading import SourceLike, load_source
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.page.contents import game_data
 from yacht_sim.page.plans import packed, plan_data
@@ -48,9 +48,9 @@ def write_page(
     ['2026-12-25', '2026-12-26']
     """
     check_writable(path)
-    known = load_knowledge(source).seen_from(tz, present=False)
-    rules = known.rules_for(rules)
-    game, plans = game_data(rules), plan_data(known, rules, start, end, tz)
+    loaded = load_source(source).for_player(tz, playing_now=False)
+    rules = loaded.choose_rules(rules)
+    game, plans = game_data(rules), plan_data(loaded, rules, start, end, tz)
     parts = {
         "style": _text("style.css"),
         "script": '"use strict";\n' + bundled(_WEB),

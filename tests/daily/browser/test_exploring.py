@@ -1,4 +1,4 @@
-"""Which runs are played in a saved game, with a dealer that knows everything in its place."""
+"""The explorer's choice of runs. A dealer that knows all the dice stands in for the browser."""
 
 import datetime as dt
 import random
@@ -10,13 +10,15 @@ from cases import pairwise, usually
 
 import yacht_sim as ys
 from yacht_sim.daily.browser import exploring
+from yacht_sim.daily.browser.exploring import Explorer, StopReason
+from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.planner.search import best_line, hoped_line, merit, run_along
 from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
 from yacht_sim.daily.recipes.functions import PythonFunction
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Layout
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.explored_date import describe_proof
 from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 
 DATE = dt.date(2027, 3, 4)
@@ -42,7 +44,7 @@ def best_run(day, played):
 class Game:
     dealer: Day
     runs: list = field(default_factory=list)
-    known: Knowledge = field(default_factory=Knowledge)
+    observed_runs: list = field(default_factory=list)
 
     def play(self, keeps):
         run = deal(new_run(self.dealer.rules), self.dealer)
@@ -51,24 +53,25 @@ class Game:
         self.runs.append(run)
         return [run]
 
-    def best(self, played=None):
-        """By a new explorer, which has only what earlier ones left in its memory."""
-        rules, remember = self.dealer.rules, lambda known: setattr(self, "known", known)
-        explorer = exploring.Explorer(DATE, rules, self.play, lambda _: None, self.known, remember)
-        return explorer.best(played or new_run(rules))
+    def explore(self, played=None, hypotheses=()):
+        """Return the best run and why the search stopped short, if it did.
 
-
-def claims_the_best(tried, played):
-    begun = played.plays or played.keeps
-    claim = "Nothing does better from here." if begun else "No plan can be better."
-    return tried.verdict.words.endswith(claim)
+        Each call has a new explorer, which is given only the runs that earlier ones played.
+        """
+        played = played or new_run(self.dealer.rules)
+        explorer = Explorer(DATE, self.dealer.rules, self.observed_runs)
+        explorer.use_hypotheses(hypotheses)
+        for request in explorer.choose_runs(played):
+            explorer.add_run(self.play(request.keeps))
+        self.observed_runs = explorer.observed_runs
+        return explorer.best_run(played), explorer.stop_reason
 
 
 def assert_proven_best(game, played):
-    tried = game.best(played)
-    assert tried.run in game.runs
-    assert merit(tried.run) == merit(best_run(game.dealer, played))
-    assert claims_the_best(tried, played)
+    run, stop_reason = game.explore(played)
+    assert run in game.runs
+    assert merit(run) == merit(best_run(game.dealer, played))
+    assert stop_reason is None
 
 
 @pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=str)
@@ -122,9 +125,9 @@ def test_a_relic_may_go_by_the_hand_that_clears_the_stage(seed):
     rules = ys.Rules(targets=[2, 4, 6, 8], rerolls=1)
     game = Game(RelicsByHand(DATE, rules, random_day(layout, seed).hypothesis, triples=triples))
     for played in new_run(rules), deal(new_run(rules), game.dealer).confirm():
-        tried = game.best(played)
-        assert merit(tried.run) == best_by_every_keep(game.dealer, played)
-        assert claims_the_best(tried, played)
+        run, stop_reason = game.explore(played)
+        assert merit(run) == best_by_every_keep(game.dealer, played)
+        assert stop_reason is None
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -170,9 +173,9 @@ def test_at_the_limit_it_says_that_a_better_line_may_exist(monkeypatch):
     monkeypatch.setattr(exploring, "MOST_RUNS", 3)
     game = Game(random_day(Layout(relics="dice-stream"), 4, ys.load_rules()))
     for _ in range(2):
-        tried = game.best()
-        assert (len(game.runs), tried.run) == (3, max(game.runs, key=merit))
-        assert tried.verdict.words.endswith("may exist: a day gets at most 3 tries.")
+        run, stop_reason = game.explore()
+        assert (len(game.runs), run) == (3, max(game.runs, key=merit))
+        assert stop_reason is StopReason.TOO_MANY_RUNS
 
 
 class SeededByTheTotal(Day):
@@ -185,25 +188,34 @@ def test_a_game_with_no_known_layout_gets_a_line_that_was_played_and_no_promise(
     day = random_day(Layout(relics="unknown"), 5)
     game = Game(SeededByTheTotal(DATE, RULES, day.hypothesis, day.given_relics))
     for _ in range(2):
-        tried = game.best()
-        assert (len(game.runs), tried.run) == (20, max(game.runs, key=merit))
-        assert "A better plan may exist" in tried.verdict.words
+        run, stop_reason = game.explore()
+        assert (len(game.runs), run) == (20, max(game.runs, key=merit))
+        assert stop_reason is StopReason.NO_LAYOUT
 
 
-def test_a_short_cut_is_dropped_once_the_game_contradicts_it():
-    game = Game(random_day(Layout(relics="dice-stream"), 6, rules := ys.load_rules()))
-    asked = []
+def test_a_hypothesis_is_dropped_once_the_game_contradicts_it():
+    rules = ys.load_rules()
+    game = Game(random_day(Layout(relics="dice-stream"), 6, rules))
+    first = to_observed_run(ys.Record(game.dealer.played_by(lambda state: state.dice), DATE))
+    game.observed_runs = [first]
+    # It is right about the dice of that first run, and says that all the others are sixes.
+    placed = first.placed(game.dealer.layout)
+    dice = {Address((), slot): 6 for slot in range(400)}
+    dice |= dict(zip(placed.dice, first.dice, strict=True))
+    relics = dict(zip(placed.relics, first.relics, strict=True))
+    wrong = replace(game.dealer.hypothesis, draw_source=ObservedFaces(dice, relics))
 
-    def right_only_so_far(observed_runs):
-        asked.append(len(observed_runs))
-        dice, relics = dict.fromkeys((Address((), slot) for slot in range(400)), 6), {}
-        for one in observed_runs:
-            placed = one.placed(game.dealer.layout)
-            dice |= dict(zip(placed.dice, one.dice, strict=True))
-            relics |= dict(zip(placed.relics, one.relics, strict=True))
-        hypothesis = replace(game.dealer.hypothesis, draw_source=ObservedFaces(dice, relics))
-        return Knowledge(hypotheses=(hypothesis,), evidence=tuple(observed_runs))
+    run, stop_reason = game.explore(hypotheses=[wrong])
+    assert (merit(run), stop_reason) == (merit(best_run(game.dealer, new_run(rules))), None)
 
-    explorer = exploring.Explorer(DATE, rules, game.play, right_only_so_far, Knowledge(), bool)
-    assert merit(explorer.best(new_run(rules)).run) == merit(best_run(game.dealer, new_run(rules)))
-    assert asked == [5]
+
+def test_a_right_hypothesis_leaves_only_the_best_run_to_play():
+    game = Game(random_day(Layout(relics="dice-stream"), 6))
+    run, stop_reason = game.explore(hypotheses=[game.dealer.hypothesis])
+    assert (game.runs[1:], stop_reason) == ([run], None)
+
+
+@pytest.mark.parametrize("stop_reason", StopReason)
+def test_a_search_that_stopped_short_makes_no_promise(stop_reason):
+    assert describe_proof(stop_reason, new_run(RULES)).startswith("A better plan may exist")
+    assert describe_proof(None, new_run(RULES)) == "No plan can be better."

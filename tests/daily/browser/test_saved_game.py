@@ -22,10 +22,11 @@ from support import dealt_by, keep_pairs, refused
 
 import yacht_sim as ys
 from yacht_sim.base import dates, har
-from yacht_sim.daily.browser import browser, faces, questioning
+from yacht_sim.daily.browser import browser, faces
 from yacht_sim.daily.browser.archive import Archive
 from yacht_sim.daily.browser.pips import count_pips
 from yacht_sim.daily.browser.player import Player
+from yacht_sim.daily.calibration import from_saved_game
 from yacht_sim.game.record import written_plays
 
 pytestmark = [pytest.mark.slow, needs_chromium]
@@ -98,14 +99,10 @@ def figures(plan):
     return plan.stages_cleared, plan.total, sum(len(play.keeps) for play in plan.plays)
 
 
-def runs_taken(plan):
-    return int(re.search(r"copy of the game (\d+) time", plan.notes[-1])[1])
-
-
 def assert_verified_and_best(plan, deal="stream", date=DATE, rules=None):
     real = truth(date, deal, rules)
     assert (plan.trust, plan.dispute) == ("verified", None)
-    assert plan.notes[-1].endswith("No plan can be better.")
+    assert plan.verdict.proven_best
     assert figures(plan) == figures(ys.plan_day(date, **real))
     assert list(plan.run.relics) == real["relics"]
     assert ys.plan_day(date, **real, record=plan.run).total == plan.total  # or it would be refused
@@ -138,7 +135,7 @@ def test_an_unknown_page_gives_the_best_plan(name, shortened):
     rules = shortened(4 if style["deal"] == "stream" else 5)  # at which the day takes fewest runs
     plan = ys.plan_day(DATE, rules, saved_game(**style, stages=rules.stages))
     assert_verified_and_best(plan, style["deal"], rules=rules)
-    assert runs_taken(plan) <= 20
+    assert plan.verdict.runs_played <= 20
 
 
 @pytest.mark.usefixtures("a_familiar_page")
@@ -211,12 +208,13 @@ def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(command, monkeypatch
         return ys.plan_day(source=game, tz="UTC-4")
 
     assert_verified_and_best(morning := at("08:20"), "each play")
-    assert "The game deals other dice from 11:00." in morning.notes[-1]
+    assert morning.verdict.dice_change_at == dt.time(11)
+    assert "11:00" in morning.verdict.explanation
     listed = command("dice", "--source", game, "--tz", "UTC-4", "--count", 5, "--json").json
     assert tuple(listed["dice"]) == morning.plays[0].rolls[0]
     noon = ys.plan_day(DATE, source=game, tz="UTC-4")
     assert_verified_and_best(noon, "each play", "2027-03-05")
-    assert "other dice" not in noon.notes[-1]
+    assert noon.verdict.dice_change_at is None
     monkeypatch.setattr(Player, "play", None)  # the runs of noon serve the afternoon
     assert_verified_and_best(at("13:05"), "each play", "2027-03-05")
     unplug()
@@ -229,8 +227,8 @@ def test_the_clock_is_at_noon_in_the_zone_or_at_the_present(command, monkeypatch
 def test_a_plain_recipe_is_a_short_cut_and_calibrates_for_every_date(command, unplug, monkeypatch):
     game = saved_game(dice="digits", deal="plain", relics="dice")
     plan = ys.plan_day(DATE, source=game)
-    monkeypatch.setattr(questioning, "DAYS_AHEAD", 150)
-    assert (plan.trust, runs_taken(plan) <= 10) == ("verified", True)
+    monkeypatch.setattr(from_saved_game, "DAYS_AHEAD", 150)
+    assert (plan.trust, plan.verdict.runs_played <= 10) == ("verified", True)
     assert (
         command("calibrate", game, "--save", "site.toml", "--json").json["status"] == "every-date"
     )
@@ -255,7 +253,7 @@ def test_a_game_that_goes_by_other_rules_is_not_verified(style, said, mend, shor
     game, real = saved_game(**QUICK, **style, stages=rules.stages), truth(DATE, "each play", rules)
     plan = ys.plan_day(DATE, rules, game)
     assert plan.trust == "disputed"
-    assert re.search(said, plan.notes[-1])
+    assert re.search(said, plan.verdict.explanation)
     plays = ys.play_day(lambda state: (), DATE, **real).plays
     first = next(p for p in plays if (p.cleared if mend else p.hand == "two_pair"))
     assert (plan.dispute.stage, plan.dispute.play) == (first.stage, first.number)
@@ -267,7 +265,7 @@ def test_a_game_that_goes_by_other_rules_is_not_verified(style, said, mend, shor
 @pytest.mark.usefixtures("a_familiar_page")
 def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button():
     plan = ys.plan_day(DATE, "no-relics", saved_game(**QUICK))
-    assert re.search("gives the relic x.*Plan again with --rules guide", plan.notes[-1])
+    assert re.search("gives the relic x.*Plan again with --rules guide", plan.verdict.explanation)
 
 
 def test_what_is_not_found_is_shown_and_can_be_named_once(command, shortened):

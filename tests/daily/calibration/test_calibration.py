@@ -193,7 +193,7 @@ def test_factors_are_found_for_counters_that_first_move_together(mix, first):
 
 def test_recipes_that_differ_in_sign_alone_are_described_apart():
     games = [
-        source_from(f"generator = 'sine'\nsteps = {steps}").hypotheses[0]
+        source_from(f"generator = 'sine'\nsteps = {steps}").data.hypotheses[0]
         for steps in (["xor 5"], ["xor 5", "unsigned"])
     ]
     assert len({game.recipe.describe(game.layout) for game in games}) == 2
@@ -237,7 +237,7 @@ def test_evidence_adds_up(command):
     ys.calibrate(SAMPLES / "run.txt").save("site.toml")
     assert ys.calibrate(["site.toml", f"{UNSEEN}=" + text(ys.day_dice(UNSEEN, 5))]).found
     source = ys.load_source("site.toml")
-    assert [len(seen.dice) for seen in source.evidence] == [81, 8, 8]
+    assert [len(seen.dice) for seen in source.data.runs] == [81, 8, 8]
     assert list(Path().glob("*.bak")) == []
 
 
@@ -318,7 +318,7 @@ def test_no_match_is_said_plainly_with_what_to_try(command):
     assert printed.status == 1
     assert printed.words.startswith("No match")
     assert "yacht-sim today --dice" in printed.words
-    assert "The scouting run that would reveal most" in printed.words
+    assert "record two more runs of it" in printed.words
     assert text(ys.day_dice(CHRISTMAS, source="site.toml")) == NO_RECIPE
 
 

@@ -52,7 +52,7 @@ def test_a_wrong_relic_is_named_and_the_way_of_drawing_them_stays(draws):
     found, right = ys.calibrate([*others, name]), ys.calibrate(runs)
     [slip] = found.slips
     assert slip.startswith(f"the relic after stage 7, on line {line} of wrong.txt was mistyped")
-    assert found.source.hypotheses[0].layout == right.source.hypotheses[0].layout
+    assert found.source.data.hypotheses[0].layout == right.source.data.hypotheses[0].layout
     assert_plans_as_the_game(found.source, game, DATES[2])
 
 
@@ -76,11 +76,11 @@ def test_a_foreign_run_is_named_and_set_aside(way, command):
         printed = command("calibrate", "stray.txt", "--save", "site.toml")
         assert "stray.txt does not fit the recipe, and is set aside" in printed.words
     source = ys.load_source("site.toml")
-    assert ([*map(str, source.calibrated_on)], len(source.evidence)) == ([*DATES], 4)
+    assert ([*map(str, source.calibrated_on)], len(source.data.runs)) == ([*DATES], 4)
     assert_plans_as_the_game(source)
     far, soon = (ys.plan_day(date, source=source) for date in (FAR, "2027-02-11"))
     assert far.dispute == ys.plan_day(FAR, source=found.source).dispute
-    assert "A run of 2027-02-10 does not fit it" in far.notes[-1]
+    assert "A run of 2027-02-10 does not fit it" in far.verdict.explanation
     assert "--drop 2027-02-10" in soon.dispute.reason  # the game may have changed that day
     assert not [*Path().glob("*.bak")]
 
@@ -108,7 +108,7 @@ def test_saving_the_corrected_run_mends_the_source(days):
     for run in misdated(fourth, days), fourth:
         ys.calibrate(["site.toml", run]).save("site.toml")
     source = ys.load_source("site.toml")
-    assert [str(run.date) for run in source.evidence] == [*DATES, "2027-04-01"]
+    assert [str(run.date) for run in source.data.runs] == [*DATES, "2027-04-01"]
     assert "day" not in str(ys.plan_day(FAR, source=source).dispute)
     assert not [*Path().glob("*.bak")]
 
@@ -121,8 +121,8 @@ def test_a_run_can_be_dropped_and_the_old_file_is_kept(command):
             "calibrate", "site.toml", "--drop", DATES[1], "--save", "site.toml"
         ).status
         source = ys.load_source("site.toml")
-        assert (len(source.evidence), "set aside" in str(source.assumed)) == (left, False)
-    assert len(ys.load_source("site.toml.bak").evidence) == 4
+        assert (len(source.data.runs), "set aside" in str(source.assumed)) == (left, False)
+    assert len(ys.load_source("site.toml.bak").data.runs) == 4
     with refused("no run of 2027-01-07 to drop.*2026-12-25, 2027-03-02"):
         ys.calibrate("site.toml", drop=DATES[1])
 

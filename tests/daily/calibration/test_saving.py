@@ -33,7 +33,7 @@ def test_saves_at_once_all_count():
 
 
 def dates_in(path):
-    return [str(run.date) for run in ys.load_source(path).evidence]
+    return [str(run.date) for run in ys.load_source(path).data.runs]
 
 
 def test_another_source_saved_over_a_calibration_leaves_a_backup_of_its_runs():

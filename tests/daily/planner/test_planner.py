@@ -114,7 +114,7 @@ def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
     bonus = np.array([0, 0, 0, 0, 0, 0, 0, 100, 0])
     changed = dataclasses.replace(run_map, gains=run_map.gains + bonus)
     monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda *_: changed)
-    [day] = ys.load_source("default").days(dt.date(2026, 12, 25), rules)
+    [day] = ys.load_source("default").explore_date(dt.date(2026, 12, 25), rules)
     assert best_line(day).total == 100 + rules.scores["one_pair"]
 
 

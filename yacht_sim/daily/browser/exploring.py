@@ -1,234 +1,261 @@
-"""Which runs to play, until no line can be better than one that was played.
+"""Choose which runs to play in a saved game, until the best run of the day has been played.
 
-Each run follows the line that would be best if every die and relic not yet seen fell right. It
-either comes true, or shows some of what was not known. So the hope falls and the best run rises,
-until they meet.
+This is a search with an upper bound. The runs played so far show some of the day's dice. Suppose
+that every die and relic not yet seen is the best possible one: the best plan for those dice is an
+upper bound on what any run can reach. The next run follows that plan. It either reaches the bound,
+or shows some dice that were not known, which lowers the bound. The search ends when a run that was
+really played reaches the bound.
+
+The explorer plays nothing itself. Its caller plays each run that it asks for:
+
+    for request in explorer.choose_runs(played):
+        explorer.add_run(play_in_the_browser(request.keeps))
 """
 
 import datetime as dt
+import enum
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import reduce
-from itertools import dropwhile
-from typing import Any, TypeAlias
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-from yacht_sim.base.progress import note
-from yacht_sim.base.wording import plural
-from yacht_sim.daily.browser.keeps import Keeps, Steering, fair, following, reroll_all
-from yacht_sim.daily.browser.scoreboard import GameDiffersError, common_start
+from yacht_sim.daily.browser.keeps import (
+    Keeps,
+    PlannedKeeps,
+    best_on_average,
+    repeat_keeps,
+    reroll_all,
+)
+from yacht_sim.daily.browser.scoreboard import common_start
+from yacht_sim.daily.evidence.matching import matching_days
 from yacht_sim.daily.evidence.observed_run import ObservedRun, to_observed_run
 from yacht_sim.daily.evidence.pooling import ExactPools, Pool, pool
-from yacht_sim.daily.evidence.resuming import dealing
-from yacht_sim.daily.evidence.verdict import Dispute, Tried, Verdict
+from yacht_sim.daily.evidence.verdict import Dispute
 from yacht_sim.daily.planner.search import Merit, hoped_line, merit
 from yacht_sim.daily.recipes.day import Day, SureDay
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.game.dice import POSITIONS
 from yacht_sim.game.engine import Awaits, Run, deal, retrace
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
 
-# From a day's runs to theories that know more of its dice than they showed, if there are any.
-ShortCut: TypeAlias = Callable[[Sequence[ObservedRun]], Knowledge | None]
+_Moves: TypeAlias = tuple[Any, ...]  # a run's rolls, keeps and relics, in order
 
 MOST_RUNS = 90
+_MOST_RUNS_WITH_NO_LAYOUT = 20
 
-_RUNS_BEFORE_A_SHORT_CUT = 5  # many a day is settled by then, and looking for one takes seconds
-_RUNS_WITH_NO_LAYOUT = 20
+
+class StopReason(enum.Enum):
+    """Why the search stopped before it had proved its best run to be the best."""
+
+    NO_LAYOUT = enum.auto()  # no known layout explains the runs, so there is no bound
+    NOTHING_NEW = enum.auto()  # the runs that it asked for had all been played before
+    TOO_MANY_RUNS = enum.auto()
+
+
+class RunRequest(NamedTuple):
+    keeps: Keeps
+    seeks_unknown_dice: bool  # if so, a recipe for the day's dice would make this run unnecessary
 
 
 class Explorer:
-    def __init__(
-        self,
-        date: dt.date,
-        rules: Rules,
-        play: Callable[[Keeps], list[Run]],
-        short_cut: ShortCut,
-        known: Knowledge,
-        remember: Callable[[Knowledge], None],
-        ends: dt.time | None = None,
-    ) -> None:
-        self.date, self.rules, self._ends = date, rules, ends
-        self.difference: Dispute | None = None  # where the game left the rules
-        self._play_run, self._remember = play, remember
-        self._short_cut: ShortCut | None = None if known.hypotheses else short_cut
-        self._runs: dict[tuple[Any, ...], Run] = {}  # by their steps
-        self._best: dict[Run, Tried | None] = {}
-        self._pools, self._pooled = ExactPools(), list[Day]()
-        self._known, self._foreseen = known, self._days_by(known)
-        if known.evidence:
-            self._take_in(*known.evidence)
+    """Holds the runs played on one date, and what follows from them.
 
-    def best(self, played: Run) -> Tried | None:
-        """The best line from `played`, tried in the game; none if the game does not deal that."""
-        if played not in self._best:
-            self._best[played] = self._judged(played, self._explore(played))
-        return self._best[played]
+    Several methods take `played`, the start of a run. They look only at runs that begin with it.
+    """
 
-    def days(self, played: Run) -> list[Day]:
-        """By the theories that stand or, with none, by the run that kept closest to `played`."""
+    def __init__(self, date: dt.date, rules: Rules, runs: Sequence[ObservedRun] = ()) -> None:
+        self.date = date
+        self.rules = rules
+        self.observed_runs: list[ObservedRun] = []
+        self.rules_dispute: Dispute | None = None  # where the game was seen to break the rules
+        self.stop_reason: StopReason | None = None  # of the last `choose_runs`
+        self._runs: dict[_Moves, Run] = {}
+        self._pools = ExactPools()
+        self._pooled_days: list[Day] = []  # the dice seen, under each layout that fits them
+        self._predicted_days: list[Day] = []  # by hypotheses that know dice not yet seen
+        if runs:
+            self._add_observed_runs(runs)
 
-        def closeness(steps: tuple[Any, ...]) -> list[bool]:
-            return [ours == theirs for ours, theirs in zip(steps, _steps(played), strict=False)]
+    def use_hypotheses(self, hypotheses: Sequence[Hypothesis]) -> None:
+        """Plan on these, rather than on the dice seen alone, until a run contradicts them."""
+        days: list[Day] = [SureDay(self.date, self.rules, hypothesis) for hypothesis in hypotheses]
+        for observed in self.observed_runs:
+            days = matching_days(days, observed)
+        self._predicted_days = days
 
-        if self._standing:
-            return self._standing
-        alone = pool(
-            [to_observed_run(Record(self._runs[max(self._runs, key=closeness)]), self.date)]
-        )
-        return [self._day_of(alone[0])]
+    def add_run(self, possible_runs: list[Run]) -> bool:
+        """Take in a run that was played, and return whether it is a new one.
 
-    def dealt(self, run: Run) -> Any:
-        """The roll or relic that `run` awaits, if that is known."""
-        for whole in self._through(run):
-            if later := _steps(whole)[len(_steps(run)) :]:
-                return later[0]
-        dice = run.awaits is Awaits.DICE
-        answers = {day.throw(run) if dice else day.relic(run) for day in self._standing}
-        return answers.pop() if len(answers) == 1 else None
-
-    def play(self, played: Run, then: Keeps) -> bool:
-        """Make the keeps of `played` in the game, and then go on. True if that run is a new one."""
-        try:
-            runs = self._play_run(following(played, then))
-            run = common_start([one for one in runs if len(runs) > 1 and self._deals(one)] or runs)
-        except GameDiffersError as error:
-            run, self.difference = error.run, error.dispute
-        if _steps(run) in self._runs:
+        There are several `possible_runs` if the page never showed which relic came last.
+        """
+        if len(possible_runs) > 1:
+            expected = [run for run in possible_runs if self._is_expected(run)]
+            possible_runs = expected or possible_runs
+        run = common_start(possible_runs)
+        if _moves(run) in self._runs:
             return False
         observed = to_observed_run(Record(run), self.date)
-        self._take_in(observed)
-        self._foreseen = dealing(self._foreseen, observed)
-        self._known = replace(self._known, evidence=(*self._known.evidence, observed))
-        if not self.difference:
-            self._remember(self._known)
-            highest = max(one.total for one in self._runs.values())
-            note(f"{self.date}, try {len(self._runs)} in the saved game: best so far {highest:,}")
+        self._add_observed_runs([observed])
+        self._predicted_days = matching_days(self._predicted_days, observed)
         return True
 
-    def _explore(self, played: Run) -> str:
-        """Returns why it stopped short of a proof, or nothing."""
-        if not any(_answers(run, played) for run in self._runs.values()):
-            self.play(played, reroll_all)
-        while (runs := self._through(played)) and not self.difference:
-            if not self._standing:
-                self._vary(played)
-                return "this game lays out its dice in a way that yacht_sim does not know"
-            if not (hopeful := _from_first_hope(self._standing, played, max(runs, key=_rank))):
-                break
-            more = len(runs) < MOST_RUNS - 1
-            if more and (self._cut_short() or self._see_more(runs[-1], played, hopeful)):
-                continue
-            if len(runs) < MOST_RUNS:  # the last run goes by what was seen, and not by hope
-                self.play(played, Steering(self._standing, hopeful=False))
-            return (
-                "more tries showed nothing new" if more else f"a day gets at most {MOST_RUNS} tries"
-            )
-        return ""
-
-    def _see_more(self, last: Run, played: Run, hopeful: list[Day]) -> bool:
-        """If `last` stops at a relic that the page never showed, scoring some points shows it."""
-        if not last.finished and self.play(last, fair):
-            return True
-        return self.play(played, Steering(hopeful))
-
-    def _vary(self, played: Run) -> None:
-        """With nothing to plan on, change one keep of the best run and play fair from there."""
-        while len(runs := self._through(played)) < _RUNS_WITH_NO_LAYOUT and not self.difference:
-            points = [*retrace(max(runs, key=_rank))][len(_steps(played)) :]
-            decisions = (point for point, _ in points if point.awaits is Awaits.DECISION)
-            forks = (at.keep(keep) for at in decisions for keep in (fair([at]), (), POSITIONS))
-            untried = [fork for fork in forks if not self._through(fork)]
-            if not untried or not self.play(random.Random(len(runs)).choice(untried), fair):
+    def choose_runs(self, played: Run) -> Iterator[RunRequest]:
+        """Yield each run to play next. The caller must add it before asking for another."""
+        self.stop_reason = None
+        if not any(_has_tried(run, played) for run in self._runs.values()):
+            yield from self._request(played, reroll_all)
+        while not self.rules_dispute and (runs := self._runs_from(played)):
+            if not self.has_layout:
+                yield from self._try_variations(played)
+                self.stop_reason = StopReason.NO_LAYOUT
+                return
+            promising = _skip_exhausted_days(self._days, played, max(runs, key=_rank))
+            if not promising:
+                return
+            if len(runs) >= MOST_RUNS - 1:
+                self.stop_reason = StopReason.TOO_MANY_RUNS
+            elif not (yield from self._seek_unknown_dice(played, runs[-1], promising)):
+                self.stop_reason = StopReason.NOTHING_NEW
+            if self.stop_reason:
+                if len(runs) < MOST_RUNS:  # the last run makes the most of the dice that are known
+                    yield from self._request(played, PlannedKeeps(self._days, optimistic=False))
                 return
 
-    def _judged(self, played: Run, stopped: str) -> Tried | None:
-        if self.difference:
-            words = (
-                f"The saved game does not go by the rules '{self.rules.name}', so this plan is "
-                "untried, and may stop short."
-            )
-            verdict = Verdict("disputed", f"{words} {self.difference}", self.difference)
-            return Tried(None, self.days(played)[0], verdict)
-        run = max(self._through(played), key=_rank, default=None)
-        if not (run and run.finished):
-            return None
-        if played.finished:
-            outlook = ""
-        elif stopped:
-            outlook = f" A better plan may exist: {stopped}."
-        elif played.plays or played.keeps:
-            outlook = " Nothing does better from here."
+    @property
+    def has_layout(self) -> bool:
+        """Whether some layout explains all the runs, so that the dice serve for other keeps too."""
+        return bool(self._days)
+
+    def best_run(self, played: Run) -> Run | None:
+        """Return the best finished run; None if the game does not deal `played`."""
+        best = max(self._runs_from(played), key=_rank, default=None)
+        return best if best and best.finished else None
+
+    def highest_total(self) -> int:
+        return max(run.total for run in self._runs.values())
+
+    def days(self, played: Run) -> list[Day]:
+        """Return the date by each hypothesis that fits all the runs.
+
+        If none does, return the dice of the one run that stayed closest to `played`.
+        """
+        if self.has_layout:
+            return self._days
+        played_moves = _moves(played)
+
+        def agreement(moves: _Moves) -> list[bool]:
+            return [ours == theirs for ours, theirs in zip(moves, played_moves, strict=False)]
+
+        closest = self._runs[max(self._runs, key=agreement)]
+        pools = pool([to_observed_run(Record(closest), self.date)])
+        return [self._day_of_pool(pools[0])]
+
+    def known_next_step(self, run: Run) -> Any:
+        """Return the roll or the relic that `run` is waiting for, or None if it is not known."""
+        done = len(_moves(run))
+        for longer_run in self._runs_from(run):
+            if later := _moves(longer_run)[done:]:
+                return later[0]
+        if run.awaits is Awaits.DICE:
+            predictions: set[Any] = {day.throw(run) for day in self._days}
         else:
-            outlook = " No plan can be better."
-        end = f" The game deals other dice from {self._ends:%H:%M}." if self._ends else ""
-        words = (
-            f"This very plan was played in the saved game on {self.date}, and gave these rolls, "
-            f"relics and total.{end} To learn the day's dice, yacht_sim played its own copy of "
-            f"the game {plural(len(self._runs), 'time')}.{outlook}"
-        )
-        return Tried(run, self.days(run)[0], Verdict("verified", words), bool(self._standing))
+            predictions = {day.relic(run) for day in self._days}
+        return predictions.pop() if len(predictions) == 1 else None
 
-    def _cut_short(self) -> bool:
-        if not self._short_cut or len(self._runs) < _RUNS_BEFORE_A_SHORT_CUT:
-            return False
-        found, self._short_cut = self._short_cut(self._known.evidence), None
-        if found:
-            self._known, self._foreseen = found, self._days_by(found)
-            self._remember(found)
-        return bool(found)
+    def _request(
+        self, start: Run, then: Keeps, *, seeks_unknown_dice: bool = False
+    ) -> Generator[RunRequest, None, bool]:
+        """Ask for a run that repeats the keeps of `start`, and return whether it was a new one."""
+        runs_before = len(self._runs)
+        yield RunRequest(repeat_keeps(start, then), seeks_unknown_dice)
+        return len(self._runs) > runs_before
 
-    def _days_by(self, known: Knowledge) -> list[Day]:
-        days: list[Day] = [
-            SureDay(self.date, self.rules, hypothesis) for hypothesis in known.hypotheses
-        ]
-        return reduce(dealing, known.evidence, days)
+    def _seek_unknown_dice(
+        self, played: Run, latest: Run, promising: list[Day]
+    ) -> Generator[RunRequest, None, bool]:
+        """Ask for a run that should show something new, and return whether it did."""
+        if not latest.finished:
+            # It stops at a relic that the page never showed. Scoring some points will show it.
+            is_new = yield from self._request(latest, best_on_average, seeks_unknown_dice=True)
+            if is_new:
+                return True
+        keeps = PlannedKeeps(promising, optimistic=True)
+        return (yield from self._request(played, keeps, seeks_unknown_dice=True))
 
-    def _deals(self, run: Run) -> bool:
-        return bool(dealing(self._standing, to_observed_run(Record(run), self.date)))
+    def _try_variations(self, played: Run) -> Iterator[RunRequest]:
+        """With no dice to plan on, change one keep of the best run, and play on from there."""
+        while not self.rules_dispute:
+            runs = self._runs_from(played)
+            if len(runs) >= _MOST_RUNS_WITH_NO_LAYOUT:
+                return
+            untried = self._untried_variations(max(runs, key=_rank), played)
+            if not untried:
+                return
+            variation = random.Random(len(runs)).choice(untried)
+            is_new = yield from self._request(variation, best_on_average)
+            if not is_new:
+                return
 
-    def _take_in(self, *observed_runs: ObservedRun) -> None:
+    def _untried_variations(self, run: Run, played: Run) -> list[Run]:
+        variations = []
+        for point, _ in list(retrace(run))[len(_moves(played)) :]:
+            if point.awaits is Awaits.DECISION:
+                variations += [
+                    point.keep(keep) for keep in (best_on_average([point]), (), POSITIONS)
+                ]
+        return [variation for variation in variations if not self._runs_from(variation)]
+
+    def _add_observed_runs(self, observed_runs: Sequence[ObservedRun]) -> None:
         for observed in observed_runs:
             assert observed.run
-            self._runs[_steps(observed.run)] = observed.run
+            self.observed_runs.append(observed)
+            self._runs[_moves(observed.run)] = observed.run
             self._pools.add(observed)
-        self._pooled = [self._day_of(one) for one in self._pools.standing()]
+        self._pooled_days = [self._day_of_pool(pooled) for pooled in self._pools.standing()]
 
-    def _day_of(self, pooled: Pool) -> Day:
-        hypothesis, relics = pooled.hypothesis(self.date), pooled.relics_apart(self.date)
-        return SureDay(self.date, self.rules, hypothesis, relics)
+    def _day_of_pool(self, pooled: Pool) -> Day:
+        hypothesis = pooled.hypothesis(self.date)
+        return SureDay(self.date, self.rules, hypothesis, pooled.relics_apart(self.date))
+
+    def _is_expected(self, run: Run) -> bool:
+        return bool(matching_days(self._days, to_observed_run(Record(run), self.date)))
 
     @property
-    def _standing(self) -> list[Day]:
-        return self._foreseen or self._pooled
+    def _days(self) -> list[Day]:
+        return self._predicted_days or self._pooled_days
 
-    def _through(self, played: Run) -> list[Run]:
-        steps = _steps(played)
-        return [run for its, run in self._runs.items() if its[: len(steps)] == steps]
+    def _runs_from(self, played: Run) -> list[Run]:
+        start = _moves(played)
+        return [run for moves, run in self._runs.items() if moves[: len(start)] == start]
 
 
 def _rank(run: Run) -> tuple[bool, Merit]:
     return run.finished, merit(run)
 
 
-def _from_first_hope(days: list[Day], played: Run, best: Run) -> list[Day]:
-    """`days` from the first on which a line from `played` could yet beat `best`."""
-    return list(dropwhile(lambda day: best.finished and _hope(day, played) <= merit(best), days))
+def _skip_exhausted_days(days: list[Day], played: Run, best: Run) -> list[Day]:
+    """Return `days` from the first one whose upper bound is better than the run `best`."""
+    for index, day in enumerate(days):
+        if not best.finished or _upper_bound(day, played) > merit(best):
+            return days[index:]
+    return []
 
 
-def _answers(run: Run, played: Run) -> bool:
-    """Whether `run` makes the keeps of `played`, to their end or until it is dealt otherwise."""
-    for (point, ours), theirs in zip(retrace(run), _steps(played), strict=False):
+def _upper_bound(day: Day, played: Run) -> Merit:
+    run = deal(played, day)
+    if run.finished:
+        return merit(run)
+    bound, _ = hoped_line(day, run)
+    return bound
+
+
+def _has_tried(run: Run, played: Run) -> bool:
+    """Whether `run` made the keeps of `played`, to their end or until the game dealt otherwise."""
+    for (point, ours), theirs in zip(retrace(run), _moves(played), strict=False):
         if ours != theirs:
             return point.awaits is not Awaits.DECISION
-    return len(_steps(run)) >= len(_steps(played))
+    return len(_moves(run)) >= len(_moves(played))
 
 
-def _hope(day: Day, played: Run) -> Merit:
-    run = deal(played, day)
-    return merit(run) if run.finished else hoped_line(day, run)[0]
-
-
-def _steps(run: Run) -> tuple[Any, ...]:
+def _moves(run: Run) -> _Moves:
     return tuple(step for _, step in retrace(run))

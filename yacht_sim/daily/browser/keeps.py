@@ -1,10 +1,10 @@
-"""Ways of choosing the keeps of a run in the saved game."""
+"""Ways of choosing the keeps while a run is played in the saved game."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from yacht_sim.daily.evidence.matching import matching_days
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.evidence.resuming import dealing
 from yacht_sim.daily.planner.search import best_line, hoped_line, run_along
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.dice import Positions, positions_of
@@ -13,60 +13,90 @@ from yacht_sim.game.policy import Mix, Policy, ask
 from yacht_sim.game.record import Record
 from yacht_sim.strategy.policies import load_policy
 
-# Where the page has not yet shown which relic came, there is a run for each that it could be.
+# A function that chooses which dice to keep. It is given a list of runs because a page may not
+# show at once which relic came: there is one run for each possibility, all with the same dice.
 Keeps: TypeAlias = Callable[[Sequence[Run]], Positions]
 
 
-class Steering:
-    """Keeps along the best line of the first day that still deals the run, planned as it goes."""
+class PlannedKeeps:
+    """Follows the best plan, and plans again whenever the game deals something unexpected.
 
-    def __init__(self, days: list[Day], *, hopeful: bool = True) -> None:
-        self._days, self._hopeful = days, hopeful
-        self._keeps: dict[object, Positions] = {}
+    It plans on the first of `days` that still agrees with the run. If `optimistic`, it supposes
+    that every unknown die and relic will be the best possible one. Once no day agrees with the
+    run, it rerolls all five dice.
+    """
+
+    def __init__(self, days: list[Day], *, optimistic: bool) -> None:
+        self._days = days
+        self._optimistic = optimistic
+        self._keeps: dict[object, Positions] = {}  # by the rolls and keeps that lead to each
 
     def __call__(self, runs: Sequence[Run]) -> Positions:
-        while self._days and _throws(runs[0]) not in self._keeps:
+        history = _rolls_and_keeps(runs[0])
+        if history not in self._keeps:
+            self._plan_again(runs)
+        return self._keeps.get(history, ())
+
+    def _plan_again(self, runs: Sequence[Run]) -> None:
+        while self._days:
             day = self._days[0]
-            dealt = (run for run in runs if dealing([day], to_observed_run(Record(run), day.date)))
-            if run := next(dealt, None):
-                line = hoped_line(day, run)[1] if self._hopeful else best_line(day, run)
-                steps = retrace(run_along(line, run, day))
-                self._keeps = {
-                    _throws(at): step for at, step in steps if at.awaits is Awaits.DECISION
-                }
-                break
+            for run in runs:
+                if matching_days([day], to_observed_run(Record(run), day.date)):
+                    self._keeps = self._plan(day, run)
+                    return
             self._days = self._days[1:]
-        return self._keeps.get(_throws(runs[0]), ())
+
+    def _plan(self, day: Day, run: Run) -> dict[object, Positions]:
+        if self._optimistic:
+            _, line = hoped_line(day, run)
+        else:
+            line = best_line(day, run)
+        return {
+            _rolls_and_keeps(point): keep
+            for point, keep in retrace(run_along(line, run, day))
+            if point.awaits is Awaits.DECISION
+        }
 
 
 def reroll_all(runs: Sequence[Run]) -> Positions:
     return ()
 
 
-def following(played: Run, then: Keeps = reroll_all) -> Keeps:
-    """The keeps of `played` for as long as they last, whatever the dice."""
-    given = {_place(at): step for at, step in retrace(played) if at.awaits is Awaits.DECISION}
-    return lambda runs: given[at] if (at := _place(runs[0])) in given else then(runs)
+def repeat_keeps(played: Run, then: Keeps = reroll_all) -> Keeps:
+    """Keep the same positions as `played` did, whatever the dice, and go on with `then`."""
+    earlier = {
+        _decision_number(point): keep
+        for point, keep in retrace(played)
+        if point.awaits is Awaits.DECISION
+    }
 
-
-def by_policy(policy: Policy) -> Keeps:
     def keeps(runs: Sequence[Run]) -> Positions:
-        choice = ask(policy, runs[0].state)
-        return positions_of(
-            choice.keeps[0] if isinstance(choice, Mix) else choice, runs[0].rolls[-1]
-        )
+        decision = _decision_number(runs[0])
+        return earlier[decision] if decision in earlier else then(runs)
 
     return keeps
 
 
-def fair(runs: Sequence[Run]) -> Positions:
-    return by_policy(load_policy("optimal-score"))(runs)
+def keeps_of_policy(policy: Policy) -> Keeps:
+    """Keep what a policy would. If it gives several keeps with chances, take the first."""
+
+    def keeps(runs: Sequence[Run]) -> Positions:
+        choice = ask(policy, runs[0].state)
+        faces = choice.keeps[0] if isinstance(choice, Mix) else choice
+        return positions_of(faces, runs[0].rolls[-1])
+
+    return keeps
 
 
-def _place(run: Run) -> tuple[int, int]:
+def best_on_average(runs: Sequence[Run]) -> Positions:
+    """Keep what scores most on average, with no knowledge of the dice to come."""
+    return keeps_of_policy(load_policy("optimal-score"))(runs)
+
+
+def _decision_number(run: Run) -> tuple[int, int]:
     return len(run.plays), len(run.keeps)
 
 
-def _throws(run: Run) -> object:
-    """All of a run but its relics, which the page may not have shown yet."""
+def _rolls_and_keeps(run: Run) -> object:
+    """Return all of a run but its relics, which the page may not have shown yet."""
     return tuple((play.rolls, play.keeps) for play in run.plays), run.rolls, run.keeps

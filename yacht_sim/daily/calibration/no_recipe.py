@@ -1,60 +1,85 @@
-"""What can still be said and done when no recipe fits."""
+"""What to tell a player when no recipe fits their dice."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.daily.calibration.scouting import best_scout
 from yacht_sim.daily.evidence.check import check
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.pooling import pool
-from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import LAYOUTS
 from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.find_recipes import SearchResult
 from yacht_sim.daily.seed_search.search import EVERYTHING
 
-_OVERLAP_TO_EXCUSE_A_SLIP = 10
+# A die on which two runs differ counts as a typing mistake only if they agree on this many.
+_AGREEMENTS_PER_TYPO = 10
+# A recipe that deals this many dice and then fails is probably right, and the later dice wrong.
 _DICE_TO_SUSPECT_THE_REST = 12
 
+_CHECK_THE_ORDER = (
+    "Check the dice: they must start at the run's first roll, each roll from left to right."
+)
+_PLAN_ON_DICE_SEEN = (
+    "The dice are the same for everyone, so you can still plan on those that were seen: "
+    "yacht-sim today --source with the saved file, or yacht-sim today --dice DICE"
+)
+_SEE_MORE_DICE = (
+    "To learn more of a day's dice, record two more runs of it. In one, reroll all five dice at "
+    "every chance, which shows the most dice. In the other, keep the two leftmost dice at every "
+    "reroll, which shows what a keep does. Save both onto the same file."
+)
 
-def clashes(runs: Sequence[ObservedRun]) -> tuple[str, ...]:
-    """Where runs of one date differ. They are refused if that is too often to be slips."""
-    best, *_ = pool(runs)
-    for (one, die), (other, its) in best.clashes.values():
-        if best.overlap < _OVERLAP_TO_EXCUSE_A_SLIP * len(best.clashes):
+
+def describe_contradictions(runs: Sequence[ObservedRun]) -> tuple[str, ...]:
+    """Return a sentence for each die on which two runs of one date differ.
+
+    The runs are refused if they differ too often for that to be a typing mistake.
+    """
+    likeliest = pool(runs)[0]
+    too_many = likeliest.overlap < _AGREEMENTS_PER_TYPO * len(likeliest.clashes)
+    sentences = []
+    for (run, index), (other_run, other_index) in likeliest.clashes.values():
+        die, other_die = run.name_die(index), other_run.name_die(other_index)
+        if too_many:
             raise YachtError(
-                f"{one.date} is given twice, with dice that no game could deal: "
-                f"{one.name_die(die)} is a {one.dice[die]}, and {other.name_die(its)} is a "
-                f"{other.dice[its]}. Correct one, or check their dates."
+                f"{run.date} is given twice, with dice that no game could deal: {die} is a "
+                f"{run.dice[index]}, and {other_die} is a {other_run.dice[other_index]}. Correct "
+                "one, or check their dates."
             )
-    return tuple(
-        f"{one.name_die(die)} or {other.name_die(its)} was mistyped, so that die is not used."
-        for (one, die), (other, its) in best.clashes.values()
-    )
+        sentences.append(f"{die} or {other_die} was mistyped, so that die is not used.")
+    return tuple(sentences)
 
 
-def what_to_try(
-    result: SearchResult, clues: Clues, depth: int, days: Sequence[Day]
-) -> Iterator[str]:
-    run, right = result.first_run, 0
-    # A likely recipe that deals the start of the evidence points at where that goes wrong.
-    for recipe, layout in product(result.near_misses, LAYOUTS):
-        if len(recipe.first) == layout.key_size:
-            wrong = check(Hypothesis(recipe, layout), run).wrong_dice
-            right = max(right, wrong[0].at if wrong else len(run.placed(layout).dice))
-    if right >= _DICE_TO_SUSPECT_THE_REST:
-        rest = "the other runs" if right == len(run.dice) else f"from {run.name_die(right)} on"
-        yield f"The first {right} dice of {run.date} fit a recipe. Check {rest}."
-    order = "Check the dice: they must start at the run's first roll, each roll from left to right."
-    yield order if run.run else f"{order} If you kept any, give a run record instead."
+def suggest_next_steps(result: SearchResult, clues: Clues, depth: int) -> Iterator[str]:
+    observed = result.first_run
+    dice_right = _most_dice_dealt(result)
+    if dice_right >= _DICE_TO_SUSPECT_THE_REST:
+        if dice_right == len(observed.dice):
+            suspect = "the other runs"
+        else:
+            suspect = f"from {observed.name_die(dice_right)} on"
+        yield f"The first {dice_right} dice of {observed.date} fit a recipe. Check {suspect}."
+    if observed.run:
+        yield _CHECK_THE_ORDER
+    else:
+        yield f"{_CHECK_THE_ORDER} If you kept any, give a run record instead."
     if depth < EVERYTHING:
         yield "Allow the search of every state."
     if not (clues.texts or clues.warning):
         yield "Save the game from your browser as a HAR file, and give it with --page."
-    yield (
-        "The dice are the same for everyone, so you can still plan on those that were seen: "
-        "yacht-sim today --source with the saved file, or yacht-sim today --dice DICE"
-    )
-    yield best_scout(days)
+    yield _PLAN_ON_DICE_SEEN
+    yield _SEE_MORE_DICE
+
+
+def _most_dice_dealt(result: SearchResult) -> int:
+    """Return how far into the first run the best of the recipes that nearly fit gets."""
+    observed = result.first_run
+    most = 0
+    for recipe in result.near_misses:
+        for layout in LAYOUTS:
+            if len(recipe.first) == layout.key_size:
+                wrong_dice = check(Hypothesis(recipe, layout), observed).wrong_dice
+                dealt = wrong_dice[0].at if wrong_dice else len(observed.placed(layout).dice)
+                most = max(most, dealt)
+    return most

@@ -1,109 +1,168 @@
-"""What the theories still alive agree on, and what they leave open, in words."""
+"""Say in words what the hypotheses that fit agree on, and what they leave open.
+
+A claim is settled if they all agree on it. Otherwise the likeliest one's claim is assumed, and
+comes with advice on how to test it.
+"""
 
 import datetime as dt
 import math
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.daily.evidence.observed_run import ObservedRun
-from yacht_sim.daily.evidence.trust import LATER, day_off, untested
+from yacht_sim.daily.evidence.trust import LATER_ROLLS, describe_day_off, untested_counters
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
+from yacht_sim.daily.recipes.relic_odds import RelicOdds
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.rules import Rules
 
-_DAYS_COMPARED = 400
+_DAYS_COMPARED = 400  # before and after the last run, to find where two recipes differ
+_DICE_COMPARED = 15
 _MORE_DAYS = "Whole runs of more days may settle it"
 
 
 class _Claim(NamedTuple):
-    words: str
-    test: str  # what would settle it, or nothing if it is settled
+    text: str
+    how_to_test: str = ""  # empty if it is settled
 
 
-def report(
-    hypotheses: Sequence[Hypothesis], evidence: Sequence[ObservedRun], rules: Rules
+def settled_and_assumed(
+    hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun], rules: Rules
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """What is settled, and what is assumed."""
-    best, claims = hypotheses[0], list(_about_the_recipe(hypotheses, evidence))
-    seedings = {hypothesis.layout.seeding for hypothesis in hypotheses}
-    if len(seedings) > 1 or not best.recipe:  # or else the summary has said it
-        test = "A run with other keeps and more plays would test it"
-        claims.append(_Claim(best.layout.seeding, test * (len(seedings) > 1)))
-    keepings = {hypothesis.layout.keeping for hypothesis in hypotheses}
-    if best.recipe:
-        test = "A record with a partial keep would settle it"
-    else:  # with no recipe, only runs that overlap show what a keep does
-        test = "Two records of one day, with different partial keeps, may settle it"
-    claims.append(_Claim(best.layout.keeping, test * (len(keepings) > 1)))
-    if len(rules.relics.chances(())) > 1 and best.recipe:
-        claims.append(_about_relics(hypotheses, sum(len(run.relics) for run in evidence), rules))
-    settled = tuple(f"{words}." for words, test in claims if not test)
-    return settled, tuple(f"{words}. {test}." for words, test in claims if test)
+    """Return the sentences that are settled, and those that are assumed."""
+    possible_claims = [
+        _about_dates(hypotheses, runs) or _about_other_recipes(hypotheses, runs),
+        _about_untested_counters(hypotheses[0], runs),
+        _about_seeding(hypotheses),
+        _about_keeps(hypotheses),
+        _about_relics(hypotheses, runs, rules),
+    ]
+    claims = [claim for claim in possible_claims if claim]
+    settled = tuple(f"{text}." for text, how_to_test in claims if not how_to_test)
+    assumed = tuple(f"{text}. {how_to_test}." for text, how_to_test in claims if how_to_test)
+    return settled, assumed
 
 
-def _about_the_recipe(
-    hypotheses: Sequence[Hypothesis], evidence: Sequence[ObservedRun]
-) -> Iterator[_Claim]:
+def _about_dates(hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun]) -> _Claim | None:
+    if not any(hypothesis.day_shift for hypothesis in hypotheses):
+        return None
     best = hypotheses[0]
-    if any(hypothesis.day_shift for hypothesis in hypotheses):
-        offs = (day_off(run, best) for run in evidence)
-        dates = "Dates are shifted to match" if best.day_shift else "Dates here are the game's"
-        yield _Claim(
-            next(filter(None, offs), "the game's date was a day off yours")
-            + ", so it is misdated or the game keeps another zone's time",
-            f"{dates}; if its dice change at another hour than your midnight, use --tz",
-        )
-    elif best.recipe and not best.date:
-        rivals = {
-            t.draw_source: t for t in reversed(hypotheses) if t.draw_source != best.draw_source
-        }
-        for date, rival in _partings(best, [*rivals.values()][::-1], max(r.date for r in evidence)):
-            assert rival.recipe
-            yield _Claim(
-                f"this recipe, though another fits as well ({rival.recipe.describe(rival.layout)})",
-                f"They first differ on {date}; dice from that day would settle it",
-            )
-            break
-    if doubts := list(untested(best, evidence)):
-        run = "A run in which a stage takes several plays" if doubts == ["play"] else "A whole run"
-        parts = joined((LATER[name] for name in doubts), " and ")
-        yield _Claim(
-            f"the recipe holds for {parts}, of which too little was seen", f"{run} would tell"
-        )
+    sign = describe_day_off(runs, best) or "the game's date was a day off yours"
+    dates = "Dates are shifted to match" if best.day_shift else "Dates here are the game's"
+    return _Claim(
+        f"{sign}, so it is misdated or the game keeps another zone's time",
+        f"{dates}; if its dice change at another hour than your midnight, use --tz",
+    )
 
 
-def _partings(
-    best: Hypothesis, rivals: list[Hypothesis], last: dt.date
-) -> Iterator[tuple[dt.date, Hypothesis]]:
-    def opening(hypothesis: Hypothesis, date: dt.date) -> Faces:
-        return hypothesis.draw_source.roll(date, hypothesis.layout.streams(Rules(), 1, 15))
+def _about_other_recipes(
+    hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun]
+) -> _Claim | None:
+    """Name the nearest date on which another recipe that fits would deal other dice."""
+    best = hypotheses[0]
+    if not best.recipe or best.date:
+        return None
+    last_date = max(run.date for run in runs)
+    alternatives = [
+        alternative
+        for alternative in _one_per_other_recipe(hypotheses)
+        if _first_dice(alternative, last_date) == _first_dice(best, last_date)
+    ]
+    if not alternatives:
+        return None
+    for offset in [*range(1, _DAYS_COMPARED), *range(-1, -_DAYS_COMPARED, -1)]:
+        date = add_days(last_date, offset)
+        dice = _first_dice(best, date)
+        for alternative in alternatives:
+            if _first_dice(alternative, date) != dice:
+                assert alternative.recipe
+                other = alternative.recipe.describe(alternative.layout)
+                return _Claim(
+                    f"this recipe, though another fits as well ({other})",
+                    f"They first differ on {date}; dice from that day would settle it",
+                )
+    return None
 
-    alike = [rival for rival in rivals if opening(rival, last) == opening(best, last)]
-    for offset in chain(range(1, _DAYS_COMPARED), range(-1, -_DAYS_COMPARED, -1)) if alike else ():
-        ours = opening(best, date := add_days(last, offset))
-        yield from ((date, rival) for rival in alike if opening(rival, date) != ours)
+
+def _one_per_other_recipe(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """Return the likeliest hypothesis of each recipe but the best one."""
+    by_recipe = {hypothesis.recipe: hypothesis for hypothesis in reversed(hypotheses)}
+    del by_recipe[hypotheses[0].recipe]
+    return list(reversed(by_recipe.values()))
 
 
-def _about_relics(hypotheses: Sequence[Hypothesis], seen: int, rules: Rules) -> _Claim:
-    best, odds = hypotheses[0], hypotheses[0].relic_odds
+def _first_dice(hypothesis: Hypothesis, date: dt.date) -> Faces:
+    streams = hypothesis.layout.streams(Rules(), 1, _DICE_COMPARED)
+    return hypothesis.draw_source.roll(date, streams)
+
+
+def _about_untested_counters(best: Hypothesis, runs: Sequence[ObservedRun]) -> _Claim | None:
+    counters = list(untested_counters(best, runs))
+    if not counters:
+        return None
+    rolls = joined((LATER_ROLLS[counter] for counter in counters), " and ")
+    run = "A run in which a stage takes several plays" if counters == ["play"] else "A whole run"
+    return _Claim(
+        f"the recipe holds for {rolls}, of which too little was seen", f"{run} would tell"
+    )
+
+
+def _about_seeding(hypotheses: Sequence[Hypothesis]) -> _Claim | None:
+    best = hypotheses[0]
+    if len({hypothesis.layout.seeding for hypothesis in hypotheses}) > 1:
+        return _Claim(best.layout.seeding, "A run with other keeps and more plays would test it")
+    if best.recipe:
+        return None  # the recipe's own description says how it seeds
+    return _Claim(best.layout.seeding)
+
+
+def _about_keeps(hypotheses: Sequence[Hypothesis]) -> _Claim:
+    best = hypotheses[0]
+    if len({hypothesis.layout.keeping for hypothesis in hypotheses}) == 1:
+        return _Claim(best.layout.keeping)
+    if best.recipe:
+        return _Claim(best.layout.keeping, "A record with a partial keep would settle it")
+    # With no recipe, only runs that overlap can show what a keep does.
+    test = "Two records of one day, with different partial keeps, may settle it"
+    return _Claim(best.layout.keeping, test)
+
+
+def _about_relics(
+    hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun], rules: Rules
+) -> _Claim | None:
+    best = hypotheses[0]
+    if not best.recipe or len(rules.relics.chances(())) < 2:
+        return None
+    odds = best.relic_odds
     if best.layout.relics == "unknown" or (odds and not odds.possible):
-        reason = f"no known way of drawing them is singled out by the {plural(seen, 'relic')} seen"
+        seen = plural(sum(len(run.relics) for run in runs), "relic")
+        reason = f"no known way of drawing them is singled out by the {seen} seen"
         return _Claim(f"relics come at random, as {reason}", _MORE_DAYS)
-    claim = {
+    text = {
         "dice-stream": "each relic takes a draw from the dice stream",
         "next-seed": "each relic takes the next seed of the dice's",
         "fixed-order": f"relics come in the fixed order {joined(best.relic_order, ',')}, repeating",
         "own-stream": "relics come from a stream of their own",
     }[best.layout.relics]
     if odds and len(odds.spans) > 1 and not odds.pool:
-        below, above, *_ = odds.spans
-        own = rules.relics.chances(()).get(below.relic) if odds.follow(rules) else odds.cuts[0]
-        low, high = math.floor(100 * below.high), math.ceil(100 * above.low)
-        claim += f", and about {own:.0%} of them are x{below.relic}"
-        claim += f" (any share from {low}% to {high}% fits)"
-    ways = {(t.layout.relics, t.relic_order) for t in hypotheses}
-    own_streams = {t.relic_recipe for t in hypotheses if t.draw_source == best.draw_source}
-    return _Claim(claim, "" if len(ways) == len(own_streams) == 1 else _MORE_DAYS)
+        text += f", and {_describe_odds(odds, rules)}"
+    methods = {(hypothesis.layout.relics, hypothesis.relic_order) for hypothesis in hypotheses}
+    relic_recipes = {
+        hypothesis.relic_recipe for hypothesis in hypotheses if hypothesis.recipe == best.recipe
+    }
+    if len(methods) == 1 and len(relic_recipes) == 1:
+        return _Claim(text)
+    return _Claim(text, _MORE_DAYS)
+
+
+def _describe_odds(odds: RelicOdds, rules: Rules) -> str:
+    """Say how common the relic of the lowest draws is, and which other shares would fit."""
+    lowest, next_lowest = odds.spans[:2]
+    share = rules.relics.chances(()).get(lowest.relic) if odds.follow(rules) else odds.cuts[0]
+    least = math.floor(100 * lowest.high)
+    most = math.ceil(100 * next_lowest.low)
+    return (
+        f"about {share:.0%} of them are x{lowest.relic} (any share from {least}% to {most}% fits)"
+    )

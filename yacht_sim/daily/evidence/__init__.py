@@ -1,7 +1,9 @@
-"""What was seen of a game, which theories it leaves standing, and how far they can be trusted.
+"""The runs that a player saw, and what they say about how the game deals its dice.
 
-A *sighting* is one run's dice and relics on its date. `check` holds a theory against one. A wrong
-die or two is a *slip* of the pen; a run with more is *set aside*. A source, from the inside, is
-*knowledge*: sightings, and the theories that fit them. The first theory makes the plan, and the
-others are its *rivals*. Where one of them would deal that plan otherwise, there is a *dispute*.
+- `observed_run` holds one run's dice and relics, with its date.
+- `check` tests one hypothesis against one observed run. Every other test goes through it.
+- `matching` picks the hypotheses that would have dealt a run in progress.
+- `pooling` and `relic_widths` combine runs of the same day when no recipe is known.
+- `trust` finds the first roll or relic of a plan that the evidence does not settle, and `verdict`
+  holds the answer.
 """

@@ -1,111 +1,148 @@
-"""Does this theory deal this run? Calibration, trust and resuming all ask here."""
+"""Test a hypothesis against an observed run: would it have dealt those dice and relics?
 
+Players make typing mistakes, so a run with a wrong die or two still counts as fitting. They also
+live in other time zones than the game, so a run may turn out to have a neighbouring date's dice.
+"""
+
+import datetime as dt
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
-from yacht_sim.daily.evidence.observed_run import ANY_DATE, ObservedRun
+from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 
-_DICE_A_SLIP = 60  # a run may have one slip, and one more for so many dice
+_DICE_PER_TYPO = 60  # any run may have one wrong die, and another for each 60 dice
 
 
-class Wrong(NamedTuple):
-    at: int  # among the run's dice, or its relics
-    dealt: int
+class Mismatch(NamedTuple):
+    """A die or a relic that the hypothesis deals differently from what was seen."""
+
+    at: int  # its index among the run's dice, or among its relics
+    dealt: int  # the face or the multiplier that the hypothesis gives
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    day: Day  # on the date whose dice the run has
+    """The result of testing one hypothesis against one run."""
+
+    day: Day  # the hypothesis on the date whose dice the run has
     run: ObservedRun
-    wrong_dice: tuple[Wrong, ...]  # all of them if it fits, or else the first few
+    wrong_dice: tuple[Mismatch, ...]  # all of them if the run fits; otherwise only the first few
 
     @property
     def fits(self) -> bool:
-        return len(self.wrong_dice) <= 1 + len(self.run.dice) // _DICE_A_SLIP
+        """Whether so few dice are wrong that they could be typing mistakes."""
+        return len(self.wrong_dice) <= 1 + len(self.run.dice) // _DICE_PER_TYPO
 
     @property
     def foreign(self) -> bool:
-        """Whether even the first roll is another one."""
+        """Whether even the first roll differs, which suggests another game or another date."""
         return not self.fits and sum(wrong.at < 5 for wrong in self.wrong_dice) > 1
 
     @property
     def offset(self) -> int:
-        """In days. A game in another zone can be a day off at some hours only."""
+        """How many days after the run's own date the hypothesis deals its dice."""
         return (self.day.date - self.run.date).days
 
     @functools.cached_property
-    def wrong_relics(self) -> tuple[Wrong, ...]:
-        dealt = (self.day.known_relic(*place) for place in self.run.relic_places(self.day.layout))
-        pairs = enumerate(zip(dealt, self.run.relics, strict=False))
-        return tuple(Wrong(at, relic) for at, (relic, seen) in pairs if relic and relic != seen)
+    def wrong_relics(self) -> tuple[Mismatch, ...]:
+        mismatches = []
+        for index, arguments in enumerate(self.run.relic_places(self.day.layout)):
+            dealt = self.day.known_relic(*arguments)
+            if dealt and dealt != self.run.relics[index]:
+                mismatches.append(Mismatch(index, dealt))
+        return tuple(mismatches)
 
     @property
     def exact(self) -> bool:
+        """Whether the date, every die and every relic agree."""
         return not (self.wrong_dice or self.offset or self.wrong_relics)
 
-    def difference(self) -> str:
-        """The first thing that keeps it from being exact."""
+    def describe_difference(self) -> str:
+        """Say what first keeps the check from being exact."""
         run = self.run
         if self.offset:
             return f"{run.title} has the dice of {self.day.date}"
         if self.wrong_dice:
-            at, dealt = self.wrong_dice[0]
-            return f"{run.name_die(at)} is a {run.dice[at]}, where it deals a {dealt}"
-        at, dealt = self.wrong_relics[0]
-        return f"{run.name_relic(at)} is x{run.relics[at]}, where it deals x{dealt}"
+            index, dealt = self.wrong_dice[0]
+            return f"{run.name_die(index)} is a {run.dice[index]}, where it deals a {dealt}"
+        index, dealt = self.wrong_relics[0]
+        return f"{run.name_relic(index)} is x{run.relics[index]}, where it deals x{dealt}"
 
-    def slips(self) -> list[str]:
-        """Each fault of the run, in words, on the view that the theory is right."""
+    def describe_mistakes(self) -> list[str]:
+        """Return a sentence for each mistake in the run, supposing that the hypothesis is right."""
         run = self.run
         if not self.fits:
             return [
-                f"{run.title} does not fit the recipe, and is set aside: {self.difference()}. Save "
-                f"it again corrected, or remove it with --drop {run.date}. If the game has "
-                "changed, calibrate on new runs alone."
+                f"{run.title} does not fit the recipe, and is set aside: "
+                f"{self.describe_difference()}. Save it again corrected, or remove it with --drop "
+                f"{run.date}. If the game has changed, calibrate on new runs alone."
             ]
-        words = "{} was mistyped: it reads {x}{}, and the recipe deals {x}{}.".format
-        dice = (words(run.name_die(at), run.dice[at], face, x="") for at, face in self.wrong_dice)
-        relics = (
-            words(run.name_relic(at), run.relics[at], n, x="x") for at, n in self.wrong_relics
-        )
-        return [*dice, *relics]
+        dice = [
+            f"{run.name_die(index)} was mistyped: it reads {run.dice[index]}, "
+            f"and the recipe deals {dealt}."
+            for index, dealt in self.wrong_dice
+        ]
+        relics = [
+            f"{run.name_relic(index)} was mistyped: it reads x{run.relics[index]}, "
+            f"and the recipe deals x{dealt}."
+            for index, dealt in self.wrong_relics
+        ]
+        return dice + relics
 
 
 def check(hypothesis: Hypothesis, run: ObservedRun, day: Day | None = None) -> Check:
-    """`day` is the theory on the run's date, for a caller who knows more of its relics."""
-    found = _check_on(day or SureDay(run.date, run.rules, hypothesis), run)
-    dated = hypothesis.recipe and hypothesis.recipe.date and run.date != ANY_DATE
-    if dated and found.foreign:
-        for offset in {
-            -1 - hypothesis.day_shift,
-            -hypothesis.day_shift,
-            1 - hypothesis.day_shift,
-        } - {0}:
-            other = _check_on(SureDay(add_days(run.date, offset), run.rules, hypothesis), run)
+    """Test `hypothesis` on the run's date and, if that plainly fails, on the dates next to it.
+
+    A caller who knows more of the date's relics than the hypothesis does may pass that `day`.
+    """
+    result = _check_on_day(day or SureDay(run.date, run.rules, hypothesis), run)
+    depends_on_date = hypothesis.recipe and hypothesis.recipe.date
+    if depends_on_date and run.known_date and result.foreign:
+        # The game's date is within a day of the player's, whatever shift the hypothesis has.
+        shift = hypothesis.day_shift
+        for offset in {-1 - shift, -shift, 1 - shift} - {0}:
+            other_day = SureDay(add_days(run.date, offset), run.rules, hypothesis)
+            other = _check_on_day(other_day, run)
             if other.fits:
                 return other
-    return found
+    return result
 
 
 def check_runs(hypotheses: Sequence[Hypothesis], runs: Iterable[ObservedRun]) -> list[Check]:
     """Check each run against the first hypothesis for its date. A run that has none is skipped."""
-    first = {hypothesis.date: hypothesis for hypothesis in reversed(hypotheses)}
-    pairs = ((first.get(run.date) or first.get(None), run) for run in runs)
-    return [check(hypothesis, run) for hypothesis, run in pairs if hypothesis]
+    first = first_by_date(hypotheses)
+    checks = []
+    for run in runs:
+        if hypothesis := first.get(run.date) or first.get(None):
+            checks.append(check(hypothesis, run))
+    return checks
 
 
-def _check_on(day: Day, run: ObservedRun) -> Check:
-    draw_source, found = day.hypothesis.draw_source, Check(day, run, ())
-    for first, lookup in run.placed(day.layout).lookups:
-        faces = enumerate(draw_source.faces(lookup.outputs(draw_source, day.date)).tolist(), first)
-        wrong = (Wrong(at, face) for at, face in faces if face not in (UNKNOWN_FACE, run.dice[at]))
-        found = Check(day, run, (*found.wrong_dice, *wrong))
-        if not found.fits:
+def first_by_date(hypotheses: Sequence[Hypothesis]) -> dict[dt.date | None, Hypothesis]:
+    """Return the first hypothesis for each date. The key None has the one for every date."""
+    first: dict[dt.date | None, Hypothesis] = {}
+    for hypothesis in hypotheses:
+        first.setdefault(hypothesis.date, hypothesis)
+    return first
+
+
+def _check_on_day(day: Day, run: ObservedRun) -> Check:
+    draw_source = day.hypothesis.draw_source
+    result = Check(day, run, ())
+    for first_index, lookup in run.placed(day.layout).lookups:
+        faces = draw_source.faces(lookup.outputs(draw_source, day.date)).tolist()
+        mismatches = (
+            Mismatch(index, face)
+            for index, face in enumerate(faces, first_index)
+            if face not in (UNKNOWN_FACE, run.dice[index])
+        )
+        result = Check(day, run, (*result.wrong_dice, *mismatches))
+        if not result.fits:
             break
-    return found
+    return result

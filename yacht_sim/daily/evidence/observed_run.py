@@ -1,10 +1,14 @@
-"""Evidence: what a player saw on one date, and where each layout would put it."""
+"""One run as a player saw it: its date, its dice in the order thrown, and its relics.
+
+It comes from a run record, which also gives the keeps, or from a plain list of dice such as
+"61166 64226". A list of dice is read as a run in which all five dice were rerolled every time.
+"""
 
 import datetime as dt
 import functools
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,13 +20,16 @@ from yacht_sim.game.engine import Awaits, Run, new_run, retrace, thrown_dice
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
 
-ANY_DATE = dt.date.min  # of dice that come with no date, and so serve for whichever is asked
+# Some runs have no date, such as one played on a seed. Their dice do not depend on the date, so
+# any date will do for dealing them.
+_NO_DATE = dt.date.min
+# A run's dice are checked in batches that start at these dice. Most wrong hypotheses fail on the
+# first few, so the later dice are seldom generated.
+_BATCH_STARTS = (0, 9, 20, 10**6)
 
-_STRETCHES = (0, 9, 20, 10**6)  # of dice that are checked in turn: most theories fail early
 
-
-class Spot(NamedTuple):
-    """A roll of a run, each part from 1."""
+class RollNumber(NamedTuple):
+    """Which roll of a run this is. Each part counts from 1."""
 
     stage: int
     play: int
@@ -32,149 +39,235 @@ class Spot(NamedTuple):
         return f"roll {self.roll} of play {self.stage}.{self.play}"
 
 
-def spot_of(run: Run) -> Spot:
-    """The roll that a run awaits."""
-    stage, plays_left, *_ = run.situation
-    return Spot(stage, run.rules.plays - plays_left + 1, len(run.rolls) + 1)
+def next_roll_number(run: Run) -> RollNumber:
+    situation = run.situation
+    play = run.rules.plays - situation.plays_left + 1
+    return RollNumber(situation.stage, play, len(run.rolls) + 1)
 
 
 @dataclass
 class Placed:
-    dice: list[Address]  # for the first of a sighting's dice; perhaps not for all
-    relics: list[Address]  # the same for its relics, where they follow the dice
-    causes: list[int]  # of those relics
+    """Which of the game's random draws gave a run's dice and relics, according to one layout."""
+
+    dice: list[Address]  # from the first die on; it stops where a die's stage is not certain
+    relics: list[Address]  # empty unless the relics depend on how the stages were played
+    causes: list[int]  # for each of those relics, what decided it; see `Layout.relic_cause`
 
     @functools.cached_property
     def lookups(self) -> list[tuple[int, Lookup]]:
-        return [(low, Lookup(self.dice[low:high])) for low, high in pairwise(_STRETCHES)]
+        """The dice's addresses in batches, each with the index of its first die."""
+        return [(low, Lookup(self.dice[low:high])) for low, high in pairwise(_BATCH_STARTS)]
 
 
 @dataclass(frozen=True)
 class ObservedRun:
-    """One run's dice in the order thrown. Without a record, every die was rerolled."""
-
     date: dt.date
     rules: Rules
-    dice: Faces
+    dice: Faces  # in the order thrown; a kept die is not listed again
     relics: tuple[int, ...] = ()
-    run: Run | None = None
-    name: str = field(default="", compare=False)  # of its file
-    lines: tuple[int, ...] = field(default=(), compare=False)  # of that file, for each play
-    implied: bool = False  # by a calibration's recipe, in place of dice that its file did not keep
+    run: Run | None = None  # None for a list of dice
+    file_name: str = field(default="", compare=False)
+    line_numbers: tuple[int, ...] = field(default=(), compare=False)  # of each play in that file
     _placed: dict[Layout, Placed] = field(default_factory=dict, init=False, compare=False)
 
+    @property
+    def known_date(self) -> dt.date | None:
+        """The date, or None if the run came without one."""
+        return None if self.date == _NO_DATE else self.date
+
+    def without_date(self) -> "ObservedRun":
+        return replace(self, date=_NO_DATE)
+
+    def applies_to(self, date: dt.date) -> bool:
+        """Whether the run shows the dice of `date`. A run with no date applies to every date."""
+        return self.known_date in (date, None)
+
     def placed(self, layout: Layout) -> Placed:
+        """Return which draw gave each die and relic, if the game uses `layout`."""
         if layout not in self._placed:
             self._placed[layout] = self._place(layout)
         return self._placed[layout]
 
     @functools.cached_property
     def throws(self) -> list[Run]:
-        """The run before each roll. For bare dice, as far as its stages are beyond doubt."""
-        return [point for point in self._points if point.awaits is Awaits.DICE]
+        """The run as it stood just before each roll."""
+        return [point for point in self._history if point.awaits is Awaits.DICE]
 
     def extends(self, other: "ObservedRun") -> bool:
-        """Whether this is `other`, or `other` played on."""
-        if (self.date, self.rules, self.run is None) != (other.date, other.rules, not other.run):
+        """Whether this is the same run as `other`, perhaps played further."""
+        if (self.date, self.rules) != (other.date, other.rules):
             return False
-        pairs = (self.dice, other.dice), (self.relics, other.relics)
-        return all(mine[: len(theirs)] == theirs for mine, theirs in pairs) and (
-            self.run is None or self.throws[: len(other.throws)] == other.throws
-        )
+        if (self.run is None) != (other.run is None):
+            return False
+        if not (_starts_with(self.dice, other.dice) and _starts_with(self.relics, other.relics)):
+            return False
+        return self.run is None or _starts_with(self.throws, other.throws)
 
     def resembles(self, other: "ObservedRun") -> bool:
-        """Whether they are one run, written down twice with another date or a slip or two."""
-        as_long = abs(len(self.dice) - len(other.dice)) <= 1 and len(self.dice) >= 10
-        return as_long and SequenceMatcher(None, self.dice, other.dice, False).ratio() >= 0.9
+        """Whether these look like two copies of one run, with a wrong date or a few wrong dice."""
+        if len(self.dice) < 10 or abs(len(self.dice) - len(other.dice)) > 1:
+            return False
+        return SequenceMatcher(None, self.dice, other.dice, autojunk=False).ratio() >= 0.9
 
     def relic_places(self, layout: Layout) -> list[tuple[tuple[int, ...], int, int]]:
-        """For each relic that has a place: those held before it, its stage, and its cause."""
+        """Return, for each relic, the arguments that `Day.known_relic` needs to deal it.
+
+        They are the relics already held, the stage just cleared, and what decided the relic.
+        """
         relics = self.relics[: self.rules.stages - 1]
         causes = self.placed(layout).causes if layout.relics_follow_dice else [0] * len(relics)
-        places = ((tuple(sorted(relics[:n])), n + 1, cause) for n, cause in enumerate(causes))
-        return [place for place in places if self.rules.relics.on_offer(place[0])]
+        arguments = []
+        for index, cause in enumerate(causes):
+            held = tuple(sorted(relics[:index]))
+            if self.rules.relics.on_offer(held):
+                arguments.append((held, index + 1, cause))
+        return arguments
 
     @functools.cached_property
     def free_relics(self) -> dict[int, int]:
-        """By number, those that were drawn from the whole offer, if that leaves a choice."""
-        chances, relics = self.rules.relics.chances, self.relics[: self.rules.stages - 1]
-        whole = chances(()) if len(chances(())) > 1 else None
-        return {n: relic for n, relic in enumerate(relics) if chances(relics[:n]) == whole}
+        """The relics that were drawn at the same odds as the first one, by their index.
+
+        Only these can show what those odds are. There are none if the rules offer just one relic.
+        """
+        chances = self.rules.relics.chances
+        first_odds = chances(())
+        if len(first_odds) < 2:
+            return {}
+        relics = self.relics[: self.rules.stages - 1]
+        return {
+            index: relic
+            for index, relic in enumerate(relics)
+            if chances(relics[:index]) == first_odds
+        }
 
     def picks(self, draws: Sequence[float]) -> list[tuple[float, int]]:
-        """Each of the `free_relics` beside its draw, where that is known."""
-        pairs = ((draws[n], relic) for n, relic in self.free_relics.items() if n < len(draws))
-        return [pair for pair in pairs if not math.isnan(pair[0])]
+        """Pair each of `free_relics` with its draw, leaving out those whose draw is not known."""
+        return [
+            (draws[index], relic)
+            for index, relic in self.free_relics.items()
+            if index < len(draws) and not math.isnan(draws[index])
+        ]
 
     @property
     def title(self) -> str:
-        return self.name or ("the record" if self.date == ANY_DATE else f"the run of {self.date}")
+        """What a message calls this run."""
+        if self.file_name:
+            return self.file_name
+        return f"the run of {self.date}" if self.known_date else "the record"
 
     def name_die(self, index: int) -> str:
-        """Where a player would find the die at `index` of `dice`."""
+        """Say where the player can find `dice[index]` in what they typed."""
         if self.run is None:
             return f"die {index + 1} of {self.date}"
-        rolls = ((point, position) for point in self.throws for position in point.thrown)
-        point, position = list(rolls)[index]
-        return f"die {position} in {spot_of(point)}{self._at_play(len(point.plays))}"
+        thrown = [(point, position) for point in self.throws for position in point.thrown]
+        point, position = thrown[index]
+        return f"die {position} in {next_roll_number(point)}{self._locate_play(len(point.plays))}"
 
     def name_relic(self, index: int) -> str:
-        plays = [n for n, play in enumerate(self.run.plays if self.run else ()) if play.relic]
-        where = self._at_play(plays[index]) if index < len(plays) else f" of {self.date}"
-        return f"the relic after stage {index + 1}{where}"
+        """Say where the player can find `relics[index]` in what they typed."""
+        plays = self.run.plays if self.run else ()
+        with_relics = [number for number, play in enumerate(plays) if play.relic]
+        if index < len(with_relics):
+            return f"the relic after stage {index + 1}{self._locate_play(with_relics[index])}"
+        return f"the relic after stage {index + 1} of {self.date}"
 
-    def _at_play(self, number: int) -> str:
-        return (f", on line {self.lines[number]}" if self.lines else "") + f" of {self.title}"
+    def _locate_play(self, number: int) -> str:
+        if self.line_numbers:
+            return f", on line {self.line_numbers[number]} of {self.title}"
+        return f" of {self.title}"
 
     def _place(self, layout: Layout) -> Placed:
-        rules, dice, causes, start = self.rules, list[Address](), [], 0
-        for point in self._points:
+        rules = self.rules
+        dice: list[Address] = []
+        causes = []
+        play_start = 0
+        for point in self._history:
             if point.awaits is Awaits.RELIC and layout.relics_follow_dice:
                 causes.append(layout.relic_cause(point))
             elif point.awaits is Awaits.DICE:
-                start = layout.play_start(point) if not point.rolls else start
-                slots = layout.throw_slots(start, point)
+                if not point.rolls:
+                    play_start = layout.play_start(point)
+                slots = layout.throw_slots(play_start, point)
                 dice.extend(layout.address(rules, point.situation.stage, slot) for slot in slots)
         if self.run is None and layout.one_tape and not layout.relic_slots(rules):
+            # In this layout it does not matter where the stages end, so every die can be placed.
             dice = [layout.address(rules, 1, slot) for slot in range(len(self.dice))]
         causes = causes[: len(self.relics)]
-        relics = [layout.relic_address(rules, stage, end) for stage, end in enumerate(causes, 1)]
+        relics = [
+            layout.relic_address(rules, stage, cause) for stage, cause in enumerate(causes, 1)
+        ]
         return Placed(dice[: len(self.dice)], relics, causes)
 
     @functools.cached_property
-    def _points(self) -> list[Run]:
-        return [point for point, _ in retrace(self.run)] if self.run else list(self._rerolling())
+    def _history(self) -> list[Run]:
+        """The run as it stood before each roll, keep and relic."""
+        if self.run:
+            return [point for point, _ in retrace(self.run)]
+        return list(self._replay_dice())
 
-    def _rerolling(self) -> Iterator[Run]:
-        """Bare dice played out under each relic that may have come, until those runs part ways."""
-        runs, at = [new_run(self.rules)], 0
-        while len({(run.awaits, run.situation[:2]) for run in runs}) == 1 and not runs[0].finished:
-            run = runs[0]
-            if run.awaits is Awaits.DICE and at >= len(self.dice):
+    def _replay_dice(self) -> Iterator[Run]:
+        """Play a list of dice by rerolling all five, and yield the run before each step.
+
+        A relic changes when later stages are cleared. So where a relic was not given, every
+        possible one is played, and the replay stops once those runs are in different plays.
+        """
+        runs = [new_run(self.rules)]
+        used = 0
+        while _are_in_step(runs) and not runs[0].finished:
+            awaits = runs[0].awaits
+            if awaits is Awaits.DICE and used >= len(self.dice):
                 return
-            yield run
-            if run.awaits is Awaits.DECISION:
-                runs = [each.keep(()) for each in runs]
-            elif run.awaits is Awaits.RELIC:
-                known = self.relics[len(run.relics) :][:1]
-                offer = self.rules.relics.chances
-                taken = [r.take(x) for r in runs for x in known or offer(r.situation.relics)]
-                runs = list({each.situation: each for each in taken}.values())
-            elif len(faces := self.dice[at : at + 5]) < 5:
-                return
+            yield runs[0]
+            if awaits is Awaits.DECISION:
+                runs = [run.keep(()) for run in runs]
+            elif awaits is Awaits.RELIC:
+                runs = self._take_possible_relics(runs)
             else:
-                runs, at = [each.roll(faces) for each in runs], at + 5
+                faces = self.dice[used : used + 5]
+                if len(faces) < 5:
+                    return
+                runs = [run.roll(faces) for run in runs]
+                used += 5
+
+    def _take_possible_relics(self, runs: list[Run]) -> list[Run]:
+        """Give each run the next relic that was seen or, if none was, each one on offer."""
+        taken = len(runs[0].relics)
+        seen = self.relics[taken : taken + 1]
+        by_situation = {}
+        for run in runs:
+            for relic in seen or self.rules.relics.chances(run.situation.relics):
+                after = run.take(relic)
+                by_situation[after.situation] = after
+        return list(by_situation.values())
 
 
-def to_observed_run(record: Record, date: dt.date, name: str = "") -> ObservedRun:
+def to_observed_run(
+    record: Record, date: dt.date | None = None, file_name: str = ""
+) -> ObservedRun:
+    """Return what a record shows. Its date is the record's own unless `date` is given."""
     run = record.run
-    return ObservedRun(date, run.rules, thrown_dice(run), run.relics, run, name, record.lines)
+    date = date or record.date or _NO_DATE
+    return ObservedRun(date, run.rules, thrown_dice(run), run.relics, run, file_name, record.lines)
 
 
-def distinct(observed_runs: Iterable[ObservedRun]) -> tuple[ObservedRun, ...]:
-    """Without any that another one holds whole, in the order of their dates."""
+def dice_to_observed_run(dice: Faces, date: dt.date | None, rules: Rules) -> ObservedRun:
+    return ObservedRun(date or _NO_DATE, rules, tuple(dice))
+
+
+def without_duplicates(runs: Iterable[ObservedRun]) -> tuple[ObservedRun, ...]:
+    """Return the runs in date order, leaving out any that is only the start of another."""
     kept: list[ObservedRun] = []
-    for observed in sorted(observed_runs, key=lambda one: (-len(one.dice), -len(one.relics))):
-        if not any(other.extends(observed) for other in kept):
-            kept.append(observed)
-    return tuple(sorted(kept, key=lambda one: one.date))
+    for run in sorted(runs, key=lambda run: (-len(run.dice), -len(run.relics))):
+        if not any(longer.extends(run) for longer in kept):
+            kept.append(run)
+    return tuple(sorted(kept, key=lambda run: run.date))
+
+
+def _starts_with(whole: Sequence[object], start: Sequence[object]) -> bool:
+    return whole[: len(start)] == start
+
+
+def _are_in_step(runs: list[Run]) -> bool:
+    """Whether the runs all wait for the same thing in the same play."""
+    steps = {(run.awaits, run.situation.stage, run.situation.plays_left) for run in runs}
+    return len(steps) == 1

@@ -1,19 +1,15 @@
-"""What can be said for a line: its trust, in a word and in a sentence."""
+"""How far a plan or a list of dice can be trusted, and where it may first go wrong."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
-
-from yacht_sim.daily.recipes.day import Day
-from yacht_sim.game.engine import Run
 
 
 @dataclass(frozen=True)
 class Dispute:
-    """The first point at which the game may part from what is shown."""
+    """The first roll or relic at which the real game may differ from what is shown."""
 
     stage: int
     play: int
-    roll: int | None  # none for what follows the rolls
+    roll: int | None  # None if the dispute is about what comes after the play's rolls
     reason: str
 
     def __str__(self) -> str:
@@ -23,22 +19,23 @@ class Dispute:
 
 
 class ScoringDispute(Dispute):
-    """The first play that a game was seen to score otherwise than the rules."""
+    """The first play that the game was seen to score differently from the rules."""
 
     def __str__(self) -> str:
         return f"The first play that differs is {self.stage}.{self.play}: {self.reason}."
 
 
-class Verdict(NamedTuple):
-    trust: str  # guess, stated, disputed, calibrated or verified
-    words: str
+@dataclass(frozen=True)
+class Verdict:
+    """The trust in one word, and the reason for it in sentences.
+
+    - `guess`: the dice are the built-in ones.
+    - `stated`: they come from a recipe or a function that nothing has tested.
+    - `disputed`: the evidence allows other dice or relics, from the `dispute` on.
+    - `calibrated`: every hypothesis that fits the evidence agrees on them.
+    - `verified`: the plan was played in a saved copy of the game.
+    """
+
+    trust: str
+    explanation: str
     dispute: Dispute | None = None
-
-
-class Tried(NamedTuple):
-    """What came of trying for the best line in the game itself."""
-
-    run: Run | None  # none if no line could be verified
-    day: Day
-    verdict: Verdict
-    serves_other_lines: bool = False  # `day` rests on a layout that fits all of the game's runs

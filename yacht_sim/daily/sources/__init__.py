@@ -1,1 +1,13 @@
-"""Sources."""
+"""Sources of dice: one interface, its kinds, and the TOML file that stores one.
+
+`source` defines the interface. Its kinds are:
+
+- `recipe_source`: a recipe or a user's function computes the dice of a date.
+- `observed_dice`: only the dice that a player saw are known.
+- `saved_game`: a saved copy of the game is played to find them out. `game_file`, `explored_date`
+  and `game_cache` do that work.
+
+The first two are built from `source_data`, which `source_file` reads from TOML and writes back.
+A file may have a recipe for some dates and observed dice for others; `mixed_source` joins the two.
+Every kind gives its best keeps as a `plan`.
+"""

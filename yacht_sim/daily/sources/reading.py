@@ -1,10 +1,12 @@
-"""From a file, a record or a function to a source. None of them can start a browser."""
+"""Make a source from a file, a run record or a user's function.
+
+A saved game is not read here, so nothing in this module can start a browser.
+"""
 
 import datetime as dt
 import re
 import warnings
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +15,7 @@ from yacht_sim.base.files import PathLike, is_file, read_typed, real_path
 from yacht_sim.base.har import is_har
 from yacht_sim.base.names import fold
 from yacht_sim.base.toml import parse_toml
-from yacht_sim.daily.evidence.observed_run import ANY_DATE, to_observed_run
+from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
 from yacht_sim.daily.recipes.functions import Function, load_generator, names_code
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
@@ -22,41 +24,37 @@ from yacht_sim.daily.recipes.layout import ONE_STREAM, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.recipe_table import tweaked
 from yacht_sim.daily.recipes.relic_odds import RelicOdds
-from yacht_sim.daily.sources.source import DEFAULT_SOURCE, Knowledge, Source
-from yacht_sim.daily.sources.source_file import bare_hypothesis, enough_to_plan_on, read_source
+from yacht_sim.daily.sources.mixed_source import make_source
+from yacht_sim.daily.sources.observed_dice import ObservedDice
+from yacht_sim.daily.sources.recipe_source import BUILT_IN_SOURCE, RecipeSource
+from yacht_sim.daily.sources.source import Source
+from yacht_sim.daily.sources.source_data import SourceData
+from yacht_sim.daily.sources.source_file import (
+    check_enough_dice,
+    make_dice_list,
+    read_source_table,
+)
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.pasting import pasted_lines
 from yacht_sim.game.record import Record, has_words, parse_record
 from yacht_sim.game.relics import read_relics
 
-IS_TOML = re.compile(r"^\s*(\[+\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
+# A line that opens a table or sets a key. Neither a record nor a list of dice has one.
+_TOML_LINE = re.compile(r"^\s*(\[+\s*[A-Za-z]|[A-Za-z][\w .-]*=)", re.MULTILINE)
+# A game played on a seed draws its relics from the seed plus this. Stored records depend on it.
+_RELIC_SEED_OFFSET = "+123456789"
 
-_SEEDED_RELICS = "+123456789"  # stored records depend on it
 
-
-def read_knowledge(source: Source | Record | PathLike | Callable[[dt.date], Any]) -> Knowledge:
-    if isinstance(source, Knowledge):
+def read_source(source: Source | Record | PathLike | Callable[[dt.date], Any]) -> Source:
+    if isinstance(source, Source):
         return source
     if isinstance(source, Record):
         return _from_record(source)
-    if isinstance(source, Source):
-        raise YachtError("a Source cannot be made by hand. Use load_source or calibrate.")
     if callable(source) or names_code(source):
         return _from_function(load_generator(source))
     if isinstance(source, str) and fold(source) == "default":
-        return DEFAULT_SOURCE
-    text = read_typed(source)
-    with located(source):
-        if IS_TOML.search(text):
-            return _from_toml(text, source)
-        if not any(line.content for line in pasted_lines(text)):
-            raise YachtError(
-                "the file is empty, or all comments. A source is a saved game, a calibration, a "
-                "run record or a list of dice: save it again, or name another file."
-            )
-        if has_words(text):
-            return _from_record(parse_record(text, near=source))
-        return read_knowledge(recorded_dice(text))
+        return BUILT_IN_SOURCE
+    return _from_file(source)
 
 
 def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
@@ -73,57 +71,78 @@ def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
     >>> ys.plan_day(source=ys.recorded_dice("61166 64226")).horizon.stage
     2
     """
-    like, seen = Hypothesis(ObservedFaces({}), Layout(relics="unknown")), read_relics(relics)
-    hypothesis = bare_hypothesis(read_faces(dice), like, ANY_DATE)
-    return Knowledge(hypotheses=(hypothesis,), relics={ANY_DATE: seen} if seen else {})
+    seen = read_relics(relics)
+    template = Hypothesis(ObservedFaces({}), Layout(relics="unknown"))
+    dice_list = make_dice_list(read_faces(dice), template, date=None)
+    return ObservedDice(SourceData(dice_lists=(dice_list,), relics={None: seen} if seen else {}))
 
 
-def dealt_source(record: Record) -> Knowledge | None:
-    """The source that dealt a record's dice; none if the player typed them."""
+def source_that_dealt(record: Record) -> Source | None:
+    """Return the source or the seed that a record names; None if the player typed its dice."""
     if record.seed is not None:
         recipe = Recipe(None, number=record.seed)
-        return Knowledge(
-            hypotheses=(Hypothesis(recipe, Layout(), tweaked(recipe, _SEEDED_RELICS, "")),)
-        )
+        relic_recipe = tweaked(recipe, _RELIC_SEED_OFFSET, "")
+        return RecipeSource(SourceData(hypotheses=(Hypothesis(recipe, Layout(), relic_recipe),)))
     if names_code(record.source) or is_har(record.source):
         raise YachtError(
             f"the record's dice came from {record.source}, and a record never runs code or a saved "
             "game. If you trust it, name it as the source again, with --source."
         )
-    return None if record.source is None else read_knowledge(record.source)
+    return None if record.source is None else read_source(record.source)
 
 
-def _from_toml(text: str, path: PathLike) -> Knowledge:
-    source = read_source(parse_toml(text))
-    return replace(source, runs_by_file={real_path(path): source.evidence})
+def is_source_file(path: Any) -> bool:
+    """Whether `path` is a file of TOML, rather than a run record or a list of dice."""
+    return is_file(path) and bool(_TOML_LINE.search(read_typed(path)))
 
 
-def _from_record(record: Record) -> Knowledge:
-    observed = to_observed_run(record, record.date or ANY_DATE)
-    enough_to_plan_on(observed.dice)
-    return Knowledge(evidence=(observed,), rules=record.run.rules)
+def read_existing_source(path: PathLike) -> SourceData | None:
+    """Return the data in a source file, or None if the file is missing, damaged or not one."""
+    try:
+        return _parse_source_file(read_typed(path), path) if is_source_file(path) else None
+    except YachtError:
+        return None
 
 
-def _from_function(function: Function) -> Knowledge:
-    if stated := function.settings:
-        with located(function.name):
-            hypothesis = read_hypothesis(function, stated, "unknown")
-        if hypothesis.relic_recipe:
-            warnings.warn(
-                f"{function.name} gives no draws for the relics' own stream, so the relics are not "
-                "known. Give those that you saw with --relics.",
-                stacklevel=5,
+def _from_file(path: PathLike) -> Source:
+    text = read_typed(path)
+    with located(path):
+        if _TOML_LINE.search(text):
+            return make_source(_parse_source_file(text, path))
+        if not any(line.content for line in pasted_lines(text)):
+            raise YachtError(
+                "the file is empty, or all comments. A source is a saved game, a calibration, a "
+                "run record or a list of dice: save it again, or name another file."
             )
-            hypothesis = Hypothesis(function, replace(hypothesis.layout, relics="unknown"))
-        return Knowledge(hypotheses=(hypothesis,))
-    # It says nothing of keeps or relics, so a record may still choose among these.
-    plain = Hypothesis(function, Layout(), relic_odds=RelicOdds())
-    return Knowledge(hypotheses=tuple(replace(plain, layout=x) for x in ONE_STREAM))
+        if has_words(text):
+            return _from_record(parse_record(text, near=path))
+        return recorded_dice(text)
 
 
-def saved_source(path: PathLike) -> Knowledge | None:
-    """The source in a TOML file that may not exist, or may hold something else."""
-    with suppress(YachtError):
-        if is_file(path) and IS_TOML.search(text := read_typed(path)):
-            return _from_toml(text, path)
-    return None
+def _parse_source_file(text: str, path: PathLike) -> SourceData:
+    data = read_source_table(parse_toml(text))
+    return replace(data, runs_by_file={real_path(path): data.evidence})
+
+
+def _from_record(record: Record) -> Source:
+    observed = to_observed_run(record)
+    check_enough_dice(observed.dice)
+    return ObservedDice(SourceData(runs=(observed,), rules=observed.rules))
+
+
+def _from_function(function: Function) -> Source:
+    stated = function.settings
+    if not stated:
+        # The function says nothing of keeps or relics, so a run in progress may settle those.
+        hypotheses = [Hypothesis(function, layout, relic_odds=RelicOdds()) for layout in ONE_STREAM]
+        return RecipeSource(SourceData(hypotheses=tuple(hypotheses)))
+    with located(function.name):
+        hypothesis = read_hypothesis(function, stated, "unknown")
+    if hypothesis.relic_recipe:
+        warnings.warn(
+            f"{function.name} gives no draws for the relics' own stream, so the relics are not "
+            "known. Give those that you saw with --relics.",
+            stacklevel=4,
+        )
+        hypothesis = Hypothesis(function, replace(hypothesis.layout, relics="unknown"))
+    return RecipeSource(SourceData(hypotheses=(hypothesis,)))

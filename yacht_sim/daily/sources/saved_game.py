@@ -1,177 +1,138 @@
-"""A saved game as a dice source. Whatever is asked of a date, it plays until it can answer."""
+"""A source that finds a date's dice by playing a saved copy of the game in a browser.
 
-import bisect
+It needs no recipe, and its plans are verified: each is a run that was really played in the game.
+"""
+
 import datetime as dt
-import functools
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import ClassVar, cast
 
 from yacht_sim.base.dates import noon_of, now_in
-from yacht_sim.base.errors import SavedGameError, YachtError, located
-from yacht_sim.base.files import PathLike
-from yacht_sim.base.har import read_har
-from yacht_sim.base.names import settings
-from yacht_sim.daily.browser.archive import Archive
-from yacht_sim.daily.browser.controls import ROLES
-from yacht_sim.daily.browser.exploring import Explorer, ShortCut
-from yacht_sim.daily.browser.keeps import Keeps, by_policy, reroll_all
-from yacht_sim.daily.browser.player import Player
-from yacht_sim.daily.evidence.verdict import Tried
+from yacht_sim.base.errors import YachtError
+from yacht_sim.daily.browser.keeps import Keeps, keeps_of_policy, reroll_all
+from yacht_sim.daily.evidence.observed_run import ObservedRun
+from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day, SureDay
-from yacht_sim.daily.sources import memory
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.daily.sources.explored_date import ExploredDate
+from yacht_sim.daily.sources.game_cache import TimeSpan
+from yacht_sim.daily.sources.game_file import GameFile
+from yacht_sim.daily.sources.plan import Plan, make_plan
+from yacht_sim.daily.sources.source import RelicsLike, Source
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run, new_run, play_run
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 
-
-class GameFile:
-    """One HAR file, with its player and its memory."""
-
-    def __init__(
-        self, path: PathLike, names: Mapping[str, str] | None, short_cut: ShortCut
-    ) -> None:
-        self.path, self._short_cut = path, short_cut
-        self._named = {
-            role: str(name) for role, name in settings(names or {}, ROLES, "control").items()
-        }
-        responses = read_har(path)
-        with located(self.path):
-            self._archive = Archive(responses)
-        self._memory = memory.Memory(path)
-        self._explorers: dict[object, Explorer] = {}
-
-    def explorer(self, moment: dt.datetime, rules: Rules, present: bool) -> Explorer:
-        if not (path := self._memory.find(moment, rules)):
-            span = self._same_day(moment) if present else (moment, moment)
-            path = self._memory.new(span, rules)
-        if path not in self._explorers:
-            play = functools.partial(self.play, moment, rules)
-            known, remember = memory.recall(path, rules), functools.partial(memory.remember, path)
-            self._explorers[path] = Explorer(
-                moment.date(), rules, play, self._short_cut, known, remember, memory.day_ends(path)
-            )
-        return self._explorers[path]
-
-    def play(self, moment: dt.datetime, rules: Rules, keeps: Keeps) -> list[Run]:
-        runs = self._player.play(moment, rules, keeps)
-        if self._named:  # now that they are seen to work
-            self._memory.keep_names(self._memory.names() | self._named)
-        return runs
-
-    @contextmanager
-    def sitting(self) -> Iterator[None]:
-        """Any browser that is started within this is gone at its end."""
-        try:
-            with located(self.path):
-                yield
-        finally:
-            self._player.browser.close()
-
-    @functools.cached_property
-    def _player(self) -> Player:
-        names = self._memory.names() | self._named
-        return Player(self._archive, names, self._memory.folder / "screenshot.png")
-
-    def _same_day(self, now: dt.datetime) -> memory.Hours:
-        """The hours of this date that have the dice of `now`. A game may keep another zone's."""
-        opening, midnight = functools.cache(self._player.opening), now.replace(hour=0, minute=0)
-        later = [
-            start for start in (midnight + n * memory.QUARTER for n in range(96)) if start >= now
-        ]
-        same = len(later)
-        if opening(later[-1]) != opening(now):
-            same = bisect.bisect(later, False, key=lambda start: opening(start) != opening(now))
-        noon = now.replace(hour=12, minute=0)
-        return noon if noon < now and opening(noon) == opening(now) else now, later[same - 1]
+_ORIGIN = "These dice were read from the saved game."
+_DEFAULT_DAYS = 7  # few, because each date takes seconds or minutes
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
-class SavedGame(Knowledge):
-    slow: ClassVar[bool] = True
-    mend: ClassVar[str] = "save the game again"
+@dataclass(frozen=True, repr=False)
+class SavedGame(Source):
+    works_in_parallel: ClassVar[bool] = False  # all dates share one browser
 
     game: GameFile
     zone: str | None = None
-    now: dt.datetime | None = None  # for its own date, in place of noon
+    now: dt.datetime | None = None  # if set, its date is played at this time instead of at noon
+    # By cache file. Copies made by `for_player` share this, so that no date is explored twice.
+    _dates: dict[Path, ExploredDate] = field(default_factory=dict, compare=False)
 
-    def __repr__(self) -> str:
-        return f"<dice source, the saved game {self.game.path}>"
-
-    def rests_on_evidence(self, day: Day) -> bool:
-        return True
-
-    def basis(self, day: Day) -> str:
-        return "These dice were read from the saved game."
-
-    def check_whole(self, date: dt.date, rules: Rules) -> None:
-        """Every date is, since what is not known is found by playing."""
-
-    def seen_from(self, zone: str | None, present: bool) -> Knowledge:
-        # From the start of a quarter of an hour, a run is over before the date can change.
-        now = now_in(zone)
-        now = now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0)
-        return replace(self, zone=zone, now=now if present else None)
-
-    def days(
-        self,
-        date: dt.date,
-        rules: Rules,
-        relics: Iterable[int] | str | None = None,
-        played: Run | None = None,
+    def explore_date(
+        self, date: dt.date, rules: Rules, relics: RelicsLike = None, played: Run | None = None
     ) -> list[Day]:
         if relics is not None:
             warnings.warn(
                 "the saved game shows its own relics, so those given are left out.", stacklevel=3
             )
-        with self.game.sitting():
-            explorer, played = self._explorer(date, rules), played or new_run(rules)
-            explorer.best(played)
-        asked = functools.partial(_AskedDay, date, rules, explorer=explorer, game=self.game)
-        return [asked(day.hypothesis, day.given_relics) for day in explorer.days(played)]
+        played = played or new_run(rules)
+        with self.game.browser_session():
+            explored = self._explore_clock(date, rules)
+            explored.explore_best_run(played)
+        return [
+            _BrowserDay(date, rules, day.hypothesis, day.given_relics, explored=explored)
+            for day in explored.explorer.days(played)
+        ]
 
-    def try_out(self, date: dt.date, played: Run) -> Tried | None:
-        with self.game.sitting():
-            return self._explorer(date, played.rules).best(played)
+    def assess(self, days: list[Day]) -> Assessment:
+        return Assessment(days, _ORIGIN)
 
-    def moment(self, date: dt.date) -> dt.datetime:
+    def explore_plan(self, days: list[Day], played: Run) -> Plan:
+        with self.game.browser_session():
+            explored = self._explore_clock(days[0].date, played.rules)
+            exploration = explored.explore_best_run(played)
+        if exploration is None:
+            return super().explore_plan(days, played)
+        best_run, day, verdict = exploration
+        # Dice that no layout explains, or that break the rules, say nothing about other keeps.
+        serves_other_keeps = best_run is not None and explored.explorer.has_layout
+        assessment = Assessment([day], _ORIGIN, serves_other_keeps=serves_other_keeps)
+        return make_plan(assessment, played, tested_run=best_run, verdict=verdict)
+
+    def explore_run_with_its_relics(self, observed: ObservedRun) -> list[Day]:
+        """The game itself is never wrong about its relics, so the run's cannot overrule them."""
+        return self.explore_run(observed)
+
+    def for_player(self, zone: str | None, *, playing_now: bool) -> "SavedGame":
+        if not playing_now:
+            return replace(self, zone=zone, now=None)
+        # A run that starts on a quarter hour is over before the game's date can change.
+        now = now_in(zone)
+        quarter_hour = now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0)
+        return replace(self, zone=zone, now=quarter_hour)
+
+    def limit_default_days(self, days: int) -> int:
+        return min(days, _DEFAULT_DAYS)
+
+    def clock_for(self, date: dt.date) -> dt.datetime:
+        """Return the moment to which the game's clock is set in order to play `date`."""
         if not 1970 < date.year < 9999:
             raise YachtError(
                 "a saved game needs a date, from 1971 on. Give one, or add it to the record."
             )
-        return self.now if self.now and self.now.date() == date else noon_of(date, self.zone)
+        if self.now and self.now.date() == date:
+            return self.now
+        return noon_of(date, self.zone)
 
-    def _explorer(self, date: dt.date, rules: Rules) -> Explorer:
-        moment = self.moment(date)
-        return self.game.explorer(moment, rules, moment is self.now)
+    def __repr__(self) -> str:
+        return f"<dice source, the saved game {self.game.path}>"
+
+    def _explore_clock(self, date: dt.date, rules: Rules) -> ExploredDate:
+        moment = self.clock_for(date)
+        cache_file = self.game.cache.find_day_file(moment, rules)
+        if cache_file is None:
+            is_now = moment is self.now
+            span = self.game.explore_day_span(moment) if is_now else TimeSpan(moment, moment)
+            cache_file = self.game.cache.new_day_file(span, rules)
+        if cache_file not in self._dates:
+            self._dates[cache_file] = ExploredDate(self.game, moment, rules, cache_file)
+        return self._dates[cache_file]
+
+    def _mismatch_error(self, difference: str) -> YachtError:
+        return YachtError(
+            f"the source does not deal the record's dice: {difference}. Check the record and its "
+            "date, or save the game again."
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _AskedDay(SureDay):
-    """What is not yet known of it is found by playing there."""
+class _BrowserDay(SureDay):
+    """A day that plays the game whenever it must deal a roll or a relic that it does not know."""
 
-    explorer: Explorer
-    game: GameFile
-    then: Keeps = reroll_all  # how such a run goes on
+    explored: ExploredDate
+    then: Keeps = reroll_all  # how such a run goes on in the game, after the step that is needed
 
     def throw(self, run: Run) -> Faces | None:
-        return cast(Faces, self._ask(run))
+        return cast(Faces | None, self._explore_next_step(run))
 
     def relic(self, run: Run) -> int | None:
-        return cast(int, self._ask(run))
+        return cast(int | None, self._explore_next_step(run))
 
     def played_by(self, policy: Policy) -> Run:
-        return play_run(policy, replace(self, then=by_policy(policy)), self.rules)
+        # If the game's run follows the policy too, one run shows all the dice that are needed.
+        return play_run(policy, replace(self, then=keeps_of_policy(policy)), self.rules)
 
-    def _ask(self, run: Run) -> object:
-        with self.game.sitting():
-            if (dealt := self.explorer.dealt(run)) is None:
-                self.explorer.play(run, self.then)
-                dealt = self.explorer.dealt(run)
-            if self.explorer.difference:
-                raise SavedGameError(f"it does not go by the rules. {self.explorer.difference}")
-        return dealt
+    def _explore_next_step(self, run: Run) -> object:
+        with self.explored.game.browser_session():
+            return self.explored.explore_next_step(run, self.then)

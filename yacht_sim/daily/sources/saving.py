@@ -1,51 +1,55 @@
-"""Writing a source over a file without losing anything that a user recorded there."""
+"""Write a source over a file without losing anything that a user recorded there."""
 
 from pathlib import Path
 
 from yacht_sim.base.comments import write_toml
-from yacht_sim.base.files import PathLike, real_path
-from yacht_sim.daily.evidence.observed_run import ObservedRun
-from yacht_sim.daily.sources.reading import saved_source
-from yacht_sim.daily.sources.source import Knowledge
+from yacht_sim.base.files import PathLike
+from yacht_sim.daily.sources.reading import read_existing_source
+from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.daily.sources.source_file import source_toml
+from yacht_sim.game.rules_file import load_rules
 
 
-def write_source(source: Knowledge, path: PathLike) -> None:
-    """The file that is there is backed up first, unless `source` has all that it had."""
-    text = source_toml(source)
+def write_source(data: SourceData, path: PathLike) -> None:
+    """Write `data`. A file already there is backed up first, unless `data` has all that it had."""
+    text = source_toml(data)
 
     def nothing_is_lost(existing: Path) -> bool:
-        old = saved_source(existing)
-        return old is not None and (source_toml(old) == text or supersedes(source, old))
+        old = read_existing_source(existing)
+        return old is not None and (source_toml(old) == text or supersedes(data, old))
 
     write_toml(path, text, nothing_is_lost)
 
 
-def supersedes(new: Knowledge, old: Knowledge) -> bool:
+def supersedes(new: SourceData, old: SourceData) -> bool:
     """Whether `new` has every run, die and relic of `old`, and dice for each of its dates."""
-    if old.hypotheses and old.coincidence is None:
+    if (old.hypotheses or old.dice_lists) and old.coincidence is None:
         return False  # Its recipe or its dice were typed by hand, and no search would find them.
-    dates = {hypothesis.date for hypothesis in new.hypotheses}
-    has_dates = None in dates or all(hypothesis.date in dates for hypothesis in old.hypotheses)
-    has_relics = all(
+    return _has_all_dates(new, old) and _has_all_relics(new, old) and _has_all_runs(new, old)
+
+
+def _has_all_dates(new: SourceData, old: SourceData) -> bool:
+    if any(hypothesis.date is None for hypothesis in new.hypotheses):
+        return True  # it has a recipe for every date
+    dates = {hypothesis.date for hypothesis in new.hypotheses + new.dice_lists}
+    return all(hypothesis.date in dates for hypothesis in old.hypotheses + old.dice_lists)
+
+
+def _has_all_relics(new: SourceData, old: SourceData) -> bool:
+    return all(
         new.relics.get(date, ())[: len(relics)] == relics for date, relics in old.relics.items()
     )
-    return has_dates and has_relics and _has_all_runs(new, old)
 
 
-def dropped_since_read(
-    source: Knowledge, path: PathLike, now: Knowledge
-) -> tuple[ObservedRun, ...]:
-    """The runs that `source` took from the file at `path`, and that it `now` no longer has."""
-    taken = source.runs_by_file.get(real_path(path), ())
-    return tuple(run for run in taken if not any(kept.extends(run) for kept in now.evidence))
-
-
-def _has_all_runs(new: Knowledge, old: Knowledge) -> bool:
+def _has_all_runs(new: SourceData, old: SourceData) -> bool:
     """A run that had a typing mistake counts as kept if a corrected copy has replaced it."""
-    rules, faulty = new.rules_for(None), [one.run for one in old.checks if not one.exact]
-    kept = new.recorded_runs(rules)
-    return all(
-        any(one.extends(run) or (run in faulty and one.resembles(run)) for one in kept)
-        for run in old.recorded_runs(rules)
-    )
+    rules = load_rules(new.rules)
+    new_runs = [*new.evidence, *new.dice_lists_as_runs(rules)]
+    for old_run in [*old.evidence, *old.dice_lists_as_runs(rules)]:
+        is_kept = any(run.extends(old_run) for run in new_runs)
+        is_corrected = old_run in old.faulty_runs and any(
+            run.resembles(old_run) for run in new_runs
+        )
+        if not (is_kept or is_corrected):
+            return False
+    return True
