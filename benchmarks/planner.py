@@ -1,78 +1,102 @@
-"""`plan_day` against a memoised search of the same design in plain Python."""
+"""Time `plan_day` against the same dynamic programme written in plain, memoised Python.
+
+The two must first agree on the stages, total and rerolls of the best line for each sampled date.
+"""
 
 import datetime as dt
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, combinations_with_replacement
+from typing import TypeAlias
 
 import yacht_sim as ys
 from benchmarks.measure import Row, check, medians, timed
 
-DATES = [dt.date(2026, 1, 1) + dt.timedelta(days) for days in range(3652)]
-SAMPLED = DATES[::365]  # the rival would need minutes a round for them all
+Faces: TypeAlias = tuple[int, ...]
+# The stages cleared, the points, and minus the rerolls. The greater tuple is the better line.
+LineValue: TypeAlias = tuple[int, int, int]
+
+TEN_YEARS = [dt.date(2026, 1, 1) + dt.timedelta(days) for days in range(3652)]
+SAMPLED_DATES = TEN_YEARS[::365]  # plain Python would need minutes a round for them all
+DICE_PER_DAY = 400  # more than any run under the guide's rules can throw
 
 
 def rows() -> Iterator[Row]:
     rules = ys.load_rules("guide")
     points = {roll: rules.score(roll)[1] for roll in combinations_with_replacement(range(1, 7), 5)}
-    plans = [ys.plan_day(date, rules, "default") for date in SAMPLED]
-    days = [(ys.day_dice(plan.date, 400, "default"), plan.run.relics) for plan in plans]
-    for plan, day in zip(plans, days, strict=True):
+
+    sampled_days = []
+    for date in SAMPLED_DATES:
+        plan = ys.plan_day(date, rules, "default")
+        dice = ys.day_dice(date, DICE_PER_DAY, "default")
+        sampled_days.append((dice, plan.run.relics))
         rerolls = sum(len(play.keeps) for play in plan.plays)
-        found = plain_plan(rules, points, *day)
-        check(found == (plan.stages_cleared, plan.total, -rerolls), f"the plan for {plan.date}")
+        plain_value = plan_in_python(rules, points, dice, plan.run.relics)
+        check(plain_value == (plan.stages_cleared, plan.total, -rerolls), f"the plan for {date}")
+
     ours, theirs = medians(
-        timed(lambda: [ys.plan_day(date, rules, "default").total for date in DATES]),
-        timed(lambda: [plain_plan(rules, points, *day) for day in days]),
+        timed(lambda: [ys.plan_day(date, rules, "default").total for date in TEN_YEARS]),
+        timed(lambda: [plan_in_python(rules, points, *day) for day in sampled_days]),
         rounds=5,
     )
-    work = "`plan_day`, a date of ten years"
-    yield Row(work, "plain Python", ours / len(DATES), theirs / len(days), 100, 300)
+    yield Row(
+        "`plan_day`, a date of ten years",
+        "plain Python",
+        ours / len(TEN_YEARS),
+        theirs / len(sampled_days),
+        must=100,
+        aim=300,
+    )
 
 
-def plain_plan(
-    rules: ys.Rules,
-    points: dict[tuple[int, ...], int],
-    stream: tuple[int, ...],
-    relics: tuple[int, ...],
-) -> tuple[int, int, int]:
-    """(stages cleared, total, minus the rerolls) of the best line."""
+def plan_in_python(
+    rules: ys.Rules, points: dict[Faces, int], dice: Faces, relics: tuple[int, ...]
+) -> LineValue:
+    """Return the value of a day's best line.
+
+    `points` scores each sorted roll. Every throw takes the next unused faces of `dice`, and a slot
+    is an index into them. Stages are counted from 0.
+    """
 
     @cache
-    def keeps(roll: tuple[int, ...]) -> set[tuple[int, ...]]:
+    def keeps_of(roll: Faces) -> set[Faces]:
         return {keep for size in range(5) for keep in combinations(roll, size)}
 
     @cache
-    def endings(start: int) -> dict[tuple[int, int], int]:
-        """The fewest rerolls to each (points, next position)."""
-        found: dict[tuple[int, int], int] = {}
-        rolls = {(tuple(sorted(stream[start : start + 5])), start + 5)}
+    def play_outcomes(start: int) -> dict[tuple[int, int], int]:
+        """Search breadth first for the fewest rerolls to each (points, next slot) of a play."""
+        fewest_rerolls: dict[tuple[int, int], int] = {}
+        rolls = {(tuple(sorted(dice[start : start + 5])), start + 5)}
         for rerolls in range(rules.rerolls + 1):
-            for roll, at in rolls:
-                found.setdefault((points[roll], at), rerolls)
+            for roll, slot in rolls:
+                fewest_rerolls.setdefault((points[roll], slot), rerolls)
             if rerolls < rules.rerolls:
-                kept = {(keep, at) for roll, at in rolls for keep in keeps(roll)}
-                rolls = {
-                    (tuple(sorted(keep + stream[at : at + 5 - len(keep)])), at + 5 - len(keep))
-                    for keep, at in kept
-                }
-        return found
+                keeps = {(keep, slot) for roll, slot in rolls for keep in keeps_of(roll)}
+                rolls = set()
+                for keep, slot in keeps:
+                    next_slot = slot + 5 - len(keep)
+                    rolls.add((tuple(sorted(keep + dice[slot:next_slot])), next_slot))
+        return fewest_rerolls
 
     @cache
-    def best(at: int, stage: int, plays: int, score: int, multiplier: int) -> tuple[int, int, int]:
-        lines = []
-        for (hand, after), rerolls in endings(at).items():
-            gain = hand * multiplier
-            if score + gain < rules.targets[stage]:
-                rest = (
-                    best(after, stage, plays - 1, score + gain, multiplier) if plays > 1 else None
-                )
-                rest = rest or (stage, 0, 0)
-            elif stage + 1 < rules.stages:
-                rest = best(after, stage + 1, rules.plays, 0, multiplier * relics[stage])
-            else:
+    def best_value(
+        slot: int, stage: int, plays_left: int, score: int, multiplier: int
+    ) -> LineValue:
+        """Return the value of the best line from the start of a play to the end of the run."""
+        values = []
+        for (hand_points, next_slot), rerolls in play_outcomes(slot).items():
+            gain = hand_points * multiplier
+            cleared = score + gain >= rules.targets[stage]
+            if cleared and stage + 1 == rules.stages:  # the run is won
                 rest = (rules.stages, 0, 0)
-            lines.append((rest[0], rest[1] + gain, rest[2] - rerolls))
-        return max(lines)
+            elif cleared:
+                rest = best_value(next_slot, stage + 1, rules.plays, 0, multiplier * relics[stage])
+            elif plays_left > 1:
+                rest = best_value(next_slot, stage, plays_left - 1, score + gain, multiplier)
+            else:  # the run is lost
+                rest = (stage, 0, 0)
+            stages_cleared, later_points, minus_later_rerolls = rest
+            values.append((stages_cleared, later_points + gain, minus_later_rerolls - rerolls))
+        return max(values)
 
-    return best(0, 0, rules.plays, 0, 1)
+    return best_value(slot=0, stage=0, plays_left=rules.plays, score=0, multiplier=1)
