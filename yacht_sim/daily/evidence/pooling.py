@@ -1,11 +1,21 @@
-"""Runs of the same day, pooled with no recipe: where they overlap shows the layout."""
+"""Merge observed runs of the same day without knowing the recipe, and infer the layout from them.
+
+A layout says which of the day's draws each die came from. Two runs of one day share their draws, so
+under the right layout they agree wherever they used the same draw. Under a wrong one, they agree
+only one time in six.
+
+For example, two runs open with the same roll. One confirms it, and its next play begins 6 4 2 2 6.
+The other rerolls all five dice and gets 6 4 2 2 6. That is just what one stream for the whole run
+predicts, and it would be a coincidence if each play had its own seed.
+
+Each layout therefore gets a pool of all the dice, and a score for how well they agree in it.
+"""
 
 import datetime as dt
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.relic_widths import layouts_that_fit
@@ -13,95 +23,154 @@ from yacht_sim.daily.recipes.draw_source import ObservedFaces
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, BY_HAND, Address, Layout
 
-Die: TypeAlias = tuple[ObservedRun, int]
+DatedAddress: TypeAlias = tuple[dt.date, Address]
 
-_BITS_A_SLIP = 12  # a die copied wrongly is taken to be this unlikely
-_BITS_TO_RULE_OUT = 10
-# Dice alone cannot show a seed for each die: it places them as a stream would.
-_LAYOUTS = BY_FIRST_ROLL[False]
+# Scores are log-likelihood ratios against chance, in bits.
+_MATCHING_DIE_BITS = math.log2(6)
+_MATCHING_RELIC_BITS = 1
+_MISMATCH_BITS = 12  # a player is assumed to mistype one die or relic in 2**12
+_BITS_TO_RULE_OUT = 10  # a layout is dropped when it scores this far below the best
+
+# Dice alone cannot reveal a seed for each die, because that puts them in the same order as a stream
+# would. So those layouts are left out.
+_CANDIDATE_LAYOUTS = BY_FIRST_ROLL[False]
+
+
+class ObservedDie(NamedTuple):
+    run: ObservedRun
+    die_index: int  # in `run.dice`
 
 
 @dataclass
 class Pool:
-    """Everything that was seen, as one layout places it."""
+    """All the observed dice and relics, at the addresses that one layout gives them.
+
+    Attributes:
+        dice, relics: the first one that was seen at each address.
+        clashes: two dice that disagree, for each address that has such a pair.
+        overlap: how many dice matched an earlier run's die at the same address.
+        is_consistent: whether no two runs disagree on any die or relic.
+        score: how much likelier the layout makes the runs than chance does, in bits.
+    """
 
     layout: Layout
-    dice: dict[tuple[dt.date, Address], Die] = field(default_factory=dict)
-    relics: dict[tuple[dt.date, Address], int] = field(default_factory=dict)
-    clashes: dict[tuple[dt.date, Address], tuple[Die, Die]] = field(default_factory=dict)
+    dice: dict[DatedAddress, ObservedDie] = field(default_factory=dict)
+    relics: dict[DatedAddress, int] = field(default_factory=dict)
+    clashes: dict[DatedAddress, tuple[ObservedDie, ObservedDie]] = field(default_factory=dict)
     overlap: int = 0
-    exact: bool = True  # no two runs differ on a die or a relic
-    bits: float = 0  # how much likelier it makes what was seen than chance would
+    is_consistent: bool = True
+    score: float = 0
 
-    def add(self, observed: ObservedRun) -> None:
-        placed = observed.placed(self.layout)
-        for index, address in enumerate(placed.dice):
-            other, at = self.dice.setdefault((observed.date, address), (observed, index))
-            if other.dice[at] != observed.dice[index]:
-                self.clashes[observed.date, address] = (other, at), (observed, index)
-                self.bits, self.exact = self.bits - _BITS_A_SLIP, False
-            elif other is not observed:
-                self.overlap += 1
-                self.bits += math.log2(6)
-        in_order = [Address((), number) for number in range(len(observed.relics))]
-        addresses = placed.relics if self.layout.relics_follow_dice else in_order
-        for address, relic in zip(addresses, observed.relics, strict=False):
-            if (observed.date, address) in self.relics:
-                agrees = self.relics[observed.date, address] == relic
-                self.bits += 1 if agrees else -_BITS_A_SLIP
-                self.exact &= agrees
-            self.relics.setdefault((observed.date, address), relic)
+    def add(self, run: ObservedRun) -> None:
+        """Add a run's dice and relics, and score them against those already in the pool."""
+        addresses = run.placed(self.layout)
+        for die_index, address in enumerate(addresses.dice):
+            self._add_die((run.date, address), run, die_index)
+
+        if self.layout.relics_follow_dice:
+            relic_addresses = addresses.relics
+        else:  # every run of the day gets the same first relic, second relic, and so on
+            relic_addresses = [Address((), index) for index in range(len(run.relics))]
+        for address, relic in zip(relic_addresses, run.relics, strict=False):
+            self._add_relic((run.date, address), relic)
+
+    def _add_die(self, address: DatedAddress, run: ObservedRun, die_index: int) -> None:
+        earlier = self.dice.get(address)
+        if earlier is None:
+            self.dice[address] = ObservedDie(run, die_index)
+        elif earlier.run.dice[earlier.die_index] != run.dice[die_index]:
+            self.clashes[address] = earlier, ObservedDie(run, die_index)
+            self.score -= _MISMATCH_BITS
+            self.is_consistent = False
+        elif earlier.run is not run:
+            self.overlap += 1
+            self.score += _MATCHING_DIE_BITS
+
+    def _add_relic(self, address: DatedAddress, relic: int) -> None:
+        if address not in self.relics:
+            self.relics[address] = relic
+        elif self.relics[address] == relic:
+            self.score += _MATCHING_RELIC_BITS
+        else:
+            self.score -= _MISMATCH_BITS
+            self.is_consistent = False
 
     def hypothesis(self, date: dt.date) -> Hypothesis:
-        dice = {
-            address: observed.dice[index]
-            for (day, address), (observed, index) in self.dice.items()
-            if day == date and (day, address) not in self.clashes
+        """Return a hypothesis that deals what was seen on a date. Dice that clash are unknown."""
+        faces = {
+            address: run.dice[die_index]
+            for (seen_on, address), (run, die_index) in self.dice.items()
+            if seen_on == date and (date, address) not in self.clashes
         }
-        relics = {address: relic for (day, address), relic in self.relics.items() if day == date}
-        return Hypothesis(ObservedFaces(dice, relics), self.layout, date=date)
+        return Hypothesis(ObservedFaces(faces, self._relics_on(date)), self.layout, date=date)
 
     def relics_apart(self, date: dt.date) -> tuple[int, ...]:
-        """The date's relics in order, if no line can change them."""
-        relics = (relic for (day, _), relic in self.relics.items() if day == date)
-        return () if self.layout.relics_follow_dice else tuple(relics)
+        """Return the date's relics in order, or nothing if they depend on how the day is played."""
+        if self.layout.relics_follow_dice:
+            return ()
+        return tuple(self._relics_on(date).values())
+
+    def _relics_on(self, date: dt.date) -> dict[Address, int]:
+        return {
+            address: relic for (seen_on, address), relic in self.relics.items() if seen_on == date
+        }
+
+
+def pool(runs: Sequence[ObservedRun]) -> list[Pool]:
+    """Pool runs that may contain mistakes, and return the plausible pools, likeliest first."""
+    return _select_plausible([_build_pool(layout, runs) for layout in _CANDIDATE_LAYOUTS])
 
 
 class ExactPools:
-    """For one date's runs that hold no slip, so that one clash rules a layout out."""
+    """Pools one date's runs as they arrive, for runs that are known to contain no mistake.
+
+    A single disagreement then rules a layout out. Such runs can also show whether the hand that
+    clears a stage decides its relic, so those layouts are tried too.
+    """
 
     def __init__(self) -> None:
-        self._observed_runs: list[ObservedRun] = []
-        by_hand = (replace(one, relics=BY_HAND) for one in _LAYOUTS if one.relics == "unknown")
-        self._pools = [Pool(layout) for layout in (*_LAYOUTS, *by_hand)]
+        self._runs: list[ObservedRun] = []
+        layouts_with_relic_by_hand = [
+            replace(layout, relics=BY_HAND)
+            for layout in _CANDIDATE_LAYOUTS
+            if layout.relics == "unknown"
+        ]
+        self._pools = [
+            Pool(layout) for layout in (*_CANDIDATE_LAYOUTS, *layouts_with_relic_by_hand)
+        ]
 
-    def add(self, observed: ObservedRun) -> None:
-        self._observed_runs.append(observed)
-        for one in self._pools:
-            one.add(observed)
-        self._pools = [one for one in self._pools if one.exact]
+    def add(self, run: ObservedRun) -> None:
+        """Add a run, and drop every layout under which it contradicts an earlier run."""
+        self._runs.append(run)
+        for candidate in self._pools:
+            candidate.add(run)
+        self._pools = [candidate for candidate in self._pools if candidate.is_consistent]
 
     def standing(self) -> list[Pool]:
+        """Return the plausible pools, likeliest first. The list is empty if no layout fits."""
         if self._pools:
-            return _standing(self._pools)
-        others = (
-            _pooled(layout, self._observed_runs) for layout in layouts_that_fit(self._observed_runs)
-        )
-        return list(islice((one for one in others if one.exact), 1))
+            return _select_plausible(self._pools)
+        # No ordinary layout fits. Try those in which a relic uses more or less than one draw.
+        for layout in layouts_that_fit(self._runs):
+            candidate = _build_pool(layout, self._runs)
+            if candidate.is_consistent:
+                return [candidate]
+        return []
 
 
-def pool(observed_runs: Sequence[ObservedRun]) -> list[Pool]:
-    """The layouts that the overlaps leave standing: the likeliest first, and then the plainest."""
-    return _standing([_pooled(layout, observed_runs) for layout in _LAYOUTS])
+def _build_pool(layout: Layout, runs: Sequence[ObservedRun]) -> Pool:
+    new_pool = Pool(layout)
+    for run in runs:
+        new_pool.add(run)
+    return new_pool
 
 
-def _pooled(layout: Layout, observed_runs: Sequence[ObservedRun]) -> Pool:
-    one = Pool(layout)
-    for observed in observed_runs:
-        one.add(observed)
-    return one
+def _select_plausible(pools: list[Pool]) -> list[Pool]:
+    """Return the pools that score close enough to the best, from the highest score down.
 
-
-def _standing(pools: list[Pool]) -> list[Pool]:
-    pools = sorted(pools, key=lambda one: -round(one.bits, 6))
-    return [one for one in pools if one.bits > pools[0].bits - _BITS_TO_RULE_OUT]
+    Tied pools keep their order, which has the simplest layout first. Scores are rounded so that
+    floating-point error cannot break a tie.
+    """
+    ranked = sorted(pools, key=lambda candidate: -round(candidate.score, 6))
+    cutoff = ranked[0].score - _BITS_TO_RULE_OUT
+    return [candidate for candidate in ranked if candidate.score > cutoff]

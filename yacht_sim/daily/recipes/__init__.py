@@ -1,13 +1,16 @@
-"""How a date becomes draws, and draws become dice and relics.
+"""Describe how a game turns a date into random draws, and those draws into dice and relics.
 
-A *recipe* spells the date, puts a salt round it, hashes that text, takes some steps of arithmetic
-to a seed, and starts a generator. So "yacht:2026-12-25" may be hashed by fnv1a into mulberry32.
-A recipe is one *supply* of draws; a user's function is another, and dice that were seen a third.
+A `Recipe` writes the date as text, adds a prefix or suffix (a salt), hashes the text, does some
+arithmetic on the hash, and seeds a random number generator with the result. For example, a game may
+hash "yacht:2026-12-25" with FNV-1a and seed mulberry32. A recipe is one kind of `DrawSource`. The
+other two are a user's own function, and a set of dice that a player saw.
 
-A *layout* says which draw is each die and each relic. If a game takes a new seed for each stage,
-the second die of stage 3 is draw 1 of the *stream* whose *key* is (2,), for all count from 0.
+A `Layout` says which draw becomes which die or relic. If a game takes a new seed for each stage,
+then the second die of stage 3 is draw 1 of the stream with the key (2,), since both count from 0.
 
-A *theory* is a supply, a layout and a way of picking relics. A *day* is a theory on one date.
+A `Hypothesis` combines a draw source, a layout and a way of picking relics, and so is a complete
+account of how a game deals. A `Day` applies a hypothesis to one date.
 
-Hashes, generators and layouts each carry their *bits*: a part of 3 bits is in one game in 2**3.
+Hashes, generators and layouts each have a prior probability, given in bits: a part with 3 bits is
+expected in one game out of 2**3. The search for a game's recipe ranks its candidates by these.
 """

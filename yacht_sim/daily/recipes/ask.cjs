@@ -1,47 +1,72 @@
-// Asks a user's JavaScript function for draws: node ask.cjs FILE NAME, with a request on stdin.
-// The last line printed is the reply.
+// Runs a user's JavaScript function for the Python package, as: node ask.cjs FILE FUNCTION_NAME
+//
+// The request is JSON on standard input, in one of two forms:
+//   {"settings": ["relics", ...]} asks for those properties of the function.
+//   {"date": "2026-12-25", "streams": [[key, count], ...]} asks for `count` draws of each stream.
+//
+// The reply is JSON with an "answer" or an "error". It is the last line of standard output, because
+// the user's code may print lines of its own.
 
 const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const { pathToFileURL } = require("node:url");
 
-const [file, name] = process.argv.slice(2);
+const [file, functionName] = process.argv.slice(2);
 
-// Code copied out of a page seldom exports anything, so a plain top-level name serves too.
-async function load() {
-  const code = fs.readFileSync(file, "utf8").replace(/^\uFEFF?(#!.*)?/, "");
-  const ending = `\n;return typeof ${name} === "undefined" ? module.exports.${name} : ${name}`;
+// A byte order mark or a "#!" line is allowed at the start of a file, but not in a function's body.
+const FILE_HEADER = /^\uFEFF?(#!.*)?/;
+
+// Returns the user's function from a plain script, a CommonJS module or an ES module. Code that was
+// copied out of a page seldom exports anything, so a plain top-level name is accepted too.
+async function loadUserFunction() {
+  const code = fs.readFileSync(file, "utf8").replace(FILE_HEADER, "");
+  const lookup = `typeof ${functionName} === "undefined" ? module.exports.${functionName} : ${functionName}`;
   let script;
   try {
-    script = new Function("module", "exports", "require", code + ending);
+    script = new Function("module", "exports", "require", `${code}\n;return ${lookup}`);
   } catch (error) {
+    // An ES module cannot be parsed as a function's body.
     if (!/\b(import|export)\b/.test(code)) throw error;
-    const inline = `data:text/javascript,${encodeURIComponent(code)}`;
-    return (await import(file.endsWith(".mjs") ? pathToFileURL(file) : inline))[name];
+    return importUserFunction(code);
   }
-  const own = { exports: {} };
-  return script(own, own.exports, createRequire(file));
+  const userModule = { exports: {} };
+  return script(userModule, userModule.exports, createRequire(file));
 }
 
-function take(draws, count) {
-  if (typeof draws === "function") return Array.from({ length: count }, () => draws());
-  const taken = [];
-  for (const draw of draws) if (taken.push(draw) === count) break;
-  return taken;
+async function importUserFunction(code) {
+  // Node may not take a .js file for an ES module, but it always takes a data URL for one.
+  const url = file.endsWith(".mjs")
+    ? pathToFileURL(file)
+    : `data:text/javascript,${encodeURIComponent(code)}`;
+  const userModule = await import(url);
+  return userModule[functionName];
 }
 
-async function answer({ settings, date, streams }) {
-  const draws = await load();
-  if (typeof draws !== "function") throw new Error(`it defines no function ${name}`);
-  if (settings) return Object.fromEntries(settings.map((key) => [key, draws[key]]));
-  return streams.map(([key, count]) => take(draws(new Date(date), ...key), count));
+// Returns up to `count` draws from an iterable, or from a function that gives one draw on each call.
+function takeDraws(stream, count) {
+  if (typeof stream === "function") return Array.from({ length: count }, () => stream());
+  const draws = [];
+  for (const draw of stream) {
+    draws.push(draw);
+    if (draws.length === count) break;
+  }
+  return draws;
 }
 
-function reply(body) {
+async function answerRequest({ settings, date, streams }) {
+  const userFunction = await loadUserFunction();
+  if (typeof userFunction !== "function") throw new Error(`it defines no function ${functionName}`);
+  if (settings) return Object.fromEntries(settings.map((name) => [name, userFunction[name]]));
+  return streams.map(([key, count]) => takeDraws(userFunction(new Date(date), ...key), count));
+}
+
+// The first key marks the line as the reply. Exiting stops any timer that the user's code has left.
+function replyAndExit(body) {
   process.stdout.write(`\n${JSON.stringify({ yacht_sim: 1, ...body })}\n`, () => process.exit());
 }
 
-answer(JSON.parse(fs.readFileSync(0, "utf8"))).then(
-  (found) => reply({ answer: found }),
-  (error) => reply({ error: String(error) }),
+const request = JSON.parse(fs.readFileSync(0, "utf8"));
+answerRequest(request).then(
+  (answer) => replyAndExit({ answer }),
+  (error) => replyAndExit({ error: String(error) }),
 );

@@ -1,4 +1,12 @@
-"""One date's dice and relics by one theory, dealt to the engine or laid out for the planner."""
+"""The dice and relics of one date, according to one hypothesis of how the game deals.
+
+A `Day` deals rolls and relics to the engine one at a time. It also gives the planner the day's
+whole sequence of dice, and the relic that would follow each way of ending a stage.
+
+Three things decide a relic, and several methods take them: `held` is the relics that the player
+already has, `stage` is the stage just cleared, and `ending` says how that stage ended, as
+`Layout.relic_cause` numbers it.
+"""
 
 import datetime as dt
 import functools
@@ -6,6 +14,7 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
@@ -17,122 +26,156 @@ from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 
 
-@functools.lru_cache(maxsize=1024)
-def _offer(rules: Rules, held: tuple[int, ...]) -> frozenset[int]:
-    return frozenset(rules.relics.chances(held))
+class RelicContext(NamedTuple):
+    """Everything about a run that can decide its next relic."""
+
+    held: tuple[int, ...]
+    stage: int
+    ending: int
 
 
 @dataclass(frozen=True, eq=False)
 class Day:
+    """A dealer for one date. If it does not know a relic, it deals the likeliest one."""
+
     date: dt.date
     rules: Rules
     hypothesis: Hypothesis
-    given_relics: tuple[int, ...] = ()  # the first ones, whatever the theory would deal
-    _tapes: dict[int, Ints] = field(default_factory=dict, init=False)
-    _draws_by_end: dict[int, list[float]] = field(default_factory=dict, init=False)
-    _relics_by_end: dict[object, list[int]] = field(default_factory=dict, init=False)
+    given_relics: tuple[int, ...] = ()  # the run's first relics; these overrule the hypothesis
+
+    # These are caches. The first two are keyed by the number of a dice sequence.
+    _sequences: dict[int, Ints] = field(default_factory=dict, init=False)
+    _relic_draws_by_end_slot: dict[int, list[float]] = field(default_factory=dict, init=False)
+    _known_relic_lists: dict[object, list[int]] = field(default_factory=dict, init=False)
 
     @property
     def layout(self) -> Layout:
         return self.hypothesis.layout
 
     def tape(self, stage: int) -> Ints:
-        """The face in each slot that a stage can reach."""
-        stage, draw_source = self.layout.tape_of(stage), self.hypothesis.draw_source
-        if stage not in self._tapes:
-            streams = self.layout.streams(self.rules, stage, self.layout.tape_length(self.rules))
-            self._tapes[stage] = draw_source.faces(draw_source.outputs(self.date, streams))
-        return self._tapes[stage]
+        """Return the sequence of dice that a stage reads: a face or `UNKNOWN_FACE` in each slot."""
+        number = self.layout.tape_of(stage)
+        if number not in self._sequences:
+            draw_source = self.hypothesis.draw_source
+            streams = self.layout.streams(self.rules, number, self.layout.tape_length(self.rules))
+            self._sequences[number] = draw_source.faces(draw_source.outputs(self.date, streams))
+        return self._sequences[number]
 
     def faces(self, run: Run) -> Faces:
-        """The awaited roll, with `UNKNOWN_FACE` for each die that is not known."""
+        """Return the dice that the run throws next, with `UNKNOWN_FACE` for any not known."""
         slots = self.layout.throw_slots(self.layout.play_start(run), run)
         return tuple(map(self.tape(run.situation.stage).item, slots))
 
     def throw(self, run: Run) -> Faces | None:
+        """Return the dice that the run throws next, or None unless all of them are known."""
         faces = self.faces(run)
         return None if UNKNOWN_FACE in faces else faces
 
     def relic(self, run: Run) -> int | None:
+        """Return the relic that the run awaits."""
         return self.shown_relic(*self.relic_place(run))
 
     def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
-        """The same each time that the day is played, and apart from the day's own draws."""
-        coin = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
-        return coin.choices(range(len(chances)), chances)[0]
+        """Choose among the keeps of a random policy, and return the index of the one chosen.
+
+        The choice is the same each time that the day is played, and uses none of the day's draws.
+        """
+        rng = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
+        return rng.choices(range(len(chances)), chances)[0]
 
     def played_by(self, policy: Policy) -> Run:
+        """Play the day with a policy, and return the run."""
         return play_run(policy, self, self.rules)
 
-    def relic_place(self, run: Run) -> tuple[tuple[int, ...], int, int]:
-        """For a run that awaits a relic: those held, the stage cleared, and its `relic_cause`."""
-        return run.situation.relics, run.stages_cleared, self.layout.relic_cause(run)
+    def relic_place(self, run: Run) -> RelicContext:
+        """Return what decides the relic that the run awaits."""
+        return RelicContext(run.situation.relics, run.stages_cleared, self.layout.relic_cause(run))
 
-    def shown_relic(self, held: tuple[int, ...], stage: int, end: int) -> int:
-        """The next relic; where it is not known, the likeliest stands in."""
+    def shown_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int:
+        """Return the next relic if it is known, and otherwise the likeliest under the rules."""
+        relic = self.known_relic(held, stage, ending)
+        if relic:
+            return relic
         chances = self.rules.relics.chances(held)
-        return self.known_relic(held, stage, end) or max(chances, key=chances.__getitem__)
+        return max(chances, key=lambda candidate: chances[candidate])
 
-    def known_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        """The relic at a `relic_place`."""
+    def known_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
+        """Return the next relic from `given_relics` or the hypothesis, or None if neither says."""
         if len(held) < len(self.given_relics):
             return self.given_relics[len(held)]
-        return self.dealt_relic(held, stage, end)
+        return self.dealt_relic(held, stage, ending)
 
-    def known_relics(self, held: tuple[int, ...], stage: int, ends: range) -> list[int]:
-        """For each of `ends`, with 0 for one that is not known."""
-        # Relics that follow the dice depend on those held only through what is still on offer.
-        follows = self.layout.relics_follow_dice and len(held) >= len(self.given_relics)
-        holding = tuple(self.rules.relics.on_offer(held)) if follows else held
-        key = follows, holding, self.layout.tape_of(stage), ends
-        if key not in self._relics_by_end:
-            self._relics_by_end[key] = [self.known_relic(held, stage, end) or 0 for end in ends]
-        return self._relics_by_end[key]
+    def known_relics(self, held: tuple[int, ...], stage: int, endings: range) -> list[int]:
+        """Return the `known_relic` for each of `endings`, with 0 in place of None."""
+        # A relic that follows the dice depends on those held only through what is still on offer,
+        # so many sets of held relics can share one list.
+        follows_dice = self.layout.relics_follow_dice and len(held) >= len(self.given_relics)
+        held_key = tuple(self.rules.relics.on_offer(held)) if follows_dice else held
+        key = follows_dice, held_key, self.layout.tape_of(stage), endings
+        if key not in self._known_relic_lists:
+            relics = [self.known_relic(held, stage, ending) or 0 for ending in endings]
+            self._known_relic_lists[key] = relics
+        return self._known_relic_lists[key]
 
-    def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        """A relic by the theory alone."""
-        rules, hypothesis = self.rules, self.hypothesis
-        if len(offer := _offer(rules, held)) == 1:
-            return next(iter(offer))
-        if order := hypothesis.relic_order:
-            due = order[len(held) % len(order)]
-            return due if due in offer else None
+    def dealt_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
+        """Return the next relic by the hypothesis alone, or None if it does not say."""
+        hypothesis = self.hypothesis
+        possible = _possible_relics(self.rules, held)
+        if len(possible) == 1:
+            return next(iter(possible))
+
+        if hypothesis.relic_order:
+            due = hypothesis.relic_order[len(held) % len(hypothesis.relic_order)]
+            return due if due in possible else None
+
         observed = hypothesis.draw_source.relics_seen()
         if observed and self.layout.relics_follow_dice:
-            relic = observed.get(self.layout.relic_address(rules, stage, end))
-            return relic if relic in offer else None
-        if math.isnan(draw := self.relic_draw(held, stage, end)):
-            return None
-        odds = hypothesis.relic_odds
-        return odds.pick(rules, held, draw) if odds else rules.relics.pick(held, draw)
+            relic = observed.get(self.layout.relic_address(self.rules, stage, ending))
+            return relic if relic in possible else None
 
-    def relic_draw(self, held: tuple[int, ...], stage: int, end: int) -> float:
-        """The draw that picks that relic; NaN if there is none, or it is not known."""
+        draw = self.relic_draw(held, stage, ending)
+        if math.isnan(draw):
+            return None
+        if hypothesis.relic_odds:
+            return hypothesis.relic_odds.pick(self.rules, held, draw)
+        return self.rules.relics.pick(held, draw)
+
+    def relic_draw(self, held: tuple[int, ...], stage: int, ending: int) -> float:
+        """Return the draw that picks the next relic, or NaN if there is none or it is not known."""
         if self.hypothesis.relic_recipe:
-            return self._own_draws[len(held)]
-        if not self.layout.relics_follow_dice:
+            return self._own_stream_relic_draws[len(held)]
+        layout = self.layout
+        if not layout.relics_follow_dice:
             return math.nan
-        layout, stage = self.layout, self.layout.tape_of(stage)
-        if stage not in self._draws_by_end:
-            ends = range(1, layout.tape_length(self.rules) + 1)
-            addresses = [layout.relic_address(self.rules, stage, end) for end in ends]
-            draws = self.hypothesis.relic_draws(self.date, 0, addresses)
-            self._draws_by_end[stage] = [math.nan, *draws.tolist()]
-        return self._draws_by_end[stage][end]
+
+        number = layout.tape_of(stage)
+        if number not in self._relic_draws_by_end_slot:
+            end_slots = range(1, layout.tape_length(self.rules) + 1)
+            addresses = [layout.relic_address(self.rules, number, end) for end in end_slots]
+            draws = self.hypothesis.relic_draws(self.date, 0, addresses).tolist()
+            self._relic_draws_by_end_slot[number] = [math.nan, *draws]  # no stage ends at slot 0
+        return self._relic_draws_by_end_slot[number][ending]
 
     @functools.cached_property
-    def _own_draws(self) -> list[float]:
+    def _own_stream_relic_draws(self) -> list[float]:
         return list(self.hypothesis.relic_draws(self.date, self.rules.stages, ()).tolist())
 
 
 class SureDay(Day):
-    """A day that deals no relic on a guess."""
+    """A dealer that never guesses a relic. It answers None unless the evidence settles it."""
 
     def relic(self, run: Run) -> int | None:
         return self.known_relic(*self.relic_place(run))
 
-    def dealt_relic(self, held: tuple[int, ...], stage: int, end: int) -> int | None:
-        odds = self.hypothesis.relic_odds if len(_offer(self.rules, held)) > 1 else None
-        if odds and not odds.sure_of(self.rules, held, self.relic_draw(held, stage, end)):
-            return None
-        return super().dealt_relic(held, stage, end)
+    def dealt_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
+        odds = self.hypothesis.relic_odds
+        if odds and len(_possible_relics(self.rules, held)) > 1:
+            draw = self.relic_draw(held, stage, ending)
+            if not odds.sure_of(self.rules, held, draw):
+                return None
+        return super().dealt_relic(held, stage, ending)
+
+
+@functools.lru_cache(maxsize=1024)
+def _possible_relics(rules: Rules, held: tuple[int, ...]) -> frozenset[int]:
+    return frozenset(rules.relics.chances(held))

@@ -1,9 +1,17 @@
-"""Whatever gives a date's draws, and the plainest such thing: dice that were seen."""
+"""The interface for anything that supplies a date's random numbers, and its simplest kind.
+
+A source gives raw outputs, such as a generator's 32-bit integers. It also knows how the game turns
+an output into a draw from 0 up to 1, and into the face of a die. For example, the output 3 * 2**30
+may be the draw 0.75 and the face 5.
+
+`ObservedFaces` is a source that has only the dice that a player saw. The other kinds are `Recipe`
+and a user's own function.
+"""
 
 import datetime as dt
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import ClassVar
 
 import numpy as np
@@ -15,36 +23,49 @@ from yacht_sim.game.dice import Faces
 UNKNOWN_FACE = 0
 
 
-class DrawSource:
-    runs_out: ClassVar[bool] = False  # it has only what was seen
+class DrawSource(ABC):
+    """A supplier of the random numbers behind each date's dice."""
 
+    runs_out: ClassVar[bool] = False  # whether it has only the dice that were seen
+
+    @abstractmethod
     def outputs(self, date: dt.date, streams: Streams) -> Floats:
-        """Its raw outputs, stream after stream; NaN where it has none."""
-        raise NotImplementedError
+        """Return the raw outputs of the streams, end to end, with NaN for any that is not known."""
 
+    @abstractmethod
     def draws(self, outputs: Floats) -> Floats:
-        return outputs
+        """Convert raw outputs to draws from 0 up to 1, with NaN for any that is not known."""
 
+    @abstractmethod
     def faces(self, outputs: Floats) -> Ints:
-        return np.asarray(np.nan_to_num(np.floor(outputs * 6) + 1, nan=UNKNOWN_FACE), np.uint8)
+        """Convert raw outputs to faces, with `UNKNOWN_FACE` for any that is not known."""
 
     def roll(self, date: dt.date, streams: Streams) -> Faces:
+        """Return the faces of the streams, end to end."""
         return tuple(self.faces(self.outputs(date, streams)).tolist())
 
     def dice_seen(self) -> Faces:
+        """Return the observed dice that this source consists of. A computed source has none."""
         return ()
 
     def relics_seen(self) -> Mapping[Address, int]:
+        """Return the observed relics that this source holds. A computed source has none."""
         return {}
 
     def basis(self, layout: Layout) -> str:
-        """Where its dice come from, unless that is for a calibration to say."""
+        """Return a sentence that tells the user where these dice come from.
+
+        It is empty for a recipe, because what can be said of one depends on the evidence for it.
+        """
         return ""
 
 
 @dataclass(frozen=True)
 class ObservedFaces(DrawSource):
-    """Its outputs are the faces themselves, so it has no draws."""
+    """The dice and relics that were seen on one date, each at its address.
+
+    The raw outputs are the faces themselves. The draws behind them are not known.
+    """
 
     runs_out: ClassVar[bool] = True
 
@@ -72,17 +93,27 @@ class ObservedFaces(DrawSource):
 
 
 class Lookup:
-    """Some addresses, ready to be read from any supply."""
+    """Reads the outputs at a fixed list of addresses from any source, on any date.
+
+    A source gives each stream from its beginning. This class works out once how much of each
+    stream to ask for, and where each address lies in the answer.
+    """
 
     def __init__(self, addresses: Sequence[Address]) -> None:
         lengths: dict[Key, int] = {}
         for key, draw in addresses:
             lengths[key] = max(lengths.get(key, 0), draw + 1)
-        starts = dict(zip(lengths, accumulate(lengths.values(), initial=0), strict=False))
         self._streams = tuple(lengths.items())
-        self._places = np.array([starts[key] + draw for key, draw in addresses], np.intp)
+
+        stream_starts = {}
+        total_length = 0
+        for key, length in self._streams:
+            stream_starts[key] = total_length
+            total_length += length
+        self._indices = np.array([stream_starts[key] + draw for key, draw in addresses], np.intp)
 
     def outputs(self, draw_source: DrawSource, date: dt.date) -> Floats:
-        return (
-            draw_source.outputs(date, self._streams)[self._places] if self._streams else np.zeros(0)
-        )
+        """Return the raw output at each address, in the order of the addresses."""
+        if not self._streams:
+            return np.zeros(0)
+        return draw_source.outputs(date, self._streams)[self._indices]

@@ -1,4 +1,14 @@
-"""A user's own generator, in Python or in JavaScript. Only the user can name one, never a file."""
+"""Take a day's draws from the user's own function, written in Python or in JavaScript.
+
+The function is called with the date, followed by the counters of a stream if the game reseeds. It
+gives numbers from 0 up to 1, as an iterable or as a function that returns the next one:
+
+    def draws(date):
+        return random.Random(date.toordinal()).random
+
+The user passes the function itself, or names it as `mine.py:draws` or `mine.js:draws`. Only the
+user may name one. A source file or a record never can, because opening it would then run code.
+"""
 
 import datetime as dt
 import json
@@ -7,6 +17,7 @@ import re
 import shutil
 import subprocess
 import sys
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -16,62 +27,82 @@ from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats
+from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import read_bytes, to_path
 from yacht_sim.base.user_code import load_function
-from yacht_sim.daily.recipes.draw_source import DrawSource
+from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE, DrawSource
 from yacht_sim.daily.recipes.layout import Layout, Streams
 
-SETTINGS = ("counters", "kept_dice_draw", "relics", "relic_order", "running_on")
+# The user states the layout by setting these attributes on the function.
+_SETTING_NAMES = ("counters", "kept_dice_draw", "relics", "relic_order", "running_on")
 
-_NAMES_CODE = re.compile(r"(.+\.(py|[cm]?js))(?::([\w$]+))?", re.IGNORECASE)
-_NODE_SECONDS = 30
+_CODE_REFERENCE = re.compile(
+    r"(?P<path>.+\.(?P<extension>py|[cm]?js))(?::(?P<function>[\w$]+))?", re.IGNORECASE
+)
+_NODE_SCRIPT = Path(__file__).with_name("ask.cjs")
+_NODE_TIMEOUT_SECONDS = 30
+_REPLY_PREFIX = '{"yacht_sim"'  # tells the script's reply from a line that the user's code printed
 
 
 class Function(DrawSource):
-    """A supply whose outputs are the draws that a function gives for a date and its counters."""
+    """A source whose raw outputs are the draws that a user's function gives."""
 
-    name: str
+    name: str  # what messages call it
 
     @property
+    @abstractmethod
     def settings(self) -> Mapping[str, Any]:
-        """What the function's attributes say of the layout."""
-        raise NotImplementedError
+        """The layout settings that the user has set as attributes of the function."""
 
-    def ask(self, date: dt.date, streams: Streams) -> list[list[Any]]:
-        raise NotImplementedError
+    @abstractmethod
+    def call(self, date: dt.date, streams: Streams) -> list[list[Any]]:
+        """Call the function for each stream, and return the values that it gives, unchecked."""
 
     def outputs(self, date: dt.date, streams: Streams) -> Floats:
         outputs: list[float] = []
-        for draws, (_, count) in zip(self.ask(date, streams), streams, strict=True):
-            for number, draw in enumerate(draws, 1):
-                if isinstance(draw, bool) or not isinstance(draw, Real) or not 0 <= float(draw) < 1:
-                    raise YachtError(
-                        f"{self.name} gave {draw!r} as draw {number} of {date}. A draw is a number "
-                        "from 0 up to but not including 1; divide a raw output by its modulus."
-                    )
-            outputs += draws + [np.nan] * (count - len(draws))
+        for draws, (_, count) in zip(self.call(date, streams), streams, strict=True):
+            self._check_draws(draws, date)
+            outputs += draws
+            outputs += [np.nan] * (count - len(draws))  # the function may stop early
         if np.isnan(outputs).all():
             raise YachtError(f"{self.name} gave no draws for {date}. It must yield them.")
         return np.array(outputs, np.float64)
 
+    def draws(self, outputs: Floats) -> Floats:
+        return outputs
+
+    def faces(self, outputs: Floats) -> Ints:
+        return np.asarray(np.nan_to_num(np.floor(outputs * 6) + 1, nan=UNKNOWN_FACE), np.uint8)
+
     def basis(self, layout: Layout) -> str:
         return f"These dice come from {self.name}, taking it that {layout.keeping}."
+
+    def _check_draws(self, draws: list[Any], date: dt.date) -> None:
+        for number, draw in enumerate(draws, 1):
+            is_number = isinstance(draw, Real) and not isinstance(draw, bool)
+            if not (is_number and 0 <= float(draw) < 1):
+                raise YachtError(
+                    f"{self.name} gave {draw!r} as draw {number} of {date}. A draw is a number "
+                    "from 0 up to but not including 1; divide a raw output by its modulus."
+                )
 
 
 @dataclass(frozen=True)
 class PythonFunction(Function):
+    """A Python function, which is called in this process."""
+
     name: str
     function: Callable[..., Any]
 
     @property
     def settings(self) -> Mapping[str, Any]:
-        return {key: getattr(self.function, key) for key in SETTINGS if hasattr(self.function, key)}
+        function = self.function
+        return {name: getattr(function, name) for name in _SETTING_NAMES if hasattr(function, name)}
 
-    def ask(self, date: dt.date, streams: Streams) -> list[list[Any]]:
+    def call(self, date: dt.date, streams: Streams) -> list[list[Any]]:
         try:
-            return [_take(self.function(date, *key), count) for key, count in streams]
+            return [_take_draws(self.function(date, *key), count) for key, count in streams]
         except (Exception, SystemExit) as error:
             raise YachtError(
                 f"{self.name} raised {type(error).__name__}: {error} for {date}. It must take a "
@@ -81,63 +112,77 @@ class PythonFunction(Function):
 
 @dataclass(frozen=True)
 class NodeFunction(Function):
+    """A JavaScript function. Each request runs `ask.cjs` in a new Node process to call it."""
+
     name: str
     path: Path
-    function: str
+    function_name: str
 
     @property
     def settings(self) -> Mapping[str, Any]:
-        return dict(self._run(settings=SETTINGS))
+        return dict(self._ask_node({"settings": _SETTING_NAMES}))
 
-    def ask(self, date: dt.date, streams: Streams) -> list[list[Any]]:
-        return list(self._run(date=str(date), streams=streams))
+    def call(self, date: dt.date, streams: Streams) -> list[list[Any]]:
+        return list(self._ask_node({"date": str(date), "streams": streams}))
 
-    def _run(self, **request: object) -> Any:
-        node = shutil.which("node")
-        if node is None:
-            raise YachtError(f"{self.name} needs Node. Install it, or port the function to Python.")
-        try:
-            done = subprocess.run(
-                [node, Path(__file__).with_name("ask.cjs"), self.path, self.function],
-                input=json.dumps(request),
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                env=os.environ | {"TZ": "UTC"},  # so that local and UTC methods name one day
-                timeout=_NODE_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise YachtError(
-                f"{self.name} gave no answer in {_NODE_SECONDS} seconds. It must yield its draws "
-                "one at a time."
-            ) from None
-        printed, _, answer = done.stdout.rstrip().rpartition("\n")
-        sys.stderr.write(printed + done.stderr)
-        reply = json.loads(answer) if answer.startswith('{"yacht_sim"') else {}
+    def _ask_node(self, request: dict[str, object]) -> Any:
+        """Return the answer to a request, and pass on to stderr what the user's code printed."""
+        process = self._run_node(request)
+        printed, _, last_line = process.stdout.rstrip().rpartition("\n")
+        sys.stderr.write(printed + process.stderr)
+        reply = json.loads(last_line) if last_line.startswith(_REPLY_PREFIX) else {}
         if "answer" not in reply:
             cause = reply.get("error", "Node stopped before it answered")
             raise YachtError(f"{self.name} failed: {cause}. Check its name and its code.")
         return reply["answer"]
 
+    def _run_node(self, request: dict[str, object]) -> subprocess.CompletedProcess[str]:
+        node = shutil.which("node")
+        if node is None:
+            raise YachtError(f"{self.name} needs Node. Install it, or port the function to Python.")
+        try:
+            return subprocess.run(
+                [node, _NODE_SCRIPT, self.path, self.function_name],
+                input=json.dumps(request),
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                env=os.environ | {"TZ": "UTC"},  # so that getDate and getUTCDate agree
+                timeout=_NODE_TIMEOUT_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise YachtError(
+                f"{self.name} gave no answer in {_NODE_TIMEOUT_SECONDS} seconds. It must yield its "
+                "draws one at a time."
+            ) from None
 
-def _take(draws: Any, count: int) -> list[Any]:
-    """From an iterable, or from a function that gives the next draw each time."""
-    return list(islice(iter(draws, None) if callable(draws) else draws, count))
+
+def _take_draws(stream: Any, count: int) -> list[Any]:
+    """Return up to `count` draws from an iterable, or from a function that gives one per call."""
+    if callable(stream):
+        stream = iter(stream, None)
+    return list(islice(stream, count))
 
 
 def names_code(source: object) -> bool:
-    return isinstance(source, str | Path) and bool(_NAMES_CODE.fullmatch(str(source).strip()))
+    """Return whether `source` names a Python or JavaScript file, or a function in one."""
+    return isinstance(source, str | Path) and bool(_CODE_REFERENCE.fullmatch(str(source).strip()))
 
 
 def load_generator(source: Any) -> Function:
-    """From a callable, `mine.py:draws` or `mine.js:draws`. The name is `draws` unless given."""
+    """Wrap a callable, or load the function named by text such as `mine.js:draws`.
+
+    If the text names only a file, the function is taken to be called `draws`.
+    """
     if callable(source):
         return PythonFunction(getattr(source, "__name__", "the source function"), source)
-    named = _NAMES_CODE.fullmatch(str(source).strip())
-    assert named
-    path, function = named[1], named[3] or "draws"
-    if named[2].lower() == "py":
-        loaded = load_function(path, function, "date", YachtError)
-        return PythonFunction(f"{path}:{function}", loaded)
-    read_bytes(path, 1)  # for the usual error if it is not there
-    return NodeFunction(f"{path}:{function}", to_path(path).resolve(), function)
+
+    reference = _CODE_REFERENCE.fullmatch(str(source).strip())
+    assert reference
+    path = reference["path"]
+    function_name = reference["function"] or "draws"
+    name = f"{path}:{function_name}"
+    if reference["extension"].lower() == "py":
+        return PythonFunction(name, load_function(path, function_name, "date", YachtError))
+    read_bytes(path, 1)  # raises the usual error if the file cannot be read
+    return NodeFunction(name, to_path(path).resolve(), function_name)

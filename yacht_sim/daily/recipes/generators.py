@@ -1,9 +1,18 @@
-"""The random number generators of browser games, bit for bit as JavaScript runs them."""
+"""The random number generators that browser games use, exactly as JavaScript runs them.
 
+`GENERATORS` has one row for each, under the name that a source file uses. For example,
+`GENERATORS["mulberry32"].values(42, 3)` gives the first three raw outputs from the seed 42.
+
+Common mistakes have rows of their own, because they change the dice. A "lossy" generator multiplies
+with `*` where `Math.imul` was needed, and so rounds to a double. A "signed" one shifts with `>>`
+where `>>>` was needed.
+"""
+
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from enum import IntEnum
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,144 +23,227 @@ from yacht_sim.daily.recipes.steps import MASK, murmur3, signed
 
 Seed: TypeAlias = int | str
 
-_MULBERRY_STRIDE, _SPLITMIX_STRIDE = 0x6D2B79F5, 0x9E3779B9
+_MULBERRY_STRIDE = 0x6D2B79F5
+_SPLITMIX_STRIDE = 0x9E3779B9
 
 
 @dataclass(frozen=True)
 class Generator:
-    """A draw is one of its raw outputs divided by `modulus`."""
+    """A random number generator, with what the seed search needs to know about it.
 
-    code: Callable[[Any], Any]  # from a seed to its outputs; with a `stride`, from counts to theirs
-    kernel: tuple[Any, ...]  # the kind that the search's kernels know it by, and its constants
+    Attributes:
+        algorithm: takes a seed and yields the raw outputs. If there is a `stride`, it instead takes
+            an array of states and returns the output of each.
+        kernel: the name of its kind in the seed search's compiled code, and then its constants.
+        bits: its prior. About one game in 2**bits is expected to use it.
+        signature: a regular expression that finds its code in a page's scripts.
+        stride: if its state is only a counter, how much that grows for each output.
+        modulus: a raw output divided by this is a draw from 0 up to 1.
+        states: how many seeds it can tell apart.
+        wraps: whether it reads only a seed's low 32 bits, so that the seed's sign is irrelevant.
+        scanned: whether the seed search tries every one of its states.
+    """
+
+    algorithm: Callable[[Any], Any]
+    kernel: tuple[Any, ...]
     bits: float
-    signature: str = ""  # a pattern that its code matches in a page
-    stride: int = 0  # if its state only counts: by this much for each output
+    signature: str = ""
+    stride: int = 0
     modulus: int = 2**32
-    states: int = 2**32  # how many seeds it can tell apart
-    wraps: bool = True  # it takes only a seed's low 32 bits, so their sign is nothing to it
-    scanned: bool = True  # the search tries every one of its states
+    states: int = 2**32
+    wraps: bool = True
+    scanned: bool = True
 
     def values(self, seed: Any, length: int) -> Floats:
-        """Its first raw outputs."""
-        seed = seed & MASK if self.wraps else seed
+        """Return the first `length` raw outputs from a seed."""
+        if self.wraps:
+            seed = seed & MASK
         if not self.stride:
-            return np.fromiter(self.code(seed), np.float64, length)
-        counted = np.arange(1, length + 1, dtype=np.uint32) * np.uint32(self.stride)
-        return np.asarray(self.code(counted + np.uint32(seed)), np.float64)
+            return np.fromiter(self.algorithm(seed), np.float64, length)
+        offsets = np.arange(1, length + 1, dtype=np.uint32) * np.uint32(self.stride)
+        return np.asarray(self.algorithm(offsets + np.uint32(seed)), np.float64)
 
-    def streams(self, face: str) -> int:
-        """How many different streams of dice it can deal."""
-        # With a modulus that six divides, each remainder fixes the next.
-        return 6 if face == "modulo" and self.modulus % 6 == 0 else self.states
+    def streams(self, face_mapping: str) -> int:
+        """Return how many different streams of dice it can deal."""
+        if face_mapping == "modulo" and self.modulus % 6 == 0:
+            return 6  # each remainder fixes the next, so the first die decides them all
+        return self.states
 
-    def alternates(self, face: str) -> bool:
-        """Whether its faces are odd and even by turns."""
-        return face == "modulo" and "LCG" in self.kernel[0] and self.modulus % 2 == 0
-
-
-def _mulberry_scramble(bits: Any) -> Any:
-    bits = (bits ^ bits >> 15) * (bits | 1) & MASK
-    return bits ^ (bits + (bits ^ bits >> 7) * (bits | 61)) & MASK
+    def alternates(self, face_mapping: str) -> bool:
+        """Return whether its faces are odd and even by turns, as with an LCG of even modulus."""
+        is_lcg = "LCG" in self.kernel[0]
+        return face_mapping == "modulo" and is_lcg and self.modulus % 2 == 0
 
 
-def _mulberry(bits: Any) -> Any:
-    bits = _mulberry_scramble(bits)
-    return bits ^ bits >> 14
+def _mulberry_scramble(state: Any) -> Any:
+    """Do all of mulberry32's mixing but its last step, on an int or an array of `uint32`."""
+    state = ((state ^ (state >> 15)) * (state | 1)) & MASK
+    return state ^ ((state + (state ^ (state >> 7)) * (state | 61)) & MASK)
 
 
-def _mulberry_feedback(bits: float, *, of_the_output: bool) -> Generator:
-    """A slip in copying mulberry32 makes its scrambled state, or its output, the next state."""
+def _mulberry32(prior_bits: float) -> Generator:
+    def outputs_of(states: Any) -> Any:
+        scrambled = _mulberry_scramble(states)
+        return scrambled ^ (scrambled >> 14)
+
+    return Generator(outputs_of, ("MULBERRY",), prior_bits, stride=_MULBERRY_STRIDE)
+
+
+def _mulberry_feedback(prior_bits: float, *, feeds_output: bool) -> Generator:
+    """Build a miscopied mulberry32, whose next state is its scrambled state or its output."""
 
     def outputs(state: int) -> Iterator[int]:
         while True:
-            state = _mulberry_scramble((state + _MULBERRY_STRIDE) & MASK)
-            yield (output := state ^ state >> 14)
-            state = output if of_the_output else state
+            scrambled = _mulberry_scramble((state + _MULBERRY_STRIDE) & MASK)
+            output = scrambled ^ (scrambled >> 14)
+            yield output
+            state = output if feeds_output else scrambled
 
-    return Generator(outputs, ("FEEDBACK", _MULBERRY_STRIDE, 0 if of_the_output else MASK), bits)
-
-
-def _splitmix(first: int, shift: int, second: int, last_shift: int, bits: float) -> Generator:
-    def mixed(count: Any) -> Any:
-        count = (count ^ count >> 16) * first
-        count = (count ^ count >> shift) * second
-        return count ^ count >> last_shift
-
-    kernel = "SPLITMIX", first, second, shift << 8 | last_shift
-    signature = r"(?i)0x21f0aaad|569420461|(?:0x9e3779b9|2654435769).{1,80}Math\.imul"
-    return Generator(mixed, kernel, bits, signature, _SPLITMIX_STRIDE)
+    kernel = "FEEDBACK", _MULBERRY_STRIDE, 0 if feeds_output else MASK
+    return Generator(outputs, kernel, prior_bits)
 
 
-def _lcg(factor: float, increment: int, modulus: int, bits: float, **rest: Any) -> Generator:
-    """With a float for `factor`, the product rounds as it does under JavaScript's `*`."""
+def _splitmix(factor: int, shift: int, factor2: int, shift2: int, prior_bits: float) -> Generator:
+    """Build a splitmix32, which mixes its counter by two rounds of multiplying and shifting."""
+
+    def outputs_of(states: Any) -> Any:
+        mixed = (states ^ (states >> 16)) * factor
+        mixed = (mixed ^ (mixed >> shift)) * factor2
+        return mixed ^ (mixed >> shift2)
+
+    kernel = "SPLITMIX", factor, factor2, (shift << 8) | shift2
+    pattern = r"(?i)0x21f0aaad|569420461|(?:0x9e3779b9|2654435769).{1,80}Math\.imul"
+    return Generator(outputs_of, kernel, prior_bits, pattern, _SPLITMIX_STRIDE)
+
+
+def _lcg(
+    factor: float,
+    increment: int,
+    modulus: int,
+    prior_bits: float,
+    *,
+    states: int | None = None,
+    scanned: bool = True,
+) -> Generator:
+    """Build a linear congruential generator (LCG).
+
+    With an int for `factor` the product is exact, as with `Math.imul`. With a float it is rounded
+    as JavaScript's `*` rounds it, which can leave fewer `states` than the modulus.
+    """
 
     def outputs(state: float) -> Iterator[float]:
         while True:
             state = (state * factor + increment) % modulus
             yield state
 
-    wraps = isinstance(factor, int)
-    kernel = "WRAPPING_LCG" if wraps else "DOUBLE_LCG", int(factor), increment
-    rest = {"modulus": modulus, "states": modulus, "wraps": wraps} | rest
-    return Generator(outputs, kernel, bits, str(int(factor)), **rest)
+    is_exact = isinstance(factor, int)
+    kind = "WRAPPING_LCG" if is_exact else "DOUBLE_LCG"
+    return Generator(
+        outputs,
+        (kind, int(factor), increment),
+        prior_bits,
+        signature=str(int(factor)),
+        modulus=modulus,
+        states=states or modulus,
+        wraps=is_exact,
+        scanned=scanned,
+    )
 
 
-def _xorshift(before_shifting: Callable[[int], int], bits: float) -> Generator:
+def _sign_fill(shift: int, signed_shift: bool) -> int:
+    """Return the top bits that a right shift sets in a 32-bit number whose highest bit is set."""
+    return MASK ^ (MASK >> shift) if signed_shift else 0
+
+
+def _xorshift(prior_bits: float, *, signed_shift: bool) -> Generator:
+    """Build Marsaglia's xorshift32."""
+    as_shifted = signed if signed_shift else int
+
     def outputs(state: int) -> Iterator[int]:
         while True:
-            state ^= state << 13 & MASK
-            state ^= before_shifting(state) >> 17 & MASK
-            state ^= state << 5 & MASK
+            state ^= (state << 13) & MASK
+            state ^= (as_shifted(state) >> 17) & MASK
+            state ^= (state << 5) & MASK
             yield state
 
-    sign_bits = (before_shifting(MASK) ^ MASK) >> 17 & MASK
-    return Generator(outputs, ("XORSHIFT", sign_bits), bits, r"<< ?13\b.{1,30}>> ?17\b")
+    kernel = "XORSHIFT", _sign_fill(17, signed_shift)
+    return Generator(outputs, kernel, prior_bits, r"<< ?13\b.{1,30}>> ?17\b")
 
 
-def _multiply_with_carry(before_shifting: Callable[[int], int], bits: float) -> Generator:
+def _multiply_with_carry(prior_bits: float, *, signed_shift: bool) -> Generator:
+    """Build Marsaglia's pair of 16-bit multiply-with-carry generators."""
+    as_shifted = signed if signed_shift else int
+
     def outputs(seed: int) -> Iterator[int]:
-        high, low = (987654321 - seed) & MASK, (123456789 + seed) & MASK
+        high = (987654321 - seed) & MASK
+        low = (123456789 + seed) & MASK
         while True:
-            high = (36969 * (high & 65535) + (before_shifting(high) >> 16)) & MASK
-            low = (18000 * (low & 65535) + (before_shifting(low) >> 16)) & MASK
-            yield (high << 16 | low & 65535) & MASK
+            high = (36969 * (high & 0xFFFF) + (as_shifted(high) >> 16)) & MASK
+            low = (18000 * (low & 0xFFFF) + (as_shifted(low) >> 16)) & MASK
+            yield ((high << 16) | (low & 0xFFFF)) & MASK
 
-    sign_bits = (before_shifting(MASK) ^ MASK) >> 16 & MASK
-    return Generator(outputs, ("MWC", sign_bits), bits, "36969", scanned=False)
+    kernel = "MWC", _sign_fill(16, signed_shift)
+    return Generator(outputs, kernel, prior_bits, "36969", scanned=False)
 
 
-def _sfc32(filling: int, warm_up: int, bits: float, *, early: bool = False) -> Generator:
-    """`filling` picks how a seed fills its state. If `early`, the counter steps before its use."""
+class _Seeding(IntEnum):
+    """How one seed fills the four words of sfc32. The compiled code goes by these numbers."""
+
+    HASHED = 0
+    PADDED = 1
+    REPEATED = 2
+
+
+def _sfc32_state(seed: int, seeding: _Seeding) -> tuple[int, int, int, int]:
+    if seeding is _Seeding.PADDED:
+        return 0x9E3779B9, 0x243F6A88, 0xB7E15162, seed
+    if seeding is _Seeding.REPEATED:
+        return seed, seed, seed, 1
+    second = murmur3(seed)
+    third = murmur3(second)
+    return seed, second, third, murmur3(third)
+
+
+def _sfc32(seeding: _Seeding, warm_up: int, prior_bits: float, *, early: bool = False) -> Generator:
+    """Build an sfc32 that discards its first `warm_up` outputs.
+
+    If `early`, its counter is stepped before each use and not after.
+    """
 
     def outputs(seed: int) -> Iterator[int]:
-        a, b, c, counter = (
-            (seed, second := murmur3(seed), third := murmur3(second), murmur3(third)),
-            (0x9E3779B9, 0x243F6A88, 0xB7E15162, seed),
-            (seed, seed, seed, 1),
-        )[filling]
-        for made in count():
-            output = (a + b + counter + early + made) & MASK
-            a, b, c = b ^ b >> 9, (c + (c << 3)) & MASK, ((c << 21 | c >> 11) + output) & MASK
-            if made >= warm_up:
+        a, b, c, counter = _sfc32_state(seed, seeding)
+        if early:
+            counter += 1
+        for step in itertools.count():
+            output = (a + b + counter + step) & MASK
+            a = b ^ (b >> 9)
+            b = (c + (c << 3)) & MASK
+            c = (((c << 21) | (c >> 11)) + output) & MASK
+            if step >= warm_up:
                 yield output
 
-    kernel = "SFC32", filling, early, warm_up
-    return Generator(outputs, kernel, bits, r"<< ?21\b.{1,20}>>> ?11\b", scanned=False)
+    kernel = "SFC32", int(seeding), early, warm_up
+    return Generator(outputs, kernel, prior_bits, r"<< ?21\b.{1,20}>>> ?11\b", scanned=False)
 
 
-def _sine(scale: float, bits: float) -> Generator:
+def _sine(scale: float, prior_bits: float) -> Generator:
+    """Build the generator that gives the fractional part of `Math.sin(seed++) * scale`."""
+
     def outputs(seed: int) -> Iterator[float]:
-        for angle in count(seed):
+        for angle in itertools.count(seed):
             scaled = math.sin(angle) * scale
             yield scaled - math.floor(scaled)
 
-    kernel = "SINE", *divmod(round(scale * 10000), 10000)
-    signature = r"Math\.sin\(.{1,20}(?:1e4|10000|43758)|(?:1e4|10000|43758\.5453) ?\* ?Math\.sin"
-    return Generator(outputs, kernel, bits, signature, modulus=1, wraps=False, scanned=False)
+    whole_part, ten_thousandths = divmod(round(scale * 10_000), 10_000)
+    kernel = "SINE", whole_part, ten_thousandths  # the compiled code takes only integers
+    pattern = r"Math\.sin\(.{1,20}(?:1e4|10000|43758)|(?:1e4|10000|43758\.5453) ?\* ?Math\.sin"
+    return Generator(outputs, kernel, prior_bits, pattern, modulus=1, wraps=False, scanned=False)
 
 
-def _arc4(key: bytes) -> Iterator[int]:
-    box, j = list(range(256)), 0
+def _arc4_bytes(key: bytes) -> Iterator[int]:
+    """Yield the key stream of the ARC4 cipher."""
+    box = list(range(256))
+    j = 0
     for i in range(256):
         j = (j + box[i] + key[i % len(key)]) & 255
         box[i], box[j] = box[j], box[i]
@@ -163,49 +255,59 @@ def _arc4(key: bytes) -> Iterator[int]:
         yield box[(box[i] + box[j]) & 255]
 
 
-def _seedrandom(after_a_number: str, bits: float) -> Generator:
-    """ARC4 less its first 256 bytes, read until a draw has 53 significant bits."""
+def _seedrandom(number_suffix: str, prior_bits: float) -> Generator:
+    """Build the generator of the seedrandom library, which is ARC4 less its first 256 bytes.
+
+    Its key is text. A numeric seed is written in decimal, and followed by `number_suffix`.
+    """
 
     def outputs(seed: Seed) -> Iterator[float]:
-        text = seed if isinstance(seed, str) else f"{seed}{after_a_number}"
-        stream = islice(_arc4(bytes(code & 255 for code in code_units(text))), 256, None)
+        text = seed if isinstance(seed, str) else f"{seed}{number_suffix}"
+        key = bytes(code & 255 for code in code_units(text))
+        stream = itertools.islice(_arc4_bytes(key), 256, None)
         while True:
-            number, width = int.from_bytes(bytes(islice(stream, 7))), 56
-            while number < 2**52:
-                number, width = number << 8 | next(stream), width + 8
-            spare = number.bit_length() - 53
-            yield math.ldexp(number >> spare, spare - width)
+            # Read a binary fraction until it has the 53 significant bits of a double.
+            numerator = int.from_bytes(bytes(itertools.islice(stream, 7)))
+            bits_read = 56
+            while numerator < 2**52:
+                numerator = (numerator << 8) | next(stream)
+                bits_read += 8
+            excess_bits = numerator.bit_length() - 53
+            yield math.ldexp(numerator >> excess_bits, excess_bits - bits_read)
 
-    kernel = "SEEDRANDOM", len(after_a_number)
-    return Generator(outputs, kernel, bits, "seedrandom", modulus=1, wraps=False, scanned=False)
+    kernel = "SEEDRANDOM", len(number_suffix)
+    pattern = "seedrandom"
+    return Generator(outputs, kernel, prior_bits, pattern, modulus=1, wraps=False, scanned=False)
 
 
 GENERATORS = {
-    "mulberry32": Generator(_mulberry, ("MULBERRY",), 0.45, stride=_MULBERRY_STRIDE),
-    "lcg-9301": _lcg(9301.0, 49297, 233280, 5.6),
-    "lcg-16807": _lcg(16807.0, 0, 2**31 - 1, 6.0),
-    "lcg-48271": _lcg(48271.0, 0, 2**31 - 1, 6.2),
-    "lcg-1664525": _lcg(1664525, 1013904223, 2**32, 6.0),
-    "lcg-1103515245": _lcg(1103515245, 12345, 2**31, 6.1),
-    "lcg-1103515245-lossy": _lcg(1103515245.0, 12345, 2**31, 6.3, states=2**23),
-    "lcg-1103515245-32": _lcg(1103515245, 12345, 2**32, 7.6, scanned=False),
-    "lcg-1103515245-32-lossy": _lcg(1103515245.0, 12345, 2**32, 6.4, states=2**23, scanned=False),
-    "mulberry32-feedback": _mulberry_feedback(7.7, of_the_output=False),
-    "mulberry32-output-feedback": _mulberry_feedback(7.8, of_the_output=True),
-    "sine": _sine(10000, 4.8),
-    "sine-43758": _sine(43758.5453, 7.2),
-    "seedrandom": _seedrandom("\0", 5.6),
-    "seedrandom-string": _seedrandom("", 6.6),
-    "xorshift32": _xorshift(int, 6.3),
-    "xorshift32-signed": _xorshift(signed, 7.9),
-    "splitmix32": _splitmix(0x21F0AAAD, 15, 0x735A2D97, 15, 6.4),
-    "splitmix32-murmur": _splitmix(0x85EBCA6B, 13, 0xC2B2AE35, 16, 6.4),
-    "mwc": _multiply_with_carry(int, 6.4),
-    "mwc-signed": _multiply_with_carry(signed, 7.9),
-    "sfc32": _sfc32(0, 0, 7.1),
-    "sfc32-early": _sfc32(0, 0, 7.2, early=True),
-    "sfc32-padded": _sfc32(1, 15, 7.3),
-    "sfc32-padded-early": _sfc32(1, 15, 7.4, early=True),
-    "sfc32-repeated": _sfc32(2, 12, 8.0),
-    "sfc32-repeated-early": _sfc32(2, 12, 8.1, early=True),
+    "mulberry32": _mulberry32(prior_bits=0.45),
+    "lcg-9301": _lcg(9301.0, 49297, 233280, prior_bits=5.6),
+    "lcg-16807": _lcg(16807.0, 0, 2**31 - 1, prior_bits=6.0),
+    "lcg-48271": _lcg(48271.0, 0, 2**31 - 1, prior_bits=6.2),
+    "lcg-1664525": _lcg(1664525, 1013904223, 2**32, prior_bits=6.0),
+    "lcg-1103515245": _lcg(1103515245, 12345, 2**31, prior_bits=6.1),
+    "lcg-1103515245-lossy": _lcg(1103515245.0, 12345, 2**31, prior_bits=6.3, states=2**23),
+    "lcg-1103515245-32": _lcg(1103515245, 12345, 2**32, prior_bits=7.6, scanned=False),
+    "lcg-1103515245-32-lossy": _lcg(
+        1103515245.0, 12345, 2**32, prior_bits=6.4, states=2**23, scanned=False
+    ),
+    "mulberry32-feedback": _mulberry_feedback(prior_bits=7.7, feeds_output=False),
+    "mulberry32-output-feedback": _mulberry_feedback(prior_bits=7.8, feeds_output=True),
+    "sine": _sine(10000, prior_bits=4.8),
+    "sine-43758": _sine(43758.5453, prior_bits=7.2),
+    "seedrandom": _seedrandom("\0", prior_bits=5.6),
+    "seedrandom-string": _seedrandom("", prior_bits=6.6),
+    "xorshift32": _xorshift(prior_bits=6.3, signed_shift=False),
+    "xorshift32-signed": _xorshift(prior_bits=7.9, signed_shift=True),
+    "splitmix32": _splitmix(0x21F0AAAD, 15, 0x735A2D97, 15, prior_bits=6.4),
+    "splitmix32-murmur": _splitmix(0x85EBCA6B, 13, 0xC2B2AE35, 16, prior_bits=6.4),
+    "mwc": _multiply_with_carry(prior_bits=6.4, signed_shift=False),
+    "mwc-signed": _multiply_with_carry(prior_bits=7.9, signed_shift=True),
+    "sfc32": _sfc32(_Seeding.HASHED, warm_up=0, prior_bits=7.1),
+    "sfc32-early": _sfc32(_Seeding.HASHED, warm_up=0, prior_bits=7.2, early=True),
+    "sfc32-padded": _sfc32(_Seeding.PADDED, warm_up=15, prior_bits=7.3),
+    "sfc32-padded-early": _sfc32(_Seeding.PADDED, warm_up=15, prior_bits=7.4, early=True),
+    "sfc32-repeated": _sfc32(_Seeding.REPEATED, warm_up=12, prior_bits=8.0),
+    "sfc32-repeated-early": _sfc32(_Seeding.REPEATED, warm_up=12, prior_bits=8.1, early=True),
 }

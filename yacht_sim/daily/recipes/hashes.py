@@ -1,127 +1,198 @@
-"""From a text to a number, bit for bit as JavaScript does it.
+"""The hashes by which browser games turn text into a number, exactly as JavaScript runs them.
 
-Most hashes give 32 bits. A *lossy* one multiplies with `*` where `Math.imul` was needed, and so
-rounds to a double. An *uncut* one has no `| 0` in its loop, so its result has the same low bits
-but may be wider, and have the other sign.
+`TEXT_HASHES` has one row for each, under the name that a source file uses. For example,
+`TEXT_HASHES["fnv1a"]("2026-01-15")` is 2183670930.
+
+Most hashes give 32 bits. Common mistakes have rows of their own, because they change the dice. A
+"lossy" hash multiplies with `*` where `Math.imul` was needed, and so rounds to a double. An "uncut"
+hash has no `| 0` in its loop. Its result has the usual low 32 bits, but may be wider or have the
+other sign.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from yacht_sim.daily.recipes.steps import GOLDEN, MASK, murmur3, signed
 
-Absorb: TypeAlias = Callable[[Any, int], Any]  # from a state and a character to another state
+# Takes a hash's state and the code of one character, and returns another state.
+HashUpdate: TypeAlias = Callable[[Any, int], Any]
 
+# A recipe may give these two names in place of a hash.
 NO_HASH = "none"  # the date is a number already
-UNHASHED_TEXT = "text"  # the text itself is the seed, which only seedrandom takes
+UNHASHED_TEXT = "text"  # the text itself is the seed, which only seedrandom accepts
 
-_FNV_BASIS, _FNV_PRIME = 2166136261, 16777619
-_FNV, _TIMES31, _DJB2 = "16777619|0x0?1000193", r"<< ?5\) ?-|31 ?[*,]|\* ?31", "5381"
+_FNV_BASIS = 2166136261
+_FNV_PRIME = 16777619
+_FNV_PRIME_BITS = (0, 1, 4, 7, 8, 24)  # the prime is the sum of these powers of two
+
+_FNV_PATTERN = "16777619|0x0?1000193"
+_TIMES31_PATTERN = r"<< ?5\) ?-|31 ?[*,]|\* ?31"
+_DJB2_PATTERN = "5381"
 
 
 def code_units(text: str) -> memoryview:
-    """What `charCodeAt` gives."""
-    return memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("H")
+    """Return the text's UTF-16 code units, which are what JavaScript's `charCodeAt` gives."""
+    without_byte_order_mark = text.encode("utf-16", "surrogatepass")[2:]
+    return memoryview(without_byte_order_mark).cast("H")
+
+
+class StateWord(NamedTuple):
+    """One word of a hash's state, described for the seed search's compiled code."""
+
+    kind: str  # the name of its update rule there
+    start: int
+    factor: int
 
 
 @dataclass(frozen=True)
 class Hash:
-    """With `absorb`, it can go on from any state; with `undo`, it can also be run backwards."""
+    """A hash function, with what the seed search needs to know about it.
 
-    kernels: tuple[tuple[str, int, int], ...]  # for each word of state: a kind, start and factor
+    Attributes:
+        kernels: a description of each word of its state.
+        bits: its prior. About one game in 2**bits is expected to use it.
+        signature: a regular expression that finds its code in a page's scripts.
+        update: takes in one character. A hash that has this can continue from any state.
+        undo: the inverse of `update`, if it has one.
+        hash_whole_text: used in place of `update`, if the hash is more than one such loop.
+        cut: whether the result is cut to 32 bits.
+    """
+
+    kernels: tuple[StateWord, ...]
     bits: float
-    signature: str  # a pattern that its code matches in a page
-    absorb: Absorb | None = None
-    undo: Absorb | None = None
-    whole: Callable[[str], int] | None = None  # in place of `absorb`
+    signature: str
+    update: HashUpdate | None = None
+    undo: HashUpdate | None = None
+    hash_whole_text: Callable[[str], int] | None = None
     cut: bool = True
 
     def __call__(self, text: str, start: Any = None) -> Any:
-        if self.whole:
-            return self.whole(text)
-        assert self.absorb
-        state = self.kernels[0][1] if start is None else start
+        """Return the hash of `text`. With `start`, continue from that state."""
+        if self.hash_whole_text:
+            return self.hash_whole_text(text)
+        assert self.update
+        state = self.kernels[0].start if start is None else start
         for code in code_units(text):
-            state = self.absorb(state, code)
+            state = self.update(state, code)
         return state & MASK if self.cut else state
 
     def before(self, text: str, state: Any) -> Any:
-        """The state from which `text` leads to `state`: what an unknown prefix left behind."""
+        """Run the hash backwards, and return the state from which `text` leads to `state`.
+
+        This recovers the state that an unknown prefix left behind.
+        """
         assert self.undo
         for code in reversed(code_units(text)):
             state = self.undo(state, code)
         return state
 
 
-def _wrapping(kind: str, start: int, factor: int, bits: float, signature: str = "") -> Hash:
+def _exact_hash(kind: str, start: int, factor: int, prior_bits: float, pattern: str = "") -> Hash:
+    """Build a hash that works in exact 32-bit arithmetic, and so can be run backwards."""
     inverse = pow(factor, -1, 2**32)
-    both_ways: dict[str, tuple[Absorb, Absorb]] = {
-        "MULTIPLY_ADD": (
-            lambda state, code: (state * factor + code) & MASK,
-            lambda state, code: (state - code) * inverse & MASK,
-        ),
-        "XOR_MULTIPLY": (
-            lambda state, code: (state ^ code) * factor & MASK,
-            lambda state, code: state * inverse & MASK ^ code,
-        ),
-        "MULTIPLY_XOR": (
-            lambda state, code: state * factor & MASK ^ code,
-            lambda state, code: (state ^ code) * inverse & MASK,
-        ),
+    updates: dict[str, HashUpdate] = {
+        "MULTIPLY_ADD": lambda state, code: (state * factor + code) & MASK,
+        "XOR_MULTIPLY": lambda state, code: ((state ^ code) * factor) & MASK,
+        "MULTIPLY_XOR": lambda state, code: ((state * factor) & MASK) ^ code,
     }
-    return Hash(((kind, start, factor),), bits, signature, *both_ways[kind])
-
-
-def _in_doubles(kind: str, start: int, factor: int, bits: float, signature: str) -> Hash:
-    absorb: dict[str, Absorb] = {
-        "LOSSY_SIGNED": lambda state, code: int(float(signed(state ^ code)) * factor),
-        "LOSSY_UNSIGNED": lambda state, code: int(float((state ^ code) & MASK) * factor),
-        # Past 2**85 a double has no low bits left, so it need grow no further.
-        "NEVER_WRAPPED": lambda state, code: int(min(float(state) * factor + code, 2.0**90)),
-        "UNCUT_SUM": lambda state, code: signed(state << 5) + (factor - 32) * state + code,
-        "UNCUT_SHIFTS": lambda s, code: sum(signed((s ^ code) << n) for n in (0, 1, 4, 7, 8, 24)),
-        "UNCUT_PRODUCT": lambda state, code: int(float(signed(state ^ code)) * factor),
+    undos: dict[str, HashUpdate] = {
+        "MULTIPLY_ADD": lambda state, code: ((state - code) * inverse) & MASK,
+        "XOR_MULTIPLY": lambda state, code: ((state * inverse) & MASK) ^ code,
+        "MULTIPLY_XOR": lambda state, code: ((state ^ code) * inverse) & MASK,
     }
-    return Hash(((kind, start, factor),), bits, signature, absorb[kind], cut="UNCUT" not in kind)
+    return Hash((StateWord(kind, start, factor),), prior_bits, pattern, updates[kind], undos[kind])
 
 
-_XMUR3 = (("XMUR3", 1779033703, 3432918353),)
-_CYRB53 = ("CYRB53_LOW", 0xDEADBEEF, GOLDEN), ("CYRB53_HIGH", 0x41C6CE57, 1597334677)
-_CYRB53_HALVES = [_wrapping("XOR_MULTIPLY", start, factor, 0) for _, start, factor in _CYRB53]
+def _inexact_hash(kind: str, start: int, factor: int, prior_bits: float, pattern: str) -> Hash:
+    """Build a lossy or uncut hash, whose state is a double that can outgrow 32 bits."""
+
+    def multiply_signed(state: int, code: int) -> int:
+        """`h = (h ^ code) * factor`"""
+        return int(float(signed(state ^ code)) * factor)
+
+    def multiply_unsigned(state: int, code: int) -> int:
+        """`h = ((h ^ code) >>> 0) * factor`"""
+        return int(float((state ^ code) & MASK) * factor)
+
+    def multiply_and_add(state: int, code: int) -> int:
+        """`h = h * factor + code`"""
+        # Past 2**85 a double's low 32 bits are all zero, so the state need grow no further.
+        return int(min(float(state) * factor + code, 2.0**90))
+
+    def shift_and_add(state: int, code: int) -> int:
+        """`h = (h << 5) - h + code` for the factor 31, or with `+ h` for 33"""
+        return int(signed(state << 5) + (factor - 32) * state + code)
+
+    def sum_fnv_shifts(state: int, code: int) -> int:
+        """`h ^= code; h += (h << 1) + (h << 4) + (h << 7) + (h << 8) + (h << 24)`"""
+        return sum(signed((state ^ code) << shift) for shift in _FNV_PRIME_BITS)
+
+    updates = {
+        "LOSSY_SIGNED": multiply_signed,
+        "LOSSY_UNSIGNED": multiply_unsigned,
+        "NEVER_WRAPPED": multiply_and_add,
+        "UNCUT_SUM": shift_and_add,
+        "UNCUT_SHIFTS": sum_fnv_shifts,
+        "UNCUT_PRODUCT": multiply_signed,
+    }
+    words = (StateWord(kind, start, factor),)
+    return Hash(words, prior_bits, pattern, updates[kind], cut=not kind.startswith("UNCUT"))
 
 
-def _xmur3(text: str) -> int:
-    [(_, start, factor)] = _XMUR3
-    state = start ^ len(code_units(text))
-    for code in code_units(text):
-        state = (state ^ code) * factor & MASK
-        state = (state << 13 | state >> 19) & MASK
-    return int(murmur3(state))
+def _xmur3(prior_bits: float) -> Hash:
+    word = StateWord("XMUR3", 1779033703, 3432918353)
+
+    def hash_text(text: str) -> int:
+        codes = code_units(text)
+        state = word.start ^ len(codes)
+        for code in codes:
+            state = ((state ^ code) * word.factor) & MASK
+            state = ((state << 13) | (state >> 19)) & MASK
+        return int(murmur3(state))
+
+    return Hash((word,), prior_bits, "3432918353", hash_whole_text=hash_text)
 
 
-def _cyrb53(text: str) -> int:
-    """Its low half."""
-    low, high = (half(text) for half in _CYRB53_HALVES)
-    return int((low ^ low >> 16) * 2246822507 ^ (high ^ high >> 13) * 3266489909) & MASK
+def _cyrb53(prior_bits: float) -> Hash:
+    """Build the hash that gives the low 32 of cyrb53's 53 bits."""
+    words = (
+        StateWord("CYRB53_LOW", 0xDEADBEEF, GOLDEN),
+        StateWord("CYRB53_HIGH", 0x41C6CE57, 1597334677),
+    )
+    hash_low, hash_high = (
+        _exact_hash("XOR_MULTIPLY", word.start, word.factor, 0) for word in words
+    )
+
+    def hash_text(text: str) -> int:
+        low = hash_low(text)
+        high = hash_high(text)
+        return int(((low ^ (low >> 16)) * 2246822507) ^ ((high ^ (high >> 13)) * 3266489909)) & MASK
+
+    return Hash(words, prior_bits, "1597334677", hash_whole_text=hash_text)
 
 
+# The arguments are the kind of update, the starting state, the factor, the prior in bits, and the
+# pattern that finds the hash in a page.
 TEXT_HASHES = {
-    "fnv1a": _wrapping("XOR_MULTIPLY", _FNV_BASIS, _FNV_PRIME, 2.0, _FNV),
-    "times31": _wrapping("MULTIPLY_ADD", 0, 31, 2.5, _TIMES31),
-    "djb2": _wrapping("MULTIPLY_ADD", 5381, 33, 3.0, _DJB2),
-    "xmur3": Hash(_XMUR3, 3.3, "3432918353", whole=_xmur3),
-    "cyrb53": Hash(_CYRB53, 4.2, "1597334677", whole=_cyrb53),
-    "djb2-xor": _wrapping("MULTIPLY_XOR", 5381, 33, 4.5, _DJB2),
-    "character-sum": _wrapping("MULTIPLY_ADD", 0, 1, 5.9),
-    "fnv1a-lossy": _in_doubles("LOSSY_SIGNED", _FNV_BASIS, _FNV_PRIME, 5.5, _FNV),
-    "fnv1a-lossy-unsigned": _in_doubles("LOSSY_UNSIGNED", _FNV_BASIS, _FNV_PRIME, 5.7, _FNV),
-    "djb2-lossy": _in_doubles("NEVER_WRAPPED", 5381, 33, 8.5, _DJB2),
-    "times31-lossy": _in_doubles("NEVER_WRAPPED", 0, 31, 8.7, _TIMES31),
-    "times31-uncut": _in_doubles("UNCUT_SUM", 0, 31, 7.2, _TIMES31),
-    "djb2-uncut": _in_doubles("UNCUT_SUM", 5381, 33, 7.5, _DJB2),
-    "fnv1a-uncut": _in_doubles("UNCUT_SHIFTS", _FNV_BASIS, _FNV_PRIME, 7.8, _FNV),
-    "fnv1a-lossy-uncut": _in_doubles("UNCUT_PRODUCT", _FNV_BASIS, _FNV_PRIME, 7.9, _FNV),
+    "fnv1a": _exact_hash("XOR_MULTIPLY", _FNV_BASIS, _FNV_PRIME, 2.0, _FNV_PATTERN),
+    "times31": _exact_hash("MULTIPLY_ADD", 0, 31, 2.5, _TIMES31_PATTERN),
+    "djb2": _exact_hash("MULTIPLY_ADD", 5381, 33, 3.0, _DJB2_PATTERN),
+    "xmur3": _xmur3(prior_bits=3.3),
+    "cyrb53": _cyrb53(prior_bits=4.2),
+    "djb2-xor": _exact_hash("MULTIPLY_XOR", 5381, 33, 4.5, _DJB2_PATTERN),
+    "character-sum": _exact_hash("MULTIPLY_ADD", 0, 1, 5.9),
+    "fnv1a-lossy": _inexact_hash("LOSSY_SIGNED", _FNV_BASIS, _FNV_PRIME, 5.5, _FNV_PATTERN),
+    "fnv1a-lossy-unsigned": _inexact_hash(
+        "LOSSY_UNSIGNED", _FNV_BASIS, _FNV_PRIME, 5.7, _FNV_PATTERN
+    ),
+    "djb2-lossy": _inexact_hash("NEVER_WRAPPED", 5381, 33, 8.5, _DJB2_PATTERN),
+    "times31-lossy": _inexact_hash("NEVER_WRAPPED", 0, 31, 8.7, _TIMES31_PATTERN),
+    "times31-uncut": _inexact_hash("UNCUT_SUM", 0, 31, 7.2, _TIMES31_PATTERN),
+    "djb2-uncut": _inexact_hash("UNCUT_SUM", 5381, 33, 7.5, _DJB2_PATTERN),
+    "fnv1a-uncut": _inexact_hash("UNCUT_SHIFTS", _FNV_BASIS, _FNV_PRIME, 7.8, _FNV_PATTERN),
+    "fnv1a-lossy-uncut": _inexact_hash("UNCUT_PRODUCT", _FNV_BASIS, _FNV_PRIME, 7.9, _FNV_PATTERN),
 }
+# For each hash that has an uncut variant, this gives the variant's name.
 UNCUT = {name: f"{name}-uncut" for name in TEXT_HASHES if f"{name}-uncut" in TEXT_HASHES}
 HASHES = (NO_HASH, *TEXT_HASHES, UNHASHED_TEXT)

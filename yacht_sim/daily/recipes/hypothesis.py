@@ -1,4 +1,9 @@
-"""A theory: one complete account of how a game deals."""
+"""A hypothesis: one complete account of how a game deals its dice and relics.
+
+It says where the random draws come from, which draw becomes which die, and how relics are picked.
+The default hypothesis, for example, reads all of a run's dice from one generator that is seeded
+with the date, and its relics from a second one that is seeded with the date and ":relics".
+"""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -8,50 +13,76 @@ import numpy as np
 
 from yacht_sim.base.arrays import Floats
 from yacht_sim.daily.recipes.draw_source import DrawSource, Lookup
-from yacht_sim.daily.recipes.layout import Address, Layout
+from yacht_sim.daily.recipes.layout import Address, Layout, Streams
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.relic_odds import RelicOdds
 
 
 @dataclass(frozen=True)
 class Hypothesis:
+    """A source of draws, a layout and a way of picking relics.
+
+    Attributes:
+        relic_recipe: set if the relics have a stream of their own. If this recipe has a counter,
+            that stream is seeded afresh for each stage.
+        relic_order: set if the relics come in a fixed order, which repeats.
+        relic_odds: what observed relics show of how a draw picks one. Without it, the weights in
+            the rules are assumed.
+        date: set if the hypothesis covers only this one date.
+    """
+
     draw_source: DrawSource
     layout: Layout
-    relic_recipe: Recipe | None = None  # of their own stream; with a counter, seeded each stage
-    relic_order: tuple[int, ...] = ()  # of a fixed order, which repeats
-    relic_odds: RelicOdds | None = None  # with none, the rules' weights are taken on trust
-    date: dt.date | None = None  # the only one that it knows
+    relic_recipe: Recipe | None = None
+    relic_order: tuple[int, ...] = ()
+    relic_odds: RelicOdds | None = None
+    date: dt.date | None = None
 
     @property
     def recipe(self) -> Recipe | None:
+        """The recipe for the dice, or None if they come from another kind of source."""
         return self.draw_source if isinstance(self.draw_source, Recipe) else None
 
     @property
     def day_shift(self) -> int:
-        return self.recipe.date.day_shift if self.recipe and self.recipe.date else 0
+        """How many days the date that seeds the game is ahead of the player's date."""
+        if self.recipe and self.recipe.date:
+            return self.recipe.date.day_shift
+        return 0
 
     def shifted(self, days: int) -> "Hypothesis":
-        """For a game whose date is so many days after the player's."""
+        """Return a copy whose `day_shift` is `days`. The dice must come from a recipe."""
         assert self.recipe
-        own = self.relic_recipe
-        return replace(
-            self, draw_source=self.recipe.shifted(days), relic_recipe=own and own.shifted(days)
-        )
+        relic_recipe = self.relic_recipe.shifted(days) if self.relic_recipe else None
+        return replace(self, draw_source=self.recipe.shifted(days), relic_recipe=relic_recipe)
 
     def relic_draws(self, date: dt.date, count: int, addresses: Sequence[Address]) -> Floats:
-        """The first `count` of their own stream, or else those at `addresses` among the dice."""
+        """Return the draws that pick relics, with NaN for any that is not known.
+
+        If the relics have their own stream, these are its first `count` draws. Otherwise they are
+        the draws at `addresses` in the streams of the dice.
+        """
         draw_source = self.relic_recipe or self.draw_source
         if self.relic_recipe and count:
-            each_stage = tuple(((number,), 1) for number in range(count))
-            outputs = draw_source.outputs(
-                date, each_stage if self.relic_recipe.first else (((), count),)
-            )
+            outputs = draw_source.outputs(date, _relic_streams(self.relic_recipe, count))
         else:
             outputs = Lookup(addresses).outputs(draw_source, date)
         draws = draw_source.draws(outputs)
-        if pool := self.relic_odds and self.relic_odds.pool:
-            return np.where(np.isnan(draws), np.nan, (outputs % pool + 0.5) / pool)
+
+        if self.relic_odds and self.relic_odds.pool:
+            # The game picks by the remainder of the raw output. Spread the remainders evenly
+            # between 0 and 1, so that they can be treated as draws.
+            modulus = self.relic_odds.pool
+            return np.where(np.isnan(draws), np.nan, (outputs % modulus + 0.5) / modulus)
         return draws
+
+
+def _relic_streams(relic_recipe: Recipe, count: int) -> Streams:
+    """Return the streams to read for the first `count` relics."""
+    is_reseeded_each_stage = bool(relic_recipe.first)
+    if is_reseeded_each_stage:
+        return tuple(((stage_index,), 1) for stage_index in range(count))
+    return (((), count),)
 
 
 DEFAULT_RELICS = Recipe(suffix=":relics")

@@ -1,4 +1,14 @@
-"""The `draws` table of a source file: all that a theory holds besides its supply."""
+"""Read and write the `draws` table of a source file.
+
+That table holds everything in a hypothesis except the source of its dice: the layout, and how the
+relics are picked. For example:
+
+    [draws]
+    kept_dice_draw = false
+    relics = "own-stream"
+    relic_seed = ":loot"
+    relic_draws = {x2 = [0.01, 0.48], x3 = [0.55, 0.97]}
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -14,95 +24,131 @@ from yacht_sim.daily.recipes.recipe_table import read_recipe, recipe_table, twea
 from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
 from yacht_sim.game.relics import read_relics
 
-_KEYS = (
-    *("counters", "running_on", "kept_dice_draw"),
-    *("relics", "relic_seed", "relic_recipe", "relic_order"),
-    *("relic_draws", "relic_pool", "relic_threshold"),
-)
+_LAYOUT_KEYS = ("counters", "running_on", "kept_dice_draw", "relics")
+_RELIC_SOURCE_KEYS = ("relic_seed", "relic_recipe", "relic_order")
+_RELIC_ODDS_KEYS = ("relic_draws", "relic_pool", "relic_threshold")
+
+_MAX_RELIC_POOL = 10**6
 
 
 def draws_table(hypothesis: Hypothesis) -> dict[str, Any]:
-    odds = hypothesis.relic_odds
-    relics = {
-        "relic_order": list(hypothesis.relic_order),
-        "relic_pool": odds and odds.pool,
-        "relic_threshold": odds and odds.threshold,
-    }
-    table = hypothesis.layout.settings() | {key: value for key, value in relics.items() if value}
-    if odds:
-        table["relic_draws"] = {f"x{relic}": [low, high] for low, high, relic in odds.spans}
-    return table | _own_stream_table(hypothesis)
+    """Return the `draws` table for a hypothesis."""
+    table = hypothesis.layout.settings()
+    if hypothesis.relic_order:
+        table["relic_order"] = list(hypothesis.relic_order)
+    if hypothesis.relic_odds:
+        table |= _relic_odds_entries(hypothesis.relic_odds)
+    return table | _relic_recipe_entries(hypothesis)
 
 
-def read_hypothesis(draw_source: DrawSource, table: object, usual_relics: str) -> Hypothesis:
-    given = settings(table, _KEYS, "draws setting")
-    recipe = draw_source if isinstance(draw_source, Recipe) else None
-    counters = ["play"] if recipe and len(recipe.first) == 1 else []
-    names = listed(given.get("counters", counters), "counters")
-    layout = Layout(
-        tuple(choose(name, COUNTERS, "counter") for name in names),
-        _flag(given, "kept_dice_draw"),
-        choose(given.get("relics", usual_relics), RELIC_SOURCES, "relic source"),
-        _flag(given, "running_on"),
-    )
-    layout.validate()
-    if recipe and len(recipe.first) != layout.key_size:
-        raise YachtError("each of the counters needs a label or a factor in the recipe. Add it.")
-    order = read_relics(given.get("relic_order", ()), "relic_order")
-    if (layout.relics == "fixed-order") != bool(order):
+def _relic_odds_entries(odds: RelicOdds) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    if odds.pool:
+        entries["relic_pool"] = odds.pool
+    if odds.threshold:
+        entries["relic_threshold"] = odds.threshold
+    entries["relic_draws"] = {f"x{relic}": [low, high] for low, high, relic in odds.spans}
+    return entries
+
+
+def _relic_recipe_entries(hypothesis: Hypothesis) -> dict[str, Any]:
+    """State the relics' recipe as briefly as possible: not at all, as a `relic_seed`, or whole."""
+    dice_recipe, relic_recipe = hypothesis.recipe, hypothesis.relic_recipe
+    if relic_recipe is None or relic_recipe == DEFAULT_RELICS:
+        return {}
+
+    if dice_recipe:
+        # A `relic_seed` is a further suffix, or a number that is added just before the last step.
+        candidates = [relic_recipe.suffix.removeprefix(dice_recipe.suffix)]
+        if len(relic_recipe.steps) >= 2:
+            candidates.append(f"+{relic_recipe.steps[-2].constant}")
+        for relic_seed in candidates:
+            with suppress(YachtError):  # the candidate does not suit this recipe
+                if tweaked(dice_recipe, relic_seed, "relic_seed") == relic_recipe:
+                    return {"relic_seed": relic_seed}
+    return {"relic_recipe": recipe_table(relic_recipe)}
+
+
+def read_hypothesis(draw_source: DrawSource, table: object, default_relics: str) -> Hypothesis:
+    """Combine a source of dice with a `draws` table, and refuse settings that do not fit together.
+
+    `default_relics` is the relic source to assume if the table names none.
+    """
+    given = settings(table, _LAYOUT_KEYS + _RELIC_SOURCE_KEYS + _RELIC_ODDS_KEYS, "draws setting")
+    dice_recipe = draw_source if isinstance(draw_source, Recipe) else None
+    layout = _read_layout(given, dice_recipe, default_relics)
+
+    relic_order = read_relics(given.get("relic_order", ()), "relic_order")
+    if (layout.relics == "fixed-order") != bool(relic_order):
         raise YachtError(
             'relics = "fixed-order" and relic_order go together. Give both or neither.'
         )
-    return Hypothesis(
-        draw_source, layout, _own_stream(given, layout, recipe), order, _read_odds(given)
+    relic_recipe = _read_relic_recipe(given, layout, dice_recipe)
+    return Hypothesis(draw_source, layout, relic_recipe, relic_order, _read_relic_odds(given))
+
+
+def _read_layout(given: dict[str, Any], dice_recipe: Recipe | None, default_relics: str) -> Layout:
+    # If the recipe has one counter and the table does not name it, it counts plays.
+    default_counters = ["play"] if dice_recipe and len(dice_recipe.first) == 1 else []
+    counters = listed(given.get("counters", default_counters), "counters")
+    layout = Layout(
+        counters=tuple(choose(name, COUNTERS, "counter") for name in counters),
+        kept_dice_draw=_read_flag(given, "kept_dice_draw"),
+        relics=choose(given.get("relics", default_relics), RELIC_SOURCES, "relic source"),
+        running_on=_read_flag(given, "running_on"),
     )
+    layout.validate()
+    if dice_recipe and len(dice_recipe.first) != layout.key_size:
+        raise YachtError("each of the counters needs a label or a factor in the recipe. Add it.")
+    return layout
 
 
-def _own_stream_table(hypothesis: Hypothesis) -> dict[str, Any]:
-    own = hypothesis.relic_recipe
-    if own is None or own == DEFAULT_RELICS:
-        return {}
-    if recipe := hypothesis.recipe:
-        added = [f"+{step.constant}" for step in own.steps[-2:-1]]
-        for tweak in (own.suffix.removeprefix(recipe.suffix), *added):
-            with suppress(YachtError):
-                if tweaked(recipe, tweak, "relic_seed") == own:
-                    return {"relic_seed": tweak}
-    return {"relic_recipe": recipe_table(own)}
-
-
-def _own_stream(given: dict[str, Any], layout: Layout, recipe: Recipe | None) -> Recipe | None:
-    tweak, table = str(given.get("relic_seed", "")), given.get("relic_recipe")
-    if (tweak and not recipe) or ((tweak or table) and layout.relics != "own-stream"):
-        name = "relic_seed needs a recipe and" if tweak else "relic_recipe needs"
-        raise YachtError(f'{name} relics = "own-stream". Remove it.')
-    if layout.relics != "own-stream":
+def _read_relic_recipe(
+    given: dict[str, Any], layout: Layout, dice_recipe: Recipe | None
+) -> Recipe | None:
+    """Return the recipe of the relics' own stream, or None if they have no such stream."""
+    relic_seed = str(given.get("relic_seed", ""))
+    table = given.get("relic_recipe")
+    has_own_stream = layout.relics == "own-stream"
+    if relic_seed and not (dice_recipe and has_own_stream):
+        raise YachtError('relic_seed needs a recipe and relics = "own-stream". Remove it.')
+    if table and not has_own_stream:
+        raise YachtError('relic_recipe needs relics = "own-stream". Remove it.')
+    if not has_own_stream:
         return None
-    if table is None:
-        return tweaked(recipe, tweak, "relic_seed") if recipe and tweak else DEFAULT_RELICS
-    with located("relic_recipe"):
-        own = read_recipe(table)
-        if len(own.first) > 1:
-            raise YachtError("its only counter can be the stage. Give one label or factor.")
-        return own
+
+    if table is not None:
+        with located("relic_recipe"):
+            relic_recipe = read_recipe(table)
+            if len(relic_recipe.first) > 1:
+                raise YachtError("its only counter can be the stage. Give one label or factor.")
+            return relic_recipe
+    if dice_recipe and relic_seed:
+        return tweaked(dice_recipe, relic_seed, "relic_seed")
+    return DEFAULT_RELICS
 
 
-def _read_odds(given: dict[str, Any]) -> RelicOdds | None:
+def _read_relic_odds(given: dict[str, Any]) -> RelicOdds | None:
     if "relic_draws" not in given:
         return None
     table = given["relic_draws"]
-    if not isinstance(table, dict) or any(len(listed(v, "a span")) != 2 for v in table.values()):
+    if not isinstance(table, dict) or not all(map(_is_pair, table.values())):
         raise YachtError("relic_draws must give each relic two draws, as x2 = [0.01, 0.48].")
-    spans = [
-        Span(share(low, "a draw"), share(high, "a draw"), relic)
-        for name, span in table.items()
-        for relic in read_relics([name])
-        for low, high in [listed(span, "a span")]
-    ]
-    pool = whole(given.get("relic_pool", 0), "relic_pool", 0, 10**6)
+
+    ranges = []
+    for name, pair in table.items():
+        [relic] = read_relics([name])
+        low, high = listed(pair, "a span")
+        ranges.append(Span(share(low, "a draw"), share(high, "a draw"), relic))
+    modulus = whole(given.get("relic_pool", 0), "relic_pool", 0, _MAX_RELIC_POOL)
     threshold = share(given.get("relic_threshold", 0), "relic_threshold")
-    return RelicOdds(tuple(sorted(spans)), pool).hinted([threshold])
+    return RelicOdds(tuple(sorted(ranges)), modulus).hinted([threshold])
 
 
-def _flag(given: dict[str, Any], key: str) -> bool:
+def _is_pair(value: object) -> bool:
+    return len(listed(value, "a span")) == 2
+
+
+def _read_flag(given: dict[str, Any], key: str) -> bool:
+    """Read a setting that is false by default. It may be a boolean, or the same word as text."""
     return choose(given.get(key, False), ("true", "false"), key) == "true"

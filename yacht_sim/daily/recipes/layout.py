@@ -1,210 +1,168 @@
-"""Which draw is each die and each relic. Only this module knows about reseeding.
+"""Say which random draw becomes each die and each relic. Only this module knows about reseeding.
 
-For the planner, the streams are laid end to end as a *tape* of *slots*, with room for the longest
-play. With a seed for each play and two rerolls, slot 17 is draw 2 of the second play's stream.
+A game may read a whole run from one stream of draws. Or it may reseed, starting a new stream for
+each stage, play, roll or die. A stream is identified by its key, which holds the values of the
+counters that went into its seed. An `Address` is a key and the index of a draw in that stream.
+
+So that other code can ignore reseeding, a layout puts the streams end to end as one sequence of
+dice. A position in that sequence is called a slot, and each stream gets as many slots as it could
+ever use. With two rerolls a play throws at most 15 dice, so if each play has its own seed:
+
+    slot       0 ... 14    15  16  17 ... 29    30 ...
+    key          (0,)              (1,)          (2,)
+    draw       0 ... 14     0   1   2 ... 14     0 ...
+
+If the stage goes into the seed, each stage has a sequence of its own.
 """
 
 import functools
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, product, starmap
+from itertools import combinations, product
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.dice import Positions
-from yacht_sim.game.engine import Run
+from yacht_sim.game.engine import Play, Run
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules import Rules
 
 Value = TypeVar("Value")
 Key: TypeAlias = tuple[int, ...]
-Streams: TypeAlias = tuple[tuple[Key, int], ...]  # each with the number of draws wanted
+Streams: TypeAlias = tuple[tuple[Key, int], ...]  # each stream's key, and how many draws are wanted
 
 COUNTERS = ("stage", "play", "roll", "die")
-RELIC_SOURCES = ("own-stream", "dice-stream", "next-seed", "fixed-order", "unknown")
-BY_HAND = "clearing-hand"  # a relic source that only a saved game's runs are tried against
+RELIC_SOURCES = (
+    "own-stream",  # a second generator, apart from the dice
+    "dice-stream",  # the next draw of the stream that dealt the stage's last die
+    "next-seed",  # the first draw of the stream that the innermost counter would start next
+    "fixed-order",  # a list that repeats
+    "unknown",
+)
+# The hand that clears a stage decides its relic. This is tried only against a saved game's runs.
+BY_HAND = "clearing-hand"
+
+# These are priors. A feature of n bits makes a layout 2**n times less likely.
+_COUNTER_BITS = {"stage": 1, "play": 1.1, "roll": 1.2, "die": 2}
+_RELIC_SOURCE_BITS = {"dice-stream": 0.3, "next-seed": 3}
+_KEPT_DICE_DRAW_BITS = 0.5
+_RUNNING_ON_BITS = 3
 
 
 class Address(NamedTuple):
+    """One draw of a date: the key of its stream, and its index in that stream, from 0."""
+
     key: Key
     draw: int
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The defaults are the default recipe's.
+    """How a game spends its draws. The defaults go with the default recipe.
 
-    The game takes a new seed whenever one of `counters` changes. Each counts from 0 within the one
-    before it, so `("play",)` numbers the plays of the run and `("stage", "play")` those of a stage.
+    Attributes:
+        counters: the game takes a new seed whenever one of these changes. Each counts from 0 within
+            the one before it, so `("play",)` numbers the plays of the run, and `("stage", "play")`
+            numbers those of each stage.
+        kept_dice_draw: whether every roll takes five draws, one for each position, even for dice
+            that are kept.
+        relics: where the relics come from. It is one of `RELIC_SOURCES`, or `BY_HAND`.
+        running_on: whether the counter after "stage" counts on through the run, and does not
+            restart with each stage.
+        relic_widths: how many slots a relic may use up when it shares a single stream with the
+            dice. The possibilities are listed largest first.
+        widths_seen: pairs of a slot at which a stage was seen to end, and the number of slots that
+            its relic used.
     """
 
     counters: tuple[str, ...] = ()
-    kept_dice_draw: bool = False  # every roll takes five draws, one for each position
+    kept_dice_draw: bool = False
     relics: str = "own-stream"
-    running_on: bool = False  # the counter after the stage's does not restart with it
-    # On a single stream, the dice that a relic may take the place of, the most first; and for
-    # each slot at which a stage was seen to end, how many it did take.
+    running_on: bool = False
     relic_widths: tuple[int, ...] = (1,)
     widths_seen: tuple[tuple[int, int], ...] = ()
 
+    # What kind of layout this is.
+
     @property
     def relics_follow_dice(self) -> bool:
-        """Whether a relic depends on how the play before it ended, and so on the line."""
+        """Whether a relic depends on how its stage ended, so that the player can influence it."""
         return self.relics in ("dice-stream", "next-seed", BY_HAND)
 
     @property
-    def bits(self) -> float:
-        counters = sum({"stage": 1, "play": 1.1, "roll": 1.2, "die": 2}[c] for c in self.counters)
-        relics = {"dice-stream": 0.3, "next-seed": 3}.get(self.relics, 0)
-        return counters + 0.5 * self.kept_dice_draw + relics + 3 * self.running_on
-
-    @property
-    def seeding(self) -> str:
-        if not self.counters:
-            return "one stream serves the run"
-        *outer, last = self.counters
-        within = f", counted within the {outer[-1]}" if outer and not self.running_on else ""
-        return f"each {last} is seeded afresh{within}"
-
-    @property
-    def keeping(self) -> str:
-        return f"kept dice use {'up' if self.kept_dice_draw else 'no'} draws"
-
-    @property
     def key_size(self) -> int:
+        """How many counters go into a seed."""
         return len(self.counters)
 
     @property
     def one_tape(self) -> bool:
+        """Whether all the stages read the same sequence of dice."""
         return "stage" not in self.counters
 
     @property
-    def _restarts(self) -> bool:
-        """Whether each stage starts at the head of its tape, whatever came before."""
+    def fixed_rolls(self) -> bool:
+        """Whether a roll has five slots to itself, however few dice it throws."""
+        return self.kept_dice_draw or "roll" in self.counters
+
+    @property
+    def _restarts_each_stage(self) -> bool:
+        """Whether each stage starts at the beginning of its sequence, whatever came before."""
         return "stage" in self.counters and not self.running_on
 
     @property
-    def fixed_rolls(self) -> bool:
-        """Whether a roll has five slots however few dice it throws."""
-        return self.kept_dice_draw or "roll" in self.counters
+    def bits(self) -> float:
+        """The layout's prior in bits, relative to the simplest layout, which has 0."""
+        total = float(sum(_COUNTER_BITS[counter] for counter in self.counters))
+        if self.kept_dice_draw:
+            total += _KEPT_DICE_DRAW_BITS
+        total += _RELIC_SOURCE_BITS.get(self.relics, 0)
+        if self.running_on:
+            total += _RUNNING_ON_BITS
+        return total
+
+    @property
+    def seeding(self) -> str:
+        """A clause that tells the user when the game reseeds."""
+        if not self.counters:
+            return "one stream serves the run"
+        clause = f"each {self.counters[-1]} is seeded afresh"
+        if len(self.counters) > 1 and not self.running_on:
+            clause += f", counted within the {self.counters[-2]}"
+        return clause
+
+    @property
+    def keeping(self) -> str:
+        """A clause that tells the user whether kept dice use draws."""
+        return "kept dice use up draws" if self.kept_dice_draw else "kept dice use no draws"
 
     def by_counter(self, values: Sequence[Value]) -> dict[str, Value]:
+        """Return the values keyed by the names of this layout's counters, in order."""
         return dict(zip(self.counters, values, strict=False))
 
     def counts_at(self, run: Run) -> dict[str, int]:
-        """The stage, play and roll that a run awaits, from 0, as this game would count them."""
-        stage, plays_left, *_ = run.situation
-        plays = len(run.plays) if self.one_tape else run.rules.plays - plays_left
-        return {"stage": stage - 1, "play": plays, "roll": len(run.rolls)}
+        """Return the stage, play and roll that a run awaits, each counted from 0.
+
+        Plays are counted within the stage if the stage goes into the seed, and otherwise through
+        the whole run.
+        """
+        play = len(run.plays) if self.one_tape else run.rules.plays - run.situation.plays_left
+        return {"stage": run.situation.stage - 1, "play": play, "roll": len(run.rolls)}
 
     def as_one_stream(self) -> "Layout":
-        return Layout((), self.kept_dice_draw, self.relics)
-
-    def tape_of(self, stage: int) -> int:
-        """The first stage that reads the same tape."""
-        return 1 if self.one_tape else stage
-
-    def tapes(self, rules: Rules) -> range:
-        """The first stage of each tape."""
-        return range(1, self.tape_of(rules.stages) + 1)
-
-    def tape_length(self, rules: Rules) -> int:
-        stages = 1 if self._restarts else rules.stages
-        return stages * (rules.plays * play_width(rules) + self.relic_slots(rules))
-
-    def streams(self, rules: Rules, stage: int, slots: int) -> Streams:
-        """The streams that make up so many slots of a stage's tape."""
-        size = self._sizes(rules)[-1] or slots
-        return tuple(
-            (self.address(rules, stage, slot).key, min(size, slots - slot))
-            for slot in range(0, slots, size)
-        )
-
-    def address(self, rules: Rules, stage: int, slot: int) -> Address:
-        key = [] if self.one_tape else [stage - 1]
-        for size in self._sizes(rules)[1:]:
-            count, slot = divmod(slot, size)
-            key.append(count)
-        return Address(tuple(key), slot)
-
-    def relic_address(self, rules: Rules, stage: int, end: int) -> Address:
-        """The draw that follows a stage with that `relic_cause`."""
-        if self.relics == BY_HAND:
-            return Address((), end)
-        key, draw = self.address(rules, stage, end - 1)
-        if self.relics == "next-seed":
-            return Address((*key[:-1], key[-1] + 1), 0)
-        return Address(key, draw + 1)
-
-    def relic_slots(self, rules: Rules) -> int:
-        """How far a relic pushes the dice after it, at most."""
-        inner = self._sizes(rules)[1:]
-        if self.relics == "dice-stream":
-            return 0 if self.counters else self.relic_widths[0]
-        if self.relics != "next-seed":
-            return 0
-        return (inner[0] if len(inner) == 1 and not self._restarts else 0) if inner else 1
-
-    def next_play(self, rules: Rules, end: Any) -> Any:
-        """The slot at which a play starts, from where the one before it ended."""
-        size = max(self._sizes(rules)) or 1
-        return -(-end // size) * size
-
-    def next_stage(self, rules: Rules, end: int, relic_drawn: bool) -> int:
-        start: int = 0 if self._restarts else self.next_play(rules, end)
-        return start + relic_drawn * dict(self.widths_seen).get(end, self.relic_slots(rules))
-
-    def stage_starts(self, rules: Rules, slot: int, stages: int) -> tuple[int, int]:
-        """The first and last slot at which a stage can start, so many after one at `slot`."""
-        if self._restarts and stages:
-            return 0, self.relic_slots(rules)
-        longest = rules.plays * play_width(rules) + self.relic_slots(rules)
-        return slot + 5 * stages, slot + longest * stages
-
-    def slots_used(self, keeps: tuple[Positions, ...]) -> int:
-        """From a play's first slot to just past its last die."""
-        unthrown = () if self.kept_dice_draw else keeps[-1:] if self.fixed_rolls else keeps
-        return 5 * (1 + len(keeps)) - sum(map(len, unthrown))
-
-    def play_start(self, run: Run, plays: int | None = None) -> int:
-        """The first slot of the play in progress, or of the one after so many `plays`."""
-        slot, rules = 0, run.rules
-        for play in run.plays[:plays]:
-            end = slot + self.slots_used(play.keeps)
-            if play.cleared:
-                slot = self.next_stage(rules, end, play.relic is not None)
-            else:
-                slot = self.next_play(rules, end)
-        return slot
-
-    def relic_cause(self, run: Run) -> int:
-        """What decides a relic: the slot just past the last play's dice, or else its hand."""
-        if self.relics == BY_HAND:
-            return HANDS.index(run.plays[-1].hand)
-        return self.play_start(run, -1) + self.slots_used(run.plays[-1].keeps)
-
-    def relic_causes(self, rules: Rules) -> range:
-        """Every `relic_cause`; just one if the relics do not hang on it."""
-        if self.relics == BY_HAND:
-            return range(len(HANDS))
-        return range(1, self.tape_length(rules) + 1 if self.relics_follow_dice else 2)
-
-    def throw_slots(self, start: int, run: Run) -> list[int]:
-        """The slot of each die of the awaited roll, in a play that began at `start`."""
-        if run.rolls:
-            start += 5 * len(run.rolls) if self.fixed_rolls else self.slots_used(run.keeps[:-1])
-        if self.kept_dice_draw:
-            return [start + position - 1 for position in run.thrown]
-        return list(range(start, start + len(run.thrown)))
+        """Return a layout that treats kept dice and relics as this one does, but never reseeds."""
+        return Layout(kept_dice_draw=self.kept_dice_draw, relics=self.relics)
 
     def settings(self) -> dict[str, Any]:
-        """As a source file states them. One stream needs no word of reseeding."""
-        reseeding = {"counters": list(self.counters), "running_on": self.running_on}
-        always = {"kept_dice_draw": self.kept_dice_draw, "relics": self.relics}
-        return always | {key: value for key, value in reseeding.items() if value}
+        """Return the layout's settings as a source file states them."""
+        table: dict[str, Any] = {"kept_dice_draw": self.kept_dice_draw, "relics": self.relics}
+        if self.counters:
+            table["counters"] = list(self.counters)
+        if self.running_on:
+            table["running_on"] = True
+        return table
 
     def validate(self) -> None:
+        """Raise a `YachtError` if the settings do not make sense together."""
         counters = self.counters
         if counters != tuple(name for name in COUNTERS if name in counters):
             raise YachtError(f"counters must be some of {', '.join(COUNTERS)}, in that order.")
@@ -213,39 +171,179 @@ class Layout:
         if self.relics == "next-seed" and not counters:
             raise YachtError('relics = "next-seed" needs counters. Use "dice-stream".')
 
-    def _sizes(self, rules: Rules) -> tuple[int, ...]:
-        return _sizes(self.counters, rules.rerolls)
+    # Which draw is in each slot.
+
+    def tape_of(self, stage: int) -> int:
+        """Return the number of the dice sequence that a stage reads: 1, or the stage's own."""
+        return 1 if self.one_tape else stage
+
+    def tapes(self, rules: Rules) -> range:
+        """Return the numbers of all the dice sequences. Each is also the first stage to read it."""
+        return range(1, self.tape_of(rules.stages) + 1)
+
+    def tape_length(self, rules: Rules) -> int:
+        """Return how many slots a dice sequence needs for the longest possible run."""
+        stages = 1 if self._restarts_each_stage else rules.stages
+        return stages * self._max_stage_slots(rules)
+
+    def streams(self, rules: Rules, stage: int, slot_count: int) -> Streams:
+        """Return the streams that fill the first `slot_count` slots of a stage's sequence."""
+        widths = _counter_widths(self.counters, rules.rerolls)
+        stream_length = widths[-1] if widths else slot_count
+        return tuple(
+            (self.address(rules, stage, slot).key, min(stream_length, slot_count - slot))
+            for slot in range(0, slot_count, stream_length)
+        )
+
+    def address(self, rules: Rules, stage: int, slot: int) -> Address:
+        """Return the address of the draw in one slot of a stage's sequence."""
+        key = [] if self.one_tape else [stage - 1]
+        draw = slot
+        for width in _counter_widths(self.counters, rules.rerolls):
+            count, draw = divmod(draw, width)
+            key.append(count)
+        return Address(tuple(key), draw)
+
+    # Which slots a run uses. The end slot of a play or a stage is the one just past its last die.
+
+    def slots_used(self, keeps: tuple[Positions, ...]) -> int:
+        """Return the distance from the start of a play with these keeps to its end slot."""
+        five_per_roll = 5 * (1 + len(keeps))
+        if self.kept_dice_draw or not keeps:
+            return five_per_roll
+        if self.fixed_rolls:  # only the last roll can stop short
+            return five_per_roll - len(keeps[-1])
+        return five_per_roll - sum(map(len, keeps))
+
+    def next_play(self, rules: Rules, end_slot: Any) -> Any:
+        """Return the slot at which the next play starts. `end_slot` is an int or an array."""
+        widths = _counter_widths(self.counters, rules.rerolls)
+        width = widths[0] if widths else 1
+        return (end_slot + width - 1) // width * width  # rounds up to the counter's next step
+
+    def next_stage(self, rules: Rules, end_slot: int, relic_drawn: bool) -> int:
+        """Return the slot at which the next stage starts."""
+        start: int = 0 if self._restarts_each_stage else self.next_play(rules, end_slot)
+        if relic_drawn:
+            start += dict(self.widths_seen).get(end_slot, self.relic_slots(rules))
+        return start
+
+    def stage_starts(self, rules: Rules, slot: int, stages_ahead: int) -> tuple[int, int]:
+        """Return the earliest and latest start of a stage, for a run that is now at `slot`."""
+        if self._restarts_each_stage and stages_ahead:
+            return 0, self.relic_slots(rules)
+        return slot + 5 * stages_ahead, slot + self._max_stage_slots(rules) * stages_ahead
+
+    def play_start(self, run: Run) -> int:
+        """Return the first slot of the play that the run is in, or is about to begin."""
+        return self._start_after(run.rules, run.plays)
+
+    def throw_slots(self, play_start: int, run: Run) -> list[int]:
+        """Return the slot of each die that the run throws next, given where its play started."""
+        if not run.rolls:
+            roll_start = play_start
+        elif self.fixed_rolls:
+            roll_start = play_start + 5 * len(run.rolls)
+        else:
+            roll_start = play_start + self.slots_used(run.keeps[:-1])
+
+        if self.kept_dice_draw:
+            return [roll_start + position - 1 for position in run.thrown]
+        return list(range(roll_start, roll_start + len(run.thrown)))
+
+    def _start_after(self, rules: Rules, plays: Sequence[Play]) -> int:
+        """Return the first slot of the play that follows these opening plays of a run."""
+        slot = 0
+        for play in plays:
+            end_slot = slot + self.slots_used(play.keeps)
+            if play.cleared:
+                slot = self.next_stage(rules, end_slot, play.relic is not None)
+            else:
+                slot = self.next_play(rules, end_slot)
+        return slot
+
+    def _max_stage_slots(self, rules: Rules) -> int:
+        return rules.plays * play_width(rules) + self.relic_slots(rules)
+
+    # Which draw is each relic.
+
+    def relic_cause(self, run: Run) -> int:
+        """Return how the stage just cleared ended, as the one number that can decide its relic.
+
+        This is the stage's end slot. If the clearing hand decides the relic, it is instead that
+        hand's index in `HANDS`.
+        """
+        last_play = run.plays[-1]
+        if self.relics == BY_HAND:
+            return HANDS.index(last_play.hand)
+        return self._start_after(run.rules, run.plays[:-1]) + self.slots_used(last_play.keeps)
+
+    def relic_causes(self, rules: Rules) -> range:
+        """Return every value of `relic_cause`, or just one if the relics do not depend on it."""
+        if self.relics == BY_HAND:
+            return range(len(HANDS))
+        if self.relics_follow_dice:
+            return range(1, self.tape_length(rules) + 1)
+        return range(1, 2)
+
+    def relic_address(self, rules: Rules, stage: int, ending: int) -> Address:
+        """Return the address of a stage's relic, where `ending` comes from `relic_cause`."""
+        if self.relics == BY_HAND:  # there is no draw, so the hand itself serves as the address
+            return Address((), ending)
+        key, last_draw = self.address(rules, stage, ending - 1)
+        if self.relics == "next-seed":
+            return Address((*key[:-1], key[-1] + 1), 0)
+        return Address(key, last_draw + 1)
+
+    def relic_slots(self, rules: Rules) -> int:
+        """Return the most slots by which a relic pushes back the next stage's dice."""
+        if self.relics == "dice-stream" and not self.counters:
+            return self.relic_widths[0]
+        if self.relics == "next-seed":
+            widths = _counter_widths(self.counters, rules.rerolls)
+            if not widths:  # the relic takes the first draw of the next stage's stream
+                return 1
+            if len(widths) == 1 and not self._restarts_each_stage:
+                return widths[0]  # the relic uses up one whole step of the counter
+        return 0
 
 
 @functools.cache
-def _sizes(counters: tuple[str, ...], rerolls: int) -> tuple[int, ...]:
-    """0 for a whole tape, and then the slots that each counter within a stage steps over."""
-    sizes = {"play": 5 * (rerolls + 1), "roll": 5, "die": 1}
-    return 0, *(sizes[counter] for counter in counters if counter != "stage")
+def _counter_widths(counters: tuple[str, ...], rerolls: int) -> tuple[int, ...]:
+    """Return how many slots one step of each counter covers, leaving out the stage's."""
+    widths = {"play": 5 * (rerolls + 1), "roll": 5, "die": 1}
+    return tuple(widths[counter] for counter in counters if counter != "stage")
 
 
 def play_width(rules: Rules) -> int:
-    """The most dice that one play can throw."""
+    """Return the most dice that one play can throw."""
     return 5 * (rules.rerolls + 1)
 
 
-def _every_layout() -> Iterator[Layout]:
-    subsets = [counters for size in range(5) for counters in combinations(COUNTERS, size)]
-    relics = "unknown", "dice-stream", "next-seed"
-    for layout in starmap(Layout, product(subsets, (False, True), relics, (False, True))):
-        with suppress(YachtError):
+def _valid_layouts() -> Iterator[Layout]:
+    counter_sets = [counters for size in range(5) for counters in combinations(COUNTERS, size)]
+    relic_sources = "unknown", "dice-stream", "next-seed"
+    for counters, kept_dice_draw, relics, running_on in product(
+        counter_sets, (False, True), relic_sources, (False, True)
+    ):
+        layout = Layout(counters, kept_dice_draw, relics, running_on)
+        try:
             layout.validate()
-            yield layout
+        except YachtError:
+            continue
+        yield layout
 
 
-# Every way to place the dice, plainest first. "unknown" stands for any relics that lie apart.
-LAYOUTS = tuple(sorted(_every_layout(), key=lambda layout: layout.bits))
+# Every way to place the dice, likeliest first. Relics that do not come from the dice's streams all
+# leave the dice in the same places, so "unknown" stands for them all.
+LAYOUTS = tuple(sorted(_valid_layouts(), key=lambda layout: layout.bits))
 ONE_STREAM = tuple(layout for layout in LAYOUTS if not layout.counters)
-# By whether each die has a seed of its own, so that a first roll is five streams and not one.
+# The layouts, split by whether each die has its own seed. If so, a first roll reads five streams.
 BY_FIRST_ROLL = {
-    each_die: tuple(layout for layout in LAYOUTS if ("die" in layout.counters) == each_die)
-    for each_die in (False, True)
+    False: tuple(layout for layout in LAYOUTS if "die" not in layout.counters),
+    True: tuple(layout for layout in LAYOUTS if "die" in layout.counters),
 }
+# The layouts that reseed, without any of the rarer features.
 PLAINLY_RESEEDED = tuple(
     layout
     for layout in BY_FIRST_ROLL[False]

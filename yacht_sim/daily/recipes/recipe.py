@@ -1,4 +1,12 @@
-"""A recipe: how a date, and the counters of a stream, become draws."""
+"""A recipe: the steps by which a game computes its random draws from the date.
+
+The default recipe writes the date as "2026-01-15", hashes that text with FNV-1a to 2183670930, and
+seeds mulberry32 with the hash. Each draw r of that generator shows the face floor(6r) + 1, so the
+day's dice begin 6 2 6 4 1.
+
+A game that reseeds during a run also puts counters, such as the stage's number, into each seed. The
+values of those counters, from 0, are the key of the stream that the seed starts.
+"""
 
 import datetime as dt
 import functools
@@ -15,41 +23,61 @@ from yacht_sim.daily.recipes.layout import Key, Layout, Streams
 from yacht_sim.daily.recipes.spellings import Spelling
 from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, apply
 
+# The ways in which a raw output becomes a face, each with its description for the user.
 FACE_MAPPINGS = {
     "floor": "floor(6r) + 1",
     "modulo": "output mod 6",
     "floor-inclusive": "floor(6r) + 1, dividing by one less than the modulus",
 }
 
+_LARGEST_DRAW = 1 - 2**-53  # the last double below 1
+
+# Calibration asks for the same few outputs under each layout and each alternative recipe, so this
+# many outputs of each seed are cached.
+_CACHED_OUTPUT_COUNT = 16
+
 
 @dataclass(frozen=True)
 class Recipe(DrawSource):
-    """The defaults are the default recipe.
+    """A way to compute draws from a date. `Recipe()` is the default recipe.
 
-    The text that is hashed is the prefix, the date, the suffix, and then each counter behind its
-    label. With `factors` in place of `labels`, a step mixes the counters into the seed instead.
+    The text that is hashed is the prefix, the date, the suffix, and then each counter after its
+    label, as in "yacht:2026-12-25:stage3". If there are `factors` in place of `labels`, the
+    counters are left out of the text, and one of the `steps` mixes them into the seed.
+
+    Attributes:
+        date: how the date is written. If None, the seed starts from `number` on every date.
+        hash: the name of a text hash, or `NO_HASH` or `UNHASHED_TEXT`.
+        generator: a name in `GENERATORS`.
+        face: a name in `FACE_MAPPINGS`.
+        skip: how many outputs are thrown away after each seeding.
+        after_prefix: if the prefix is not known, the hash's state after it has taken the prefix in.
+        steps: the arithmetic that turns the hash into the seed.
+        first: for each counter, whether it starts from 0 or from 1.
     """
 
-    date: Spelling | None = field(default_factory=Spelling)  # with none, it starts from `number`
+    date: Spelling | None = field(default_factory=Spelling)
     hash: str = "fnv1a"
     generator: str = "mulberry32"
     face: str = "floor"
     skip: int = 0
     prefix: str = ""
-    after_prefix: int | None = None  # the hash's state once it has taken in an unknown prefix
+    after_prefix: int | None = None
     suffix: str = ""
     number: int = 0
     steps: tuple[Step, ...] = UNSIGNED
     labels: tuple[str, ...] = ()
     factors: tuple[int, ...] = ()
-    first: tuple[int, ...] = ()  # what each counter starts from
+    first: tuple[int, ...] = ()
 
     def text(self, date: dt.date, key: Key = ()) -> str:
+        """Return the text that the game hashes for one stream."""
         assert self.date
-        tail = counters_text(self.labels, self.first, key)
-        return self.prefix + self.date.spell(date) + self.suffix + tail
+        counters = counters_text(self.labels, self.first, key)
+        return self.prefix + self.date.spell(date) + self.suffix + counters
 
     def hashed(self, date: dt.date, key: Key = ()) -> int:
+        """Return the number that the `steps` start from, which is usually the text's hash."""
         if self.date is None:
             return self.number
         if self.hash == NO_HASH:
@@ -57,77 +85,122 @@ class Recipe(DrawSource):
         return int(TEXT_HASHES[self.hash](self.text(date, key), self.after_prefix))
 
     def seed(self, date: dt.date, key: Key = ()) -> Seed:
-        """With no key, the seed of the run's first stream."""
+        """Return the seed of one stream, by default the run's first."""
         key = key or (0,) * len(self.first)
         if self.hash == UNHASHED_TEXT:
             return self.text(date, key)
-        products = [k * (n + one) for k, n, one in zip(self.factors, key, self.first, strict=False)]
-        return int(apply(self.steps, self.hashed(date, key), products))
+        counter_terms = [
+            factor * (first + count)
+            for factor, first, count in zip(self.factors, self.first, key, strict=False)
+        ]
+        return int(apply(self.steps, self.hashed(date, key), counter_terms))
 
     def outputs(self, date: dt.date, streams: Streams) -> Floats:
         parts = [
-            _outputs(self.generator, self.seed(date, key), self.skip + count)[self.skip :]
+            _generate(self.generator, self.seed(date, key), self.skip + count)[self.skip :]
             for key, count in streams
         ]
         return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
     def draws(self, outputs: Floats) -> Floats:
+        modulus = GENERATORS[self.generator].modulus
         if self.face == "floor-inclusive":
-            return np.minimum(outputs / (GENERATORS[self.generator].modulus - 1), 1 - 2**-53)
-        return outputs / GENERATORS[self.generator].modulus
+            return np.minimum(outputs / (modulus - 1), _LARGEST_DRAW)
+        return outputs / modulus
 
     def faces(self, outputs: Floats) -> Ints:
-        digits = outputs % 6 if self.face == "modulo" else self.draws(outputs) * 6
-        return digits.astype(np.uint8) + np.uint8(1)
+        faces_from_zero = outputs % 6 if self.face == "modulo" else self.draws(outputs) * 6
+        return faces_from_zero.astype(np.uint8) + np.uint8(1)
 
     @property
     def takes_text(self) -> bool:
+        """Whether the seed is made from text, so that a prefix, a suffix or labels can be added."""
         return self.date is not None and self.hash != NO_HASH
 
     def shifted(self, days: int) -> "Recipe":
-        return replace(self, date=self.date and replace(self.date, day_shift=days))
+        """Return a copy for a game whose date is `days` ahead of the player's."""
+        if self.date is None:
+            return self
+        return replace(self, date=replace(self.date, day_shift=days))
 
     def without_counters(self) -> "Recipe":
+        """Return a copy that puts no counter into its seed."""
         steps = tuple(step for step in self.steps if step.name not in MIXES)
         return replace(self, steps=steps, labels=(), factors=(), first=())
 
     def describe(self, layout: Layout) -> str:
-        names = [name + " + 1" * one for name, one in layout.by_counter(self.first).items()]
-        parts = [f"seed {self.number}"]
-        if self.date is not None:
-            tail = joined((f"{a}{{{b}}}" for a, b in zip(self.labels, names, strict=False)), "")
-            parts = [
-                "an unknown prefix, then " * (self.after_prefix is not None)
-                + f"{self.prefix!r} + " * bool(self.prefix)
-                + self.date.describe()
-                + f" + {self.suffix + tail!r}" * bool(self.suffix + tail),
-                f"hashed by {self.hash}" * (self.hash in TEXT_HASHES),
-            ]
-        products = [f"{k} x ({name})" for k, name in zip(self.factors, names, strict=False)]
-        unsaid = (self.steps[-1:] if GENERATORS[self.generator].wraps else self.steps) == UNSIGNED
-        for step in self.steps[: -1 if unsaid else None]:
-            mix = MIXES.get(step.name)
-            between = " + " if mix and mix[1] == "add" else " xor "
-            parts.append(f"{mix[0]} {joined(products, between)}" if mix else str(step))
-        parts += [f"into {self.generator}", f"skipping {self.skip}" * bool(self.skip)]
-        return joined(filter(None, [*parts, f"faces by {FACE_MAPPINGS[self.face]}"]), ", ")
+        """Return the recipe in words, for the user. The layout gives its counters their names."""
+        counter_names = [
+            f"{name} + 1" if first else name
+            for name, first in layout.by_counter(self.first).items()
+        ]
+        if self.date is None:
+            clauses = [f"seed {self.number}"]
+        else:
+            clauses = [self._describe_text(self.date, counter_names)]
+            if self.hash in TEXT_HASHES:
+                clauses.append(f"hashed by {self.hash}")
+        clauses += self._describe_steps(counter_names)
+        clauses.append(f"into {self.generator}")
+        if self.skip:
+            clauses.append(f"skipping {self.skip}")
+        clauses.append(f"faces by {FACE_MAPPINGS[self.face]}")
+        return joined(clauses, ", ")
+
+    def _describe_text(self, spelling: Spelling, counter_names: list[str]) -> str:
+        """Describe the hashed text, as in `'yacht:' + YYYY-MM-DD + ':s{stage}'`."""
+        description = spelling.describe()
+        if self.prefix:
+            description = f"{self.prefix!r} + {description}"
+        if self.after_prefix is not None:
+            description = f"an unknown prefix, then {description}"
+
+        ending = self.suffix
+        for label, name in zip(self.labels, counter_names, strict=False):
+            ending += label + "{" + name + "}"
+        if ending:
+            description += f" + {ending!r}"
+        return description
+
+    def _describe_steps(self, counter_names: list[str]) -> list[str]:
+        # The usual last step is not worth naming if it is the only one, or if the generator would
+        # cut the seed to 32 bits anyway.
+        steps = self.steps
+        if steps == UNSIGNED or (GENERATORS[self.generator].wraps and steps[-1:] == UNSIGNED):
+            steps = steps[:-1]
+
+        counter_terms = [
+            f"{factor} x ({name})"
+            for factor, name in zip(self.factors, counter_names, strict=False)
+        ]
+        clauses = []
+        for step in steps:
+            if step.name in MIXES:
+                mix = MIXES[step.name]
+                operator = " + " if mix.between_terms == "add" else " xor "
+                clauses.append(f"{mix.with_seed} {joined(counter_terms, operator)}")
+            else:
+                clauses.append(str(step))
+        return clauses
 
 
-def counters_text(labels: tuple[str, ...], first: tuple[int, ...], key: Key) -> str:
-    return "".join([f"{text}{n + one}" for text, one, n in zip(labels, first, key, strict=False)])
+def counters_text(labels: tuple[str, ...], first_values: tuple[int, ...], key: Key) -> str:
+    """Return each counter of a stream's key after its label, as in ":s3:p1"."""
+    counters = zip(labels, first_values, key, strict=False)
+    return "".join([f"{label}{first + count}" for label, first, count in counters])
 
 
 def face_mappings(generator: str) -> tuple[str, ...]:
+    """Return the face mappings that suit a generator. All but "floor" need integer outputs."""
     return tuple(FACE_MAPPINGS) if GENERATORS[generator].modulus > 1 else ("floor",)
 
 
-def _outputs(generator: str, seed: Seed, count: int) -> Floats:
-    # Calibration asks for the same short streams again under each layout and each rival.
-    if count <= 16:
-        return _opening(generator, seed)[:count]
+def _generate(generator: str, seed: Seed, count: int) -> Floats:
+    if count <= _CACHED_OUTPUT_COUNT:
+        return _cached_outputs(generator, seed)[:count]
     return GENERATORS[generator].values(seed, count)
 
 
 @functools.lru_cache(maxsize=8192)
-def _opening(generator: str, seed: Seed) -> Floats:
-    return frozen(GENERATORS[generator].values(seed, 16))
+def _cached_outputs(generator: str, seed: Seed) -> Floats:
+    return frozen(GENERATORS[generator].values(seed, _CACHED_OUTPUT_COUNT))

@@ -1,4 +1,10 @@
-"""How a draw picks a relic, as far as the relics that were seen can show."""
+"""Infer how a game turns a random draw into a relic, from the relics that were seen.
+
+Each relic is assumed to own one interval of the draws from 0 to 1. Say that the draws 0.10 and 0.42
+gave a Double Charm, and the draws 0.57 and 0.90 gave a Triple Charm. The boundary between the two
+then lies somewhere from 0.42 to 0.57. A draw of 0.30 is certainly a Double Charm. A draw of 0.45
+can only be guessed, and the best guess puts the boundary at a round 0.5.
+"""
 
 import bisect
 import functools
@@ -9,7 +15,8 @@ from typing import NamedTuple
 
 from yacht_sim.game.rules import Rules
 
-_ROUND_FRACTIONS = ((2,), (10, 4), (3,), (20,), (100,), (10**4,))  # denominators, plainest first
+# The denominators of round fractions, roundest first. Tenths and quarters are equally round.
+_ROUND_DENOMINATORS = ((2,), (10, 4), (3,), (20,), (100,), (10**4,))
 
 
 class Span(NamedTuple):
@@ -22,75 +29,102 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class RelicOdds:
-    """Each relic has one stretch of the draws. Where it ends, between two spans, is not known."""
+    """What is known of which draws give which relic.
+
+    Attributes:
+        spans: the range of draws seen for each relic, from the lowest up.
+        pool: if not 0, the game picks by its raw output modulo this number, and not by a draw.
+        threshold: a boundary between two relics that the game's page suggests.
+    """
 
     spans: tuple[Span, ...] = ()
-    pool: int = 0  # if the game takes the raw output modulo this, in place of a draw
-    threshold: float | None = None  # where the game's page suggests that a stretch ends
+    pool: int = 0
+    threshold: float | None = None
 
     @property
     def possible(self) -> bool:
-        return all(below.high < above.low for below, above in pairwise(self.spans))
+        """Whether one interval for each relic can explain what was seen: no ranges overlap."""
+        return all(lower.high < upper.low for lower, upper in pairwise(self.spans))
 
-    def seeing(self, picks: Iterable[tuple[float, int]]) -> "RelicOdds":
-        """With more (draw, relic) pairs taken in."""
-        spans = {span.relic: span for span in self.spans}
-        for draw, relic in picks:
-            low, high, _ = spans.get(relic, (draw, draw, relic))
-            spans[relic] = Span(min(low, draw), max(high, draw), relic)
-        return replace(self, spans=tuple(sorted(spans.values()))).hinted([self.threshold])
+    @functools.cached_property
+    def cuts(self) -> list[float]:
+        """The best guess at the boundary between each two neighbouring ranges."""
+        if self.threshold:
+            return [self.threshold]
+        return [_roundest_between(lower.high, upper.low) for lower, upper in pairwise(self.spans)]
 
-    def hinted(self, thresholds: Iterable[float | None]) -> "RelicOdds":
-        """With the first of them that parts its only two spans, or else with none."""
-        low, high = (self.spans[0].high, self.spans[1].low) if len(self.spans) == 2 else (0, 0)
-        fitting = (at for at in thresholds if at and low < at <= high)
-        return replace(self, threshold=next(fitting, None))
+    def seeing(self, observations: Iterable[tuple[float, int]]) -> "RelicOdds":
+        """Return a copy whose ranges are widened to cover more (draw, relic) pairs."""
+        ranges = {seen.relic: seen for seen in self.spans}
+        for draw, relic in observations:
+            if relic in ranges:
+                low, high, _ = ranges[relic]
+                ranges[relic] = Span(min(low, draw), max(high, draw), relic)
+            else:
+                ranges[relic] = Span(draw, draw, relic)
+        widened = replace(self, spans=tuple(sorted(ranges.values())))
+        return widened.hinted([self.threshold])  # the threshold may no longer fit
 
-    def follow(self, rules: Rules) -> bool:
-        """Whether the rules' own weights are the likeliest odds."""
-        return self.threshold is None and self.agree_with(rules)
+    def hinted(self, candidates: Iterable[float | None]) -> "RelicOdds":
+        """Return a copy whose threshold is the first candidate that separates its two ranges.
+
+        The copy has no threshold if no candidate does, or if there are not exactly two ranges.
+        """
+        if len(self.spans) == 2:
+            lower, upper = self.spans
+            for candidate in candidates:
+                if candidate and lower.high < candidate <= upper.low:
+                    return replace(self, threshold=candidate)
+        return replace(self, threshold=None)
 
     def agree_with(self, rules: Rules) -> bool:
-        """Whether the rules' own weights give every relic seen."""
+        """Return whether the weights in the rules would have given every relic that was seen."""
         pick = rules.relics.pick
         return all(pick((), low) == pick((), high) == relic for low, high, relic in self.spans)
 
+    def follow(self, rules: Rules) -> bool:
+        """Return whether the rules' weights are the best guess: they fit, and no page differs."""
+        return self.threshold is None and self.agree_with(rules)
+
     def pick(self, rules: Rules, held: tuple[int, ...], draw: float) -> int | None:
-        """By the page's threshold or the rules' weights if they fit, or else the roundest odds."""
+        """Return the likeliest relic for a draw, or None if the observations are contradictory.
+
+        The page's threshold is used if there is one. Otherwise the rules' weights are used if they
+        fit, and the roundest boundaries if they do not.
+        """
         if not self.possible:
             return None
-        if _rules_decide(self, rules, held):
+        if _should_use_rules(self, rules, held):
             return rules.relics.pick(held, draw)
         return self.spans[bisect.bisect(self.cuts, draw)].relic
 
     def sure_of(self, rules: Rules, held: tuple[int, ...], draw: float) -> bool:
-        """Whether all the odds that fit give the same relic for this draw."""
-        if not (self.spans and self.possible and self._apply_to(rules, held)):
+        """Return whether all the boundaries that fit would give the same relic for this draw."""
+        if not (self.spans and self.possible and _odds_apply(self, rules, held)):
             return False
-        if len(self.spans) == len(rules.relics.chances(())):  # no other relic can lie outside
+        if len(self.spans) == len(rules.relics.chances(())):
+            # Every relic has been seen, so the outer ranges must extend to 0 and to 1.
             draw = min(max(draw, self.spans[0].low), self.spans[-1].high)
-        return any(low <= draw <= high for low, high, _ in self.spans)
-
-    @functools.cached_property
-    def cuts(self) -> list[float]:
-        if self.threshold:
-            return [self.threshold]
-        return [_roundest(below.high, above.low) for below, above in pairwise(self.spans)]
-
-    def _apply_to(self, rules: Rules, held: tuple[int, ...]) -> bool:
-        offer = rules.relics.chances(held)
-        return offer == rules.relics.chances(()) and all(s.relic in offer for s in self.spans)
+        return any(seen.low <= draw <= seen.high for seen in self.spans)
 
 
-@functools.lru_cache(maxsize=1024)  # the planner asks for every draw on its tape
-def _rules_decide(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
-    return not odds._apply_to(rules, held) or odds.follow(rules)
+def _odds_apply(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
+    """Return whether the ranges bear on the next relic. They describe only the opening offer."""
+    offer = rules.relics.chances(held)
+    return offer == rules.relics.chances(()) and all(seen.relic in offer for seen in odds.spans)
 
 
-def _roundest(low: float, high: float) -> float:
+@functools.lru_cache(maxsize=1024)  # the planner picks a relic for every draw of the day
+def _should_use_rules(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
+    return not _odds_apply(odds, rules, held) or odds.follow(rules)
+
+
+def _roundest_between(low: float, high: float) -> float:
+    """Return the roundest fraction above `low` and up to `high`, preferring the middle."""
     middle = (low + high) / 2
-    for denominators in _ROUND_FRACTIONS:
-        nearest = [round(middle * parts) / parts for parts in denominators]
-        if inside := [cut for cut in nearest if low < cut <= high]:
-            return min(inside, key=lambda cut: abs(cut - middle))
+    for denominators in _ROUND_DENOMINATORS:
+        nearest = [round(middle * denominator) / denominator for denominator in denominators]
+        inside = [fraction for fraction in nearest if low < fraction <= high]
+        if inside:
+            return min(inside, key=lambda fraction: abs(fraction - middle))
     return middle

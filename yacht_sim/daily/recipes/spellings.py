@@ -1,4 +1,12 @@
-"""The ways in which games write a date before they hash it."""
+"""The ways in which games write a date before they make a seed from it.
+
+A form names one way, and a `Spelling` applies it. For 5 March 2027:
+
+    "YYYY-MM-DD"     2027-03-05
+    "D/M0/YYYY"      5/2/2027          (M0 is JavaScript's month, which counts from zero)
+    "days"           20882             (since 1970, or since the game's launch)
+    "toDateString"   Fri Mar 05 2027
+"""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -7,90 +15,109 @@ from itertools import product
 from yacht_sim.base.dates import add_days, to_zone
 
 UNIX_EPOCH = dt.date(1970, 1, 1)
-SEPARATORS = ("-", "", "/", ".", "_", ":", " ", "|", ",")
 
+# These are written out because the names that `strftime` gives depend on the locale.
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-# M0 is JavaScript's month, which counts from zero.
-_FIELDS = {
-    "YYYY": "{y:04}",
-    "YY": "{yy:02}",
-    "MM": "{m:02}",
-    "M": "{m}",
-    "MM0": "{m0:02}",
-    "M0": "{m0}",
-    "DD": "{d:02}",
-    "D": "{d}",
+
+_COMMON_SEPARATORS = ("-", "", "/")
+_SEPARATORS = (*_COMMON_SEPARATORS, ".", "_", ":", " ", "|", ",")
+
+# The templates here and below are filled in by `Spelling.spell`.
+_FIELD_TEMPLATES = {
+    "YYYY": "{year:04}",
+    "YY": "{short_year:02}",
+    "MM": "{month:02}",
+    "M": "{month}",
+    "MM0": "{month_from_0:02}",
+    "M0": "{month_from_0}",
+    "DD": "{day:02}",
+    "D": "{day}",
 }
 
 
 def _calendar_forms() -> dict[str, str]:
-    plain = [("YYYY", *rest) for rest in (("MM", "DD"), ("M", "D"), ("M0", "D"), ("MM0", "DD"))]
+    """Return the template of each form that is a year, a month and a day with one separator."""
+    with_full_year = [
+        ("YYYY", "MM", "DD"),
+        ("YYYY", "M", "D"),
+        ("YYYY", "M0", "D"),
+        ("YYYY", "MM0", "DD"),
+    ]
+    with_short_year = [("YY", "MM", "DD")]
+    styles = [*product(with_full_year, _SEPARATORS), *product(with_short_year, _COMMON_SEPARATORS)]
     forms = {}
-    for (year, month, day), separator in [
-        *product(plain, SEPARATORS),
-        *product([("YY", "MM", "DD")], SEPARATORS[:3]),
-    ]:
-        for order in ((year, month, day), (month, day, year), (day, month, year)):
-            forms[separator.join(order)] = separator.join(_FIELDS[field] for field in order)
+    for (year, month, day), separator in styles:
+        for fields in (year, month, day), (month, day, year), (day, month, year):
+            template = separator.join(_FIELD_TEMPLATES[field] for field in fields)
+            forms[separator.join(fields)] = template
     return forms
 
 
+_CALENDAR_FORMS = _calendar_forms()
 NAMED_FORMS = {
-    "days": "{days}",
-    "milliseconds": "{seconds}000",
-    "seconds": "{seconds}",
-    "toDateString": "{weekday} {month} {d:02} {y:04}",
-    "toISOString": "{y:04}-{m:02}-{d:02}T00:00:00.000Z",
-    "YYYY. M. D.": "{y}. {m}. {d}.",
-    "YYYY. MM. DD.": "{y}. {m:02}. {d:02}.",
-    "getDay-getMonth-getYear": "{w}{m0}{since_1900}",
+    "days": "{days_since_launch}",
+    "milliseconds": "{timestamp}000",
+    "seconds": "{timestamp}",
+    "toDateString": "{weekday_name} {month_name} {day:02} {year:04}",
+    "toISOString": "{year:04}-{month:02}-{day:02}T00:00:00.000Z",
+    "YYYY. M. D.": "{year}. {month}. {day}.",
+    "YYYY. MM. DD.": "{year}. {month:02}. {day:02}.",
+    "getDay-getMonth-getYear": "{weekday_from_sunday}{month_from_0}{years_since_1900}",
 }
-FORMS = _calendar_forms() | NAMED_FORMS
-# Made by arithmetic and then hashed as text, these have lost any zero in front.
-_AS_NUMBERS = {
-    f"{form} as a number": FORMS[form]
+# A game may build the date by arithmetic and then hash it as text, which drops any leading zero.
+_ARITHMETIC_FORMS = {
+    f"{form} as a number": _CALENDAR_FORMS[form]
     for form in ("MMDDYYYY", "DDMMYYYY", "MM0DDYYYY", "DDMM0YYYY")
 }
-FORMS |= _AS_NUMBERS
-CLOCK_FORMS = ("milliseconds", "seconds")
+FORMS = _CALENDAR_FORMS | NAMED_FORMS | _ARITHMETIC_FORMS
+_TIMESTAMP_FORMS = ("milliseconds", "seconds")
 
 
 @dataclass(frozen=True)
 class Spelling:
-    form: str = "YYYY-MM-DD"
-    day_shift: int = 0
-    launch: dt.date = UNIX_EPOCH  # day 0 of `days`
-    zone: str = "UTC"  # whose midnight a clock form names
+    """One way of writing the date."""
+
+    form: str = "YYYY-MM-DD"  # a name in `FORMS`
+    day_shift: int = 0  # added to the player's date, for a game that is in another time zone
+    launch: dt.date = UNIX_EPOCH  # day 0 of the form "days"
+    zone: str = "UTC"  # a timestamp is that of midnight in this zone
 
     @property
     def numeric(self) -> bool:
-        """Whether the game can use it as a number, with no hash."""
+        """Whether the result is a number, which a game can use without hashing it."""
         return self.spell(dt.date(2000, 1, 1)).lstrip("-").isdigit()
 
     def spell(self, date: dt.date) -> str:
+        """Return the text that the game would write on the player's `date`."""
         date = add_days(date, self.day_shift)
-        on_a_clock = self.form in CLOCK_FORMS
-        midnight = on_a_clock and dt.datetime.combine(date, dt.time(), to_zone(self.zone))
+        timestamp = None
+        if self.form in _TIMESTAMP_FORMS:
+            midnight = dt.datetime.combine(date, dt.time(), to_zone(self.zone))
+            timestamp = int(midnight.timestamp())
+
         text = FORMS[self.form].format(
-            y=date.year,
-            yy=date.year % 100,
-            since_1900=date.year - 1900,
-            m=date.month,
-            m0=date.month - 1,
-            d=date.day,
-            w=date.isoweekday() % 7,
-            days=(date - self.launch).days,
-            seconds=midnight and int(midnight.timestamp()),
-            weekday=_WEEKDAYS[date.weekday()],
-            month=_MONTHS[date.month - 1],
+            year=date.year,
+            short_year=date.year % 100,
+            years_since_1900=date.year - 1900,
+            month=date.month,
+            month_from_0=date.month - 1,
+            month_name=_MONTHS[date.month - 1],
+            day=date.day,
+            weekday_from_sunday=date.isoweekday() % 7,
+            weekday_name=_WEEKDAYS[date.weekday()],
+            days_since_launch=(date - self.launch).days,
+            timestamp=timestamp,
         )
-        return text.lstrip("0") if self.form in _AS_NUMBERS else text
+        return text.lstrip("0") if self.form in _ARITHMETIC_FORMS else text
 
     def describe(self) -> str:
-        text = self.form
+        """Return the spelling in words, for the user."""
+        description = self.form
         if self.form == "days":
-            text = f"days since {self.launch}"
-        elif self.form in CLOCK_FORMS:
-            text += f" at midnight in {self.zone}"
-        return text + f" shifted by {self.day_shift:+} day" * bool(self.day_shift)
+            description = f"days since {self.launch}"
+        elif self.form in _TIMESTAMP_FORMS:
+            description += f" at midnight in {self.zone}"
+        if self.day_shift:
+            description += f" shifted by {self.day_shift:+} day"
+        return description

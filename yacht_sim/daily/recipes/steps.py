@@ -1,7 +1,8 @@
-"""The arithmetic between a hash and a seed, bit for bit as JavaScript does it.
+"""The arithmetic by which a game turns a hash into a seed, exactly as JavaScript does it.
 
-Everything here takes a Python int or an array of `int64`. A *lossy* step multiplies with `*`
-where `Math.imul` was needed, and so rounds to a double.
+A recipe lists its steps in order. For example, `(hash + 7) >>> 0` is the step "add 7" followed by
+the step "unsigned". Every function here works on a Python int, and also on an array of `int64`, so
+that the seed search can try many numbers at once.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,11 +11,13 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 MASK = 2**32 - 1
-GOLDEN = 2654435761
-MERSENNE = 2**31 - 1
+GOLDEN = 2654435761  # Knuth's multiplier: a prime near 2**32 divided by the golden ratio
+MERSENNE = 2**31 - 1  # the prime modulus of the Park-Miller generator
 
 
 class Step(NamedTuple):
+    """One operation on the seed. Only those in `WITH_A_CONSTANT` use `constant`."""
+
     name: str
     constant: int = 0
 
@@ -25,39 +28,57 @@ class Step(NamedTuple):
 Steps: TypeAlias = tuple[Step, ...]
 
 
-def signed(bits: Any) -> Any:
-    """JavaScript's `bits | 0`."""
-    return ((bits & MASK) ^ 2**31) - 2**31
+class CounterMix(NamedTuple):
+    """How a game that reseeds mixes its counters, such as the stage's number, into the seed.
+
+    Each counter is first multiplied by a factor to make a term. Both fields are "add" or "xor". In
+    `seed ^ (stage * 31 + play * 7)`, they are "xor" and "add".
+    """
+
+    with_seed: str
+    between_terms: str
 
 
-def murmur3(bits: Any) -> Any:
-    """MurmurHash3's finaliser, with which xmur3 ends too."""
-    bits = bits & MASK
-    bits = (bits ^ bits >> 16) * 2246822507 & MASK
-    bits = (bits ^ bits >> 13) * 3266489909 & MASK
-    return bits ^ bits >> 16
+def signed(number: Any) -> Any:
+    """Return the low 32 bits as a signed integer, as JavaScript's `number | 0` does."""
+    return ((number & MASK) ^ 2**31) - 2**31
 
 
-def _lossy_golden(number: Any) -> Any:
+def murmur3(number: Any) -> Any:
+    """Scramble the low 32 bits with the finaliser of MurmurHash3."""
+    number = number & MASK
+    number = ((number ^ (number >> 16)) * 2246822507) & MASK
+    number = ((number ^ (number >> 13)) * 3266489909) & MASK
+    return number ^ (number >> 16)
+
+
+def _lossy_knuth_multiply(number: Any) -> Any:
+    """Return `(number * 2654435761) >>> 0`, whose product is rounded to a double."""
     product = number * float(GOLDEN) % 2**32
     return product.astype(np.int64) if isinstance(product, np.ndarray) else int(product)
 
 
-def _park_miller(number: Any) -> Any:
-    """`s %= m; if (s <= 0) s += m - 1`, in which JavaScript's remainder keeps its sign."""
-    return (number - ((number < 0) | (number % MERSENNE == 0))) % MERSENNE
+def _park_miller_seed(number: Any) -> Any:
+    """Return the result of `s %= m; if (s <= 0) s += m - 1`, where m is 2**31 - 1."""
+    # JavaScript's remainder keeps the number's sign, and Python's does not. Modulo m, adding m - 1
+    # is subtracting 1. The condition is subtracted so that this works on arrays too.
+    remainder_is_not_positive = (number < 0) | (number % MERSENNE == 0)
+    return (number - remainder_is_not_positive) % MERSENNE
 
 
+# Steps that combine the seed with a constant.
 WITH_A_CONSTANT: dict[str, Callable[[Any, Any], Any]] = {
     "add": lambda number, constant: number + constant,
     "xor": lambda number, constant: signed(number ^ constant),
     "mod": lambda number, constant: number % constant,
 }
+# Steps that scramble the seed's bits.
 SCRAMBLES: dict[str, Callable[[Any], Any]] = {
     "murmur3": murmur3,
-    "times2654435761": lambda number: (number & MASK) * GOLDEN & MASK,
-    "times2654435761-lossy": _lossy_golden,
+    "times2654435761": lambda number: ((number & MASK) * GOLDEN) & MASK,
+    "times2654435761-lossy": _lossy_knuth_multiply,
 }
+# Steps that bring the seed into a range.
 CUTS: dict[str, Callable[[Any], Any]] = {
     "unsigned": lambda number: number & MASK,
     "signed": signed,
@@ -65,34 +86,42 @@ CUTS: dict[str, Callable[[Any], Any]] = {
     "magnitude": abs,
     "31-bit": lambda number: number & MERSENNE,
     "halve": lambda number: (number & MASK) >> 1,
-    "park-miller": _park_miller,
+    "park-miller": _park_miller_seed,
 }
-# How the counters, each times its factor, meet the seed: the step, and how the products combine.
+# Steps that mix the counters into the seed.
 MIXES = {
-    "add-counters": ("add", "add"),
-    "xor-counters": ("xor", "xor"),
-    "xor-sum-of-counters": ("xor", "add"),
+    "add-counters": CounterMix(with_seed="add", between_terms="add"),
+    "xor-counters": CounterMix(with_seed="xor", between_terms="xor"),
+    "xor-sum-of-counters": CounterMix(with_seed="xor", between_terms="add"),
 }
 STEPS = (*WITH_A_CONSTANT, *SCRAMBLES, *CUTS, *MIXES)
+
+# Most recipes have just this one step, which is JavaScript's `>>> 0`.
 UNSIGNED: Steps = (Step("unsigned"),)
 
-_PLAIN = SCRAMBLES | CUTS
+_UNARY_STEPS = SCRAMBLES | CUTS
 
 
-def combined(mix: str, products: Iterable[Any]) -> Any:
-    total, combine = 0, WITH_A_CONSTANT[MIXES[mix][1]]
-    for product in products:
-        total = combine(total, product)
+def combined(step_name: str, counter_terms: Iterable[Any]) -> Any:
+    """Combine the counters' terms into one number, in the way that a step in `MIXES` does."""
+    combine = WITH_A_CONSTANT[MIXES[step_name].between_terms]
+    total = 0
+    for term in counter_terms:
+        total = combine(total, term)
     return total
 
 
-def apply(steps: Iterable[Step], number: Any, products: Iterable[Any] = ()) -> Any:
-    """`products` are the counters times their factors, for the step that mixes them in."""
+def apply(steps: Iterable[Step], number: Any, counter_terms: Iterable[Any] = ()) -> Any:
+    """Return `number` after all the steps.
+
+    `counter_terms` holds each counter times its factor, for the step that mixes them in.
+    """
     for name, constant in steps:
         if name in MIXES:
-            number = WITH_A_CONSTANT[MIXES[name][0]](number, combined(name, products))
+            mix_in = WITH_A_CONSTANT[MIXES[name].with_seed]
+            number = mix_in(number, combined(name, counter_terms))
         elif name in WITH_A_CONSTANT:
             number = WITH_A_CONSTANT[name](number, constant)
         else:
-            number = _PLAIN[name](number)
+            number = _UNARY_STEPS[name](number)
     return number
