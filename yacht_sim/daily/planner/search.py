@@ -111,6 +111,9 @@ def hoped_line(day: Day, run: Run) -> OptimisticLine:
 
     No real line can beat the upper bound. When the line gets to a play that counts on unknown
     dice, it rerolls all five, so that a player who follows it sees them.
+
+    The run must be at a point that `best_line` accepts, but not at a play's last reroll if that
+    shows an unknown die.
     """
     search = _LineSearch(day, run, optimistic=True)
     search.solve()

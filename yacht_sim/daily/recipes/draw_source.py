@@ -12,7 +12,6 @@ import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 import numpy as np
 
@@ -25,8 +24,6 @@ UNKNOWN_FACE = 0
 
 class DrawSource(ABC):
     """A supplier of the random numbers behind each date's dice."""
-
-    runs_out: ClassVar[bool] = False  # whether it has only the dice that were seen
 
     @abstractmethod
     def outputs(self, date: dt.date, streams: Streams) -> Floats:
@@ -66,8 +63,6 @@ class ObservedFaces(DrawSource):
 
     The raw outputs are the faces themselves. The draws behind them are not known.
     """
-
-    runs_out: ClassVar[bool] = True
 
     dice: Mapping[Address, int]
     relics: Mapping[Address, int] = field(default_factory=dict)
