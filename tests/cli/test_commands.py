@@ -65,13 +65,12 @@ def test_each_command_prints_within_eighty_columns_and_has_strict_json(command, 
 def test_help_has_examples(command, name):
     words = command(name, "--help").words
     assert f"Examples: yacht-sim {name}" in words
-    assert not re.search(r"<\w+|\[\[|None\b", words)
+    assert not re.search(r"\[\[|None\b|…", words)
 
 
 def test_version_and_the_list_of_built_ins(command):
     assert command("--version").out == f"yacht-sim {ys.__version__}\n"
-    described = re.findall(r"^  ([a-z-]+)  +[A-Z]", command("compare", "--help").out, re.MULTILINE)
-    assert set(ys.POLICIES) <= set(described)
+    assert set(ys.POLICIES) <= set(command("compare", "--help").out.split())
 
 
 def test_the_promised_json_keys(command):

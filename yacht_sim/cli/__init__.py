@@ -1,6 +1,7 @@
-"""The command line. It parses and prints; the library does the rest.
+"""The command line. It only parses arguments and prints results; the library does the work.
 
-Commands reach the library through `yacht_sim`'s lazy names, so that each loads only what it uses.
+Each command has a module, which `app` lists. They import the library lazily, through `yacht_sim`'s
+public names or inside a function, so that a command loads only the parts that it uses.
 """
 
 import atexit
@@ -17,8 +18,8 @@ from yacht_sim.base.wording import printable
 
 
 def main() -> None:
-    # Loading Numba makes many objects and no garbage. Sweeping them, on the way in and again on
-    # the way out, would be a fifth of a short command's time.
+    # Importing Numba makes many objects and no garbage. Letting the garbage collector scan them,
+    # at the start and again at exit, would take a fifth of a short command's time.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     os.environ["MPLBACKEND"] = "agg"  # charts go to files, and Jupyter's setting may not load here
@@ -26,7 +27,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        _run_to_the_end()
+        _run_and_flush()
     except SystemExit as stop:
         # Python's orderly shutdown takes Numba's compiler apart, which crashes a thread that is
         # still using it. Every file has been written by now, and the output flushed.
@@ -35,7 +36,7 @@ def main() -> None:
         raise
 
 
-def _run_to_the_end() -> None:
+def _run_and_flush() -> None:
     try:
         try:
             run(sys.argv[1:])
@@ -43,14 +44,16 @@ def _run_to_the_end() -> None:
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
-    except OSError as error:  # the library names its own files' faults, so this is the output's
+    except OSError as error:
+        # The library reports its own files' errors, so this one came from writing the output.
+        # Whatever is still buffered is thrown away, or Python would fail on it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # the reader has had enough, as `head` does
+        if isinstance(error, BrokenPipeError):  # the reader closed the pipe, as `head` does
             sys.exit(1)
-        _complain("Error", f"cannot go on: {error}. If the output's disk is full, make room.")
+        _print_problem("Error", f"cannot go on: {error}. If the output's disk is full, make room.")
         sys.exit(2)
     except MemoryError:
-        _complain("Error", "there is not enough memory. Ask for less, or use smaller rules.")
+        _print_problem("Error", "there is not enough memory. Ask for less, or use smaller rules.")
         sys.exit(2)
 
 
@@ -59,13 +62,13 @@ def run(arguments: list[str]) -> None:
 
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _complain("Warning", message)
+            warnings.showwarning = lambda message, *_, **__: _print_problem("Warning", message)
             app(arguments, prog_name="yacht-sim")
     except YachtError as error:
-        _complain("Error", error)
+        _print_problem("Error", error)
         sys.exit(2)
 
 
-def _complain(kind: str, message: object) -> None:
+def _print_problem(kind: str, message: object) -> None:
     with suppress(OSError):
         print(f"{kind}: {printable(message)}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The commands, gathered under one program."""
+"""The `yacht-sim` program, which lists every command. A command's docstring is its help."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -6,57 +6,49 @@ from typing import Annotated
 import typer
 
 from yacht_sim.base.version import __version__
-from yacht_sim.cli import (
-    advice,
-    calibration,
-    charts,
-    day,
-    explanation,
-    goals,
-    lab,
-    options,
-    output,
-    page,
-    play,
-    policies,
-    results,
-    today,
-)
-from yacht_sim.cli.help import Command, Program
+from yacht_sim.cli import options, output
+from yacht_sim.cli.advise import advise
+from yacht_sim.cli.calibrate import calibrate
+from yacht_sim.cli.card import card
+from yacht_sim.cli.chances import chances
+from yacht_sim.cli.chart import chart
+from yacht_sim.cli.compare import compare
+from yacht_sim.cli.days import days
+from yacht_sim.cli.dice import dice
+from yacht_sim.cli.explain import explain
+from yacht_sim.cli.one_policy import evaluate, simulate
+from yacht_sim.cli.page import page
+from yacht_sim.cli.play import play
+from yacht_sim.cli.repeated_options import RepeatWarningCommand
+from yacht_sim.cli.review import review
+from yacht_sim.cli.survival import survival
+from yacht_sim.cli.sweep import sweep
+from yacht_sim.cli.today import today
+from yacht_sim.cli.tune import tune
 
-_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Today's game": (
-        today.today,
-        advice.advise,
-        play.play,
-        advice.review,
-        page.page,
-        day.dice,
-        calibration.calibrate,
-    ),
-    "Policies (ways of playing)": (
-        policies.compare,
-        policies.survival,
-        results.evaluate,
-        results.simulate,
-        goals.chances,
-        explanation.explain,
-        lab.card,
-    ),
-    "Analysis": (day.days, lab.sweep, lab.tune, charts.chart),
+_COMMANDS_BY_HEADING: dict[str, tuple[Callable[..., None], ...]] = {
+    "Today's game": (today, advise, play, review, page, dice, calibrate),
+    "Policies (ways of playing)": (compare, survival, evaluate, simulate, chances, explain, card),
+    "Analysis": (days, sweep, tune, chart),
 }
 
 app = typer.Typer(
-    cls=Program,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _panel, _commands in _COMMANDS.items():
-    for _command in _commands:
-        # The game in the terminal talks through `input`, and takes no policy.
-        _apart = _command if _command is play.play else output.results_apart()(_command)
-        app.command(cls=Command, rich_help_panel=_panel)(_apart)
+
+
+def _add_commands() -> None:
+    for heading, commands in _COMMANDS_BY_HEADING.items():
+        for command in commands:
+            # `play` runs no policy that could print, and its prompts need standard output.
+            guarded = command if command is play else output.reserving_stdout()(command)
+            app.command(cls=RepeatWarningCommand, rich_help_panel=heading)(guarded)
+
+
+_add_commands()
 
 
 @app.callback(invoke_without_command=True)
@@ -66,17 +58,18 @@ def _start(
 ) -> None:
     """Exact solver, fast simulator and daily planner for Yacht Roguelike.
 
-    Start with 'yacht-sim today', with the game open beside it: it asks for your first roll and
-    tells you what to keep. Then try 'yacht-sim compare', which ranks ten ways of playing. Each
-    command has its own --help.
+    Start with 'yacht-sim today', with the game open beside it: it asks for your
+    first roll and tells you what to keep. Then try 'yacht-sim compare', which
+    ranks ten ways of playing. Each command has its own --help.
 
-    \b
     Examples:
       yacht-sim today
       yacht-sim advise 33456
       yacht-sim compare
       yacht-sim survival --plot survival.png
     """
-    if version or context.invoked_subcommand is None:
-        output.write(f"yacht-sim {__version__}" if version else context.get_help())
+    if version:
+        output.write(f"yacht-sim {__version__}")
         raise typer.Exit
+    if context.invoked_subcommand is None:
+        output.write(context.get_help())

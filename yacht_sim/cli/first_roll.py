@@ -29,7 +29,7 @@ class NextStep(Enum):
 
 
 def ask_for_first_roll(date: dt.date, rules: str | None, objective: str | None) -> NextStep:
-    """Unless the player's dice are the built-in ones, go on to advise them roll by roll."""
+    """Ask for the first roll. Unless it is the built-in dice's, advise the player roll by roll."""
     from yacht_sim.game.dice import read_roll
 
     earlier, unused = _record_paths(date, rules)
@@ -74,13 +74,16 @@ def _follow(
 
 
 def _record_paths(date: dt.date, rules: str | None) -> tuple[Path | None, Path]:
-    """The latest record of a real game on this date, if there is one, and a name for the next."""
+    """Return the date's latest record of a real game, if any, and a free path for the next."""
     from yacht_sim.coach.session import record_name
 
     first = Path(record_name(date, rules, seed=None, follow=True, tz=None))
-    latest, candidate, number = None, first, 1
+    latest = None
+    candidate = first
+    number = 1
     while candidate.exists():
-        latest, number = candidate, number + 1
+        latest = candidate
+        number += 1
         candidate = first.with_stem(f"{first.stem}-{number}")
     return latest, candidate
 

@@ -1,13 +1,11 @@
 """Options that commands share. Numbers arrive as text, which the library reads and checks."""
 
-import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from yacht_sim.base.errors import YachtError
+from yacht_sim.cli.repeated_options import warn_of_repeats
 
 POLICY_FORMS = "A built-in's name, reach-N, module:function, file.py:function or table.npz."
 
@@ -85,17 +83,16 @@ Out = Annotated[str | None, option("FILE", "Also write a .csv, .json or .parquet
 Plot = Annotated[str | None, option("FILE", "Also draw a chart: .png, .svg or .pdf.")]
 
 
-def controls(given: list[str] | None) -> dict[str, str]:
-    pairs = [item.partition("=") for item in given or ()]
-    if not all(name for _, _, name in pairs):
-        raise YachtError('--control takes a role and a name, as --control reroll="Throw again".')
-    named = [(f"--control {role}", name) for role, _, name in pairs]
-    warn_of_repeats((option for option, _ in named), dict(named))
-    return {role: name for role, _, name in pairs}
-
-
-def warn_of_repeats(given: Iterable[str], last: Mapping[str, object]) -> None:
-    for name, times in Counter(given).items():
-        if times > 1:
-            message = f"{name} is given {times} times, and only the last counts: {last[name]}."
-            warnings.warn(message, stacklevel=1)
+def read_controls(given: list[str] | None) -> dict[str, str]:
+    """Turn the `--control ROLE=NAME` options into a name for each role."""
+    pairs = []
+    for item in given or ():
+        role, _, name = item.partition("=")
+        if not name:
+            raise YachtError(
+                '--control takes a role and a name, as --control reroll="Throw again".'
+            )
+        pairs.append((role, name))
+    as_options = [(f"--control {role}", name) for role, name in pairs]
+    warn_of_repeats([name for name, _ in as_options], dict(as_options))
+    return dict(pairs)

@@ -1,4 +1,4 @@
-"""Printing. Everything goes out as plain text, never as markup, and fits 80 columns."""
+"""Print results. Text is never read as markup, since it may hold a name that a user chose."""
 
 import json
 import math
@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any, TextIO
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -16,44 +16,43 @@ from yacht_sim.base.files import plain
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import printable
 
-_held_for_results: list[TextIO] = []
+_reserved_stdouts: list[TextIO] = []  # the real standard output, while it is reserved
 
 
 @contextmanager
-def results_apart() -> Iterator[None]:
-    """Within it, only this module reaches standard output. A user's `print` goes to the other."""
-    _held_for_results.append(sys.stdout)
+def reserving_stdout() -> Iterator[None]:
+    """Keep standard output for results, by sending any other `print` to standard error.
+
+    A user's policy may print, and that must not end up inside our JSON.
+    """
+    _reserved_stdouts.append(sys.stdout)
     try:
         with redirect_stdout(sys.stderr):
             yield
     finally:
-        _held_for_results.pop()
+        _reserved_stdouts.pop()
 
 
 def write(text: str) -> None:
-    print(text, file=_results())
+    print(text, file=_stdout())
 
 
 def is_interactive() -> bool:
     """Whether a person is there both to read a question and to answer it."""
-    return sys.stdin is not None and sys.stdin.isatty() and _results().isatty()
+    return sys.stdin is not None and sys.stdin.isatty() and _stdout().isatty()
 
 
 def ask(prompt: str) -> str:
-    """What the user types, made plain and in lower case."""
-    with redirect_stdout(_results()):
+    """Return the line that the user types, in plain characters and lower case."""
+    with redirect_stdout(_stdout()):
         typed = plain(input(prompt)).strip().lower()
     if not sys.stdin.isatty():  # no terminal has echoed it
         say(typed)
     return typed
 
 
-def draw(renderable: RenderableType) -> None:
-    _console().print(renderable)
-
-
 def say(*lines: object, style: str = "") -> None:
-    """Never wrapped, so that a command or a path can be copied."""
+    """Print lines without wrapping them, so that a command or a path can be copied."""
     console = _console()
     for line in lines:
         console.print(_text(line), style=style, soft_wrap=True)
@@ -70,18 +69,22 @@ def paragraphs(texts: Iterable[str], style: str = "") -> None:
 
 
 def footnotes(notes: Iterable[str]) -> None:
-    """Remarks that are no part of the result, and so go to standard error."""
+    """Print remarks that are not part of the result, on standard error."""
     for text in notes:
         note(text)
 
 
 def table(
-    header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "", *, tight: bool = False
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    align: str = "<",
+    *,
+    tight: bool = False,
 ) -> None:
-    """`align` has `<` or `>` for each column; by default all but the first are to the right."""
+    """Print a table. `align` has `<` or `>` for the first columns; the rest align right."""
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     grid.padding = (0, 0 if tight else 1)
-    for name, side in zip(header, align or "<".ljust(len(header), ">"), strict=True):
+    for name, side in zip(header, align.ljust(len(header), ">"), strict=True):
         grid.add_column(_text(name), justify="left" if side == "<" else "right", overflow="fold")
     for row in rows:
         grid.add_row(*map(_text, row))
@@ -91,13 +94,13 @@ def table(
     console.line()
 
 
-def columns(cells: Mapping[str, Iterable[object]], align: str = "") -> None:
-    """A table by column; `align` is padded to the right."""
-    table(list(cells), zip(*cells.values(), strict=True), (align or "<").ljust(len(cells), ">"))
+def columns(cells: Mapping[str, Iterable[object]], align: str = "<") -> None:
+    """Print a table that is given as the cells under each heading."""
+    table(list(cells), zip(*cells.values(), strict=True), align)
 
 
 def dice_text(dice: Iterable[int], kept: Sequence[int] = ()) -> Text:
-    """The dice as shown, with brackets round the kept ones."""
+    """Return the dice from left to right, with brackets round the kept ones."""
     return Text.assemble(
         *(
             (f"[{face}]", "bold yellow") if position in kept else f" {face} "
@@ -107,7 +110,7 @@ def dice_text(dice: Iterable[int], kept: Sequence[int] = ()) -> Text:
 
 
 def print_json(document: Mapping[str, Any]) -> None:
-    write(json.dumps(_strict(document), indent=2))
+    write(json.dumps(_null_for_non_finite(document), indent=2))
 
 
 def frame_json(frame: Any, key: str = "rows") -> dict[str, Any]:
@@ -117,20 +120,21 @@ def frame_json(frame: Any, key: str = "rows") -> dict[str, Any]:
     return {**frame.attrs, key: rows}
 
 
-def _strict(value: Any) -> Any:
+def _null_for_non_finite(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they are written as null."""
     if isinstance(value, Mapping):
-        return {key: _strict(item) for key, item in value.items()}
+        return {key: _null_for_non_finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_strict, value))
+        return list(map(_null_for_non_finite, value))
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _results() -> TextIO:
-    return _held_for_results[-1] if _held_for_results else sys.stdout
+def _stdout() -> TextIO:
+    return _reserved_stdouts[-1] if _reserved_stdouts else sys.stdout
 
 
 def _console() -> Console:
-    return Console(file=_results(), highlight=False)
+    return Console(file=_stdout(), highlight=False)
 
 
 def _text(cell: object) -> Text:

@@ -1,4 +1,4 @@
-"""The command that writes the page for a phone."""
+"""The `page` command: write the coach as one web page, for a phone."""
 
 from typing import Annotated
 
@@ -23,18 +23,17 @@ def page(
 
     It gives advice beside the real game, each day's plan, and practice.
 
-    \b
     Examples:
       yacht-sim page --out yacht.html
       yacht-sim page --source site.toml --start 2027-01-01 --end 2027-12-31
     """
-    known = ys.load_source(source)
-    dates = ys.write_page(out, rules, known, start=start, end=end, tz=tz)
+    loaded = ys.load_source(source)
+    dates = ys.write_page(out, rules, loaded, start=start, end=end, tz=tz)
     if json:
         output.print_json({"path": out, "dates": dates})
     else:
         output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
         output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
-        dice = " on the built-in dice" if known.is_built_in else ""
+        dice = " on the built-in dice" if loaded.is_built_in else ""
         days = f"{plural(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
         output.say(f"It has plans{dice} for {days}.")

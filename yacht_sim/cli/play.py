@@ -1,4 +1,4 @@
-"""The command that plays in the terminal, or follows the real game."""
+"""The `play` command: play in the terminal, or follow the real game with advice."""
 
 import sys
 from contextlib import redirect_stdout
@@ -7,7 +7,7 @@ from typing import Annotated
 import yacht_sim as ys
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
-from yacht_sim.cli.runs import run_json
+from yacht_sim.cli.run_table import run_json
 from yacht_sim.cli.terminal_game import TerminalGame
 
 
@@ -34,7 +34,6 @@ def play(
 
     The run is saved after every move, and the same command resumes it.
 
-    \b
     Examples:
       yacht-sim play
       yacht-sim play --seed random --rules no-relics
@@ -46,7 +45,9 @@ def play(
 
     number = None if seed is None else read_game_seed(seed)
     if record is None:
-        seed, record = seed and str(number), record_name(date, rules, number, follow, tz)
+        record = record_name(date, rules, number, follow, tz)
+        if number is not None:
+            seed = str(number)  # `random` must be the seed that the file is named after
     game = ys.play(
         date,
         rules,
@@ -59,10 +60,13 @@ def play(
         page=page,
         objective=objective,
     )
+    resume_options = ["--foresight"] if foresight else []
+    if source:
+        resume_options += ["--source", source]
+    for path in page or ():
+        resume_options += ["--page", path]
     with redirect_stdout(sys.stderr if json else sys.stdout):
-        options = [*["--foresight"] * foresight, *(["--source", source] if source else [])]
-        options += [word for path in page or () for word in ("--page", path)]
-        TerminalGame(game, foresight).play(record, options)
+        TerminalGame(game, foresight).play(record, resume_options)
     if json:
         facts = stamp(game.run.rules, seed=game.record.seed, objective=game.record.objective)
         output.print_json(facts | run_json(game.run))

@@ -10,9 +10,9 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import choose
 from yacht_sim.base.wording import plural
 from yacht_sim.cli import output
-from yacht_sim.cli.advice import show_keeps
-from yacht_sim.cli.foresight import Foresight
+from yacht_sim.cli.advise import show_keeps
 from yacht_sim.cli.objective import objective_note
+from yacht_sim.cli.plan_messages import PlanMessages
 from yacht_sim.game.hands import HAND_NAMES
 
 _HELP = (
@@ -26,13 +26,23 @@ _REVIEW_AFTER_A_PLAN = (
     "A review judges each keep without knowing the dice to come. The plan did know them, so some "
     "of its keeps will be counted as mistakes."
 )
-_WORDS = {
-    **dict.fromkeys(("confirm", "c", "all"), "confirm"),
-    **dict.fromkeys(("reroll", "r", "none"), "reroll"),
-    **dict.fromkeys(("hint", "h"), "hint"),
-    **dict.fromkeys(("undo", "u"), "undo"),
-    **dict.fromkeys(("quit", "q", "exit"), "quit"),
-    **dict.fromkeys(("help", "?"), "help"),
+# What the player may type in place of dice, and the action that each word stands for.
+_ACTIONS = {
+    "confirm": "confirm",
+    "c": "confirm",
+    "all": "confirm",
+    "reroll": "reroll",
+    "r": "reroll",
+    "none": "reroll",
+    "hint": "hint",
+    "h": "hint",
+    "undo": "undo",
+    "u": "undo",
+    "quit": "quit",
+    "q": "quit",
+    "exit": "quit",
+    "help": "help",
+    "?": "help",
 }
 _PROMPTS = {"dice": "dice> ", "decision": "keep> ", "relic": "new relic (as x2)> "}
 _HINTED_KEEPS = 4
@@ -41,20 +51,25 @@ _HINTED_KEEPS = 4
 class TerminalGame:
     def __init__(self, game: "ys.Game", foresight: bool) -> None:
         self.game = game
-        self.foresight = Foresight(game) if foresight else None
+        self.plan_messages = PlanMessages(game) if foresight else None
         self.shown_a_hint = False
 
     @property
     def following(self) -> bool:
+        """Whether the player types the real game's dice, rather than being dealt them."""
         return self.game.record.seed is None and self.game.record.source is None
 
     def play(
         self, path: str, resume_options: list[str], first_roll: "ys.Dice | None" = None
     ) -> None:
-        """`resume_options` are those that `play` needs, beside the record, to resume this game."""
+        """Play until the run ends or the player stops. `path` is where the game saves its record.
+
+        `resume_options` are the other options that `yacht-sim play` would need to resume it.
+        """
         from yacht_sim.coach.session import searching_in_background
 
-        game, shown = self.game, None
+        game = self.game
+        shown = None  # the run as it was last shown
         self._introduce(path)
         with searching_in_background(game):
             if first_roll:
@@ -75,7 +90,8 @@ class TerminalGame:
         from yacht_sim.game.engine import dice_and_rules, outcome
         from yacht_sim.game.record import on_built_in_dice
 
-        run, record = self.game.run, self.game.record
+        run = self.game.run
+        record = self.game.record
         output.heading(
             f"Yacht Roguelike {dice_and_rules(run.rules.name, on_built_in_dice(record))}"
         )
@@ -94,10 +110,11 @@ class TerminalGame:
     def _conclude(self, path: str) -> None:
         from yacht_sim.game.engine import outcome
 
-        run, quoted = self.game.run, shlex.quote(path)
+        run = self.game.run
+        quoted = shlex.quote(path)
         output.heading(f"\nYou {'won' if run.won else 'lost'}: {outcome(run)}.")
         output.say(f"Review it with: yacht-sim review {quoted}")
-        if self.foresight and self.foresight.had_a_plan:
+        if self.plan_messages and self.plan_messages.had_a_plan:
             output.paragraphs([_REVIEW_AFTER_A_PLAN])
         if self.following:
             output.say(
@@ -108,20 +125,28 @@ class TerminalGame:
             output.say("For another game, name a new --record file or use --seed random.")
 
     def _show(self, before: "ys.Run | None") -> None:
+        """Show any plays scored since `before`, any news of the plan, and what to enter next."""
         from yacht_sim.game.engine import gain_text, standing
-        from yacht_sim.game.state import circumstances
 
         run = self.game.run
-        for play in run.plays[len(before.plays) :] if before else ():
+        new_plays = run.plays[len(before.plays) :] if before else ()
+        for play in new_plays:
             gain = f"{gain_text(play)} = {play.gain + play.bonus:,}"
             result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
             output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
-        if self.foresight and not run.finished:
-            if self.following and not self.foresight.promised:
-                # Numba compiles one kernel at a time, so the advice's must go before the search's.
+        if self.plan_messages and not run.finished:
+            if self.following and not self.plan_messages.promise:
+                # Numba compiles one kernel at a time. Work out the advice before the seed search
+                # starts in the background, or it would wait for the search's kernels.
                 with suppress(YachtError):  # no decision is due
                     self.game.hint()
-            self.foresight.show_news()
+            self.plan_messages.show_news()
+        self._show_next_move()
+
+    def _show_next_move(self) -> None:
+        from yacht_sim.game.state import circumstances
+
+        run = self.game.run
         if self.game.awaits == "decision":
             state = run.state
             output.paragraphs([f"\nTotal {run.total:,}; {circumstances(state)}"])
@@ -133,61 +158,65 @@ class TerminalGame:
             kept = output.dice_text(run.rolls[-1], run.keeps[-1])
             output.say(Text.assemble(kept, "  Reroll, then type all five or just the new dice."))
         elif self.game.awaits == "dice":
-            stage, plays_left, *_ = run.situation
-            output.say(f"\nStage {stage}, {plural(plays_left, 'play')} left. Type the first roll.")
-        if self.foresight and self.game.awaits in ("dice", "relic"):
-            self.foresight.show_next()
+            plays = plural(run.situation.plays_left, "play")
+            output.say(f"\nStage {run.situation.stage}, {plays} left. Type the first roll.")
+        if self.plan_messages and self.game.awaits in ("dice", "relic"):
+            self.plan_messages.show_next()
 
     def _hint(self) -> None:
-        from yacht_sim.coach.advice import grounds, instruction, key_to_figures
+        from yacht_sim.coach.advice import explain_best, instruction, key_to_figures
 
-        if self.foresight and self.foresight.show_next():
+        if self.plan_messages and self.plan_messages.show_next():
             return
         advice = self.game.hint()
         shown = advice.options[:_HINTED_KEEPS]
         output.heading(f"Best: {instruction(advice.best)}")
         show_keeps(advice, shown)
-        output.paragraphs([grounds(advice, shown)])
+        output.paragraphs([explain_best(advice, shown)])
         if not self.shown_a_hint:
             output.paragraphs([key_to_figures(advice, shown)])
         self.shown_a_hint = True
 
     def _take_a_move(self) -> bool:
-        """False once the player wants to stop."""
+        """Read one line and act on it. Return False if the player wants to stop."""
         try:
             typed = output.ask(_PROMPTS[self.game.awaits])
             for word in ("keep ", "k ", "relic ", "x"):
                 typed = typed.removeprefix(word)
             if typed[:1].isalpha() or typed == "?":
-                return self._obey(_WORDS[choose(typed, _WORDS, "word", otherwise="dice")])
+                return self._do_action(_ACTIONS[choose(typed, _ACTIONS, "word", otherwise="dice")])
             self._enter(typed)
         except (EOFError, KeyboardInterrupt):
             return False
         except YachtError as error:
-            slipped = self.game.awaits == "dice" and self.game.run.keeps
-            undo = " If you kept other dice, type u, and then those." if slipped else ""
-            output.paragraphs([f"No: {error}{undo}"], style="red")
+            message = f"No: {error}"
+            if self.game.awaits == "dice" and self.game.run.keeps:
+                message += " If you kept other dice, type u, and then those."
+            output.paragraphs([message], style="red")
         return True
 
-    def _obey(self, word: str) -> bool:
-        if word == "confirm":
+    def _do_action(self, action: str) -> bool:
+        """Return False if the action is to quit."""
+        if action == "confirm":
             self.game.confirm()
-        elif word == "reroll":
+        elif action == "reroll":
             self.game.keep([])
-        elif word == "undo":
+        elif action == "undo":
             self.game.undo()
-        elif word == "hint":
-            if self.foresight:
-                self.foresight.show_news()
+        elif action == "hint":
+            if self.plan_messages:
+                self.plan_messages.show_news()
             self._hint()
-        elif word == "help":
+        elif action == "help":
             output.paragraphs([_HELP])
-        return word != "quit"
+        return action != "quit"
 
     def _enter(self, typed: str) -> None:
+        """Enter the dice, keep or relic that the game awaits. An empty line takes the advice."""
         game = self.game
         if typed:
-            {"dice": game.roll, "decision": game.keep, "relic": game.take}[game.awaits](typed)
+            moves = {"dice": game.roll, "decision": game.keep, "relic": game.take}
+            moves[game.awaits](typed)
         elif game.foreseen:
             game.accept()
         elif self.following and game.awaits == "decision":

@@ -1,4 +1,4 @@
-"""The command that gives the best keeps for a day."""
+"""The `today` command: the best keeps for a day."""
 
 import os
 from dataclasses import asdict
@@ -12,8 +12,8 @@ from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.first_roll import NextStep, ask_for_first_roll
 from yacht_sim.cli.objective import objective_note
-from yacht_sim.cli.runs import TRUST_STYLES, run_json, show_run
-from yacht_sim.cli.saving import Saver
+from yacht_sim.cli.output_files import OutputFiles
+from yacht_sim.cli.run_table import TRUST_STYLES, run_json, show_run
 
 _SIMPLE_POLICY = "most-common"
 
@@ -43,12 +43,11 @@ def today(
 ) -> None:
     """The best keeps for today's game. Start here.
 
-    In a terminal, it asks for the first roll on your screen, and then advises you roll by roll.
-    Where the day's dice are known, from a saved game or another --source, it prints the best plan
-    for the whole run. Given a --date and no source, it plans the built-in dice, which are
-    yacht_sim's own.
+    In a terminal, it asks for the first roll on your screen, and then advises you
+    roll by roll. Where the day's dice are known, from a saved game or another
+    --source, it prints the best plan for the whole run. Given a --date and no
+    source, it plans the built-in dice, which are yacht_sim's own.
 
-    \b
     Examples:
       yacht-sim today
       yacht-sim today --source game.har
@@ -68,9 +67,9 @@ def today(
         raise YachtError("--dice and --source both say what the dice are. Give one of them.")
     if objective is not None:
         read_objective(objective)  # to refuse a bad one before any question or long work
-    saver = Saver(out)
-    named = date, source, dice, record, control, os.environ.get(SOURCE_VARIABLE)
-    if not any(named) and not json and output.is_interactive():
+    files = OutputFiles(out)
+    says_which_dice = any((date, source, dice, record, control, os.environ.get(SOURCE_VARIABLE)))
+    if not says_which_dice and not json and output.is_interactive():
         day = to_date(None, tz)
         if ask_for_first_roll(day, rules, objective) is NextStep.STOP:
             if out is not None:
@@ -78,24 +77,23 @@ def today(
             return
         date = str(day)  # midnight may have passed since the question
 
-    stream = source if dice is None else ys.recorded_dice(dice)
-    stream = ys.load_source(stream, controls=opt.controls(control)) if control else stream
-    request = explore_request(date, rules, stream, relics, tz, record)
+    dice_source = source if dice is None else ys.recorded_dice(dice)
+    if control:
+        dice_source = ys.load_source(dice_source, controls=opt.read_controls(control))
+    request = explore_request(date, rules, dice_source, relics, tz, record)
     plan = request.source.explore_plan(request.days, request.record.run)
-    aim = choose_objective(objective or request.record.objective, plan.rules)
+    chosen = choose_objective(objective or request.record.objective, plan.rules)
     names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
-    runs = play_policies(plan, dict.fromkeys([*names, aim.policy]))
-    whole_day = (
-        request.source.explore_plan(request.days, new_run(plan.rules))
-        if has_begun(plan.played)
-        else None
-    )
+    runs = play_policies(plan, dict.fromkeys([*names, chosen.policy]))
+    whole_day = None  # the best plan from the first roll, to set beside a plan from mid-run
+    if has_begun(plan.played):
+        whole_day = request.source.explore_plan(request.days, new_run(plan.rules))
     if json:
-        output.print_json(_plan_json(plan, whole_day, runs) | {"objective": aim.name})
+        output.print_json(_plan_json(plan, whole_day, runs) | {"objective": chosen.name})
     else:
         _show_plan(plan, whole_day)
-        _show_policies(plan, runs, aim.name, everything)
-    saver.save(plan)
+        _show_policies(plan, runs, chosen.name, everything)
+    files.save(plan)
 
 
 def _plan_json(
@@ -111,41 +109,42 @@ def _plan_json(
         | run_json(plan.run)
         | {
             "trust": plan.trust,
-            "dispute": plan.dispute and asdict(plan.dispute),
-            "horizon": plan.horizon and asdict(plan.horizon),
-            "day_best": whole_day and figures(whole_day.run) | {"trust": whole_day.trust},
-            "lost": whole_day and _lost(plan, whole_day),
+            "dispute": asdict(plan.dispute) if plan.dispute else None,
+            "horizon": asdict(plan.horizon) if plan.horizon else None,
+            "day_best": figures(whole_day.run) | {"trust": whole_day.trust} if whole_day else None,
+            "lost": _cost_of_keeps(plan, whole_day) if whole_day else None,
             "fair": [{"policy": name} | figures(run) for name, run in runs.items()],
             "notes": plan.notes,
         }
     )
 
 
-def _lost(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
-    """What the keeps made so far have cost; none if that rests on dice or relics not known."""
+def _cost_of_keeps(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:
+    """Return what the keeps so far have cost; None if that depends on unknown dice or relics."""
     from yacht_sim.daily.sources.plan import is_certain
 
-    stages, points = whole_day.stages_cleared - plan.stages_cleared, whole_day.total - plan.total
+    stages = whole_day.stages_cleared - plan.stages_cleared
+    points = whole_day.total - plan.total
     if is_certain(plan) and is_certain(whole_day) and (stages, points) >= (0, 0):
         return {"stages": stages, "points": points}
     return None
 
 
 def _show_plan(plan: "ys.Plan", whole_day: "ys.Plan | None") -> None:
-    from yacht_sim.daily.sources.plan import plan_headline, reading_notes, trust_sentence
+    from yacht_sim.daily.sources.plan import plan_headline, reading_notes
 
     output.heading(plan_headline(plan))
     if whole_day:
-        output.paragraphs([_against_the_whole_day(plan, whole_day)])
-    output.paragraphs([trust_sentence(plan.verdict)], style=TRUST_STYLES[plan.trust])
+        output.paragraphs([_compare_with_whole_day(plan, whole_day)])
+    output.paragraphs([str(plan.verdict)], style=TRUST_STYLES[plan.trust])
     show_run(plan.run, plan.played if whole_day else None)
     output.paragraphs(reading_notes(plan))
 
 
-def _against_the_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
+def _compare_with_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
     from yacht_sim.game.engine import outcome
 
-    lost = _lost(plan, whole_day)
+    lost = _cost_of_keeps(plan, whole_day)
     if lost is None:
         return "The day's best cannot be given, because some dice or relics are not known."
     trust = "" if whole_day.trust == plan.trust else f" (trust: {whole_day.trust})"
@@ -167,7 +166,8 @@ def _show_policies(
     start = "From here" if has_begun(plan.played) else "The same day"
     output.heading(f"\n{start}, played without knowing the dice to come")
     rows = [
-        (name, run.stages_cleared, f"{run.total:,}", _ending(run)) for name, run in runs.items()
+        (name, run.stages_cleared, f"{run.total:,}", _describe_ending(run))
+        for name, run in runs.items()
     ]
     output.table(("Policy", "Stages", "Total", "Result"), rows, "<>><")
     if everything:
@@ -178,7 +178,7 @@ def _show_policies(
     output.paragraphs([f"A policy is a way of playing: {best} {others}", objective_note(objective)])
 
 
-def _ending(run: "ys.Run") -> str:
+def _describe_ending(run: "ys.Run") -> str:
     if not run.finished:
         return "the dice run out"
     return "won" if run.won else "lost"

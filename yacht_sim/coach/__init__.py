@@ -1,1 +1,1 @@
-"""For a player: advice, a game in progress, and a review of it."""
+"""Help for a player: advice on one roll, a game played move by move, and a review of a run."""

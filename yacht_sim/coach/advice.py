@@ -1,4 +1,4 @@
-"""Advice at the table, which needs no knowledge of the dice to come."""
+"""Advice on one roll: every keep, ranked by the solver, with no knowledge of the dice to come."""
 
 from __future__ import annotations
 
@@ -26,14 +26,17 @@ from yacht_sim.strategy.solver import solved
 if TYPE_CHECKING:
     import pandas as pd
 
+_LEAST_CHANCE = 0.005  # a rarer hand would be listed as 0%
+_MOST_MULTIPLIERS_LISTED = 8
+
 
 @dataclass(frozen=True, repr=False)
 class Advice:
-    """Every distinct keep, best first. Positions count along `dice`, which are as shown."""
+    """Every distinct keep, best first. Positions count from 1 along `dice`, as shown."""
 
     dice: Dice
     state: State
-    total: int  # the run's score so far, which each mean score counts
+    total: int  # the run's score so far, which each mean score includes
     objective: str
     options: tuple[Option, ...]
     notes: tuple[str, ...] = ()  # doubts about the situation as it was given
@@ -46,7 +49,7 @@ class Advice:
         return self.options[0]
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a keep, with the chance of ending the play on each hand."""
+        """Return a row for each keep, with the chance of ending the play on each hand."""
         rows = [
             {
                 **{key: value for key, value in vars(option).items() if key != "hands"},
@@ -118,17 +121,19 @@ def advise(
         relics=relics,
         total=total,
     )
-    aim = choose_objective(objective, state.rules)
+    chosen = choose_objective(objective, state.rules)
     notes = list(_doubts(state))
-    if aim.goals and total is None and state.stage > 1:
+    if chosen.goals and total is None and state.stage > 1:
         notes.append(
             f"A goal hangs on the run's total, taken to be {state.total:,}. Give the total."
         )
-    return replace(advise_state(shown, state, aim), notes=tuple(notes))
+    return replace(advise_state(shown, state, chosen), notes=tuple(notes))
 
 
 def _doubts(state: State) -> Iterator[str]:
-    run_map, rules = map_run(state.rules), under_rules(state.rules.name)
+    """Yield a warning if no run under these rules could be in this state."""
+    run_map = map_run(state.rules)
+    rules = under_rules(state.rules.name)
     entries = [
         stage_entry.start
         for stage_entry in run_map.stage_entries
@@ -136,7 +141,10 @@ def _doubts(state: State) -> Iterator[str]:
     ]
     possible = sorted({entry.multiplier for entry in entries})
     if state.multiplier not in possible:
-        listed = f"x{joined(possible, ', x')}" if len(possible) < 9 else f"x{possible[0]} and up"
+        if len(possible) <= _MOST_MULTIPLIERS_LISTED:
+            listed = f"x{joined(possible, ', x')}"
+        else:
+            listed = f"x{possible[0]} and up"
         yield (
             f"Stage {state.stage} cannot have x{state.multiplier:,} {rules}, only {listed}. "
             "Give the multiplier or the relics that you hold."
@@ -148,60 +156,72 @@ def _doubts(state: State) -> Iterator[str]:
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
-    total, best = state.total, solved(state.rules, objective)
+    """Return the advice for `state`, whose dice lie on the screen in the order `shown`."""
+    total = state.total
+    best = solved(state.rules, objective)
     ranked = rank_keeps(best, state)
     options = [
         replace(
             option,
             positions=positions_of(option.keep, shown),
+            # The solver counts from the start of this stage, but the player wants the run's total.
             mean_score=option.mean_score + (total - state.score),
         )
         for option in ranked
     ]
-    why, tempting = reason(best, state, ranked, None), most_tempting(best, state, ranked)
+    why = reason(best, state, ranked, None)
+    tempting = most_tempting(best, state, ranked)
     keep = tempting.keep if tempting else None
     return Advice(shown, state, total, objective.name, tuple(options), reason=why, _tempting=keep)
 
 
 def instruction(option: Option) -> str:
-    if len(option.keep) in (0, 5):
-        return "confirm" if option.keep else "reroll all five"
+    """Say what to press in the game to make this keep."""
+    if not option.keep:
+        return "reroll all five"
+    if len(option.keep) == 5:
+        return "confirm"
     which = "die" if len(option.keep) == 1 else "dice"
     taps = f"tap {which} {joined(option.positions, ', ')} from the left"
     return f"keep {joined(option.keep)} ({taps}) and reroll"
 
 
-def setting(advice: Advice) -> str:
+def describe_situation(advice: Advice) -> str:
     return f"{circumstances(advice.state).capitalize()}, {under_rules(advice.state.rules.name)}."
 
 
 def figure_columns(advice: Advice, options: Sequence[Option]) -> dict[str, list[str]]:
-    """A table's cells for these keeps, by heading."""
-    aim = read_objective(advice.objective)
+    """Return the cells of a table of these keeps, by column heading."""
+    objective = read_objective(advice.objective)
     columns = {"Fails stage": chance_column(option.stage_loss for option in options)}
-    if aim.chance_first:
-        columns[aim.heading] = [percent(option.success, option.failure) for option in options]
+    if objective.chance_first:
+        columns[objective.heading] = [percent(option.success, option.failure) for option in options]
     columns["Mean score"] = [figure(option.mean_score) for option in options]
-    columns["Cost"] = aim.cost_column([option.cost for option in options])
+    columns["Cost"] = objective.cost_column([option.cost for option in options])
     return columns
 
 
 def key_to_figures(advice: Advice, options: Sequence[Option]) -> str:
-    aim = read_objective(advice.objective)
-    unit = aim.cost_unit([option.cost for option in options])
+    objective = read_objective(advice.objective)
+    unit = objective.cost_unit([option.cost for option in options])
     key = (
         f"Mean score is the run's final total on average, from {advice.total:,} so far. "
-        f"Cost is how far the {aim.unit} is below the best keep's{unit}."
+        f"Cost is how far the {objective.unit} is below the best keep's{unit}."
     )
-    if aim.chance_first and sum(option.cost == 0 for option in options) > 1:
+    if objective.chance_first and sum(option.cost == 0 for option in options) > 1:
         key += " Of the keeps that cost nothing, the highest mean score comes first."
     return key
 
 
-def grounds(advice: Advice, shown: Sequence[Option]) -> str:
-    """What the best keep leads to, and why it is best. It introduces any keep that is not shown."""
+def explain_best(advice: Advice, shown: Sequence[Option]) -> str:
+    """Say which hands the best keep leads to, and why it is best.
+
+    The reason names another keep. If that is not among those `shown`, it is introduced first.
+    """
     ranked = sorted(advice.best.hands.items(), key=lambda item: -item[1])
-    hands = [f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= 0.005]
+    hands = [
+        f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= _LEAST_CHANCE
+    ]
     sentences = [f"After the best keep, this play ends on: {', '.join(hands)}."]
     if advice._tempting is not None and all(option.keep != advice._tempting for option in shown):
         sentences.append(f"It may be tempting to {keep_text(advice._tempting)}, which ranks lower.")
@@ -215,8 +235,8 @@ def advice_html(advice: Advice) -> str:
     title = ". ".join([f"Best: {instruction(advice.best)}", *advice.notes])
     meaning = read_objective(advice.objective).meaning
     notes = (
-        grounds(advice, options),
+        explain_best(advice, options),
         f"{meaning} {key_to_figures(advice, options)}",
-        setting(advice),
+        describe_situation(advice),
     )
     return html.table(title, columns, zip(*columns.values(), strict=True), *notes)

@@ -1,15 +1,22 @@
-"""Why one keep beats another, read from the figures. The page's `reasons.js` says the same.
+"""Say in a sentence or two why one keep is better than another.
 
-From the lowest hand to the highest, each step up changes what the run is worth. The better keep's
-lead is a sum over those steps: the change, times how much more often it gets past that step. A
-step that loses worth is one that ends a stage early.
+Sort the nine hands by the points that they give. Going from each hand up to the next changes the
+value of the run by some step. The better keep's lead is then a sum over those steps: the size of
+the step, times how much more often that keep reaches the higher hand or a better one.
+
+Most steps gain value. A step loses value when the higher hand ends the stage, or nearly does, and
+so gives up plays that would have scored more. The sentence names whatever gives most of the lead:
+keeping the stage open, the risk of failing it, this play's points, or the chance of one hand.
+
+The phone page's `reasons.js` writes the same sentences, and a test compares the two.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats
+from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.wording import COUNTS, joined, odds, percent
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.state import State
@@ -17,120 +24,204 @@ from yacht_sim.strategy.outlook import Ahead
 from yacht_sim.strategy.solution import Option
 from yacht_sim.strategy.solver import BestPlay
 
-LEAST_POINTS = 0.005  # mean scores that are closer count as level
+LEAST_POINTS = 0.005  # mean scores that are closer than this count as equal
+# Multiplying by this makes halves round up and ties go to the higher hand, despite rounding errors.
+_NUDGE = 1 + 1e-9
+_LEAST_RISK_IN_PERCENT = 0.01  # a smaller risk reads better as "1 in 500"
 
-_NUDGE = 1 + 1e-9  # so that halves round up and ties go to the higher hand, whatever the noise
+
+class _Keep(NamedTuple):
+    """One of the two keeps that are compared."""
+
+    option: Option
+    name: str  # such as "keeping 6 6"
+    mean_points: float  # of this play
+    passes: Floats  # for each step, the chance of ending on a hand above it
+
+    @property
+    def confirms(self) -> bool:
+        return len(self.option.keep) == 5
 
 
 def most_tempting(best: BestPlay, state: State, options: Sequence[Option]) -> Option | None:
-    """Of the keeps that are worse than the first, the one that scores most in this play."""
-    best, at = best.locate(state)
-    gains = best.policy_arrays.map.gains[at]
-    return min(
-        (option for option in options if _is_worse(option, options[0])),
-        key=lambda one: (-round(_hands(one) @ gains, 6), len(one.keep), one.keep),
-        default=None,
-    )
+    """Of the keeps that are worse than the first, return the one that scores most in this play."""
+    best, situation = best.locate(state)
+    gains = best.policy_arrays.map.gains[situation]
+
+    def order(option: Option) -> tuple[float, int, tuple[int, ...]]:
+        return -round(_hand_chances(option) @ gains, 6), len(option.keep), option.keep
+
+    worse = [option for option in options if _is_worse(option, options[0])]
+    return min(worse, key=order, default=None)
 
 
 def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Option | None) -> str:
-    """Against your keep or, with none, the most tempting one. Empty if that is as good."""
-    top, other = options[0], yours or most_tempting(best, state, options)
+    """Say why the first option beats the player's keep or, with none, the most tempting one.
+
+    The result is empty if that keep is as good.
+    """
+    top = options[0]
+    other = yours or most_tempting(best, state, options)
     if other is None or not _is_worse(other, top):
         return ""
-    best, at = best.locate(state)
+    best, situation = best.locate(state)
     run_map = best.policy_arrays.map
-    gains, links = run_map.gains[at], run_map.links[at]
-    names = "yours" if yours else _doing(other), _doing(top)
+    gains = run_map.gains[situation]
+    hands = np.argsort(gains, kind="stable")  # from the fewest points to the most
+    better = _measure(top, _name(top), gains, hands)
+    worse = _measure(other, "yours" if yours else _name(other), gains, hands)
     if other.cost and best.objective.name == "win":
-        return _on_risk(state, other, top, names)
+        return _about_risk(state, worse, better)
 
+    # If the keeps are equally likely to reach a goal, it is their mean scores that differ.
     by_points = not (other.cost and best.objective.chance_first)
-    worth = best.outlook.after(at)[:, Ahead.SCORE] if by_points else best.stakes(slice(at, at + 1))
-    order = np.argsort(gains, kind="stable")
-    theirs, ours = (_hands(one)[order][::-1].cumsum()[::-1][1:] for one in (other, top))
-    steps = np.diff(worth.ravel()[order])
-    oftener = (ours - theirs) * _NUDGE ** np.arange(len(steps))
-    rising, falling = (side * oftener for side in (steps.clip(0), steps.clip(max=0)))
-    lead, (their_gain, gain) = (rising + falling).sum(), (_hands(o) @ gains for o in (other, top))
+    if by_points:
+        hand_values = best.outlook.after(situation)[:, Ahead.SCORE]
+    else:
+        hand_values = best.stakes(slice(situation, situation + 1)).ravel()
+    steps = np.diff(hand_values[hands])
+    more_often = (better.passes - worse.passes) * _NUDGE ** np.arange(len(steps))
+    from_gains = steps.clip(min=0) * more_often
+    from_losses = steps.clip(max=0) * more_often
+    half_the_lead = (from_gains + from_losses).sum() / 2
 
-    if falling.sum() > rising.sum():
-        step = falling.argmax()
-        holding = f"scoring {_points(gain)}" if len(top.keep) == 5 else names[1]
-        if links[order[step + 1]] < len(run_map):
-            return (
-                f"{names[0].capitalize()} {_scores(other, their_gain)}. {holding.capitalize()} "
-                "leaves more room under the target, so that the next play need not end the stage."
-            )
-        benefit = "more points" if by_points else "more tries at the hand that the goal needs"
-        when = "now" if len(other.keep) == 5 else "with this play"
-        price = f", for {_points(their_gain)}{' on average' * (len(other.keep) < 5)}"
-        return (
-            f"{names[0].capitalize()} clears the stage {when}{_how_often(theirs[step]) or price}. "
-            f"{holding.capitalize()} {'keeps' if len(top.keep) == 5 else 'leaves'} it open for "
-            f"{_plays(state.plays_left - 1, 'more ')}{_how_often(1 - ours[step])}. "
-            f"More plays mean {benefit}."
-        )
-    at_stake = top.mean_score - state.score - gain if by_points else top.success
-    lost_with_the_stage = (other.stage_loss - top.stage_loss) * at_stake
-    if state.stage < state.rules.stages and lost_with_the_stage > lead / 2:
-        return _on_risk(state, other, top, names)
-    if by_points and gain - their_gain > lead / 2:
-        close = _points(their_gain) == _points(gain)
-        return (
-            f"In this play, {names[0]} {_scores(other, their_gain, close)}, and {names[1]} "
-            f"{_scores(top, gain, close)}."
-        )
-    step = int(rising.argmax())
-    step += int((_hands(top)[order[step + 1 :]] > 0).argmax())  # a hand that it can make
-    hand = [*HAND_NAMES.values()][order[step + 1]] + " or better" * (step + 1 < len(steps))
-    return _contrast("In this play", hand, _share(theirs[step]), _share(ours[step]), names)
+    if from_losses.sum() > from_gains.sum():
+        step = int(from_losses.argmax())
+        stage_goes_on = run_map.links[situation, hands[step + 1]] < len(run_map)
+        if stage_goes_on:
+            return _about_room_under_target(worse, better)
+        return _about_keeping_stage_open(state, worse, better, step, by_points)
+    at_stake = top.mean_score - state.score - better.mean_points if by_points else top.success
+    from_less_risk = (other.stage_loss - top.stage_loss) * at_stake
+    if state.stage < state.rules.stages and from_less_risk > half_the_lead:
+        return _about_risk(state, worse, better)
+    if by_points and better.mean_points - worse.mean_points > half_the_lead:
+        return _about_points(worse, better)
+    return _about_hand(worse, better, hands, int(from_gains.argmax()))
 
 
 def _is_worse(option: Option, top: Option) -> bool:
     return bool(option.cost) or top.mean_score - option.mean_score >= LEAST_POINTS
 
 
-def _on_risk(state: State, other: Option, top: Option, names: tuple[str, str]) -> str:
-    when, losses = f"With {_plays(state.plays_left)} left", (other.stage_loss, top.stage_loss)
-    if other.stage_loss >= 0.01:
-        theirs, ours = (_share(1 - loss) for loss in losses)
-        return _contrast(when, "clearing the stage", theirs, ours, names)
-    theirs, ours = (odds(loss * _NUDGE) if loss else "0%" for loss in losses)
-    return _contrast(when, "failing the stage", theirs, ours, names)
+def _measure(option: Option, name: str, gains: Ints, hands: Ints) -> _Keep:
+    chances = _hand_chances(option)
+    at_least = chances[hands][::-1].cumsum()[::-1]  # the chance of each hand or a higher one
+    return _Keep(option, name, chances @ gains, at_least[1:])
 
 
-def _contrast(when: str, what: str, theirs: str, ours: str, names: tuple[str, str]) -> str:
-    return f"{when}, the chance of {what} is {theirs} for {names[0]}, and {ours} for {names[1]}."
-
-
-def _hands(option: Option) -> Floats:
-    return np.array([*option.hands.values()])
-
-
-def _doing(option: Option) -> str:
-    others = {0: "rerolling all", 5: "confirming"}
-    return others.get(
-        len(option.keep), f"keeping {'the ' * (len(option.keep) == 1)}{joined(option.keep)}"
+def _about_room_under_target(worse: _Keep, better: _Keep) -> str:
+    return (
+        f"{worse.name.capitalize()} {_scores(worse)}. {_name_holding_back(better)} leaves more "
+        "room under the target, so that the next play need not end the stage."
     )
 
 
-def _scores(option: Option, gain: float, finely: bool = False) -> str:
-    return f"{'scores' if len(option.keep) == 5 else 'averages'} {_points(gain, finely)}"
+def _about_keeping_stage_open(
+    state: State, worse: _Keep, better: _Keep, step: int, by_points: bool
+) -> str:
+    price = f", for {_points(worse.mean_points)}"
+    if worse.confirms:
+        when = "now"
+    else:
+        when = "with this play"
+        price += " on average"
+    clears = _how_often(worse.passes[step]) or price
+    verb = "keeps" if better.confirms else "leaves"
+    plays = _plays(state.plays_left - 1, "more ")
+    benefit = "more points" if by_points else "more tries at the hand that the goal needs"
+    return (
+        f"{worse.name.capitalize()} clears the stage {when}{clears}. "
+        f"{_name_holding_back(better)} {verb} it open for {plays}"
+        f"{_how_often(1 - better.passes[step])}. More plays mean {benefit}."
+    )
 
 
-def _points(value: float, finely: bool = False) -> str:
-    digits = 2 if finely or value < 10 else int(value < 100)
+def _about_risk(state: State, worse: _Keep, better: _Keep) -> str:
+    losses = worse.option.stage_loss, better.option.stage_loss
+    if worse.option.stage_loss >= _LEAST_RISK_IN_PERCENT:
+        event = "clearing the stage"
+        chances = [_percent(1 - loss) for loss in losses]
+    else:
+        event = "failing the stage"
+        chances = [odds(loss * _NUDGE) if loss else "0%" for loss in losses]
+    return _contrast(f"With {_plays(state.plays_left)} left", event, chances, worse, better)
+
+
+def _about_points(worse: _Keep, better: _Keep) -> str:
+    look_alike = _points(worse.mean_points) == _points(better.mean_points)
+    return (
+        f"In this play, {worse.name} {_scores(worse, look_alike)}, and {better.name} "
+        f"{_scores(better, look_alike)}."
+    )
+
+
+def _about_hand(worse: _Keep, better: _Keep, hands: Ints, step: int) -> str:
+    # Move up to a hand that the better keep can really make.
+    can_make = _hand_chances(better.option)[hands[step + 1 :]] > 0
+    step += int(can_make.argmax())
+    hand = list(HAND_NAMES.values())[hands[step + 1]]
+    if step + 1 < len(hands) - 1:
+        hand += " or better"
+    chances = [_percent(worse.passes[step]), _percent(better.passes[step])]
+    return _contrast("In this play", hand, chances, worse, better)
+
+
+def _contrast(when: str, event: str, chances: list[str], worse: _Keep, better: _Keep) -> str:
+    return (
+        f"{when}, the chance of {event} is {chances[0]} for {worse.name}, and {chances[1]} for "
+        f"{better.name}."
+    )
+
+
+def _hand_chances(option: Option) -> Floats:
+    return np.array(list(option.hands.values()))
+
+
+def _name(option: Option) -> str:
+    if len(option.keep) == 0:
+        return "rerolling all"
+    if len(option.keep) == 1:
+        return f"keeping the {option.keep[0]}"
+    if len(option.keep) == 5:
+        return "confirming"
+    return f"keeping {joined(option.keep)}"
+
+
+def _name_holding_back(keep: _Keep) -> str:
+    """Name a keep that scores less on purpose, to start a sentence."""
+    if keep.confirms:
+        return f"Scoring {_points(keep.mean_points)}"
+    return keep.name.capitalize()
+
+
+def _scores(keep: _Keep, more_digits: bool = False) -> str:
+    verb = "scores" if keep.confirms else "averages"
+    return f"{verb} {_points(keep.mean_points, more_digits)}"
+
+
+def _points(value: float, more_digits: bool = False) -> str:
+    if more_digits or value < 10:
+        digits = 2
+    elif value < 100:
+        digits = 1
+    else:
+        digits = 0
     return f"{round(float(value) * _NUDGE, digits):,}".removesuffix(".0")
 
 
-def _share(chance: float) -> str:
+def _percent(chance: float) -> str:
     return percent(round(chance, 12) * _NUDGE)
 
 
 def _how_often(chance: float) -> str:
-    return f" {_share(chance)} of the time" * bool(round(chance, 12) < 1)
+    """Return words such as " 40% of the time", or nothing if it always happens."""
+    if round(chance, 12) >= 1:
+        return ""
+    return f" {_percent(chance)} of the time"
 
 
-def _plays(count: int, more: str = "") -> str:
-    return f"{COUNTS[count] if count < len(COUNTS) else count} {more}play{'s' * (count > 1)}"
+def _plays(count: int, adjective: str = "") -> str:
+    number = COUNTS[count] if count < len(COUNTS) else count
+    noun = "plays" if count > 1 else "play"
+    return f"{number} {adjective}{noun}"

@@ -1,13 +1,20 @@
-"""A finished or unfinished run, judged against best play that cannot see the dice to come."""
+"""Review a run: split its result into what could be expected, luck and mistakes.
+
+At every point of a run, its value is the result that best play would average from there, without
+knowing the dice to come. The value at the start is the expectation. Each roll or relic changes the
+value by luck, and each keep lowers it by that keep's cost, which is zero for a best keep.
+"""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
+from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined, plural
 from yacht_sim.coach.reasons import reason
@@ -35,13 +42,15 @@ from yacht_sim.strategy.solver import BestPlay, solved
 if TYPE_CHECKING:
     import pandas as pd
 
-# The most that a decision may cost on average, as a share of what a keep picked at random would.
+# For each grade, the most that the player's keeps may cost, as a share of what random keeps would.
 GRADES = {"A+": 0.0, "A": 0.04, "B": 0.12, "C": 0.25, "D": 0.5, "F": math.inf}
 MISTAKES_EXPLAINED = 5
 
 
 @dataclass(frozen=True)
 class Decision:
+    """One keep that the player made, beside the best one."""
+
     stage: int
     play: int
     rerolls_left: int
@@ -49,7 +58,7 @@ class Decision:
     kept: Faces
     best: Faces  # `kept` itself if that is as good as any
     cost: float
-    random_cost: float = 0.0  # the mean over all its keeps
+    random_cost: float = 0.0  # the mean cost of all the keeps that could have been made
     reason: str = ""  # why `best` is better
 
 
@@ -67,7 +76,7 @@ class Review:
     expectation: float
     luck: float
     mistakes: float  # zero or less
-    percentile: float | None  # of the score, over all possible days; none if it is not known
+    percentile: float | None  # of the score, over all possible days; None if it is not known
     foresight: Plan | None
 
     @property
@@ -78,12 +87,12 @@ class Review:
     @property
     def grade(self) -> str:
         """From `A+` to `F`, by `mean_cost` against that of keeping at random on the same dice."""
-        careless = math.fsum(decision.random_cost for decision in self.decisions)
-        share = -self.mistakes / careless if careless else 0.0
+        random_cost = math.fsum(decision.random_cost for decision in self.decisions)
+        share = -self.mistakes / random_cost if random_cost else 0.0
         return next(grade for grade, most in GRADES.items() if share <= most)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a decision; the split of the result is in `attrs`."""
+        """Return a row for each decision. The split of the result is in `attrs`."""
         columns = {
             name: [getattr(decision, name) for decision in self.decisions]
             for name in Decision.__annotations__
@@ -93,7 +102,7 @@ class Review:
         return tidy(columns, self.record.run.rules, seed=self.record.seed, **review_figures(self))
 
     def __repr__(self) -> str:
-        return f"<{outcome(self.record.run)}. {joined(verdict(self))}>"
+        return f"<{outcome(self.record.run)}. {joined(summarise_review(self))}>"
 
     def _repr_html_(self) -> str:
         rows = [
@@ -106,7 +115,11 @@ class Review:
             for decision, cost in zip(self.decisions, cost_cells(self), strict=True)
         ]
         header = ("Play", "Kept (gold)", "Better", "Cost")
-        notes = *mistake_notes(self), *verdict(self), read_objective(self.objective).meaning
+        notes = (
+            *mistake_notes(self),
+            *summarise_review(self),
+            read_objective(self.objective).meaning,
+        )
         return html.table(review_title(self), header, rows, *notes)
 
 
@@ -132,90 +145,99 @@ def review(
         A `Review`, which splits the result into expectation, luck and mistakes.
 
     >>> import yacht_sim as ys
-    >>> found = ys.review("61166 keep 11 61142")
-    >>> found.decisions[0].best
+    >>> review = ys.review("61166 keep 11 61142")
+    >>> review.decisions[0].best
     (6, 6, 6)
     """
-    known = load_source(source)
-    record = read_record(record, rules, known.rules)
-    aim = choose_objective(record.objective if objective is None else objective, record.run.rules)
-    run, best = record.run, solved(record.run.rules, aim)
+    loaded = load_source(source)
+    record = read_record(record, rules, loaded.rules)
+    run = record.run
+    chosen = choose_objective(record.objective if objective is None else objective, run.rules)
+    best = solved(run.rules, chosen)
+
     steps = list(retrace(run))
-    points = [point for point, _ in steps]
-    worths = [*(_worth(point, best) for point in points), _worth(run, best, *points[-1:])]
-    decisions, luck = [], []
-    for (point, step), before, after in zip(steps, worths, worths[1:], strict=False):
+    values = [_value(point, best) for point, _ in steps]
+    values.append(_final_value(steps[-1][0], run, best) if run.finished else _value(run, best))
+    decisions = []
+    luck = []
+    for (point, step), (before, after) in zip(steps, pairwise(values), strict=True):
         if point.awaits is Awaits.DECISION:
             decisions.append(_judge(point, faces_at(step, point.rolls[-1]), best))
         else:
             luck.append(after - before)
     return Review(
         record,
-        aim.name,
+        chosen.name,
         tuple(decisions),
-        result=worths[-1],
-        expectation=worths[0],
+        result=values[-1],
+        expectation=values[0],
         luck=math.fsum(luck),
-        mistakes=0.0 - math.fsum(decision.cost for decision in decisions),
+        mistakes=0.0 - math.fsum(decision.cost for decision in decisions),  # never -0.0
         percentile=_percentile(run, best),
-        foresight=_foresee(record, known, named=source is not None) if foresight else None,
+        foresight=_explore_best_plan(record, loaded, source is not None) if foresight else None,
     )
 
 
-def review_figures(found: Review) -> dict[str, object]:
+def review_figures(review: Review) -> dict[str, object]:
     names = ("objective", "result", "expectation", "luck", "mistakes", "percentile")
-    return {name: getattr(found, name) for name in (*names, "mean_cost", "grade")}
+    return {name: getattr(review, name) for name in (*names, "mean_cost", "grade")}
 
 
-def review_title(found: Review) -> str:
-    return run_title(found.record.run, on_built_in_dice(found.record))
+def review_title(review: Review) -> str:
+    return run_title(review.record.run, on_built_in_dice(review.record))
 
 
-def cost_cells(found: Review) -> list[str]:
-    """For each decision, its cost as text, or nothing if it was as good as any."""
-    costs = [decision.cost for decision in found.decisions]
-    cells = read_objective(found.objective).cost_column(costs)
+def cost_cells(review: Review) -> list[str]:
+    """Return each decision's cost as text, which is empty for a keep as good as any."""
+    costs = [decision.cost for decision in review.decisions]
+    cells = read_objective(review.objective).cost_column(costs)
     return [cell if cost else "" for cell, cost in zip(cells, costs, strict=True)]
 
 
-def mistake_notes(found: Review) -> list[str]:
-    """How many mistakes there were, and the reasons for the worst few."""
-    worst = sorted((one for one in found.decisions if one.cost), key=lambda one: -one.cost)
-    count = f"{plural(len(worst), 'mistake')} in {plural(len(found.decisions), 'decision')}."
-    if worst:
-        aim = read_objective(found.objective)
+def mistake_notes(review: Review) -> list[str]:
+    """Say how many mistakes there were, and give the reasons for the worst few."""
+    mistakes = [decision for decision in review.decisions if decision.cost]
+    mistakes.sort(key=lambda mistake: -mistake.cost)
+    count = f"{plural(len(mistakes), 'mistake')} in {plural(len(review.decisions), 'decision')}."
+    if mistakes:
+        objective = read_objective(review.objective)
+        unit = objective.cost_unit([mistake.cost for mistake in mistakes])
         count += (
             " Each keep is judged without knowing the dice to come. Its cost is how far it "
-            f"lowered the {aim.unit}{aim.cost_unit([one.cost for one in worst])}."
+            f"lowered the {objective.unit}{unit}."
         )
     reasons = [
-        f"Play {one.stage}.{one.play}, with {joined(one.dice)}: {one.reason}" for one in worst
+        f"Play {mistake.stage}.{mistake.play}, with {joined(mistake.dice)}: {mistake.reason}"
+        for mistake in mistakes[:MISTAKES_EXPLAINED]
     ]
-    return [count, *reasons[:MISTAKES_EXPLAINED]]
+    return [count, *reasons]
 
 
-def verdict(found: Review) -> list[str]:
-    """The split of the result, the grade and the percentile, each in a few sentences."""
-    objective = read_objective(found.objective)
+def summarise_review(review: Review) -> list[str]:
+    """Return a paragraph each on the split of the result, the grade and the percentile."""
+    objective = read_objective(review.objective)
     result, expectation, luck, mistakes = (
         objective.amount_text(abs(value))
-        for value in (found.result, found.expectation, found.luck, found.mistakes)
+        for value in (review.result, review.expectation, review.luck, review.mistakes)
     )
+    name = objective.result_name
+    if not review.record.run.finished:
+        name += " in prospect"
+    sign = "-" if review.luck < 0 else "+"
     notes = [
-        f"{objective.result_name}{'' if found.record.run.finished else ' in prospect'} {result} = "
-        f"expectation {expectation} {'-' if found.luck < 0 else '+'} luck {luck} "
-        f"- mistakes {mistakes}. Expectation is what best play averages over all possible days."
+        f"{name} {result} = expectation {expectation} {sign} luck {luck} - mistakes {mistakes}. "
+        "Expectation is what best play averages over all possible days."
     ]
-    if not found.expectation:
+    if not review.expectation:
         notes.append("No grade: no run can reach that aim.")
-    elif found.decisions:
-        cost = objective.cost_text(found.mean_cost, in_full=True) if found.mistakes else "nothing"
+    elif review.decisions:
+        cost = objective.cost_text(review.mean_cost, in_full=True) if review.mistakes else "nothing"
         notes.append(
-            f"Grade {found.grade} for the {objective.unit}: a decision cost {cost} on average."
+            f"Grade {review.grade} for the {objective.unit}: a decision cost {cost} on average."
         )
-    if found.percentile is not None:
+    if review.percentile is not None:
         notes.append(
-            f"The score is at percentile {found.percentile:.1f} of best play's scores over all "
+            f"The score is at percentile {review.percentile:.1f} of best play's scores over all "
             "possible days, not on these dice alone. A poor day ranks low however well you play it."
         )
     return notes
@@ -225,54 +247,73 @@ def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
     state = point.state
     options = rank_keeps(best, state)
     chosen = next(option for option in options if option.keep == kept)
-    number = point.rules.plays - state.plays_left + 1
-    better = options[0].keep if chosen.cost else kept
-    why = reason(best, state, options, chosen) if chosen.cost else ""
-    moment = state.stage, number, state.rerolls_left, point.rolls[-1]
-    return Decision(*moment, kept, better, chosen.cost, fmean(one.cost for one in options), why)
+    return Decision(
+        stage=state.stage,
+        play=point.rules.plays - state.plays_left + 1,
+        rerolls_left=state.rerolls_left,
+        dice=point.rolls[-1],
+        kept=kept,
+        best=options[0].keep if chosen.cost else kept,
+        cost=chosen.cost,
+        random_cost=fmean(option.cost for option in options),
+        reason=reason(best, state, options, chosen) if chosen.cost else "",
+    )
 
 
-def _worth(point: Run, best: BestPlay, before: Run | None = None) -> float:
-    """What best play can expect from `point`, which follows `before`, in the objective's terms."""
-    if point.awaits is Awaits.RELIC:
-        chances = point.rules.relics.chances(point.situation.relics)
-        return sum(chance * _worth(point.take(relic), best) for relic, chance in chances.items())
-    policy_arrays, start = best.policy_arrays, before if point.finished and before else point
-    at = policy_arrays.map.node_of(start.situation, start.total)
-    assert at is not None
-    payoffs = best.objective.worth(best.outlook.after(at), start.total)
-    if point.finished:
-        return float(payoffs[HANDS.index(point.plays[-1].hand)])
-    if point.awaits is Awaits.DECISION:
-        keep, row = best.keep(point.state), point.state.rerolls_left - 1
+def _value(run: Run, best: BestPlay) -> float:
+    """Return the result that best play averages from an unfinished run."""
+    if run.awaits is Awaits.RELIC:
+        chances = run.rules.relics.chances(run.situation.relics)
+        return sum(chance * _value(run.take(relic), best) for relic, chance in chances.items())
+    # The value is that of a keep: the best one if a decision is due, or else the one just made.
+    # A play's first roll counts as a reroll that keeps nothing.
+    if run.awaits is Awaits.DECISION:
+        keep = best.keep(run.state)
+        rerolls_after = run.state.rerolls_left - 1
     else:
-        keep = faces_at(point.keeps[-1], point.rolls[-1]) if point.keeps else ()
-        row = point.rules.rerolls - len(point.keeps)
-    values = keep_values(policy_arrays.keeps([at]), payoffs[None], policy_arrays.map.hand_of_roll)
-    return float(values[0, row, KEEP_INDEX[keep]])
+        keep = faces_at(run.keeps[-1], run.rolls[-1]) if run.keeps else ()
+        rerolls_after = run.rules.rerolls - len(run.keeps)
+    situation, hand_values = _hand_values(run, best)
+    arrays = best.policy_arrays
+    values = keep_values(arrays.keeps([situation]), hand_values[None], arrays.map.hand_of_roll)
+    return float(values[0, rerolls_after, KEEP_INDEX[keep]])
+
+
+def _final_value(before_last_step: Run, run: Run, best: BestPlay) -> float:
+    """Return a finished run's result, which is the value of its last hand."""
+    _, hand_values = _hand_values(before_last_step, best)
+    return float(hand_values[HANDS.index(run.plays[-1].hand)])
+
+
+def _hand_values(run: Run, best: BestPlay) -> tuple[int, Floats]:
+    """Return the number of the run's situation, and the value of ending this play on each hand."""
+    situation = best.policy_arrays.map.node_of(run.situation, run.total)
+    assert situation is not None
+    return situation, best.objective.worth(best.outlook.after(situation), run.total)
 
 
 def _percentile(run: Run, best: BestPlay) -> float | None:
-    """The share of all best-played runs that score less, plus half of those that score the same."""
+    """Return the percentage of best-played runs that score less, counting ties as half."""
     if not run.finished:
         return None
     try:
         scores, chances = score_spread(flow_of(best.policy_arrays.map, best.policy_arrays.hands()))
-    except YachtError:
+    except YachtError:  # these rules have too many possible scores to list
         return None
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
 
 
-def _foresee(record: Record, known: Source, named: bool) -> Plan:
-    """Plan on the day's whole stream if a source deals these dice, or else on the record's own."""
-    source = known if named else source_that_dealt(record) or known
+def _explore_best_plan(record: Record, source: Source, user_named_source: bool) -> Plan:
+    """Plan the whole day on a source that deals the record, or else on the record's own dice."""
+    if not user_named_source:
+        source = source_that_dealt(record) or source
     source = source.for_player(None, playing_now=True)
     observed = to_observed_run(record)
     start = new_run(observed.rules)
     try:
         return source.explore_plan(source.explore_run_with_its_relics(observed), start)
     except YachtError:
-        if named:
+        if user_named_source:
             raise
     own_dice = load_source(record)
     return own_dice.explore_plan(own_dice.explore_date(observed.date, observed.rules), start)

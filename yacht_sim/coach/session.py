@@ -19,7 +19,7 @@ from yacht_sim.coach.advice import Advice, advise_state
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_source
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.sources.plan import Plan, next_step
+from yacht_sim.daily.sources.plan import Plan, has_begun, next_step
 from yacht_sim.daily.sources.reading import source_that_dealt
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.dice import DiceLike, read_faces
@@ -34,8 +34,10 @@ from yacht_sim.strategy.objectives import read_objective
 if TYPE_CHECKING:
     from yacht_sim.coach.live_calibration import LiveCalibration
 
-_NO_FILE = "python.py:source"  # stands in a record for a source that was given as an object
-_OTHER_READINGS = (
+# A record names its source. One that was given as a Python object gets this name, which looks like
+# code, so that resuming the record asks for the source again.
+_PYTHON_OBJECT = "python.py:source"
+_RULES_THAT_MAY_FIT = (
     "If the stage went on, the game fits use_all_plays; if no relic came, relics.slots; and if "
     "another did, relics.multipliers."
 )
@@ -50,14 +52,16 @@ class Game:
         day: Day | None,
         path: Path | None,
         notes: Iterable[str] = (),
-        foresee: Callable[[Run], Plan | None] | None = None,
-        lookout: "LiveCalibration | None" = None,
+        make_plan: Callable[[Run], Plan | None] | None = None,
+        live_calibration: "LiveCalibration | None" = None,
     ) -> None:
-        self._record, self._day, self._path = record, day, path
-        self._notes, self._lookout = list(notes), lookout
-        self._notes += [lookout.clues.warning] if lookout and lookout.clues.warning else []
-        self._foresee = lookout.plan if lookout else foresee
-        self._foreseen_from: Run | None = None
+        self._record = record
+        self._day = day  # deals the dice; None if the player types them
+        self._path = path
+        self._notes = list(notes)
+        self._make_plan = make_plan  # None without foresight
+        self._live_calibration = live_calibration
+        self._planned_from: Run | None = None
         self._plan: Plan | None = None
         self._move_to(record.run)
 
@@ -79,7 +83,8 @@ class Game:
     @property
     def notes(self) -> list[str]:
         """What to bear in mind about where the dice come from."""
-        return [*self._notes, *(self._lookout.typos if self._lookout else ())]
+        typos = self._live_calibration.typos if self._live_calibration else ()
+        return [*self._notes, *typos]
 
     @property
     def plan(self) -> Plan | None:
@@ -88,9 +93,9 @@ class Game:
         When following, asking for it calibrates on any new dice, which can take some seconds.
         """
         # Kept until the next move, so that `accept` takes the very step that was shown.
-        if self._foresee and self._foreseen_from is not self.run:
-            self._plan = self._foresee(self.run)
-            self._foreseen_from = self.run
+        if self._make_plan and self._planned_from is not self.run:
+            self._plan = self._make_plan(self.run)
+            self._planned_from = self.run
         return self._plan
 
     @property
@@ -124,22 +129,23 @@ class Game:
         try:
             self._move_to(take_typed(self.run, str(relic)))
         except MisfitError as error:
-            raise MisfitError(f"{error} {_OTHER_READINGS}") from None
+            raise MisfitError(f"{error} {_RULES_THAT_MAY_FIT}") from None
 
     def undo(self) -> None:
         """Take back the last thing that the player entered."""
-        moves = [point for point, _ in retrace(self.run) if self._dealt(point) is point]
+        moves = [point for point, _ in retrace(self.run) if self._deal(point) is point]
         if not moves:
             raise YachtError("there is nothing to undo yet. Make a move first.")
         self._move_to(moves[-1])
 
     def hint(self, objective: str | None = None) -> Advice:
         """Rank the keeps with no foresight, for the game's own objective unless you name one."""
-        state, name = self.run.state, self._record.objective if objective is None else objective
+        state = self.run.state
+        name = self._record.objective if objective is None else objective
         return advise_state(self.run.rolls[-1], state, choose_objective(name, state.rules))
 
-    def _dealt(self, run: Run) -> Run:
-        """`run` taken on to the next point at which the player must enter something."""
+    def _deal(self, run: Run) -> Run:
+        """Deal any dice and relics, until the player has to enter something."""
         if self._day is not None:
             return deal(run, self._day)
         if run.awaits is Awaits.RELIC:
@@ -148,26 +154,31 @@ class Game:
         return run
 
     def _move_to(self, run: Run) -> None:
-        run, record = self._dealt(run), self._record
+        run = self._deal(run)
         if self._path:
-            saved = self._saved(self._path)
-            if saved:  # one that was typed by hand may name no objective yet
-                objective = saved.objective or record.objective
-                saved = replace(saved, source=record.source, objective=objective)
-            if saved and saved != record:
-                raise YachtError(
-                    f"{self._path} has been changed by another game or by hand, so this move is "
-                    "not saved. Resume from that file, or name another."
-                )
-            record = saved or record  # with any comments added since
-            if not saved or run != saved.run:
-                # The file holds just this game, so even an undo needs no backup.
-                write_text(self._path, str(replace(record, run=run)))
-        self._record = replace(record, run=run)
+            self._record = self._save(self._path, run)
+        else:
+            self._record = replace(self._record, run=run)
 
-    def _saved(self, path: Path) -> Record | None:
-        has_one = path.exists() and path.stat().st_size
-        return read_record(path, usual=self.run.rules) if has_one else None
+    def _save(self, path: Path, run: Run) -> Record:
+        """Write the record with `run` in it, keeping any comments that the player has added."""
+        record = self._record
+        if _has_content(path):
+            saved = read_record(path, usual=run.rules)
+            # A record that was typed by hand may not name an objective yet.
+            objective = saved.objective or record.objective
+            saved = replace(saved, source=record.source, objective=objective)
+            if saved != record:
+                raise YachtError(
+                    f"{path} has been changed by another game or by hand, so this move is not "
+                    "saved. Resume from that file, or name another."
+                )
+            if saved.run == run:
+                return saved
+            record = saved
+        record = replace(record, run=run)
+        write_text(path, str(record))  # the file holds only this game, so an undo needs no backup
+        return record
 
     def __repr__(self) -> str:
         return repr(self.run)
@@ -178,20 +189,20 @@ class Game:
 
 @contextmanager
 def searching_in_background(game: Game) -> Iterator[None]:
-    """In this block `game.plan` waits for no search. Leaving it abandons one that is under way."""
-    if lookout := game._lookout:
-        lookout.in_background = True
+    """Within this, `game.plan` does not wait for a seed search. Leaving it stops the search."""
+    if live_calibration := game._live_calibration:
+        live_calibration.in_background = True
     try:
         yield
     finally:
-        if lookout:
-            lookout.stop()
+        if live_calibration:
+            live_calibration.stop()
 
 
-def look_again(game: Game) -> None:
+def use_finished_search(game: Game) -> None:
     """Let `game.plan` use a search that has ended since it was last asked for."""
-    if game._lookout and game._lookout.has_news:
-        game._foreseen_from = None
+    if game._live_calibration and game._live_calibration.has_news:
+        game._planned_from = None
 
 
 def play(
@@ -234,75 +245,110 @@ def play(
     >>> game.run.total
     6
     """
-    dealing = source is not None and not (follow and foresight)
-    if (seed is not None) + follow + dealing > 1 or (seed is not None and date):
+    source_deals = source is not None and not (follow and foresight)
+    ways_of_dealing = [seed is not None, follow, source_deals]
+    if ways_of_dealing.count(True) > 1 or (seed is not None and date):
         raise YachtError("a game's dice come from one of: a seed, a date and source, or follow.")
     if page is not None and not foresight:
         raise YachtError("a page serves only to calibrate while following. Add foresight.")
     objective = None if objective is None else read_objective(objective).name
     path = None if record is None else check_writable(record)
     day = None if date is None else to_date(date, tz)
-    known = functools.cache(lambda: load_source(source).for_player(tz, playing_now=date is None))
-    if path and path.exists() and path.stat().st_size:
-        usual = known().rules if foresight or source is not None else None
-        start = read_record(path, rules, usual)
-        helping = foresight and start.seed is None and start.source is None
-        _check_same_game(start, path, day, seed, follow, None if helping else source)
+
+    @functools.cache
+    def get_source() -> Source:
+        """Load it only if the game needs it, so that a bad default source spoils no other game."""
+        return load_source(source).for_player(tz, playing_now=date is None)
+
+    if path and _has_content(path):
+        source_rules = get_source().rules if foresight or source is not None else None
+        start = read_record(path, rules, source_rules)
+        source_only_helps = foresight and _is_followed(start)
+        _check_same_game(start, path, day, seed, follow, None if source_only_helps else source)
         if objective and start.objective and objective != start.objective:
             start = replace(start, objective=objective)
             write_text(path, str(start))
     elif seed is not None:
         start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
     else:
-        asked = known().choose_rules(rules) if foresight or not follow else rules
-        dealer = None if follow else _source_name(source)
-        start = Record(new_run(load_rules(asked)), to_date(day, tz), source=dealer)
-    start = replace(start, objective=objective or start.objective or _usual_objective(start.run))
-    if start.seed is None and start.source is None:
-        lookout = _lookout(start, known(), page, tz) if foresight else None
-        return Game(start, None, path, lookout=lookout)
-    named_again = start.source == _source_name(source)
-    dealt = known() if named_again else source_that_dealt(start)
-    assert dealt
+        if foresight or not follow:
+            rules = get_source().choose_rules(rules)
+        source_name = None if follow else _source_name(source)
+        start = Record(new_run(load_rules(rules)), to_date(day, tz), source=source_name)
+    objective = objective or start.objective or _default_objective_name(start.run)
+    start = replace(start, objective=objective)
+
+    if _is_followed(start):
+        if foresight:
+            return _follow_with_foresight(start, path, get_source(), page, tz)
+        return Game(start, None, path)
+    dealer = get_source() if start.source == _source_name(source) else source_that_dealt(start)
+    assert dealer
+    return _deal_game(start, path, dealer, foresight)
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _is_followed(record: Record) -> bool:
+    """Whether the record's dice are typed by the player from the real game."""
+    return record.seed is None and record.source is None
+
+
+def _deal_game(start: Record, path: Path | None, source: Source, foresight: bool) -> Game:
     try:
-        days = dealt.explore_run(to_observed_run(start))
-    except YachtError as error:
-        if isinstance(error, SavedGameError) or not (start.run.plays or start.run.rolls):
+        days = source.explore_run(to_observed_run(start))
+    except SavedGameError:
+        raise
+    except YachtError:
+        if not has_begun(start.run):
             raise
         raise YachtError(
-            f"{record} was played on other dice than its source now gives. Restore that source, "
+            f"{path} was played on other dice than its source now gives. Restore that source, "
             "or remove the record's source line to type the dice yourself."
         ) from None
-    notes = dealt.caveats(days) if start.date else []
-    foresee = functools.partial(dealt.explore_plan, days) if foresight else None
-    return Game(start, days[0], path, notes, foresee)
+    notes = source.caveats(days) if start.date else []
+    make_plan = functools.partial(source.explore_plan, days) if foresight else None
+    return Game(start, days[0], path, notes, make_plan)
 
 
-def _usual_objective(run: Run) -> str | None:
+def _follow_with_foresight(
+    start: Record,
+    path: Path | None,
+    source: Source,
+    page: PathLike | Iterable[PathLike] | None,
+    tz: str | None,
+) -> Game:
+    # Imported here, as only this kind of game needs the seed search's kernels.
+    from yacht_sim.coach.live_calibration import LiveCalibration
+    from yacht_sim.daily.seed_search.page import read_page
+
+    clues = read_page(page)
+    known = None if source.is_built_in else source  # the built-in dice say nothing of the site's
+    calibration = LiveCalibration(to_date(start.date, tz), known, clues)
+    notes = [clues.warning] if clues.warning else []
+    return Game(start, None, path, notes, calibration.plan, calibration)
+
+
+def _default_objective_name(run: Run) -> str | None:
     with suppress(YachtError):  # rules that are too large to solve can still be played, unadvised
         return default_objective(run.rules).name
     return None
 
 
-def _lookout(
-    record: Record, known: Source, page: PathLike | Iterable[PathLike] | None, tz: str | None
-) -> "LiveCalibration":
-    # Imported here, as only this needs the calibration's kernels.
-    from yacht_sim.coach.live_calibration import LiveCalibration
-    from yacht_sim.daily.seed_search.page import read_page
-
-    return LiveCalibration(
-        to_date(record.date, tz), None if known.is_built_in else known, read_page(page)
-    )
-
-
 def record_name(
     date: DateLike, rules: RulesLike, seed: int | None, follow: bool, tz: str | None
 ) -> str:
-    """Where a game is saved unless the player says, so that the same command resumes it."""
+    """Return the default file for a game. It depends only on these, so one command resumes it."""
     dice = str(to_date(date, tz)) if seed is None else f"seed-{seed}"
-    parts = [dice, preset_of(load_rules(rules)) or "custom", *["follow"] * follow]
-    return f"yacht-run-{'-'.join(part for part in parts if part != 'guide')}.txt"
+    parts = ["yacht-run", dice]
+    preset = preset_of(load_rules(rules)) or "custom"
+    if preset != "guide":
+        parts.append(preset)
+    if follow:
+        parts.append("follow")
+    return f"{'-'.join(parts)}.txt"
 
 
 def read_game_seed(seed: Count) -> int:
@@ -314,7 +360,7 @@ def read_game_seed(seed: Count) -> int:
 def _source_name(source: SourceLike) -> str:
     name = source or os.environ.get(SOURCE_VARIABLE) or "default"
     if not isinstance(name, str | os.PathLike):
-        return _NO_FILE
+        return _PYTHON_OBJECT
     return "default" if fold(name) == "default" else str(to_path(name).resolve())
 
 
@@ -326,12 +372,17 @@ def _check_same_game(
     follow: bool,
     source: SourceLike,
 ) -> None:
-    same_seed = seed is None or (
-        saved.seed is not None and (fold(seed) == "random" or read_game_seed(seed) == saved.seed)
-    )
+    """Refuse to resume a record with options that ask for other dice than it has."""
+    if seed is None:
+        same_seed = True
+    else:
+        same_seed = saved.seed is not None and (
+            fold(seed) == "random" or read_game_seed(seed) == saved.seed
+        )
     same_source = source is None or _source_name(source) == saved.source
-    dealt = saved.seed is not None or saved.source is not None
-    if not (same_seed and same_source) or date not in (None, saved.date) or (follow and dealt):
+    same_date = date is None or date == saved.date
+    can_follow = not follow or _is_followed(saved)
+    if not (same_seed and same_source and same_date and can_follow):
         raise YachtError(
             f"{path} holds a game on other dice. Resume it with no other options, or name a new "
             "record file."

@@ -39,3 +39,6 @@ class Verdict:
     trust: str
     explanation: str
     dispute: Dispute | None = None
+
+    def __str__(self) -> str:
+        return f"Trust: {self.trust}. {self.explanation}"

@@ -121,7 +121,7 @@ class Plan:
         return f"<{plan_headline(self)}>"
 
     def _repr_html_(self) -> str:
-        title = f"{plan_headline(self)}. {trust_sentence(self.verdict)}"
+        title = f"{plan_headline(self)}. {self.verdict}"
         return run_html(self.run, title, *reading_notes(self))
 
 
@@ -211,10 +211,6 @@ def plan_headline(plan: Plan) -> str:
         title = "Best plan"
     setting = dice_and_rules(plan.rules.name, plan._assessment.trust == "guess")
     return f"{title} for {plan.date} {setting}: {outcome(plan.run)}"
-
-
-def trust_sentence(verdict: Verdict) -> str:
-    return f"Trust: {verdict.trust}. {verdict.explanation}"
 
 
 def reading_notes(plan: Plan) -> list[str]:

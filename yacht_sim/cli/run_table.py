@@ -1,4 +1,4 @@
-"""A run, roll by roll, on the screen and as JSON."""
+"""Show a run roll by roll, as a table or as JSON."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ TRUST_STYLES = {
 
 
 def show_run(run: Run, played: Run | None = None) -> None:
-    """A mark shows where `played`, the part that is already over, ends."""
+    """Print a row for each roll. If part of the run has been `played`, mark where that ends."""
     header = (
         "Stage,\nplay",
         "Dice, [kept]",
@@ -35,8 +35,8 @@ def show_run(run: Run, played: Run | None = None) -> None:
     )
     rows = list(_rows(run))
     if played and not played.finished:
-        done = sum(len(play.rolls) for play in played.plays) + len(played.keeps)
-        rows.insert(done, ("", "-- you are here", "", "", "", ""))
+        rows_played = sum(len(play.rolls) for play in played.plays) + len(played.keeps)
+        rows.insert(rows_played, ("", "-- you are here", "", "", "", ""))
     output.table(header, rows, "<<<>><")
 
 
@@ -55,7 +55,7 @@ def _rows(run: Run) -> Iterator[tuple[object, ...]]:
 
     for play in run.plays:
         name = f"{play.stage}.{play.number}"
-        yield from _rerolls(name, play.rolls, play.keeps)
+        yield from _reroll_rows(name, play.rolls, play.keeps)
         yield (
             "" if play.keeps else name,
             output.dice_text(play.rolls[-1]),
@@ -64,14 +64,15 @@ def _rows(run: Run) -> Iterator[tuple[object, ...]]:
             f"{play.total:,}",
             standing(run, play),
         )
-    stage, plays_left, *_ = run.situation
-    yield from _rerolls(f"{stage}.{run.rules.plays - plays_left + 1}", run.rolls, run.keeps)
+    # An unfinished run may stop partway through a play.
+    number = run.rules.plays - run.situation.plays_left + 1
+    yield from _reroll_rows(f"{run.situation.stage}.{number}", run.rolls, run.keeps)
 
 
-def _rerolls(
+def _reroll_rows(
     name: str, rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]
 ) -> Iterator[tuple[object, ...]]:
     for number, (dice, kept) in enumerate(zip(rolls, keeps, strict=False)):
         faces = joined(dice[position - 1] for position in kept)
         step = f"keep {faces}, reroll" if kept else "reroll all five"
-        yield "" if number else name, output.dice_text(dice, kept), step, "", "", ""
+        yield name if number == 0 else "", output.dice_text(dice, kept), step, "", "", ""

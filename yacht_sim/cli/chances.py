@@ -1,11 +1,11 @@
-"""The command that says what it takes to beat a score."""
+"""The `chances` command: how likely each total is to be reached."""
 
 from typing import Annotated
 
 from yacht_sim.base.wording import chance_writer
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
-from yacht_sim.cli.saving import Saver
+from yacht_sim.cli.output_files import OutputFiles
 
 
 def chances(
@@ -20,9 +20,9 @@ def chances(
 ) -> None:
     """The best chance of reaching each total, beside other policies'.
 
-    With no policy named, optimal and optimal-score are shown. --out and --json give every goal.
+    With no policy named, optimal and optimal-score are shown. --out and --json
+    give every goal.
 
-    \b
     Examples:
       yacht-sim chances --goal 10000
       yacht-sim chances greedy mine.py:keep_pairs --rules no-relics --plot chances.png
@@ -31,17 +31,18 @@ def chances(
     from yacht_sim.lab.goal_tables import at_goals, best_beside, round_goals
     from yacht_sim.strategy.results import read_goal
 
-    saver, goals = Saver(out, plot), sorted(set(map(read_goal, goal or ())))
+    files = OutputFiles(out, plot)
+    goals = sorted(set(map(read_goal, goal or ())))
     best, others = best_beside(policies or ["optimal", "optimal-score"], rules)
     shown = at_goals(best, others, goals or round_goals(best))
     if json:
         output.print_json(output.frame_json(best) | {"goals": shown.to_dict("records")})
     else:
         output.heading(f"The chance of reaching each total {under_rules(best.attrs['rules_name'])}")
-        text = chance_writer(shown.iloc[:, 1:].to_numpy().ravel())
+        write = chance_writer(shown.iloc[:, 1:].to_numpy().ravel())
         best_name, *names = shown.columns[1:]
-        cells = {"Best possible": map(text, shown[best_name])}
-        cells |= {name: map(text, shown[name]) for name in names}
+        cells = {"Best possible": map(write, shown[best_name])}
+        cells |= {name: map(write, shown[name]) for name in names}
         output.columns({"Goal": map("{:,}".format, shown["goal"]), **cells}, ">")
         output.paragraphs(
             [
@@ -49,4 +50,4 @@ def chances(
                 "to 'yacht-sim advise' or 'yacht-sim play'."
             ]
         )
-    saver.save(best, "chances", beside=others)
+    files.save(best, "chances", beside=others)

@@ -1,4 +1,4 @@
-"""Commands that measure one policy."""
+"""The commands that measure one policy: `evaluate` does it exactly, and `simulate` by sampling."""
 
 from typing import Annotated, Any
 
@@ -10,8 +10,8 @@ from yacht_sim.base.wording import figure, joined, odds, span
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES
-from yacht_sim.cli.runs import run_json, show_run
-from yacht_sim.cli.saving import Saver
+from yacht_sim.cli.output_files import OutputFiles
+from yacht_sim.cli.run_table import run_json, show_run
 from yacht_sim.game.hands import HAND_NAMES
 
 _PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
@@ -29,26 +29,28 @@ def evaluate(
 ) -> None:
     """One policy's exact results, by stage and by hand.
 
-    \b
     Examples:
       yacht-sim evaluate most-common --percentiles --goal 10000
       yacht-sim evaluate mine.py:keep_pairs --rules no-relics
     """
-    saver, goals = Saver(out), _goals(policy, goal)
+    files = OutputFiles(out)
+    goals = _read_goals(policy, goal)
     exact = ys.evaluate(policy, rules)
-    marks = {str(mark): exact.percentile(mark) for mark in _PERCENTILES if percentiles}
+    scores = {}  # by percentile
+    if percentiles:
+        scores = {str(percent): exact.percentile(percent) for percent in _PERCENTILES}
     hands = exact.hands_per_run
     if json:
         output.print_json(
-            _result_json(exact, goals) | {"hands": hands, "percentiles": marks or None}
+            _result_json(exact, goals) | {"hands": hands, "percentiles": scores or None}
         )
     else:
         _show_result(exact, goals)
         rows = [(name, f"{hands[hand]:.4f}") for hand, name in HAND_NAMES.items()]
         output.table(("Hand", "Times in a run, on average"), rows)
-        if marks:
-            output.table(("Percentile", *marks), [("Score", *map("{:,}".format, marks.values()))])
-    saver.save(exact)
+        if scores:
+            output.table(("Percentile", *scores), [("Score", *map("{:,}".format, scores.values()))])
+    files.save(exact)
 
 
 def simulate(
@@ -68,7 +70,6 @@ def simulate(
 ) -> None:
     """Simulate one policy; list its runs, or replay one.
 
-    \b
     Examples:
       yacht-sim simulate greedy --runs 100M --seed 1
       yacht-sim simulate optimal --runs 1M --seed 1 --rows runs.parquet
@@ -78,8 +79,9 @@ def simulate(
     from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_effort
     from yacht_sim.strategy.results import run_frame
 
-    saver, goals = Saver(out), _goals(policy, goal)
-    Saver(rows)
+    files = OutputFiles(out)
+    goals = _read_goals(policy, goal)
+    OutputFiles(rows)  # to refuse a bad path before the simulation
     number = None
     if replay is not None:
         if seed is None:
@@ -89,11 +91,11 @@ def simulate(
     with connect(scheduler) as executor:
         sample = ys.simulate(policy, rules, runs, seed, workers, executor=executor)
     run = None if number is None else sample.replay(number)
-    intervals = {"win_interval": sample.win_interval, "loss_interval": sample.loss_interval}
-    intervals["mean_score_interval"] = sample.mean_score_interval
     if json:
+        names = ("win_interval", "loss_interval", "mean_score_interval")
+        intervals = {name: getattr(sample, name) for name in names}
         output.print_json(
-            _result_json(sample, goals) | intervals | {"replay": run and run_json(run)}
+            _result_json(sample, goals) | intervals | {"replay": run_json(run) if run else None}
         )
     else:
         _show_result(sample, goals)
@@ -103,21 +105,24 @@ def simulate(
             output.heading(f"\nRun {number}")
             show_run(run)
     if run is None:
-        saver.save(sample)
+        files.save(sample)
     elif out is not None:
-        saver.save(run_frame(run, policy=sample.policy, seed=sample.seed, run=number))
+        files.save(run_frame(run, policy=sample.policy, seed=sample.seed, run=number))
     if rows is not None:
         ys.export_rows(sample, rows)
         note(f"Wrote {rows}")
 
 
-def _goals(policy: str, typed: list[str] | None) -> list[int]:
-    """Those asked for, and the one that the policy plays for."""
+def _read_goals(policy: str, typed: list[str] | None) -> list[int]:
+    """Return the goals that were asked for, and any that the policy itself plays for."""
     from yacht_sim.strategy.objectives import read_reach
     from yacht_sim.strategy.results import read_goal
 
-    own = read_reach(policy) if ":" not in policy and "." not in policy else None
-    return sorted({*map(read_goal, typed or ()), *(own.goals if own else ())})
+    goals = {read_goal(goal) for goal in typed or ()}
+    names_a_file = ":" in policy or "." in policy
+    if not names_a_file and (objective := read_reach(policy)):
+        goals.update(objective.goals)
+    return sorted(goals)
 
 
 def _show_result(result: "ys.Exact | ys.Sample", goals: list[int]) -> None:

@@ -1,4 +1,4 @@
-"""The command that works out the site's recipe."""
+"""The `calibrate` command: work out the site's recipe from dice that were seen."""
 
 from typing import Annotated, Any
 
@@ -37,12 +37,12 @@ def calibrate(
 ) -> None:
     """Work out how the site turns a date into dice: its recipe.
 
-    Give the game as a HAR file, records of runs, or twenty dice from rerolling all five every time,
-    left to right.
+    Give the game as a HAR file, records of runs, or twenty dice from rerolling
+    all five every time, left to right.
 
-    The exit status is 1 when no recipe is found. The evidence is saved all the same.
+    The exit status is 1 when no recipe is found. The evidence is saved all the
+    same.
 
-    \b
     Examples:
       yacht-sim calibrate game.har --save site.toml
       yacht-sim calibrate 2026-12-25=61166642266662454632 --save site.toml
@@ -60,7 +60,7 @@ def calibrate(
         "tz": tz,
         "drop": drop,
     }
-    control_names = opt.controls(control)
+    control_names = opt.read_controls(control)
     if control_names and not any(map(is_har, seen)):
         raise YachtError("only a saved game has controls. Give its HAR file too.")
     items = [

@@ -1,6 +1,6 @@
-"""The command that draws one chart."""
+"""The `chart` command: draw one chart to a file."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
@@ -8,7 +8,7 @@ from yacht_sim.base.names import choose
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
-from yacht_sim.cli.saving import Saver
+from yacht_sim.cli.output_files import OutputFiles
 
 _KINDS = ("survival", "losses", "ranking", "scores", "hands", "keeps")
 
@@ -30,10 +30,9 @@ def chart(
 ) -> None:
     """Draw one chart; --out and --json give its data.
 
-    The charts hands and keeps show one policy, optimal unless named. For a calendar use
-    'days --plot', and for a heat map 'sweep --plot'.
+    The charts hands and keeps show one policy, optimal unless named. For a
+    calendar use 'days --plot', and for a heat map 'sweep --plot'.
 
-    \b
     Examples:
       yacht-sim chart scores optimal-score most-common stand
       yacht-sim chart keeps --rules no-relics --plot keeps.svg
@@ -42,16 +41,22 @@ def chart(
     kind = choose(kind, _KINDS, "chart")
     if objective is not None and kind != "ranking":
         raise YachtError(f"the chart '{kind}' ranks nothing, so it takes no --objective.")
-    saver = Saver(out, plot or f"{kind}.png")
+    files = OutputFiles(out, plot or f"{kind}.png")
     if kind in ("hands", "keeps"):
-        policy, *others = policies or ["optimal"]
-        if others:
+        if policies and len(policies) > 1:
             raise YachtError(f"the chart '{kind}' shows one policy. Name just one.")
-        moment: dict[str, Any] = {"plays_left": plays_left, "rerolls_left": rerolls_left}
+        policy = policies[0] if policies else "optimal"
         if kind == "hands":
             frame = ys.evaluate(policy, rules).hands()
         else:
-            frame = ys.keep_map(policy, rules, stage=stage, multiplier=multiplier, **moment)
+            frame = ys.keep_map(
+                policy,
+                rules,
+                stage=stage,
+                multiplier=multiplier,
+                plays_left=plays_left,
+                rerolls_left=rerolls_left,
+            )
     elif kind == "scores":
         frame = ys.score_distributions(policies or None, rules)
     elif kind == "ranking":
@@ -61,4 +66,4 @@ def chart(
         frame = ys.survival(policies or None, rules, runs, seed)
     if json:
         output.print_json(output.frame_json(frame))
-    saver.save(frame, kind)
+    files.save(frame, kind)

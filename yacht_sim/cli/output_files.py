@@ -1,4 +1,4 @@
-"""`--out` and `--plot`: checked before the work starts, and written once it is done."""
+"""The files of `--out` and `--plot`. They are checked before the work, and written after it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +9,12 @@ from yacht_sim.base.names import choose
 from yacht_sim.base.progress import note
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
-_MARK = "yacht-sim chart"  # in a picture's metadata: any other file is kept when drawn over
+# This goes in a picture's metadata. A file without it is backed up before it is drawn over.
+_MARK = "yacht-sim chart"
 
 
 @dataclass(frozen=True)
-class Saver:
+class OutputFiles:
     out: str | None = None
     plot: str | None = None
 
@@ -41,7 +42,9 @@ def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:
 
     figure = getattr(ys.plots, chart)(result, **settings).figure
     kind = to_path(path).suffix[1:].lower()
-    mark = {"pil_kwargs": {"comment": _MARK}} if "jp" in kind else {"metadata": {"Creator": _MARK}}
+    mark: dict[str, Any] = {"metadata": {"Creator": _MARK}}
+    if kind in ("jpg", "jpeg"):
+        mark = {"pil_kwargs": {"comment": _MARK}}
     try:
         with replacing(path, lambda old: _MARK.encode() in read_bytes(old)) as draft:
             figure.savefig(draft, format=kind, dpi=120, **mark)

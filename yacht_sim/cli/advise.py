@@ -1,4 +1,4 @@
-"""Commands that judge decisions: before they are made, and after."""
+"""The `advise` command: the best keeps for one roll."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,8 +9,7 @@ from yacht_sim.base.wording import joined
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
-from yacht_sim.cli.runs import run_json, show_run
-from yacht_sim.cli.saving import Saver
+from yacht_sim.cli.output_files import OutputFiles
 
 _KEEPS_SHOWN = 5
 
@@ -32,7 +31,6 @@ def advise(
 ) -> None:
     """The best keeps for one roll on your screen.
 
-    \b
     Examples:
       yacht-sim advise 33456
       yacht-sim advise 2 2 4 5 6 --stage 4 --multiplier 12 --all
@@ -40,7 +38,7 @@ def advise(
     """
     from yacht_sim.strategy.results import stamp
 
-    saver = Saver(out)
+    files = OutputFiles(out)
     advice = ys.advise(
         joined(dice),
         rules,
@@ -63,17 +61,17 @@ def advise(
         )
     else:
         _show_advice(advice, advice.options if everything else advice.options[:_KEEPS_SHOWN])
-    saver.save(advice)
+    files.save(advice)
 
 
 def _show_advice(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
-    from yacht_sim.coach.advice import grounds, instruction, key_to_figures, setting
+    from yacht_sim.coach.advice import describe_situation, explain_best, instruction, key_to_figures
 
     output.heading(f"Best: {instruction(advice.best)}")
-    output.paragraphs([setting(advice)])
+    output.paragraphs([describe_situation(advice)])
     output.paragraphs([f"Warning: {note}" for note in advice.notes], style="yellow")
     show_keeps(advice, shown)
-    output.paragraphs([grounds(advice, shown), "", key_to_figures(advice, shown)])
+    output.paragraphs([explain_best(advice, shown), "", key_to_figures(advice, shown)])
     output.paragraphs([objective_note(advice.objective)])
     if len(shown) < len(advice.options):
         output.paragraphs([f"--all shows all {len(advice.options)} keeps."])
@@ -88,74 +86,3 @@ def show_keeps(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
         for option in shown
     ]
     output.columns({"Keep": keeps, "Tap dice": taps, **figure_columns(advice, shown)}, "<<")
-
-
-def review(
-    record: Annotated[str, opt.argument("RECORD", "A run record's file; - reads standard input.")],
-    objective: Annotated[
-        str | None,
-        opt.option("AIM", "score, win or reach-N. If unset, the record's, or else as for advise."),
-    ] = None,
-    foresight: Annotated[
-        bool, opt.flag("--foresight", "Also show the best plan, knowing the dice.")
-    ] = False,
-    source: opt.Source = None,
-    rules: opt.Rules = None,
-    out: opt.Out = None,
-    json: opt.Json = False,
-) -> None:
-    """Judge a run's decisions, and split its result into luck and skill.
-
-    \b
-    Examples:
-      yacht-sim review yacht-run-2026-12-25.txt
-      yacht-sim review run.txt --objective win --foresight
-    """
-    from yacht_sim.base.files import read_standard_input
-    from yacht_sim.coach.review import review_figures
-    from yacht_sim.strategy.results import stamp
-
-    saver, given = Saver(out), read_standard_input() + "\n" if record == "-" else record
-    found = ys.review(given, rules, objective=objective, foresight=foresight, source=source)
-    run, plan = found.record.run, found.foresight
-    if json:
-        output.print_json(
-            stamp(run.rules, seed=found.record.seed)
-            | run_json(run)
-            | review_figures(found)
-            | {"decisions": [asdict(decision) for decision in found.decisions]}
-            | (
-                {"foresight": run_json(plan.run) | {"trust": plan.trust, "notes": plan.notes}}
-                if plan
-                else {}
-            )
-        )
-    else:
-        _show_review(found)
-    saver.save(found)
-
-
-def _show_review(found: "ys.Review") -> None:
-    from yacht_sim.coach.review import cost_cells, mistake_notes, review_title, verdict
-    from yacht_sim.daily.sources.plan import plan_headline, reading_notes, trust_sentence
-    from yacht_sim.game.keeps import keep_text
-
-    output.heading(review_title(found))
-    rows = [
-        (
-            f"{decision.stage}.{decision.play}",
-            joined(decision.dice),
-            keep_text(decision.kept),
-            keep_text(decision.best) if decision.cost else "the same",
-            cost,
-        )
-        for decision, cost in zip(found.decisions, cost_cells(found), strict=True)
-    ]
-    output.table(("Stage,\nplay", "Dice", "You chose", "Best", "Cost"), rows, "<<<<>")
-    output.paragraphs([*mistake_notes(found), "", *verdict(found)])
-    output.paragraphs([objective_note(found.objective)])
-    if plan := found.foresight:
-        output.heading(f"\n{plan_headline(plan)}")
-        output.paragraphs([trust_sentence(plan.verdict)])
-        show_run(plan.run)
-        output.paragraphs(reading_notes(plan))

@@ -1,0 +1,108 @@
+"""The `compare` command: rank policies, with each simulated figure beside the exact one."""
+
+import math
+from typing import Any
+
+import yacht_sim as ys
+from yacht_sim.base.wording import chance_writer, figure, plural
+from yacht_sim.cli import options as opt
+from yacht_sim.cli import output
+from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES, objective_note
+from yacht_sim.cli.output_files import OutputFiles
+
+
+def compare(
+    policies: opt.Policies = None,
+    rules: opt.Rules = None,
+    runs: opt.Runs = None,
+    seed: opt.Seed = None,
+    objective: opt.Objective = None,
+    workers: opt.Workers = None,
+    scheduler: opt.Scheduler = None,
+    plot: opt.Plot = None,
+    out: opt.Out = None,
+    json: opt.Json = False,
+) -> None:
+    """Rank policies, with exact values beside simulated ones.
+
+    A policy is a way of choosing which dice to keep. It cannot see the dice to
+    come.
+
+    The built-in policies:
+      optimal-score     Has the highest mean score over the whole run.
+      optimal           Loses the run least often, and then scores most.
+      max-points        Makes each play score most on average.
+      greedy            Makes the very next roll score most on average.
+      most-common       Keeps the commonest face, and rerolls the rest.
+      triple-or-better  As most-common, but stops at Three of a Kind or better.
+      target-aware      As most-common, but stops if it can clear the stage.
+      straight-chaser   Keeps one of each face, towards a Large Straight.
+      stand             Never rerolls.
+      reroll-all        Rerolls all five dice, every time.
+      reach-N           Is likeliest to total N or more, as reach-10000.
+
+    Examples:
+      yacht-sim compare
+      yacht-sim compare --rules no-relics --runs 10M --plot ranking.png
+      yacht-sim compare optimal mine.py:keep_pairs --objective win
+      yacht-sim compare --objective reach-10000
+    """
+    from yacht_sim.lab.cluster import connect
+
+    files = OutputFiles(out, plot)
+    with connect(scheduler) as executor:
+        frame = ys.compare(
+            policies or None, rules, runs, seed, workers, objective=objective, executor=executor
+        )
+    if json:
+        output.print_json(output.frame_json(frame))
+    else:
+        _show_ranking(frame)
+    files.save(frame, "ranking")
+
+
+def _show_ranking(frame: Any) -> None:
+    from yacht_sim.game.rules import under_rules
+    from yacht_sim.strategy.default_objective import SELDOM_LOST
+    from yacht_sim.strategy.objectives import read_objective
+
+    facts = frame.attrs
+    objective = read_objective(facts["objective"])
+    if "chance" in frame:
+        chances = _chance_columns(frame, "chance", objective.heading)
+    elif frame["loss"].fillna(frame["sim_loss"]).min() < SELDOM_LOST:  # win rates would look alike
+        chances = _chance_columns(frame, "loss", "Loses")
+    else:
+        chances = _chance_columns(frame, "win", "Wins")
+    scores = {
+        "Mean score\nexact": [figure(score) for score in frame["mean_score"]],
+        "Mean score\nsimulated": [figure(score) for score in frame["sim_mean_score"]],
+    }
+    figures = chances | scores if objective.chance_first else scores | chances
+    output.heading(f"Policies ranked by {objective.unit}, {under_rules(facts['rules_name'])}")
+    output.columns({"#": frame["rank"], "Policy": frame["policy"], **figures}, "><")
+    notes = [objective_note(objective.name), _simulation_note(frame)]
+    if {"optimal", "optimal-score"} <= set(frame["policy"]):
+        notes.append(TWO_OPTIMAL_POLICIES)
+    notes.append("'yacht-sim compare --help' says what each built-in policy does.")
+    output.paragraphs(notes)
+
+
+def _chance_columns(frame: Any, name: str, heading: str) -> dict[str, list[str]]:
+    exact, simulated = frame[name], frame[f"sim_{name}"]
+    write = chance_writer(exact.fillna(simulated))
+    return {
+        f"{heading}\nexact": [write(chance) for chance in exact],
+        f"{heading}\nsimulated": [write(chance) if chance else "none seen" for chance in simulated],
+    }
+
+
+def _simulation_note(frame: Any) -> str:
+    runs = plural(frame.attrs["runs"], "simulated run")
+    seed = frame.attrs["seed"]
+    note = f"Each policy played {runs}, with seed {seed}."
+    margin = (frame["sim_mean_score_high"] - frame["sim_mean_score"]).max()
+    if math.isfinite(margin):  # a single run has no spread
+        within = f"within {figure(margin)} of the truth"
+        note += f" At 95% confidence, a simulated mean score is {within}."
+    return note
