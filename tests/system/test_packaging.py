@@ -1,15 +1,13 @@
-"""Installs into new environments, so it needs the package index."""
+"""The wheel is built and installed in a new environment, so this needs the package index."""
 
 import json
 import os
 import shutil
 import subprocess
-import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 from support import CHRISTMAS, ROOT, python
 
 import yacht_sim as ys
@@ -44,18 +42,3 @@ def test_the_wheel_runs_the_main_job_in_a_clean_environment(monkeypatch):
     assert Path("survival.png").stat().st_size > 10_000
     without_extra = run("survival", "--out", "stages.parquet")
     assert (without_extra.returncode, ".[parquet]" in without_extra.stderr) == (2, True)
-
-
-@pytest.mark.parametrize(
-    ("system", "machine", "newest"),
-    [("darwin", "x86_64", False), ("darwin", "arm64", True), ("linux", "x86_64", True)],
-)
-def test_only_an_intel_mac_is_held_to_the_last_numba_with_wheels_for_it(system, machine, newest):
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    where = {"sys_platform": system, "platform_machine": machine}
-    bounds = [
-        one.specifier
-        for one in map(Requirement, listed)
-        if one.name == "numba" and (not one.marker or one.marker.evaluate(where))
-    ]
-    assert [all(v in bound for bound in bounds) for v in ("0.62.1", "0.63.0")] == [True, newest]

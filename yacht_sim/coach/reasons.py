@@ -107,7 +107,7 @@ def _is_worse(option: Option, top: Option) -> bool:
 def _measure(option: Option, name: str, gains: Ints, hands: Ints) -> _Keep:
     chances = _hand_chances(option)
     at_least = chances[hands][::-1].cumsum()[::-1]  # the chance of each hand or a higher one
-    return _Keep(option, name, chances @ gains, at_least[1:])
+    return _Keep(option, name, float(chances @ gains), at_least[1:])
 
 
 def _about_room_under_target(worse: _Keep, better: _Keep) -> str:

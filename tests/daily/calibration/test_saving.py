@@ -8,6 +8,7 @@ import pytest
 from support import CHRISTMAS
 
 import yacht_sim as ys
+from yacht_sim.daily import calibrating
 
 
 def found_on(date):
@@ -59,19 +60,19 @@ def test_what_was_typed_into_a_calibration_by_hand_outlives_the_next_save(typed)
 def test_a_run_dropped_during_a_search_stays_dropped(by_command, command, monkeypatch):
     for date in "2027-01-03", "2027-02-03":
         found_on(date).save("site.toml")
-    calibrate = ys.calibrate
+    calibrate = calibrating.calibrate
 
     def search_while_another_program_drops(*seen, **settings):
         found = calibrate(*seen, **settings)
         calibrate("site.toml", drop="2027-02-03").save("site.toml")
         return found
 
-    monkeypatch.setattr(ys, "calibrate", search_while_another_program_drops)
+    monkeypatch.setattr(calibrating, "calibrate", search_while_another_program_drops)
     new = "2027-03-03=" + "".join(map(str, ys.day_dice("2027-03-03", 20)))
     if by_command:
         assert command("calibrate", new, "--save", "site.toml").status == 0
     else:
-        ys.calibrate(["site.toml", new]).save("site.toml")
+        calibrating.calibrate(["site.toml", new]).save("site.toml")
     assert dates_in("site.toml") == ["2027-01-03", "2027-03-03"]
 
 

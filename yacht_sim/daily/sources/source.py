@@ -102,6 +102,7 @@ class Source(ABC):
 
     @property
     def is_built_in(self) -> bool:
+        """Whether it deals yacht_sim's own dice."""
         return self.data.built_in if self.data else False
 
     @property
