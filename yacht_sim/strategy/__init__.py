@@ -1,1 +1,9 @@
-"""Policies, the tables that they become, the solver and exact evaluation."""
+"""Policies, the tables that they become, the solver and exact evaluation.
+
+A good order in which to read it:
+
+1. `runmap` turns a set of rules into a finite Markov decision process.
+2. `solver` finds the best policy for that process, for one of the aims in `objectives`.
+3. `policies` turns any policy into a table of keeps, which `policy_arrays` stores.
+4. `exact` works out the results of such a table without sampling.
+"""

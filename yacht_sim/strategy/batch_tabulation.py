@@ -1,95 +1,125 @@
-"""Turning a batched policy into a table, and checking that a table can stand for it."""
+"""Turn a batched policy, which decides many states in one call, into a table.
+
+Situations that agree in every field that the policy reads form a group, and the policy is asked
+about only one situation of each group. Which fields it reads is found by trial. All situations
+start in one group, and whenever the policy reads a new field, they are regrouped and the work
+starts again. Reading the run's total also splits the run map by total.
+
+The finished table is checked by asking the policy again, in batches of other sizes and orders. That
+catches a policy that is random, or whose answer for one row depends on the other rows.
+
+A decision within a play is numbered `(rerolls left - 1) * 252 + roll`.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.arrays import Flags, Floats, Ints
 from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.policy import policy_name
 from yacht_sim.game.rules import Rules
+from yacht_sim.game.state import State
 from yacht_sim.strategy.batching import read_answer
 from yacht_sim.strategy.plays import Mixes
 from yacht_sim.strategy.policy_arrays import PolicyArrays, TableBuilder
 from yacht_sim.strategy.runmap import RunMap, map_run
-from yacht_sim.strategy.states import OF_THE_SITUATION, situation_field, states_at
-from yacht_sim.strategy.tabulation import second_askings
+from yacht_sim.strategy.states import SITUATION_FIELDS, situation_field, states_at
+from yacht_sim.strategy.tabulation import sample_decisions
 from yacht_sim.strategy.totalmap import Goals, split
 
-_BLOCK = 2**16  # rows
-_ASKED_ALONE = 24
-_ROUNDING = 1e-3  # between fingerprints: a network's sums round differently in each size of block
+_MAX_ROWS_PER_CALL = 2**16
+_DECISIONS_CHECKED_ALONE = 24
+_REPEATS_TO_DETECT_RANDOMNESS = 3
+
+# A neural network's sums round differently in each size of batch, so its chances may move a little.
+_FINGERPRINT_TOLERANCE = 1e-3
 
 
 def tabulate_batched(policy: Any, rules: Rules, goals: Goals) -> PolicyArrays:
-    """Ask about one of each group of situations that agree in all that the policy reads.
-
-    What it reads is found by trial: when it reads a new field, the groups are made again.
-    """
-    run_map, builder, read = map_run(rules), TableBuilder(rules), set[str]()
-    if not rules.rerolls:
-        return builder.policy_arrays(
-            run_map, np.full(len(run_map), builder.keep_table_number(np.empty(0, int)))
-        )
-    while True:
-        run_map = split(run_map, goals) if "total" in read else run_map
-        models, model_of = _groups(run_map, read)
+    """Return the policy's choice at every decision. If it reads the total, split for `goals`."""
+    run_map = map_run(rules)
+    if not rules.rerolls:  # There is nothing to decide, so every situation gets one empty table.
         builder = TableBuilder(rules)
-        numbers = _ask_models(policy, run_map, models, read, builder)
-        if numbers is not None:
-            policy_arrays = builder.policy_arrays(run_map, numbers[model_of])
-            _ask_again(policy, policy_arrays)
-            return policy_arrays
+        empty_table = builder.add_keep_table(np.empty(0, int))
+        return builder.build(run_map, np.full(len(run_map), empty_table))
+
+    fields_read: set[str] = set()
+    while True:
+        if "total" in fields_read:
+            run_map = split(run_map, goals)
+        first_nodes, group_of = _group_situations(run_map, fields_read)
+        builder = TableBuilder(rules)
+        table_of_group = _tabulate_situations(policy, run_map, first_nodes, fields_read, builder)
+        if table_of_group is not None:
+            arrays = builder.build(run_map, table_of_group[group_of])
+            _check_repeatable(policy, arrays)
+            return arrays
 
 
-def _groups(run_map: RunMap, read: set[str]) -> tuple[Ints, Ints]:
-    """A model for each group, and each situation's group."""
-    situations, group_of = np.arange(len(run_map)), np.zeros(len(run_map), np.int64)
-    for name in sorted(read):
-        for column in situation_field(run_map, name, situations).reshape(len(run_map), -1).T:
-            kinds = np.unique(column, return_inverse=True)[1]
-            group_of = np.unique(group_of * len(run_map) + kinds, return_inverse=True)[1]
-    return np.unique(group_of, return_index=True)[1], group_of
+def _group_situations(run_map: RunMap, fields: set[str]) -> tuple[Ints, Ints]:
+    """Group situations by these fields. Return each group's first, and each situation's group."""
+    count = len(run_map)
+    situations = np.arange(count)
+    group_of = np.zeros(count, np.int64)
+    for name in sorted(fields):
+        # The relics have several columns, and every other field has one.
+        columns = situation_field(run_map, name, situations).reshape(count, -1).T
+        for column in columns:
+            _, value_numbers = np.unique(column, return_inverse=True)
+            _, group_of = np.unique(group_of * count + value_numbers, return_inverse=True)
+    _, first_nodes = np.unique(group_of, return_index=True)
+    return first_nodes, group_of
 
 
-def _ask_models(
-    policy: Any, run_map: RunMap, models: Ints, read: set[str], builder: TableBuilder
+def _tabulate_situations(
+    policy: Any, run_map: RunMap, nodes: Ints, fields_read: set[str], builder: TableBuilder
 ) -> Ints | None:
-    """The number of each one's sheet; or none, if the policy turns out to read more."""
-    known, numbers = len(read), list[int]()
-    keep_table = np.arange(run_map.rules.rerolls * len(ROLLS))
-    size = _BLOCK // len(keep_table)
-    with progress(f"Tabulating {policy_name(policy)}", len(models)) as advance:
-        for start in range(0, len(models), size):
-            some = models[start : start + size]
-            answers = _ask(
-                policy, run_map, some.repeat(len(keep_table)), np.tile(keep_table, len(some)), read
-            )
-            if len(read) > known:
+    """Return the number of each node's keep table.
+
+    If the policy reads a field that is not yet in `fields_read`, add it there and return None.
+    """
+    fields_known = len(fields_read)
+    every_decision = np.arange(run_map.rules.rerolls * len(ROLLS))
+    nodes_per_call = _MAX_ROWS_PER_CALL // len(every_decision)
+    table_numbers = []
+    with progress(f"Tabulating {policy_name(policy)}", len(nodes)) as advance:
+        for start in range(0, len(nodes), nodes_per_call):
+            batch = nodes[start : start + nodes_per_call]
+            situations = batch.repeat(len(every_decision))
+            decisions = np.tile(every_decision, len(batch))
+            choices = _ask(policy, run_map, situations, decisions, fields_read)
+            if len(fields_read) > fields_known:
                 return None
-            numbers += map(
-                builder.keep_table_number, _numbered(answers, builder).reshape(len(some), -1)
-            )
-            advance(len(some))
-    return np.array(numbers)
+            for keep_table in _number_choices(choices, builder).reshape(len(batch), -1):
+                table_numbers.append(builder.add_keep_table(keep_table))
+            advance(len(batch))
+    return np.array(table_numbers)
 
 
-def _numbered(answers: Mixes, builder: TableBuilder) -> Ints:
-    if answers.keeps.shape[1] == 1:
-        return answers.keeps
-    return np.array([builder.choice_number(answers.choice(n)) for n in range(len(answers.keeps))])
+def _number_choices(choices: Mixes, builder: TableBuilder) -> Ints:
+    """Return the choice number of each row."""
+    row_count, slots = choices.keeps.shape
+    if slots == 1:  # These are plain keeps, whose choice numbers are their keep numbers.
+        return choices.keeps
+    return np.array([builder.add_choice(choices.choice(row)) for row in range(row_count)])
 
 
-def _ask(policy: Any, run_map: RunMap, situations: Ints, decisions: Ints, read: set[str]) -> Mixes:
-    """It adds to `read` the fields of the situation that the policy reads."""
+def _ask(
+    policy: Any, run_map: RunMap, situations: Ints, decisions: Ints, fields_read: set[str]
+) -> Mixes:
+    """Return the policy's choice for each row, and add the fields it read to `fields_read`."""
     states = states_at(run_map, situations, decisions)
     try:
         answer = policy(states)
     except (Exception, SystemExit) as error:
+        # A field of `States` appears in `vars` once it has been read.
         if "total" in vars(states) and run_map.base is run_map:
-            answer = np.zeros((len(states), 5), bool)  # it is asked again, with true totals
+            # The totals were all 0 here, which may be why it failed. This answer is a placeholder,
+            # as the policy will be asked again with the true totals.
+            answer = np.zeros((len(states), 5), bool)
         elif isinstance(error, PolicyError):
             raise
         else:
@@ -98,44 +128,63 @@ def _ask(policy: Any, run_map: RunMap, situations: Ints, decisions: Ints, read: 
                 f"{error} for {states}. Each field of its state is a read-only array, with a row "
                 "for each decision."
             ) from error
-    read |= vars(states).keys() & {*OF_THE_SITUATION, "total"}
+    fields_read |= vars(states).keys() & {*SITUATION_FIELDS, "total"}
     return read_answer(answer, decisions % len(ROLLS), policy)
 
 
-def _ask_again(policy: Any, policy_arrays: PolicyArrays) -> None:
-    """Shuffled; and some alone, since every large block has the same maximum and the like.
+def _check_repeatable(policy: Any, arrays: PolicyArrays) -> None:
+    """Ask the policy again about a sample of decisions, and raise an error if an answer changes."""
+    run_map = arrays.map
+    situations, table_rows, rolls = sample_decisions(run_map)
+    decisions = table_rows * len(ROLLS) + rolls
+    choice_numbers = arrays.keep_tables[arrays.keep_table_of[situations], table_rows, rolls]
+    recorded = _fingerprints(arrays.mixes)[choice_numbers]
 
-    A decision asked alone fills two rows, which spares policies that squeeze their arrays.
-    """
-    run_map, name = policy_arrays.map, policy_name(policy)
-    situations, rows, rolls = second_askings(run_map)
-    decisions = rows * len(ROLLS) + rolls
-    tabled = _fingerprints(policy_arrays.mixes)[
-        policy_arrays.keep_tables[policy_arrays.keep_table_of[situations], rows, rolls]
-    ]
+    def ask_again(batch: Ints) -> Floats:
+        return _fingerprints(_ask(policy, run_map, situations[batch], decisions[batch], set()))
 
-    def differences(block: Ints, before: Floats) -> tuple[Ints, Floats]:
-        now = _fingerprints(_ask(policy, run_map, situations[block], decisions[block], set()))
-        return np.flatnonzero(abs(now - before) > _ROUNDING), now
-
-    for block in (np.arange(len(rolls)), *np.arange(_ASKED_ALONE)[:, None].repeat(2, axis=1)):
-        wrong, second = differences(block, tabled[block])
-        if not len(wrong):
+    # Some decisions are asked alone, because a statistic such as the maximum is the same in every
+    # large batch. Each fills two rows, so that a policy that squeezes its arrays still works.
+    whole_sample = np.arange(len(rolls))
+    lone_decisions = [np.array([index, index]) for index in range(_DECISIONS_CHECKED_ALONE)]
+    for batch in [whole_sample, *lone_decisions]:
+        answers = ask_again(batch)
+        changed = batch[_differ(answers, recorded[batch])]
+        if not len(changed):
             continue
-        state = run_map.state(*(int(c[block][wrong[0]]) for c in (situations, rows + 1, rolls)))
-        if any(len(differences(block, second)[0]) for _ in range(3)):
-            raise UnsteadyPolicyError(
-                f"the policy {name!r} is random or has memory: it gave two answers at {state}. It "
-                "has no table and no exact values. To choose at random, return a row of 32 "
-                "probabilities for each decision; that is exact and fast."
-            )
-        raise PolicyError(
-            f"the policy {name!r} gives a row an answer that depends on the other rows: at {state} "
-            "it answered differently in another block. Decide each row on its own, as with "
-            "max(axis=1, keepdims=True) in place of max()."
-        )
+        first = changed[0]
+        state = run_map.state(int(situations[first]), int(table_rows[first]) + 1, int(rolls[first]))
+        # If the very same batch gets different answers, the other rows are not the cause.
+        for _ in range(_REPEATS_TO_DETECT_RANDOMNESS):
+            if _differ(ask_again(batch), answers).any():
+                raise _unsteady_error(policy, state)
+        raise _other_rows_error(policy, state)
 
 
 def _fingerprints(choices: Mixes) -> Floats:
-    """A number for each choice, which rounding in its chances hardly moves."""
+    """Return a number that identifies each choice, and hardly moves if its chances are rounded.
+
+    It is the mean square root of the keep's number. Without the root, an even mix of keeps 1 and 3
+    would look the same as keep 2.
+    """
     return np.asarray(np.einsum("ij,ij->i", np.sqrt(choices.keeps, dtype=float), choices.chances))
+
+
+def _differ(fingerprints: Floats, others: Floats) -> Flags:
+    return abs(fingerprints - others) > _FINGERPRINT_TOLERANCE
+
+
+def _unsteady_error(policy: Any, state: State) -> UnsteadyPolicyError:
+    return UnsteadyPolicyError(
+        f"the policy {policy_name(policy)!r} is random or has memory: it gave two answers at "
+        f"{state}. It has no table and no exact values. To choose at random, return a row of 32 "
+        "probabilities for each decision; that is exact and fast."
+    )
+
+
+def _other_rows_error(policy: Any, state: State) -> PolicyError:
+    return PolicyError(
+        f"the policy {policy_name(policy)!r} gives a row an answer that depends on the other rows: "
+        f"at {state} it answered differently in another block. Decide each row on its own, as "
+        "with max(axis=1, keepdims=True) in place of max()."
+    )

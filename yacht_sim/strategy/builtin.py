@@ -1,4 +1,9 @@
-"""The ten built-in policies: plain functions of the state, like anyone's."""
+"""The ten built-in policies, listed by name in `BUILT_IN`.
+
+Eight are plain functions from a state to the faces to keep, just as a user would write them.
+Returning all five dice confirms the hand. The other two are the solver's best policies, for winning
+and for score. `depends_on` says which fields a function reads, so that it is tabulated sooner.
+"""
 
 import functools
 
@@ -23,63 +28,65 @@ _TRIPLE_OR_BETTER = {
 
 @depends_on("dice")
 def stand(state: State) -> Faces:
-    """Never rerolls."""
+    """Never reroll."""
     return state.dice
 
 
 @depends_on("dice")
 def reroll_all(state: State) -> Faces:
-    """Throws all five again at every chance."""
+    """Throw all five dice again at every chance."""
     return ()
 
 
 @depends_on("dice")
 def most_common(state: State) -> Faces:
-    """Keeps the commonest face, the higher on a tie, and rerolls short of five alike."""
+    """Keep the dice that show the commonest face, or the higher face on a tie."""
     face = max(reversed(state.dice), key=state.dice.count)
     return (face,) * state.dice.count(face)
 
 
 @depends_on("hand")
 def triple_or_better(state: State) -> Faces:
-    """Confirms Three of a Kind or any hand above it; otherwise keeps the commonest face."""
+    """Confirm Three of a Kind or any hand above it, and otherwise keep the commonest face."""
     return state.dice if state.hand in _TRIPLE_OR_BETTER else most_common(state)
 
 
 @depends_on("dice")
 def straight_chaser(state: State) -> Faces:
-    """Keeps one of each face towards the nearer Large Straight."""
-    low, high = (set(state.dice).intersection(range(start, start + 5)) for start in (1, 2))
-    return tuple(sorted(low if len(low) > len(high) else high))
+    """Keep one of each face towards the nearer Large Straight, or towards 2 to 6 on a tie."""
+    towards_low = set(state.dice) & {1, 2, 3, 4, 5}
+    towards_high = set(state.dice) & {2, 3, 4, 5, 6}
+    return tuple(sorted(towards_low if len(towards_low) > len(towards_high) else towards_high))
 
 
 @depends_on("needed")
 def target_aware(state: State) -> Faces:
-    """Confirms once the hand reaches the target; otherwise keeps the commonest face."""
+    """Confirm once the hand reaches the target, and otherwise keep the commonest face."""
     return state.dice if state.points >= state.needed else most_common(state)
 
 
 @depends_on("dice")
 def greedy(state: State) -> Faces:
-    """Makes the mean points of the very next roll greatest."""
+    """Maximise the mean points of the very next roll."""
     return _best_for_one_play(state.dice, 1, state.rules)
 
 
 @depends_on("dice", "rerolls_left")
 def max_points(state: State) -> Faces:
-    """Makes the mean points of this play greatest."""
+    """Maximise the mean points of this play."""
     return _best_for_one_play(state.dice, state.rerolls_left, state.rules)
 
 
 def _best_for_one_play(dice: Dice, rerolls_left: int, rules: Rules) -> Faces:
-    game = _one_play(rules)
-    state = State(dice, min(rerolls_left, game.rerolls), *opening(game), game)
-    return solved(game, SCORE).keep(state)
+    """Return the keep that maximises one play's mean points, by solving a game of one play."""
+    one_play = _one_play_rules(rules)
+    state = State(dice, min(rerolls_left, one_play.rerolls), *opening(one_play), one_play)
+    return solved(one_play, SCORE).keep(state)
 
 
 @functools.lru_cache(maxsize=16)
-def _one_play(rules: Rules) -> Rules:
-    """A game of a single play that no hand clears, so that only its points count."""
+def _one_play_rules(rules: Rules) -> Rules:
+    """Return a game of a single play that no hand clears, so that only its points count."""
     return rules.replace(targets=[max(rules.scores.points) + 1], plays=1)
 
 
@@ -93,6 +100,7 @@ BUILT_IN: dict[str, Policy] = {
     "greedy": greedy,
     "max-points": max_points,
 }
+# Results show a policy's `name` attribute if it has one, and otherwise the function's own name.
 for _name, _policy in BUILT_IN.items():
     vars(_policy)["name"] = _name
 BUILT_IN |= {objective.policy: Optimal(objective) for objective in OBJECTIVES.values()}

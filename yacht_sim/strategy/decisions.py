@@ -1,17 +1,23 @@
-"""A table as data: a row for each decision, or for each keep that it allows."""
+"""List a tabulated policy as a DataFrame, with a row for each decision or for each possible keep.
+
+A frame can have millions of rows, so each row is first described by four parallel arrays of
+indices (see `_Rows`), and every column is then looked up from those at once.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints
+from yacht_sim.base.arrays import Flags, Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import POSITIONS, positions_of
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import KEEPS, ROLLS, allowed_keeps
+from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, ROLLS, allowed_keeps
+from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.kernels import TIE
 from yacht_sim.strategy.outlook import Ahead
@@ -25,90 +31,148 @@ from yacht_sim.strategy.states import situation_field
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_ROWS = 10_000_000  # of some 220 bytes each
+MAX_ROWS = 10_000_000  # A row takes about 220 bytes.
 
-_FIGURES = {
+_CHANCE_COLUMNS = {
     "stage_loss": Ahead.STAGE_LOSS,
     "loss": Ahead.LOSS,
     "win": Ahead.WIN,
     "success": Ahead.SUCCESS,
-    "mean_score": Ahead.SCORE,
 }
 
 
-def decision_frame(name: str, policy_arrays: PolicyArrays) -> pd.DataFrame:
-    run_map, (keeps, chances) = policy_arrays.map, policy_arrays.mixes
-    rows_of_sheet = np.count_nonzero(chances, axis=1)[policy_arrays.keep_tables].sum(axis=(1, 2))
-    _check_size(int(rows_of_sheet[policy_arrays.keep_table_of].sum()))
-    choices = policy_arrays.keeps()
-    at, row, roll, slot = np.nonzero((chances > 0)[choices])
-    made = choices[at, row, roll], slot
-    columns = _columns(run_map, at, row, roll, keeps[made])
-    met = decision_chances(policy_arrays.keep_tables, run_map.hand_of_roll, policy_arrays.mixes)
-    reach = flow_of(run_map, policy_arrays.hands()).reach
-    per_run = reach[at] * met[policy_arrays.keep_table_of[at], row, roll] * chances[made]
-    columns |= {"chance": chances[made], "per_run": per_run}
-    return tidy(_uncopied(columns), run_map.rules, policy=name)
+class _Rows(NamedTuple):
+    """Which decision and which keep each row of a frame is about."""
+
+    situation: Ints  # a node of the run map
+    table_row: Ints  # the rerolls left, less one
+    roll: Ints  # an index into `ROLLS`
+    keep: Ints  # an index into `KEEPS`
+
+
+def decision_frame(name: str, arrays: PolicyArrays) -> pd.DataFrame:
+    """Return a row for each keep that the policy may make at each decision.
+
+    `chance` is the keep's chance at that decision, which is 1 unless the policy picks at random.
+    `per_run` is the chance that a run meets the decision and makes the keep.
+    """
+    run_map = arrays.map
+    mixes = arrays.mixes
+    keeps_per_choice = np.count_nonzero(mixes.chances, axis=1)
+    rows_per_table = keeps_per_choice[arrays.keep_tables].sum(axis=(1, 2))
+    _check_size(int(rows_per_table[arrays.keep_table_of].sum()))
+
+    choices = arrays.keeps()
+    is_slot_used = mixes.chances > 0
+    situation, table_row, roll, slot = np.nonzero(is_slot_used[choices])
+    choice = choices[situation, table_row, roll]
+    rows = _Rows(situation, table_row, roll, keep=mixes.keeps[choice, slot])
+    columns = _state_and_keep_columns(run_map, rows)
+
+    chance_of_node = flow_of(run_map, arrays.hands()).reach
+    chance_in_play = decision_chances(arrays.keep_tables, run_map.hand_of_roll, mixes)
+    columns["chance"] = mixes.chances[choice, slot]
+    columns["per_run"] = (
+        chance_of_node[situation]
+        * chance_in_play[arrays.keep_table_of[situation], table_row, roll]
+        * columns["chance"]
+    )
+    return _make_frame(columns, run_map.rules, policy=name)
 
 
 def value_frame(best: BestPlay) -> pd.DataFrame:
-    run_map, everywhere = best.policy_arrays.map, slice(0, len(best.policy_arrays.map))
-    shape = len(run_map), run_map.rules.rerolls, *allowed_keeps().shape
-    rolls, keeps = np.nonzero(allowed_keeps())
-    _check_size(shape[0] * shape[1] * len(rolls))
-    at, row, pair = np.indices((*shape[:2], len(rolls)), np.int32).reshape(3, -1)
-    roll, keep = rolls.astype(np.uint8)[pair], keeps.astype(np.uint16)[pair]
+    """Return a row for every legal keep at every decision, with its values under the best policy.
+
+    `cost` is how much worse the keep is than the policy's own, which `best` marks.
+    """
+    run_map = best.policy_arrays.map
+    rows = _rows_for_every_keep(run_map)
+    columns = _state_and_keep_columns(run_map, rows)
     keep_tables = best.policy_arrays.keeps()
-    chosen, ahead = keep_tables[at, row, roll], best.outlook.after(everywhere)
+    best_keep = keep_tables[rows.situation, rows.table_row, rows.roll]
 
-    columns = _columns(run_map, at, row, roll, keep)
-    for name, figure in _FIGURES.items():
-        values = keep_values(keep_tables, ahead[..., figure], run_map.hand_of_roll)[at, row, keep]
-        columns[name] = values + columns["score"] if figure is Ahead.SCORE else values.clip(0, 1)
-    worth = keep_values(keep_tables, best.stakes(everywhere), run_map.hand_of_roll)
-    top = worth[at, row, chosen]
-    cost = top - worth[at, row, keep]
-    columns |= {"cost": np.where(cost > TIE * abs(top), cost, 0), "best": keep == chosen}
-    aim = best.objective
-    return tidy(_uncopied(columns), run_map.rules, policy=aim.policy, objective=aim.name)
+    def mean_after_keep(payoffs: Floats) -> Floats:
+        """Return, for each row, the mean of `payoffs[situation, hand]` after the row's keep."""
+        by_keep = keep_values(keep_tables, payoffs, run_map.hand_of_roll)
+        return by_keep[rows.situation, rows.table_row, rows.keep]
+
+    all_situations = slice(0, len(run_map))
+    after_hand = best.outlook.after(all_situations)
+    for name, column in _CHANCE_COLUMNS.items():
+        columns[name] = mean_after_keep(after_hand[..., column]).clip(0, 1)
+    columns["mean_score"] = mean_after_keep(after_hand[..., Ahead.SCORE]) + columns["score"]
+
+    value_by_keep = keep_values(keep_tables, best.stakes(all_situations), run_map.hand_of_roll)
+    best_value = value_by_keep[rows.situation, rows.table_row, best_keep]
+    cost = best_value - value_by_keep[rows.situation, rows.table_row, rows.keep]
+    columns["cost"] = np.where(cost > TIE * abs(best_value), cost, 0)  # Mere rounding costs 0.
+    columns["best"] = rows.keep == best_keep
+    objective = best.objective
+    return _make_frame(columns, run_map.rules, policy=objective.policy, objective=objective.name)
 
 
-def _columns(run_map: RunMap, at: Ints, row: Ints, roll: Ints, keep: Ints) -> dict[str, Any]:
-    names = ["stage", "plays_left", "score", "target", "needed", "multiplier"]
-    names += ["total"] * (run_map.base is not run_map)
-    held = _texts([joined(stage_entry.start.relics, ",") for stage_entry in run_map.stage_entries])
-    digits, hands = _texts([joined(faces, "") for faces in KEEPS]), run_map.hand_of_roll[roll]
-    kept = np.zeros((*allowed_keeps().shape, 5), bool)
-    for shown, part in np.argwhere(allowed_keeps()).tolist():
-        kept[shown, part, [p - 1 for p in positions_of(KEEPS[part], ROLLS[shown])]] = True
-    return {
-        **{name: situation_field(run_map, name, at) for name in names},
-        "relics": held[run_map.stage_entry_of[at]],
-        "rerolls_left": row + np.int64(1),
-        "dice": digits[-len(ROLLS) :][roll],
-        "hand": _texts(list(HANDS))[hands],
-        "points": np.array(run_map.rules.scores.points)[hands],
-        "keep": digits[keep],
-        **{f"die_{p}": np.array(ROLLS)[roll, p - 1] for p in POSITIONS},
-        **{f"keep_{p}": kept[roll, keep, p - 1] for p in POSITIONS},
+def _rows_for_every_keep(run_map: RunMap) -> _Rows:
+    """Return a row for each situation, number of rerolls left, and legal pair of roll and keep."""
+    roll_of_pair, keep_of_pair = np.nonzero(allowed_keeps())
+    shape = (len(run_map), run_map.rules.rerolls, len(roll_of_pair))
+    _check_size(math.prod(shape))
+    # Narrow types save memory, as each of these arrays is as long as the frame.
+    situation, table_row, pair = np.indices(shape, np.int32).reshape(3, -1)
+    roll = roll_of_pair.astype(np.uint8)[pair]
+    keep = keep_of_pair.astype(np.uint16)[pair]
+    return _Rows(situation, table_row, roll, keep)
+
+
+def _state_and_keep_columns(run_map: RunMap, rows: _Rows) -> dict[str, Any]:
+    """Return the columns that both frames share, which describe each row's state and keep."""
+    import pandas as pd
+
+    fields = ["stage", "plays_left", "score", "target", "needed", "multiplier"]
+    if run_map.base is not run_map:  # The map is split by total.
+        fields.append("total")
+    columns: dict[str, Any] = {
+        name: situation_field(run_map, name, rows.situation) for name in fields
     }
 
+    relic_texts = pd.Index([joined(entry.start.relics, ",") for entry in run_map.stage_entries])
+    keep_texts = pd.Index([joined(faces, "") for faces in KEEPS])
+    roll_texts = keep_texts[FIRST_ROLL:]
+    hand = run_map.hand_of_roll[rows.roll]
+    columns["relics"] = relic_texts[run_map.stage_entry_of[rows.situation]]
+    columns["rerolls_left"] = rows.table_row + np.int64(1)
+    columns["dice"] = roll_texts[rows.roll]
+    columns["hand"] = pd.Index(list(HANDS))[hand]
+    columns["points"] = np.array(run_map.rules.scores.points)[hand]
+    columns["keep"] = keep_texts[rows.keep]
 
-def _texts(texts: list[str]) -> Any:
+    faces = np.array(ROLLS)
+    is_kept = _kept_dice()
+    for position in POSITIONS:
+        columns[f"die_{position}"] = faces[rows.roll, position - 1]
+    for position in POSITIONS:
+        columns[f"keep_{position}"] = is_kept[rows.roll, rows.keep, position - 1]
+    return columns
+
+
+def _kept_dice() -> Flags:
+    """Return, by [roll, keep, die], whether the keep holds that die of the sorted roll."""
+    is_kept = np.zeros((len(ROLLS), len(KEEPS), len(POSITIONS)), bool)
+    for roll, keep in np.argwhere(allowed_keeps()).tolist():
+        for position in positions_of(KEEPS[keep], ROLLS[roll]):
+            is_kept[roll, keep, position - 1] = True
+    return is_kept
+
+
+def _make_frame(columns: dict[str, Any], rules: Rules, **facts: Any) -> pd.DataFrame:
     import pandas as pd
 
-    return pd.Index(texts)
+    # By default pandas would copy the columns, and so double the memory needed.
+    return tidy(pd.DataFrame(columns, copy=False), rules, **facts)
 
 
-def _uncopied(columns: dict[str, Any]) -> pd.DataFrame:
-    import pandas as pd
-
-    return pd.DataFrame(columns, copy=False)
-
-
-def _check_size(rows: int) -> None:
-    if rows > MAX_ROWS:
+def _check_size(row_count: int) -> None:
+    if row_count > MAX_ROWS:
         raise YachtError(
-            f"that would be {rows:,} rows; the limit is {MAX_ROWS:,}. Use smaller rules, or ask "
-            "the policy about single states from make_state()."
+            f"that would be {row_count:,} rows; the limit is {MAX_ROWS:,}. Use smaller rules, or "
+            "ask the policy about single states from make_state()."
         )

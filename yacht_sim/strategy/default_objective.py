@@ -1,4 +1,7 @@
-"""What "best" means when the user does not say. Everything that advises or ranks asks here."""
+"""Choose the objective when the user names none.
+
+Every tool that advises or ranks asks here, so that no two of them disagree about what is best.
+"""
 
 import functools
 
@@ -7,16 +10,19 @@ from yacht_sim.strategy.objectives import SCORE, WIN, Objective, read_objective
 from yacht_sim.strategy.outlook import Ahead
 from yacht_sim.strategy.solver import solved
 
-SELDOM_LOST = 0.01
+SELDOM_LOST = 0.01  # A game counts as seldom lost if its chance of a loss is below this.
 
 
 def choose_objective(name: str | None, rules: Rules) -> Objective:
-    """The objective with this name or, with none, the default for the rules."""
+    """Return the objective with this name, or the default for the rules if the name is None."""
     return default_objective(rules) if name is None else read_objective(name)
 
 
 @functools.lru_cache(maxsize=64)
 def default_objective(rules: Rules) -> Objective:
-    """Where nearly every run can be won, only the score tells good play from bad."""
-    from_the_start = solved(rules, WIN).outlook.values[0]
-    return SCORE if from_the_start[Ahead.LOSS] < SELDOM_LOST else WIN
+    """Return `SCORE` if the best policy seldom loses under these rules, and otherwise `WIN`.
+
+    Where nearly every run can be won, only the score tells good play from bad.
+    """
+    values_at_start = solved(rules, WIN).outlook.by_node[0]
+    return SCORE if values_at_start[Ahead.LOSS] < SELDOM_LOST else WIN

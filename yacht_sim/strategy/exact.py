@@ -1,4 +1,28 @@
-"""Exact evaluation of any policy."""
+"""Work out any policy's exact results, with no sampling.
+
+A run is a finite Markov decision process (see `runmap`). Between plays its states are situations:
+the stage, plays left, stage score and relics. The actions are the keeps, the transitions are the
+dice, the scoring and the relics drawn, and the rewards are the points gained. Fixing a policy
+leaves a Markov chain, in which the play from situation s ends on each hand with a known chance.
+The policy's value, its mean reward still to come, then obeys the Bellman equation with no maximum:
+
+    V(s) = the sum over hands of chance(s, hand) * (reward(s, hand) + V(next node))
+
+Backward induction would solve that for one kind of reward at a time. This module goes forwards
+instead, and finds the chance that a run reaches each node, because every result follows from those
+chances. The chance of losing is their sum over the lost nodes. The mean score, which is V at the
+start, is the sum of each reward times the chance of collecting it.
+
+For example, take one stage with a target of 2, two plays and no rerolls. Of the 7,776 rolls, 240
+score 0 and 2,880 score 1. The run is lost if its two plays score 0 and 0, 0 and 1, or 1 and 0.
+
+>>> from yacht_sim import Rules
+>>> zero, one = 240 / 7776, 2880 / 7776
+>>> round(zero * zero + zero * one + one * zero, 9)
+0.023814967
+>>> round(evaluate("stand", Rules(targets=[2], plays=2, rerolls=0)).loss, 9)
+0.023814967
+"""
 
 from __future__ import annotations
 
@@ -8,16 +32,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yacht_sim.base.arrays import frozen
+from yacht_sim.base.arrays import Floats, frozen
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.strategy import kernels
 from yacht_sim.strategy.flow import Flow, flow_of
+from yacht_sim.strategy.kernels import TIE
 from yacht_sim.strategy.policies import PolicyLike, tabulate
 from yacht_sim.strategy.policy_arrays import PolicyArrays
 from yacht_sim.strategy.results import Result, goal_chances, tidy
-from yacht_sim.strategy.scores import Spread, score_spread
+from yacht_sim.strategy.scores import ScoreDistribution, score_spread
 from yacht_sim.strategy.table import policy_arrays_of
 from yacht_sim.strategy.totalmap import TooManyTotalsError
 
@@ -29,58 +53,66 @@ if TYPE_CHECKING:
 class Exact(Result):
     """A policy's exact results. Every chance is a share of all runs."""
 
-    _flow: Flow = field(repr=False)
+    _occupancy: Flow = field(repr=False)
 
     @property
     def hands_per_run(self) -> dict[str, float]:
-        """How often a run scores each hand."""
-        return dict(zip(HANDS, self._flow.scored.sum(axis=0).tolist(), strict=True))
+        """How many times a run scores each hand, on average."""
+        counts = self._occupancy.hand_counts.sum(axis=0)
+        return dict(zip(HANDS, counts.tolist(), strict=True))
 
     def hands(self) -> pd.DataFrame:
-        """By stage: how often a run scores each hand, and its share of that stage's plays."""
+        """Return how often a run scores each hand in each stage, and its share of those plays."""
+        run_map = self._occupancy.map
         counts = np.zeros((self.rules.stages, len(HANDS)))
-        run_map = self._flow.map
-        np.add.at(counts, run_map.stage_of[: len(run_map)] - 1, self._flow.scored)
+        np.add.at(counts, run_map.stage_of[: len(run_map)] - 1, self._occupancy.hand_counts)
         plays = counts.sum(axis=1, keepdims=True)
-        return self._tidy(
+        shares = counts / np.where(plays > 0, plays, 1)  # A stage may never be reached.
+        return self._make_frame(
             stage=np.repeat(np.arange(1, self.rules.stages + 1), len(HANDS)),
             hand=HANDS * self.rules.stages,
             per_run=counts.ravel(),
-            share=(counts / np.where(plays, plays, 1)).ravel(),
+            share=shares.ravel(),
         )
 
     def score_distribution(self) -> pd.DataFrame:
-        """Every score that a run can end on, and its chance. Worked out on first use."""
-        return self._tidy(score=self._spread.scores, chance=self._spread.chances)
+        """Return every score that a run can end on, and its chance. The first call computes it."""
+        return self._make_frame(score=self._distribution.scores, chance=self._distribution.chances)
 
     def percentile(self, percent: float) -> int:
-        """The least score that `percent` of runs, from 0 to 100, do not pass."""
+        """Return the least score that `percent` of runs, from 0 to 100, do not exceed."""
         if not isinstance(percent, int | float | np.number) or not 0 <= percent <= 100:
             raise YachtError(f"a percentile is a number from 0 to 100, not {percent!r}.")
-        scores, chances = self._spread
-        # Summed from the nearer end, where the tail's small chances keep their digits.
+        scores, chances = self._distribution
+        # Sum from the nearer end, so that the small chances in that tail are not rounded away.
         if percent <= 50:
-            return int(scores[np.searchsorted(chances.cumsum(), percent / 100 * (1 - kernels.TIE))])
-        beyond = (100 - percent) / 100 * (1 + kernels.TIE)
-        return int(scores[-1 - np.searchsorted(chances[::-1].cumsum(), beyond, side="right")])
+            share_below = percent / 100 * (1 - TIE)
+            return int(scores[np.searchsorted(chances.cumsum(), share_below)])
+        share_above = (100 - percent) / 100 * (1 + TIE)
+        scores_above = np.searchsorted(chances[::-1].cumsum(), share_above, side="right")
+        return int(scores[-1 - scores_above])
 
     @functools.cached_property
-    def _spread(self) -> Spread:
-        return score_spread(self._flow)
+    def _distribution(self) -> ScoreDistribution:
+        return score_spread(self._occupancy)
 
-    def _tidy(self, **columns: object) -> pd.DataFrame:
+    def _make_frame(self, **columns: object) -> pd.DataFrame:
         return tidy({"policy": self.policy, **columns}, self.rules, policy=self.policy)
 
 
 @goal_chances.register
-def _(result: Exact, goal: int) -> tuple[float, float]:
+def _exact_goal_chances(result: Exact, goal: int) -> tuple[float, float]:
     try:
-        flow = result._flow.split((goal,))
-        totals, chances = flow.map.totals[flow.map.over], flow.reach[flow.map.over]
-    except TooManyTotalsError:  # long games without relics have many places, but few scores
-        totals, chances = result._spread
-    reached, missed = float(chances[totals >= goal].sum()), float(chances[totals < goal].sum())
-    return (reached, 1 - reached) if reached < missed else (1 - missed, missed)
+        totals, chances = result._occupancy.with_totals((goal,)).final_totals()
+    except TooManyTotalsError:
+        # A long game without relics makes too many split nodes, but ends on few distinct scores.
+        totals, chances = result._distribution
+    reached = float(chances[totals >= goal].sum())
+    missed = float(chances[totals < goal].sum())
+    # The smaller sum is the more precise, so the larger is derived from it.
+    if reached < missed:
+        return reached, 1 - reached
+    return 1 - missed, missed
 
 
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
@@ -104,20 +136,32 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
 
 
 def evaluate_arrays(name: str, policy_arrays: PolicyArrays) -> Exact:
+    """Return the exact results of a policy that has already been tabulated."""
     return summarise(name, flow_of(policy_arrays.map, policy_arrays.hands()))
 
 
-def summarise(name: str, flow: Flow) -> Exact:
-    run_map = flow.map
-    lost, cleared = (
-        np.bincount(run_map.stage_of[ends] - 1, flow.reach[ends], run_map.rules.stages)
-        for ends in (run_map.lost, run_map.cleared)
-    )
-    lost = np.minimum(lost, 1.0)
-    # Whichever of the two is small is exact, so the large one is taken from it.
-    losses = lost.cumsum()
-    survival = np.minimum.accumulate(np.where(losses < 0.5, 1 - losses, cleared))
-    mean_score = float((flow.scored * run_map.gains).sum())
+def summarise(name: str, occupancy: Flow) -> Exact:
+    """Turn the chance of reaching each node into the results of the policy called `name`."""
+    run_map = occupancy.map
+    cleared_stage = _sum_by_stage(occupancy, run_map.cleared)
+    lost_at_stage = np.minimum(_sum_by_stage(occupancy, run_map.lost), 1.0)
+    lost_so_far = lost_at_stage.cumsum()
+    # Survival is both "cleared" and "1 - lost so far". Use whichever sum is the smaller, as it is
+    # the more precise, and do not let rounding make survival rise from one stage to the next.
+    survival = np.minimum.accumulate(np.where(lost_so_far < 0.5, 1 - lost_so_far, cleared_stage))
+    mean_score = float((occupancy.hand_counts * run_map.gains).sum())
     return Exact(
-        name, run_map.rules, frozen(survival), frozen(lost.astype(np.float64)), mean_score, flow
+        name,
+        run_map.rules,
+        frozen(survival),
+        frozen(lost_at_stage.astype(np.float64)),
+        mean_score,
+        occupancy,
     )
+
+
+def _sum_by_stage(occupancy: Flow, nodes: slice) -> Floats:
+    """Return, for each stage, the chance of reaching any of `nodes` in that stage."""
+    run_map = occupancy.map
+    stages = run_map.stage_of[nodes] - 1
+    return np.asarray(np.bincount(stages, occupancy.reach[nodes], minlength=run_map.rules.stages))

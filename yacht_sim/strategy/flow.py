@@ -1,10 +1,14 @@
-"""How runs spread over the map under one policy."""
+"""The chance that a run reaches each node of the run map, under one policy.
+
+These chances are the policy's occupancy measure. They come from one forward pass over the map,
+which starts with a chance of 1 at node 0 and shares each node's chance among its successors.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats
+from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.strategy import kernels
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.totalmap import Goals, split
@@ -12,31 +16,38 @@ from yacht_sim.strategy.totalmap import Goals, split
 
 @dataclass(frozen=True, eq=False)
 class Flow:
+    """Where the runs of one policy go on a run map."""
+
     map: RunMap
-    hands: Floats  # [situation, hand] the chance that the play ends on each
-    reach: Floats  # [place] the share of all runs that come there
+    hands: Floats  # by [situation, hand], the chance that the play ends on the hand
+    reach: Floats  # for each node, the share of all runs that reach it
 
     @property
-    def scored(self) -> Floats:
-        """[situation, hand]: how often a run scores each hand there."""
+    def hand_counts(self) -> Floats:
+        """By [situation, hand], the share of all runs that score the hand in the situation."""
         return self.reach[: len(self.map), None] * self.hands
 
-    def split(self, goals: Goals) -> "Flow":
-        """The same runs, told apart by their totals."""
+    def with_totals(self, goals: Goals) -> "Flow":
+        """Return the same policy's occupancy on a map that is split by total for `goals`."""
         finer = split(self.map, goals)
         if finer is self.map:
             return self
-        return flow_of(finer, self.hands[self.map.situations_under(finer)])
+        return flow_of(finer, self.hands[self.map.containing_situations(finer)])
+
+    def final_totals(self) -> tuple[Ints, Floats]:
+        """Return the total and the chance of each terminal node of a map split by total."""
+        return self.map.totals[self.map.over], self.reach[self.map.over]
 
 
-def flow_of(run_map: RunMap, hands: Floats) -> Flow:
-    reach = np.zeros(run_map.node_count)
-    kernels.spread_reach(
-        hands,
+def flow_of(run_map: RunMap, hand_chances: Floats) -> Flow:
+    """Return the occupancy of a policy whose plays end as `hand_chances[situation, hand]` says."""
+    chance_of_node = np.zeros(run_map.node_count)
+    kernels.fill_node_chances(
+        hand_chances,
         run_map.links,
         run_map.stage_entry_of,
         run_map.next_entries,
         run_map.next_chances,
-        reach,
+        chance_of_node,
     )
-    return Flow(run_map, hands, reach)
+    return Flow(run_map, hand_chances, chance_of_node)

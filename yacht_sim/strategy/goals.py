@@ -1,12 +1,18 @@
-"""The best chance of every goal at once.
+"""Find the best chance of reaching every goal total, in one pass over the run map.
 
-Each place has a *curve*: the best chance of gaining 0, 1, 2, ... more units from there on, where a
-unit divides all that can still be gained. A play is solved for many goals side by side.
+Solving `reach-N` for each N would split the map by total each time. Here each node gets a curve
+instead: `curve[k]` is the best chance of gaining at least k more units from that node on. A node's
+unit is the greatest common divisor of all that can still be gained there, which keeps curves short.
+
+The curves follow by backward induction. To gain g points from a situation, a play that ends on some
+hand must gain g minus that hand's points from the next node, and that node's curve gives the
+chance. The best keeps for those nine chances give one point of the situation's own curve.
 """
 
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +25,7 @@ from yacht_sim.game.lattice import KEEP_INDEX, KEEPS, ONE_MORE
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.strategy.results import tidy
 from yacht_sim.strategy.runmap import RunMap, map_run
-from yacht_sim.strategy.totalmap import units
+from yacht_sim.strategy.totalmap import divide_rounding_up, gain_units
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,9 +33,17 @@ if TYPE_CHECKING:
 MAX_GOALS = 10_000_000
 MAX_PLAYS_SOLVED = 100_000_000
 
-_ROLLS, _FIRST_ROLL, _KEEPS = 252, 210, 462
-_LANES = 32  # goals solved side by side
-_AT_A_TIME = 2**16  # goals between chances for Ctrl-C
+# The keeps of zero to five dice are numbered by size, and the last 252 are also the rolls. The
+# counts are stated here, not imported, because Numba's cache sees edits to this file only.
+_KEEPS = 462
+_ROLLS = 252
+_FIRST_ROLL = _KEEPS - _ROLLS
+
+_LANES = 32  # The kernel solves this many goals side by side, so that its loops are vectorised.
+_GOALS_PER_CALL = 2**16  # Ctrl-C is noticed only between calls of the kernel.
+
+# Once a run is over, it is certain to gain nothing more.
+_TERMINAL_CURVE = frozen(np.array([1.0, 0.0]))
 
 
 def best_chances(rules: RulesLike = None) -> pd.DataFrame:
@@ -48,102 +62,154 @@ def best_chances(rules: RulesLike = None) -> pd.DataFrame:
     """
     rules = load_rules(rules)
     run_map = map_run(rules)
-    curve = _first_curve(run_map, curve_lengths(run_map))
+    curve = _solve_start_curve(run_map)
     goals = np.arange(run_map.most_to_come[0] + 1)
-    chances = np.trim_zeros(_read(curve, goals, units(run_map)[0]), "b")
-    chances = np.minimum.accumulate(chances.clip(0, 1))  # against rounding
+    chances = np.trim_zeros(_chances_of_gaining(goals, curve, gain_units(run_map)[0]), "b")
+    # Rounding must not push a chance past 1, or make a higher goal look easier than a lower one.
+    chances = np.minimum.accumulate(chances.clip(0, 1))
     return tidy({"goal": np.arange(len(chances)), "chance": chances}, rules, policy="reach-N")
 
 
 def curve_lengths(run_map: RunMap) -> Ints:
-    """[place]: the goals on its curve. It refuses more than can be solved."""
-    lengths: Ints = run_map.most_to_come // units(run_map) + 2  # the last goal is out of reach
-    top, plays = int(run_map.most_to_come[0]), float(lengths[: len(run_map)].sum(dtype=float))
-    if top > MAX_GOALS or plays > MAX_PLAYS_SOLVED:
+    """Return the length of each node's curve, or raise an error if there is too much to solve."""
+    # Besides the gains within reach, a curve has one entry for 0 and a last one for "out of reach".
+    lengths: Ints = run_map.most_to_come // gain_units(run_map) + 2
+    highest_goal = int(run_map.most_to_come[0])
+    plays = float(lengths[: len(run_map)].sum(dtype=float))
+    if highest_goal > MAX_GOALS or plays > MAX_PLAYS_SOLVED:
         raise YachtError(
-            f"under '{run_map.rules.name}' there are {top:,} goals and {plays:,.0f} plays to "
-            f"solve; the limits are {MAX_GOALS:,} and {MAX_PLAYS_SOLVED:,}. Ask for one goal, as "
-            "in: evaluate reach-10000"
+            f"under '{run_map.rules.name}' there are {highest_goal:,} goals and {plays:,.0f} plays "
+            f"to solve; the limits are {MAX_GOALS:,} and {MAX_PLAYS_SOLVED:,}. Ask for one goal, "
+            "as in: evaluate reach-10000"
         )
     return lengths
 
 
-def _first_curve(run_map: RunMap, lengths: Ints) -> Floats:
-    unit, over = units(run_map), np.array([1.0, 0.0])
-    later: dict[int, Floats] = {}
+def _solve_start_curve(run_map: RunMap) -> Floats:
+    """Return the curve of node 0. Only two stages' curves are held in memory at a time."""
+    lengths = curve_lengths(run_map)
+    next_stage_curves: dict[int, Floats] = {}
     with progress("Solving every goal", int(lengths[: len(run_map)].sum())) as advance:
-        for clears, waves in run_map.backwards():
+        for clears, layers in run_map.backwards():
             curves = {}
-            for place in (clears + len(run_map)).tolist():
-                wanted, clear = np.arange(lengths[place]) * unit[place], place - len(run_map)
-                ways = zip(run_map.next_entries[clear], run_map.next_chances[clear], strict=True)
-                onward = [p * _read(later[entry], wanted, unit[entry]) for entry, p in ways if p]
-                curves[place] = np.sum(onward, axis=0) if onward else over
-            for at in np.concatenate(waves).tolist():
-                curves[at] = curve = np.empty(lengths[at])
-                for low in range(0, len(curve), _AT_A_TIME):
-                    part = curve[low : low + _AT_A_TIME]
-                    wanted = np.arange(low, low + len(part)) * unit[at]
-                    hands = zip(run_map.links[at].tolist(), run_map.gains[at], strict=True)
-                    stakes = [_read(curves.get(to, over), wanted - g, unit[to]) for to, g in hands]
-                    lattice = run_map.hand_of_roll, ONE_MORE, _one_fewer()
-                    _solve_goals(np.array(stakes), run_map.rules.rerolls, *lattice, part)
-                    advance(len(part))
-                curve[0] = 1
-            later = curves
-    return later[0]
+            for node in (len(run_map) + clears).tolist():
+                curves[node] = _curve_after_clear(run_map, node, lengths[node], next_stage_curves)
+            for node in np.concatenate(layers).tolist():
+                curves[node] = _solve_curve(run_map, node, lengths[node], curves, advance)
+            next_stage_curves = curves
+    return next_stage_curves[0]
 
 
-def _read(curve: Floats, wanted: Ints, unit: int) -> Floats:
-    return curve.take(-(-wanted // unit), mode="clip")
+def _curve_after_clear(
+    run_map: RunMap, node: int, length: int, next_stage_curves: dict[int, Floats]
+) -> Floats:
+    """Return a cleared node's curve: the mean of the next stage's curves over the relics."""
+    if run_map.won[node]:
+        return _TERMINAL_CURVE
+    units = gain_units(run_map)
+    points = np.arange(length) * units[node]
+    clear = node - len(run_map)
+    branches = zip(run_map.next_entries[clear], run_map.next_chances[clear], strict=True)
+    weighted_curves = [
+        chance * _chances_of_gaining(points, next_stage_curves[next_node], units[next_node])
+        for next_node, chance in branches
+        if chance
+    ]
+    return np.asarray(np.sum(weighted_curves, axis=0))
+
+
+def _solve_curve(
+    run_map: RunMap,
+    node: int,
+    length: int,
+    curves: dict[int, Floats],
+    advance: Callable[[int], object],
+) -> Floats:
+    """Return a situation's curve. `curves` has those of its successors, except the lost node."""
+    units = gain_units(run_map)
+    curve = np.empty(length)
+    for start in range(0, length, _GOALS_PER_CALL):
+        part = curve[start : start + _GOALS_PER_CALL]
+        points = np.arange(start, start + len(part)) * units[node]
+        after_hand = []
+        for next_node, gain in zip(run_map.links[node].tolist(), run_map.gains[node], strict=True):
+            next_curve = curves.get(next_node, _TERMINAL_CURVE)
+            after_hand.append(_chances_of_gaining(points - gain, next_curve, units[next_node]))
+        _solve_play_for_goals(
+            np.array(after_hand),
+            run_map.rules.rerolls,
+            run_map.hand_of_roll,
+            ONE_MORE,
+            _one_fewer(),
+            part,
+        )
+        advance(len(part))
+    curve[0] = 1  # Gaining at least nothing is certain, whatever the rounding.
+    return curve
+
+
+def _chances_of_gaining(points: Ints, curve: Floats, unit: int) -> Floats:
+    """Look up amounts of points on a curve. Amounts beyond either end get that end's chance."""
+    return np.asarray(curve.take(divide_rounding_up(points, unit), mode="clip"))
 
 
 @functools.cache
 def _one_fewer() -> Ints:
-    """[keep, 5]: the keep without each of its dice; the last stands in for any that it lacks."""
-    drops = [[min(die, len(keep) - 1) for die in range(5)] for keep in KEEPS]
-    fewer = [[k[:die] + k[die + 1 :] for die in dice] for k, dice in zip(KEEPS, drops, strict=True)]
-    return frozen(np.array([[KEEP_INDEX[keep] for keep in row] for row in fewer], np.uint16))
+    """Return, by [keep, die], the number of the keep without that die.
+
+    Every row has five columns. A keep of fewer dice fills them by repeating its last entry.
+    """
+    table = np.empty((len(KEEPS), 5), np.uint16)
+    for number, keep in enumerate(KEEPS):
+        for column in range(5):
+            die = min(column, len(keep) - 1)
+            table[number, column] = KEEP_INDEX[keep[:die] + keep[die + 1 :]]
+    return frozen(table)
 
 
 @allocating_kernel
-def _solve_goals(
-    stakes: Floats, rerolls: int, hand_of_roll: Ints, one_more: Ints, one_fewer: Ints, best: Floats
+def _solve_play_for_goals(
+    payoffs: Floats, rerolls: int, hand_of_roll: Ints, one_more: Ints, one_fewer: Ints, best: Floats
 ) -> None:
-    """Fill `best[goal]` with the most that a play can make of `stakes[hand, goal]`."""
-    values, hands = np.zeros((_KEEPS, _LANES)), np.zeros((len(stakes), _LANES))
-    for low in range(0, len(best), _LANES):
-        lanes = min(_LANES, len(best) - low)
-        for hand in range(len(stakes)):
-            for lane in range(lanes):
-                hands[hand, lane] = stakes[hand, low + lane]
+    """Fill `best[goal]` with the greatest mean of `payoffs[hand, goal]` that one play can get."""
+    values = np.zeros((_KEEPS, _LANES))  # by [keep, lane], where each lane works on one goal
+    lane_payoffs = np.zeros((len(payoffs), _LANES))
+    for first_goal in range(0, len(best), _LANES):
+        lanes_used = min(_LANES, len(best) - first_goal)
+        for hand in range(len(payoffs)):
+            for lane in range(lanes_used):
+                lane_payoffs[hand, lane] = payoffs[hand, first_goal + lane]
         for roll in range(_ROLLS):
             hand = hand_of_roll[roll]
             for lane in range(_LANES):
-                values[_FIRST_ROLL + roll, lane] = hands[hand, lane]
-        _average_down(values, one_more)
-        for _ in range(rerolls):  # a roll's old value may stay, as one more reroll never hurts
-            _best_up(values, one_fewer)
-            _average_down(values, one_more)
-        for lane in range(lanes):
-            best[low + lane] = values[0, lane]
+                values[_FIRST_ROLL + roll, lane] = lane_payoffs[hand, lane]
+        _average_over_throws(values, one_more)
+        # The rolls need not be reset to their payoffs each time, as one more reroll never hurts.
+        for _ in range(rerolls):
+            _take_best_subsets(values, one_fewer)
+            _average_over_throws(values, one_more)
+        for lane in range(lanes_used):
+            best[first_goal + lane] = values[0, lane]  # A play starts from keep 0, with no dice.
 
 
 @inner
-def _average_down(values: Floats, one_more: Ints) -> None:
+def _average_over_throws(values: Floats, one_more: Ints) -> None:
+    """Give each keep of fewer than five dice the mean value of its six one-die extensions."""
     for keep in range(_FIRST_ROLL - 1, -1, -1):
+        # The six look-ups are written out, so that the inner loop is the one over lanes.
         a, b, c = one_more[keep, 0], one_more[keep, 1], one_more[keep, 2]
         d, e, f = one_more[keep, 3], one_more[keep, 4], one_more[keep, 5]
         for lane in range(_LANES):
-            low = values[a, lane] + values[b, lane] + values[c, lane]
-            values[keep, lane] = (low + values[d, lane] + values[e, lane] + values[f, lane]) / 6
+            so_far = values[a, lane] + values[b, lane] + values[c, lane]
+            values[keep, lane] = (so_far + values[d, lane] + values[e, lane] + values[f, lane]) / 6
 
 
 @inner
-def _best_up(values: Floats, one_fewer: Ints) -> None:
+def _take_best_subsets(values: Floats, one_fewer: Ints) -> None:
+    """Give each keep the greatest value among itself and all its subsets."""
     for keep in range(1, _KEEPS):
         a, b, c = one_fewer[keep, 0], one_fewer[keep, 1], one_fewer[keep, 2]
         d, e = one_fewer[keep, 3], one_fewer[keep, 4]
         for lane in range(_LANES):
-            low = max(values[keep, lane], values[a, lane], values[b, lane])
-            values[keep, lane] = max(low, values[c, lane], values[d, lane], values[e, lane])
+            so_far = max(values[keep, lane], values[a, lane], values[b, lane])
+            values[keep, lane] = max(so_far, values[c, lane], values[d, lane], values[e, lane])

@@ -1,7 +1,11 @@
-"""What "best" means. An objective holds the value of an ending, the order of keeps, and its words.
+"""The objectives that say what "best" means: to win, to score most, or to reach a goal total.
 
 Every keep is judged on two things, a chance of success and the mean score. An objective says what
-success is, and which of the two comes first.
+counts as success, and which of the two comes first. It also ranks finished results and supplies
+the words for its figures, so that no other code has to ask which objective it has.
+
+A chance is always carried together with its complement. A float near 1 cannot show a difference of
+1e-15 precisely, so the methods here work from whichever of the two is smaller.
 """
 
 from __future__ import annotations
@@ -21,187 +25,243 @@ from yacht_sim.strategy.outlook import Ahead, Outlook
 from yacht_sim.strategy.results import Result, goal_chances, read_goal
 from yacht_sim.strategy.runmap import RunMap
 
+# "reach", then a separator or a digit or the end of the text. The group is the goal as typed.
+_REACH_PATTERN = re.compile(r"\s*reach(?:[\s_-]|(?=\d)|$)(.*)", re.IGNORECASE)
 
-class Terms(NamedTuple):
-    """An objective as the solver reads it."""
 
-    endings: Floats  # [place, (chance of failure, chance of success, points to come)]
-    carried: tuple[int, int, int]  # which of those three a clear takes on from the next stage
-    gains: Floats  # [situation, hand]
+class CarriedOver(NamedTuple):
+    """Which of the solver's three values a cleared stage takes from the stages after it."""
+
+    failure: bool
+    success: bool
+    points: bool
+
+
+class SolverInputs(NamedTuple):
+    """An objective in the form that the solver reads."""
+
+    # For each node: the chance of failure, the chance of success and the points to come. Only the
+    # nodes that settle success or failure are filled in; the solver works out the rest.
+    end_values: Floats
+    carried_over: CarriedOver
+    gains: Floats  # by [situation, hand], the points that the hand counts for
 
 
 @dataclass(frozen=True)
 class Objective:
-    """The greatest chance that a run ends in success; among equal keeps, the best mean score."""
+    """Maximise the chance that a run ends in success, and break ties by the mean score.
 
-    name: str
-    policy: str  # the name of its best policy
-    unit: str  # what it makes greatest, as in "the chance of winning"
-    column: str  # of that figure in a comparison
-    heading: str = "Wins run"  # over a keep's chance of success
-    goals: tuple[int, ...] = ()  # the totals on which success hangs
+    Here success is winning the run. A subclass changes that by overriding `succeeds` and `chances`.
+    """
 
-    chance_first = True
-    judged_by = Ahead.FAILURE, Ahead.SUCCESS
+    name: str  # what users call the objective, such as "win"
+    policy: str  # the name of its best policy, such as "optimal"
+    unit: str  # the words for what it maximises, such as "chance of winning"
+    column: str  # the name of that figure's column in a comparison
+    heading: str = "Wins run"  # the heading over a keep's chance of success
+    goals: tuple[int, ...] = ()  # the run totals on which success depends, if any
+
+    chance_first = True  # If false, the mean score comes first and the chance breaks ties.
+    chance_columns = (Ahead.FAILURE, Ahead.SUCCESS)  # the chances by which keeps are compared
+
+    # What the objective values on a run map.
 
     def succeeds(self, run_map: RunMap) -> Flags:
-        """[place]: whether a run that ends there is a success."""
+        """Return, for each node, whether a run that ends there is a success."""
         return run_map.won
 
-    def chances(self, result: Result) -> tuple[float, float]:
-        """A policy's chance of success, and of failure."""
-        return result.win, result.loss
-
-    def terms(self, run_map: RunMap) -> Terms:
-        over, success = run_map.over, self.succeeds(run_map)
-        endings = np.column_stack([over & ~success, over & success, np.zeros(len(over))])
-        return Terms(endings, (1, 1, 1), run_map.gains.astype(np.float64))
+    def solver_inputs(self, run_map: RunMap) -> SolverInputs:
+        success = self.succeeds(run_map)
+        end_values = np.column_stack(
+            [run_map.over & ~success, run_map.over & success, np.zeros(run_map.node_count)]
+        )
+        carried_over = CarriedOver(failure=True, success=True, points=True)
+        return SolverInputs(end_values, carried_over, run_map.gains.astype(np.float64))
 
     def rewards(self, run_map: RunMap) -> Floats:
-        """[situation, hand]: payments whose sum over a run is its value."""
-        return (run_map.over & self.succeeds(run_map))[run_map.links].astype(np.float64)
+        """Return rewards by [situation, hand], whose sum over a run is the run's value."""
+        ends_in_success = run_map.over & self.succeeds(run_map)
+        return ends_in_success[run_map.links].astype(np.float64)
 
-    def safety(self, ahead: Floats) -> Floats:
-        """[..., choice]: the chance of success up to a constant, from its more exact side."""
-        failure, success = (ahead[..., column] for column in self.judged_by)
-        return np.where(success.max(axis=-1, keepdims=True) < 0.5, success, -failure)
+    def relative_success(self, values: Floats) -> Floats:
+        """Return each alternative's chance of success, give or take a constant that they share.
 
-    def stakes(self, outlook: Outlook, situations: slice) -> Floats:
-        """[situation, hand]: what each hand is worth, up to a constant."""
-        return self.safety(outlook.after(situations))
+        `values` is indexed by [..., alternative, column]. Where success is likely, the result is
+        minus the chance of failure, which differs by 1 and is more precise.
+        """
+        failure, success = (values[..., column] for column in self.chance_columns)
+        success_unlikely = success.max(axis=-1, keepdims=True) < 0.5
+        return np.where(success_unlikely, success, -failure)
+
+    def stakes(self, node_values: Outlook, situations: slice) -> Floats:
+        """Return, by [situation, hand], the value of ending the play on the hand.
+
+        Only the differences within a row have meaning: each row may be shifted by a constant.
+        """
+        return self.relative_success(node_values.after(situations))
 
     def for_any_policy(self) -> Objective:
-        """The same objective, with stakes that do not presume best play."""
+        """Return this objective in a form whose hand values do not assume the best policy."""
         return self
 
-    def worth(self, ahead: Floats, total: int) -> Floats:
-        """What an outlook promises a run that has this total so far."""
-        return ahead[..., Ahead.SUCCESS]
+    def worth(self, values: Floats, total: int) -> Floats:
+        """Return a run's expected result, from rows of node values and its total so far."""
+        return values[..., Ahead.SUCCESS]
+
+    # How it compares the results of whole policies.
+
+    def chances(self, result: Result) -> tuple[float, float]:
+        """Return a policy's chance of success, and its chance of failure."""
+        return result.win, result.loss
 
     def value(self, result: Result) -> float:
-        return self.chances(result)[0]
+        """Return the figure that this objective maximises."""
+        success, _ = self.chances(result)
+        return success
 
-    def standing(self, result: Result) -> tuple[float, ...]:
-        """The lower the better."""
+    def exact_sort_key(self, result: Result) -> tuple[float, ...]:
+        """Return a key that sorts better results first."""
         success, failure = self.chances(result)
         return failure, -success, -result.mean_score
 
     def place(self, result: Result) -> tuple[float, ...]:
-        """The standing rounded, so that policies that are equally good keep the order given."""
-        return tuple(float(f"{value:.11g}") for value in self.standing(result))
+        """Return `exact_sort_key` to 11 digits, so that equally good policies sort as equal."""
+        return tuple(float(f"{part:.11g}") for part in self.exact_sort_key(result))
 
     def merit(self, result: Result) -> tuple[float, float]:
-        """A ratio that grows with the value, so that one scale suits losses of 0.7 and of 1e-11."""
+        """Return the numerator and denominator of a ratio that grows with the value.
+
+        For a chance this is the odds of success, a scale that suits losses of 0.7 and of 1e-11.
+        """
         return self.chances(result)
 
     def lag(self, result: Result, other: Result) -> float:
-        """The other's value less this one's, from the side that keeps its digits."""
-        (ours, our_failure), (theirs, their_failure) = self.chances(result), self.chances(other)
-        return our_failure - their_failure if their_failure < 0.5 else theirs - ours
+        """Return the value of `other` minus that of `result`, without losing precision."""
+        success, failure = self.chances(result)
+        other_success, other_failure = self.chances(other)
+        if other_failure < 0.5:
+            return failure - other_failure
+        return other_success - success
 
     def gap(self, result: Result, optimum: Result) -> float:
+        """Return how far `result` falls short of the best policy's. It is never negative."""
         return max(self.lag(result, optimum), 0.0)
 
+    # How it words its figures. A cost is a difference between two values.
+
     def cost_text(self, cost: float, *, in_full: bool = False) -> str:
-        """A difference of two values: short for a table, or in full for a sentence."""
+        """Format a cost, briefly for a table or in full for a sentence."""
         return chance_gap(cost, "percentage points" if in_full else "pp")
 
     def cost_column(self, costs: Sequence[float]) -> list[str]:
-        """The sizes of several differences, as a table's cells, all in one unit."""
+        """Format the sizes of several costs as a table's cells, all in the same unit."""
         sizes = [abs(cost) for cost in costs]
         if are_rare(sizes):
             return [one_in(size) if size else "0" for size in sizes]
         return [fine_percent(size, " pp") if size else "0" for size in sizes]
 
     def cost_unit(self, costs: Sequence[float]) -> str:
-        """The end of a sentence about `cost_column`, if its cells need their unit explained."""
+        """Return a clause that explains the unit of `cost_column`, or "" if none is needed."""
         sizes = [abs(cost) for cost in costs]
-        return ", in percentage points (pp)" if any(sizes) and not are_rare(sizes) else ""
+        if any(sizes) and not are_rare(sizes):
+            return ", in percentage points (pp)"
+        return ""
 
     @property
     def meaning(self) -> str:
+        """A sentence that tells the user what "best" means."""
         return f"Best here means the highest {self.unit}."
 
     def amount_text(self, amount: float) -> str:
-        """Luck and mistakes are sums of chances, and so can pass 100%."""
-        if amount > 1 + 1e-9:
+        """Format an amount in a review of a run, such as its luck or its mistakes."""
+        if amount > 1 + 1e-9:  # These amounts are sums of chances, and so can pass 100%.
             return f"{amount:.2%}"
-        return odds(amount) if 0 < amount < 1e-4 else percent(amount)
+        if 0 < amount < 1e-4:
+            return odds(amount)
+        return percent(amount)
 
     @property
     def result_name(self) -> str:
         """What a review calls the outcome of one run."""
         return self.unit.capitalize()
 
-    def gap_text(self, ours: Result, best: Result) -> str:
-        mine, most = self.value(ours), self.value(best)
+    def gap_text(self, result: Result, best: Result) -> str:
+        """Return a sentence that compares a policy's result with the best possible."""
+        gap = self.cost_text(self.gap(result, best), in_full=True)
         return (
-            f"Its {self.unit} is {odds(mine)} against the best possible {odds(most)}: "
-            f"a gap of {self.cost_text(self.gap(ours, best), in_full=True)}."
+            f"Its {self.unit} is {odds(self.value(result))} against the best possible "
+            f"{odds(self.value(best))}: a gap of {gap}."
         )
 
 
 class Win(Objective):
-    """Which relic comes does not depend on play, so to lose least is to fail each stage least.
+    """Maximise the chance of winning the run, one stage at a time.
 
-    It is judged so, or one stage's 1e-15 would vanish beside a later stage's 0.4.
+    The relics do not depend on how a stage is played, so the way to lose least is to fail each
+    stage least. Keeps are therefore compared on the current stage alone. Over the whole run, one
+    stage's risk of 1e-15 would be rounded away beside a later stage's 0.4.
     """
 
-    judged_by = Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR
+    chance_columns = (Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR)
 
-    def terms(self, run_map: RunMap) -> Terms:
-        # Equally safe keeps lead on to the same stages, so only this stage's gains can part them.
-        # Without the multiplier, the legs of a run have most of their stakes in common.
-        return Terms(_stage_ends(run_map), (0, 0, 0), run_map.gains / run_map.multipliers[:, None])
+    def solver_inputs(self, run_map: RunMap) -> SolverInputs:
+        # Equally safe keeps lead on to the same stages, so only this stage's points can break a
+        # tie. Dividing out the multiplier makes many plays identical, and each is solved once.
+        carried_over = CarriedOver(failure=False, success=False, points=False)
+        gains = run_map.gains / run_map.multipliers[:, None]
+        return SolverInputs(_stage_end_values(run_map), carried_over, gains)
 
-    def stakes(self, outlook: Outlook, situations: slice) -> Floats:
-        run_map = outlook.map
-        clears = run_map.stage_entry_of[run_map.cleared].searchsorted(
-            run_map.stage_entry_of[situations]
-        )
-        rest = outlook.values[len(run_map) + clears, Ahead.WIN]
-        return np.asarray(super().stakes(outlook, situations) * rest[:, None])
+    def stakes(self, node_values: Outlook, situations: slice) -> Floats:
+        # The chance of winning is that of clearing this stage, times that of winning after it.
+        run_map = node_values.map
+        entry_of_clear = run_map.stage_entry_of[run_map.cleared]
+        clears = entry_of_clear.searchsorted(run_map.stage_entry_of[situations])
+        win_after_clear = node_values.by_node[len(run_map) + clears, Ahead.WIN]
+        return np.asarray(super().stakes(node_values, situations) * win_after_clear[:, None])
 
     def for_any_policy(self) -> Objective:
-        # One that reads the total may fare differently later for how it cleared this stage.
+        # If a policy reads the total, how it clears this stage can change how it plays the next.
+        # Its keeps must then be compared over the whole run, as the base class does.
         return Objective(**vars(self))
 
-    def gap_text(self, ours: Result, best: Result) -> str:
-        gap = self.cost_text(self.gap(ours, best), in_full=True)
-        if best.loss < 0.01:
+    def gap_text(self, result: Result, best: Result) -> str:
+        gap = self.cost_text(self.gap(result, best), in_full=True)
+        if best.loss < 0.01:  # Where nearly every run can be won, the losses say more.
             return (
-                f"It loses {odds(ours.loss)} against the best possible {odds(best.loss)}: "
+                f"It loses {odds(result.loss)} against the best possible {odds(best.loss)}: "
                 f"a gap of {gap}."
             )
         return (
-            f"It wins {odds(ours.win)} against the best possible {odds(best.win)}: "
-            f"a gap of {gap}, and {percent(ours.win / best.win)} of that rate."
+            f"It wins {odds(result.win)} against the best possible {odds(best.win)}: "
+            f"a gap of {gap}, and {percent(result.win / best.win)} of that rate."
         )
 
 
 class Score(Objective):
-    """The greatest mean score; among equal keeps, the best chance of clearing the stage."""
+    """Maximise the mean score, and break ties by the chance of clearing the current stage."""
 
     chance_first = False
-    judged_by = Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR
+    chance_columns = (Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR)
     result_name = "Score"
 
-    def terms(self, run_map: RunMap) -> Terms:
-        return Terms(_stage_ends(run_map), (0, 0, 1), run_map.gains.astype(np.float64))
+    def solver_inputs(self, run_map: RunMap) -> SolverInputs:
+        carried_over = CarriedOver(failure=False, success=False, points=True)
+        gains = run_map.gains.astype(np.float64)
+        return SolverInputs(_stage_end_values(run_map), carried_over, gains)
 
     def rewards(self, run_map: RunMap) -> Floats:
         return run_map.gains.astype(np.float64)
 
-    def stakes(self, outlook: Outlook, situations: slice) -> Floats:
-        return outlook.after(situations)[..., Ahead.SCORE]
+    def stakes(self, node_values: Outlook, situations: slice) -> Floats:
+        return node_values.after(situations)[..., Ahead.SCORE]
 
-    def worth(self, ahead: Floats, total: int) -> Floats:
-        return ahead[..., Ahead.SCORE] + total
+    def worth(self, values: Floats, total: int) -> Floats:
+        return values[..., Ahead.SCORE] + total
 
     def value(self, result: Result) -> float:
         return result.mean_score
 
-    def standing(self, result: Result) -> tuple[float, ...]:
+    def exact_sort_key(self, result: Result) -> tuple[float, ...]:
         return -result.mean_score, result.loss, -result.win
 
     def merit(self, result: Result) -> tuple[float, float]:
@@ -211,7 +271,11 @@ class Score(Objective):
         return other.mean_score - result.mean_score
 
     def cost_text(self, cost: float, *, in_full: bool = False) -> str:
-        return figure(cost) if cost >= 0.005 else f"{cost:.4f}" if cost >= 1e-4 else "<0.0001"
+        if cost >= 0.005:  # Anything less would show as zero with two decimals.
+            return figure(cost)
+        if cost >= 0.0001:
+            return f"{cost:.4f}"
+        return "<0.0001"
 
     def cost_column(self, costs: Sequence[float]) -> list[str]:
         return [self.cost_text(abs(cost)) if cost else "0" for cost in costs]
@@ -222,15 +286,15 @@ class Score(Objective):
     def amount_text(self, amount: float) -> str:
         return figure(amount)
 
-    def gap_text(self, ours: Result, best: Result) -> str:
+    def gap_text(self, result: Result, best: Result) -> str:
         return (
-            f"It scores {figure(ours.mean_score)} against the best possible "
-            f"{figure(best.mean_score)}: a gap of {figure(self.gap(ours, best))}."
+            f"It scores {figure(result.mean_score)} against the best possible "
+            f"{figure(best.mean_score)}: a gap of {figure(self.gap(result, best))}."
         )
 
 
 class Reach(Objective):
-    """The greatest chance that the run's total, won or lost, is at least a goal."""
+    """Maximise the chance that the run's final total, won or lost, is at least a goal."""
 
     def succeeds(self, run_map: RunMap) -> Flags:
         return np.asarray(run_map.totals >= self.goals[0])
@@ -239,27 +303,43 @@ class Reach(Objective):
         return goal_chances(result, self.goals[0])
 
 
-WIN = Win("win", "optimal", "chance of winning", "win")
-SCORE = Score("score", "optimal-score", "mean score", "mean_score")
-REACH = "reach-N, as reach-10000"
+WIN = Win("win", "optimal", "chance of winning", column="win")
+SCORE = Score("score", "optimal-score", "mean score", column="mean_score")
 OBJECTIVES = {objective.name: objective for objective in (WIN, SCORE)}
+
+_REACH_USAGE = "reach-N, as reach-10000"
 
 
 def read_objective(name: object) -> Objective:
-    return read_reach(name) or OBJECTIVES[choose(name, OBJECTIVES, "objective", otherwise=REACH)]
+    """Return the objective that a user has named, or raise an error that lists the choices."""
+    reach = read_reach(name)
+    if reach is not None:
+        return reach
+    return OBJECTIVES[choose(name, OBJECTIVES, "objective", otherwise=_REACH_USAGE)]
 
 
 def read_reach(name: object) -> Objective | None:
-    """The objective, if `name` is like `reach-10000`."""
-    if not (match := re.fullmatch(r"\s*reach(?:[\s_-]|(?=\d)|$)(.*)", str(name), re.IGNORECASE)):
+    """Return the objective for a name like `reach-10000`, or None for any other kind of name."""
+    match = _REACH_PATTERN.fullmatch(str(name))
+    if match is None:
         return None
-    with located(f"{name!r} must be {REACH}"):
+    with located(f"{name!r} must be {_REACH_USAGE}"):
         goal = read_goal(match[1].strip())
-    name, unit = f"reach-{goal}", f"chance of reaching {goal:,}"
-    return Reach(name, name, unit, "chance", f"Reaches {goal:,}", (goal,))
+    standard_name = f"reach-{goal}"  # It names both the objective and its best policy.
+    return Reach(
+        standard_name,
+        standard_name,
+        f"chance of reaching {goal:,}",
+        column="chance",
+        heading=f"Reaches {goal:,}",
+        goals=(goal,),
+    )
 
 
-def _stage_ends(run_map: RunMap) -> Floats:
-    endings = np.zeros((run_map.node_count, 3))
-    endings[run_map.lost, 0] = endings[run_map.cleared, 1] = 1
-    return endings
+def _stage_end_values(run_map: RunMap) -> Floats:
+    """Return the solver's end values for which success means clearing the current stage."""
+    end_values = np.zeros((run_map.node_count, 3))
+    failure, success, _ = end_values.T  # These are views of the columns.
+    failure[run_map.lost] = 1
+    success[run_map.cleared] = 1
+    return end_values

@@ -1,4 +1,8 @@
-"""What lies ahead of each place on the map, under one table."""
+"""The value of every node of the run map under one policy, found by backward induction.
+
+A node has seven values, such as the chance of winning from there and the mean points still to be
+gained. Each is the mean of the same value over the nodes that can come next.
+"""
 
 import enum
 from dataclasses import dataclass
@@ -10,41 +14,66 @@ from yacht_sim.strategy.runmap import RunMap
 
 
 class Ahead(enum.IntEnum):
-    """Each chance has its opposite beside it, since only the smaller one keeps its digits."""
+    """The columns of an array of values.
 
-    STAGE_LOSS = 0
+    Each chance is stored along with its complement. A float near 1 cannot show a difference of
+    1e-15 precisely, so callers use whichever of the two is smaller.
+    """
+
+    STAGE_LOSS = 0  # the chance of failing the current stage
     STAGE_CLEAR = 1
-    LOSS = 2
+    LOSS = 2  # the chance of losing the run
     WIN = 3
-    FAILURE = 4  # as the objective has it
+    FAILURE = 4  # the chance of missing what the objective counts as success
     SUCCESS = 5
-    SCORE = 6  # still to be gained
+    SCORE = 6  # the mean points still to be gained
 
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
+    """What a run can expect from each node on, under one policy."""
+
     map: RunMap
-    values: Floats  # [place, Ahead]
+    by_node: Floats  # a row for each node, and a column for each member of `Ahead`
 
     def after(self, situations: int | slice | Ints) -> Floats:
-        """[..., hand, Ahead]: the outlook once each hand is scored, its gain included."""
-        payoffs: Floats = self.values[self.map.links[situations]]
-        payoffs[..., Ahead.SCORE] += self.map.gains[situations]
-        return payoffs
+        """Return the values after scoring each hand, by [situation, hand, column].
+
+        The score includes the hand's own gain. For a single situation there is no first axis.
+        """
+        values: Floats = self.by_node[self.map.links[situations]]
+        values[..., Ahead.SCORE] += self.map.gains[situations]
+        return values
 
 
-def look_ahead(run_map: RunMap, hands: Floats, succeeds: Flags) -> Outlook:
-    """The outlook when each situation's play ends on each hand with the chances `hands`."""
-    outlook = Outlook(run_map, np.zeros((run_map.node_count, len(Ahead))))
-    values, over = outlook.values, run_map.over
+def look_ahead(run_map: RunMap, hand_chances: Floats, succeeds: Flags) -> Outlook:
+    """Return the value of every node under a policy.
+
+    Args:
+        run_map: The map that the policy plays on.
+        hand_chances: By [situation, hand], the chance that the policy's play ends on the hand.
+        succeeds: For each node, whether a run that ends there counts as a success.
+    """
+    values = _terminal_values(run_map, succeeds)
+    result = Outlook(run_map, values)
+    cleared_values = values[run_map.cleared]  # This is a view, so writing to it fills `values`.
+    for clears, layers in run_map.backwards():
+        by_branch = run_map.next_chances[clears, :, None] * values[run_map.next_entries[clears]]
+        cleared_values[clears] += by_branch.sum(axis=1)
+        # These two columns are about the stage just cleared, not about the next one.
+        cleared_values[clears, Ahead.STAGE_LOSS] = 0
+        cleared_values[clears, Ahead.STAGE_CLEAR] = 1
+        for layer in layers:
+            values[layer] = (hand_chances[layer, :, None] * result.after(layer)).sum(axis=1)
+    return result
+
+
+def _terminal_values(run_map: RunMap, succeeds: Flags) -> Floats:
+    """Return an array of values that is filled in where a run ends, and 0 elsewhere."""
+    values = np.zeros((run_map.node_count, len(Ahead)))
     values[run_map.lost, Ahead.STAGE_LOSS] = 1
-    values[:, Ahead.LOSS], values[:, Ahead.WIN] = over & ~run_map.won, run_map.won
-    values[:, Ahead.FAILURE], values[:, Ahead.SUCCESS] = over & ~succeeds, over & succeeds
-    cleared = values[run_map.cleared]
-    for clears, waves in run_map.backwards():
-        onward = run_map.next_chances[clears, :, None] * values[run_map.next_entries[clears]]
-        cleared[clears] += onward.sum(axis=1)
-        cleared[clears, Ahead.STAGE_LOSS], cleared[clears, Ahead.STAGE_CLEAR] = 0, 1
-        for wave in waves:
-            values[wave] = (hands[wave, :, None] * outlook.after(wave)).sum(axis=1)
-    return outlook
+    values[run_map.lost, Ahead.LOSS] = 1
+    values[:, Ahead.WIN] = run_map.won
+    values[:, Ahead.FAILURE] = run_map.over & ~succeeds
+    values[:, Ahead.SUCCESS] = run_map.over & succeeds
+    return values

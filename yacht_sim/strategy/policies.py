@@ -1,10 +1,16 @@
-"""From whatever names a policy to the policy, and on to its table."""
+"""Load a policy from whatever a user gives for one, and turn it into a table of keeps.
+
+A user may give a function, a built-in's name such as `greedy`, a goal such as `reach-10000`, a
+function in a file or module such as `bot.py:keep`, or the path of a saved table. `load_policy`
+makes a callable of any of these. `tabulate` then records its keep at every decision, which is the
+form that exact evaluation and the simulator need.
+"""
 
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
@@ -15,7 +21,7 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.strategy import policy_file
 from yacht_sim.strategy.batch_tabulation import tabulate_batched
-from yacht_sim.strategy.batching import batched_within
+from yacht_sim.strategy.batching import find_batched
 from yacht_sim.strategy.builtin import BUILT_IN
 from yacht_sim.strategy.objectives import read_reach
 from yacht_sim.strategy.runmap import map_run
@@ -52,36 +58,51 @@ def load_policy(policy: PolicyLike) -> Policy:
     text = os.fspath(policy).strip()
     if text.lower().endswith(policy_file.SUFFIX):
         return policy_file.read_table(text)
-    home, _, name = text.rpartition(":")
-    if home:
-        function = load_function(home, name, "state", PolicyError)
-        inner = function.func if isinstance(function, FileFunction) else function
-        return inner if isinstance(inner, Table | Optimal) else function
+    file_or_module, _, name = text.rpartition(":")
+    if file_or_module:
+        return _load_user_policy(file_or_module, name)
     if objective := read_reach(name):
         return Optimal(objective)
-    others = "reach-N, module:function, file.py:function, or a saved table's file.npz"
-    return BUILT_IN[choose(name, BUILT_IN, "policy", otherwise=others)]
+    other_forms = "reach-N, module:function, file.py:function, or a saved table's file.npz"
+    return BUILT_IN[choose(name, BUILT_IN, "policy", otherwise=other_forms)]
+
+
+def _load_user_policy(file_or_module: str, name: str) -> Policy:
+    function = load_function(file_or_module, name, "state", PolicyError)
+    # What comes from a file is wrapped. A table or an optimal policy is taken out of the wrapper,
+    # so that `tabulate` recognises it and does not ask it about every decision.
+    if isinstance(function, FileFunction) and isinstance(function.func, Table | Optimal):
+        return function.func
+    return function
 
 
 def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
-    """Policies by distinct names; none means all the built-ins."""
+    """Load one policy or several, and return them by distinct names. None means the built-ins."""
     if policies is None:
         return dict(BUILT_IN)
     if isinstance(policies, Mapping):
-        named = {str(name): load_policy(policy) for name, policy in policies.items()}
+        by_name = {str(name): load_policy(policy) for name, policy in policies.items()}
+    elif isinstance(policies, Iterable) and not isinstance(policies, str):
+        by_name = _load_and_name(list(policies))
     else:
-        several = isinstance(policies, Iterable) and not isinstance(policies, str)
-        given: list[Any] = list(policies) if several else [policies]  # type: ignore[arg-type]
-        loaded = list(map(load_policy, given))
-        uses = Counter(names := list(map(policy_name, loaded)))
-        names = [
-            name if uses[name] == 1 or callable(source) else os.fspath(source)
-            for name, source in zip(names, given, strict=True)
-        ]
-        named = dict(zip(told_apart(names), loaded, strict=True))
-    if not named:
+        by_name = _load_and_name([policies])
+    if not by_name:
         raise YachtError("no policies were given. Name one, or leave them out for the built-ins.")
-    return named
+    return by_name
+
+
+def _load_and_name(given: list[PolicyLike]) -> dict[str, Policy]:
+    """Load policies under their own names. Where names clash, use the text that the user gave."""
+    policies = [load_policy(policy) for policy in given]
+    own_names = [policy_name(policy) for policy in policies]
+    uses = Counter(own_names)
+    names = []
+    for own_name, as_given in zip(own_names, given, strict=True):
+        if uses[own_name] == 1 or callable(as_given):
+            names.append(own_name)
+        else:
+            names.append(os.fspath(as_given))
+    return dict(zip(told_apart(names), policies, strict=True))
 
 
 def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
@@ -100,24 +121,30 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
     >>> len(ys.tabulate("greedy").to_frame())
     58464
     """
-    policy, rules = load_policy(policy), load_rules(rules)
+    policy = load_policy(policy)
+    rules = load_rules(rules)
     if isinstance(policy, Table):
-        check_same_rules(policy, rules)
-        if policy.rules == rules:
-            return policy
-        policy_arrays = policy_arrays_of(
-            policy
-        )  # only the rules' name differs, and results show that
-        return Table(
-            policy.name, replace(policy_arrays, map=split(map_run(rules), policy_arrays.map.goals))
-        )
+        return _table_under(policy, rules)
     if isinstance(policy, Optimal):
         return as_solution(solved(rules, policy.objective))
-    ours = any(policy is built_in for built_in in BUILT_IN.values())
-    with at_home(policy):
-        if inner := batched_within(policy):
-            return Table(policy_name(policy), tabulate_batched(policy, rules, inner.goals))
-        return Table(policy_name(policy), tabulate_function(policy, rules, check=not ours))
+    is_built_in = any(policy is built_in for built_in in BUILT_IN.values())
+    with at_home(policy):  # A policy from a file may import the modules beside that file.
+        if batched := find_batched(policy):
+            arrays = tabulate_batched(policy, rules, batched.goals)
+        else:
+            arrays = tabulate_function(policy, rules, check=not is_built_in)
+        return Table(policy_name(policy), arrays)
+
+
+def _table_under(table: Table, rules: Rules) -> Table:
+    """Return the table for use under `rules`, which may differ from its own only in name."""
+    check_same_rules(table, rules)
+    if table.rules == rules:
+        return table
+    # Results show the rules' name, so the table moves to a map that has the name asked for.
+    arrays = policy_arrays_of(table)
+    run_map = split(map_run(rules), arrays.map.goals)
+    return Table(table.name, replace(arrays, map=run_map))
 
 
 def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> None:
@@ -140,14 +167,14 @@ def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> 
             f"a saved policy is known by its ending. Name it {to_path(path).stem}.npz."
         )
     check_writable(path)
-    own = getattr(policy, "rules", None)
-    if rules is None and isinstance(own, Rules):
-        rules = own
+    own_rules = getattr(policy, "rules", None)
+    if rules is None and isinstance(own_rules, Rules):
+        rules = own_rules
     policy_file.write_table(tabulate(policy, rules), path)
 
 
 def check_fit(policies: Mapping[str, Policy], rules: Rules) -> None:
-    """Refuse, before any long work, a table that was made for other rules."""
+    """Raise an error if any policy is a table made for other rules. Call it before long work."""
     for policy in policies.values():
         if isinstance(policy, Table):
             check_same_rules(policy, rules)

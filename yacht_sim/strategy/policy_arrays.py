@@ -1,7 +1,8 @@
-"""The arrays behind a table: all that exact evaluation and the simulator read of a policy.
+"""A policy stored as arrays, which is the form that exact evaluation and the simulator read.
 
-A *sheet* is the choices of one play, by rerolls left and roll. Situations played alike share one.
-A choice is a keep's number in the lattice or, past those, the number of a mix.
+A keep table holds the policy's choices for one play, by rerolls left and roll. Each situation of
+the run map has one, and situations that are played alike share it. A choice is stored as a number.
+Below 462 it is a keep's index in `KEEPS`. From 462 up it is a mix, a random pick from some keeps.
 """
 
 from dataclasses import dataclass, replace
@@ -22,50 +23,54 @@ MAX_MIXES = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class PolicyArrays:
+    """A policy's choice at every decision of one run map."""
+
     map: RunMap
-    keep_tables: Ints  # [sheet, rerolls left - 1, roll]
-    keep_table_of: Ints  # [situation]
-    mixes: Mixes = NO_MIXES
+    keep_tables: Ints  # choice numbers, by [table, rerolls left - 1, roll]
+    keep_table_of: Ints  # for each situation, its index in `keep_tables`
+    mixes: Mixes = NO_MIXES  # the keeps and chances that each choice number stands for
 
     @property
     def mixed(self) -> bool:
+        """Whether the policy ever picks a keep at random."""
         return len(self.mixes.keeps) > len(KEEPS)
 
     def keeps(self, situations: slice | Ints | list[int] = slice(None)) -> Ints:
-        """[situation, rerolls left - 1, roll]: the choices, which are keeps unless it is mixed."""
+        """Return the choice numbers by [situation, rerolls left - 1, roll]."""
         return self.keep_tables[self.keep_table_of[situations]]
 
     def hands(self) -> Floats:
-        """[situation, hand]: the chance that the play ends on each."""
-        return hand_chances(self.keep_tables, self.map.hand_of_roll, self.mixes)[self.keep_table_of]
+        """Return, by [situation, hand], the chance that the play ends on the hand."""
+        by_table = hand_chances(self.keep_tables, self.map.hand_of_roll, self.mixes)
+        return by_table[self.keep_table_of]
 
     def on(self, finer: RunMap) -> "PolicyArrays":
-        """The same play, on a map that is split further."""
-        return replace(
-            self, map=finer, keep_table_of=self.keep_table_of[self.map.situations_under(finer)]
-        )
+        """Return the same policy on a map that is split further by the run's total."""
+        keep_table_of = self.keep_table_of[self.map.containing_situations(finer)]
+        return replace(self, map=finer, keep_table_of=keep_table_of)
 
-    def number(self, at: int, state: State) -> int:
-        keep_table = self.keep_table_of.item(at)
-        return int(
-            self.keep_tables.item(keep_table, state.rerolls_left - 1, ROLL_INDEX[state.dice])
-        )
+    def choice_number(self, node: int, state: State) -> int:
+        """Return the number of the choice made in `state`, whose situation is at `node`."""
+        table = self.keep_table_of.item(node)
+        return int(self.keep_tables.item(table, state.rerolls_left - 1, ROLL_INDEX[state.dice]))
 
-    def answer(self, at: int, state: State) -> Choice:
-        number = self.number(at, state)
+    def choice(self, node: int, state: State) -> Choice:
+        """Return the faces kept, or the mix of keeps, in `state`, whose situation is at `node`."""
+        number = self.choice_number(node, state)
         return KEEPS[number] if number < len(KEEPS) else self.mixes.choice(number)
 
 
 class TableBuilder:
-    """Numbers the distinct choices and sheets of a playbook in the making."""
+    """Collects a policy's distinct choices and keep tables, and builds its `PolicyArrays`."""
 
     def __init__(self, rules: Rules) -> None:
-        self.shape = rules.rerolls, len(ROLLS)
-        self.choices: dict[Choice, int] = {keep: number for number, keep in enumerate(KEEPS)}
-        self.keep_tables: dict[bytes, int] = {}
+        self.table_shape = (rules.rerolls, len(ROLLS))
+        self.choice_numbers: dict[Choice, int] = {keep: number for number, keep in enumerate(KEEPS)}
+        self._table_numbers: dict[bytes, int] = {}  # A table's bytes are its key.
 
-    def choice_number(self, choice: Choice) -> int:
-        number = self.choices.setdefault(choice, len(self.choices))
+    def add_choice(self, choice: Choice) -> int:
+        """Return the choice's number, giving it the next free one if it is new."""
+        number = self.choice_numbers.setdefault(choice, len(self.choice_numbers))
         if number >= len(KEEPS) + MAX_MIXES:
             raise YachtError(
                 f"the policy has more than {MAX_MIXES:,} different mixes of keeps, which is the "
@@ -73,31 +78,34 @@ class TableBuilder:
             )
         return number
 
-    def keep_table_number(self, keep_table: Ints) -> int:
-        return self.keep_tables.setdefault(
-            keep_table.astype(np.uint32).tobytes(), len(self.keep_tables)
-        )
+    def add_keep_table(self, keep_table: Ints) -> int:
+        """Return the keep table's number, giving it the next free one if it is new."""
+        table_bytes = keep_table.astype(np.uint32).tobytes()
+        return self._table_numbers.setdefault(table_bytes, len(self._table_numbers))
 
-    def policy_arrays(self, run_map: RunMap, keep_table_of: Ints) -> PolicyArrays:
-        mixes = self._mixes()
-        keep_tables = np.empty((len(self.keep_tables), *self.shape), choice_type(mixes))
-        for row, keep_table in zip(keep_tables, self.keep_tables, strict=True):
-            row[:] = np.frombuffer(keep_table, np.uint32).reshape(self.shape)
+    def build(self, run_map: RunMap, keep_table_of: Ints) -> PolicyArrays:
+        """Return the finished policy, given the number of each situation's keep table."""
+        mixes = self._build_mixes()
+        keep_tables = np.empty((len(self._table_numbers), *self.table_shape), choice_dtype(mixes))
+        for table_bytes, number in self._table_numbers.items():
+            keep_tables[number] = np.frombuffer(table_bytes, np.uint32).reshape(self.table_shape)
         return PolicyArrays(run_map, frozen(keep_tables), frozen(keep_table_of), mixes)
 
-    def _mixes(self) -> Mixes:
-        found = [choice for choice in self.choices if isinstance(choice, Mix)]
-        width = max((len(mix.keeps) for mix in found), default=1)
-        keeps, chances = NO_MIXES.padded(len(found), width)
-        for number, mix in enumerate(found, len(KEEPS)):
+    def _build_mixes(self) -> Mixes:
+        mixes = [choice for choice in self.choice_numbers if isinstance(choice, Mix)]
+        slots = max((len(mix.keeps) for mix in mixes), default=1)
+        keeps, chances = NO_MIXES.padded(len(mixes), slots)
+        for number, mix in enumerate(mixes, start=len(KEEPS)):
             keeps[number, : len(mix.keeps)] = [KEEP_INDEX[keep] for keep in mix.keeps]
             chances[number, : len(mix.keeps)] = mix.chances
         return Mixes(frozen(keeps), frozen(chances))
 
 
-def choice_type(mixes: Mixes) -> type[np.uint16 | np.uint32]:
+def choice_dtype(mixes: Mixes) -> type[np.uint16 | np.uint32]:
+    """Return the smallest integer type that can number all of these choices."""
     return np.uint16 if len(mixes.keeps) <= 2**16 else np.uint32
 
 
 def blank_keep_tables(count: int, rules: Rules) -> Ints:
+    """Return `count` uninitialised keep tables, for a policy with no mixes."""
     return np.empty((count, rules.rerolls, len(ROLLS)), np.uint16)

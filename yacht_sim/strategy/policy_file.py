@@ -1,4 +1,16 @@
-"""A policy's table in a file: NumPy's `.npz`, holding numbers and a JSON header, and no pickle."""
+"""Write a policy's table to a file, and read it back.
+
+The file is a NumPy `.npz` archive. It holds no pickles, so reading one cannot run code.
+
+    header       JSON with the file's kind and format, and the policy's name, rules and goals
+    situations   a row for each situation: its stage, plays left, score, total and relics
+    sheets       the distinct keep tables, as choice numbers by [table, rerolls left - 1, roll]
+    sheet_of     for each situation, its index in `sheets`
+    mix_keeps    by [mix, slot], the keeps of each random choice; mix m is choice number 462 + m
+    mix_chances  by [mix, slot], the chances of those keeps
+
+The kernels do not check bounds, so every number is checked as the file is read.
+"""
 
 import json
 from typing import Any
@@ -13,7 +25,7 @@ from yacht_sim.base.version import __version__
 from yacht_sim.game.lattice import KEEPS, ROLLS, allowed_keeps
 from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.plays import NO_MIXES, Mixes
-from yacht_sim.strategy.policy_arrays import PolicyArrays, choice_type
+from yacht_sim.strategy.policy_arrays import PolicyArrays, choice_dtype
 from yacht_sim.strategy.results import read_goal
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.states import situation_field
@@ -24,43 +36,44 @@ FORMAT = 1
 SUFFIX = ".npz"
 
 _KIND = "yacht-sim policy"
-_LARGEST = 2**31  # bytes, unpacked
+_MAX_UNPACKED_BYTES = 2**31
+_MAX_KEEPS_IN_MIX = 32  # Five dice have no more subsets than this.
 
 
 def write_table(table: Table, path: PathLike) -> None:
-    policy_arrays = policy_arrays_of(table)
+    policy = policy_arrays_of(table)
     header = {
         "kind": _KIND,
         "format": FORMAT,
         "version": __version__,
         "name": table.name,
         "rules": table.rules.to_dict(),
-        "goals": policy_arrays.map.goals,
+        "goals": policy.map.goals,
     }
     with replacing(path, read_table) as draft, draft.open("wb") as file:
         np.savez_compressed(
             file,
             header=json.dumps(header),
-            situations=_situations(policy_arrays.map),
-            sheet_of=policy_arrays.keep_table_of,
-            sheets=policy_arrays.keep_tables,
-            mix_keeps=policy_arrays.mixes.keeps[len(KEEPS) :],
-            mix_chances=policy_arrays.mixes.chances[len(KEEPS) :],
+            situations=_situation_rows(policy.map),
+            sheet_of=policy.keep_table_of,
+            sheets=policy.keep_tables,
+            mix_keeps=policy.mixes.keeps[len(KEEPS) :],
+            mix_chances=policy.mixes.chances[len(KEEPS) :],
         )
 
 
 def read_table(path: PathLike) -> Table:
+    """Return the table in a file, or raise a `YachtError` if the file is missing or unsound."""
     with located(path):
         try:
-            with to_path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-                assert arrays.zip
-                _require(
-                    sum(part.file_size for part in arrays.zip.filelist) < _LARGEST, "too large"
-                )
-                return _table(arrays)
+            with to_path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+                assert archive.zip
+                unpacked_bytes = sum(member.file_size for member in archive.zip.filelist)
+                _require(unpacked_bytes < _MAX_UNPACKED_BYTES, "too large")
+                return _read_archive(archive)
         except YachtError:
             raise
-        except Exception as error:  # NumPy and zipfile raise a dozen kinds at damage
+        except Exception as error:  # NumPy and zipfile raise many kinds of error for damaged files.
             if not to_path(path).is_file():
                 raise YachtError("there is no such file. Check the path.") from None
             raise YachtError(
@@ -69,52 +82,71 @@ def read_table(path: PathLike) -> Table:
             ) from None
 
 
-def _table(arrays: Any) -> Table:
-    header = json.loads(str(arrays["header"]))
+def _read_archive(archive: Any) -> Table:
+    header = json.loads(str(archive["header"]))
     _require(header["kind"] == _KIND, "a file of another kind")
     check_format(header["format"], FORMAT)
+
     goals = None if header["goals"] is None else tuple(map(read_goal, header["goals"]))
     run_map = split(map_run(Rules(**header["rules"])), goals)
-    _require(
-        np.array_equal(arrays["situations"], _situations(run_map)), "not its rules' situations"
+    same_situations = np.array_equal(archive["situations"], _situation_rows(run_map))
+    _require(same_situations, "not its rules' situations")
+
+    keep_tables = archive["sheets"]
+    keep_table_of = archive["sheet_of"]
+    mixes = _read_mixes(archive)
+    table_shape = (run_map.rules.rerolls, len(ROLLS))
+    _require(keep_tables.shape[1:] == table_shape, "sheets of the wrong shape")
+    _require(keep_table_of.shape == (len(run_map),), "a missing sheet")
+    _require(_are_indices(keep_table_of, len(keep_tables)), "a missing sheet")
+    _check_choices(keep_tables, mixes)
+
+    policy = PolicyArrays(
+        run_map,
+        frozen(keep_tables.astype(choice_dtype(mixes), order="C")),
+        frozen(keep_table_of.astype(np.intp)),
+        mixes,
     )
-    keep_tables, keep_table_of, mixes = arrays["sheets"], arrays["sheet_of"], _mixes(arrays)
-    _require(
-        keep_tables.shape[1:] == (run_map.rules.rerolls, len(ROLLS)), "sheets of the wrong shape"
-    )
-    _require(
-        keep_table_of.shape == (len(run_map),) and _below(keep_table_of, len(keep_tables)),
-        "a missing sheet",
-    )
-    _require(_below(keep_tables, len(mixes.keeps)), "an unknown choice")
-    for roll, allowed in enumerate(allowed_keeps()):
-        made = np.unique(keep_tables[..., roll])
-        _require(allowed[mixes.keeps[made][mixes.chances[made] > 0]].all(), "an illegal keep")
-    keep_tables = frozen(keep_tables.astype(choice_type(mixes), order="C"))
-    policy_arrays = PolicyArrays(run_map, keep_tables, frozen(keep_table_of.astype(np.intp)), mixes)
-    return Table(str(header["name"]), policy_arrays)
+    return Table(str(header["name"]), policy)
 
 
-def _mixes(arrays: Any) -> Mixes:
-    keeps, chances = arrays["mix_keeps"], arrays["mix_chances"].astype(np.float64)
-    _require(keeps.shape == chances.shape and _below(keeps, len(KEEPS)), "an unknown keep")
+def _read_mixes(archive: Any) -> Mixes:
+    """Return the file's mixes, after the rows for the plain keeps, which it does not store."""
+    keeps = archive["mix_keeps"]
+    chances = archive["mix_chances"].astype(np.float64)
+    _require(keeps.shape == chances.shape and _are_indices(keeps, len(KEEPS)), "an unknown keep")
     _require((chances >= 0).all() and np.allclose(chances.sum(axis=1), 1), "impossible chances")
-    _require(keeps.shape[1] <= 32, "too wide a mix")
+    _require(keeps.shape[1] <= _MAX_KEEPS_IN_MIX, "too wide a mix")
     mixes = NO_MIXES.padded(*keeps.shape)
-    mixes.keeps[len(KEEPS) :], mixes.chances[len(KEEPS) :] = keeps, chances
+    mixes.keeps[len(KEEPS) :] = keeps
+    mixes.chances[len(KEEPS) :] = chances
     return Mixes(frozen(mixes.keeps), frozen(mixes.chances))
 
 
-def _situations(run_map: RunMap) -> Ints:
-    """Stored, so that a file does not rest on the order in which we happen to map a run."""
-    names, everywhere = ("stage", "plays_left", "score", "total", "relics"), np.arange(len(run_map))
-    return np.column_stack([situation_field(run_map, name, everywhere) for name in names])
+def _check_choices(keep_tables: Ints, mixes: Mixes) -> None:
+    """Check that every choice exists, and keeps only dice that its roll shows."""
+    _require(_are_indices(keep_tables, len(mixes.keeps)), "an unknown choice")
+    for roll, is_allowed in enumerate(allowed_keeps()):
+        choices = np.unique(keep_tables[..., roll])
+        possible_keeps = mixes.keeps[choices][mixes.chances[choices] > 0]
+        _require(is_allowed[possible_keeps].all(), "an illegal keep")
 
 
-def _below(numbers: Ints, count: int) -> bool:
-    return numbers.dtype.kind in "iu" and bool(((numbers >= 0) & (numbers < count)).all())
+def _situation_rows(run_map: RunMap) -> Ints:
+    """Return a row of fields for each situation.
+
+    A file stores these, so that it is refused, and not misread, if the map's order ever changes.
+    """
+    fields = ("stage", "plays_left", "score", "total", "relics")
+    situations = np.arange(len(run_map))
+    return np.column_stack([situation_field(run_map, name, situations) for name in fields])
 
 
-def _require(sound: object, fault: str) -> None:
-    if not sound:
+def _are_indices(numbers: Ints, length: int) -> bool:
+    """Return whether all the numbers are integers from 0 to `length - 1`."""
+    return numbers.dtype.kind in "iu" and bool(((numbers >= 0) & (numbers < length)).all())
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
         raise ValueError(fault)

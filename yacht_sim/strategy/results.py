@@ -1,4 +1,9 @@
-"""What exact and simulated results share, and the stamp that says where a table came from."""
+"""The base class of exact and simulated results, and the means to present any result.
+
+`Result` holds what both kinds have in common: the chance of surviving each stage, and the mean
+score. The functions below it word those figures, and make DataFrames whose `attrs` record the
+rules, policy, seed and version that produced them.
+"""
 
 from __future__ import annotations
 
@@ -29,10 +34,12 @@ STAGE_KEY = "'Clear it' and 'Lost here' are shares of all runs, not of those tha
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """How the runs of one policy turn out under one set of rules."""
+
     policy: str
     rules: Rules
     survival: Floats  # for each stage, the share of all runs that clear it
-    lost_at_stage: Floats
+    lost_at_stage: Floats  # for each stage, the share of all runs that are lost there
     mean_score: float
 
     @property
@@ -42,7 +49,7 @@ class Result:
 
     @property
     def loss(self) -> float:
-        """The share of runs that are lost. Unlike `1 - win`, it keeps its digits when tiny."""
+        """The share of runs that are lost. Unlike `1 - win`, it stays precise when tiny."""
         return float(self.lost_at_stage.sum()) if self.win > 0.5 else 1 - self.win
 
     @property
@@ -56,11 +63,12 @@ class Result:
         return __version__
 
     def chance_to_reach(self, goal: Count) -> float:
-        """The chance that a run's total, won or lost, is `goal` or more."""
-        return goal_chances(self, read_goal(goal))[0]
+        """Return the chance that a run's total, won or lost, is `goal` or more."""
+        reached, _ = goal_chances(self, read_goal(goal))
+        return reached
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a stage. `stage_loss` is the chance of failing it, having reached it."""
+        """Return a row for each stage. `stage_loss` is the chance of failing it once reached."""
         reached = self.survival + self.lost_at_stage
         columns = {
             "policy": self.policy,
@@ -68,12 +76,12 @@ class Result:
             "target": self.rules.targets,
             "survival": self.survival,
             "lost_at_stage": self.lost_at_stage,
-            "stage_loss": self.lost_at_stage / np.where(reached, reached, np.nan),
+            "stage_loss": self.lost_at_stage / np.where(reached > 0, reached, np.nan),
         }
         return tidy(columns, self.rules, policy=self.policy)
 
     def __repr__(self) -> str:
-        return f"<{self.policy} under {self.rules.name}, {_summary(self)}>"
+        return f"<{self.policy} under {self.rules.name}, {_summary_text(self)}>"
 
     def _repr_html_(self) -> str:
         return html.table(headline(self), STAGE_HEADINGS, stage_rows(self), STAGE_KEY)
@@ -81,61 +89,65 @@ class Result:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sampled(Result):
+    """A result that was estimated by simulating some runs."""
+
     runs: int
     seed: int
 
 
 def read_goal(goal: object) -> int:
+    """Return a goal total that a user gave, such as 10000 or "10k", as a checked integer."""
     return whole(goal, "the goal", 0, MAX_SCORE)
 
 
 @functools.singledispatch
 def goal_chances(result: Result, goal: int) -> tuple[float, float]:
-    """The chance of reaching a goal, and of missing it. Each kind of result has its own way."""
+    """Return the chance of reaching a goal total, and the chance of missing it.
+
+    Each subclass of `Result` registers its own implementation.
+    """
     raise NotImplementedError
 
 
 def headline(result: Result) -> str:
-    return f"{result.policy} {under_rules(result.rules.name)}, {_summary(result)}"
+    """Return one line with the policy, the rules and the main figures."""
+    return f"{result.policy} {under_rules(result.rules.name)}, {_summary_text(result)}"
 
 
-def _summary(result: Result) -> str:
+def _summary_text(result: Result) -> str:
     method = "exact"
+    loss_text = odds(result.loss)
     if isinstance(result, Sampled):
         method = f"{plural(result.runs, 'run')} with seed {result.seed}"
-    loses = "none seen" if isinstance(result, Sampled) and not result.loss else odds(result.loss)
+        if not result.loss:
+            loss_text = "none seen"  # A sample cannot show that the chance is 0.
     return (
-        f"{method}: wins {percent(result.win, result.loss)}, loses {loses}, "
+        f"{method}: wins {percent(result.win, result.loss)}, loses {loss_text}, "
         f"mean score {figure(result.mean_score)}"
     )
 
 
 def stage_rows(result: Result) -> list[tuple[object, ...]]:
-    """The cells under `STAGE_HEADINGS`."""
-    losses = chance_column(result.lost_at_stage)
+    """Return a row for each stage, with the cells that go under `STAGE_HEADINGS`."""
+    loss_texts = chance_column(result.lost_at_stage)
     if isinstance(result, Sampled):
-        losses = [
-            text if lost else "none seen"
-            for text, lost in zip(losses, result.lost_at_stage, strict=True)
+        loss_texts = [
+            text if share_lost else "none seen"
+            for text, share_lost in zip(loss_texts, result.lost_at_stage, strict=True)
         ]
-    rows = zip(
-        range(1, result.rules.stages + 1),
-        result.rules.targets,
-        map(percent, result.survival, result.lost_at_stage.cumsum()),
-        losses,
-        strict=True,
-    )
-    return list(rows)
+    stages = range(1, result.rules.stages + 1)
+    survival_texts = map(percent, result.survival, result.lost_at_stage.cumsum())
+    return list(zip(stages, result.rules.targets, survival_texts, loss_texts, strict=True))
 
 
 def stamp(rules: Rules, **facts: Any) -> dict[str, Any]:
-    """What every result records: its rules, policy, seed and our version, and any other facts."""
+    """Return what every result records: its rules, policy, seed and version, and any `facts`."""
     basics = {"rules_name": rules.name, "rules": rules.to_dict(), "policy": None, "seed": None}
     return basics | facts | {"version": __version__}
 
 
 def tidy(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
-    """A DataFrame of `data` with the stamp as its `attrs`."""
+    """Return a DataFrame of `data`, whose `attrs` are what `stamp` returns."""
     import pandas as pd
 
     frame = pd.DataFrame(data)
@@ -144,19 +156,22 @@ def tidy(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
 
 
 def run_frame(run: Run, /, **facts: Any) -> pd.DataFrame:
-    """One row for each finished play. Rolls and keeps are text, with `>` between them."""
+    """Return a row for each finished play of a run. A play that earned no relic has 0 there."""
     names = [field.name for field in fields(Play)]
     columns = {name: [getattr(play, name) for play in run.plays] for name in names}
-    for name in ("rolls", "keeps"):
-        columns[name] = [
-            joined((joined(part, "") or "none" for part in parts), " > ") for parts in columns[name]
-        ]
-    columns["relic"] = [relic or 0 for relic in columns["relic"]]
+    columns["rolls"] = [_sequence_text(play.rolls) for play in run.plays]
+    columns["keeps"] = [_sequence_text(play.keeps) for play in run.plays]
+    columns["relic"] = [play.relic or 0 for play in run.plays]
     return tidy(columns, run.rules, **facts)
 
 
+def _sequence_text(steps: Iterable[Iterable[int]]) -> str:
+    """Format a play's rolls or keeps as text, such as "12356 > 23456" or "none > 125"."""
+    return joined((joined(digits, "") or "none" for digits in steps), " > ")
+
+
 def check_columns(frame: object, columns: Iterable[str], maker: str) -> None:
-    """Refuse what is not a table of the kind that `maker` returns."""
+    """Raise an error unless `frame` has rows and these columns, as the function `maker` gives."""
     missing = [name for name in columns if name not in getattr(frame, "columns", ())]
     if missing or not len(frame):  # type: ignore[arg-type]
         cause = f"it lacks {joined(missing, ', ')}" if missing else "it is empty"

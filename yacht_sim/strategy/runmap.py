@@ -1,14 +1,43 @@
-"""Every situation that a run can reach, numbered, and where each hand leads from it.
+"""The game as a finite Markov decision process: its states, transitions and rewards, in arrays.
 
-A *leg* is a stage entered with certain relics. A *place* is where a play can lead: a situation,
-or else an end of its leg, cleared or lost. Places are numbered in that order. A hand always leads
-to a higher number and a clear to a later leg, so one pass visits them in a sound order.
+The process has two levels. Within a play, the state is the dice and the rerolls left, and the
+action is which dice to keep. That level is the same in every play, and `game.lattice` lists it.
+All that a play passes on to the rest of the run is the hand that it ends on. This module builds
+the level between plays, the run map:
+
+- The states are called nodes. A node is either a situation (the stage, plays left, stage score and
+  relics as a play begins), or the end of a stage, cleared or lost.
+- The actions are the keeps made during the play. They decide how likely each of the nine hands is.
+- The transition is fixed once the hand is known, and the array `RunMap.links` holds it. From
+  a cleared stage, the relic that is drawn decides which situation starts the next stage.
+- The reward is the points that the hand adds to the run's total, which `RunMap.gains` holds.
+- The terminal states are a lost stage and a cleared last stage.
+
+A policy picks a keep at each decision, and a node's value is what a run can expect from there on
+under that policy. The process has no cycles, so values follow by backward induction: the Bellman
+equation gives each node's value from those of its successors, in one pass from the end of the run.
+
+The situations are numbered first, then the cleared ends, then the lost ends. They are grouped by
+stage entry, which is a stage together with the relics held on entering it. A hand always leads to
+a higher node, and a clear to a later stage entry.
+
+For example, one stage with a target of 2 and two plays has three situations. Node 3 is then the
+cleared stage, and node 4 the lost one.
+
+>>> from yacht_sim import Rules
+>>> run_map = map_run(Rules(targets=[2], plays=2))
+>>> [(situation.plays_left, situation.score) for situation in run_map.situations]
+[(2, 0), (1, 0), (1, 1)]
+>>> hands = [HANDS.index(name) for name in ("chance", "one_pair", "two_pair")]
+>>> run_map.gains[0, hands].tolist()
+[0, 1, 2]
+>>> run_map.links[:, hands].tolist()
+[[1, 2, 3], [4, 4, 3], [4, 3, 3]]
 """
 
 import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,50 +65,72 @@ _EVERY_HAND = np.arange(len(HANDS))
 
 
 class RelicBranch(NamedTuple):
-    """From a cleared leg."""
+    """One relic that clearing a stage can earn, and where it leads."""
 
-    relic: int | None
+    relic: int | None  # its multiplier, or None if the clear earns no relic
     chance: float
-    stage_entry: int
+    stage_entry: int  # an index into `RunMap.stage_entries`
 
 
 class StageEntry(NamedTuple):
+    """A stage, entered with certain relics."""
+
     start: Situation
-    span: slice  # its situations
-    branches: tuple[RelicBranch, ...]
+    span: slice  # the nodes of its situations, on a map that is not split by the run's total
+    branches: tuple[RelicBranch, ...]  # empty in the last stage
+
+
+class StageNodes(NamedTuple):
+    """The nodes of one stage, in groups that backward induction can handle one at a time."""
+
+    clears: Ints  # its cleared ends, as rows of `RunMap.next_entries`
+    layers: list[Ints]  # its situations, grouped by plays left, fewest first
 
 
 @dataclass(frozen=True, eq=False)
 class RunMap:
+    """Every node that a run can reach, and the transitions between them.
+
+    Its length is the number of situations. A "clear" is the index of a cleared end among the
+    cleared ends, so its node is `len(run_map) + clear`.
+
+    The run's total is not part of a node, as that would make the map thousands of times larger.
+    Where it matters, the subclass `totalmap.TotalMap` splits each node by total. The members
+    `base`, `goals`, `base_node` and `totals` let callers treat both kinds of map alike.
+    """
+
     rules: Rules
-    stage_entries: tuple[StageEntry, ...]
-    stage_entry_of: Ints  # [place]
-    plays_left: Ints  # [situation]
-    scores: Ints  # [situation] the score so far in the stage
-    links: Ints  # [situation, hand] the place that scoring the hand leads to
-    gains: Ints  # [situation, hand] what it adds to the total, with any bonus
-    hand_of_roll: Ints
-    next_entries: Ints  # [clear, way on] the situation that follows; padded with chances of 0
-    next_chances: Floats
+    stage_entries: tuple[StageEntry, ...]  # in order of stage
+    stage_entry_of: Ints  # for each node, the index of its stage entry
+    plays_left: Ints  # for each situation, the plays left in the stage, counting this one
+    scores: Ints  # for each situation, the score so far in the stage
+    links: Ints  # by [situation, hand], the node that scoring the hand leads to
+    gains: Ints  # by [situation, hand], what the hand adds to the total, with any bonus
+    hand_of_roll: Ints  # for each of the 252 sorted rolls, the index of its hand in `HANDS`
+    next_entries: Ints  # by [clear, relic branch], the node at which the next stage starts
+    next_chances: Floats  # by [clear, relic branch], the branch's chance; rows are padded with 0
 
     def __len__(self) -> int:
         return len(self.links)
 
     @property
     def base(self) -> "RunMap":
-        """This map without any split by the run's total; `totalmap` tells of these four."""
+        """The map before any split by the run's total."""
         return self
 
     @property
     def goals(self) -> tuple[int, ...] | None:
+        """The goal totals that the map was split for, or None if it keeps every total apart."""
         return ()
 
     @functools.cached_property
     def base_node(self) -> Ints:
+        """For each node, the node of `base` that it was split from."""
         return np.arange(self.node_count)
 
     @functools.cached_property
     def totals(self) -> Ints:
+        """For each node, the run's total there. It is 0 throughout a map that is not split."""
         return np.zeros(self.node_count, np.int64)
 
     @property
@@ -88,226 +139,278 @@ class RunMap:
 
     @property
     def cleared(self) -> slice:
+        """The nodes at which a stage has just been cleared."""
         return slice(len(self), len(self) + len(self.next_entries))
 
     @property
     def lost(self) -> slice:
+        """The nodes at which the run has been lost."""
         return slice(self.cleared.stop, self.node_count)
 
     @functools.cached_property
     def stage_of(self) -> Ints:
-        """[place]"""
-        return np.array([stage_entry.start.stage for stage_entry in self.stage_entries])[
-            self.stage_entry_of
-        ]
+        """For each node, its stage, from 1."""
+        stages = np.array([entry.start.stage for entry in self.stage_entries])
+        return stages[self.stage_entry_of]
 
     @functools.cached_property
     def won(self) -> Flags:
-        """[place]"""
-        won = np.zeros(self.node_count, bool)
-        won[self.cleared] = self.stage_of[self.cleared] == self.rules.stages
-        return won
+        """For each node, whether it is a clear of the last stage."""
+        flags = np.zeros(self.node_count, bool)
+        flags[self.cleared] = self.stage_of[self.cleared] == self.rules.stages
+        return flags
 
     @functools.cached_property
     def over(self) -> Flags:
-        """[place]: whether the run ends there."""
-        return np.asarray(self.won | (np.arange(self.node_count) >= self.lost.start))
+        """For each node, whether the run ends there, won or lost."""
+        flags = self.won.copy()
+        flags[self.lost] = True
+        return flags
 
     @functools.cached_property
     def multipliers(self) -> Ints:
-        """[situation]"""
-        return np.array([stage_entry.start.multiplier for stage_entry in self.stage_entries])[
-            self.stage_entry_of[: len(self)]
-        ]
+        """For each situation, the product of the relics held."""
+        multipliers = np.array([entry.start.multiplier for entry in self.stage_entries])
+        return multipliers[self.stage_entry_of[: len(self)]]
 
     @functools.cached_property
     def needed(self) -> Ints:
-        """[situation]"""
+        """For each situation, the hand points, before the multiplier, that reach the target."""
         stages = self.stage_of[: len(self)]
         return np.asarray(points_needed(self.rules, stages, self.scores, self.multipliers))
 
     @functools.cached_property
     def situations(self) -> list[Situation]:
-        entries = (
-            self.stage_entries[stage_entry].start
-            for stage_entry in self.stage_entry_of[: len(self)].tolist()
-        )
-        rows = zip(entries, self.plays_left.tolist(), self.scores.tolist(), strict=True)
+        """Every situation, in the order of their nodes."""
+        entry_numbers = self.stage_entry_of[: len(self)].tolist()
+        starts = [self.stage_entries[number].start for number in entry_numbers]
+        rows = zip(starts, self.plays_left.tolist(), self.scores.tolist(), strict=True)
         return [
-            Situation(e.stage, plays, score, e.multiplier, e.relics) for e, plays, score in rows
+            Situation(start.stage, plays_left, score, start.multiplier, start.relics)
+            for start, plays_left, score in rows
         ]
 
     @functools.cached_property
     def index(self) -> dict[Situation, int]:
-        return {situation: index for index, situation in enumerate(self.situations)}
+        """The node of each situation."""
+        return {situation: node for node, situation in enumerate(self.situations)}
 
     @functools.cached_property
     def most_to_come(self) -> Ints:
-        """[place]: no run gains more than this from there on."""
+        """For each node, an upper bound on the points that a run can still gain from there."""
         most = np.zeros(self.node_count, np.int64)
-        for clears, waves in self.backwards():
-            onward = np.where(self.next_chances[clears], most[self.next_entries[clears]], 0)
-            most[clears + len(self)] = onward.max(axis=1)
-            for wave in waves:
-                most[wave] = (self.gains[wave] + most[self.links[wave]]).max(axis=1)
+        for clears, layers in self.backwards():
+            is_branch = self.next_chances[clears] > 0
+            after_branch = np.where(is_branch, most[self.next_entries[clears]], 0)
+            most[len(self) + clears] = after_branch.max(axis=1)
+            for layer in layers:
+                most[layer] = (self.gains[layer] + most[self.links[layer]]).max(axis=1)
         return most
 
     def node_of(self, situation: Situation, total: int) -> int | None:
+        """Return the node of a situation with this run total, or None if no run reaches it."""
         return self.index.get(situation)
 
     def find(self, state: State) -> int | None:
-        # Only a split map looks at the total, or every policy built on a table would seem to.
-        return self.node_of(situation_of(state), 0 if self.base is self else state.total)
+        """Return the node of a state's situation, or None if no run reaches it."""
+        # A state records whether its total was read. Only a split map may read it, or else every
+        # policy that is built on a table would seem to depend on the total.
+        total = 0 if self.base is self else state.total
+        return self.node_of(situation_of(state), total)
 
-    def situations_under(self, finer: "RunMap") -> Ints:
-        """For each situation of a map that is split at least as far, ours that holds it."""
+    def containing_situations(self, finer: "RunMap") -> Ints:
+        """For each situation of `finer`, return the situation of this map that contains it.
+
+        `finer` must have the same base map, and be split at least as far as this one.
+        """
         return finer.base_node[: len(finer)]
 
-    def situation(self, at: int) -> Situation:
-        return self.base.situations[self.base_node.item(at)]
+    def situation(self, node: int) -> Situation:
+        return self.base.situations[self.base_node.item(node)]
 
-    def total(self, at: int) -> Total:
-        return Total() if self.base is self else Total(self.totals.item(at), matters=True)
+    def total(self, node: int) -> Total:
+        """Return the run's total for a `State` at this node. It is blank unless this is split."""
+        if self.base is self:
+            return Total()
+        return Total(self.totals.item(node), matters=True)
 
-    def states(self, at: int, rerolls_left: int, rolls: Iterable[Dice] = ROLLS) -> list[State]:
-        situation = self.situation(at)
-        total = self.total(at)
+    def states(self, node: int, rerolls_left: int, rolls: Iterable[Dice] = ROLLS) -> list[State]:
+        """Return the `State` that a policy sees at this node, for each of `rolls`."""
+        situation = self.situation(node)
+        total = self.total(node)
         return [State(dice, rerolls_left, *situation, self.rules, total) for dice in rolls]
 
-    def state(self, at: int, rerolls_left: int, roll: int) -> State:
-        return self.states(at, rerolls_left, [ROLLS[roll]])[0]
+    def state(self, node: int, rerolls_left: int, roll: int) -> State:
+        """Return the `State` that a policy sees at this node, for the roll `ROLLS[roll]`."""
+        return self.states(node, rerolls_left, [ROLLS[roll]])[0]
 
-    def backwards(self) -> Iterator[tuple[Ints, list[Ints]]]:
-        """For each stage from the last: its clears, and its situations by rising plays left."""
-        stages = range(self.stage_entries[0].start.stage, self.rules.stages + 2)
-        starts = np.searchsorted(self.stage_of[: len(self)], stages).tolist()
-        clears = np.searchsorted(self.stage_of[self.cleared], stages).tolist()
-        for (low, high), ends in reversed(
-            list(zip(pairwise(starts), pairwise(clears), strict=True))
-        ):
-            left = self.plays_left[low:high]
-            yield np.arange(*ends), [low + np.flatnonzero(left == n) for n in np.unique(left)]
+    def backwards(self) -> Iterator[StageNodes]:
+        """Yield the nodes of each stage, last stage first, in the order of backward induction."""
+        first_stage = self.stage_entries[0].start.stage
+        stages = range(first_stage, self.rules.stages + 2)  # one extra, to bound the last stage
+        first_situations = np.searchsorted(self.stage_of[: len(self)], stages).tolist()
+        first_clears = np.searchsorted(self.stage_of[self.cleared], stages).tolist()
+        for offset in reversed(range(len(stages) - 1)):
+            start, stop = first_situations[offset : offset + 2]
+            plays_left = self.plays_left[start:stop]
+            layers = [start + np.flatnonzero(plays_left == left) for left in np.unique(plays_left)]
+            yield StageNodes(np.arange(first_clears[offset], first_clears[offset + 1]), layers)
 
 
 def map_run(rules: Rules, start: Situation | None = None) -> RunMap:
-    """The map of a whole run, or of what is left of one from `start`."""
-    return map_from(rules, start or opening(rules))
+    """Return the map of a whole run, or of the rest of a run from `start`. Maps are cached."""
+    return build_run_map(rules, start or opening(rules))
 
 
 @functools.lru_cache(maxsize=16)
-def map_from(rules: Rules, start: Situation) -> RunMap:
-    room = room_for(rules)
-    entries, ways = _entries(rules, start, room)
-    finder = _Finder(rules, entries)
-    keys = finder.every_key(room)
-    stage_entry_of, plays_left, scores = finder.unpack(keys)
-    step, following = finder.step(keys)
-    ends = len(keys) + stage_entry_of[:, None] + step.lost * len(entries)
-    links = np.where(step.cleared | step.lost, ends, keys.searchsorted(following))
-    starts = stage_entry_of.searchsorted(np.arange(len(entries) + 1)).tolist()
-    stage_entries = tuple(map(StageEntry, entries, map(slice, starts, starts[1:]), ways))
+def build_run_map(rules: Rules, start: Situation) -> RunMap:
+    """Build the map of every node that can follow `start`, which becomes node 0."""
+    limit = room_for(rules)
+    starts, branches = _find_stage_entries(rules, start, limit)
+    entry_numbers = np.arange(len(starts))
+
+    search = _SituationSearch(rules, starts)
+    keys = search.find_all_keys(limit)  # A situation's node is its position in these sorted keys.
+    entry_of_situation, plays_left, scores = search.unpack(keys)
+
+    scored, next_keys = search.score_every_hand(keys)
+    cleared_node = len(keys) + entry_of_situation[:, None]
+    end_node = np.where(scored.lost, cleared_node + len(starts), cleared_node)
+    next_nodes = np.where(scored.cleared | scored.lost, end_node, keys.searchsorted(next_keys))
+
+    bounds = entry_of_situation.searchsorted(np.arange(len(starts) + 1)).tolist()
+    stage_entries = tuple(
+        StageEntry(starts[number], slice(bounds[number], bounds[number + 1]), branches[number])
+        for number in range(len(starts))
+    )
+    next_entries, next_chances = _branch_arrays(stage_entries)
     run_map = RunMap(
         rules,
         stage_entries,
-        frozen(np.concatenate([stage_entry_of, *[np.arange(len(stage_entries))] * 2])),
+        # Each stage entry has one cleared end and one lost end, which follow the situations.
+        frozen(np.concatenate([entry_of_situation, entry_numbers, entry_numbers])),
         frozen(plays_left),
         frozen(scores),
-        frozen(links.astype(np.uint32)),
-        frozen(step.gain + step.bonus),
+        frozen(next_nodes.astype(np.uint32)),
+        frozen(scored.gain + scored.bonus),
         hand_of_roll(rules),
-        *_padded_ways(stage_entries),
+        next_entries,
+        next_chances,
     )
+    # A crude bound on the total usually spares working out the close one.
     if int(run_map.gains.max()) * rules.stages * rules.plays > MAX_SCORE:
         check_total(run_map.most_to_come[0])
     return run_map
 
 
 def room_for(rules: Rules) -> int:
-    """The most situations that their map may have."""
-    return min(MAX_SITUATIONS, MAX_DECISIONS // (len(ROLLS) * max(rules.rerolls, 1)))
+    """Return the most situations that a map of these rules is allowed to have."""
+    decisions_per_situation = len(ROLLS) * max(rules.rerolls, 1)
+    return min(MAX_SITUATIONS, MAX_DECISIONS // decisions_per_situation)
 
 
 def pair_keys(first: Any, second: Any) -> Any:
-    """Two whole numbers as one that sorts by both. No integer type holds a place and a score."""
+    """Pack pairs of whole numbers into keys that sort by the first and then by the second.
+
+    The keys are complex numbers, which NumPy sorts and searches in that order. No integer type is
+    wide enough for both a node and a score.
+    """
     return first + 1j * second
 
 
-class _Finder:
-    """Takes the transition from many situations at once, each known by a key that orders them."""
+def unpair_keys(keys: Any) -> tuple[Ints, Ints]:
+    """Return the two arrays of whole numbers that `pair_keys` packed."""
+    return keys.real.astype(np.int64), keys.imag.astype(np.int64)
 
-    def __init__(self, rules: Rules, entries: list[Situation]) -> None:
+
+class _SituationSearch:
+    """A breadth-first search for the situations of all stage entries at once.
+
+    Each situation is held as a key that sorts by stage entry, then by plays used, then by score.
+    """
+
+    def __init__(self, rules: Rules, starts: list[Situation]) -> None:
         self.rules = rules
-        self.stages, plays_left, scores, self.multipliers = np.array([e[:4] for e in entries]).T
-        self.entry_keys = self.key(np.arange(len(entries)), plays_left, scores)
+        rows = [(start.stage, start.plays_left, start.score, start.multiplier) for start in starts]
+        self.stages, plays_left, scores, self.multipliers = np.array(rows).T
+        self.start_keys = self.pack(np.arange(len(starts)), plays_left, scores)
 
-    def key(self, stage_entries: Ints, plays_left: Ints, scores: Ints) -> Any:
-        return pair_keys((stage_entries + 1) * self.rules.plays - plays_left, scores)
+    def pack(self, entry_numbers: Ints, plays_left: Ints, scores: Ints) -> Any:
+        plays_used = self.rules.plays - plays_left
+        return pair_keys(entry_numbers * self.rules.plays + plays_used, scores)
 
     def unpack(self, keys: Any) -> tuple[Ints, Ints, Ints]:
-        stage_entries, played = np.divmod(keys.real.astype(np.int64), self.rules.plays)
-        return stage_entries, self.rules.plays - played, keys.imag.astype(np.int64)
+        """Return the stage entry, the plays left and the score of each key."""
+        entries_and_plays, scores = unpair_keys(keys)
+        entry_numbers, plays_used = np.divmod(entries_and_plays, self.rules.plays)
+        return entry_numbers, self.rules.plays - plays_used, scores
 
-    def step(self, keys: Any) -> tuple[Scored, Any]:
-        """By [situation, hand]: what happens, and the key that follows if the stage goes on."""
-        stage_entries, plays_left, scores = self.unpack(keys[:, None])
-        stages, multipliers = self.stages[stage_entries], self.multipliers[stage_entries]
-        step = score_hand(self.rules, stages, plays_left, scores, multipliers, _EVERY_HAND)
-        return step, self.key(stage_entries, step.plays_left, step.score)
+    def score_every_hand(self, keys: Any) -> tuple[Scored, Any]:
+        """Return, by [situation, hand], what scoring does and the next key if the stage goes on."""
+        entry_numbers, plays_left, scores = self.unpack(keys[:, None])
+        stages = self.stages[entry_numbers]
+        multipliers = self.multipliers[entry_numbers]
+        scored = score_hand(self.rules, stages, plays_left, scores, multipliers, _EVERY_HAND)
+        return scored, self.pack(entry_numbers, scored.plays_left, scored.score)
 
-    def every_key(self, room: int) -> Any:
-        found = [self.entry_keys]
-        while len(found[-1]):
-            step, following = self.step(found[-1])
-            found.append(np.unique(following[~(step.cleared | step.lost)]))
-            _check_room(sum(map(len, found)), room)
-        return np.unique(np.concatenate(found))
+    def find_all_keys(self, limit: int) -> Any:
+        """Return the sorted keys of all reachable situations, and refuse more than `limit`."""
+        layers = [self.start_keys]
+        while len(layers[-1]):
+            scored, next_keys = self.score_every_hand(layers[-1])
+            stage_goes_on = ~(scored.cleared | scored.lost)
+            layers.append(np.unique(next_keys[stage_goes_on]))
+            _check_size(sum(map(len, layers)), limit)
+        return np.unique(np.concatenate(layers))
 
 
-def _entries(
-    rules: Rules, start: Situation, room: int
+def _find_stage_entries(
+    rules: Rules, start: Situation, limit: int
 ) -> tuple[list[Situation], list[tuple[RelicBranch, ...]]]:
-    """Where each leg begins, and its ways on."""
-    _check_room(fewest_holdings(rules.relics, start.relics, rules.stages - start.stage), room)
-    entries, numbers, ways = [start], {start: 0}, []
-    for entry in entries:  # grows as the relics open new legs
-        onward = _next_entries(rules, entry)
-        for _, _, following in onward:
-            if numbers.setdefault(following, len(entries)) == len(entries):
-                entries.append(following)
-        ways.append(
-            tuple(RelicBranch(relic, chance, numbers[after]) for relic, chance, after in onward)
-        )
-        _check_room(len(entries), room)
-    return entries, ways
+    """Return the first situation of every stage entry, and the relic branches out of each."""
+    _check_size(fewest_holdings(rules.relics, start.relics, rules.stages - start.stage), limit)
+    starts = [start]
+    number_of = {start: 0}
+    all_branches = []
+    for entry_start in starts:  # The list grows as relics lead to new stage entries.
+        branches = []
+        for relic, chance, next_start in _next_stage_starts(rules, entry_start):
+            if next_start not in number_of:
+                number_of[next_start] = len(starts)
+                starts.append(next_start)
+            branches.append(RelicBranch(relic, chance, number_of[next_start]))
+        all_branches.append(tuple(branches))
+        _check_size(len(starts), limit)
+    return starts, all_branches
 
 
-def _next_entries(rules: Rules, entry: Situation) -> list[tuple[int | None, float, Situation]]:
-    if entry.stage == rules.stages:
+def _next_stage_starts(rules: Rules, start: Situation) -> list[tuple[int | None, float, Situation]]:
+    """List each relic that clearing this stage can earn, its chance, and the next stage's start."""
+    if start.stage == rules.stages:
         return []
-    after, chances = next_stage(rules, entry), rules.relics.chances(entry.relics)
+    next_start = next_stage(rules, start)
+    chances = rules.relics.chances(start.relics)
     if not chances:
-        return [(None, 1.0, after)]
-    return [(relic, chance, take_relic(after, relic)) for relic, chance in chances.items()]
+        return [(None, 1.0, next_start)]
+    return [(relic, chance, take_relic(next_start, relic)) for relic, chance in chances.items()]
 
 
-def _padded_ways(stage_entries: tuple[StageEntry, ...]) -> tuple[Ints, Floats]:
-    width = max(1, *(len(stage_entry.branches) for stage_entry in stage_entries))
-    entries, chances = (
-        np.zeros((len(stage_entries), width), np.uint32),
-        np.zeros((len(stage_entries), width)),
-    )
-    for number, stage_entry in enumerate(stage_entries):
-        for slot, way in enumerate(stage_entry.branches):
-            entries[number, slot], chances[number, slot] = (
-                stage_entries[way.stage_entry].span.start,
-                way.chance,
-            )
-    return frozen(entries), frozen(chances)
+def _branch_arrays(stage_entries: tuple[StageEntry, ...]) -> tuple[Ints, Floats]:
+    """Return each relic branch's next node and chance, by [stage entry, branch], padded with 0."""
+    most_branches = max(len(entry.branches) for entry in stage_entries)
+    shape = (len(stage_entries), max(most_branches, 1))
+    nodes = np.zeros(shape, np.uint32)
+    chances = np.zeros(shape)
+    for row, entry in enumerate(stage_entries):
+        for column, branch in enumerate(entry.branches):
+            nodes[row, column] = stage_entries[branch.stage_entry].span.start
+            chances[row, column] = branch.chance
+    return frozen(nodes), frozen(chances)
 
 
-def _check_room(situations: int, room: int) -> None:
-    if situations > room:
+def _check_size(situation_count: int, limit: int) -> None:
+    if situation_count > limit:
         raise YachtError(
-            f"these rules have more than {room:,} situations, which is the limit. "
+            f"these rules have more than {limit:,} situations, which is the limit. "
             "Use fewer stages, plays or kinds of relic, or lower targets."
         )

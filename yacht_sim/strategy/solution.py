@@ -1,4 +1,8 @@
-"""The best policy as users hold it, with the value of every keep."""
+"""The public face of the solver: `solve`, and the `Solution` that it returns.
+
+A solution is the best policy as a table. It can also rank every keep in a state, with what each
+leads to if the rest of the run is played as well as possible. The solving itself is in `solver`.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from yacht_sim.strategy.decisions import value_frame
 from yacht_sim.strategy.kernels import TIE
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.outlook import Ahead
-from yacht_sim.strategy.plays import hands_after_keeps
+from yacht_sim.strategy.plays import hand_chances_after_keeps
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solver import BestPlay, solve_map
 from yacht_sim.strategy.table import Table, check_same_rules
@@ -29,17 +33,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Option:
-    """One keep, and what comes of it with best play from there on."""
+    """One keep, and what it leads to if the best policy plays on from there."""
 
     keep: Faces
-    positions: Positions  # from 1
-    rank: int  # from 1; keeps that the objective cannot tell apart share one
-    stage_loss: float
+    positions: Positions  # where those dice are in the roll, counting from 1
+    rank: int  # 1 is best; keeps that the objective cannot tell apart share a rank
+    stage_loss: float  # the chance of failing the current stage
     loss: float
     win: float
-    mean_score: float  # final, counting the stage's score so far
-    cost: float  # against the best keep, in the objective's chance or points
-    hands: dict[str, float]  # the chance that this play ends on each
+    mean_score: float  # the stage's score so far, plus the mean points still to come in the run
+    cost: float  # how much worse it is than the best keep, in the objective's chance or points
+    hands: dict[str, float]  # the chance that this play ends on each hand
     success: float = 0.0  # the chance of reaching the objective's goal; with no goal, of winning
     failure: float = 0.0
 
@@ -56,12 +60,12 @@ class Solution(Table):
         return self._best.keep(state)
 
     def options(self, state: State) -> list[Option]:
-        """Every distinct keep in `state`, best first. With no reroll left there is one."""
+        """Return every distinct keep in `state`, best first. With no reroll left there is one."""
         check_same_rules(self, state.rules)
         return rank_keeps(self._best, state)
 
     def keep_values(self) -> pd.DataFrame:
-        """One row for every keep at every decision, with its figures as in `Option`."""
+        """Return a row for every keep at every decision, with its figures as in `Option`."""
         return value_frame(self._best)
 
 
@@ -81,8 +85,8 @@ def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
     >>> ys.solve("no-relics")(ys.make_state("22345", "no-relics", stage=8))
     (2, 3, 4, 5)
     """
-    aim = read_objective(objective)
-    return as_solution(solve_map(map_run(load_rules(rules)), aim))
+    chosen_objective = read_objective(objective)
+    return as_solution(solve_map(map_run(load_rules(rules)), chosen_objective))
 
 
 def as_solution(best: BestPlay) -> Solution:
@@ -90,41 +94,62 @@ def as_solution(best: BestPlay) -> Solution:
 
 
 def rank_keeps(best: BestPlay, state: State) -> list[Option]:
-    best, at = best.locate(state)
-    policy_arrays, objective = best.policy_arrays, best.objective
-    chosen = best.keep(state)
-    keeps = list(keeps_of(state.dice)) if state.rerolls_left else [chosen]
-    after_any = hands_after_keeps(policy_arrays.keeps([at])[0], policy_arrays.map.hand_of_roll)
-    hands = after_any[state.rerolls_left - 1, [KEEP_INDEX[keep] for keep in keeps]]
-    ahead = hands @ best.outlook.after(at)
-    costs = _behind(hands @ best.stakes(slice(at, at + 1))[0])
-    risk, shortfall = _behind(objective.safety(ahead)), _behind(ahead[:, Ahead.SCORE])
-    first, second = (risk, shortfall) if objective.chance_first else (shortfall, risk)
-    order = sorted(range(len(keeps)), key=lambda i: (keeps[i] != chosen, first[i], second[i]))
+    """Return an `Option` for every distinct keep in `state`, best first."""
+    best, node = best.locate(state)
+    best_keep = best.keep(state)
+    keeps = list(keeps_of(state.dice)) if state.rerolls_left else [best_keep]
+
+    # Each of these arrays has a row for each keep.
+    chances_by_hand = _hand_chances_after(keeps, best, node, state.rerolls_left)
+    values = chances_by_hand @ best.outlook.after(node)
+    costs = _gaps_to_best(chances_by_hand @ best.stakes(slice(node, node + 1))[0])
+    chance_gaps = _gaps_to_best(best.objective.relative_success(values))
+    score_gaps = _gaps_to_best(values[:, Ahead.SCORE])
+    if best.objective.chance_first:
+        primary_gaps, secondary_gaps = chance_gaps, score_gaps
+    else:
+        primary_gaps, secondary_gaps = score_gaps, chance_gaps
+
+    def sort_key(row: int) -> tuple[bool, float, float]:
+        """Put the policy's own keep first, even where others tie with it."""
+        return keeps[row] != best_keep, primary_gaps[row], secondary_gaps[row]
+
+    def chance(row: int, column: Ahead) -> float:
+        return min(values.item(row, column), 1.0)  # Rounding can push a sum past 1.
+
     return [
         Option(
-            keep=tuple(keeps[i]),
-            positions=positions_of(keeps[i], state.dice),
-            rank=1 + int((first < first[i]).sum()),
-            stage_loss=min(ahead.item(i, Ahead.STAGE_LOSS), 1.0),
-            loss=min(ahead.item(i, Ahead.LOSS), 1.0),
-            win=min(ahead.item(i, Ahead.WIN), 1.0),
-            mean_score=state.score + float(ahead[i, Ahead.SCORE]),
-            cost=float(costs[i]),
-            hands=dict(zip(HANDS, hands[i].tolist(), strict=True)),
-            success=min(ahead.item(i, Ahead.SUCCESS), 1.0),
-            failure=min(ahead.item(i, Ahead.FAILURE), 1.0),
+            keep=tuple(keeps[row]),
+            positions=positions_of(keeps[row], state.dice),
+            rank=1 + int(np.count_nonzero(primary_gaps < primary_gaps[row])),
+            stage_loss=chance(row, Ahead.STAGE_LOSS),
+            loss=chance(row, Ahead.LOSS),
+            win=chance(row, Ahead.WIN),
+            mean_score=state.score + float(values[row, Ahead.SCORE]),
+            cost=float(costs[row]),
+            hands=dict(zip(HANDS, chances_by_hand[row].tolist(), strict=True)),
+            success=chance(row, Ahead.SUCCESS),
+            failure=chance(row, Ahead.FAILURE),
         )
-        for i in order
+        for row in sorted(range(len(keeps)), key=sort_key)
     ]
 
 
-def _behind(worth: Floats) -> Floats:
-    """How far each value is below the greatest, with near-equal values made equal."""
-    levelled = worth.copy()
-    order = np.argsort(-worth)
-    for above, below in pairwise(order):
-        if levelled[above] - worth[below] <= TIE * abs(levelled[above]):
-            levelled[below] = levelled[above]
-    behind: Floats = levelled.max() - levelled
-    return behind
+def _hand_chances_after(keeps: list[Faces], best: BestPlay, node: int, rerolls_left: int) -> Floats:
+    """Return, by [keep, hand], the chance that the play ends on the hand after making the keep."""
+    arrays = best.policy_arrays
+    keep_table = arrays.keep_tables[arrays.keep_table_of[node]]
+    after_any_keep = hand_chances_after_keeps(keep_table, arrays.map.hand_of_roll)
+    # With no reroll left the index is -1. That is harmless, because the only keep is then all five
+    # dice, which ends on the same hand in every row.
+    return after_any_keep[rerolls_left - 1, [KEEP_INDEX[keep] for keep in keeps]]
+
+
+def _gaps_to_best(values: Floats) -> Floats:
+    """Return how far each value is below the greatest. Values that nearly tie get the same gap."""
+    levelled = values.copy()
+    for higher, lower in pairwise(np.argsort(-values)):
+        if levelled[higher] - values[lower] <= TIE * abs(levelled[higher]):
+            levelled[lower] = levelled[higher]
+    gaps: Floats = levelled.max() - levelled
+    return gaps

@@ -1,7 +1,7 @@
-"""Many decisions at once, as arrays."""
+"""Many game states at once, with each field as an array. This is what a batched policy is given."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,20 +12,23 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules, hand_of_roll
 from yacht_sim.strategy.runmap import RunMap
 
-OF_THE_PLAY = ("dice", "rerolls_left", "hand", "points")
-OF_THE_SITUATION = ("stage", "plays_left", "score", "multiplier", "relics", "target", "needed")
-FIELDS = (*OF_THE_PLAY, *OF_THE_SITUATION, "total")
+# The fields of a state that change from roll to roll, and those that stay fixed during a play.
+ROLL_FIELDS = ("dice", "rerolls_left", "hand", "points")
+SITUATION_FIELDS = ("stage", "plays_left", "score", "multiplier", "relics", "target", "needed")
+FIELDS = (*ROLL_FIELDS, *SITUATION_FIELDS, "total")
 
 
 class States:
-    """What a batched policy sees: each field of `State` as an array, with a row a decision.
+    """A batch of states. Each field of `State` is a read-only array, with a row for each state.
 
     `dice` is n by 5. `relics` has a column for each stage but the last, padded with 0. A field is
-    made when it is first read, so `vars` tells what a policy has read.
+    made by `make_field(name)` when it is first read, so `vars` shows which fields a policy reads.
     """
 
-    def __init__(self, rules: Rules, count: int, field: Any) -> None:
-        self.rules, self._count, self._field = rules, count, field
+    def __init__(self, rules: Rules, count: int, make_field: Callable[[str], Any]) -> None:
+        self.rules = rules
+        self._count = count
+        self._make_field = make_field
 
     def __len__(self) -> int:
         return self._count
@@ -33,53 +36,68 @@ class States:
     def __getattr__(self, name: str) -> Any:
         if name not in FIELDS:
             raise AttributeError(f"a state has no {name!r}, only {', '.join(FIELDS)} and rules")
-        return vars(self).setdefault(name, frozen(self._field(name)))
+        values = frozen(self._make_field(name))
+        setattr(self, name, values)  # Later reads find the attribute and do not come here.
+        return values
 
     def __repr__(self) -> str:
         return f"<{len(self):,} states under {self.rules.name}>"
 
 
 def states_at(run_map: RunMap, situations: Ints, decisions: Ints) -> States:
-    """A row for each situation and decision, which is numbered as in a flattened sheet."""
-    within = _within_a_play(run_map.rules)
+    """Return the states whose row i is decision `decisions[i]` in situation `situations[i]`.
 
-    def field(name: str) -> Any:
-        if name in within:
-            return within[name].take(decisions, axis=0)
+    A decision within a play is numbered `(rerolls left - 1) * 252 + roll`.
+    """
+    roll_fields = _roll_fields(run_map.rules)
+
+    def make_field(name: str) -> Any:
+        if name in roll_fields:
+            return roll_fields[name].take(decisions, axis=0)
         return situation_field(run_map, name, situations)
 
-    return States(run_map.rules, len(situations), field)
+    return States(run_map.rules, len(situations), make_field)
 
 
 def situation_field(run_map: RunMap, name: str, situations: Ints) -> Ints:
-    if name == "relics":
-        held = [
-            padded_relics(run_map.rules, stage_entry.start.relics)
-            for stage_entry in run_map.stage_entries
-        ]
-        return np.array(held, np.int64)[run_map.stage_entry_of[situations]]
-    if name == "target":
-        return np.array(run_map.rules.targets)[run_map.stage_of[situations] - 1]
-    arrays = {
-        "stage": "stage_of",
-        "score": "scores",
-        "multiplier": "multipliers",
-        "total": "totals",
-    }
-    return np.asarray(getattr(run_map, arrays.get(name, name))[situations], np.int64)
+    """Return the total, or one of the `SITUATION_FIELDS`, for each of these situations."""
+    match name:
+        case "stage":
+            values = run_map.stage_of[situations]
+        case "plays_left":
+            values = run_map.plays_left[situations]
+        case "score":
+            values = run_map.scores[situations]
+        case "multiplier":
+            values = run_map.multipliers[situations]
+        case "relics":
+            starts = [entry.start for entry in run_map.stage_entries]
+            relics_of_entry = [padded_relics(run_map.rules, start.relics) for start in starts]
+            values = np.array(relics_of_entry, np.int64)[run_map.stage_entry_of[situations]]
+        case "target":
+            values = np.array(run_map.rules.targets)[run_map.stage_of[situations] - 1]
+        case "needed":
+            values = run_map.needed[situations]
+        case "total":
+            values = run_map.totals[situations]
+        case _:
+            raise KeyError(name)
+    return np.asarray(values, np.int64)
 
 
 def padded_relics(rules: Rules, held: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the relics held, followed by zeros, with one entry for each stage but the last."""
     return held + (0,) * (rules.stages - 1 - len(held))
 
 
 @functools.lru_cache(maxsize=16)
-def _within_a_play(rules: Rules) -> Mapping[str, Any]:
-    rows, rolls = np.divmod(np.arange(rules.rerolls * len(ROLLS)), len(ROLLS))
+def _roll_fields(rules: Rules) -> Mapping[str, Any]:
+    """Return each of the `ROLL_FIELDS` as an array with a row for every decision within a play."""
+    rerolls_less_one, rolls = np.divmod(np.arange(rules.rerolls * len(ROLLS)), len(ROLLS))
     hands = hand_of_roll(rules)[rolls]
     return {
         "dice": np.array(ROLLS)[rolls],
-        "rerolls_left": rows + 1,
+        "rerolls_left": rerolls_less_one + 1,
         "hand": np.array(HANDS)[hands],
         "points": np.array(rules.scores.points)[hands],
     }

@@ -1,4 +1,7 @@
-"""A policy as a table."""
+"""`Table`, the public form of a policy whose every choice has been recorded.
+
+Calling a table looks the answer up in its arrays. Users get one from `tabulate` or a saved file.
+"""
 
 from __future__ import annotations
 
@@ -26,33 +29,37 @@ class Table:
 
     @property
     def rules(self) -> Rules:
-        """The rules that it was made for. It refuses to play under others."""
+        """The rules that the table was made for. It refuses to play under others."""
         return self._policy_arrays.map.rules
 
     def __call__(self, state: State) -> Faces | dict[Faces, float]:
         check_same_rules(self, state.rules)
         if not state.rerolls_left:
             return state.dice
-        at = self._policy_arrays.map.find(state)
-        if at is None:
+        node = self._policy_arrays.map.find(state)
+        if node is None:
             raise YachtError(
                 f"the rules '{self.rules.name}' never reach {state}. Ask the function."
             )
-        return as_answer(self._policy_arrays.answer(at, state))
+        return as_answer(self._policy_arrays.choice(node, state))
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a decision, with its state and its keep; a row for each keep of a mix.
+        """Return a row for each decision, with its state and its keep.
 
-        `per_run` is how often a run of this policy meets that decision and makes that keep.
+        A random choice has a row for each keep that it may make. `per_run` is how often a run of
+        this policy meets the decision and makes that keep.
         """
         return decision_frame(self.name, self._policy_arrays)
 
 
 def policy_arrays_of(table: Table) -> PolicyArrays:
+    """Return a table's arrays. This is a function so that it is not part of the public class."""
     return table._policy_arrays
 
 
 def check_same_rules(table: Table, rules: Rules) -> None:
+    """Raise an error unless `rules` are the table's own, or differ from them only in name."""
+    # The cheaper comparisons come first, because this runs every time that a table is called.
     if rules is not table.rules and rules != table.rules and not same_game(rules, table.rules):
         raise YachtError(
             f"the policy {table.name!r} was made for the rules '{table.rules.name}', not "

@@ -1,10 +1,20 @@
-"""Turning a plain function into a table, and checking that a table can stand for it."""
+"""Turn a policy that is a plain function into a table, by asking it about every decision.
+
+Three things make this more than a loop:
+
+- A policy may declare with `depends_on` which fields it reads. Situations that agree in those
+  fields form a group, and the policy is asked about only one situation of each group.
+- A run can have a great many totals, and few policies read the total. So a policy is first asked
+  with a blank total that records any attempt to read it. Only the decisions at which it tried are
+  then asked again, once for each total that a run can have there.
+- A table is right only if the policy always gives the same answer in the same state. To check
+  that, the policy is asked a second time, in a shuffled order.
+"""
 
 import functools
 import math
-import operator
 from collections.abc import Callable, Hashable, Mapping
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -18,23 +28,23 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State, Total
 from yacht_sim.strategy.policy_arrays import PolicyArrays, TableBuilder
 from yacht_sim.strategy.runmap import RunMap, map_run, pair_keys
-from yacht_sim.strategy.states import FIELDS, OF_THE_SITUATION
+from yacht_sim.strategy.states import FIELDS, SITUATION_FIELDS
 from yacht_sim.strategy.totalmap import TooManyTotalsError, split
 
 AnyPolicy = TypeVar("AnyPolicy", bound=Callable[..., object])
 
-MAX_ASKINGS_BY_TOTAL = 25_000_000  # a minute or two
+MAX_CALLS_BY_TOTAL = 25_000_000  # This many calls of a policy take a minute or two.
 
-_WANTS_TOTAL = -1
-_DECLARATION = "_yacht_depends_on"
-_SECOND_ASKINGS = 60_000  # every decision under the presets
+_READS_TOTAL = -1  # In an unfinished keep table, this marks a choice that depends on the total.
+_DECLARED_FIELDS = "_yacht_depends_on"  # the attribute that `depends_on` sets on a policy
+_MAX_DECISIONS_CHECKED = 60_000  # enough for every decision under the preset rules
 
 
 def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
     """Declare all that a policy reads of the state, so that its table is made sooner.
 
-    It is then asked about one of each group of situations that agree in those attributes. The dice,
-    the rerolls left and the rules go without saying.
+    The policy is then asked about only one of each group of situations that agree in those
+    attributes. The dice, the rerolls left and the rules need not be declared.
 
     Args:
         attributes: The names of the state's fields that the policy reads.
@@ -52,10 +62,11 @@ def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
     names = [choose(name, (*FIELDS, "rules"), "state attribute") for name in attributes]
 
     def declare(policy: AnyPolicy) -> AnyPolicy:
-        declared = tuple(name for name in names if name in OF_THE_SITUATION)
+        declared = tuple(name for name in names if name in SITUATION_FIELDS)
         try:
-            setattr(policy, _DECLARATION, declared)
-        except (AttributeError, TypeError):  # it has slots, is frozen or is a bound method
+            setattr(policy, _DECLARED_FIELDS, declared)
+        except (AttributeError, TypeError):
+            # It has slots, is frozen or is a bound method, so a wrapper carries the declaration.
             return declare(cast(AnyPolicy, functools.partial(policy)))
         return policy
 
@@ -63,66 +74,93 @@ def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
 
 
 def tabulate_function(policy: Policy, rules: Rules, *, check: bool = True) -> PolicyArrays:
-    """Ask `policy` at every decision; to `check` it, ask again in another order."""
-    run_map, builder = map_run(rules), TableBuilder(rules)
-    likeness, numbers = _likeness(policy), dict[Hashable, int]()
-    likenesses = (likeness(run_map.state(at, 0, 0)) for at in range(len(run_map)))
-    model_of = np.array([numbers.setdefault(model, len(numbers)) for model in likenesses])
-    keep_table_of: Ints = np.zeros(len(numbers), np.intp)
-    drafts = {}
-    with progress(f"Tabulating {policy_name(policy)}", len(numbers)) as advance:
-        for model, at in enumerate(np.unique(model_of, return_index=True)[1]):
-            keep_table = _without_totals(policy, run_map, at, builder)
-            if (keep_table == _WANTS_TOTAL).any():
-                drafts[model] = keep_table
-                _split_for(policy, run_map)  # so that a refusal comes at once
-            else:
-                keep_table_of[model] = builder.keep_table_number(keep_table)
-            advance(1)
-    if drafts:
-        run_map = _split_for(policy, run_map)
-        model_of = model_of[run_map.base_node[: len(run_map)]]
-        keep_table_of = _with_totals(policy, run_map, model_of, keep_table_of, drafts, builder)
-    policy_arrays = builder.policy_arrays(
-        run_map, keep_table_of if drafts else keep_table_of[model_of]
-    )
+    """Return the policy's choice at every decision. With `check`, ask twice and compare."""
+    run_map = map_run(rules)
+    builder = TableBuilder(rules)
+    group_of = _group_situations(policy, run_map)
+    table_of_group, unfinished = _tabulate_groups(policy, run_map, group_of, builder)
+    if unfinished:
+        run_map = _split_by_every_total(policy, run_map)
+        group_of = group_of[run_map.base_node[: len(run_map)]]
+        keep_table_of = _finish_for_each_total(
+            policy, run_map, group_of, table_of_group, unfinished, builder
+        )
+    else:
+        keep_table_of = table_of_group[group_of]
+    arrays = builder.build(run_map, keep_table_of)
     if check and rules.rerolls:
-        _ask_again(policy, policy_arrays, builder.choices)
-    return policy_arrays
+        _check_repeatable(policy, arrays, builder.choice_numbers)
+    return arrays
 
 
-def _likeness(policy: Policy) -> Callable[[State], Hashable]:
-    # A wrapper made with functools.wraps inherits the declaration but may read more.
-    declared = None if hasattr(policy, "__wrapped__") else getattr(policy, _DECLARATION, None)
-    if declared is None:
-        return operator.attrgetter("stage", "plays_left", "score", "relics")
-    return operator.attrgetter("rerolls_left", *declared)
+def _group_situations(policy: Policy, run_map: RunMap) -> Ints:
+    """Return each situation's group. Situations share one if the policy cannot tell them apart."""
+    declared = getattr(policy, _DECLARED_FIELDS, None)
+    # A wrapper made with functools.wraps inherits the declaration, but may read more.
+    if declared is None or hasattr(policy, "__wrapped__"):
+        declared = ("stage", "plays_left", "score", "relics")  # These identify a situation.
+    group_numbers: dict[Hashable, int] = {}
+    group_of = []
+    for node in range(len(run_map)):
+        state = run_map.state(node, rerolls_left=0, roll=0)  # Any dice will do.
+        fields = tuple(getattr(state, name) for name in declared)
+        group_of.append(group_numbers.setdefault(fields, len(group_numbers)))
+    return np.array(group_of)
 
 
-def _without_totals(policy: Policy, run_map: RunMap, at: int, builder: TableBuilder) -> Ints:
-    """A situation's sheet, but for the decisions at which the policy looks at the total."""
-    keep_table, situation, total = np.empty(builder.shape, np.int64), run_map.situation(at), Total()
-    for left in range(run_map.rules.rerolls, 0, -1):
-        states = [State(dice, left, *situation, run_map.rules, total) for dice in ROLLS]
-        choices = (_ask_blind(policy, state, total) for state in states)
-        keep_table[left - 1] = [
-            _WANTS_TOTAL if c is None else builder.choice_number(c) for c in choices
-        ]
+def _tabulate_groups(
+    policy: Policy, run_map: RunMap, group_of: Ints, builder: TableBuilder
+) -> tuple[Ints, dict[int, Ints]]:
+    """Ask the policy about the first situation of each group, with a blank total.
+
+    Return the number of each group's keep table. Groups in which the policy read the total have no
+    number yet, so also return their unfinished keep tables, by group.
+    """
+    _, first_nodes = np.unique(group_of, return_index=True)
+    table_of_group = np.zeros(len(first_nodes), np.intp)
+    unfinished = {}
+    with progress(f"Tabulating {policy_name(policy)}", len(first_nodes)) as advance:
+        for group, node in enumerate(first_nodes):
+            keep_table = _tabulate_situation(policy, run_map, node, builder)
+            if (keep_table == _READS_TOTAL).any():
+                unfinished[group] = keep_table
+                _split_by_every_total(policy, run_map)  # If there are too many totals, fail early.
+            else:
+                table_of_group[group] = builder.add_keep_table(keep_table)
+            advance(1)
+    return table_of_group, unfinished
+
+
+def _tabulate_situation(policy: Policy, run_map: RunMap, node: int, builder: TableBuilder) -> Ints:
+    """Return a situation's keep table, with `_READS_TOTAL` wherever the policy read the total."""
+    keep_table = np.empty(builder.table_shape, np.int64)
+    situation = run_map.situation(node)
+    blank_total = Total()
+    for rerolls_left in range(run_map.rules.rerolls, 0, -1):
+        numbers = []
+        for dice in ROLLS:
+            state = State(dice, rerolls_left, *situation, run_map.rules, blank_total)
+            choice = _ask_without_total(policy, state, blank_total)
+            numbers.append(_READS_TOTAL if choice is None else builder.add_choice(choice))
+        keep_table[rerolls_left - 1] = numbers
     return keep_table
 
 
-def _ask_blind(policy: Policy, state: State, total: Total) -> Choice | None:
-    looks = total.looks
+def _ask_without_total(policy: Policy, state: State, blank_total: Total) -> Choice | None:
+    """Return the policy's choice, or None if it tried to read the state's blank total."""
+    # Reading a blank total raises an error. The policy may catch that, so the reads are counted.
+    reads_before = blank_total.looks
     try:
         choice = ask(policy, state)
     except PolicyError:
-        if total.looks == looks:
+        if blank_total.looks == reads_before:
             raise
         return None
-    return choice if total.looks == looks else None
+    return choice if blank_total.looks == reads_before else None
 
 
-def _split_for(policy: Policy, run_map: RunMap) -> RunMap:
+def _split_by_every_total(policy: Policy, run_map: RunMap) -> RunMap:
+    """Return the map split by every total, or raise an error that names the policy as the cause."""
     with located(f"the policy {policy_name(policy)!r} reads state.total"):
         try:
             return split(run_map, None)
@@ -132,74 +170,105 @@ def _split_for(policy: Policy, run_map: RunMap) -> RunMap:
             ) from None
 
 
-def _with_totals(
+def _finish_for_each_total(
     policy: Policy,
     run_map: RunMap,
-    model_of: Ints,
-    sheet_of_model: Ints,
-    drafts: dict[int, Ints],
+    group_of: Ints,
+    table_of_group: Ints,
+    unfinished: dict[int, Ints],
     builder: TableBuilder,
 ) -> Ints:
-    """Finish each draft for each of its totals, and return the sheet of every situation."""
-    gaps = {
-        model: np.argwhere(keep_table == _WANTS_TOTAL).tolist()
-        for model, keep_table in drafts.items()
+    """Complete each unfinished keep table once for each total that its group can have.
+
+    `run_map` is split by total. Return the number of the keep table for each of its situations.
+    """
+    open_decisions = {
+        group: np.argwhere(keep_table == _READS_TOTAL).tolist()
+        for group, keep_table in unfinished.items()
     }
-    totals = run_map.totals[: len(run_map)] * np.isin(model_of, list(drafts))
-    _, cases, case_of = np.unique(
-        pair_keys(model_of, totals), return_index=True, return_inverse=True
+    # An unfinished group has a subgroup for each total. A finished group is a single subgroup.
+    totals = np.where(np.isin(group_of, list(unfinished)), run_map.totals[: len(run_map)], 0)
+    _, first_nodes, subgroup_of = np.unique(
+        pair_keys(group_of, totals), return_index=True, return_inverse=True
     )
-    askings = sum(len(gaps.get(model, ())) for model in model_of[cases].tolist())
-    if askings > MAX_ASKINGS_BY_TOTAL:
+    group_of_subgroup = group_of[first_nodes].tolist()
+    calls = sum(len(open_decisions.get(group, ())) for group in group_of_subgroup)
+    _check_call_count(calls, policy, run_map.rules)
+
+    table_of_subgroup: Ints = table_of_group[group_of_subgroup]
+    with progress(f"Tabulating {policy_name(policy)} by total", calls) as advance:
+        for subgroup, group in enumerate(group_of_subgroup):
+            if group not in unfinished:
+                continue
+            keep_table = unfinished[group].copy()
+            situation = run_map.situation(first_nodes[subgroup])
+            total = run_map.total(first_nodes[subgroup])
+            for row, roll in open_decisions[group]:  # The row is the rerolls left, less one.
+                state = State(ROLLS[roll], row + 1, *situation, run_map.rules, total)
+                keep_table[row, roll] = builder.add_choice(ask(policy, state))
+            table_of_subgroup[subgroup] = builder.add_keep_table(keep_table)
+            advance(len(open_decisions[group]))
+    return table_of_subgroup[subgroup_of]
+
+
+def _check_call_count(calls: int, policy: Policy, rules: Rules) -> None:
+    if calls > MAX_CALLS_BY_TOTAL:
         raise YachtError(
             f"the policy {policy_name(policy)!r} reads state.total, so under "
-            f"'{run_map.rules.name}' it would be called {askings:,} times; the limit is "
-            f"{MAX_ASKINGS_BY_TOTAL:,}. Write it for arrays with ys.batched, which has no such "
+            f"'{rules.name}' it would be called {calls:,} times; the limit is "
+            f"{MAX_CALLS_BY_TOTAL:,}. Write it for arrays with ys.batched, which has no such "
             "limit, or read the total in fewer states."
         )
-    sheet_of_case = sheet_of_model[model_of[cases]]
-    with progress(f"Tabulating {policy_name(policy)} by total", askings) as advance:
-        for case, (at, model) in enumerate(zip(cases, model_of[cases].tolist(), strict=True)):
-            if model in drafts:
-                keep_table, total = drafts[model].copy(), run_map.total(at)
-                situation = run_map.situation(at)
-                for row, roll in gaps[model]:
-                    state = State(ROLLS[roll], row + 1, *situation, run_map.rules, total)
-                    keep_table[row, roll] = builder.choice_number(ask(policy, state))
-                sheet_of_case[case] = builder.keep_table_number(keep_table)
-                advance(len(gaps[model]))
-    return sheet_of_case[case_of]
 
 
-def second_askings(run_map: RunMap) -> tuple[Ints, ...]:
-    """Decisions on which to check a table, shuffled: situations, rerolls left - 1, and rolls."""
+def sample_decisions(run_map: RunMap) -> tuple[Ints, ...]:
+    """Pick shuffled decisions on which to check a table. The pick is the same every time.
+
+    Return three arrays: each decision's situation, its rerolls left less one, and its roll.
+    """
     shape = (len(run_map), run_map.rules.rerolls, len(ROLLS))
     count = math.prod(shape)
-    picks = np.random.default_rng(0).choice(count, min(count, _SECOND_ASKINGS), replace=False)
+    generator = np.random.default_rng(0)
+    picks = generator.choice(count, min(count, _MAX_DECISIONS_CHECKED), replace=False)
     return np.unravel_index(picks, shape)
 
 
-def _ask_again(policy: Policy, policy_arrays: PolicyArrays, choices: Mapping[Choice, int]) -> None:
-    run_map = policy_arrays.map
-    places, rows, rolls = second_askings(run_map)
-    numbers = policy_arrays.keep_tables[policy_arrays.keep_table_of[places], rows, rolls]
-    about = functools.cache(lambda at: (*run_map.situation(at), run_map.rules, run_map.total(at)))
-    for at, row, roll, number in zip(
-        *(c.tolist() for c in (places, rows, rolls, numbers)), strict=True
+def _check_repeatable(
+    policy: Policy, arrays: PolicyArrays, choice_numbers: Mapping[Choice, int]
+) -> None:
+    """Ask the policy again about a sample of decisions, and raise an error if an answer changes."""
+    run_map = arrays.map
+
+    @functools.cache
+    def state_fields(node: int) -> tuple[Any, ...]:
+        """Return the arguments of `State` that follow the dice and the rerolls left."""
+        return (*run_map.situation(node), run_map.rules, run_map.total(node))
+
+    nodes, rows, rolls = sample_decisions(run_map)
+    recorded_numbers = arrays.keep_tables[arrays.keep_table_of[nodes], rows, rolls]
+    for node, row, roll, recorded_number in zip(
+        nodes.tolist(), rows.tolist(), rolls.tolist(), recorded_numbers.tolist(), strict=True
     ):
-        state = State(ROLLS[roll], row + 1, *about(at))
-        if choices.get(second := ask(policy, state)) != number:
-            first = policy_arrays.answer(at, state)
-            undeclared = hasattr(policy, _DECLARATION)
-            raise UnsteadyPolicyError(
-                f"the policy {policy_name(policy)!r} is random or has memory"
-                f"{', or reads more than its depends_on says' if undeclared else ''}: it kept "
-                f"{_shown(first)} and then {_shown(second)} at {state}. It has no table and no "
-                "exact values. To choose at random, return the chance of each keep, as "
-                "{(6, 6): 0.9, (): 0.1}; that is exact and fast. Until then only simulate and "
-                "compare take it, and they play it on the readable engine, which is far slower."
-            )
+        state = State(ROLLS[roll], row + 1, *state_fields(node))
+        second_choice = ask(policy, state)
+        if choice_numbers.get(second_choice) != recorded_number:
+            raise _unsteady_error(policy, state, arrays.choice(node, state), second_choice)
 
 
-def _shown(choice: Choice) -> object:
-    return shares(choice) if isinstance(choice, Mix) else list(choice)
+def _unsteady_error(
+    policy: Policy, state: State, first: Choice, second: Choice
+) -> UnsteadyPolicyError:
+    cause = "is random or has memory"
+    if hasattr(policy, _DECLARED_FIELDS):
+        cause += ", or reads more than its depends_on says"
+    return UnsteadyPolicyError(
+        f"the policy {policy_name(policy)!r} {cause}: it kept "
+        f"{_choice_text(first)} and then {_choice_text(second)} at {state}. It has no table and no "
+        "exact values. To choose at random, return the chance of each keep, as "
+        "{(6, 6): 0.9, (): 0.1}; that is exact and fast. Until then only simulate and "
+        "compare take it, and they play it on the readable engine, which is far slower."
+    )
+
+
+def _choice_text(choice: Choice) -> str:
+    return str(shares(choice) if isinstance(choice, Mix) else list(choice))
