@@ -1,4 +1,7 @@
-"""Mixed, batched and goal policies against plain ones, and all goals against C."""
+"""Time the special kinds of policy against ordinary ones, and `best_chances` against C.
+
+The special kinds pick a keep at random, decide a batch of states at once, or play for a goal total.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,56 +18,76 @@ RUNS = 20_000_000
 
 
 def mix_of_two(state: ys.State) -> dict[tuple[int, ...], float]:
+    """Usually keep the dice that match another, and otherwise keep the highest die."""
     pairs = tuple(face for face in state.dice if state.dice.count(face) > 1)
     return {pairs: 0.7, state.dice[-1:]: 0.3}
 
 
+def count_alike(dice: Any) -> Any:
+    """For an n by 5 array of dice, return how many dice in its row show each die's face."""
+    return (dice[:, :, None] == dice[:, None, :]).sum(axis=2)
+
+
 @ys.batched
-def softmax(state: Any) -> Any:
-    """Every keep has some chance, and those with more dice alike have more."""
-    alike = (state.dice[:, :, None] == state.dice[:, None, :]).sum(axis=2)
-    weights = np.exp((alike - 1.5) @ KEPT_BY.T)
+def softmax(states: Any) -> Any:
+    """Give every keep some chance, and more to the keeps with more dice alike."""
+    weights = np.exp((count_alike(states.dice) - 1.5) @ KEPT_BY.T)
     return weights / weights.sum(axis=1, keepdims=True)
 
 
 def settle(state: ys.State) -> list[int]:
-    return [f for f in state.dice if state.dice.count(f) > 1 or state.points >= state.needed]
+    """Confirm a hand that reaches the target, and otherwise keep the dice that match another."""
+    return [
+        face for face in state.dice if state.dice.count(face) > 1 or state.points >= state.needed
+    ]
 
 
-def settle_many(state: Any) -> Any:
-    alike = (state.dice[:, :, None] == state.dice[:, None, :]).sum(axis=2)
-    return (alike > 1) | (state.points >= state.needed)[:, None]
+def settle_batched(states: Any) -> Any:
+    return (count_alike(states.dice) > 1) | (states.points >= states.needed)[:, None]
 
 
-def settle_many_reading_all(state: Any) -> Any:
-    """No two situations look alike to it, so it is asked about each."""
-    return (
-        settle_many(state)
-        & (state.stage + state.plays_left + state.score + state.multiplier > 0)[:, None]
-    )
+def settle_batched_reading_all(states: Any) -> Any:
+    """Play the same way, but read so many fields that every situation must be asked about."""
+    always_true = states.stage + states.plays_left + states.score + states.multiplier > 0
+    return settle_batched(states) & always_true[:, None]
 
 
 def rows() -> Iterator[Row]:
-    tables = [ys.tabulate(policy) for policy in ("most-common", mix_of_two, softmax, "reach-10000")]
-    sides = [partial(ys.simulate, table, runs=RUNS, seed=1, workers=1) for table in tables]
-    for table, side in zip(tables, sides, strict=True):
-        sample = side()
-        check(
-            abs(sample.mean_score - ys.evaluate(table).mean_score) < 5 * sample.mean_score_se,
-            table.name,
-        )
-    plain, mixed, soft, steered = medians(*map(timed, sides), rounds=9)
-    yield Row("`simulate`, a mix of two keeps", "`most-common`", mixed, plain, 0.5, 0.8)
-    yield Row("`simulate`, a softmax over all keeps", "`most-common`", soft, plain, aim=0.5)
-    yield Row("`simulate`, `reach-10000`", "`most-common`", steered, plain, 0.3, 0.65)
+    yield from _simulation_rows()
+    yield from _evaluation_rows()
+    yield _all_goals_row()
 
-    forms = settle, ys.batched(settle_many), ys.batched(settle_many_reading_all)
-    check(len({round(ys.evaluate(form).mean_score, 6) for form in forms}) == 1, "the mean score")
-    plain, batched, reading_all = medians(*(timed(partial(ys.evaluate, form)) for form in forms))
-    yield Row("`evaluate`, a batched policy", "a plain function", batched, plain, 20, 100)
-    yield Row("The same, if it reads every field", "a plain function", reading_all, plain)
 
-    one = ys.evaluate("reach-10000").chance_to_reach(10_000)
-    check(abs(ys.best_chances()["chance"][10_000] - one) < 1e-12, "the best chance of 10,000")
+def _simulation_rows() -> Iterator[Row]:
+    timers = []
+    for policy in ("most-common", mix_of_two, softmax, "reach-10000"):
+        table = ys.tabulate(policy)
+        simulate = partial(ys.simulate, table, runs=RUNS, seed=1, workers=1)
+        sample = simulate()
+        error = abs(sample.mean_score - ys.evaluate(table).mean_score)
+        check(error < 5 * sample.mean_score_se, table.name)
+        timers.append(timed(simulate))
+    plain_time, mix_time, softmax_time, goal_time = medians(*timers, rounds=9)
+    against = "`most-common`"
+    yield Row("`simulate`, a mix of two keeps", against, mix_time, plain_time, must=0.5, aim=0.8)
+    yield Row("`simulate`, a softmax over all keeps", against, softmax_time, plain_time, aim=0.5)
+    yield Row("`simulate`, `reach-10000`", against, goal_time, plain_time, must=0.3, aim=0.65)
+
+
+def _evaluation_rows() -> Iterator[Row]:
+    policies = [settle, ys.batched(settle_batched), ys.batched(settle_batched_reading_all)]
+    mean_scores = {round(ys.evaluate(policy).mean_score, 6) for policy in policies}
+    check(len(mean_scores) == 1, "the mean score")
+    timers = [timed(partial(ys.evaluate, policy)) for policy in policies]
+    plain_time, batched_time, reading_all_time = medians(*timers)
+    against = "a plain function"
+    yield Row("`evaluate`, a batched policy", against, batched_time, plain_time, must=20, aim=100)
+    yield Row("The same, if it reads every field", against, reading_all_time, plain_time)
+
+
+def _all_goals_row() -> Row:
+    solved_alone = ys.evaluate("reach-10000").chance_to_reach(10_000)
+    solved_with_all = ys.best_chances()["chance"][10_000]
+    check(abs(solved_with_all - solved_alone) < 1e-12, "the best chance of 10,000")
     times = medians(timed(ys.best_chances), partial(baseline_seconds, 10_000_000, "guide"))
-    yield Row("`best_chances`, `guide`", "`baseline.c`, 10 million runs", *times, 1, 5)
+    return Row("`best_chances`, `guide`", "`baseline.c`, 10 million runs", *times, must=1, aim=5)

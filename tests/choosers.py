@@ -1,26 +1,42 @@
-"""Ways to keep that read the total or mix their keeps, as `plain.Walker` asks for them."""
+"""Arbitrary ways to play that read the run's total or pick a keep at random, for use in tests.
+
+A chooser is called as `choose(dice, rerolls_left, progress)`, where `progress` is a
+`plain.RunProgress`, and returns the chance of each keep. The slow reference model calls it as it
+is, and `as_policy` adapts it for the package, so the two can be compared on the same way to play.
+"""
 
 from collections import Counter
 
-
-def by_total(dice, left, where):
-    return {dice[: (where[4] + left * where[0]) % 6]: 1.0}
+from plain import RunProgress
 
 
-def mixing(dice, left, where):
-    weights = Counter({dice: left, (): where[0]})
-    for size in range(1, dice[0] + 1):
-        weights[dice[-size:]] += size
+def by_total(dice, rerolls_left, progress):
+    """Keep some of the lowest dice. How many depends on the run's total."""
+    count = (progress.total + rerolls_left * progress.stage) % 6
+    return {dice[:count]: 1.0}
+
+
+def mixing(dice, rerolls_left, progress):
+    """Pick at random between all the dice, none, and some of the highest. Ignore the total."""
+    weights = Counter({dice: rerolls_left, (): progress.stage})
+    for count in range(1, dice[0] + 1):
+        weights[dice[-count:]] += count
     return {keep: weight / weights.total() for keep, weight in weights.items()}
 
 
-def both(dice, left, where):
-    return (mixing if where[4] % 2 else by_total)(dice, left, where)
+def both(dice, rerolls_left, progress):
+    """Pick at random when the total is odd, and keep by the total when it is even."""
+    choose = mixing if progress.total % 2 else by_total
+    return choose(dice, rerolls_left, progress)
 
 
 def as_policy(choose):
-    def policy(s):
-        total = s.total if choose is not mixing else None
-        return choose(s.dice, s.rerolls_left, (s.stage, s.plays_left, s.score, s.relics, total))
+    """Return a chooser as an ordinary policy, a function of the state."""
+
+    def policy(state):
+        # The package notices any read of the total, so avoid one if the chooser ignores it.
+        total = None if choose is mixing else state.total
+        progress = RunProgress(state.stage, state.plays_left, state.score, state.relics, total)
+        return choose(state.dice, state.rerolls_left, progress)
 
     return policy

@@ -1,4 +1,4 @@
-"""Everything that advises, ranks, explains or reviews has the same idea of "best"."""
+"""Everything that advises, ranks, explains or reviews uses the same default objective."""
 
 from pathlib import Path
 
@@ -13,23 +13,21 @@ DEFAULTS = {"guide": "score", "one-each": "score", "no-relics": "win"}
 @pytest.mark.parametrize("rules", PRESETS)
 def test_every_function_takes_the_same_default(rules):
     game = ys.play(CHRISTMAS, rules)
-    used = [
-        ys.advise("33456", rules).objective,
-        ys.advise("33456", rules).to_frame().attrs["objective"],
-        game.record.objective,
-        game.hint().objective,
-        ys.review("66666\n", rules).objective,
-        ys.compare("stand", rules, runs=1).attrs["objective"],
-        ys.explain("stand", rules).attrs["objective"],
-        ys.sweep({"target_scale": [1]}, "stand", rules).attrs["objective"],
-        ys.strategy_card(rules, size=1).objective,
-        *(
-            f.value
-            for f in ys.widgets.advisor(rules=rules).children[1].children
-            if f.description == "Play to"
-        ),
-    ]
-    assert used == [DEFAULTS[rules]] * 10
+    advisor_fields = ys.widgets.advisor(rules=rules).children[1].children
+    (objective_field,) = [field for field in advisor_fields if field.description == "Play to"]
+    objective_of = {
+        "advise": ys.advise("33456", rules).objective,
+        "advice frame": ys.advise("33456", rules).to_frame().attrs["objective"],
+        "play": game.record.objective,
+        "hint": game.hint().objective,
+        "review": ys.review("66666\n", rules).objective,
+        "compare": ys.compare("stand", rules, runs=1).attrs["objective"],
+        "explain": ys.explain("stand", rules).attrs["objective"],
+        "sweep": ys.sweep({"target_scale": [1]}, "stand", rules).attrs["objective"],
+        "strategy_card": ys.strategy_card(rules, size=1).objective,
+        "advisor widget": objective_field.value,
+    }
+    assert objective_of == dict.fromkeys(objective_of, DEFAULTS[rules])
 
 
 @pytest.mark.parametrize("rules", ["guide", "no-relics"])
@@ -48,31 +46,35 @@ def test_every_function_takes_the_same_default(rules):
     ids=lambda words: words[0],
 )
 def test_every_command_names_its_objective_and_how_to_get_the_other(command, words, rules):
-    Path("family.py").write_text("def settle(s, enough=5): return s.dice * (s.points >= enough)")
-    used, other = ("score", "win") if rules == "guide" else ("win", "score")
-    assert command(*words, "--rules", rules, "--json").json["objective"] == used
+    Path("family.py").write_text(
+        "def settle(state, enough=5): return state.dice if state.points >= enough else ()"
+    )
+    default = DEFAULTS[rules]
+    other = "win" if default == "score" else "score"
+    assert command(*words, "--rules", rules, "--json").json["objective"] == default
     assert f"use --objective {other}." in command(*words, "--rules", rules).words
     switched = command(*words, "--rules", rules, "--objective", other, "--json")
     assert switched.json["objective"] == other
 
 
-def test_the_default_turns_at_one_loss_in_a_hundred():
-    # With no rerolls, a play of one stage fails just on Chance, which is 240 rolls in 7,776.
-    one_play, two_plays = (ys.Rules([1], plays=plays, rerolls=0) for plays in (1, 2))
+def test_the_default_becomes_score_below_one_loss_in_a_hundred():
+    # With a target of 1 and no rerolls, a play fails only on Chance, which is 240 rolls in 7,776.
+    # That is 3% for one play, and 0.1% for two.
+    one_play = ys.Rules([1], plays=1, rerolls=0)
+    two_plays = ys.Rules([1], plays=2, rerolls=0)
     assert ys.evaluate("stand", one_play).loss == pytest.approx(240 / 7776)
-    assert [ys.advise("12356", rules).objective for rules in (one_play, two_plays)] == [
-        "win",
-        "score",
-    ]
+    assert ys.advise("12356", one_play).objective == "win"
+    assert ys.advise("12356", two_plays).objective == "score"
 
 
-def test_the_solver_and_the_optimal_policy_still_play_to_win():
+def test_the_solver_and_the_optimal_policy_play_to_win_whatever_the_default():
     assert ys.solve().objective == ys.tabulate("optimal").objective == "win"
 
 
 def test_the_default_ranking_puts_the_lowest_scorer_last():
-    first, *_, last = ys.compare(runs=1)["policy"]
-    assert (first, last) == ("optimal-score", "target-aware")
+    ranking = ys.compare(runs=1)["policy"].tolist()
+    assert ranking[0] == "optimal-score"
+    assert ranking[-1] == "target-aware"
 
 
 @pytest.mark.parametrize("rules", PRESETS)

@@ -1,4 +1,4 @@
-"""Policies that read the total, mix their keeps, or answer for arrays."""
+"""Policies that read the run's total, pick a keep at random (a mix), or are batched."""
 
 import functools
 import math
@@ -15,22 +15,32 @@ import yacht_sim as ys
 SHORT = ys.Rules(targets=[4, 9, 20], plays=2)
 
 
-def same_results(one, other):
-    return (one.win, one.mean_score) == near((other.win, other.mean_score))
+def same_results(result, other):
+    return (result.win, result.mean_score) == near((other.win, other.mean_score))
 
 
 def test_the_engine_gives_the_total_before_this_play():
-    seen = []
-    run = ys.play_day(lambda state: seen.append(state.total) or state.dice, CHRISTMAS)
-    assert seen == [0, *(play.total for play in run.plays[:-1])]
-    assert (ys.make_state(33456, score=1).total, ys.make_state(33456, total=9).total) == (1, 9)
+    totals_seen = []
+
+    def stand_and_record(state):
+        totals_seen.append(state.total)
+        return state.dice
+
+    run = ys.play_day(stand_and_record, CHRISTMAS)
+    assert totals_seen == [0] + [play.total for play in run.plays[:-1]]
+
+
+def test_a_states_total_is_its_score_unless_one_is_given():
+    assert ys.make_state(33456, score=1).total == 1
+    assert ys.make_state(33456, total=9).total == 9
 
 
 def cautious(state):
+    """A policy that reads the total, but only in stage 2."""
     return state.dice if state.stage == 2 and state.total > 6 else keep_pairs(state)
 
 
-def forgiving(state):
+def cautious_catching_errors(state):
     try:
         return cautious(state)
     except Exception:
@@ -38,28 +48,35 @@ def forgiving(state):
 
 
 @pytest.fixture(scope="module")
-def when_cautious():
+def cautious_result():
     exact = ys.evaluate(cautious, SHORT)
     assert not same_results(exact, ys.evaluate(keep_pairs, SHORT))
     return exact
 
 
 @pytest.mark.parametrize(
-    "form",
-    [functools.cache(cautious), forgiving, ys.depends_on("stage")(lambda state: cautious(state))],
+    "wrapped",
+    [
+        functools.cache(cautious),
+        cautious_catching_errors,
+        ys.depends_on("stage")(lambda state: cautious(state)),
+    ],
 )
-def test_reading_the_total_is_noticed_however_it_is_wrapped(form, when_cautious):
-    for _ in range(2):
-        assert same_results(ys.evaluate(form, SHORT), when_cautious)
+def test_reading_the_total_is_noticed_however_the_policy_is_wrapped(wrapped, cautious_result):
+    for _ in range(2):  # The second time, the cached policy already has its answers.
+        assert same_results(ys.evaluate(wrapped, SHORT), cautious_result)
 
 
-def test_a_function_that_does_not_read_the_total_is_asked_once_for_all():
-    remembering, best = (
-        functools.cache(lambda state: best.options(state)[0].keep),
-        ys.solve(small := ys.Rules([3, 5], 1, 1)),
-    )
-    assert "total" not in ys.tabulate(remembering, small).to_frame()
-    assert remembering.cache_info().misses == 3 * 252
+def test_a_function_that_does_not_read_the_total_is_asked_once_for_all_totals():
+    rules = ys.Rules([3, 5], plays=1, rerolls=1)
+    solution = ys.solve(rules)
+
+    @functools.cache
+    def best_keep(state):
+        return solution.options(state)[0].keep
+
+    assert "total" not in ys.tabulate(best_keep, rules).to_frame()
+    assert best_keep.cache_info().misses == 3 * 252  # three situations, each with 252 rolls
 
 
 def test_too_many_totals_for_a_plain_function_point_to_batched():
@@ -67,14 +84,21 @@ def test_too_many_totals_for_a_plain_function_point_to_batched():
         ys.evaluate(lambda state: state.dice[: state.total % 6])
 
 
-def test_a_mix_is_the_same_for_any_workers_and_meets_the_same_dice():
+def test_a_mix_plays_the_same_runs_for_any_number_of_workers_and_on_every_replay():
     table = ys.tabulate(as_policy(mixing), SHORT)
-    one, two = (ys.simulate(table, SHORT, 300_000, seed=1, workers=n) for n in (1, 2))
-    assert one.rows().equals(two.rows())
-    assert one.mean_score == two.mean_score
-    nearly = ys.simulate(lambda s: {s.dice: 1 - 1e-12, (): 1e-12}, SHORT, 9999, seed=1)
-    assert nearly.rows().equals(ys.simulate("stand", SHORT, 9999, seed=1).rows())
+    one_worker = ys.simulate(table, SHORT, 300_000, seed=1, workers=1)
+    two_workers = ys.simulate(table, SHORT, 300_000, seed=1, workers=2)
+    assert one_worker.rows().equals(two_workers.rows())
+    assert one_worker.mean_score == two_workers.mean_score
     assert ys.play_day(table, CHRISTMAS, SHORT) == ys.play_day(table, CHRISTMAS, SHORT)
+
+
+def test_picking_a_keep_at_random_does_not_change_the_dice():
+    def nearly_always_stand(state):
+        return {state.dice: 1 - 1e-12, (): 1e-12}
+
+    mixed = ys.simulate(nearly_always_stand, SHORT, 9999, seed=1)
+    assert mixed.rows().equals(ys.simulate("stand", SHORT, 9999, seed=1).rows())
 
 
 @pytest.mark.parametrize(
@@ -94,7 +118,7 @@ def test_a_bad_mix_is_refused_with_its_state(answer, cause):
 
 
 @pytest.mark.parametrize(
-    "form",
+    "convert",
     [
         Counter,
         lambda kept: dict(Counter(kept)),
@@ -102,10 +126,9 @@ def test_a_bad_mix_is_refused_with_its_state(answer, cause):
         lambda kept: {tuple(kept[::-1]): np.float32(1)},
     ],
 )
-def test_other_ways_to_write_one_keep(form):
-    assert same_results(
-        ys.evaluate(lambda s: form(keep_pairs(s)), SHORT), ys.evaluate(keep_pairs, SHORT)
-    )
+def test_a_keep_may_be_written_in_other_forms(convert):
+    converted = ys.evaluate(lambda state: convert(keep_pairs(state)), SHORT)
+    assert same_results(converted, ys.evaluate(keep_pairs, SHORT))
 
 
 def test_the_warning_for_a_random_function_shows_a_mix():
@@ -114,44 +137,70 @@ def test_the_warning_for_a_random_function_shows_a_mix():
 
 
 def in_pairs(dice):
+    """For an n by 5 array of dice, return whether each die's face shows more than once."""
     return (dice[:, :, None] == dice[:, None, :]).sum(axis=2) > 1
 
 
-# Each as a plain function and for arrays. The last reads a field only when it meets a late stage.
+# Conditions for confirming a hand. The first three work on a single state and on a batch alike.
+def reaches_target(state):
+    return state.points >= state.needed
+
+
+def depends_on_total(state):
+    return (state.total + state.rerolls_left) % 3 == 0
+
+
+def depends_on_many_fields(state):
+    is_far_along = state.score * state.multiplier > state.target - state.plays_left
+    return (state.hand == "two_pair") | is_far_along
+
+
+def has_scored_in_later_stage_batched(states):
+    """This reads the score only once a batch includes a later stage."""
+    if states.stage.max() == 1:
+        return np.zeros(len(states), bool)
+    return (states.stage > 1) & (states.score > 1)
+
+
 CONDITIONS = [
-    (lambda s: s.points >= s.needed, None),
-    (lambda s: (s.total + s.rerolls_left) % 3 == 0, None),
-    (lambda s: (s.hand == "two_pair") | (s.score * s.multiplier > s.target - s.plays_left), None),
-    (lambda s: 3 in s.relics, lambda s: (s.relics == 3).any(axis=1)),
-    (
-        lambda s: s.stage > 1 and s.score > 1,
-        lambda s: (s.stage > 1) & (s.stage.max() > 1 and s.score > 1),
-    ),
+    (reaches_target, reaches_target),
+    (depends_on_total, depends_on_total),
+    (depends_on_many_fields, depends_on_many_fields),
+    (lambda state: 3 in state.relics, lambda states: (states.relics == 3).any(axis=1)),
+    (lambda state: state.stage > 1 and state.score > 1, has_scored_in_later_stage_batched),
 ]
 
 
-@pytest.mark.parametrize(("one", "many"), CONDITIONS)
+@pytest.mark.parametrize(("condition", "batched_condition"), CONDITIONS)
 @pytest.mark.parametrize("seed", [0, 3, 5, 6])
-def test_a_batched_policy_has_the_table_of_its_plain_twin(one, many, seed):
+def test_a_batched_policy_has_the_same_table_as_its_plain_form(condition, batched_condition, seed):
+    def plain_policy(state):
+        return state.dice if condition(state) else keep_pairs(state)
+
+    @ys.batched
+    def batched_policy(states):
+        return batched_condition(states)[:, None] | in_pairs(states.dice)
+
     rules = tiny_rules(seed)
-    policy = ys.batched(lambda s: (many or one)(s)[:, None] | in_pairs(s.dice))
-    twin = ys.tabulate(lambda s: s.dice if one(s) else keep_pairs(s), rules)
-    assert ys.tabulate(policy, rules).to_frame().equals(twin.to_frame())
-    assert ys.play_day(policy, CHRISTMAS, rules) == ys.play_day(twin, CHRISTMAS, rules)
+    table = ys.tabulate(plain_policy, rules)
+    assert ys.tabulate(batched_policy, rules).to_frame().equals(table.to_frame())
+    assert ys.play_day(batched_policy, CHRISTMAS, rules) == ys.play_day(table, CHRISTMAS, rules)
 
 
 @pytest.mark.slow
-def test_a_batched_policy_reads_every_total_of_the_guide_in_bounded_blocks():
-    sizes = []
+def test_a_batched_policy_sees_every_total_of_the_guide_in_batches_of_bounded_size():
+    batch_sizes = []
 
     @ys.batched
-    def rich(state):
-        sizes.append(len(state))
-        return (state.total > 1000)[:, None] | (state.dice == 6)
+    def stand_when_rich(states):
+        batch_sizes.append(len(states))
+        return (states.total > 1000)[:, None] | (states.dice == 6)
 
-    exact = ys.evaluate(rich)
-    assert (exact.policy, 2**15 < max(sizes) <= 2**16) == ("rich", True)
-    assert exact.mean_score != near(ys.evaluate(ys.batched(lambda s: s.dice == 6)).mean_score)
+    exact = ys.evaluate(stand_when_rich)
+    assert exact.policy == "stand_when_rich"
+    assert 2**15 < max(batch_sizes) <= 2**16
+    keep_sixes = ys.batched(lambda states: states.dice == 6)
+    assert exact.mean_score != near(ys.evaluate(keep_sixes).mean_score)
 
 
 @pytest.mark.parametrize(
@@ -176,62 +225,74 @@ def test_a_bad_batched_policy_is_told_why(function, cause):
         ys.evaluate(ys.batched(function))
 
 
-@pytest.mark.parametrize("noisy", [lambda s: s.stage > 1, lambda s: (s.stage == 8) & (s.score > 9)])
-def test_a_batched_policy_that_is_random_only_later_has_no_table(noisy):
-    chance = np.random.default_rng(0)
-    policy = ys.batched(
-        lambda s: (s.dice == 6) & ~(noisy(s) & (chance.random(len(s)) < 0.5))[:, None]
-    )
+@pytest.mark.parametrize(
+    "is_random_in",
+    [lambda states: states.stage > 1, lambda states: (states.stage == 8) & (states.score > 9)],
+)
+def test_a_batched_policy_that_is_random_only_late_in_a_run_has_no_table(is_random_in):
+    rng = np.random.default_rng(0)
+
+    @ys.batched
+    def policy(states):
+        rerolls_all = is_random_in(states) & (rng.random(len(states)) < 0.5)
+        return (states.dice == 6) & ~rerolls_all[:, None]
+
     with pytest.raises(ys.UnsteadyPolicyError):
         ys.evaluate(policy, "no-relics")
     with pytest.warns(UserWarning, match="32 probabilities"):
         assert ys.simulate(policy, "no-relics", runs=3).runs == 3
 
 
-def test_that_policy_as_probabilities_is_exact():
+def test_a_batched_policy_that_returns_probabilities_is_exact():
+    certainly = np.eye(32)  # Row a gives all the probability to action a.
+
     @ys.batched
-    def slips(state):
-        slip = np.where(state.stage > 1, 0.5, 0)[:, None]
-        return (1 - slip) * np.eye(32)[(state.dice == 6) @ [1, 2, 4, 8, 16]] + slip * np.eye(32)[0]
+    def sixes_or_nothing(states):
+        """Keep the sixes, but after stage 1 reroll all five half the time."""
+        keep_sixes = (states.dice == 6) @ [1, 2, 4, 8, 16]
+        reroll_chance = np.where(states.stage > 1, 0.5, 0)[:, None]
+        return (1 - reroll_chance) * certainly[keep_sixes] + reroll_chance * certainly[0]
 
-    assert round(ys.evaluate(slips, "no-relics").mean_score, 2) == 24.24
+    assert round(ys.evaluate(sixes_or_nothing, "no-relics").mean_score, 2) == 24.24
 
 
-def test_probabilities_are_the_mix_of_their_keeps_though_each_block_rounds_them_its_own_way():
+def test_probabilities_act_as_a_mix_of_keeps_even_if_rounding_varies_with_the_batch_size():
     def weight(action, score):
         return action % 5 + score
 
     @ys.batched
-    def many(state):
-        weights = weight(np.arange(32), state.score[:, None]) * (1 + 1e-7 * (len(state) % 7))
-        return (
-            weights / weight(np.arange(32), state.score[:, None]).sum(axis=1, keepdims=True)
-        ).astype(np.float32)
+    def batched_policy(states):
+        weights = weight(np.arange(32), states.score[:, None])
+        rounding_error = 1 + 1e-7 * (len(states) % 7)
+        return (weights * rounding_error / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
-    def one(state):
-        mix = Counter()
+    def plain_policy(state):
+        weights = Counter()
         for action in range(32):
-            mix[tuple(f for i, f in enumerate(state.dice) if action >> i & 1)] += weight(
-                action, state.score
-            )
-        return {keep: share / mix.total() for keep, share in mix.items() if share}
+            keep = tuple(face for die, face in enumerate(state.dice) if action >> die & 1)
+            weights[keep] += weight(action, state.score)
+        return {keep: share / weights.total() for keep, share in weights.items() if share}
 
-    rules, state = ys.Rules([4], plays=2), ys.make_state(33456)
-    assert many(state) == near(one(state), 1e-6)
-    assert ys.evaluate(many, rules).win == near(ys.evaluate(one, rules).win, 1e-6)
+    state = ys.make_state(33456)
+    assert batched_policy(state) == near(plain_policy(state), 1e-6)
+    rules = ys.Rules([4], plays=2)
+    expected_win = ys.evaluate(plain_policy, rules).win
+    assert ys.evaluate(batched_policy, rules).win == near(expected_win, 1e-6)
 
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("sharpness", [0, 1, 8])
-def test_a_mix_of_every_keep_is_tossed_as_the_engine_tosses_it(sharpness):
+def test_the_simulator_and_the_engine_pick_alike_from_a_mix_of_every_keep(sharpness):
+    # Each sum of the dice, up to 30, gets its own random probabilities for the 32 actions.
     logits = np.random.default_rng(0).normal(size=(31, 32)) * sharpness
     chances = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
-    assert replays_alike(ys.batched(lambda s: chances[s.dice.sum(axis=1)]), SHORT, 400)
+    policy = ys.batched(lambda states: chances[states.dice.sum(axis=1)])
+    assert replays_alike(policy, SHORT, runs=400)
 
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("policy", ["reach-9", ys.batched(in_pairs), as_policy(both)])
-def test_every_kind_serves_where_there_is_no_reroll(policy):
+def test_every_kind_of_policy_works_under_rules_with_no_rerolls(policy):
     rules = SHORT.replace(rerolls=0)
     assert same_results(ys.evaluate(policy, rules), ys.evaluate("stand", rules))
     assert replays_alike(policy, rules, 20)

@@ -1,4 +1,7 @@
+"""Built-in policies and plain functions: loading them, tabulating them and reporting faults."""
+
 import functools
+import math
 import random
 from itertools import count
 from pathlib import Path
@@ -36,28 +39,35 @@ def test_built_ins_keep_what_they_promise(name, dice, situation, keep):
 
 
 @pytest.mark.parametrize("name", ys.POLICIES)
-def test_a_built_in_asked_everywhere_gives_the_table_that_its_shortcuts_give(name):
-    policy, rules = ys.load_policy(name), ys.Rules(targets=[4, 9, 20], plays=2)
-    asked = ys.tabulate(lambda state: policy(state), rules)
-    assert (
-        policy_arrays_of(asked).keeps() == policy_arrays_of(ys.tabulate(name, rules)).keeps()
-    ).all()
+def test_a_built_in_gives_the_same_table_with_and_without_its_shortcuts(name):
+    rules = ys.Rules(targets=[4, 9, 20], plays=2)
+    policy = ys.load_policy(name)
+    with_shortcuts = policy_arrays_of(ys.tabulate(name, rules))
+    # The lambda hides what the policy is and what it declares, so it is asked at every decision.
+    without_shortcuts = policy_arrays_of(ys.tabulate(lambda state: policy(state), rules))
+    assert (with_shortcuts.keeps() == without_shortcuts.keeps()).all()
 
 
 def test_a_function_sees_every_decision_of_the_guide():
     states = set()
-    ys.tabulate(lambda state: states.add(state) or ())
+
+    def record_state(state):
+        states.add(state)
+        return ()
+
+    ys.tabulate(record_state)
     assert len(states) == 58_464
-    assert all(state.dice == tuple(sorted(state.dice)) for state in states)
-    assert all(np.prod(s.relics) == s.multiplier and s.score < s.target for s in states)
+    for state in states:
+        assert state.dice == tuple(sorted(state.dice))
+        assert math.prod(state.relics) == state.multiplier
+        assert state.score < state.target
 
 
-@pytest.mark.parametrize("form", [tuple, iter, np.array, lambda kept: kept[::-1]])
-def test_a_keep_may_be_any_iterable_in_any_order(form):
+@pytest.mark.parametrize("convert", [tuple, iter, np.array, lambda kept: kept[::-1]])
+def test_a_keep_may_be_any_iterable_in_any_order(convert):
     rules = ys.Rules(targets=[9], plays=1)
-    assert (
-        ys.evaluate(lambda s: form(keep_pairs(s)), rules).win == ys.evaluate(keep_pairs, rules).win
-    )
+    converted = ys.evaluate(lambda state: convert(keep_pairs(state)), rules)
+    assert converted.win == ys.evaluate(keep_pairs, rules).win
 
 
 @pytest.mark.parametrize("answer", [[6], [1] * 6, None, "11", [True, False], 3, [[1]]])
@@ -68,49 +78,55 @@ def test_an_illegal_keep_is_reported_with_its_state(answer):
 
 def test_an_exception_is_reported_with_its_state_and_cause():
     def fragile(state):
-        return state.dice[: 1 // (state.stage - 3) ** 2]
+        if state.stage == 3:
+            raise ZeroDivisionError("this policy fails in one stage")
+        return ()
 
     with pytest.raises(ys.PolicyError, match=r"'fragile' raised ZeroDivision.*stage 3") as caught:
         ys.simulate(fragile)
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
 
 
-def coin_flipper(rate=0.5):
-    chance = random.Random(1)
-    return lambda state: state.dice if chance.random() < rate else ()
+def make_coin_flipper(confirm_rate=0.5):
+    """Return a policy that confirms at random, and otherwise rerolls all five dice."""
+    rng = random.Random(1)
+    return lambda state: state.dice if rng.random() < confirm_rate else ()
 
 
-def every_other_time():
+def make_alternator():
+    """Return a policy that confirms on every second call."""
     calls = count()
     return lambda state: state.dice if next(calls) % 2 else ()
 
 
-def remembering():
-    last = [0]
+def make_policy_with_memory():
+    """Return a policy that confirms if the hand is better than the one that it saw last."""
+    last_points = 0
 
     def policy(state):
-        better, last[0] = state.points > last[0], state.points
-        return state.dice if better else ()
+        nonlocal last_points
+        is_better = state.points > last_points
+        last_points = state.points
+        return state.dice if is_better else ()
 
     return policy
 
 
 @pytest.mark.parametrize(
-    "make", [coin_flipper, lambda: coin_flipper(0.001), every_other_time, remembering]
+    "make_policy",
+    [make_coin_flipper, lambda: make_coin_flipper(0.001), make_alternator, make_policy_with_memory],
 )
-def test_a_policy_that_is_random_or_has_memory_is_not_frozen(make):
+def test_a_policy_that_is_random_or_has_memory_is_not_tabulated(make_policy):
     with pytest.raises(ys.UnsteadyPolicyError, match="random or has memory"):
-        ys.evaluate(make())
+        ys.evaluate(make_policy())
 
 
-def test_such_a_policy_is_simulated_on_the_engine_with_a_warning():
+def test_a_random_policy_is_simulated_on_the_engine_with_a_warning():
     with pytest.warns(UserWarning, match="readable engine"):
-        sample = ys.simulate(coin_flipper(), "no-relics", runs=2000, seed=1)
+        sample = ys.simulate(make_coin_flipper(), "no-relics", runs=2000, seed=1)
     # Confirming or throwing all five at random is as good as never rerolling.
-    assert (
-        abs(sample.mean_score - ys.evaluate("stand", "no-relics").mean_score)
-        < 4 * sample.mean_score_se
-    )
+    expected = ys.evaluate("stand", "no-relics").mean_score
+    assert abs(sample.mean_score - expected) < 4 * sample.mean_score_se
     assert sample.rows()["score"].mean() == near(sample.mean_score)
     with refused("cannot be replayed"):
         sample.replay(0)
@@ -118,25 +134,26 @@ def test_such_a_policy_is_simulated_on_the_engine_with_a_warning():
 
 def test_a_false_declaration_is_caught():
     @ys.depends_on("dice")
-    def sly(state):
+    def also_reads_the_stage(state):
         return state.dice if state.stage > 4 else ()
 
     with refused("reads more than its depends_on says"):
-        ys.tabulate(sly)
+        ys.tabulate(also_reads_the_stage)
 
 
 def test_a_wrapper_does_not_inherit_a_declaration():
     @functools.wraps(ys.load_policy("stand"))
-    def late(state):
+    def stand_until_the_last_stage(state):
         return state.dice if state.stage < 8 else keep_pairs(state)
 
-    assert ys.evaluate(late).mean_score > 1.1 * ys.evaluate("stand").mean_score
+    wrapper_score = ys.evaluate(stand_until_the_last_stage).mean_score
+    assert wrapper_score > 1.1 * ys.evaluate("stand").mean_score
 
 
 def test_a_redefined_function_gets_a_new_table():
     scores = []
-    for body in ("s.dice", "[d for d in s.dice if d == 6]"):
-        Path("mine.py").write_text(f"def policy(s): return {body}")
+    for body in ("state.dice", "[face for face in state.dice if face == 6]"):
+        Path("mine.py").write_text(f"def policy(state): return {body}")
         scores.append(ys.evaluate("mine.py:policy", "no-relics").mean_score)
     assert scores[0] == near(ys.evaluate("stand", "no-relics").mean_score)
     assert scores[0] != near(scores[1])

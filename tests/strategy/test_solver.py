@@ -1,11 +1,14 @@
-"""The solver and exact evaluation, against known figures."""
+"""The solver and exact evaluation give the figures that an independent model found."""
 
+import doctest
 from fractions import Fraction
 
 import pytest
 from support import KNOWN, PRESETS, near, refused
 
 import yacht_sim as ys
+from yacht_sim.strategy import exact as evaluator
+from yacht_sim.strategy import runmap, solver
 
 
 @pytest.mark.parametrize("rules", PRESETS)
@@ -23,6 +26,7 @@ def test_the_best_chance_of_one_hand_is_the_known_fraction(hand, chance):
 
 
 def test_max_points_makes_the_known_mean_of_one_play():
+    # No hand reaches a target of 99, so the run is a single play.
     mean = ys.evaluate("max-points", ys.Rules([99], plays=1)).mean_score
     assert mean == near(float(Fraction(KNOWN["best_mean_points_of_one_play"])), 1e-13)
 
@@ -30,9 +34,10 @@ def test_max_points_makes_the_known_mean_of_one_play():
 @pytest.mark.parametrize("rules", PRESETS)
 def test_the_views_of_one_result_agree(rules):
     exact = ys.evaluate("optimal-score", rules)
-    spread, hands = exact.score_distribution(), exact.hands()
-    assert spread["chance"].sum() == near(1)
-    assert spread["score"] @ spread["chance"] == near(exact.mean_score)
+    distribution = exact.score_distribution()
+    hands = exact.hands()
+    assert distribution["chance"].sum() == near(1)
+    assert distribution["score"] @ distribution["chance"] == near(exact.mean_score)
     assert hands.groupby("stage")["share"].sum().tolist() == near([1] * 8)
     assert hands.groupby("hand")["per_run"].sum().to_dict() == near(exact.hands_per_run)
     assert exact.to_frame()["survival"].tolist() == exact.survival.tolist()
@@ -40,14 +45,23 @@ def test_the_views_of_one_result_agree(rules):
 
 def test_hands_of_a_player_who_stands_are_those_of_a_first_roll():
     hands = ys.evaluate("stand", ys.Rules([99], plays=1)).hands_per_run
-    assert {hand: 7776 * n for hand, n in hands.items()} == near(KNOWN["first_roll_counts_of_7776"])
+    counts = {hand: 7776 * chance for hand, chance in hands.items()}
+    assert counts == near(KNOWN["first_roll_counts_of_7776"])
 
 
-def test_a_tiny_chance_of_winning_keeps_its_digits_too():
-    exact = ys.evaluate("optimal", ys.Rules([12 * 15], plays=15))
-    assert exact.win == near(
-        float(Fraction(KNOWN["best_chance_to_match_in_one_play"]["yacht"]) ** 15)
-    )
+def test_a_tiny_chance_of_winning_is_precise_too():
+    fifteen_yachts_in_a_row = ys.Rules([12 * 15], plays=15)
+    one_yacht = Fraction(KNOWN["best_chance_to_match_in_one_play"]["yacht"])
+    assert ys.evaluate("optimal", fifteen_yachts_in_a_row).win == near(float(one_yacht**15))
+
+
+@pytest.mark.parametrize("module", [runmap, solver, evaluator])
+def test_the_worked_example_that_opens_the_module_is_right(module):
+    parser = doctest.DocTestParser()
+    example = parser.get_doctest(module.__doc__, dict(vars(module)), module.__name__, None, 0)
+    results = doctest.DocTestRunner(verbose=False).run(example)
+    assert results.attempted > 0
+    assert results.failed == 0
 
 
 def test_bad_objectives_and_percentiles_are_refused():

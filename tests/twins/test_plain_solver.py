@@ -1,4 +1,7 @@
-"""The solver and exact evaluation, against rational arithmetic and walks of every run."""
+"""The solver and exact evaluation agree with the slow reference models in `plain`.
+
+Most tests here take a seed, from which they make small random rules.
+"""
 
 import random
 from collections import Counter
@@ -13,80 +16,119 @@ from support import keep_pairs, near, replays_alike, small_rules, tiny_rules
 import yacht_sim as ys
 
 
-def few_rerolls(seed):
+def rules_with_few_rerolls(seed):
+    """Return small rules that seldom have two rerolls, which are slow to solve in fractions."""
     return small_rules(seed, rerolls=(0, 1, 1, 1, 2))
+
+
+def chance_by_total(endings):
+    """Add up the chances of the endings that have the same total."""
+    chances = Counter()
+    for ending, chance in endings.items():
+        chances[ending.total] += chance
+    return chances
+
+
+def chance_by_stages_cleared(endings):
+    chances = Counter()
+    for ending, chance in endings.items():
+        chances[ending.stages_cleared] += chance
+    return chances
+
+
+def percentile(chance_of_total, percent):
+    """Return the least total that at least `percent` of runs do not exceed."""
+    share_so_far = 0
+    for total in sorted(chance_of_total):
+        share_so_far += chance_of_total[total]
+        if 100 * share_so_far >= percent:
+            return total
+    raise AssertionError("the chances sum to less than 1")
 
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("objective", ["win", "score"])
-@pytest.mark.parametrize("seed", each_setting(range(12), few_rerolls))
-def test_the_solver_agrees_with_a_rational_one(seed, objective):
-    rules, chance = few_rerolls(seed), random.Random(seed)
-    rival, best = plain.Expectimax(rules, objective), ys.solve(rules, objective)
-    exact, (win, score) = ys.evaluate(best, rules), rival.start()
+@pytest.mark.parametrize("seed", each_setting(range(12), rules_with_few_rerolls))
+def test_the_solver_agrees_with_one_that_works_in_fractions(seed, objective):
+    rules = rules_with_few_rerolls(seed)
+    reference = plain.Expectimax(rules, objective)
+    win, mean_score = reference.before_stage()
+    solution = ys.solve(rules, objective)
+    exact = ys.evaluate(solution, rules)
     assert (exact.win, exact.loss) == near((float(win), float(1 - win)))
-    if win or objective == "score":  # with no way to win, ours still clears what stages it can
-        assert exact.mean_score == near(float(score))
-    for _ in range(5 * bool(rules.rerolls and win)):
-        state = ys.make_state(chance.choices(range(1, 7), k=5), rules)
-        for option in best.options(state):
-            value = rival.after_keep((1, rules.plays, 0, ()), option.keep, rules.rerolls - 1)
-            assert (option.win, option.mean_score) == near(tuple(map(float, value)))
+    # If no run can be won, the package still clears what stages it can, while the reference plays
+    # only for points. Their scores and their keeps then differ.
+    if win or objective == "score":
+        assert exact.mean_score == near(float(mean_score))
+    if not win or not rules.rerolls:
+        return
+
+    rng = random.Random(seed)
+    first_play = plain.PlayStart(stage=1, plays_left=rules.plays, score=0, held=())
+    for _ in range(5):
+        state = ys.make_state(rng.choices(range(1, 7), k=5), rules)
+        for option in solution.options(state):
+            expected = reference.after_keep(first_play, option.keep, rules.rerolls - 1)
+            assert option.win == near(float(expected.chance))
+            assert option.mean_score == near(float(expected.points))
 
 
 @pytest.mark.parametrize("seed", range(20, 30))
 def test_the_distribution_of_the_score_agrees_with_a_walk_of_every_run(seed):
     rules = small_rules(seed)
     rules = rules.replace(targets=rules.targets[:2], plays=min(rules.plays, 2))
-    ended = plain.outcomes(lambda dice: keep_pairs(SimpleNamespace(dice=dice)), rules)
-    by_stages, by_total = Counter(), Counter()
-    for (stages, total), chance in ended.items():
-        by_stages[stages] += chance
-        by_total[total] += chance
+    endings = plain.ending_chances(lambda dice: keep_pairs(SimpleNamespace(dice=dice)), rules)
     exact = ys.evaluate(keep_pairs, rules)
-    assert exact.lost_at_stage == near([float(by_stages[n]) for n in range(rules.stages)])
-    spread = exact.score_distribution()
-    assert spread["score"].tolist() == sorted(by_total)
-    assert spread["chance"].tolist() == near([float(by_total[total]) for total in sorted(by_total)])
+
+    chance_of_stages = chance_by_stages_cleared(endings)
+    assert exact.lost_at_stage == near([float(chance_of_stages[n]) for n in range(rules.stages)])
+
+    chance_of_total = chance_by_total(endings)
+    totals = sorted(chance_of_total)
+    distribution = exact.score_distribution()
+    assert distribution["score"].tolist() == totals
+    assert distribution["chance"].tolist() == near([float(chance_of_total[n]) for n in totals])
     for percent in (0, 10, 50, 99, 100):
-        below = (
-            t
-            for t in sorted(by_total)
-            if 100 * sum(c for u, c in by_total.items() if u <= t) >= percent
-        )
-        assert exact.percentile(percent) == next(below)
+        assert exact.percentile(percent) == percentile(chance_of_total, percent)
 
 
-def test_a_multiplier_that_the_rules_never_deal():
+def test_advice_is_right_for_a_multiplier_that_the_rules_never_deal():
     rules = ys.Rules([4, 40, 90], plays=2, rerolls=1)
-    rival = plain.Expectimax(rules, "win")
+    reference = plain.Expectimax(rules, "win")
+    start = plain.PlayStart(stage=2, plays_left=2, score=3, held=(7,))
     for option in ys.advise("11256", rules, stage=2, score=3, multiplier=7).options:
-        win, more = rival.after_keep((2, 2, 3, (7,)), option.keep, 0)
-        assert (option.win, option.mean_score) == near((float(win), float(3 + more)))
+        expected = reference.after_keep(start, option.keep, rerolls_left=0)
+        assert option.win == near(float(expected.chance))
+        assert option.mean_score == near(float(start.score + expected.points))
 
 
 @pytest.mark.parametrize("seed", each_setting(range(8), tiny_rules))
-def test_a_goal_is_solved_as_the_plain_walk_solves_it(seed):
+def test_the_best_policy_for_a_goal_agrees_with_the_reference(seed):
     rules = tiny_rules(seed)
-    goal, walker = ys.evaluate("greedy", rules).percentile(70) + 1, plain.Walker(rules)
-    chance, score = walker.best(goal, walker.start)
+    goal = ys.evaluate("greedy", rules).percentile(70) + 1
+    walker = plain.Walker(rules)
+    expected = walker.best(goal, walker.start)
     exact = ys.evaluate(f"reach-{goal}", rules)
-    assert (exact.chance_to_reach(goal), exact.mean_score) == near((chance, score))
+    assert exact.chance_to_reach(goal) == near(expected.chance)
+    assert exact.mean_score == near(expected.points)
 
 
 @pytest.mark.bounds
 @pytest.mark.parametrize(("choose", "seed"), crossed([by_total, mixing, both], range(6)))
-def test_exact_as_the_plain_walk_and_simulated_run_for_run(choose, seed):
+def test_policies_that_mix_keeps_or_read_the_total_are_evaluated_and_simulated(choose, seed):
     rules = tiny_rules(seed)
-    walker, table = plain.Walker(rules), ys.tabulate(as_policy(choose), rules)
-    endings, scores = walker.follow(choose, walker.start), Counter()
-    for (_, total), chance in endings.items():
-        scores[total] += chance
+    walker = plain.Walker(rules)
+    endings = walker.follow(choose, walker.start)
+    table = ys.tabulate(as_policy(choose), rules)
+
     exact = ys.evaluate(table, rules)
-    assert exact.win == near(sum(p for (stages, _), p in endings.items() if stages == rules.stages))
-    assert dict(exact.score_distribution()[["score", "chance"]].values) == near(dict(scores))
+    assert exact.win == near(chance_by_stages_cleared(endings)[rules.stages])
+    chance_of_score = exact.score_distribution().set_index("score")["chance"].to_dict()
+    assert chance_of_score == near(dict(chance_by_total(endings)))
+
     assert replays_alike(table, rules)
     sample = ys.simulate(table, rules, runs=200_000, seed=seed)
     assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se
-    explained = ys.explain(table, rules, "score")
-    assert explained["cost"].sum() == near(explained.attrs["gap"], 1e-7)
+
+    explanation = ys.explain(table, rules, "score")
+    assert explanation["cost"].sum() == near(explanation.attrs["gap"], 1e-7)
