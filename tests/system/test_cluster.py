@@ -1,3 +1,5 @@
+"""Work can be sent to a Dask cluster, and a cluster that cannot be used gives a clear error."""
+
 import os
 import socket
 
@@ -14,20 +16,27 @@ def test_a_dask_cluster_gives_identical_results_even_when_a_worker_dies():
     assert python(ROOT / "tests" / "system" / "on_a_cluster.py").stdout.strip() == "identical"
 
 
-def test_a_scheduler_that_is_not_there_is_named(command, monkeypatch):
+def test_a_scheduler_that_is_not_there_is_reported(command, monkeypatch):
     monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.3)
-    with socket.socket() as ours:
-        ours.bind(("127.0.0.1", 0))  # held, and never listened on
-        status, _, err = command("sweep", "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
-    assert (status, "cannot reach a Dask scheduler" in err) == (2, True)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))  # This reserves a port on which nothing listens.
+        port = unused.getsockname()[1]
+        printed = command("sweep", "--scheduler", f"tcp://127.0.0.1:{port}")
+    assert printed.status == 2
+    assert "cannot reach a Dask scheduler" in printed.err
 
 
 @pytest.mark.slow
 def test_workers_on_another_python_are_refused_on_connecting(monkeypatch):
     from distributed import LocalCluster
 
-    shape = {"n_workers": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(host="127.0.0.1", protocol="tcp", **shape) as workers:
-        monkeypatch.setattr(pool, "_PYTHON", "3.7")
+    with LocalCluster(
+        n_workers=1,
+        processes=False,
+        host="127.0.0.1",
+        protocol="tcp",
+        dashboard_address="127.0.0.1:0",
+    ) as workers:
+        monkeypatch.setattr(pool, "_PYTHON_VERSION", "3.7")
         with refused("Python is 3.1., and this is 3.7"), cluster.connect(workers.scheduler_address):
             pytest.fail("connected")

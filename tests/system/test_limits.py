@@ -1,3 +1,5 @@
+"""Very large games work up to the stated limits, and beyond them are refused before long work."""
+
 from pathlib import Path
 
 import pytest
@@ -12,25 +14,34 @@ from yacht_sim.strategy.runmap import map_run
 @pytest.mark.slow
 @pytest.mark.parametrize("draw", ["random", "unique", "none"])
 def test_a_game_far_larger_than_the_real_one_works(draw):
-    targets = range(20, 420, 20) if draw != "none" else range(43, 103, 3)
+    # There are twenty stages. Without relics to multiply the score, the targets must be lower.
+    targets = range(43, 103, 3) if draw == "none" else range(20, 420, 20)
     rules = ys.Rules(targets, plays=10, rerolls=5, relics={"draw": draw})
-    exact, sample = ys.evaluate("optimal", rules), ys.simulate("optimal", rules, 20_000, seed=1)
+
+    exact = ys.evaluate("optimal", rules)
+    assert ys.evaluate("most-common", rules).loss > exact.loss
+
+    sample = ys.simulate("optimal", rules, runs=20_000, seed=1)
     assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se
     assert sample.replay(5).total == sample.rows()["score"][5]
-    assert ys.evaluate("most-common", rules).loss > exact.loss
+
     plan = ys.plan_day(CHRISTMAS, rules)
-    assert (plan.run.total, plan.run.stages_cleared) == (plan.total, 20)
-    found = ys.review(sample.replay(0), objective="win")
-    assert (found.mistakes, found.expectation) == (0, near(exact.win))
+    assert plan.run.total == plan.total
+    assert plan.run.stages_cleared == 20
+
+    review = ys.review(sample.replay(0), objective="win")
+    assert review.mistakes == 0
+    assert review.expectation == near(exact.win)
 
 
-def test_with_every_play_used_sixteen_such_stages_are_within_the_limits():
-    def game(stages):
-        return ys.Rules(range(20, 20 * stages + 1, 20), 10, 5, use_all_plays=True)
+def test_with_every_play_used_sixteen_long_stages_fit_and_seventeen_do_not():
+    def long_game(stages):
+        targets = range(20, 20 * stages + 1, 20)
+        return ys.Rules(targets, plays=10, rerolls=5, use_all_plays=True)
 
-    assert len(map_run(game(16))) == 70_992
+    assert len(map_run(long_game(16))) == 70_992
     with refused("more than 79,365 situations"):
-        ys.solve(game(17))
+        ys.solve(long_game(17))
 
 
 @pytest.mark.parametrize(
@@ -51,7 +62,9 @@ def test_rules_past_a_limit_are_refused(settings, message):
 @pytest.mark.parametrize(
     "rules",
     [
-        ys.Rules([10**9], 20, scores={hand: 5**n for n, hand in enumerate(ys.HANDS)}),
+        # Powers of five add up to a great many stage scores.
+        ys.Rules([10**9], plays=20, scores={hand: 5**n for n, hand in enumerate(ys.HANDS)}),
+        # Twelve kinds of relic give a great many multipliers.
         ys.Rules([5] * 13, relics={"multipliers": range(1, 13)}),
     ],
 )
@@ -68,15 +81,18 @@ def test_the_score_distribution_is_only_worked_out_on_request():
 
 
 @pytest.mark.parametrize("bonus", ["stage_bonus", "spare_play_bonus"])
-def test_scores_that_lie_far_apart_are_not_taken_for_many(bonus):
+def test_scores_that_lie_far_apart_count_by_their_number_and_not_their_range(bonus):
     exact = ys.evaluate("optimal", {bonus: 10**6})
-    totals, chances = exact.score_distribution()[["score", "chance"]].T.values
-    assert (chances.sum(), totals @ chances) == (near(1), near(exact.mean_score))
-    assert len(totals) < 10**6 < 8 * 10**6 < totals.max()
+    distribution = exact.score_distribution()
+    totals, chances = distribution["score"], distribution["chance"]
+    assert chances.sum() == near(1)
+    assert totals @ chances == near(exact.mean_score)
+    assert len(totals) < 10**6
+    assert totals.max() > 8 * 10**6
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_distribution_past_the_limit_never_slips_through(seed, monkeypatch):
+def test_a_distribution_one_score_past_the_limit_is_refused(seed, monkeypatch):
     rules = small_rules(seed)
     count = len(ys.evaluate("stand", rules).score_distribution())
     monkeypatch.setattr(scores, "_MOST_GAPS", 2)
@@ -87,29 +103,38 @@ def test_a_distribution_past_the_limit_never_slips_through(seed, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("setting", "work", "cause"),
+    ("setting", "slow_function", "message"),
     [
         ("use_all_plays = true", "best_chances", "--goal"),
         ("stage_bonus = 1e6", "score_distributions", "plays to solve"),
     ],
 )
-def test_chances_refuses_before_the_long_work(setting, work, cause, command, monkeypatch):
-    monkeypatch.setattr(goal_tables, work, lambda *_: pytest.fail("worked"))
+def test_the_chances_command_refuses_before_the_long_work(
+    setting, slow_function, message, command, monkeypatch
+):
+    monkeypatch.setattr(goal_tables, slow_function, lambda *args: pytest.fail("work began"))
     Path("mine.toml").write_text(setting)
-    status, _, err = command("chances", "reach-20000", "--rules=mine.toml")
-    assert (status, cause in err) == (2, True)
+    printed = command("chances", "reach-20000", "--rules=mine.toml")
+    assert printed.status == 2
+    assert message in printed.err
 
 
 def test_scores_near_the_limit_do_not_overflow():
     rules = ys.Rules([1, 1], scores={"chance": 1}, relics={"multipliers": [8 * 10**13]})
-    sample, exact = ys.simulate("stand", rules, 200_000, seed=1), ys.evaluate("stand", rules)
+    exact = ys.evaluate("stand", rules)
+    sample = ys.simulate("stand", rules, runs=200_000, seed=1)
     assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se < 1e13
-    assert ys.plan_day(CHRISTMAS, rules).run.total == ys.plan_day(CHRISTMAS, rules).total
+
+    plan = ys.plan_day(CHRISTMAS, rules)
+    assert plan.run.total == plan.total
 
 
 @pytest.mark.parametrize(
     "rules",
-    [ys.Rules(relics={"multipliers": range(1, 13)}), ys.Rules(range(100, 500, 20), 10, 5)],
+    [
+        ys.Rules(relics={"multipliers": range(1, 13)}),
+        ys.Rules(range(100, 500, 20), plays=10, rerolls=5),
+    ],
 )
 def test_rules_too_large_to_tune_are_refused_before_any_policy_is_asked(rules):
     with refused("with harder targets these rules could have"):

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of the game: errors, input, files, kernels, threads."""
+"""Helpers that know nothing of the game: errors, typed input, files, compiling and threads."""

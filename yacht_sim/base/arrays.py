@@ -1,4 +1,4 @@
-"""Array types, and arrays that are safe to share."""
+"""Short names for NumPy array types, and a way to make an array read-only."""
 
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,5 +13,6 @@ Array = TypeVar("Array", bound=NDArray[Any])
 
 
 def frozen(array: Array) -> Array:
+    """Make `array` read-only in place and return it, so that it is safe to cache and share."""
     array.flags.writeable = False
     return array

@@ -1,4 +1,7 @@
-"""How progress is drawn: in a terminal, or in a notebook's output. Neither leaves a trace."""
+"""Drawing a progress bar in a terminal or in a notebook. The bar vanishes when the work ends.
+
+This module only draws. `progress.py` decides whether a bar is wanted.
+"""
 
 import math
 import sys
@@ -11,67 +14,94 @@ from typing import Any
 
 from yacht_sim.base.wording import printable
 
-_SECONDS_A_FRAME = 0.2
+_SECONDS_BETWEEN_UPDATES = 0.2
 
 
 def in_a_notebook() -> bool:
+    """Return whether this process is a Jupyter kernel, without importing IPython to find out."""
     ipython = sys.modules.get("IPython")
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
 def bar(description: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-    """Yields a function that takes the amount done."""
-    return (_notebook_bar if in_a_notebook() else _terminal_bar)(printable(description), total)
+    """Return a context that shows a bar, and yields a function to call with the amount done."""
+    if in_a_notebook():
+        return _notebook_bar(printable(description), total)
+    return _terminal_bar(printable(description), total)
 
 
 def display_note(text: str) -> Any:
-    """In grey, since a notebook shows standard error as if something had failed."""
-    return sys.modules["IPython.display"].display(_grey(text), raw=True, display_id=True)
+    """Show `text` in grey in a notebook, and return a handle with which to update it.
+
+    Standard error will not do, since a notebook shows it as if something had failed.
+    """
+    display = sys.modules["IPython.display"].display
+    return display(_grey_output(text), raw=True, display_id=True)
 
 
 @contextmanager
 def _terminal_bar(description: str, total: int) -> Iterator[Callable[[int], None]]:
-    from rich import progress as bars
-    from rich.console import Console
+    import rich.console
+    import rich.progress
 
-    with bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TimeRemainingColumn(),
-        console=Console(stderr=True),
+    with rich.progress.Progress(
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TaskProgressColumn(),
+        rich.progress.TimeRemainingColumn(),
+        console=rich.console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    ) as drawn:
-        task = drawn.add_task(description, total=total)
-        yield lambda done: drawn.update(task, completed=done)
+    ) as display:
+        task = display.add_task(description, total=total)
+        yield lambda done: display.update(task, completed=done)
 
 
 @contextmanager
 def _notebook_bar(description: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Plain HTML: a widget would be an error once the notebook is opened again."""
-    output, due = display_note(description), 0.0
-    first: tuple[float, int] | None = None  # the pace is taken from here, after any compiling
-
-    def show(done: int) -> None:
-        nonlocal due, first
-        now = time.monotonic()
-        began, before = first = first or (now, done)
-        if now > due:
-            text = f"{description}: {min(100 * done // max(total, 1), 100)}%"
-            if before < done < total:
-                left = math.ceil((now - began) * (total - done) / (done - before))
-                text += f", {timedelta(seconds=left)} left"
-            meter = f' <progress value="{done}" max="{total}"></progress>'
-            output.update(_grey(text, meter), raw=True)
-            due = now + _SECONDS_A_FRAME
-
+    html_bar = _HtmlBar(description, total)
     try:
-        yield show
+        yield html_bar.update
     finally:
-        output.update({"text/plain": ""}, raw=True)
+        html_bar.clear()
 
 
-def _grey(text: str, markup: str = "") -> dict[str, str]:
+class _HtmlBar:
+    """A bar in plain HTML. A widget would show an error when the notebook is opened again."""
+
+    def __init__(self, description: str, total: int) -> None:
+        self.description = description
+        self.total = total
+        self.output = display_note(description)
+        self.next_update_time = 0.0
+        # The speed is measured from the first update, which comes after any compiling.
+        self.start_time: float | None = None
+        self.done_at_start = 0
+
+    def update(self, done: int) -> None:
+        now = time.monotonic()
+        if self.start_time is None:
+            self.start_time = now
+            self.done_at_start = done
+        if now <= self.next_update_time:
+            return
+        self.next_update_time = now + _SECONDS_BETWEEN_UPDATES
+
+        percent_done = min(100 * done // max(self.total, 1), 100)
+        text = f"{self.description}: {percent_done}%"
+        if self.done_at_start < done < self.total:
+            elapsed = now - self.start_time
+            seconds_left = elapsed * (self.total - done) / (done - self.done_at_start)
+            text += f", {timedelta(seconds=math.ceil(seconds_left))} left"
+        meter = f' <progress value="{done}" max="{self.total}"></progress>'
+        self.output.update(_grey_output(text, meter), raw=True)
+
+    def clear(self) -> None:
+        self.output.update({"text/plain": ""}, raw=True)
+
+
+def _grey_output(text: str, extra_html: str = "") -> dict[str, str]:
+    """Return `text` as a notebook's output, both plain and as grey HTML."""
+    # The classes stop MathJax from reading dollar signs as formulas.
     opening = '<small class="tex2jax_ignore mathjax_ignore" style="color:#888888">'
-    return {"text/plain": text, "text/html": f"{opening}{escape(text)}{markup}</small>"}
+    return {"text/plain": text, "text/html": f"{opening}{escape(text)}{extra_html}</small>"}

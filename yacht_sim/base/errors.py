@@ -1,4 +1,4 @@
-"""The errors that users see. Each message names the cause and the mend."""
+"""The errors that users see. Each message says what is wrong, and then how to put it right."""
 
 import sys
 import traceback
@@ -7,22 +7,18 @@ from contextlib import contextmanager
 
 from yacht_sim.base.wording import printable
 
-_NOT_THE_USERS = {"yacht_sim", "IPython", *sys.stdlib_module_names}
+# A notebook's traceback leaves out the frames of these packages.
+_HIDDEN_PACKAGES = {"yacht_sim", "IPython", *sys.stdlib_module_names}
 
 
 class YachtError(ValueError):
     """Input that cannot be used."""
 
     def _render_traceback_(self) -> list[str]:
-        """What IPython and notebooks show: the message, and then only the user's own lines."""
-        lines = [f"{type(self).__name__}: {printable(self)}"]
-        for error in filter(None, (self, self.__cause__)):
-            theirs = (
-                (frame, line)
-                for frame, line in traceback.walk_tb(error.__traceback__)
-                if frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_THE_USERS
-            )
-            lines += map(str.rstrip, traceback.StackSummary.extract(theirs).format())
+        """Return the traceback that IPython shows: the message, then only the user's own code."""
+        lines = [f"{type(self).__name__}: {printable(self)}", *_format_user_frames(self)]
+        if self.__cause__ is not None:
+            lines += _format_user_frames(self.__cause__)
         return lines
 
 
@@ -43,9 +39,18 @@ class UnsteadyPolicyError(PolicyError):
 
 
 @contextmanager
-def located(where: object) -> Iterator[None]:
-    """Start any error of ours with the file, line or setting that it came from."""
+def located(location: object) -> Iterator[None]:
+    """Prefix any `YachtError` from the block with `location`, such as a file, line or setting."""
     try:
         yield
     except YachtError as error:
-        raise type(error)(f"{where}: {error}") from error.__cause__
+        raise type(error)(f"{location}: {error}") from error.__cause__
+
+
+def _format_user_frames(error: BaseException) -> list[str]:
+    user_frames = []
+    for frame, line_number in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in _HIDDEN_PACKAGES:
+            user_frames.append((frame, line_number))
+    return [entry.rstrip() for entry in traceback.StackSummary.extract(user_frames).format()]

@@ -1,4 +1,4 @@
-"""Optional packages, imported on first use."""
+"""Importing a package that is installed only with one of our optional extras."""
 
 import importlib
 from typing import Any
@@ -7,6 +7,10 @@ from yacht_sim.base.errors import YachtError
 
 
 def require(module: str, extra: str, purpose: str) -> Any:
+    """Import and return `module`, or raise an error that says which extra to install.
+
+    `purpose` names the feature that needs the module, and opens the message.
+    """
     try:
         return importlib.import_module(module)
     except ImportError:

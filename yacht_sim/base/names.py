@@ -1,7 +1,10 @@
-"""Names as people write them: any case or spacing, and a suggestion when misspelt."""
+"""Matching the names that people type, in any case or spacing, against the names that we know.
+
+A name that matches none is refused, with the nearest known name as a suggestion. In these
+functions `what` says what the name stands for, such as "policy", and appears in the error.
+"""
 
 import difflib
-import itertools
 import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
@@ -10,34 +13,51 @@ from yacht_sim.base.errors import YachtError
 
 Name = TypeVar("Name", bound=str)
 
-_MOST_LISTED = 40
+_MAX_CHOICES_LISTED = 40
+# How alike two names must be, from 0 to 1, for one to be suggested or taken for a misspelling.
+_SIMILARITY_TO_SUGGEST = 0.5
+_SIMILARITY_OF_A_MISSPELLING = 0.7
 
 
 def fold(name: object) -> str:
-    """`Full House`, `full-house` and `full_house` fold to the same text."""
+    """Return `name` in lower case, without spaces, hyphens or underscores.
+
+    So `Full House`, `full-house` and `full_house` all give `fullhouse`.
+    """
     return re.sub(r"[\s_-]+", "", str(name)).casefold()
 
 
 def choose(name: object, known: Collection[Name], what: str, *, otherwise: str = "") -> Name:
-    """The known name that `name` spells. `otherwise` tells of any other form that serves."""
-    folded = {fold(option): option for option in known}
-    if fold(name) in folded:
-        return folded[fold(name)]
-    nearest = difflib.get_close_matches(fold(name), folded, n=1, cutoff=0.5)
-    guess = f" Did you mean '{folded[nearest[0]]}'?" if nearest else ""
-    choices = ", ".join(known) + (f"; or {otherwise}" if otherwise else "")
-    if len(known) > _MOST_LISTED:
-        raise YachtError(f"unknown {what} {name!r}.{guess or ' Check its spelling.'}")
-    raise YachtError(f"unknown {what} {name!r}.{guess} Choose from: {choices}.")
+    """Return the one of `known` that matches `name`, or raise an error that lists the choices.
+
+    `otherwise` ends that list with anything else that the caller accepts, such as a file's path.
+    """
+    by_normal_form = {fold(option): option for option in known}
+    typed = fold(name)
+    if typed in by_normal_form:
+        return by_normal_form[typed]
+
+    nearest = difflib.get_close_matches(typed, by_normal_form, n=1, cutoff=_SIMILARITY_TO_SUGGEST)
+    suggestion = f" Did you mean '{by_normal_form[nearest[0]]}'?" if nearest else ""
+    if len(known) > _MAX_CHOICES_LISTED:
+        raise YachtError(f"unknown {what} {name!r}.{suggestion or ' Check its spelling.'}")
+    choices = ", ".join(known)
+    if otherwise:
+        choices += f"; or {otherwise}"
+    raise YachtError(f"unknown {what} {name!r}.{suggestion} Choose from: {choices}.")
 
 
 def resembles(name: str, known: Collection[str]) -> bool:
-    """Whether it is one of them, give or take a slip."""
-    return bool(difflib.get_close_matches(fold(name), known, n=1, cutoff=0.7))
+    """Return whether `name` is one of `known`, or a slight misspelling of one."""
+    nearest = difflib.get_close_matches(fold(name), known, n=1, cutoff=_SIMILARITY_OF_A_MISSPELLING)
+    return bool(nearest)
 
 
 def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]:
-    """`table` with every key respelt as the known name, none unknown and none twice."""
+    """Return a copy of `table` with each key spelt as in `known`.
+
+    This raises if `table` is not a mapping, or if a key is unknown or is given twice.
+    """
     if not isinstance(table, Mapping):
         raise YachtError(f"expected a table of {what} = value, not {table!r}.")
     respelt: dict[str, Any] = {}
@@ -50,17 +70,23 @@ def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]
 
 
 def told_apart(names: Iterable[str]) -> list[str]:
-    """The second of a name becomes `name (2)`."""
-    distinct: dict[str, None] = {}
+    """Return `names` with any repeats numbered, so that a second `stand` is `stand (2)`."""
+    distinct: list[str] = []
     for name in names:
-        numbered = (f"{name} ({number})" if number > 1 else name for number in itertools.count(1))
-        distinct[next(option for option in numbered if option not in distinct)] = None
-    return list(distinct)
+        candidate = name
+        number = 1
+        while candidate in distinct:
+            number += 1
+            candidate = f"{name} ({number})"
+        distinct.append(candidate)
+    return distinct
 
 
 def switch(value: object, what: str) -> bool:
-    """On or off, from a bool or from a word such as `true` or `no`."""
-    on, off = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
-    if str(value).strip().lower() not in on + off:
-        raise YachtError(f"{what} must be true or false, not {value!r}.")
-    return str(value).strip().lower() in on
+    """Return the bool that `value` stands for. It may be a bool, or a word such as `yes`."""
+    word = str(value).strip().lower()
+    if word in ("true", "yes", "on", "1"):
+        return True
+    if word in ("false", "no", "off", "0"):
+        return False
+    raise YachtError(f"{what} must be true or false, not {value!r}.")

@@ -1,4 +1,16 @@
-"""Notes and progress bars, on standard error. `YACHT_SIM_QUIET=1` silences both."""
+"""Telling the user about long work, and stopping such work on other threads.
+
+Notes and progress bars go to standard error, or to a notebook's output. `YACHT_SIM_QUIET=1`
+silences both. Long work reports its progress like this:
+
+    with progress("Simulating", total=runs) as advance:
+        for block in blocks:
+            ...
+            advance(len(block))
+
+Ctrl-C reaches only the main thread. So `advance` is also the point at which work on another
+thread notices that it has been cancelled; see `cancellable`.
+"""
 
 import os
 import sys
@@ -11,20 +23,23 @@ from typing import Any
 from yacht_sim.base.bars import bar, display_note, in_a_notebook
 from yacht_sim.base.wording import printable
 
-_PATIENCE = 0.7  # seconds of work before a bar is worth drawing
-_one_bar = threading.Lock()
+_SECONDS_BEFORE_A_BAR = 0.7
+# The outermost `progress` block holds this, so that blocks within it draw no bar.
+_bar_lock = threading.Lock()
 
 
-class _ThisThread(threading.local):
-    abandoned: tuple[threading.Event, ...] = ()  # for its work, and for all that this is part of
+class _ThreadState(threading.local):
+    # There is one event for each `cancellable` block that this thread's work is part of.
+    cancel_events: tuple[threading.Event, ...] = ()
     quiet = False
 
 
-_this_thread = _ThisThread()
+_this_thread = _ThreadState()
 
 
 def note(message: str) -> None:
-    if _quiet():
+    """Show the user a message that is not part of the results."""
+    if _is_quiet():
         return
     if in_a_notebook():
         display_note(printable(message))
@@ -34,60 +49,70 @@ def note(message: str) -> None:
 
 @contextmanager
 def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yields `advance(amount)`. Only the outermost work that turns out long draws a bar."""
-    if not _watched() or not _one_bar.acquire(blocking=False):
-        yield _stop_if_abandoned
+    """Yield a function `advance(amount)`, to be called as each part of `total` gets done.
+
+    Only the outermost block draws a bar, and only once its work has proved to be slow.
+    """
+    if not _can_draw_a_bar() or not _bar_lock.acquire(blocking=False):
+        yield lambda amount: _raise_if_cancelled()
         return
-    with ExitStack() as stack:
-        stack.callback(_one_bar.release)
-        due, done, show = time.monotonic() + _PATIENCE, 0, None
+
+    with ExitStack() as cleanup:
+        cleanup.callback(_bar_lock.release)
+        time_to_draw = time.monotonic() + _SECONDS_BEFORE_A_BAR
+        done = 0
+        update_bar = None
 
         def advance(amount: int) -> None:
-            nonlocal done, show
+            nonlocal done, update_bar
             done += amount
-            if show is None and time.monotonic() > due:
-                show = stack.enter_context(bar(description, total))
-            if show is not None:
-                show(done)
+            if update_bar is None and time.monotonic() > time_to_draw:
+                update_bar = cleanup.enter_context(bar(description, total))
+            if update_bar is not None:
+                update_bar(done)
 
         yield advance
 
 
 @contextmanager
-def abandonable(work: Callable[[Any], Any], quiet: bool = False) -> Iterator[Callable[[Any], Any]]:
-    """`work` for other threads, which Ctrl-C cannot reach.
+def cancellable(work: Callable[[Any], Any], quiet: bool = False) -> Iterator[Callable[[Any], Any]]:
+    """Yield a version of `work` for other threads to run, which is cancelled when the block ends.
 
-    Once the block is left, they stop at their next job or `advance`, and so do any threads that
-    they started. If `quiet`, none of them prints a note.
+    Cancelled work raises `InterruptedError` at the start of its next job, or at its next call of
+    `advance`. So does any cancellable work that it has started. If `quiet` is true, none of
+    this work shows its notes.
     """
-    abandoned = threading.Event()
-    inherited = (*_this_thread.abandoned, abandoned), quiet or _this_thread.quiet
+    cancelled = threading.Event()
+    cancel_events = (*_this_thread.cancel_events, cancelled)
+    quiet = quiet or _this_thread.quiet
 
-    def watched(job: Any) -> Any:
-        _this_thread.abandoned, _this_thread.quiet = inherited
+    def cancellable_work(job: Any) -> Any:
+        _this_thread.cancel_events = cancel_events
+        _this_thread.quiet = quiet
         try:
-            _stop_if_abandoned(0)
+            _raise_if_cancelled()
             return work(job)
         finally:
-            del _this_thread.abandoned, _this_thread.quiet
+            # The class's defaults apply again, since this thread may go on to other work.
+            del _this_thread.cancel_events, _this_thread.quiet
 
     try:
-        yield watched
+        yield cancellable_work
     finally:
-        abandoned.set()
+        cancelled.set()
 
 
-def _stop_if_abandoned(amount: int) -> None:
-    if any(event.is_set() for event in _this_thread.abandoned):
+def _raise_if_cancelled() -> None:
+    if any(event.is_set() for event in _this_thread.cancel_events):
         raise InterruptedError("nobody is waiting for this work")
 
 
-def _quiet() -> bool:
-    asked = os.environ.get("YACHT_SIM_QUIET", "0") not in ("", "0")
-    return asked or _this_thread.quiet or sys.stderr is None
+def _is_quiet() -> bool:
+    user_wants_quiet = os.environ.get("YACHT_SIM_QUIET", "0") not in ("", "0")
+    return user_wants_quiet or _this_thread.quiet or sys.stderr is None
 
 
-def _watched() -> bool:
-    if _quiet() or threading.current_thread() is not threading.main_thread():
+def _can_draw_a_bar() -> bool:
+    if _is_quiet() or threading.current_thread() is not threading.main_thread():
         return False
     return in_a_notebook() or sys.stderr.isatty()

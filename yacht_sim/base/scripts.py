@@ -1,17 +1,30 @@
-"""Our JavaScript modules, joined into one plain script."""
+"""Joining a folder of our JavaScript modules into one script that needs no imports."""
 
 import re
 from importlib.resources.abc import Traversable
 
-_IMPORT = re.compile(r'^import [^;]*? from "\./(.+?)";\n', re.MULTILINE)
+# An import from the same folder, such as `import { roll } from "./dice.js";`
+_IMPORT = re.compile(r'^import [^;]*? from "\./(?P<file_name>.+?)";\n', re.MULTILINE)
+_EXPORT_KEYWORD = re.compile(r"^export ", re.MULTILINE)
 
 
-def bundled(folder: Traversable, name: str = "main.js", done: set[str] | None = None) -> str:
-    """A module after all that it imports. So their top-level names must not clash."""
-    done = set() if done is None else done
-    if name in done:
-        return ""
-    done.add(name)
-    text = (folder / name).read_text(encoding="utf-8")
-    before = "".join(bundled(folder, imported, done) for imported in _IMPORT.findall(text))
-    return before + re.sub(r"^export ", "", _IMPORT.sub("", text), flags=re.MULTILINE)
+def bundled(folder: Traversable, entry_point: str = "main.js") -> str:
+    """Return one script that holds `entry_point` and all that it imports, directly or not.
+
+    Each module comes after those that it imports, without its `import` statements and `export`
+    keywords. The modules then share one scope, so their top-level names must not clash.
+    """
+    visited = set()
+    modules = []
+
+    def add_module(file_name: str) -> None:
+        if file_name in visited:
+            return
+        visited.add(file_name)
+        source = (folder / file_name).read_text(encoding="utf-8")
+        for statement in _IMPORT.finditer(source):
+            add_module(statement["file_name"])
+        modules.append(_EXPORT_KEYWORD.sub("", _IMPORT.sub("", source)))
+
+    add_module(entry_point)
+    return "".join(modules)

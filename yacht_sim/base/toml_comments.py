@@ -44,7 +44,8 @@ class _CommentCopier:
         # Comment lines that have been read, and wait for the next setting or header. They are
         # kept here because tomlkit puts those above a header at the end of the table before.
         self.waiting = ""
-        # The new document's first setting, until the old one's first setting has been read.
+        # The first item of the new document, which takes any comments about the whole file.
+        # This becomes None once the first setting of the old document has been read.
         self.top = next((item for key, item in new.body if key is not None), None)
 
     def copy_contents(self, old: Container, new: Container) -> None:

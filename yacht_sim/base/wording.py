@@ -1,50 +1,69 @@
-"""Figures in words that people can take in at a glance."""
+"""Formatting chances, means and counts as text that people can take in at a glance.
+
+A chance is a probability from 0 to 1. It is written as a percentage or, if it is small, as
+`1 in 70 billion`. A value that is missing (NaN) is written as `-`.
+"""
 
 import math
 from collections.abc import Callable, Iterable
 
+# The word for each number of dice, from 0 to 5.
 COUNTS = ("no", "one", "two", "three", "four", "five")
 
-_SCALES = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
+_LARGE_NUMBERS = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
+# This chance is 0.01%, the smallest that a percentage with two decimals can show.
+_SMALLEST_PERCENTAGE = 1e-4
+# Below this chance, two decimals would leave a percentage with only one significant digit.
+_SMALL_CHANCE = 1e-3
 
 
 def odds(chance: float) -> str:
-    """A chance as a percentage or, when it is small, as `1 in 70 billion`."""
+    """Format a chance as a percentage or, if it is below 1%, as `1 in 382`."""
     return percent(chance) if chance >= 0.01 else one_in(chance)
 
 
 def one_in(chance: float) -> str:
-    """A small chance, as `1 in 70 billion`."""
+    """Format a chance as `1 in 70 billion`, to two or three significant digits."""
     if math.isnan(chance):
         return "-"
     if chance <= 0:
         return "never"
-    if chance < 1e-300:
+    if chance < 1e-300:  # Its reciprocal could overflow.
         return "under 1 in 1e300"
-    tries = float(f"{1 / chance:.{2 if chance < 1e-3 else 3}g}")
+    digits = 2 if chance < _SMALL_CHANCE else 3
+    tries = float(f"{1 / chance:.{digits}g}")
     if tries >= 1e15:
-        return f"1 in {tries:.1e}".replace("e+", "e").replace(".0e", "e")
-    for size, name in _SCALES:
+        return f"1 in {tries:.1e}".replace("e+", "e").replace(".0e", "e")  # 2.0e+15 becomes 2e15.
+    for size, name in _LARGE_NUMBERS:
         if tries >= size:
             return f"1 in {tries / size:g} {name}"
     return f"1 in {tries:,.0f}"
 
 
-def percent(chance: float, against: float | None = None, sign: str = "%") -> str:
-    """A percentage that never rounds to a certainty. `against` is the exact `1 - chance`."""
+def percent(chance: float, complement: float | None = None, sign: str = "%") -> str:
+    """Format a chance as a percentage that is never rounded to 0% or 100%.
+
+    A chance that is very near 1 is stored as exactly 1. To tell it from a certainty, give the
+    exact value of `1 - chance` as `complement`.
+    """
     if math.isnan(chance):
         return "-"
-    against = 1 - chance if against is None else against
-    if against <= 0 or chance <= 0:
-        return f"{100 * bool(chance > 0)}{sign}"
-    if against < 1e-4:
+    if complement is None:
+        complement = 1 - chance
+    if chance <= 0:
+        return f"0{sign}"
+    if complement <= 0:
+        return f"100{sign}"
+    if complement < _SMALLEST_PERCENTAGE:
         return f">99.99{sign}"
-    return f"<0.01{sign}" if chance < 1e-4 else f"{100 * chance:.2f}{sign}"
+    if chance < _SMALLEST_PERCENTAGE:
+        return f"<0.01{sign}"
+    return f"{100 * chance:.2f}{sign}"
 
 
 def fine_percent(chance: float, sign: str = "%") -> str:
-    """A percentage with more decimals where the chance is small."""
-    if not 0 < chance < 1e-3:
+    """Format a chance as a percentage, with more decimals if it is small, as in `0.0042%`."""
+    if not 0 < chance < _SMALL_CHANCE:
         return percent(chance, sign=sign)
     if chance < 1e-6:
         return f"<0.0001{sign}"
@@ -52,49 +71,68 @@ def fine_percent(chance: float, sign: str = "%") -> str:
 
 
 def are_rare(chances: Iterable[float]) -> bool:
-    """Whether these chances read better as `1 in N` than as percentages."""
+    """Return whether these chances read better as `1 in N` than as percentages."""
     possible = [chance for chance in chances if chance > 0]
-    return bool(possible) and max(possible) < 0.1 and min(possible) < 1e-3
+    return bool(possible) and max(possible) < 0.1 and min(possible) < _SMALL_CHANCE
 
 
 def chance_writer(chances: Iterable[float]) -> Callable[[float], str]:
-    """One way to write all of these chances, so that they can be compared at a glance."""
+    """Return one formatting function that suits all of `chances`, so that they can be compared."""
     return one_in if are_rare(chances) else fine_percent
 
 
 def chance_column(chances: Iterable[float]) -> list[str]:
-    """Chances as a table's cells, all in one unit."""
+    """Format the chances in a table's column, either all as percentages or all as `1 in N`."""
     chances = list(chances)
-    return list(map(chance_writer(chances), chances))
+    formatter = chance_writer(chances)
+    return [formatter(chance) for chance in chances]
 
 
 def chance_gap(gap: float, unit: str = "pp") -> str:
-    """A difference of chances, in percentage points or, when it is small, as `1 in 70 billion`."""
+    """Format the difference of two chances in percentage points or, if it is tiny, as `1 in N`."""
     if gap <= 0:
         return "0"
-    return percent(gap, sign=f" {unit}") if gap >= 1e-4 else odds(gap)
-
-
-def figure(value: float) -> str:
-    """A mean, to about five figures."""
-    if math.isnan(value):
-        return "-"
-    return f"{value:,.{2 if abs(value) < 1e3 else 1 if abs(value) < 1e5 else 0}f}"
-
-
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
-
-
-def printable(text: object) -> str:
-    """A user's text with control characters spelt out, so that it cannot steer a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
-
-
-def joined(items: Iterable[object], separator: str = " ") -> str:
-    return separator.join(map(str, items))
+    if gap >= _SMALLEST_PERCENTAGE:
+        return percent(gap, sign=f" {unit}")
+    return one_in(gap)
 
 
 def span(low: float, high: float) -> str:
-    """An interval of chances, rounded outwards so that it never claims too much."""
-    return f"{math.floor(low * 1e6) / 1e6:.4%} to {math.ceil(high * 1e6) / 1e6:.4%}"
+    """Format an interval of chances, rounded outwards so that it never claims too much."""
+    low = math.floor(low * 1e6) / 1e6
+    high = math.ceil(high * 1e6) / 1e6
+    return f"{low:.4%} to {high:.4%}"
+
+
+def figure(value: float) -> str:
+    """Format a number such as a mean score. The larger it is, the fewer decimals it gets."""
+    if math.isnan(value):
+        return "-"
+    if abs(value) < 1_000:
+        return f"{value:,.2f}"
+    if abs(value) < 100_000:
+        return f"{value:,.1f}"
+    return f"{value:,.0f}"
+
+
+def plural(count: int, noun: str, irregular_plural: str = "") -> str:
+    """Return a count with its noun, as in `1 play` or `3 plays`."""
+    if count != 1:
+        noun = irregular_plural or f"{noun}s"
+    return f"{count:,} {noun}"
+
+
+def printable(text: object) -> str:
+    """Return `text` with its control characters escaped, so that it cannot control a terminal."""
+    return "".join(map(_escape_if_unprintable, str(text)))
+
+
+def _escape_if_unprintable(character: str) -> str:
+    if character.isprintable() or character == "\n":
+        return character
+    return ascii(character)[1:-1]  # without the quotes
+
+
+def joined(items: Iterable[object], separator: str = " ") -> str:
+    """Like `str.join`, but the items need not be strings."""
+    return separator.join(map(str, items))

@@ -1,1 +1,1 @@
-"""Results as CSV, JSON or Parquet files that carry their origin and load back unchanged."""
+"""Exporting results as CSV, JSON or Parquet files, which record their origin and load back."""

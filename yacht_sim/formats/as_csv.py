@@ -1,4 +1,15 @@
-"""CSV that any reader opens: the header rides in one extra column, on the first row."""
+"""Writing and reading an export as CSV.
+
+The file is ordinary CSV that any program can open. It has one extra column, `yacht_sim`, whose
+first cell holds the export's header (the column types, the rules and so on) as JSON:
+
+    policy,stage,survival,yacht_sim
+    greedy,1,0.99,"{""format"": 1, ...}"
+    greedy,2,0.98,
+
+Reading also accepts such a file after a spreadsheet has saved it, with another encoding, another
+delimiter or decimal commas.
+"""
 
 from __future__ import annotations
 
@@ -15,95 +26,142 @@ from typing import TYPE_CHECKING, Any
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, decode, read_bytes
 from yacht_sim.base.names import fold
-from yacht_sim.formats.header import MARK, parse_header, plain_rows
+from yacht_sim.formats.header import HEADER_KEY, parse_json, plain_rows
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# What a spreadsheet would run as a formula, and what reading would otherwise trim.
-_NEEDS_GUARD = re.compile(r"""[=+\-@'\s\uff1d\uff0b\uff0d\uff20].*|.*\s|""", re.DOTALL)
-_MARK_IN_A_LINE = re.compile(
+_DELIMITERS = ",;\t|"
+_MAX_FIELD_SIZE = 2**31 - 1  # the largest limit that the csv module takes on every platform
+_BLOCK_BYTES = 2**20
+
+_NEEDS_ESCAPING = re.compile(
+    r"""
+      [=+\-@\uff1d\uff0b\uff0d\uff20].*  # A spreadsheet would run it as a formula.
+    | '.*                                # It would be taken for text that is already escaped.
+    | \s.* | .*\s                        # Reading would trim its spaces.
+    |                                    # It is empty, and would be taken for a missing value.
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+# The line of column names, which is the first that has a cell `yacht_sim`.
+_COLUMN_NAMES_LINE = re.compile(
     r"""(?im)^.*?(?:^|[,;\t|])[ "]*yacht[ _-]?sim[ "]*(?:[,;\t|].*)?\r?$"""
 )
-_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECASE)
+_NUMBER_WITH_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECASE)
 
 
-def write(path: Path, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> None:
-    rows = chain.from_iterable(map(plain_rows, parts))
-    first = next(rows, [None] * len(header["columns"]))
+def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
+    """Write the header and the rows of `chunks`, which are consecutive pieces of one table."""
+    rows = chain.from_iterable(map(plain_rows, chunks))
+    empty_row = (None,) * len(header["columns"])
+    first_row = next(rows, empty_row)  # A table without rows still needs a line for its header.
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow([*map(_guarded, header["columns"]), MARK])
-        writer.writerow([*map(_guarded, first), json.dumps(header)])
-        # A row of missing values is marked, or it would pass for a blank line.
-        blank = (None,) * len(first)
-        writer.writerows([*map(_guarded, row), "." if row == blank else None] for row in rows)
-    # Without the mark a spreadsheet reads UTF-8 as its local code page. ASCII is the same in both.
+        writer.writerow([*map(_escape, header["columns"]), HEADER_KEY])
+        writer.writerow([*map(_escape, first_row), json.dumps(header)])
+        for row in rows:
+            # A row whose values are all missing gets a dot, or it would be skipped as blank.
+            last_cell = "." if row == empty_row else None
+            writer.writerow([*map(_escape, row), last_cell])
+
+    # Without a byte-order mark a spreadsheet takes UTF-8 for its local code page. ASCII is the
+    # same in both, and needs no mark.
     if not _is_ascii(path):
         path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
 
 
 def _is_ascii(path: Path) -> bool:
-    """Read in blocks, since a row for each simulated run may not fit in memory."""
+    # This reads in blocks, since a file with a row for each simulated run may not fit in memory.
     with path.open("rb") as file:
-        return all(block.isascii() for block in iter(lambda: file.read(2**20), b""))
+        while block := file.read(_BLOCK_BYTES):
+            if not block.isascii():
+                return False
+    return True
 
 
 def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
+    """Return the header, and each column's cells by name. A cell is text, or None if empty."""
     text = decode(read_bytes(path))
-    if "\n" not in text:
+    if "\n" not in text:  # Some Mac programs end lines with a carriage return alone.
         text = text.replace("\r", "\n")
-    heading = _MARK_IN_A_LINE.search(text)
-    if not heading:
+    names_line = _COLUMN_NAMES_LINE.search(text)
+    if not names_line:
         raise YachtError(
-            f"it has no '{MARK}' column, so it is not our export. Read it with pandas."
+            f"it has no '{HEADER_KEY}' column, so it is not our export. Read it with pandas."
         )
-    delimiter = max(",;\t|", key=heading[0].count)
-    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
-    try:
-        table = csv.reader(
-            io.StringIO(text[heading.start() :], newline=""),
-            delimiter=delimiter,
-            skipinitialspace=True,
-        )
-        names, *rows = ([cell.strip() for cell in row] for row in table if "".join(row).strip())
-    except csv.Error as error:
-        raise YachtError(f"it is not valid CSV ({error}). Export it again.") from None
-    if rows and len(rows[-1]) < len(names) and not text.rstrip(" \t").endswith("\n"):
-        raise YachtError("its last row is cut short. Export it again.")
-    rows = [row + [""] * (len(names) - len(row)) for row in rows]
-    if any(any(row[len(names) :]) for row in rows):
-        raise YachtError("a row has more cells than there are columns. Export it again.")
-    columns = {name: [row[n] for row in rows] for n, name in enumerate(names)}
-    marks = next((columns.pop(name) for name in names if fold(name) == fold(MARK)), [])
-    header = parse_header(next(filter(None, marks), None))
+    delimiter = max(_DELIMITERS, key=names_line[0].count)
+    raw_columns = _split_into_columns(text[names_line.start() :], delimiter)
+
+    header = _pop_header(raw_columns)
     if isinstance(header, dict) and header.get("rows") == 0:
         return header, {}
-    kinds = header.get("columns") if isinstance(header, dict) else None
-    texts = (
-        {fold(name) for name in kinds if kinds[name] == "str"} if isinstance(kinds, dict) else set()
-    )
-    return header, {
-        _unguarded(name): [
-            _cell(cell, fold(_unguarded(name)) in texts, delimiter) for cell in cells
-        ]
-        for name, cells in columns.items()
-        if name or any(cells)
-    }
+
+    text_columns = _text_column_names(header)
+    columns = {}
+    for raw_name, cells in raw_columns.items():
+        if not raw_name and not any(cells):  # A spreadsheet may add empty columns.
+            continue
+        name = _unescape(raw_name)
+        allow_decimal_comma = delimiter != "," and fold(name) not in text_columns
+        columns[name] = [_read_cell(cell, allow_decimal_comma) for cell in cells]
+    return header, columns
 
 
-def _cell(cell: str, is_text: bool, delimiter: str) -> str | None:
-    if not is_text and delimiter != "," and _DECIMAL_COMMA.fullmatch(cell):
+def _split_into_columns(text: str, delimiter: str) -> dict[str, list[str]]:
+    """Parse CSV whose first line names the columns. Blank lines and stray spaces are dropped."""
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), _MAX_FIELD_SIZE)))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    try:
+        lines = [[cell.strip() for cell in line] for line in reader]
+    except csv.Error as error:
+        raise YachtError(f"it is not valid CSV ({error}). Export it again.") from None
+    names, *rows = [line for line in lines if any(line)]
+
+    ends_in_mid_line = not text.rstrip(" \t").endswith("\n")
+    if rows and len(rows[-1]) < len(names) and ends_in_mid_line:
+        raise YachtError("its last row is cut short. Export it again.")
+    for row in rows:
+        if any(row[len(names) :]):
+            raise YachtError("a row has more cells than there are columns. Export it again.")
+        row.extend([""] * (len(names) - len(row)))  # A spreadsheet may omit empty last cells.
+    return {name: [row[position] for row in rows] for position, name in enumerate(names)}
+
+
+def _pop_header(columns: dict[str, list[str]]) -> Any:
+    """Remove the `yacht_sim` column, and return the header from its first cell that is filled."""
+    name = next((name for name in columns if fold(name) == fold(HEADER_KEY)), None)
+    cells = columns.pop(name) if name else []
+    return parse_json(next((cell for cell in cells if cell), None))
+
+
+def _text_column_names(header: Any) -> set[str]:
+    """Return the normalized names of the columns of text. The header may still be damaged."""
+    dtypes = header.get("columns") if isinstance(header, dict) else None
+    if not isinstance(dtypes, dict):
+        return set()
+    return {fold(name) for name, dtype in dtypes.items() if dtype == "str"}
+
+
+def _read_cell(cell: str, allow_decimal_comma: bool) -> str | None:
+    if not cell:
+        return None
+    if allow_decimal_comma and _NUMBER_WITH_DECIMAL_COMMA.fullmatch(cell):
         return cell.replace(",", ".")
-    return _unguarded(cell) if cell else None
+    return _unescape(cell)
 
 
-def _guarded(cell: object) -> object:
-    """Text that is not safe as it stands starts with an apostrophe, as in a spreadsheet."""
-    if not isinstance(cell, str) or not _NEEDS_GUARD.fullmatch(cell):
+def _escape(cell: object) -> object:
+    """Put an apostrophe before text that is not safe as it stands, as a spreadsheet would."""
+    if not isinstance(cell, str) or not _NEEDS_ESCAPING.fullmatch(cell):
         return cell
-    return "'" + cell + "'" * (cell[-1:].isspace() or cell.endswith("'"))
+    # A closing apostrophe protects a last space, or a last apostrophe, from being removed.
+    if cell[-1:].isspace() or cell.endswith("'"):
+        return f"'{cell}'"
+    return f"'{cell}"
 
 
-def _unguarded(cell: str) -> str:
-    return cell[1:].removesuffix("'") if cell.startswith("'") else cell
+def _unescape(cell: str) -> str:
+    if cell.startswith("'"):
+        return cell[1:].removesuffix("'")
+    return cell

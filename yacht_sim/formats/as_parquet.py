@@ -1,71 +1,85 @@
-"""Parquet, with the header in the file's own metadata."""
+"""Writing and reading an export as Parquet, which needs the optional package pyarrow.
+
+The export's header (the column types, the rules and so on) is stored as JSON in the file's own
+metadata, under the key `yacht_sim`.
+"""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.extras import require
 from yacht_sim.base.files import PathLike, read_bytes, to_path
-from yacht_sim.formats.header import MARK, parse_header
+from yacht_sim.formats.header import HEADER_KEY, parse_json
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def arrow() -> tuple[Any, Any]:
-    return require("pyarrow", "parquet", "Parquet"), require(
-        "pyarrow.parquet", "parquet", "Parquet"
-    )
+def import_pyarrow() -> tuple[Any, Any]:
+    """Return the modules `pyarrow` and `pyarrow.parquet`, or say how to install them."""
+    pyarrow = require("pyarrow", extra="parquet", purpose="Parquet")
+    parquet = require("pyarrow.parquet", extra="parquet", purpose="Parquet")
+    return pyarrow, parquet
 
 
-def write(path: Path, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> None:
-    pyarrow, parquet = arrow()
-    types = {name: _arrow_type(pyarrow, kind) for name, kind in header["columns"].items()}
-    schema = pyarrow.schema(types, metadata={MARK: json.dumps(header)})
+def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
+    """Write the header and the rows of `chunks`, which are consecutive pieces of one table."""
+    pyarrow, parquet = import_pyarrow()
+    dtypes = header["columns"]
+    arrow_types = {name: _arrow_type(pyarrow, dtype) for name, dtype in dtypes.items()}
+    schema = pyarrow.schema(arrow_types, metadata={HEADER_KEY: json.dumps(header)})
+    # Arrow is given an open file, since it takes any path with a colon for a URI.
     with (
-        path.open("wb") as file,  # given a path, Arrow takes any colon for a URI's
+        path.open("wb") as file,
         parquet.ParquetWriter(file, schema, compression="zstd", use_dictionary=False) as writer,
     ):
-        for part in parts:
-            columns = [
-                pyarrow.array(
-                    part[name].astype(object) if kind == "str" else part[name],
-                    types[name],
-                    from_pandas=True,
-                )
-                for name, kind in header["columns"].items()
-            ]
-            writer.write_table(pyarrow.Table.from_arrays(columns, schema=schema))
+        for chunk in chunks:
+            arrays = []
+            for name, dtype in dtypes.items():
+                # pandas has several types of text column, and Arrow can convert plain objects.
+                column = chunk[name].astype(object) if dtype == "str" else chunk[name]
+                arrays.append(pyarrow.array(column, arrow_types[name], from_pandas=True))
+            writer.write_table(pyarrow.Table.from_arrays(arrays, schema=schema))
+
+
+def _arrow_type(pyarrow: Any, dtype: str) -> Any:
+    """Return Arrow's type for a pandas dtype. Nullable `Int64` and plain `int64` share one."""
+    if dtype == "str":
+        return pyarrow.string()
+    if dtype == "boolean":
+        return pyarrow.bool_()
+    return pyarrow.from_numpy_dtype(dtype.lower())
 
 
 def read(path: PathLike) -> tuple[Any, dict[str, Any]]:
-    pyarrow, parquet = arrow()
-    read_bytes(path, 1)  # for our own message if it cannot be opened
+    """Return the header, and each column by name, as a Series or a list."""
+    pyarrow, parquet = import_pyarrow()
+    read_bytes(path, 1)  # This gives our usual error if the file cannot be opened.
     try:
-        with to_path(path).open("rb") as stream, parquet.ParquetFile(stream) as file:
-            header = parse_header((file.schema_arrow.metadata or {}).get(MARK.encode()))
-            table = file.read()
-        return header, {
-            name: (column.to_pylist() if column.null_count else column.to_pandas())
-            for name, column in zip(table.column_names, table.columns, strict=True)
-        }
+        with to_path(path).open("rb") as file, parquet.ParquetFile(file) as reader:
+            metadata = reader.schema_arrow.metadata or {}
+            header = parse_json(metadata.get(HEADER_KEY.encode()))
+            table = reader.read()
+        columns = {}
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            # `to_pandas` would turn integers into floats if some were missing.
+            columns[name] = column.to_pylist() if column.null_count else column.to_pandas()
     except (pyarrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
         raise YachtError(f"it is not a whole Parquet file ({error}). Export it again.") from None
+    return header, columns
 
 
-def is_ours(path: PathLike) -> bool:
-    pyarrow, parquet = arrow()
-    with suppress(pyarrow.ArrowException, OSError), to_path(path).open("rb") as stream:
-        return MARK.encode() in (parquet.read_schema(stream).metadata or {})
-    return False
-
-
-def _arrow_type(pyarrow: Any, kind: str) -> Any:
-    if kind == "str":
-        return pyarrow.string()
-    return pyarrow.from_numpy_dtype("bool" if kind == "boolean" else kind.lower())
+def has_header(path: PathLike) -> bool:
+    """Return whether `path` is a Parquet file that has our header in its metadata."""
+    pyarrow, parquet = import_pyarrow()
+    try:
+        with to_path(path).open("rb") as file:
+            metadata = parquet.read_schema(file).metadata or {}
+    except (pyarrow.ArrowException, OSError):
+        return False
+    return HEADER_KEY.encode() in metadata

@@ -1,4 +1,9 @@
-"""Writing and reading exports, by the file's extension."""
+"""The public functions that write a result to a file and load it back.
+
+The file's extension picks the module that does the work: `as_csv`, `as_json` or `as_parquet`.
+Each has a `write` and a `read`. Beside the rows, they store a header with the column types and the
+result's origin, from which the same DataFrame is rebuilt.
+"""
 
 from __future__ import annotations
 
@@ -13,15 +18,22 @@ from yacht_sim.base.files import PathLike, check_writable, read_bytes, replacing
 from yacht_sim.base.names import choose
 from yacht_sim.formats import as_csv, as_json, as_parquet
 from yacht_sim.formats.frames import as_frame
-from yacht_sim.formats.header import MARK, describe, restore, with_its_index
+from yacht_sim.formats.header import HEADER_KEY, make_header, move_index_to_columns
+from yacht_sim.formats.restore import restore_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from yacht_sim.simulation.sample import Sample
 
-_FORMATS = {".csv": as_csv, ".json": as_json, ".parquet": as_parquet}
-_ROWS_AT_A_TIME = 2**18
+_MODULE_BY_EXTENSION = {".csv": as_csv, ".json": as_json, ".parquet": as_parquet}
+_ROWS_PER_CHUNK = 2**18
+
+# These tell an earlier export from another file, by looking at its first bytes.
+_BYTES_TO_INSPECT = 2**16
+_PARQUET_SIGNATURE = b"PAR1"
+# The header's name as a key in JSON, or as the last column's name in CSV.
+_HEADER_KEY_IN_TEXT = re.compile(rf'{HEADER_KEY}"?(:|[,;\t]*\r?$)'.encode(), re.MULTILINE)
 
 
 def export(result: Any, path: PathLike) -> None:
@@ -36,15 +48,15 @@ def export(result: Any, path: PathLike) -> None:
     >>> ys.export(ys.evaluate("greedy"), "stages.csv")
     """
     check_export(path)
-    frame = as_frame(result)
-    flat, index = with_its_index(frame)
-    starts = range(0, max(len(frame), 1), _ROWS_AT_A_TIME)
-    parts = (flat.iloc[start : start + _ROWS_AT_A_TIME] for start in starts)
-    _write(path, describe(flat, len(flat), index), parts)
+    frame, index_names = move_index_to_columns(as_frame(result))
+    header = make_header(frame, len(frame), index_names)
+    starts = range(0, max(len(frame), 1), _ROWS_PER_CHUNK)  # An empty frame is one empty chunk.
+    chunks = (frame.iloc[start : start + _ROWS_PER_CHUNK] for start in starts)
+    _write(path, header, chunks)
 
 
 def export_rows(sample: Sample, path: PathLike) -> None:
-    """Stream one row for each run of a simulation to a file, in flat memory.
+    """Write one row for each run of a simulation, without holding all the rows in memory.
 
     Args:
         sample: The result of `simulate`.
@@ -58,9 +70,10 @@ def export_rows(sample: Sample, path: PathLike) -> None:
     check_export(path)
     if not isinstance(sample, Sample):
         raise YachtError("only a simulation has rows. Pass the result of simulate().")
-    parts = row_frames(sample, _ROWS_AT_A_TIME)
-    first = next(parts)
-    _write(path, describe(first, sample.runs, []), chain([first], parts))
+    chunks = row_frames(sample, _ROWS_PER_CHUNK)
+    first_chunk = next(chunks)
+    header = make_header(first_chunk, sample.runs, index_names=[])
+    _write(path, header, chain([first_chunk], chunks))
 
 
 def load_export(path: PathLike) -> pd.DataFrame:
@@ -78,30 +91,33 @@ def load_export(path: PathLike) -> pd.DataFrame:
     'greedy'
     """
     with located(path):
-        return restore(*_format(path).read(path))
+        header, columns = _format_module(path).read(path)
+        return restore_frame(header, columns)
 
 
 def check_export(path: PathLike) -> None:
-    """Refuse now, before any long work, what could not be written after it."""
-    if _format(path) is as_parquet:
-        as_parquet.arrow()
+    """Raise if an export could not be written to `path`. Call this before any long work."""
+    if _format_module(path) is as_parquet:
+        as_parquet.import_pyarrow()
     check_writable(path)
 
 
-def _format(path: PathLike) -> ModuleType:
-    return _FORMATS[choose(to_path(path).suffix, _FORMATS, "file extension")]
+def _format_module(path: PathLike) -> ModuleType:
+    extension = choose(to_path(path).suffix, _MODULE_BY_EXTENSION, "file extension")
+    return _MODULE_BY_EXTENSION[extension]
 
 
-def _write(path: PathLike, header: dict[str, Any], parts: Iterable[pd.DataFrame]) -> None:
-    with replacing(path, _is_an_export) as draft:
+def _write(path: PathLike, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
+    """Write an export. An earlier export at `path` is replaced, and any other file is backed up."""
+    with replacing(path, expendable=_is_an_export) as draft:
         try:
-            _format(path).write(draft, header, parts)
+            _format_module(path).write(draft, header, chunks)
         except UnicodeError as error:
             raise YachtError(f"a cell is not valid text ({error}). Correct it.") from None
 
 
 def _is_an_export(path: PathLike) -> bool:
-    start = read_bytes(path, 2**16)
-    if start.startswith(b"PAR1"):
-        return as_parquet.is_ours(path)
-    return bool(re.search(rf'(?m){MARK}"?(:|[,;\t]*\r?$)'.encode(), start))
+    opening = read_bytes(path, _BYTES_TO_INSPECT)
+    if opening.startswith(_PARQUET_SIGNATURE):
+        return as_parquet.has_header(path)
+    return bool(_HEADER_KEY_IN_TEXT.search(opening))

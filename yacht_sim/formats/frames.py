@@ -1,4 +1,9 @@
-"""From a result, or a dict of them, to one DataFrame."""
+"""Turning a result, or a dict of results, into one DataFrame to export or draw.
+
+A frame's `attrs` say where it came from: its rules, policy, seed and so on. The frames of a dict
+are stacked, with the dict's keys as an index named `part`. The stacked frame has the attrs on
+which all the parts agree, and keeps each part's own attrs in `attrs["parts"]`.
+"""
 
 from __future__ import annotations
 
@@ -10,15 +15,18 @@ from yacht_sim.base.errors import YachtError
 if TYPE_CHECKING:
     import pandas as pd
 
-PART = "part"  # the index that holds a dict's keys
+PART = "part"  # the name of the index that holds a dict's keys
 
 
 def as_frame(result: Any) -> pd.DataFrame:
+    """Return the DataFrame for a frame, an object with `to_frame()`, or a dict of those."""
     import pandas as pd
 
+    if isinstance(result, pd.DataFrame):
+        return result
     if isinstance(result, Mapping) and result:
-        return _stacked({key: as_frame(part) for key, part in result.items()})
-    frame = result if isinstance(result, pd.DataFrame) else getattr(result, "to_frame", str)()
+        return _stack({key: as_frame(part) for key, part in result.items()})
+    frame = result.to_frame() if hasattr(result, "to_frame") else None
     if not isinstance(frame, pd.DataFrame):
         raise YachtError(
             f"a {type(result).__name__} cannot be exported or drawn. Pass a DataFrame."
@@ -26,27 +34,44 @@ def as_frame(result: Any) -> pd.DataFrame:
     return frame
 
 
-def facts_of(frame: pd.DataFrame) -> dict[Any, Any]:
-    """Its attrs, with what is true of those parts of a dict that it still holds."""
-    parts = frame.attrs.get("parts", {}) if frame.index.name == PART else {}
-    held = [parts.get(str(key), {}) for key in frame.index.unique()] if parts else []
-    return shared(held) | dict(frame.attrs)
-
-
-def shared(attrs: Collection[Mapping[Any, Any]]) -> dict[Any, Any]:
-    """The facts on which no two disagree."""
-    facts = {key: value for one in attrs for key, value in one.items()}
-    return {k: value for k, value in facts.items() if all(a.get(k, value) == value for a in attrs)}
-
-
-def _stacked(parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
+def _stack(parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
     import pandas as pd
 
-    depth = max(len(key) if isinstance(key, tuple) else 1 for key in parts)
-    names = [PART] if depth == 1 else [f"{PART}_{n + 1}" for n in range(depth)]
+    # Keys that are tuples give several levels of index: `part_1`, `part_2` and so on.
+    levels = max(len(key) if isinstance(key, tuple) else 1 for key in parts)
+    names = [PART] if levels == 1 else [f"{PART}_{level}" for level in range(1, levels + 1)]
     frame: pd.DataFrame = pd.concat(parts, names=names)
-    if all(part.index.name is None and part.index.dtype.kind in "iu" for part in parts.values()):
-        frame = frame.droplevel(-1)  # row numbers
-    each = {str(key): part.attrs for key, part in parts.items()}
-    frame.attrs = shared(each.values()) | {"parts": each}
+    if all(_is_indexed_by_row_number(part) for part in parts.values()):
+        frame = frame.droplevel(-1)
+
+    attrs_by_part = {str(key): part.attrs for key, part in parts.items()}
+    frame.attrs = shared(attrs_by_part.values()) | {"parts": attrs_by_part}
     return frame
+
+
+def _is_indexed_by_row_number(frame: pd.DataFrame) -> bool:
+    return frame.index.name is None and frame.index.dtype.kind in "iu"
+
+
+def facts_of(frame: pd.DataFrame) -> dict[Any, Any]:
+    """Return a frame's attrs, with any more that its remaining parts agree on.
+
+    If a user selects only some parts of a stacked frame, those may have more in common.
+    """
+    attrs_by_part = frame.attrs.get("parts")
+    if frame.index.name != PART or not attrs_by_part:
+        return dict(frame.attrs)
+    remaining = [attrs_by_part.get(str(key), {}) for key in frame.index.unique()]
+    return shared(remaining) | dict(frame.attrs)
+
+
+def shared(all_attrs: Collection[Mapping[Any, Any]]) -> dict[Any, Any]:
+    """Merge several frames' attrs, leaving out each key on whose value two of them disagree."""
+    merged: dict[Any, Any] = {}
+    for attrs in all_attrs:
+        merged.update(attrs)
+    return {
+        key: value
+        for key, value in merged.items()
+        if all(attrs.get(key, value) == value for attrs in all_attrs)
+    }

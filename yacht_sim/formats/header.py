@@ -1,150 +1,125 @@
-"""What every export carries beside its rows, and how cells become values again."""
+"""What an export stores in every file format: a header, and rows of simple values.
+
+The header lets `restore.py` rebuild the DataFrame exactly. It is a JSON object with these keys:
+
+    format   the version of the export format
+    rows     the number of rows, which reveals a file that has been cut short
+    columns  each column's name and pandas dtype, with "str" for any kind of text
+    index    the names of the columns that were the frame's index
+    about    the frame's attrs, such as its rules, policy and seed
+"""
 
 from __future__ import annotations
 
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yacht_sim.base.dates import in_one_order, to_date
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.names import choose, fold, settings
-from yacht_sim.base.numbers import whole
-from yacht_sim.base.toml import check_format
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.names import fold
 from yacht_sim.base.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
-MARK = "yacht_sim"  # the CSV column, JSON key or Parquet metadata key that holds the header
+HEADER_KEY = "yacht_sim"  # the CSV column, JSON key or Parquet metadata key that holds the header
 
-_TYPE = re.compile(r"(?i:u?int(8|16|32|64)|float(32|64))|bool|boolean|datetime64\[[mun]?s\]|str")
-_UNNAMED = re.compile(r"unnamed_\d+")
-_NOT_OURS = "it is not a yacht_sim export, or its header is damaged. Read it with pandas instead."
+# The dtypes that load back unchanged. Those with a capital, such as Int64, allow missing values.
+SUPPORTED_DTYPE = re.compile(
+    r"(?i:u?int(8|16|32|64)|float(32|64))|bool|boolean|datetime64\[[mun]?s\]|str"
+)
+# The names that `move_index_to_columns` gives to levels of an index that have none.
+UNNAMED_LEVEL = re.compile(r"unnamed_\d+")
+NOT_AN_EXPORT = (
+    "it is not a yacht_sim export, or its header is damaged. Read it with pandas instead."
+)
 
 
-def with_its_index(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Any]]:
-    """The index as columns, and their names; but not an index that only counts the rows."""
+def move_index_to_columns(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Any]]:
+    """Return the frame with its index as ordinary columns, and the names of those columns.
+
+    An unnamed index that only counts the rows from 0 is not worth storing, and gives no column.
+    """
     index = frame.index
-    counts = index.dtype.kind in "iu" and (index == np.arange(len(index))).all()
-    if list(index.names) == [None] and (counts or not len(index)):
+    counts_rows = index.dtype.kind in "iu" and (index == np.arange(len(index))).all()
+    if list(index.names) == [None] and (counts_rows or len(index) == 0):
         return frame, []
-    names: Any = [f"unnamed_{n}" if name is None else name for n, name in enumerate(index.names)]
+    names: Any = [
+        f"unnamed_{level}" if name is None else name for level, name in enumerate(index.names)
+    ]
     return frame.rename_axis(index=names).reset_index(allow_duplicates=True), names
 
 
-def describe(frame: pd.DataFrame, rows: int, index: list[Any]) -> dict[str, Any]:
-    from pandas.api.types import infer_dtype
+def make_header(frame: pd.DataFrame, row_count: int, index_names: list[Any]) -> dict[str, Any]:
+    """Return the header for a table, or raise if the table would not load back unchanged.
 
-    types: dict[str, str] = {}
+    `frame` may be just the first rows of the table, and `row_count` counts them all.
+    """
+    dtypes: dict[str, str] = {}
     for name, column in frame.items():
-        if not isinstance(name, str) or not fold(name) or fold(name) in map(fold, (MARK, *types)):
+        # Reading ignores case and spacing, so names must differ by more than those.
+        taken = {fold(other) for other in (HEADER_KEY, *dtypes)}
+        if not isinstance(name, str) or not fold(name) or fold(name) in taken:
             raise YachtError(f"the column name {name!r} is not distinct text. Rename it.")
-        text = infer_dtype(column.dropna().astype(object)) in ("string", "empty")
-        types[name] = str(column.dtype) if _TYPE.fullmatch(str(column.dtype)) else "str"
-        if types[name] == "str" and not text:
-            raise YachtError(
-                f"the column {name!r} holds {column.dtype} values, which would not load back. "
-                "Make it numbers, dates without a zone, booleans or text."
-            )
-    about = {"version": __version__, **frame.attrs}
-    header = {"format": FORMAT, "rows": rows, "columns": types, "index": index, "about": about}
+        dtypes[name] = _stored_dtype(name, column)
+
+    header = {
+        "format": FORMAT,
+        "rows": row_count,
+        "columns": dtypes,
+        "index": index_names,
+        "about": {"version": __version__, **frame.attrs},
+    }
     try:
+        # The round trip finds anything that JSON cannot hold, before a file is written.
         return dict(json.loads(json.dumps(header, allow_nan=False)))
     except (TypeError, ValueError) as error:
         raise YachtError(f"the frame's attrs cannot be stored: {error}. Remove that one.") from None
 
 
-def plain_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """Rows of bools, numbers, text and None."""
-    import pandas as pd
+def _stored_dtype(name: str, column: pd.Series[Any]) -> str:
+    from pandas.api.types import infer_dtype
 
-    def plain(value: Any) -> Any:
-        if value is None or value is pd.NA or value != value:
-            return None
-        if isinstance(value, pd.Timestamp):
-            return value.isoformat().removesuffix("T00:00:00")
-        return str(value) if value in (math.inf, -math.inf) else value
+    if SUPPORTED_DTYPE.fullmatch(str(column.dtype)):
+        return str(column.dtype)
+    if infer_dtype(column.dropna().astype(object)) in ("string", "empty"):
+        return "str"
+    raise YachtError(
+        f"the column {name!r} holds {column.dtype} values, which would not load back. "
+        "Make it numbers, dates without a zone, booleans or text."
+    )
 
-    return zip(*(map(plain, column.tolist()) for _, column in frame.items()), strict=True)
 
-
-def parse_header(text: object) -> Any:
+def parse_json(text: Any) -> Any:
+    """Parse JSON from an export. `text` is None if the file turned out to have no header."""
     try:
-        return json.loads(text)  # type: ignore[arg-type]
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise YachtError(f"its JSON is damaged ({error}). Export it again.") from None
     except (TypeError, ValueError, RecursionError):
-        raise YachtError(_NOT_OURS) from None
+        raise YachtError(NOT_AN_EXPORT) from None
 
 
-def restore(header: object, columns: Mapping[str, Any]) -> pd.DataFrame:
-    """The frame, from a header and columns that are either typed already or lists of cells."""
+def plain_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """Return an iterator over a frame's rows, with values that strict JSON can hold.
+
+    A missing value becomes None. Dates and infinities become text.
+    """
     import pandas as pd
 
-    if not isinstance(header, dict) or "format" not in map(fold, header):
-        raise YachtError(_NOT_OURS)
-    check_format(next(header[key] for key in header if fold(key) == "format"), FORMAT)
-    found = settings(header, ("format", "rows", "columns", "index", "about"), "header key")
-    types, index, about = (found.get(key) for key in ("columns", "index", "about"))
-    if not (isinstance(types, dict) and isinstance(index, list) and isinstance(about, dict)):
-        raise YachtError(_NOT_OURS)
-    rows, cells = whole(found.get("rows"), "rows", 0, 10**12), settings(columns, types, "column")
-    restored = {}
-    for name, kind in types.items():
-        if not _TYPE.fullmatch(str(kind)):
-            raise YachtError(_NOT_OURS)
-        column = cells.get(name, [])
-        if len(column) != rows:
-            raise YachtError(
-                f"the column {name!r} has {len(column):,} rows of the {rows:,} written, so the "
-                "file is cut short or edited. Export it again, or read it with pandas."
-            )
-        with located(f"column {name!r}"):
-            restored[name] = _column(column, kind)
-    frame = pd.DataFrame(restored)
-    if index:
-        frame = frame.set_index([choose(name, types, "index column") for name in index])
-        frame.index.names = [None if _UNNAMED.fullmatch(str(n)) else n for n in frame.index.names]
-    frame.attrs = about
-    return frame
+    def simplify(value: Any) -> Any:
+        if value is None or value is pd.NA or value != value:  # NaN and NaT differ from themselves.
+            return None
+        if isinstance(value, pd.Timestamp):
+            return value.isoformat().removesuffix("T00:00:00")
+        if value in (math.inf, -math.inf):
+            return str(value)
+        return value
 
-
-def _column(cells: Any, kind: str) -> pd.Series[Any]:
-    import pandas as pd
-
-    try:
-        if kind == "str":
-            texts = [None if pd.isna(cell) else str(cell) for cell in cells]
-            return pd.Series(texts, dtype=None if any(texts) else pd.Series(["text"]).dtype)
-        if isinstance(cells, list):
-            read = _reader(kind.lower())
-            if read is _moment:
-                cells = [cell or None for cell in in_one_order([str(c or "") for c in cells])]
-            optional = not kind.startswith(("int", "uint")) and kind != "bool"
-            cells = [None if cell is None and optional else read(cell) for cell in cells]
-        return pd.Series(cells, dtype=kind)
-    except YachtError:
-        raise
-    except (ValueError, TypeError, OverflowError) as error:
-        raise YachtError(f"a cell is not {kind} ({error}). Correct it, or export again.") from None
-
-
-def _reader(kind: str) -> Callable[[Any], Any]:
-    if "int" in kind:
-        return lambda cell: whole(cell, "each cell", -(2**63), 2**64 - 1)
-    if "bool" in kind:
-        return lambda cell: choose(cell, ("true", "false", "1", "0"), "value") in ("true", "1")
-    return float if "float" in kind else _moment
-
-
-def _moment(cell: object) -> Any:
-    import pandas as pd
-
-    exact = re.fullmatch(r"\d{4}-\d\d-\d\d[T ][\d:.]+", str(cell))
-    return pd.Timestamp(str(cell) if exact else to_date(str(cell)))
+    columns = [map(simplify, column.tolist()) for _, column in frame.items()]
+    return zip(*columns, strict=True)
