@@ -1,6 +1,7 @@
-"""Harmless decoration never changes what a record or a list of dice says."""
+"""Decoration added by a chat, a notes app or a spreadsheet never changes what pasted text says."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import example, given
@@ -9,87 +10,114 @@ from support import CHRISTMAS, SAMPLES, refused
 
 import yacht_sim as ys
 
-LINE_STYLES = [
-    *("{line}", "> {line}", ">> {line}", "\u2022 {line}", "\u2022{line}", "- {line}", "* {line}"),
-    *("{n}) {line}", "{n}. {line}", "({n}) {line}", "{n}: {line}", "{n}.1 {line}", "> {n}. {line}"),
-    *("{n}\t{line}", "{n} {line}", "{zero},{line}", "| {n} | {line} |", "Play {n}: {line}"),
-    *('"{line}"', "\u201c{line}\u201d", "`{line}`", "**{line}**", "- [ ] {line}", "  {line}\xa0"),
-    *("{line}  # 6 6 6", "Stage {n}\n{line}", "{line}\n"),
+# Ways to decorate each line. `n` counts the lines from 1, and `index` counts them from 0.
+QUOTED = ["> {line}", ">> {line}", '"{line}"', "\u201c{line}\u201d", "`{line}`", "**{line}**"]
+BULLETED = ["\u2022 {line}", "\u2022{line}", "- {line}", "* {line}", "- [ ] {line}"]
+NUMBERED = ["{n}) {line}", "{n}. {line}", "({n}) {line}", "{n}: {line}", "{n}.1 {line}"]
+INDEXED = ["{n}\t{line}", "{n} {line}", "{index},{line}", "| {n} | {line} |"]
+LABELLED = ["> {n}. {line}", "Play {n}: {line}", "Stage {n}\n{line}", "{line}  # 6 6 6"]
+SPACED = ["{line}", "  {line}\xa0", "{line}\n"]
+LINE_STYLES = SPACED + QUOTED + BULLETED + NUMBERED + INDEXED + LABELLED
+
+# Ways to wrap the whole text.
+FENCES = ["{text}", "```{text}```", "```text\n{text}\n```", "~~~\n{text}\n~~~"]
+WRAPPERS = [
+    *FENCES,
+    '"{text}"',
+    "My run today\n{text}",
+    "Yacht Roguelike: day 12\n---\n{text}",
+    "Dice:\n```{text}\n```",
+    "\uc624\ub298\uc758 \uae30\ub85d\n{text}",  # "Today's record", in Korean
+    "Dec 25, 2026\n{text}",
 ]
-FRAMES = [
-    *("{text}", "```{text}```", "```text\n{text}\n```", "~~~\n{text}\n~~~", '"{text}"'),
-    *("My run today\n{text}", "Yacht Roguelike: day 12\n---\n{text}", "Dice:\n```{text}\n```"),
-    *("\uc624\ub298\uc758 \uae30\ub85d\n{text}", "Dec 25, 2026\n{text}"),
-]
-decorations = st.tuples(st.sampled_from(LINE_STYLES), st.sampled_from(FRAMES), st.booleans())
 
 
-def decorated(lines, style, frame, on_a_phone):
-    text = "\n".join(style.format(line=line, n=n + 1, zero=n) for n, line in enumerate(lines))
-    text = text.replace("--", "\u2014").replace("...", "\u2026") if on_a_phone else text
-    Path("pasted.txt").write_text(frame.format(text=text), encoding="utf-8")
+class Decoration(NamedTuple):
+    line_style: str
+    wrapper: str
+    typed_on_a_phone: bool  # a phone turns "--" into a long dash, and "..." into one character
+
+
+def write_decorated(lines, decoration):
+    """Write the lines to a file with this decoration, and return its path."""
+    text = "\n".join(
+        decoration.line_style.format(line=line, n=index + 1, index=index)
+        for index, line in enumerate(lines)
+    )
+    if decoration.typed_on_a_phone:
+        text = text.replace("--", "\u2014").replace("...", "\u2026")
+    Path("pasted.txt").write_text(decoration.wrapper.format(text=text), encoding="utf-8")
     return "pasted.txt"
 
 
-def every_decoration(test):
-    """Each on its own, and then some together."""
-    alone = [(style, "{text}", True) for style in LINE_STYLES] + [
-        ("{line}", f, False) for f in FRAMES
-    ]
-    for decoration in alone:
-        test = example(decoration, 7)(test)
-    return given(decorations, st.integers(1, 28))(test)
+def with_every_decoration(test):
+    """Run `test(decoration, day)` on each style and wrapper alone, and on random combinations."""
+    for style in LINE_STYLES:
+        test = example(Decoration(style, "{text}", typed_on_a_phone=True), 7)(test)
+    for wrapper in WRAPPERS:
+        test = example(Decoration("{line}", wrapper, typed_on_a_phone=False), 7)(test)
+    decorations = st.builds(
+        Decoration, st.sampled_from(LINE_STYLES), st.sampled_from(WRAPPERS), st.booleans()
+    )
+    days_of_february = st.integers(1, 28)
+    return given(decorations, days_of_february)(test)
 
 
-@every_decoration
-def test_a_record(decoration, day):
+@with_every_decoration
+def test_a_decorated_record_gives_the_same_run(decoration, day):
     run = ys.plan_day(f"2026-02-{day}").run
-    plays = str(ys.Record(run)).splitlines()[2:]
-    assert ys.load_record(decorated(plays, *decoration)).run == run
+    play_lines = str(ys.Record(run)).splitlines()[2:]  # without the first line and the rules
+    assert ys.load_record(write_decorated(play_lines, decoration)).run == run
 
 
-@every_decoration
-def test_a_list_of_dice(decoration, day):
+@with_every_decoration
+def test_a_decorated_list_of_dice_gives_the_same_dice(decoration, day):
     dice = ys.day_dice(f"2026-02-{day}", 40)
-    gap = " " * (day % 2)
-    rolls = [gap.join(map(str, dice[at : at + 5])) for at in range(0, 40, 5)]
-    path = decorated(rolls, *decoration)
+    separator = " " if day % 2 else ""
+    rolls = [separator.join(map(str, dice[start : start + 5])) for start in range(0, 40, 5)]
+    path = write_decorated(rolls, decoration)
     assert ys.day_dice(CHRISTMAS, 40, path) == dice
     assert ys.load_source(path) == ys.recorded_dice(dice)
 
 
 @pytest.mark.parametrize("name", ["rules.toml", "source-2.toml"])
-@given(st.sampled_from(FRAMES[:4]), st.sampled_from(["{}", "  {}", "{}\n", "{}  # note", "{}\r"]))
-def test_a_toml_file(name, frame, style):
-    read = ys.load_rules if name == "rules.toml" else ys.load_source
+@given(st.sampled_from(FENCES), st.sampled_from(["{}", "  {}", "{}\n", "{}  # note", "{}\r"]))
+def test_a_decorated_toml_file_loads_the_same(name, fence, line_style):
+    load = ys.load_rules if name == "rules.toml" else ys.load_source
     lines = (SAMPLES / name).read_text().splitlines()
-    Path(name).write_text(frame.format(text="\n".join(map(style.format, lines))))
-    assert read(name) == read(SAMPLES / name)
+    text = "\n".join(line_style.format(line) for line in lines)
+    Path(name).write_text(fence.format(text=text))
+    assert load(name) == load(SAMPLES / name)
 
 
 @pytest.mark.parametrize(
-    ("marks", "kept"),
+    ("pattern", "kept_positions"),
     [("\u2014-5-", (4,)), ("\u20145-", (4,)), ("32\u2014-", (1, 2)), ("3\u20145-", (1, 4))],
 )
-def test_a_phones_dashes(marks, kept):
-    assert ys.load_record(f"24546 keep none 32554 keep {marks} \u2026\n").run.keeps[-1] == kept
+def test_a_phones_long_dash_in_a_keep_is_read_as_plain_dashes(pattern, kept_positions):
+    record = ys.load_record(f"24546 keep none 32554 keep {pattern} \u2026\n")
+    assert record.run.keeps[-1] == kept_positions
 
 
-def test_a_chats_headers_and_numbers_on_one_line():
+def test_a_header_may_have_a_bullet_and_a_korean_date():
     record = ys.load_record(
         "My run\n\u2022 date: 2026\ub144 12\uc6d4 25\uc77c\n\u2022 61166 relic 3"
     )
     assert (str(record.date), record.run.total) == (CHRISTMAS, 6)
+
+
+def test_list_numbers_within_one_line_are_not_dice():
     assert ys.recorded_dice("1) 61166 2) 64226") == ys.recorded_dice("61166 64226")
 
 
 @pytest.mark.parametrize("text", ["1 2 3 4 5\n2 2 3 4 5\n3 1 1 1 1", "(666) 64 12345", "1 61166"])
 def test_dice_that_only_look_numbered_are_dice(text):
-    assert ys.recorded_dice(text) == ys.recorded_dice([int(c) for c in text if c.isdigit()])
+    every_digit = [int(character) for character in text if character.isdigit()]
+    assert ys.recorded_dice(text) == ys.recorded_dice(every_digit)
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "message"),
     [
         ("1 6 1 1 6 6\n2 6 4 2 2 6", "dice or the lines' numbers"),
         ("1 2 3\n2 5 6\n3 1 1", "dice or the lines' numbers"),
@@ -97,8 +125,8 @@ def test_dice_that_only_look_numbered_are_dice(text):
         ("61166\nand then\n64226", "'a' in"),
     ],
 )
-def test_what_is_doubtful_is_refused(text, cause):
-    with refused(cause):
+def test_text_that_may_or_may_not_be_dice_is_refused(text, message):
+    with refused(message):
         ys.recorded_dice(text)
 
 

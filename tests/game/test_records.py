@@ -1,4 +1,8 @@
-"""The readable engine, through the records that it writes and reads."""
+"""Reading, writing and saving run records, and the engine that plays them.
+
+A record has a line for each play, such as `61166 keep 666 66466 relic 3`: the rolls and keeps in
+turn, and any relic earned.
+"""
 
 from pathlib import Path
 
@@ -7,12 +11,13 @@ from support import CHRISTMAS, refused
 
 import yacht_sim as ys
 
-OPENING = "61166 keep 666 66466 keep 6666 66266 relic 3\n"
+FIRST_PLAY = "61166 keep 666 66466 keep 6666 66266 relic 3\n"
 
 
 def test_a_play_gains_its_points_times_the_multiplier():
-    run = ys.load_record(OPENING + "11256\n11256 relic 2\n").run
-    assert [(p.stage, p.hand, p.gain, p.score, p.cleared) for p in run.plays] == [
+    run = ys.load_record(FIRST_PLAY + "11256\n11256 relic 2\n").run
+    summaries = [(play.stage, play.hand, play.gain, play.score, play.cleared) for play in run.plays]
+    assert summaries == [
         (1, "four_of_a_kind", 7, 7, True),
         (2, "one_pair", 3, 3, False),
         (2, "one_pair", 3, 6, True),
@@ -42,16 +47,17 @@ def test_a_die_kept_once_may_be_thrown_next_time():
     ],
 )
 def test_a_play_reads_the_same_however_it_is_typed(text):
-    assert ys.load_record(text + "\n").run == ys.load_record(OPENING).run
+    assert ys.load_record(text + "\n").run == ys.load_record(FIRST_PLAY).run
 
 
 @pytest.mark.parametrize("policy", ys.POLICIES)
-def test_what_is_written_reads_back(policy):
+def test_a_written_record_reads_back_the_same(policy):
     record = ys.Record(ys.play_day(policy, CHRISTMAS, "one-each"))
     assert ys.load_record(str(record)) == record
 
 
-def test_foresight_keeps_that_faces_cannot_tell_apart_read_back():
+def test_a_keep_of_one_die_rather_than_an_equal_one_reads_back_the_same():
+    """A day's plan knows the dice to come, so it can matter which of two equal dice it keeps."""
     for day in range(1, 29):
         record = ys.Record(ys.plan_day(f"2026-02-{day}").run)
         assert ys.load_record(str(record)) == record
@@ -90,15 +96,16 @@ def test_a_record_finds_a_rules_file_beside_it():
 @pytest.mark.parametrize(
     ("new", "backed_up"),
     [
-        ("date: 2026-12-25\n61166 relic 3  # lucky\n12345 ...", False),
-        ("date: 2026-12-25\n61166 relic 3\n12345 ...", True),
-        ("date: 2026-12-26\n61166 relic 3  # lucky", True),
-        ("date: 2026-12-25\n61166 relic 2  # lucky", True),
-        ("date: 2026-12-25\n61166 ...  # lucky", True),
+        ("date: 2026-12-25\n61166 relic 3  # lucky\n12345 ...", False),  # only adds a play
+        ("date: 2026-12-25\n61166 relic 3\n12345 ...", True),  # drops the comment
+        ("date: 2026-12-26\n61166 relic 3  # lucky", True),  # changes the date
+        ("date: 2026-12-25\n61166 relic 2  # lucky", True),  # changes the relic
+        ("date: 2026-12-25\n61166 ...  # lucky", True),  # stops earlier
     ],
 )
 def test_a_record_is_backed_up_unless_the_new_one_has_all_of_it(new, backed_up, tmp_path):
     old = "date: 2026-12-25\n61166 relic 3  # lucky\n"
     (tmp_path / "run.txt").write_text(old)
     ys.load_record(new).save("run.txt")
-    assert [path.read_text() for path in tmp_path.glob("*.bak")] == [old] * backed_up
+    backups = [path.read_text() for path in tmp_path.glob("*.bak")]
+    assert backups == ([old] if backed_up else [])

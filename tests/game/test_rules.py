@@ -1,3 +1,5 @@
+"""Presets, the names of rules, the relic draws, and reading rules from a TOML file."""
+
 import dataclasses
 import pickle
 from pathlib import Path
@@ -8,7 +10,7 @@ from support import PRESETS, refused
 import yacht_sim as ys
 
 
-def from_text(text):
+def load_rules_from_toml(text):
     Path("rules.toml").write_text(text)
     return ys.load_rules("rules.toml")
 
@@ -16,7 +18,7 @@ def from_text(text):
 def test_presets_differ_only_in_their_relics():
     assert [ys.load_rules(name).relics.draw for name in PRESETS] == ["random", "unique", "none"]
     assert [ys.load_rules(name).name for name in PRESETS] == list(PRESETS)
-    assert from_text("format = 1") == ys.load_rules() == ys.Rules()
+    assert load_rules_from_toml("format = 1") == ys.load_rules() == ys.Rules()
 
 
 def test_rules_are_frozen_and_survive_pickling():
@@ -25,7 +27,9 @@ def test_rules_are_frozen_and_survive_pickling():
         rules.plays = 2
     with pytest.raises(TypeError):
         rules.scores["yacht"] = 1
-    assert {rules: 1}[pickle.loads(pickle.dumps(rules))] == 1
+    unpickled = pickle.loads(pickle.dumps(rules))
+    assert unpickled == rules
+    assert hash(unpickled) == hash(rules)
 
 
 def test_changed_rules_are_named_after_the_nearest_preset():
@@ -35,19 +39,18 @@ def test_changed_rules_are_named_after_the_nearest_preset():
 
 
 def test_names_are_read_in_any_case_and_spacing():
-    rules = from_text("Plays = 4\n[Scores]\nFull House = 9\nTWO-PAIR = 4\n[relics]\ndraw = None")
-    assert rules == ys.Rules(
-        plays=4, scores={"full_house": 9, "two_pair": 4}, relics={"draw": "none"}
-    )
+    text = "Plays = 4\n[Scores]\nFull House = 9\nTWO-PAIR = 4\n[relics]\ndraw = None"
+    expected = ys.Rules(plays=4, scores={"full_house": 9, "two_pair": 4}, relics={"draw": "none"})
+    assert load_rules_from_toml(text) == expected
     assert ys.load_rules(" No Relics ").name == "no-relics"
 
 
-def test_each_relic_draw_offers_what_it_should():
+def test_each_relic_draw_gives_the_right_chances_for_the_relics_held():
     weighted = {"multipliers": [2, 3, 5], "weights": [1, 1, 2]}
-    assert ys.Relics("random", **weighted).chances((5,)) == {2: 0.25, 3: 0.25, 5: 0.5}
-    assert ys.Relics("unique", **weighted).chances((5,)) == {2: 0.5, 3: 0.5}
-    assert ys.Relics("unique", **weighted).chances((2, 3, 5)) == {}
-    assert ys.Relics("cycle", **weighted).chances((2, 2, 3, 5)) == {3: 1}
+    assert ys.Relics("random", **weighted).chances(held=(5,)) == {2: 0.25, 3: 0.25, 5: 0.5}
+    assert ys.Relics("unique", **weighted).chances(held=(5,)) == {2: 0.5, 3: 0.5}
+    assert ys.Relics("unique", **weighted).chances(held=(2, 3, 5)) == {}
+    assert ys.Relics("cycle", **weighted).chances(held=(2, 2, 3, 5)) == {3: 1}
 
 
 @pytest.mark.parametrize(
@@ -74,10 +77,10 @@ def test_each_relic_draw_offers_what_it_should():
 )
 def test_bad_rules_name_the_file_and_the_cause(text, message):
     with refused(f"^rules.toml: .*{message}"):
-        from_text(text)
+        load_rules_from_toml(text)
 
 
-def test_a_misspelt_preset_and_a_missing_file():
+def test_a_misspelt_preset_and_a_missing_file_get_different_errors():
     with refused("Did you mean 'no-relics'"):
         ys.load_rules("norelic")
     with refused("cannot read missing.toml"):
@@ -85,9 +88,13 @@ def test_a_misspelt_preset_and_a_missing_file():
 
 
 @pytest.mark.parametrize("line", ['name = "{}"', "Name='{}' # it's", "name = \u201c{}\u201d"])
-def test_a_name_is_kept_as_typed_though_the_rest_is_made_plain(line):
+def test_a_name_keeps_its_characters_though_the_rest_of_the_file_is_normalised(line):
     name = "10㎡ – Jo\u2019s ½"
-    Path("rules.toml").write_text(f"{line.format(name)}\nplays = \uff14", encoding="utf-8")
+    full_width_four = "\uff14"
+    text = f"{line.format(name)}\nplays = {full_width_four}"
+    Path("rules.toml").write_text(text, encoding="utf-8")
     rules = ys.load_rules("rules.toml")
+    assert (rules.name, rules.plays) == (name, 4)
+
     ys.save_rules(rules, "rules.toml")
-    assert (rules.name, rules.plays, ys.load_rules("rules.toml").name) == (name, 4, name)
+    assert ys.load_rules("rules.toml").name == name

@@ -1,3 +1,5 @@
+"""Which hand a roll scores, and which arrays `score_hands` accepts or refuses."""
+
 from collections import Counter
 
 import numpy as np
@@ -7,25 +9,27 @@ from support import EVERY_ROLL, KNOWN, refused
 import yacht_sim as ys
 
 
-def test_first_rolls_have_the_known_counts():
+def test_each_hand_is_scored_by_the_known_number_of_rolls():
     rules = ys.Rules()
-    assert Counter(rules.score(r)[0] for r in EVERY_ROLL) == KNOWN["first_roll_counts_of_7776"]
+    hands = [rules.score(roll)[0] for roll in EVERY_ROLL]
+    assert Counter(hands) == KNOWN["first_roll_counts_of_7776"]
 
 
-def test_five_alike_match_four_but_not_a_full_house_or_two_pair():
+def test_five_alike_are_four_of_a_kind_but_not_a_full_house_or_two_pair():
     rules = ys.Rules(scores={"yacht": 0, "full_house": 50, "two_pair": 40})
     assert rules.score((4, 4, 4, 4, 4)) == ("four_of_a_kind", 7)
 
 
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", ">i4", "uint64", "float32", "object"])
-def test_any_number_type_shape_and_layout_serves(dtype):
+def test_any_number_type_shape_and_memory_layout_is_accepted(dtype):
     dice = np.array(EVERY_ROLL).reshape(6, 36, 36, 5)
     points = ys.score_hands(dice)
     assert points.shape == (6, 36, 36)
-    assert (ys.score_hands(np.asfortranarray(dice.astype(dtype))[::2]) == points[::2]).all()
+    non_contiguous_dice = np.asfortranarray(dice.astype(dtype))[::2]
+    assert (ys.score_hands(non_contiguous_dice) == points[::2]).all()
 
 
-def test_one_roll_and_no_rolls():
+def test_one_roll_gives_a_number_and_no_rolls_give_an_empty_array():
     assert ys.score_hands([2, 3, 4, 5, 6]) == ys.score_hands("23456") == 8
     assert ys.score_hands(np.empty((0, 5), int)).shape == (0,)
 

@@ -1,4 +1,8 @@
-"""Dice as people type them and as a notebook draws them."""
+"""Read dice as people type them, convert between faces and positions, and draw dice as HTML.
+
+A face is what a die shows, from 1 to 6. A position is where it lies in the row, from 1 to 5. In the
+roll 6 1 1 6 6, keeping the faces (6, 6, 6) means keeping the positions (1, 4, 5).
+"""
 
 import re
 from collections.abc import Iterable
@@ -17,11 +21,12 @@ Positions: TypeAlias = tuple[int, ...]
 
 POSITIONS: Positions = (1, 2, 3, 4, 5)
 GLYPHS = "⚀⚁⚂⚃⚄⚅"
-GOLD = "#f5c84c"  # of kept dice
+GOLD = "#f5c84c"  # the background of a kept die
 
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456")
+# Spaces and punctuation that may stand between faces. A dash counts only between two digits.
 _SEPARATORS = re.compile(r"[\s,;|/()\[\]\"']+|(?<=\d)-+(?=\d)")
-_LIST_NUMBER = re.compile(r"(?<=\s)\d{1,3}\)")
+_LIST_NUMBER = re.compile(r"(?<=\s)\d{1,3}\)")  # the "2)" in "1) 61166 2) 64226"
 
 
 class Dice(tuple[int, ...]):
@@ -34,24 +39,30 @@ class Dice(tuple[int, ...]):
 
 
 def read_faces(dice: DiceLike) -> Dice:
-    """Any number of faces, from `33456`, `3 3 4 5 6`, `3,3,4,5,6`, die glyphs or a list."""
+    """Read any number of faces from `33456`, `3 3 4 5 6`, `3,3,4,5,6`, die glyphs or a list."""
     if isinstance(dice, Iterable) and not isinstance(dice, str):
         return Dice(whole(face, "a die's face", 1, 6) for face in dice)
-    if not (digits := str(dice)).isascii() or not digits.isdigit():
-        text = " ".join(
-            line.content for line in pasted_lines(plain(digits).translate(_FROM_GLYPHS))
-        )
-        digits = _SEPARATORS.sub("", text if "(" in text else _LIST_NUMBER.sub("", text))
+    text = str(dice)
+    digits = text if text.isascii() and text.isdigit() else _strip_decoration(text)
     if stray := re.search(r"[^1-6]", digits):
         raise YachtError(
-            f"{stray[0]!r} in {str(dice)[:40]!r} is not a die's face. "
+            f"{stray[0]!r} in {text[:40]!r} is not a die's face. "
             "Type whole faces from 1 to 6, such as 33456."
         )
     return Dice(map(int, digits))
 
 
+def _strip_decoration(text: str) -> str:
+    """Turn glyphs into digits, and remove separators and whatever pasting may have added."""
+    lines = pasted_lines(plain(text).translate(_FROM_GLYPHS))
+    content = " ".join(line.content for line in lines)
+    if "(" not in content:  # otherwise a ")" may close a group of dice, as in "(6 6 6) 64"
+        content = _LIST_NUMBER.sub("", content)
+    return _SEPARATORS.sub("", content)
+
+
 def read_roll(dice: DiceLike) -> Dice:
-    """Five faces, in the order given."""
+    """Read exactly five faces, and leave them in the order given."""
     faces = read_faces(dice)
     if len(faces) != 5:
         raise YachtError(f"a roll has five dice, not {len(faces)}. Type all five, such as 33456.")
@@ -59,7 +70,7 @@ def read_roll(dice: DiceLike) -> Dice:
 
 
 def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
-    """Where to tap `dice` to keep these faces; the leftmost of dice that are alike."""
+    """Return the positions in `dice` of the kept faces, taking the leftmost of equal dice."""
     wanted = list(kept)
     positions = []
     for position, face in enumerate(dice, 1):
@@ -74,19 +85,19 @@ def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
 
 
 def faces_at(positions: Positions, dice: Faces) -> Faces:
+    """Return the faces at these positions, sorted."""
     return tuple(sorted(dice[position - 1] for position in positions))
 
 
 def dice_html(dice: Faces, kept: Positions = ()) -> Html:
-    """A row of dice, with the kept ones in gold.
+    """Draw a row of dice, with the kept ones in gold.
 
     They are glyphs because Jupyter strips drawings from a notebook that it has not run itself.
     """
-    gold = f' style="background-color:{GOLD};color:#000000"'
-    glyphs = "".join(
-        f"<span{gold * (position in kept)}>{GLYPHS[face - 1]}</span>"
-        for position, face in enumerate(dice, 1)
-    )
+    glyphs = ""
+    for position, face in enumerate(dice, 1):
+        style = f' style="background-color:{GOLD};color:#000000"' if position in kept else ""
+        glyphs += f"<span{style}>{GLYPHS[face - 1]}</span>"
     return Html(
         f'<span title="{joined(dice)}" style="font-size:30px;line-height:30px">{glyphs}</span>'
     )

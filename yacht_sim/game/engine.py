@@ -1,12 +1,23 @@
-"""The readable engine. Every fast path is tested against it.
+"""The readable engine, which plays one run a step at a time. Every fast path is tested against it.
 
-A `Run` is immutable: each step returns a new one, so undoing is keeping the old.
+A `Run` always awaits one kind of step: a roll, a decision (a keep or a confirm), or a relic. It is
+immutable, so each step returns a new run, and to undo a step is to go back to the old one.
+
+    run = new_run(rules)
+    run = run.roll((6, 1, 1, 6, 6))
+    run = run.keep((1, 4, 5))       # by position: the three sixes
+    run = run.roll((6, 4))          # only the dice thrown, which makes 6 6 4 6 6
+    run = run.confirm()             # Four of a Kind clears the first stage
+    run = run.take(3)               # a relic that triples later scores
+
+The engine has no randomness of its own. `play_run` plays a whole run by asking a `Dealer` for the
+dice and relics, and a policy for the keeps. The functions at the end show runs as text and HTML.
 """
 
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -24,6 +35,8 @@ _FACES = frozenset(range(1, 7))
 
 
 class Awaits(enum.Enum):
+    """The kind of step that a run needs next. The values are worded for error messages."""
+
     DICE = "a roll"
     DECISION = "a keep or a confirm"
     RELIC = "a relic"
@@ -32,34 +45,34 @@ class Awaits(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """A finished play: the dice as shown, and the positions (1 to 5) kept at each reroll."""
+    """A finished play, with its rolls and keeps and what it scored."""
 
     stage: int
-    number: int
-    rolls: tuple[Dice, ...]
-    keeps: tuple[Positions, ...]
+    number: int  # within the stage, from 1
+    rolls: tuple[Dice, ...]  # all five dice as shown after each roll
+    keeps: tuple[Positions, ...]  # the positions, from 1 to 5, that were kept at each reroll
     hand: str
-    points: int
+    points: int  # of the hand, before the multiplier
     multiplier: int
-    gain: int
+    gain: int  # the points times the multiplier
     score: int  # in this stage, after the play
-    total: int
-    cleared: bool
-    relic: int | None = None
-    bonus: int = 0  # in the total, but not in the gain or the score
+    total: int  # of the run, after the play
+    cleared: bool  # whether the play cleared its stage
+    relic: int | None = None  # the multiplier of the relic that it earned
+    bonus: int = 0  # counted in the total, but not in the gain or the score
 
 
 class Dealer(Protocol):
-    """Where dice and relics come from. It answers from the run alone, and so has no memory."""
+    """A source of dice and relics. Its answers must depend only on the run that it is given."""
 
     def throw(self, run: Run) -> Faces | None:
-        """A face for each of `run.thrown`, or none if they are not known."""
+        """Return a face for each position in `run.thrown`, or None if they are not known."""
 
     def relic(self, run: Run) -> int | None:
-        """The relic for the stage just cleared, or none if it is not known."""
+        """Return the relic for the stage just cleared, or None if it is not known."""
 
     def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
-        """Which of a mix of keeps is made at this decision."""
+        """Return the index of the keep to make, when a policy gives several with these chances."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -69,9 +82,9 @@ class Run:
     rules: Rules
     situation: Situation
     awaits: Awaits = Awaits.DICE
-    plays: tuple[Play, ...] = ()
+    plays: tuple[Play, ...] = ()  # the finished ones
     rolls: tuple[Dice, ...] = ()  # of the play in progress
-    keeps: tuple[Positions, ...] = ()
+    keeps: tuple[Positions, ...] = ()  # of the play in progress
 
     @property
     def total(self) -> int:
@@ -81,7 +94,10 @@ class Run:
     @property
     def stages_cleared(self) -> int:
         """How many stages have been cleared so far."""
-        return self.plays[-1].stage - (not self.plays[-1].cleared) if self.plays else 0
+        if not self.plays:
+            return 0
+        last_play = self.plays[-1]
+        return last_play.stage if last_play.cleared else last_play.stage - 1
 
     @property
     def finished(self) -> bool:
@@ -100,7 +116,7 @@ class Run:
 
     @property
     def thrown(self) -> Positions:
-        """The positions that the awaited roll fills."""
+        """The positions of the dice that the next roll throws: all but those just kept."""
         kept = self.keeps[-1] if self.keeps else ()
         return tuple(position for position in POSITIONS if position not in kept)
 
@@ -113,7 +129,10 @@ class Run:
         return State(dice, rerolls_left, *self.situation, self.rules, Total(self.total))
 
     def roll(self, faces: Faces) -> Run:
-        """Land the thrown dice on `faces`, left to right. The last roll confirms itself."""
+        """Return the run after the thrown dice show `faces`, from left to right.
+
+        If no reroll is left, the hand is scored at once.
+        """
         expect(self, Awaits.DICE)
         thrown = self.thrown
         if len(faces) != len(thrown) or not _FACES.issuperset(faces):
@@ -129,7 +148,7 @@ class Run:
         return run.confirm() if len(self.keeps) == self.rules.rerolls else run
 
     def keep(self, positions: Positions) -> Run:
-        """Keep these positions and throw the rest. Keeping all five confirms."""
+        """Return the run with these positions kept, to await a roll. Keeping all five confirms."""
         expect(self, Awaits.DECISION)
         kept = tuple(sorted(set(POSITIONS).intersection(positions)))
         if len(kept) != len(positions):
@@ -142,25 +161,42 @@ class Run:
         return Run(self.rules, self.situation, Awaits.DICE, self.plays, self.rolls, keeps)
 
     def confirm(self) -> Run:
-        """The run after the dice are scored as they are."""
+        """Return the run after the dice are scored as they are."""
         expect(self, Awaits.DECISION)
-        rules, at = self.rules, self.situation
+        rules, before = self.rules, self.situation
         hand, points = rules.score(self.rolls[-1])
-        step = score_hand(
-            rules, at.stage, at.plays_left, at.score, at.multiplier, HANDS.index(hand)
+        scored = score_hand(
+            rules,
+            before.stage,
+            before.plays_left,
+            before.score,
+            before.multiplier,
+            HANDS.index(hand),
         )
-        number, total = rules.plays - at.plays_left + 1, self.total + step.gain + step.bonus
-        scoring = hand, points, at.multiplier, step.gain, step.score, total, step.cleared
-        play = Play(at.stage, number, self.rolls, self.keeps, *scoring, bonus=step.bonus)
-        if step.cleared and at.stage < rules.stages:
-            awaits = Awaits.RELIC if rules.relics.on_offer(at.relics) else Awaits.DICE
-            return Run(rules, next_stage(rules, at), awaits, (*self.plays, play))
-        awaits = Awaits.NOTHING if step.cleared or step.lost else Awaits.DICE
-        after = at._replace(plays_left=step.plays_left, score=step.score)
+        play = Play(
+            stage=before.stage,
+            number=rules.plays - before.plays_left + 1,
+            rolls=self.rolls,
+            keeps=self.keeps,
+            hand=hand,
+            points=points,
+            multiplier=before.multiplier,
+            gain=scored.gain,
+            score=scored.score,
+            total=self.total + scored.gain + scored.bonus,
+            cleared=scored.cleared,
+            bonus=scored.bonus,
+        )
+        if scored.cleared and before.stage < rules.stages:
+            after = next_stage(rules, before)
+            awaits = Awaits.RELIC if rules.relics.on_offer(before.relics) else Awaits.DICE
+        else:
+            after = before._replace(plays_left=scored.plays_left, score=scored.score)
+            awaits = Awaits.NOTHING if scored.cleared or scored.lost else Awaits.DICE
         return Run(rules, after, awaits, (*self.plays, play))
 
     def take(self, relic: int) -> Run:
-        """The run after it gets the relic that it awaits, named by its multiplier."""
+        """Return the run after it gets the relic that it awaits, named by its multiplier."""
         expect(self, Awaits.RELIC)
         check_on_offer(self.rules, self.situation.relics, relic)
         plays = (*self.plays[:-1], replace(self.plays[-1], relic=relic))
@@ -178,11 +214,13 @@ def new_run(rules: Rules) -> Run:
 
 
 def expect(run: Run, step: Awaits) -> None:
+    """Raise an error unless the run awaits this kind of step."""
     if run.awaits is not step:
         raise YachtError(f"{step.value} cannot come here; the game awaits {run.awaits.value}.")
 
 
 def check_on_offer(rules: Rules, held: tuple[int, ...], relic: int) -> None:
+    """Raise an error unless the rules could deal `relic` to a run that holds these relics."""
     offer = [candidate for candidate, _ in rules.relics.on_offer(held)]
     if relic not in offer:
         raise MisfitError(
@@ -192,7 +230,7 @@ def check_on_offer(rules: Rules, held: tuple[int, ...], relic: int) -> None:
 
 
 def deal(run: Run, dealer: Dealer) -> Run:
-    """Advance to the next decision or the end, or as far as the dealer knows."""
+    """Deal rolls and relics until a decision is due, the run ends, or the dealer knows no more."""
     while True:
         if run.awaits is Awaits.DICE and (faces := dealer.throw(run)):
             run = run.roll(faces)
@@ -203,49 +241,73 @@ def deal(run: Run, dealer: Dealer) -> Run:
 
 
 def play_run(policy: Policy, dealer: Dealer, rules: Rules) -> Run:
+    """Play a new run to its end, or for as long as the dealer knows the dice."""
     return play_on(policy, dealer, new_run(rules))
 
 
 def play_on(policy: Policy, dealer: Dealer, run: Run) -> Run:
+    """Continue a run to its end, or for as long as the dealer knows the dice."""
     run = deal(run, dealer)
     while run.awaits is Awaits.DECISION:
         choice = ask(policy, run.state)
-        keep = (
-            choice.keeps[dealer.pick_keep(run, choice.chances)]
-            if isinstance(choice, Mix)
-            else choice
-        )
-        run = deal(run.keep(positions_of(keep, run.rolls[-1])), dealer)
+        if isinstance(choice, Mix):
+            faces = choice.keeps[dealer.pick_keep(run, choice.chances)]
+        else:
+            faces = choice
+        run = run.keep(positions_of(faces, run.rolls[-1]))
+        run = deal(run, dealer)
     return run
 
 
 def retrace(run: Run) -> Iterator[tuple[Run, Any]]:
-    """Each earlier point of `run`, with what came next: faces, positions kept or a relic."""
+    """Yield each earlier point of a run, from its start, with the step that was taken there.
+
+    The point's `awaits` tells what the step is: the faces thrown, the positions kept (all five for
+    a confirm), or the relic taken.
+    """
     point = new_run(run.rules)
-    plays = [(play.rolls, play.keeps, True, play.relic) for play in run.plays]
-    for rolls, keeps, confirmed, relic in [*plays, (run.rolls, run.keeps, False, None)]:
-        decisions = [*keeps, POSITIONS] if confirmed else keeps
-        for index, dice in enumerate(rolls):
-            faces = tuple(dice[position - 1] for position in point.thrown)
-            yield point, faces
-            point = point.roll(faces)
-            if point.awaits is Awaits.DECISION and index < len(decisions):
-                yield point, decisions[index]
-                point = point.keep(decisions[index])
-        if relic:
-            yield point, relic
-            point = point.take(relic)
+    for play in run.plays:
+        keeps_then_confirm = (*play.keeps, POSITIONS)
+        point = yield from _retrace_play(point, play.rolls, keeps_then_confirm)
+        if play.relic:
+            yield point, play.relic
+            point = point.take(play.relic)
+    yield from _retrace_play(point, run.rolls, run.keeps)
+
+
+def _retrace_play(
+    point: Run, rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]
+) -> Generator[tuple[Run, Any], None, Run]:
+    """Yield the points and steps of one play, as `retrace` does, and return the run after them."""
+    for index, dice in enumerate(rolls):
+        faces = tuple(dice[position - 1] for position in point.thrown)
+        yield point, faces
+        point = point.roll(faces)
+        # No decision follows a roll that was scored at once, or the latest of an unfinished play.
+        if point.awaits is Awaits.DECISION and index < len(keeps):
+            yield point, keeps[index]
+            point = point.keep(keeps[index])
+    return point
 
 
 def thrown_dice(run: Run) -> Faces:
-    """Every die thrown so far, in order."""
-    throws = (faces for point, faces in retrace(run) if point.awaits is Awaits.DICE)
-    return tuple(face for faces in throws for face in faces)
+    """Return the face of every die thrown so far, in order."""
+    faces: list[int] = []
+    for point, step in retrace(run):
+        if point.awaits is Awaits.DICE:
+            faces.extend(step)
+    return tuple(faces)
+
+
+# Showing a run as text and as HTML.
 
 
 def outcome(run: Run) -> str:
+    """Return a summary such as `3 of 8 stages cleared, total 120`."""
     cleared = f"{run.stages_cleared} of {plural(run.rules.stages, 'stage')} cleared"
-    return f"{cleared}{'' if run.finished else ' so far'}, total {run.total:,}"
+    if not run.finished:
+        cleared += " so far"
+    return f"{cleared}, total {run.total:,}"
 
 
 def run_title(run: Run, built_in_dice: bool = False) -> str:
@@ -253,25 +315,35 @@ def run_title(run: Run, built_in_dice: bool = False) -> str:
 
 
 def dice_and_rules(rules_name: str, built_in_dice: bool) -> str:
-    """A heading's words for the rules, and for the built-in dice, lest they pass for the site's."""
+    """Return the words with which a heading names the rules.
+
+    The package's built-in dice are named too, so that nobody takes them for the real game's.
+    """
     rules = under_rules(rules_name)
     return f"on the built-in dice, {rules}" if built_in_dice else rules
 
 
 def gain_text(play: Play, times: str = "x") -> str:
-    return f"{play.points} {times} {play.multiplier:,}" + f" + {play.bonus:,}" * bool(play.bonus)
+    """Return the points and multiplier of a play, as `7 x 3`, or as `7 x 3 + 50` with a bonus."""
+    text = f"{play.points} {times} {play.multiplier:,}"
+    if play.bonus:
+        text += f" + {play.bonus:,}"
+    return text
 
 
 def standing(run: Run, play: Play) -> str:
-    """Where a play leaves its stage."""
+    """Say how the stage stands after a play: `3 of 4`, `lost, 3 of 4` or `cleared, x2`."""
     if play.cleared:
         return f"cleared, x{play.relic}" if play.relic else "cleared"
-    lost = "lost, " * (run.finished and play is run.plays[-1])
-    return f"{lost}{play.score:,} of {run.rules.targets[play.stage - 1]:,}"
+    progress = f"{play.score:,} of {run.rules.targets[play.stage - 1]:,}"
+    if run.finished and play is run.plays[-1]:
+        return f"lost, {progress}"
+    return progress
 
 
 def run_html(run: Run, title: str = "", *notes: str) -> html.Html:
-    """A run as a notebook shows it."""
+    """Return a table for a notebook, with a row for each play, including one in progress."""
+    header = ("Play", "Dice (keep the gold ones)", "Then", "Points", "Total", "Stage")
     rows: list[tuple[object, ...]] = [
         (
             f"{play.stage}.{play.number}",
@@ -285,12 +357,17 @@ def run_html(run: Run, title: str = "", *notes: str) -> html.Html:
     ]
     if run.rolls:
         rows.append(("", _rolls_html(run.rolls, run.keeps), "", "", "", ""))
-    header = ("Play", "Dice (keep the gold ones)", "Then", "Points", "Total", "Stage")
     return html.table(title or run_title(run), header, rows, *notes)
 
 
 def _rolls_html(rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]) -> html.Html:
+    """Draw the rolls of one play in a line, each with its kept dice in gold."""
     parts: list[object] = []
-    for dice, kept in zip(rolls, keeps, strict=False):
-        parts += [dice_html(dice, kept), f"reroll {5 - len(kept) if kept else 'all'} →"]
-    return html.inline(*parts, *map(dice_html, rolls[len(keeps) :]))
+    for index, dice in enumerate(rolls):
+        if index < len(keeps):
+            kept = keeps[index]
+            rerolled = 5 - len(kept) if kept else "all"
+            parts += [dice_html(dice, kept), f"reroll {rerolled} →"]
+        else:
+            parts.append(dice_html(dice))
+    return html.inline(*parts)

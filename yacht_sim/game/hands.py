@@ -18,14 +18,14 @@ HAND_NAMES = {
     "one_pair": "One Pair",
     "chance": "Chance",
 }
-HANDS = tuple(HAND_NAMES)
+HANDS = tuple(HAND_NAMES)  # arrays throughout the package number the hands in this order
 
 
 @dataclass(frozen=True, repr=False)
 class Scores(Mapping[str, int]):
-    """The points of each hand, by any spelling of its name."""
+    """A read-only mapping from each hand to its points. `Full House` finds `full_house` too."""
 
-    points: tuple[int, ...]
+    points: tuple[int, ...]  # in the order of `HANDS`
 
     def __getitem__(self, hand: str) -> int:
         try:
@@ -44,17 +44,27 @@ class Scores(Mapping[str, int]):
 
 
 def matched_hands(dice: Faces, small_straight_starts: Collection[int]) -> tuple[bool, ...]:
-    """For each of `HANDS`, whether the five dice match it."""
+    """Return, for each of `HANDS` in order, whether the five dice match it.
+
+    A roll may match several: five alike are also four of a kind, but not a full house or two pair.
+    `small_straight_starts` are the faces from which the rules let a small straight begin.
+    """
     faces = set(dice)
-    most, second, *_ = [*sorted(map(dice.count, faces), reverse=True), 0]
-    return (
-        most == 5,
-        most == 1 and max(faces) - min(faces) == 4,
-        most >= 4,
-        most == 3 and second == 2,
-        any(faces.issuperset(range(start, start + 4)) for start in small_straight_starts),
-        most >= 3,
-        second >= 2,
-        most >= 2,
-        True,
+    group_sizes = sorted((dice.count(face) for face in faces), reverse=True)
+    largest_group = group_sizes[0]
+    second_group = group_sizes[1] if len(group_sizes) > 1 else 0
+    has_small_straight = any(
+        faces.issuperset(range(start, start + 4)) for start in small_straight_starts
     )
+    matches = {
+        "yacht": largest_group == 5,
+        "large_straight": len(faces) == 5 and max(faces) - min(faces) == 4,
+        "four_of_a_kind": largest_group >= 4,
+        "full_house": largest_group == 3 and second_group == 2,
+        "small_straight": has_small_straight,
+        "three_of_a_kind": largest_group >= 3,
+        "two_pair": second_group >= 2,
+        "one_pair": largest_group >= 2,
+        "chance": True,
+    }
+    return tuple(matches[hand] for hand in HANDS)

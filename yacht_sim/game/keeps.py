@@ -1,28 +1,46 @@
-"""Keeps in the game's words, so that alike ones can be grouped."""
+"""Put a keep, the faces held back from a reroll, into words for a player."""
 
 from yacht_sim.base.wording import COUNTS, joined
 from yacht_sim.game.dice import Faces
 
-_GROUPS = {2: "a pair", 3: "three alike", 4: "four alike"}
+_GROUP_NAMES = {2: "a pair", 3: "three alike", 4: "four alike"}
 
 
 def keep_text(keep: Faces) -> str:
-    return {0: "reroll all", 5: "confirm"}.get(len(keep), f"keep {joined(keep)}")
+    """Return the keep as an instruction: `keep 6 6`, `reroll all` or `confirm`."""
+    if len(keep) == 0:
+        return "reroll all"
+    if len(keep) == 5:
+        return "confirm"
+    return f"keep {joined(keep)}"
 
 
 def keep_kind(keep: Faces) -> str:
-    """What sort of keep it is, whatever the faces."""
-    faces = sorted(set(keep))
+    """Describe the keep's pattern without its faces, so that similar keeps can be grouped.
+
+    For example, (2, 2) and (6, 6) are both `keep a pair`, and (3, 4, 5) is `keep three in a row`.
+    """
     if len(keep) in (0, 5):
         return keep_text(keep)
     if len(keep) == 1:
         return "keep one die"
-    if len(faces) == len(keep):
-        span = faces[-1] - faces[0] + 1
-        shape = "in a row" if span == len(keep) else "of a straight" if span <= 5 else "odd dice"
-        return f"keep {COUNTS[len(keep)]} {shape}"
-    most = max(map(keep.count, faces))
-    if (most, len(keep), len(faces)) == (2, 4, 2):
+
+    largest_group = max(keep.count(face) for face in keep)
+    if largest_group == 1:
+        return f"keep {COUNTS[len(keep)]} {_describe_distinct_faces(keep)}"
+    if largest_group == 2 and len(keep) == 4 and len(set(keep)) == 2:
         return "keep two pairs"
-    others = len(keep) - most
-    return f"keep {_GROUPS[most]}" + f" and {COUNTS[others]} more" * bool(others)
+    other_dice = len(keep) - largest_group
+    if other_dice:
+        return f"keep {_GROUP_NAMES[largest_group]} and {COUNTS[other_dice]} more"
+    return f"keep {_GROUP_NAMES[largest_group]}"
+
+
+def _describe_distinct_faces(faces: Faces) -> str:
+    """Say whether faces that all differ are consecutive, could fit one straight, or could not."""
+    span = max(faces) - min(faces) + 1
+    if span == len(faces):
+        return "in a row"
+    if span <= 5:
+        return "of a straight"
+    return "odd dice"

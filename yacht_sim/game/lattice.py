@@ -1,7 +1,13 @@
-"""Every keep and roll, numbered, and the tables that lead from one to another.
+"""Number every keep and every roll, and tabulate how one leads to another.
 
-Order does not matter to a hand, so there are 462 keeps of zero to five dice. They are numbered
-by size, and the last 252, which keep all five, are the rolls.
+A keep is the sorted faces of the dice held back from a reroll. The order of dice does not matter to
+a hand, so there are only 462 keeps of zero to five dice. They form a lattice, in which adding a die
+leads from a keep to a larger one. `KEEPS` lists them by size:
+
+    (), (1,), ..., (6,), (1, 1), (1, 2), ..., (6, 6, 6, 6, 6)
+
+The last 252 have five dice, and so are also all the possible rolls. `ROLLS` numbers those again
+from 0. The package's arrays are indexed by these two numberings.
 """
 
 import functools
@@ -17,11 +23,11 @@ KEEPS: tuple[Faces, ...] = tuple(
 )
 KEEP_INDEX = {keep: index for index, keep in enumerate(KEEPS)}
 
-FIRST_ROLL = KEEP_INDEX[1, 1, 1, 1, 1]
+FIRST_ROLL = KEEP_INDEX[1, 1, 1, 1, 1]  # a roll's number plus this is its number as a keep
 ROLLS = tuple(Dice(keep) for keep in KEEPS[FIRST_ROLL:])
 ROLL_INDEX: dict[Faces, int] = {roll: index for index, roll in enumerate(ROLLS)}
 
-# ONE_MORE[keep, face - 1] is that keep with one more die.
+# [keep of up to four dice, face - 1] the number of the keep that has one more die, of that face
 ONE_MORE: Ints = frozen(
     np.array(
         [
@@ -32,14 +38,15 @@ ONE_MORE: Ints = frozen(
     )
 )
 
-# An *action* is a keep by position in a sorted roll: KEPT_BY[action, i] is its bit i.
+# An action says by position which dice of a sorted roll to keep: its bit i is set to keep die i.
 ACTIONS = 32
-KEPT_BY: Flags = frozen(np.arange(ACTIONS)[:, None] >> np.arange(5) & 1 == 1)
+# [action, die] whether the action keeps the die
+KEPT_BY: Flags = frozen(((np.arange(ACTIONS)[:, None] >> np.arange(5)) & 1) == 1)
 
 
 @functools.cache
 def keeps_of(roll: Faces) -> dict[Faces, int]:
-    """The distinct keeps of a sorted roll, most dice first, with their numbers."""
+    """Map each distinct keep of a sorted roll to its number. Larger keeps come first."""
     return {
         keep: KEEP_INDEX[keep] for size in range(5, -1, -1) for keep in combinations(roll, size)
     }
@@ -47,24 +54,28 @@ def keeps_of(roll: Faces) -> dict[Faces, int]:
 
 @functools.cache
 def allowed_keeps() -> Flags:
-    """[roll, keep]"""
+    """Return, by [roll, keep], whether the roll has the faces that the keep needs."""
     allowed = np.zeros((len(ROLLS), len(KEEPS)), bool)
-    for row, roll in zip(allowed, ROLLS, strict=True):
-        row[list(keeps_of(roll).values())] = True
+    for index, roll in enumerate(ROLLS):
+        allowed[index, list(keeps_of(roll).values())] = True
     return frozen(allowed)
 
 
 @functools.cache
 def keep_of_action() -> Ints:
-    """[roll, action]"""
+    """Return, by [roll, action], the number of the keep that the action makes."""
     masks = KEPT_BY.tolist()
     keeps = [[KEEP_INDEX[tuple(compress(roll, mask))] for mask in masks] for roll in ROLLS]
     return frozen(np.array(keeps, np.uint16))
 
 
 def rolls_after_keep(keep: int) -> Ints:
-    """The roll that each throw of the other dice makes; a throw counts in base six."""
-    reached = np.array([keep])
+    """Return the number of the roll that results from each way that the other dice can fall.
+
+    With n dice thrown there are 6**n entries. An entry's index, written in base six, gives the
+    faces thrown, each less one.
+    """
+    keeps = np.array([keep])
     for _ in range(5 - len(KEEPS[keep])):
-        reached = ONE_MORE[reached].ravel()
-    return np.asarray(reached - FIRST_ROLL, np.uint8)
+        keeps = ONE_MORE[keeps].ravel()
+    return np.asarray(keeps - FIRST_ROLL, np.uint8)

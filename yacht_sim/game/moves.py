@@ -1,8 +1,19 @@
-"""Moves as a player types them, in a record or at the prompt."""
+"""Apply moves to a run as a player types them, in a run's record or at the prompt.
+
+A line of a record is one play: rolls and keeps in turn, and then any relic that it earned.
+
+    61166 keep 666 66466 keep 6666 66266 relic 3
+
+The reading is lenient. Dice may be spaced out or be glyphs, and an arrow may come before a roll. A
+reroll may show all five dice or only those thrown. A keep may be faces (`666`), a pattern with a
+dash for each die thrown (`6--66`), `none` or `all`. `k` stands for `keep`, and `x` for `relic`. The
+end of the line confirms the hand, unless it ends with `...`.
+"""
 
 import re
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.names import choose
@@ -19,106 +30,87 @@ from yacht_sim.game.dice import (
 from yacht_sim.game.engine import Awaits, Run
 from yacht_sim.game.relics import read_relics
 
-_FROM_GLYPHS = str.maketrans(GLYPHS + "×_", "123456x-")
+_TO_ASCII = str.maketrans(GLYPHS + "×_", "123456x-")
 _TOKEN = re.compile(
-    r"(?P<word>[^\W\d]+|\.\.\.)|(?P<arrow>-?>|→)|(?P<dice>(?:\d|-(?!>))+)|[^\s,;|\"]"
+    r"(?P<word>[^\W\d]+|\.\.\.)"
+    r"|(?P<arrow>-?>|→)"
+    r"|(?P<digits>(?:\d|-(?!>))+)"  # with any dashes of a keep's pattern
+    r"|[^\s,;|\"]"  # any other character but a separator, to be reported as an unknown word
 )
 _WORDS = ("keep", "k", "none", "all", "confirm", "relic", "x", "...")
+_ABBREVIATIONS = {"k": "keep", "x": "relic"}
 
 
-def keep_typed(run: Run, typed: str, after: Faces | None = None) -> Run:
-    """Keep the faces typed (`666`, `none`, `all`) or the places marked (`6--66`)."""
-    dice, typed = run.rolls[-1], typed.replace("_", "-").strip().lower()
-    if typed in ("none", "all"):
-        return run.keep(POSITIONS if typed == "all" else ())
-    if not re.fullmatch(r"[\d-]{5}", typed) or "-" not in typed:
-        return run.keep(reroll_positions(read_faces(typed), dice, after))
+class _Phrase(NamedTuple):
+    """A word of a line, with the groups of digits that follow it."""
+
+    word: str  # "keep", "confirm", "relic" or "..."; or "roll" at the start and after an arrow
+    arguments: list[str]
+
+
+class _Move(NamedTuple):
+    kind: str  # "roll", "keep", "confirm", "relic" or "..."
+    argument: str = ""  # the dice or the relic, as typed
+
+
+def keep_typed(run: Run, typed: str, next_roll: Faces | None = None) -> Run:
+    """Return the run after a typed keep: faces (`666`), a pattern (`6--66`), `none` or `all`.
+
+    `next_roll`, if it is known, helps to tell which of several equal dice were kept.
+    """
+    dice = run.rolls[-1]
+    typed = typed.replace("_", "-").strip().lower()
+    if typed == "none":
+        return run.keep(())
+    if typed == "all":
+        return run.keep(POSITIONS)
+    is_pattern = "-" in typed and re.fullmatch(r"[\d-]{5}", typed)
+    if not is_pattern:
+        return run.keep(infer_kept_positions(read_faces(typed), dice, next_roll))
     if any(mark not in ("-", str(face)) for mark, face in zip(typed, dice, strict=True)):
         raise YachtError(
             f"{typed} does not fit the dice {joined(dice, '')}. Copy the kept faces in their "
             "places, with - for each die thrown."
         )
-    return run.keep(tuple(p for p in POSITIONS if typed[p - 1] != "-"))
+    return run.keep(tuple(position for position in POSITIONS if typed[position - 1] != "-"))
 
 
 def roll_typed(run: Run, faces: Faces) -> Run:
-    """Land the awaited roll, from all five dice as shown or from just those thrown."""
+    """Return the run after a typed roll, which is either all five dice or just those thrown."""
     thrown = run.thrown
     if len(faces) == len(thrown):
         return run.roll(faces)
     if len(faces) != 5:
-        only = f", or just the {len(thrown)} thrown" if len(thrown) < 5 else ""
-        raise YachtError(f"{joined(faces, '')} is {len(faces)} dice. Type all five{only}.")
-    before, keep = run.rolls[-1], run.keeps[-1]
-    if all(faces[p - 1] == before[p - 1] for p in keep):
-        return run.roll(tuple(faces[p - 1] for p in thrown))
-    kept = faces_at(keep, before)
-    held = reroll_positions(kept, before, faces)
-    if all(faces[p - 1] == before[p - 1] for p in held):  # other dice with the same faces were kept
-        return roll_typed(replace(run, keeps=(*run.keeps[:-1], held)), faces)
-    if Counter(kept) - Counter(faces):
+        alternative = f", or just the {len(thrown)} thrown" if len(thrown) < 5 else ""
+        raise YachtError(f"{joined(faces, '')} is {len(faces)} dice. Type all five{alternative}.")
+
+    # All five dice of a reroll were typed. Usually the kept ones are where the run has them.
+    previous_roll, kept_positions = run.rolls[-1], run.keeps[-1]
+    if _are_unchanged(kept_positions, previous_roll, faces):
+        return run.roll(tuple(faces[position - 1] for position in thrown))
+
+    # The player may have kept other dice that show the same faces. If so, correct the keep.
+    kept_faces = faces_at(kept_positions, previous_roll)
+    other_positions = infer_kept_positions(kept_faces, previous_roll, faces)
+    if _are_unchanged(other_positions, previous_roll, faces):
+        return roll_typed(replace(run, keeps=(*run.keeps[:-1], other_positions)), faces)
+
+    # Or the dice may have been typed in another order. Those that were not kept were thrown.
+    if not _contains_faces(faces, kept_faces):
         raise YachtError(
-            f"{joined(faces, '')} cannot follow keeping {joined(kept, '')}, since kept dice do "
-            "not change. Check the keep and the roll."
+            f"{joined(faces, '')} cannot follow keeping {joined(kept_faces, '')}, since kept dice "
+            "do not change. Check the keep and the roll."
         )
-    moved = positions_of(kept, faces)  # the dice were typed in another order
-    return run.roll(tuple(faces[p - 1] for p in POSITIONS if p not in moved))
-
-
-def reroll_positions(kept: Faces, dice: Faces, after: Faces | None) -> Positions:
-    """Which dice were kept: the leftmost, among those that the next roll shows unchanged."""
-    if after is not None and len(after) == 5:
-        unchanged = tuple(face if face == new else 0 for face, new in zip(dice, after, strict=True))
-        if not Counter(kept) - Counter(unchanged):
-            return positions_of(kept, unchanged)
-    return positions_of(kept, dice)
-
-
-def play_typed(run: Run, line: str) -> Run:
-    """Play one line of a record."""
-    steps, played = _steps(line), len(run.plays)
-    for index, (word, typed) in enumerate(steps):
-        if run.finished and word != "confirm":
-            raise MisfitError("the run is already over here. Check the plays and relics above.")
-        if word == "relic":
-            run = run.confirm() if run.awaits is Awaits.DECISION else run
-            run = take_typed(run, typed)
-        elif word == "...":
-            return run
-        elif word == "confirm" or (word, typed) == ("keep", "all"):
-            run = run if len(run.plays) > played else run.confirm()
-        elif len(run.plays) > played:
-            raise MisfitError(
-                f"this play is over: it was confirmed or has had its {run.rules.rerolls} rerolls. "
-                "Start the next play on a new line."
-            )
-        elif word == "keep":
-            if run.awaits is not Awaits.DECISION:
-                raise YachtError("a keep must follow a roll. Type the five dice first.")
-            after = [read_faces(dice) for then, dice in steps[index + 1 :][:1] if then == "roll"]
-            run = keep_typed(run, typed, after[0] if after else None)
-        else:
-            run = _roll(run, typed)
-    return run.confirm() if run.awaits is Awaits.DECISION else run
-
-
-def _roll(run: Run, typed: str) -> Run:
-    if run.awaits is Awaits.RELIC:
-        offer = run.rules.relics.chances(run.situation.relics)
-        if len(offer) > 1:
-            raise MisfitError(
-                f"stage {run.stages_cleared} was cleared above, but its relic is missing. "
-                f"End that line with, for example: relic {next(iter(offer))}"
-            )
-        run = run.take(*offer)
-    if run.awaits is Awaits.DECISION:
-        raise YachtError("two rolls have no keep between them. Add one, such as: keep none")
-    return roll_typed(run, read_faces(typed))
+    kept_as_typed = positions_of(kept_faces, faces)
+    return run.roll(
+        tuple(faces[position - 1] for position in POSITIONS if position not in kept_as_typed)
+    )
 
 
 def take_typed(run: Run, typed: str) -> Run:
+    """Return the run after it takes a typed relic, such as `3` or `x3`."""
     if run.awaits is not Awaits.RELIC:
-        stage, _, score, *_ = run.situation
+        stage, score = run.situation.stage, run.situation.score
         raise MisfitError(
             f"no relic is due here, at {score} of {run.rules.targets[stage - 1]} in stage {stage} "
             f"under '{run.rules.name}'. Check the dice and the rules."
@@ -129,51 +121,150 @@ def take_typed(run: Run, typed: str) -> Run:
     return run.take(relics[0])
 
 
-def relics_typed(line: str) -> tuple[int, ...]:
-    return read_relics(joined(typed for word, typed in _steps(line) if word == "relic"))
+def infer_kept_positions(kept: Faces, dice: Faces, next_roll: Faces | None) -> Positions:
+    """Return the positions in `dice` that a player who kept these faces most likely meant.
+
+    Of equal dice, it takes the leftmost that `next_roll` shows unchanged, or else the leftmost.
+    """
+    if next_roll is not None and len(next_roll) == 5:
+        # A die that changed becomes 0, which matches no face.
+        unchanged = tuple(
+            old if old == new else 0 for old, new in zip(dice, next_roll, strict=True)
+        )
+        if _contains_faces(unchanged, kept):
+            return positions_of(kept, unchanged)
+    return positions_of(kept, dice)
 
 
-def _steps(line: str) -> list[tuple[str, str]]:
-    """(word, dice) pairs. Dice may be spaced out, so a run of digits is split with care."""
-    groups: list[tuple[str, list[str]]] = [("roll", [])]
-    for token in _TOKEN.finditer(line.lower().translate(_FROM_GLYPHS)):
-        if token["dice"]:
-            groups[-1][1].append(token["dice"])
-        elif token["arrow"]:
-            groups.append(("roll", []))
-        elif (word := choose(token[0], _WORDS, "word")) in ("none", "all"):
-            if groups[-1] != ("keep", []):
-                raise YachtError(f"'{word}' must follow 'keep'.")
-            groups[-1:] = [("keep", [word]), ("roll", [])]
+def _are_unchanged(positions: Positions, before: Faces, after: Faces) -> bool:
+    return all(before[position - 1] == after[position - 1] for position in positions)
+
+
+def _contains_faces(dice: Faces, faces: Faces) -> bool:
+    """Return whether `dice` show each of `faces`, as many times as it is listed."""
+    return Counter(faces) <= Counter(dice)
+
+
+def apply_record_line(run: Run, line: str) -> Run:
+    """Return the run after the play on one line of a record."""
+    moves = _parse_line(line)
+    plays_before = len(run.plays)
+    for index, move in enumerate(moves):
+        if run.finished and move.kind != "confirm":
+            raise MisfitError("the run is already over here. Check the plays and relics above.")
+        already_scored = len(run.plays) > plays_before
+        if move.kind == "relic":
+            run = take_typed(_confirm_if_undecided(run), move.argument)
+        elif move.kind == "...":
+            return run
+        elif move.kind == "confirm" or move == _Move("keep", "all"):
+            if not already_scored:  # a play's last roll is scored without a confirm
+                run = run.confirm()
+        elif already_scored:
+            raise MisfitError(
+                f"this play is over: it was confirmed or has had its {run.rules.rerolls} rerolls. "
+                "Start the next play on a new line."
+            )
+        elif move.kind == "keep":
+            run = _apply_keep(run, move.argument, later_moves=moves[index + 1 :])
         else:
-            groups.append(({"k": "keep", "x": "relic"}.get(word, word), []))
-    steps = []
-    for word, parts in groups:
-        if word == "keep" and not parts:
-            raise YachtError("'keep' must be followed by the faces kept, or by none.")
-        if word in ("confirm", "...") and parts:
-            raise YachtError(f"dice cannot follow '{word}'. Start the next play on a new line.")
-        if word == "relic" and parts:
-            steps.append((word, joined(parts)))
-        elif word == "keep":
-            steps += _keep_and_roll(parts)
-        elif word == "roll" and parts:
-            spaced = all(len(part) == 1 for part in parts)
-            steps += [(word, part) for part in (["".join(parts)] if spaced else parts)]
-        elif word in ("confirm", "..."):
-            steps.append((word, ""))
-    if any(word == "..." for word, _ in steps[:-1]):
+            run = _apply_roll(run, move.argument)
+    return _confirm_if_undecided(run)
+
+
+def relics_in_line(line: str) -> tuple[int, ...]:
+    """Return the relics that a line of a record names, without playing it."""
+    return read_relics(joined(move.argument for move in _parse_line(line) if move.kind == "relic"))
+
+
+def _confirm_if_undecided(run: Run) -> Run:
+    return run.confirm() if run.awaits is Awaits.DECISION else run
+
+
+def _apply_keep(run: Run, typed: str, later_moves: list[_Move]) -> Run:
+    if run.awaits is not Awaits.DECISION:
+        raise YachtError("a keep must follow a roll. Type the five dice first.")
+    next_roll = None
+    if later_moves and later_moves[0].kind == "roll":
+        next_roll = read_faces(later_moves[0].argument)
+    return keep_typed(run, typed, next_roll)
+
+
+def _apply_roll(run: Run, typed: str) -> Run:
+    if run.awaits is Awaits.RELIC:
+        # The line above may leave out its relic if only one was possible.
+        possible_relics = list(run.rules.relics.chances(run.situation.relics))
+        if len(possible_relics) > 1:
+            raise MisfitError(
+                f"stage {run.stages_cleared} was cleared above, but its relic is missing. "
+                f"End that line with, for example: relic {possible_relics[0]}"
+            )
+        run = run.take(possible_relics[0])
+    if run.awaits is Awaits.DECISION:
+        raise YachtError("two rolls have no keep between them. Add one, such as: keep none")
+    return roll_typed(run, read_faces(typed))
+
+
+def _parse_line(line: str) -> list[_Move]:
+    """Split a line of a record into its moves. This checks its grammar, but not the rules."""
+    phrases = _split_into_phrases(line)
+    moves = []
+    for phrase in phrases:
+        moves += _moves_of_phrase(phrase)
+    if any(move.kind == "..." for move in moves[:-1]):
         raise YachtError("'...' leaves a play open, so it must end the line.")
-    if groups[-1] == ("relic", []):
+    if phrases[-1] == _Phrase("relic", []):
         raise YachtError("a relic needs its multiplier, such as: relic 3")
-    return steps
+    return moves
 
 
-def _keep_and_roll(parts: list[str]) -> list[tuple[str, str]]:
-    """`666 66466`, `6 6 6 66466` and `6 6 6 6 6 4 6 6` are all a keep and then a roll."""
-    digits = "".join(parts)
-    if len(parts) == 2 and max(map(len, parts)) > 1:
-        return [("keep", parts[0]), ("roll", parts[1])]
-    if len(parts) > 1 and len(digits) > 5:
-        return [("keep", digits[:-5]), ("roll", digits[-5:])]
-    return [("keep", digits)]
+def _split_into_phrases(line: str) -> list[_Phrase]:
+    phrases = [_Phrase("roll", [])]
+    for token in _TOKEN.finditer(line.lower().translate(_TO_ASCII)):
+        if token["digits"]:
+            phrases[-1].arguments.append(token["digits"])
+        elif token["arrow"]:
+            phrases.append(_Phrase("roll", []))
+        else:
+            word = choose(token[0], _WORDS, "word")
+            if word in ("none", "all"):
+                if phrases[-1] != _Phrase("keep", []):
+                    raise YachtError(f"'{word}' must follow 'keep'.")
+                phrases[-1].arguments.append(word)
+                phrases.append(_Phrase("roll", []))
+            else:
+                phrases.append(_Phrase(_ABBREVIATIONS.get(word, word), []))
+    return phrases
+
+
+def _moves_of_phrase(phrase: _Phrase) -> list[_Move]:
+    word, arguments = phrase
+    if word == "keep":
+        if not arguments:
+            raise YachtError("'keep' must be followed by the faces kept, or by none.")
+        return _split_keep_from_roll(arguments)
+    if word in ("confirm", "..."):
+        if arguments:
+            raise YachtError(f"dice cannot follow '{word}'. Start the next play on a new line.")
+        return [_Move(word)]
+    if not arguments:  # such as the first of the two words in "relic x3"
+        return []
+    if word == "relic":
+        return [_Move("relic", joined(arguments))]
+    if all(len(digits) == 1 for digits in arguments):  # one roll, with its dice spaced out
+        return [_Move("roll", "".join(arguments))]
+    return [_Move("roll", digits) for digits in arguments]
+
+
+def _split_keep_from_roll(arguments: list[str]) -> list[_Move]:
+    """Divide the digits after the word `keep` into the keep itself and any roll that follows.
+
+    `666 66466`, `6 6 6 66466` and `6 6 6 6 6 4 6 6` are all the same keep and roll, whereas `6 6`
+    is only a keep.
+    """
+    if len(arguments) == 2 and any(len(digits) > 1 for digits in arguments):
+        return [_Move("keep", arguments[0]), _Move("roll", arguments[1])]
+    digits = "".join(arguments)
+    if len(arguments) > 1 and len(digits) > 5:
+        return [_Move("keep", digits[:-5]), _Move("roll", digits[-5:])]
+    return [_Move("keep", digits)]

@@ -1,4 +1,13 @@
-"""Asking a policy, and reading what it answers."""
+"""Ask a policy for its decision, and check its answer. This module also gives policies their names.
+
+A policy is a function from a `State` to the dice to keep. It may answer in any of these forms:
+
+    [6, 6]                       the faces to keep, in any iterable; all five confirms the hand
+    {6: 2}                       how many of each face to keep
+    {(6, 6): 0.75, (): 0.25}     a mix: several keeps, each with the chance of making it
+
+`ask` turns each of them into a `Choice`, which is either a sorted tuple of faces or a `Mix`.
+"""
 
 import functools
 import math
@@ -17,14 +26,14 @@ from yacht_sim.game.state import State
 Answer: TypeAlias = Iterable[int] | Mapping[Faces, float]
 Policy: TypeAlias = Callable[[State], Answer]
 
-_SUM_SLACK = 1e-6  # a softmax in single precision is this far from 1
+_CHANCE_SUM_TOLERANCE = 1e-6  # a softmax in single precision can miss a sum of 1 by this much
 _WHAT_A_KEEP_IS = (
     "It must return the faces to keep, from those shown: [] rerolls all, and all five confirms."
 )
 
 
 class Mix(NamedTuple):
-    """Two or more keeps, in the lattice's order, and the chance of each."""
+    """A random choice among two or more keeps, which are in the order of `lattice.KEEPS`."""
 
     keeps: tuple[Faces, ...]
     chances: tuple[float, ...]
@@ -34,23 +43,28 @@ Choice: TypeAlias = Faces | Mix
 
 
 class _BadAnswerError(Exception):
-    pass
+    """Says what is wrong with an answer. `ask` adds which policy gave it, and in which state."""
 
 
 def ask(policy: Policy, state: State) -> Choice:
-    """The sorted faces that `policy` keeps, or its mix of keeps; else an error with the state."""
+    """Return the policy's checked choice. If it fails or answers badly, raise a `PolicyError`."""
     try:
         answer: Any = policy(state)
-        listed = type(answer) is list or isinstance(answer, tuple)
-        if not listed and isinstance(answer, Iterable) and not isinstance(answer, Mapping | str):
-            answer = list(answer)  # a generator runs the policy's code only now
+        # Lists and tuples are the usual answers, and skip the slow checks against abstract types.
+        is_sequence = type(answer) is list or isinstance(answer, tuple)
+        if (
+            not is_sequence
+            and isinstance(answer, Iterable)
+            and not isinstance(answer, Mapping | str)
+        ):
+            answer = list(answer)  # a generator runs the policy's code only here, so may raise
     except (Exception, SystemExit) as error:
         raise PolicyError(
             f"the policy {policy_name(policy)!r} raised {type(error).__name__}: {error} "
             f"at {state}. It must answer in every state."
         ) from error
     try:
-        if not listed and isinstance(answer, Mapping):
+        if not is_sequence and isinstance(answer, Mapping):
             return _read_mapping(answer, state.dice)
         return _read_keep(answer, state.dice)
     except _BadAnswerError as fault:
@@ -60,78 +74,102 @@ def ask(policy: Policy, state: State) -> Choice:
 
 
 def shares(choice: Choice) -> dict[Faces, float]:
-    """The chance of each keep."""
-    return dict(zip(*choice, strict=True)) if isinstance(choice, Mix) else {choice: 1.0}
+    """Return the chance of each keep in a choice. A plain keep has a chance of 1."""
+    if isinstance(choice, Mix):
+        return dict(zip(choice.keeps, choice.chances, strict=True))
+    return {choice: 1.0}
 
 
 def as_answer(choice: Choice) -> Faces | dict[Faces, float]:
+    """Turn a choice back into a form that a policy may return."""
     return shares(choice) if isinstance(choice, Mix) else choice
 
 
 def policy_name(policy: object) -> str:
-    """Its `name` or its function's, with any values that `functools.partial` gave it."""
+    """Return the policy's `name`, or else its function's, with the arguments of any `partial`."""
     name = getattr(policy, "name", None)
     if isinstance(name, str):
         return name
     if isinstance(policy, functools.partial):
         return with_values(policy_name(policy.func), policy.args, policy.keywords)
-    if hasattr(policy, "func"):
+    if hasattr(policy, "func"):  # some other wrapper round a function
         return policy_name(policy.func)
     return str(getattr(policy, "__name__", type(policy).__name__))
 
 
-def with_values(name: str, values: Iterable[object], named: Mapping[str, object]) -> str:
-    words = [*map(_short, values), *(f"{key}={_short(value)}" for key, value in named.items())]
-    return f"{name}({', '.join(words)})" if words else name
+def with_values(name: str, args: Iterable[object], keywords: Mapping[str, object]) -> str:
+    """Write a name as a call, such as `cautious(2, risk=0.5)`, or bare if it has no arguments."""
+    arguments = [_describe_argument(value) for value in args]
+    arguments += [f"{key}={_describe_argument(value)}" for key, value in keywords.items()]
+    return f"{name}({', '.join(arguments)})" if arguments else name
 
 
-def _short(value: object) -> str:
+def _describe_argument(value: object) -> str:
+    """Return a short text on one line for any value."""
     if isinstance(value, Real) and not isinstance(value, bool):
         return f"{float(value):.12g}"
-    return policy_name(value) if callable(value) else " ".join(reprlib.repr(value).split())
+    if callable(value):
+        return policy_name(value)
+    return " ".join(reprlib.repr(value).split())
 
 
 def _read_keep(faces: Any, dice: Dice) -> Faces:
+    """Return the faces sorted, after checking that they are all among the dice."""
     try:
-        try:
-            kept = tuple(sorted(faces))
-            if kept in keeps_of(dice):
-                return kept
-        except TypeError:  # NumPy's arrays of no dimensions are numbers, but cannot be looked up
-            return _read_keep(list(map(operator.index, faces)), dice)
-    except (TypeError, ValueError):
+        keep = tuple(sorted(faces))
+        if keep in keeps_of(dice):
+            return keep
+    except TypeError:
+        # A face may be a NumPy array of no dimensions, which is a number but cannot be hashed.
+        return _read_keep(_convert_to_ints(faces), dice)
+    except ValueError:
         pass
     raise _BadAnswerError(_WHAT_A_KEEP_IS)
 
 
+def _convert_to_ints(faces: Any) -> list[int]:
+    try:
+        return [operator.index(face) for face in faces]
+    except (TypeError, ValueError):
+        raise _BadAnswerError(_WHAT_A_KEEP_IS) from None
+
+
 def _read_mapping(answer: Mapping[Any, Any], dice: Dice) -> Choice:
+    """Read an answer of the form {keep: chance}, {face: count} or {face: None}."""
     if any(isinstance(key, tuple | frozenset) for key in answer):
         return _read_mix(answer, dice)
-    if all(count is None for count in answer.values()):  # from dict.fromkeys
+    if all(value is None for value in answer.values()):  # as `dict.fromkeys(faces)` makes
         return _read_keep(answer, dice)
     if not all(isinstance(count, Real) and count in range(6) for count in answer.values()):
         raise _BadAnswerError(
             "A dict is either {face: count}, or {keep: chance} with each keep a tuple, as (6,)."
         )
-    return _read_keep(Counter({face: int(n) for face, n in answer.items()}).elements(), dice)
+    counts = Counter({face: int(count) for face, count in answer.items()})
+    return _read_keep(counts.elements(), dice)
 
 
 def _read_mix(answer: Mapping[Any, Any], dice: Dice) -> Choice:
+    """Read {keep: chance}. If only one keep has any chance, return it as a plain keep."""
     chances: dict[Faces, float] = defaultdict(float)
-    for keep, given in answer.items():
+    for key, value in answer.items():
         try:
-            kept, chance = _read_keep(keep, dice), float(given)
+            keep = _read_keep(key, dice)
+            chance = float(value)
         except (_BadAnswerError, TypeError, ValueError):
             raise _BadAnswerError(
-                f"{keep!r}: {given!r} must be a tuple of faces shown, and its chance."
+                f"{key!r}: {value!r} must be a tuple of faces shown, and its chance."
             ) from None
-        if not chance >= 0:
+        if chance < 0 or math.isnan(chance):
             raise _BadAnswerError(f"A chance cannot be {chance:g}. Give each from 0 to 1.")
-        chances[kept] += chance
-    if abs((total := math.fsum(chances.values())) - 1) > _SUM_SLACK:
+        chances[keep] += chance  # keys such as (1, 6) and (6, 1) are the same keep
+
+    total = math.fsum(chances.values())
+    if abs(total - 1) > _CHANCE_SUM_TOLERANCE:
         raise _BadAnswerError(
             f"Its chances sum to {total:.7g}, not 1. Divide them by their sum; and where two "
             "keeps are the same, add their chances, since a dict holds only the last."
         )
-    keeps = sorted((keep for keep in chances if chances[keep]), key=KEEP_INDEX.__getitem__)
-    return Mix(tuple(keeps), tuple(chances[k] / total for k in keeps)) if keeps[1:] else keeps[0]
+    keeps = sorted((keep for keep in chances if chances[keep] > 0), key=KEEP_INDEX.__getitem__)
+    if len(keeps) == 1:
+        return keeps[0]
+    return Mix(tuple(keeps), tuple(chances[keep] / total for keep in keeps))

@@ -1,4 +1,15 @@
-"""How relics are dealt when a stage is cleared."""
+"""The settings for how relics are dealt, and the chances that follow from them.
+
+Clearing a stage earns a relic, which multiplies every later score and is named by its multiplier.
+The game's guide does not say how one is chosen, so `Relics.draw` offers four readings:
+
+    random   each relic is drawn by weight, and the same one may come again
+    unique   the same, but each relic listed comes only once
+    cycle    the relics come in the order listed, over and over
+    none     there are no relics
+
+Throughout, `held` is the relics that a run already has.
+"""
 
 import functools
 import math
@@ -16,13 +27,13 @@ DRAWS = ("random", "unique", "cycle", "none")
 
 @dataclass(frozen=True, init=False)
 class Relics:
-    """A reading of the relic rule. A relic is known by its multiplier."""
+    """The settings for which relic a cleared stage earns. A relic is named by its multiplier."""
 
     draw: str
     multipliers: tuple[int, ...]
-    weights: tuple[float, ...]
-    slots: int | None = None  # no more come once this many are held
-    offer: int = 1  # this many are drawn, and the largest is taken
+    weights: tuple[float, ...]  # the relative chance of each of `multipliers`
+    slots: int | None = None  # no more relics come once this many are held
+    offer: int = 1  # this many are drawn, with replacement, and the largest is taken
 
     def __init__(
         self,
@@ -32,104 +43,136 @@ class Relics:
         slots: int | None = None,
         offer: int = 1,
     ) -> None:
-        kinds = read_relics(multipliers, "relics.multipliers")
+        multipliers = read_relics(multipliers, "relics.multipliers")
         draw = choose(draw, DRAWS, "relic draw")
-        if len(kinds) > MAX_RELIC_KINDS or not (kinds or draw == "none"):
+        kind_count = len(multipliers)
+        if kind_count > MAX_RELIC_KINDS or (kind_count == 0 and draw != "none"):
             raise YachtError(
-                f"relics.multipliers must list 1 to {MAX_RELIC_KINDS} relics, not {len(kinds)}. "
+                f"relics.multipliers must list 1 to {MAX_RELIC_KINDS} relics, not {kind_count}. "
                 'For no relics, set draw = "none".'
             )
-        checked = (1,) * len(kinds) if weights is None else _read_weights(weights, len(kinds))
-        if draw == "unique" and len(set(zip(kinds, checked, strict=True))) > len(set(kinds)):
+        weights = (1,) * kind_count if weights is None else _read_weights(weights, kind_count)
+        # A run remembers only the multipliers that it holds, so could not tell which was taken.
+        distinct_pairs = set(zip(multipliers, weights, strict=True))
+        if draw == "unique" and len(distinct_pairs) > len(set(multipliers)):
             raise YachtError("unique relics that share a multiplier must share a weight too.")
-        vars(self).update(
+        vars(self).update(  # the class is frozen, so its fields cannot be assigned
             draw=draw,
-            multipliers=kinds,
-            weights=checked,
+            multipliers=multipliers,
+            weights=weights,
             slots=None if fold(slots) == "none" else whole(slots, "relics.slots", 0, 10**6),
             offer=whole(offer, "relics.offer", 1, MAX_OFFER),
         )
 
     def on_offer(self, held: tuple[int, ...]) -> list[tuple[int, float]]:
-        """The (relic, weight) pairs that the next clear draws from, in the order listed."""
+        """Return the (relic, weight) pairs that the next clear draws from, in the order listed."""
         if self.draw == "none" or (self.slots is not None and len(held) >= self.slots):
             return []
         if self.draw == "cycle":
             return [(self.multipliers[len(held) % len(self.multipliers)], 1)]
-        offer = list(zip(self.multipliers, self.weights, strict=True))
+        pairs = list(zip(self.multipliers, self.weights, strict=True))
         if self.draw == "unique":
-            weights = dict(offer)
-            for relic in held:  # a player may name relics that these rules never deal
-                if (pair := (relic, weights.get(relic, 0))) in offer:
-                    offer.remove(pair)
-        return [(relic, weight) for relic, weight in offer if weight]
+            weight_of = dict(pairs)
+            for relic in held:
+                pair = (relic, weight_of.get(relic, 0))
+                if pair in pairs:  # a player may name relics that these rules never deal
+                    pairs.remove(pair)
+        return [(relic, weight) for relic, weight in pairs if weight > 0]
 
     def chances(self, held: tuple[int, ...]) -> dict[int, float]:
-        """The chance of each relic at the next clear."""
-        offer = self._odds(held)
-        total = sum(weight for _, weight in offer)
-        chances = dict.fromkeys((relic for relic, _ in offer), 0.0)
-        for relic, weight in offer:
-            chances[relic] += weight / total
+        """Return the chance of each relic at the next clear; it is empty if none is due."""
+        pairs = self._weights_of_being_taken(held)
+        total_weight = sum(weight for _, weight in pairs)
+        chances: dict[int, float] = {}
+        for relic, weight in pairs:  # a multiplier may be listed more than once
+            chances[relic] = chances.get(relic, 0.0) + weight / total_weight
         return chances
 
     def pick(self, held: tuple[int, ...], draw: float) -> int:
-        """The first relic on offer whose running weight exceeds `draw` times the total."""
-        offer = self._odds(held)
-        bar, running = draw * sum([weight for _, weight in offer]), 0.0
-        for relic, weight in offer[:-1]:
-            if (running := running + weight) > bar:
-                return relic
-        return offer[-1][0]
+        """Return the relic that a random number from 0 to 1 picks.
 
-    def _odds(self, held: tuple[int, ...]) -> list[tuple[int, float]]:
+        It is the first on offer whose running weight exceeds `draw` times the total weight.
+        """
+        pairs = self._weights_of_being_taken(held)
+        threshold = draw * sum([weight for _, weight in pairs])
+        running_weight = 0.0
+        for relic, weight in pairs[:-1]:
+            running_weight += weight
+            if running_weight > threshold:
+                return relic
+        last_relic, _ = pairs[-1]
+        return last_relic
+
+    def _weights_of_being_taken(self, held: tuple[int, ...]) -> list[tuple[int, float]]:
+        """Return (relic, weight) pairs that allow for taking the largest of several draws."""
         pairs = self.on_offer(held)
-        return pairs if self.offer == 1 else _largest_of(self.offer, tuple(pairs))
+        return pairs if self.offer == 1 else _chances_of_being_largest(self.offer, tuple(pairs))
 
 
 @functools.lru_cache(maxsize=1024)
-def _largest_of(count: int, pairs: tuple[tuple[int, float], ...]) -> list[tuple[int, float]]:
-    """In fractions, because the difference of two near powers would lose its digits."""
+def _chances_of_being_largest(
+    draw_count: int, pairs: tuple[tuple[int, float], ...]
+) -> list[tuple[int, float]]:
+    """Return each relic with its chance of being the largest of `draw_count` draws by weight.
 
-    def none_above(most: int) -> Fraction:
-        weights = [(relic, Fraction(weight)) for relic, weight in pairs]
-        return (
-            Fraction(sum(w for r, w in weights if r <= most), sum(w for _, w in weights)) ** count
-        )
+    It works in fractions, because subtracting two nearly equal floats would lose their digits.
+    """
+    total_weight = sum(Fraction(weight) for _, weight in pairs)
 
-    odds = {relic: float(none_above(relic) - none_above(relic - 1)) for relic, _ in pairs}
-    return [(relic, chance) for relic, chance in odds.items() if chance]
+    def chance_that_none_exceeds(limit: int) -> Fraction:
+        weight_up_to_limit = sum(Fraction(weight) for relic, weight in pairs if relic <= limit)
+        return Fraction(weight_up_to_limit, total_weight) ** draw_count
+
+    chances = {
+        relic: float(chance_that_none_exceeds(relic) - chance_that_none_exceeds(relic - 1))
+        for relic, _ in pairs
+    }
+    return [(relic, chance) for relic, chance in chances.items() if chance > 0]
 
 
 def fewest_holdings(relics: Relics, held: tuple[int, ...], clears: int) -> int:
-    """At least this many sets of relics can be held within so many more clears."""
+    """Return a lower bound on how many different sets of relics can be held within `clears` clears.
+
+    It is quick, and lets rules with too many situations be refused without listing those.
+    """
     if relics.draw != "random":
         return 1
-    more = clears if relics.slots is None else max(min(clears, relics.slots - len(held)), 0)
-    return math.comb(more + len(relics.chances(held)), more)
+    new_relics = clears
+    if relics.slots is not None:
+        free_slots = relics.slots - len(held)
+        new_relics = max(min(clears, free_slots), 0)
+    # This counts the multisets of up to `new_relics` items, of this many kinds.
+    kind_count = len(relics.chances(held))
+    return math.comb(new_relics + kind_count, new_relics)
 
 
 def read_relics(relics: object, what: str = "relics") -> tuple[int, ...]:
-    """Multipliers, from a list or from text such as `2,3,2` or `x2 x3`."""
-    return tuple(
-        whole(
-            item.lstrip("xX×") if isinstance(item, str) else item, f"each of {what}", 1, MAX_SCORE
-        )
-        for item in listed(relics, what)
-    )
+    """Read multipliers from a list, or from text such as `2,3,2` or `x2 x3`.
+
+    `what` is how an error message names the value.
+    """
+    multipliers = []
+    for item in listed(relics, what):
+        number = item.lstrip("xX×") if isinstance(item, str) else item
+        multipliers.append(whole(number, f"each of {what}", 1, MAX_SCORE))
+    return tuple(multipliers)
 
 
-def _read_weights(weights: object, kinds: int) -> tuple[float, ...]:
+def _read_weights(weights: object, kind_count: int) -> tuple[float, ...]:
+    """Check the weights. Whole ones are returned as ints, so that a file shows 2 and not 2.0."""
     given = listed(weights, "relics.weights")
-    if len(given) != kinds:
+    if len(given) != kind_count:
         raise YachtError(
-            f"relics.weights lists {len(given)} and relics.multipliers lists {kinds}. "
+            f"relics.weights lists {len(given)} and relics.multipliers lists {kind_count}. "
             "Give one weight for each, or leave the weights out for equal chances."
         )
+    message = f"relics.weights must be numbers from 0 to 1e15, not all 0, not {given}."
     try:
-        numbers = [float(str(weight)) for weight in given]
+        numbers = [float(str(weight)) for weight in given]  # by way of text, so that True fails
     except ValueError:
-        numbers = [math.nan]
-    if numbers and not (all(0 <= weight <= 1e15 for weight in numbers) and any(numbers)):
-        raise YachtError(f"relics.weights must be numbers from 0 to 1e15, not all 0, not {given}.")
+        raise YachtError(message) from None
+    in_range = all(0 <= weight <= 1e15 for weight in numbers)
+    all_zero = set(numbers) == {0}
+    if not in_range or all_zero:
+        raise YachtError(message)
     return tuple(int(weight) if weight.is_integer() else weight for weight in numbers)

@@ -1,4 +1,12 @@
-"""The rules as frozen, validated data, and the presets."""
+"""`Rules`, the settings of a game as frozen and checked data, and the presets.
+
+The game's guide leaves some rules open, so each way of reading it is a setting. Every result is
+labelled with the name of its rules, and a name must never suggest rules other than those played.
+Rules that are given no name are called after the nearest preset:
+
+    Rules().name           'guide'
+    Rules(plays=4).name    'guide with plays=4'
+"""
 
 from __future__ import annotations
 
@@ -22,30 +30,31 @@ from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.game.relics import Relics
 from yacht_sim.game.transition import ScoringRules, next_stage, opening, score_hand, take_relic
 
-# Settings that are off by default. They are written only when on, so that plain files stay plain.
-_OFF = {"use_all_plays": False, "stage_bonus": 0, "spare_play_bonus": 0}
-_RELICS_OFF = {"slots": None, "offer": 1}
+# These settings are left out of a file while they have these values, to keep ordinary files short.
+_OFF_BY_DEFAULT = {"use_all_plays": False, "stage_bonus": 0, "spare_play_bonus": 0}
+_RELICS_OFF_BY_DEFAULT = {"slots": None, "offer": 1}
 
-SINGLE_SETTINGS = ("targets", "plays", "rerolls", "small_straight_starts", *_OFF)
-SETTINGS = ("name", *SINGLE_SETTINGS, "scores", "relics")
-RELIC_SETTINGS = ("draw", "multipliers", "weights", *_RELICS_OFF)
+# The settings at the top level of a file, as opposed to those under `scores` and `relics`.
+TOP_LEVEL_SETTINGS = ("targets", "plays", "rerolls", "small_straight_starts", *_OFF_BY_DEFAULT)
+SETTINGS = ("name", *TOP_LEVEL_SETTINGS, "scores", "relics")
+RELIC_SETTINGS = ("draw", "multipliers", "weights", *_RELICS_OFF_BY_DEFAULT)
 
 _GUIDE_POINTS = dict(zip(HANDS, (12, 8, 7, 6, 5, 3, 2, 1, 0), strict=True))
 
 
 @dataclass(frozen=True, init=False)
 class Rules(ScoringRules):
-    """One reading of the game. What is left out is as in the preset `guide`."""
+    """The settings of a game. Any that is left out is as in the preset `guide`."""
 
-    targets: tuple[int, ...]
-    plays: int
-    rerolls: int
-    small_straight_starts: tuple[int, ...]
-    scores: Scores
+    targets: tuple[int, ...]  # the score that clears each stage
+    plays: int  # in each stage
+    rerolls: int  # in each play
+    small_straight_starts: tuple[int, ...]  # the faces from which a small straight may begin
+    scores: Scores  # the points of each hand
     relics: Relics
-    use_all_plays: bool = False
-    stage_bonus: int = 0
-    spare_play_bonus: int = 0
+    use_all_plays: bool = False  # whether a stage goes on after its target is reached
+    stage_bonus: int = 0  # added to the run's total for each stage cleared
+    spare_play_bonus: int = 0  # added to the run's total for each play left when a stage is cleared
     _given_name: str = field(default="", repr=False, init=False)
 
     def __init__(
@@ -62,17 +71,15 @@ class Rules(ScoringRules):
         name: str | None = None,
     ) -> None:
         points = _GUIDE_POINTS | settings({} if scores is None else scores, HANDS, "hand")
-        starts = _wholes(small_straight_starts, "small_straight_starts", 3)
+        starts = _read_number_list(small_straight_starts, "small_straight_starts", most=3)
         if not isinstance(relics, Relics):
-            relics = Relics(**_relic_settings({} if relics is None else relics))
-        vars(self).update(
-            targets=_wholes(targets, "targets", limits.MAX_SCORE),
+            relics = Relics(**_read_relic_settings({} if relics is None else relics))
+        vars(self).update(  # the class is frozen, so its fields cannot be assigned
+            targets=_read_number_list(targets, "targets", most=limits.MAX_SCORE),
             plays=whole(plays, "plays", 1, limits.MAX_PLAYS),
             rerolls=whole(rerolls, "rerolls", 0, limits.MAX_REROLLS),
             small_straight_starts=tuple(sorted(set(starts))),
-            scores=Scores(
-                tuple(whole(points[h], f"scores.{h}", 0, limits.MAX_POINTS) for h in HANDS)
-            ),
+            scores=_read_scores(points),
             relics=relics,
             use_all_plays=switch(use_all_plays, "use_all_plays"),
             stage_bonus=whole(stage_bonus, "stage_bonus", 0, limits.MAX_SCORE),
@@ -86,12 +93,14 @@ class Rules(ScoringRules):
         check_score_fits(self)
 
     def __hash__(self) -> int:
-        return self._hash  # rules key several caches on the planner's path
+        return self._hash  # computed once, since rules are the key of several busy caches
 
     @functools.cached_property
     def _hash(self) -> int:
-        # Of numbers only: the hash of a text differs between processes, and this one is pickled.
-        return hash((*(getattr(self, key) for key in SINGLE_SETTINGS), self.scores.points))
+        # The cached value is pickled with the rules. So it must be the same in every process, and
+        # only numbers go into it: Python's hash of a text differs between processes.
+        top_level = [getattr(self, key) for key in TOP_LEVEL_SETTINGS]
+        return hash((*top_level, self.scores.points))
 
     @property
     def stages(self) -> int:
@@ -103,101 +112,127 @@ class Rules(ScoringRules):
         """The name given; or else the nearest preset, and any settings that differ from it."""
         if self._given_name:
             return self._given_name
-        changes = {preset: _changes(rules, self) for preset, rules in PRESETS.items()}
-        nearest = min(changes, key=lambda preset: len(changes[preset]))
-        return _name_with(nearest, changes[nearest])
+        differences = {name: _differences(preset, self) for name, preset in PRESETS.items()}
+        nearest = min(differences, key=lambda name: len(differences[name]))
+        return _name_with_changes(nearest, differences[nearest])
 
     def replace(self, **changes: Any) -> Rules:
-        """A copy with some settings changed; `scores` and `relics` may be given in part."""
-        mine, changes = self.to_dict(), settings(changes, SETTINGS, "setting")
+        """Return a copy with some settings changed. `scores` and `relics` may be given in part."""
+        current = self.to_dict()
+        changes = settings(changes, SETTINGS, "setting")
         if "scores" in changes:
-            changes["scores"] = mine["scores"] | settings(changes["scores"], HANDS, "hand")
+            changes["scores"] = current["scores"] | settings(changes["scores"], HANDS, "hand")
         if "relics" in changes and not isinstance(changes["relics"], Relics):
-            relics = _relic_settings(changes["relics"])
-            if "multipliers" in relics and len(set(self.relics.weights)) <= 1:
-                relics.setdefault("weights", None)  # equal weights stay equal
-            changes["relics"] = mine["relics"] | relics
-        changed = Rules(**mine | changes)
-        if self._given_name and "name" not in changes:  # other rules must not pass for these
-            name = _name_with(self._given_name, _changes(self, changed))
-            return changed.replace(name=shorten(name, limits.MAX_NAME, placeholder=" ..."))
-        return changed
+            relic_changes = _read_relic_settings(changes["relics"])
+            weights_are_equal = len(set(self.relics.weights)) <= 1
+            if "multipliers" in relic_changes and weights_are_equal:
+                relic_changes.setdefault("weights", None)  # they stay equal, however many there are
+            changes["relics"] = current["relics"] | relic_changes
+        new_rules = Rules(**(current | changes))
+
+        # The new rules must not be mistaken for these, so a given name gets the changes added.
+        if self._given_name and "name" not in changes:
+            name = _name_with_changes(self._given_name, _differences(self, new_rules))
+            return new_rules.replace(name=shorten(name, limits.MAX_NAME, placeholder=" ..."))
+        return new_rules
 
     def to_dict(self) -> dict[str, Any]:
-        """The settings, laid out as in a rules file, without those that are off."""
-        singles = {key: getattr(self, key) for key in SINGLE_SETTINGS}
-        return {
-            **({"name": self._given_name} if self._given_name else {}),
-            **_written(singles, _OFF),
-            "scores": dict(zip(HANDS, self.scores.points, strict=True)),
-            "relics": _written(asdict(self.relics), _RELICS_OFF),
-        }
+        """Return the settings, laid out as in a rules file, without those that are off."""
+        table: dict[str, Any] = {}
+        if self._given_name:
+            table["name"] = self._given_name
+        top_level = {key: getattr(self, key) for key in TOP_LEVEL_SETTINGS}
+        table |= _prepare_for_file(top_level, _OFF_BY_DEFAULT)
+        table["scores"] = dict(zip(HANDS, self.scores.points, strict=True))
+        table["relics"] = _prepare_for_file(asdict(self.relics), _RELICS_OFF_BY_DEFAULT)
+        return table
 
     def score(self, dice: Faces) -> tuple[str, int]:
-        """The hand that five dice score, and its points."""
-        hand = self._hands[ROLL_INDEX[tuple(sorted(dice))]]
+        """Return the hand that five dice score, and its points."""
+        hand = self._hand_of_roll[ROLL_INDEX[tuple(sorted(dice))]]
         return HANDS[hand], self.scores.points[hand]
 
     @functools.cached_property
-    def _hands(self) -> list[int]:
+    def _hand_of_roll(self) -> list[int]:
         return [int(hand) for hand in hand_of_roll(self)]
 
 
 def flat_settings(rules: Rules) -> dict[str, Any]:
-    """Every setting, on or off, under a key such as `plays` or `relics.draw`."""
-    return {
-        **{key: getattr(rules, key) for key in SINGLE_SETTINGS},
-        **{
-            f"scores.{hand}": points
-            for hand, points in zip(HANDS, rules.scores.points, strict=True)
-        },
-        **{f"relics.{key}": getattr(rules.relics, key) for key in RELIC_SETTINGS},
-    }
+    """Return every setting, on or off, under a key such as `plays` or `relics.draw`."""
+    flat = {key: getattr(rules, key) for key in TOP_LEVEL_SETTINGS}
+    for hand, points in zip(HANDS, rules.scores.points, strict=True):
+        flat[f"scores.{hand}"] = points
+    for key in RELIC_SETTINGS:
+        flat[f"relics.{key}"] = getattr(rules.relics, key)
+    return flat
 
 
 def with_settings(rules: Rules, flat: Mapping[str, Any]) -> Rules:
-    """`rules` changed by keys like those of `flat_settings`."""
+    """Return a copy of the rules with changes whose keys are like `plays` or `relics.draw`."""
     changes: dict[str, Any] = {}
     for key, value in flat.items():
         section, _, name = key.rpartition(".")
-        (changes.setdefault(section, {}) if section else changes)[name] = value
+        if section:
+            changes.setdefault(section, {})[name] = value
+        else:
+            changes[name] = value
     return rules.replace(**changes)
 
 
 def same_game(rules: Rules, others: Rules) -> bool:
-    """Whether they differ in nothing but their names."""
+    """Return whether two sets of rules differ in nothing but their names."""
     return rules is others or flat_settings(rules) == flat_settings(others)
 
 
 def under_rules(name: str) -> str:
-    """How a heading names its rules. Someone who chose none has never met the name `guide`."""
+    """Return the words with which a heading names the rules, such as `under the rules 'no-relics'`.
+
+    The default is spelt out, because a user who chose no rules has never met the name `guide`.
+    """
     return "under the game guide's rules" if name == "guide" else f"under the rules '{name}'"
 
 
 def preset_of(rules: Rules) -> str | None:
+    """Return the name of the preset that equals these rules, or None if there is none."""
     return next((name for name, preset in PRESETS.items() if preset == rules), None)
 
 
 def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
-    """Refuse at once rules under which the best hand and relic, every time, score too much.
+    """Raise an error if always getting the best hand and relic would score more than the limit.
 
-    Another line may score a few times more. The run map checks that exactly.
+    The scoring is counted from the start of `stage`, with this multiplier. The check is quick but
+    not exact: weaker hands can make a stage last longer, and score a few times more in all. The
+    run map makes the exact check.
     """
-    total, at = 0, opening(rules)
+    total = 0
+    situation = opening(rules)
+    for current_stage in range(1, rules.stages + 1):
+        if current_stage == stage:
+            situation = situation._replace(multiplier=multiplier)
+        if current_stage >= stage:  # earlier stages only collect their relics
+            total += _stage_total_with_best_hands(rules, current_stage, situation.multiplier)
+            check_total(max(total, situation.multiplier))
+        offer = rules.relics.on_offer(situation.relics)
+        situation = next_stage(rules, situation)
+        if offer:
+            situation = take_relic(situation, max(relic for relic, _ in offer))
+
+
+def _stage_total_with_best_hands(rules: Rules, stage: int, multiplier: int) -> int:
+    """Return what a stage adds to the run's total if every play makes the best hand."""
     best_hand = rules.scores.points.index(max(rules.scores.points))
-    for number in range(1, rules.stages + 1):
-        at = at._replace(multiplier=multiplier) if number == stage else at
-        plays_left, score, over = at.plays_left, at.score, number < stage
-        while not over:
-            step = score_hand(rules, number, plays_left, score, at.multiplier, best_hand)
-            plays_left, score, over = step.plays_left, step.score, step.cleared or step.lost
-            total += step.gain + step.bonus
-            check_total(max(total, at.multiplier))
-        offer = rules.relics.on_offer(at.relics)
-        at = take_relic(next_stage(rules, at), max(offer)[0]) if offer else next_stage(rules, at)
+    plays_left = rules.plays
+    score = total = 0
+    while True:
+        scored = score_hand(rules, stage, plays_left, score, multiplier, best_hand)
+        total += scored.gain + scored.bonus
+        if scored.cleared or scored.lost:
+            return int(total)
+        plays_left, score = scored.plays_left, scored.score
 
 
 def check_total(total: float) -> None:
+    """Raise an error if a total that some run could reach is above the limit."""
     if total > limits.MAX_SCORE:
         raise YachtError(
             f"a run could score more than the limit of {limits.MAX_SCORE:.0e}. "
@@ -206,56 +241,79 @@ def check_total(total: float) -> None:
 
 
 def hand_of_roll(rules: Rules) -> Ints:
-    """For each of the 252 rolls, its highest-scoring hand; the first listed of equals."""
-    worth = np.where(_matches(rules.small_straight_starts), rules.scores.points, -1)
-    return frozen(np.asarray(worth.argmax(axis=1), np.uint8))
+    """Return, for each of the 252 rolls, the index in `HANDS` of the hand that it scores.
+
+    That is the one with the most points of those that it matches, or the first listed of a tie.
+    """
+    points_if_matched = np.where(
+        _hand_matches(rules.small_straight_starts), rules.scores.points, -1
+    )
+    return frozen(np.asarray(points_if_matched.argmax(axis=1), np.uint8))
 
 
 @functools.cache
-def _matches(small_straight_starts: tuple[int, ...]) -> Flags:
+def _hand_matches(small_straight_starts: tuple[int, ...]) -> Flags:
+    """Return, by [roll, hand], whether the roll matches the hand."""
     return np.array([matched_hands(roll, small_straight_starts) for roll in ROLLS])
 
 
-def _wholes(values: object, what: str, most: int) -> tuple[int, ...]:
+def _read_number_list(values: object, what: str, most: int) -> tuple[int, ...]:
+    """Read a list of whole numbers from 1 to `most`. `what` names it in an error message."""
     return tuple(whole(value, f"each of {what}", 1, most) for value in listed(values, what))
 
 
-def _relic_settings(table: object) -> dict[str, Any]:
+def _read_scores(points: Mapping[str, object]) -> Scores:
+    checked = [whole(points[hand], f"scores.{hand}", 0, limits.MAX_POINTS) for hand in HANDS]
+    return Scores(tuple(checked))
+
+
+def _read_relic_settings(table: object) -> dict[str, Any]:
     return settings(table, RELIC_SETTINGS, "relics setting")
 
 
 def _read_name(name: object) -> str:
+    """Return a user's name for the rules with its spaces tidied, or "" if there is none to use."""
     text = "" if name is None else " ".join(str(name).split())
     if not isinstance(name, str | int | None) or len(text) > limits.MAX_NAME:
         raise YachtError(
             f'name must be a text of up to {limits.MAX_NAME} characters, such as "House rules".'
         )
-    # A preset's name is earned by its settings, or a result could pass for that preset's.
-    return "" if text and fold(text) in map(fold, PRESETS) else text
+    # A preset's name is ignored, or results under other settings could pass for that preset's.
+    # Testing `text` first lets the presets themselves be built before `PRESETS` exists.
+    if text and fold(text) in map(fold, PRESETS):
+        return ""
+    return text
 
 
-def _written(table: dict[str, Any], off: Mapping[str, Any]) -> dict[str, Any]:
+def _prepare_for_file(table: dict[str, Any], off_values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings with tuples as lists, and without those that have their off value."""
     return {
         key: list(value) if isinstance(value, tuple) else value
         for key, value in table.items()
-        if key not in off or value != off[key]
+        if key not in off_values or value != off_values[key]
     }
 
 
-def _changes(before: Rules, after: Rules) -> dict[str, Any]:
+def _differences(before: Rules, after: Rules) -> dict[str, Any]:
+    """Return the flat settings of `after` that differ from those of `before`."""
     old = flat_settings(before)
     return {key: value for key, value in flat_settings(after).items() if value != old[key]}
 
 
-def _name_with(name: str, changes: Mapping[str, Any]) -> str:
-    def text(value: object) -> str:
-        if not isinstance(value, tuple):
-            return str(value).lower()
-        return joined(value if len(value) <= 10 else [*value[:3], "...", *value[-2:]], ",")
+def _name_with_changes(name: str, changes: Mapping[str, Any]) -> str:
+    """Return a name such as `guide with plays=4 targets=3,6,9`."""
+    if not changes:
+        return name
+    return f"{name} with " + joined(f"{key}={_value_text(value)}" for key, value in changes.items())
 
-    return joined(
-        [name, *["with"] * bool(changes), *(f"{k}={text(v)}" for k, v in changes.items())]
-    )
+
+def _value_text(value: object) -> str:
+    """Write a setting's value for a name, leaving out the middle of a long list."""
+    if not isinstance(value, tuple):
+        return str(value).lower()
+    if len(value) > 10:
+        return joined([*value[:3], "...", *value[-2:]], ",")
+    return joined(value, ",")
 
 
 PRESETS = {

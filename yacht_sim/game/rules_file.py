@@ -1,4 +1,12 @@
-"""Rules from a preset's name or a TOML file, and back to a file."""
+"""Load rules from a preset's name, a dict or a TOML file, and save them to a TOML file.
+
+A file needs only the settings that differ from the preset `guide`:
+
+    plays = 4
+
+    [relics]
+    draw = "none"
+"""
 
 import os
 import re
@@ -15,7 +23,7 @@ from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
 
 RulesLike: TypeAlias = Rules | PathLike | Mapping[str, Any] | None
 
-FORMAT = 1
+FORMAT = 1  # the version of the file's layout; a file with a later one is refused
 
 
 def load_rules(rules: RulesLike = None) -> Rules:
@@ -42,9 +50,10 @@ def load_rules(rules: RulesLike = None) -> Rules:
         return Rules(**given)
     if not isinstance(rules, str | os.PathLike):
         raise YachtError(f"rules must be Rules, a preset's name or a path, not {rules!r}.")
-    if isinstance(rules, str) and _names_a_preset(rules):
+    if isinstance(rules, str) and _is_meant_as_a_preset(rules):
         return PRESETS[choose(rules, PRESETS, "preset", otherwise="a TOML file's path")]
-    if not (text := read_typed(rules, with_name_escaped)).strip():
+    text = read_typed(rules, with_name_escaped)
+    if not text.strip():
         warnings.warn(f"{rules} is empty, so the rules are guide's. Check the file.", stacklevel=2)
     with located(rules):
         return load_rules(parse_toml(text))
@@ -64,5 +73,9 @@ def save_rules(rules: RulesLike, path: PathLike) -> None:
     write_toml(path, to_toml({"format": FORMAT} | load_rules(rules).to_dict()), load_rules)
 
 
-def _names_a_preset(text: str) -> bool:
-    return fold(text) in map(fold, PRESETS) or not (re.search(r"[./\\]", text) or is_file(text))
+def _is_meant_as_a_preset(text: str) -> bool:
+    """Return whether the text is a preset's name, or is more likely a misspelt one than a path."""
+    if fold(text) in map(fold, PRESETS):
+        return True
+    looks_like_a_path = re.search(r"[./\\]", text) is not None
+    return not looks_like_a_path and not is_file(text)

@@ -1,4 +1,8 @@
-"""Points for whole arrays of rolls."""
+"""Score whole arrays of rolls at once.
+
+Five faces in order can fall in 7,776 ways. `score_hands` tabulates the points of each, and a
+compiled loop looks every roll up by reading its faces as a number in base six.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,11 +15,11 @@ from yacht_sim.game.lattice import KEEP_INDEX, rolls_after_keep
 from yacht_sim.game.rules import hand_of_roll
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
-_BATCH = 2**22  # rolls between chances for Ctrl-C
+_BATCH_SIZE = 2**22  # rolls for each call of the compiled loop, which Ctrl-C cannot interrupt
 
 
 def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
-    """The points of each roll: an array shaped (..., 5) gives one shaped (...).
+    """Return the points of each roll: an array shaped (..., 5) gives one shaped (...).
 
     Args:
         dice: One roll, or an array of rolls whose last axis has five faces.
@@ -30,24 +34,29 @@ def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
     [5, 6]
     """
     rules = load_rules(rules)
-    faces = _as_faces(dice)
+    faces = _read_dice_array(dice)
     points_of_roll = np.array(rules.scores.points, np.int32)[hand_of_roll(rules)]
     points_of_throw = points_of_roll[rolls_after_keep(KEEP_INDEX[()])]
     rolls = faces.reshape(-1, 5)
     points = np.empty(len(rolls), np.int64)
-    for start in range(0, len(rolls), _BATCH):
-        batch = rolls[start : start + _BATCH].ravel()
-        if not _score(batch, points_of_throw, points[start : start + _BATCH]):
-            raise _bad_face(faces)
-    return points.reshape(faces.shape[:-1])[()]
+    for start in range(0, len(rolls), _BATCH_SIZE):
+        batch = slice(start, start + _BATCH_SIZE)
+        all_faces_valid = _score(rolls[batch].ravel(), points_of_throw, points[batch])
+        if not all_faces_valid:
+            raise _bad_face_error(faces)
+    return points.reshape(faces.shape[:-1])[()]  # `[()]` makes a single roll's points a scalar
 
 
-def _as_faces(dice: ArrayLike) -> Ints:
+def _read_dice_array(dice: ArrayLike) -> Ints:
+    """Return the dice as an integer array shaped (..., 5), which the compiled loop can read.
+
+    Integer arrays are not copied, and their values are left for that loop to check.
+    """
     try:
         faces = np.asarray(read_roll(dice) if isinstance(dice, str) else dice)
         if faces.dtype == object and faces.size:  # as from pandas' nullable integers
             faces = np.asarray(faces.tolist())
-    except YachtError:
+    except YachtError:  # it is a ValueError too, but has a better message than the one below
         raise
     except ValueError:
         raise YachtError("the rolls differ in length. Give five dice in each.") from None
@@ -57,14 +66,15 @@ def _as_faces(dice: ArrayLike) -> Ints:
         raise YachtError(f"dice must be whole numbers from 1 to 6, not of type {faces.dtype}.")
     if np.ma.is_masked(dice):  # type: ignore[no-untyped-call, unused-ignore]
         raise YachtError("some dice are masked. Leave out the rolls that lack a die.")
-    if faces.dtype.kind == "f" or not faces.dtype.isnative:
+    if faces.dtype.kind == "f" or not faces.dtype.isnative:  # floats, or a foreign byte order
         if not np.isin(faces, range(1, 7)).all():
-            raise _bad_face(faces)
+            raise _bad_face_error(faces)
         return faces.astype(np.uint8)
     return faces
 
 
-def _bad_face(faces: Ints) -> YachtError:
+def _bad_face_error(faces: Ints) -> YachtError:
+    """Return an error that points to the first value that is not a face."""
     index = tuple(np.argwhere(~np.isin(faces, range(1, 7)))[0].tolist())
     return YachtError(
         f"the die at {list(index)} is {faces[index]}. A face is a whole number from 1 to 6."
@@ -73,14 +83,15 @@ def _bad_face(faces: Ints) -> YachtError:
 
 @kernel
 def _score(faces: Ints, points_of_throw: Ints, points: Ints) -> bool:
-    """Read each five faces as a number in base six; false if any is not a face."""
+    """Fill `points` from a flat array of five faces a roll. Stop and return False at a bad face."""
     for roll in range(len(points)):
-        throw = worst = np.uint64(0)
+        throw = highest_digit = np.uint64(0)
         for die in range(5):
+            # A face below 1 wraps round to a huge digit, so one comparison checks both ends.
             digit = np.uint64(faces[5 * roll + die]) - np.uint64(1)
-            worst = max(worst, digit)
+            highest_digit = max(highest_digit, digit)
             throw = throw * np.uint64(6) + digit
-        if worst > np.uint64(5):
+        if highest_digit > np.uint64(5):
             return False
         points[roll] = points_of_throw[throw]
     return True

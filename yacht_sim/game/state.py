@@ -1,4 +1,8 @@
-"""What a policy sees when it must decide."""
+"""`State`, which is what a policy is shown when it must decide which dice to keep.
+
+The engine and the run map build states directly. A user builds one with `make_state`, which checks
+the figures and fills in those that are left out.
+"""
 
 import math
 from collections.abc import Iterable
@@ -15,20 +19,26 @@ from yacht_sim.game.rules import Rules, check_score_fits
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.transition import Situation, judge_stage, points_needed
 
+_MAX_RELIC_CANDIDATES = 1000  # bounds the search in `_guess_relics`
+
 
 @dataclass(slots=True, eq=False)
 class Total:
-    """The run's total, which counts the looks that it gets.
+    """Holds a run's total for a `State`, and records whether a policy has read it.
 
-    A policy that never looks is asked once for all totals, with none filled in. So that a policy
-    may remember its answers by state, totals part two states only once one has been looked at.
+    Most policies ignore the total, and a table for every total would be vastly larger. So a policy
+    is first asked with no value here. Only if it tries to read one is it asked again for each.
+
+    A policy may cache its answers by state. For that cache to work, states that differ only in
+    their totals are equal, until one of the totals has been read. From then on a comparison counts
+    as a read too, since a cached answer may depend on the total.
     """
 
     value: int | None = None
-    matters: bool = False  # is known to, so the hash can use it
-    looks: int = 0
+    matters: bool = False  # if the total is already known to matter, it is compared and hashed
+    looks: int = 0  # how many times it has been read
 
-    def look(self) -> int:
+    def read(self) -> int:
         self.looks += 1
         if self.value is None:
             raise YachtError("this state has no total yet; the policy is asked again with each.")
@@ -39,16 +49,20 @@ class Total:
             return False
         if not (self.matters or self.looks or other.looks):
             return True
-        self.looks, other.looks = self.looks + 1, other.looks + 1
+        self.looks += 1
+        other.looks += 1
         return self.value is not None and self.value == other.value
 
     def __hash__(self) -> int:
-        return hash(self.matters and self.value)
+        return hash(self.value) if self.matters else 0
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class State:
-    """One decision. `dice` and `relics` are sorted; `plays_left` counts this play."""
+    """What a policy is shown at one decision.
+
+    `dice` and `relics` are sorted. `plays_left` counts this play, and `score` is this stage's.
+    """
 
     dice: Dice
     rerolls_left: int
@@ -63,7 +77,7 @@ class State:
     @property
     def total(self) -> int:
         """The run's total before this play."""
-        return self.score if self._total is None else self._total.look()
+        return self.score if self._total is None else self._total.read()
 
     @property
     def target(self) -> int:
@@ -86,22 +100,28 @@ class State:
         return self.rules.score(self.dice)[1]
 
     def __repr__(self) -> str:
-        looked = self._total is not None and self._total.looks and self._total.value
-        return f"<{described(self)}{f', total {looked:,}' if looked else ''}>"
+        # The total is shown only if the policy has read it. Showing it must not count as a read.
+        total = self._total
+        if total is not None and total.looks and total.value:
+            return f"<{described(self)}, total {total.value:,}>"
+        return f"<{described(self)}>"
 
     def _repr_html_(self) -> str:
         return inline(dice_html(self.dice), circumstances(self))
 
 
 def situation_of(state: State) -> Situation:
+    """Return where the run stood as this play began."""
     return Situation(state.stage, state.plays_left, state.score, state.multiplier, state.relics)
 
 
 def described(state: State) -> str:
+    """Describe the state in one line, starting with its dice."""
     return f"dice {joined(state.dice)}, {circumstances(state)}"
 
 
 def circumstances(state: State) -> str:
+    """Describe the state in one line, without its dice."""
     return (
         f"stage {state.stage}, score {state.score:,} of {state.target:,}, "
         f"multiplier x{state.multiplier:,}, {plural(state.plays_left, 'play')} and "
@@ -123,7 +143,7 @@ def make_state(
 ) -> State:
     """Make a checked state, to ask a policy about.
 
-    Any multiplier serves, also one that the rules would not have dealt by this stage.
+    Any multiplier is accepted, even one that the rules could not have dealt by this stage.
 
     Args:
         dice: Five faces as shown, such as `"33456"` or a list.
@@ -148,45 +168,72 @@ def make_state(
     rules = load_rules(rules)
     stage = whole(stage, "the stage", 1, rules.stages)
     held = None if relics is None else tuple(sorted(read_relics(relics)))
-    product = math.prod(held or ())
-    multiplier = whole(
-        product if multiplier is None else multiplier, "the multiplier", 1, MAX_SCORE
-    )
-    if held is not None and multiplier != product:
-        raise YachtError(f"those relics make x{product}, not x{multiplier}. Give only one of them.")
+    multiplier = _read_multiplier(multiplier, held)
     check_score_fits(rules, stage, multiplier)
-    plays = rules.plays if plays_left is None else plays_left
-    plays = whole(plays, "plays left, this one included,", 1, rules.plays)
-    score = whole(score, f"the score so far in stage {stage}", 0, MAX_SCORE)
-    if any(judge_stage(rules, stage, plays, score)):
-        most = rules.targets[stage - 1] - 1
+
+    if plays_left is None:
+        plays_left = rules.plays
+    plays_left = whole(plays_left, "plays left, this one included,", 1, rules.plays)
+    score = _read_score(score, rules, stage, plays_left)
+    roll = read_roll(dice)
+    if rerolls_left is None:
+        rerolls_left = rules.rerolls
+    rerolls_left = whole(rerolls_left, "rerolls left", 0, rules.rerolls)
+    total = score if total is None else whole(total, "the total", score, MAX_SCORE)
+
+    return State(
+        dice=Dice(sorted(roll)),
+        rerolls_left=rerolls_left,
+        stage=stage,
+        plays_left=plays_left,
+        score=score,
+        multiplier=multiplier,
+        relics=_guess_relics(rules, stage, multiplier) if held is None else held,
+        rules=rules,
+        _total=Total(total),
+    )
+
+
+def _read_multiplier(given: Count | None, relics: tuple[int, ...] | None) -> int:
+    """Return the multiplier given, or else that of the relics. If given both, they must agree."""
+    product = math.prod(relics or ())
+    multiplier = whole(product if given is None else given, "the multiplier", 1, MAX_SCORE)
+    if relics is not None and multiplier != product:
+        raise YachtError(f"those relics make x{product}, not x{multiplier}. Give only one of them.")
+    return multiplier
+
+
+def _read_score(given: Count, rules: Rules, stage: int, plays_left: int) -> int:
+    """Return the stage's score so far, after checking that it would not have ended the stage."""
+    score = whole(given, f"the score so far in stage {stage}", 0, MAX_SCORE)
+    cleared, lost = judge_stage(rules, stage, plays_left, score)
+    if cleared or lost:
+        highest_allowed = rules.targets[stage - 1] - 1
         raise YachtError(
-            f"the score so far in stage {stage} must be from 0 to {most:,}, "
+            f"the score so far in stage {stage} must be from 0 to {highest_allowed:,}, "
             f"not {score:,}, which would have ended it. Give this stage's score, not the run's."
         )
-    rerolls = rules.rerolls if rerolls_left is None else rerolls_left
-    return State(
-        Dice(sorted(read_roll(dice))),
-        whole(rerolls, "rerolls left", 0, rules.rerolls),
-        stage,
-        plays,
-        score,
-        multiplier,
-        _likely_relics(rules, stage, multiplier) if held is None else held,
-        rules,
-        Total(score if total is None else whole(total, "the total", score, MAX_SCORE)),
-    )
+    return score
 
 
-def _likely_relics(rules: Rules, stage: int, multiplier: int) -> tuple[int, ...]:
-    """The relics that the rules could have dealt by `stage` and come nearest `multiplier`."""
-    holdings: dict[int, tuple[int, ...]] = {1: ()}
+def _guess_relics(rules: Rules, stage: int, multiplier: int) -> tuple[int, ...]:
+    """Return relics that the rules could have dealt by `stage`, with a product near `multiplier`.
+
+    This is a beam search, which adds one stage's relic at a time. If there are too many products to
+    keep, it prefers those that divide the multiplier, and then the larger.
+    """
+    relics_by_product: dict[int, tuple[int, ...]] = {1: ()}
     for _ in range(stage - 1):
-        holdings = {
-            math.prod(after): after
-            for held in holdings.values()
-            for after in [(*held, relic) for relic, _ in rules.relics.on_offer(held)] or [held]
+        candidates = {}
+        for product, held in relics_by_product.items():
+            offer = rules.relics.on_offer(held)
+            if not offer:
+                candidates[product] = held
+            for relic, _weight in offer:
+                candidates[product * relic] = (*held, relic)
+        ranked = sorted(candidates, key=lambda product: (multiplier % product, -product))
+        relics_by_product = {
+            product: candidates[product] for product in ranked[:_MAX_RELIC_CANDIDATES]
         }
-        nearest = sorted(holdings, key=lambda product: (multiplier % product, -product))
-        holdings = {product: holdings[product] for product in nearest[:1000]}
-    return tuple(sorted(holdings[min(holdings, key=lambda product: abs(product - multiplier))]))
+    nearest = min(relics_by_product, key=lambda product: abs(product - multiplier))
+    return tuple(sorted(relics_by_product[nearest]))

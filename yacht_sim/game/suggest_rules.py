@@ -1,78 +1,104 @@
-"""Which settings would allow a record that its rules do not."""
+"""Suggest changes to the rules that would explain a run which those rules forbid.
+
+The game's guide leaves some rules open, so a record that is refused may be right and the rules
+wrong. This module tries other settings, alone and then in combination, and words what it finds as
+a sentence to add to the error: "If the game did go this way, it fits rules with rerolls = 3."
+
+A change is a setting's flat key, such as `plays` or `relics.draw`, with its new value.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import reduce
 from itertools import combinations
 from typing import Any
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined
 from yacht_sim.game.engine import new_run
-from yacht_sim.game.moves import play_typed, relics_typed
+from yacht_sim.game.moves import apply_record_line, relics_in_line
 from yacht_sim.game.rules import Rules, flat_settings, with_settings
 
-_MOST_CHANGES = 3
-_MOST_NAMED = 3
+_MAX_CHANGES_AT_ONCE = 3
+_MAX_SUGGESTIONS = 3
 
 
-def settings_that_fit(rules: Rules, plays: Sequence[str]) -> str:
-    """A sentence that names the fewest changes under which every play is legal; or nothing."""
+def suggest_settings(rules: Rules, play_lines: Sequence[str]) -> str:
+    """Return a sentence that names the fewest changes that make a record's plays legal, or ""."""
     try:
-        seen = [relic for line in plays for relic in relics_typed(line)]
-    except YachtError:
+        relics_seen = [relic for line in play_lines for relic in relics_in_line(line)]
+    except YachtError:  # a line cannot be parsed, and no rules would mend that
         return ""
-    settings = open_settings(rules, seen)
-    return that_fit(
-        fewest_changes(rules, settings, lambda other: reduce(play_typed, plays, new_run(other)))
-    )
+
+    def plays_are_legal(other_rules: Rules) -> bool:
+        run = new_run(other_rules)
+        for line in play_lines:
+            run = apply_record_line(run, line)  # raises an error if the play is illegal
+        return True
+
+    return that_fit(fewest_changes(rules, open_settings(rules, relics_seen), plays_are_legal))
+
+
+def open_settings(rules: Rules, relics_seen: list[int]) -> Iterator[tuple[str, Any]]:
+    """Yield the changes worth trying, as other readings of the guide, with the likeliest first."""
+    yield "use_all_plays", not rules.use_all_plays
+    for draw in ("none", "random", "unique"):
+        yield "relics.draw", draw
+    if relics_seen:
+        yield "relics.slots", len(relics_seen)
+        yield "relics.multipliers", tuple(sorted({*rules.relics.multipliers, *relics_seen}))
+    yield "small_straight_starts", (1, 2)
+    yield "small_straight_starts", (1, 2, 3)
+    yield "plays", rules.plays + 1
+    yield "plays", rules.plays + 2
+    yield "rerolls", rules.rerolls + 1
+    yield "rerolls", rules.rerolls + 2
 
 
 def fewest_changes(
     rules: Rules,
-    settings: Iterable[tuple[str, Any]],
+    candidates: Iterable[tuple[str, Any]],
     fits: Callable[[Rules], object],
-    most: int = _MOST_CHANGES,
+    most: int = _MAX_CHANGES_AT_ONCE,
 ) -> list[dict[str, Any]]:
-    """Each smallest choice of `settings` for which `fits` is true, and raises no error."""
+    """Return every smallest set of the candidate changes that gives rules which `fits` accepts.
 
-    def fitting(changes: dict[str, Any]) -> bool:
-        with suppress(YachtError):
+    `fits` rejects rules by returning false or raising a `YachtError`. If no set of up to `most`
+    changes is accepted, the result is empty.
+    """
+
+    def is_accepted(changes: dict[str, Any]) -> bool:
+        try:
             return bool(fits(changed(rules, changes)))
-        return False
+        except YachtError:
+            return False
 
-    now = flat_settings(rules)
-    new = [(key, value) for key, value in settings if value != now[key]]
-    for count in range(1, most + 1):
-        trials = (dict(changes) for changes in combinations(new, count))
-        if found := [changes for changes in trials if len(changes) == count and fitting(changes)]:
-            return found
+    current = flat_settings(rules)
+    real_changes = [(key, value) for key, value in candidates if value != current[key]]
+    for size in range(1, most + 1):
+        accepted = []
+        for combination in combinations(real_changes, size):
+            changes = dict(combination)
+            sets_a_key_twice = len(changes) < size
+            if not sets_a_key_twice and is_accepted(changes):
+                accepted.append(changes)
+        if accepted:
+            return accepted
     return []
 
 
 def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
-    weights = {"relics.weights": None} if "relics.multipliers" in changes else {}
-    return with_settings(rules, changes | weights)
+    """Return the rules with these changes. New relic multipliers are given equal weights."""
+    if "relics.multipliers" in changes:
+        changes = changes | {"relics.weights": None}
+    return with_settings(rules, changes)
 
 
-def that_fit(choices: Sequence[dict[str, Any]]) -> str:
-    named = [joined(map(_as_typed, one.items()), " and ") for one in choices[:_MOST_NAMED]]
-    fitting = joined(named, ", or with ")
-    return f" If the game did go this way, it fits rules with {fitting}." if named else ""
-
-
-def open_settings(rules: Rules, seen: list[int]) -> Iterator[tuple[str, Any]]:
-    """Other readings of the guide, given the relics `seen`. The likeliest first."""
-    yield "use_all_plays", not rules.use_all_plays
-    yield from (("relics.draw", draw) for draw in ("none", "random", "unique"))
-    if seen:
-        yield "relics.slots", len(seen)
-        yield "relics.multipliers", tuple(sorted({*rules.relics.multipliers, *seen}))
-    yield from (("small_straight_starts", starts) for starts in ((1, 2), (1, 2, 3)))
-    yield from (("plays", rules.plays + more) for more in (1, 2))
-    yield from (("rerolls", rules.rerolls + more) for more in (1, 2))
-
-
-def _as_typed(setting: tuple[str, Any]) -> str:
-    return f"{setting[0]} = {json.dumps(setting[1])}"
+def that_fit(change_sets: Sequence[dict[str, Any]]) -> str:
+    """Word the first few sets of changes as a sentence with a leading space, or "" for none."""
+    if not change_sets:
+        return ""
+    suggestions = []
+    for changes in change_sets[:_MAX_SUGGESTIONS]:
+        # JSON writes these values just as a TOML rules file would.
+        settings = [f"{key} = {json.dumps(value)}" for key, value in changes.items()]
+        suggestions.append(" and ".join(settings))
+    return f" If the game did go this way, it fits rules with {', or with '.join(suggestions)}."

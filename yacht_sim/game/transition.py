@@ -1,7 +1,10 @@
-"""What scoring a hand does to a run. This is written nowhere else.
+"""The game's state transition: what scoring a hand does to a run. It is written nowhere else.
 
-The engine takes one step at a time. The run map takes every step at once, and the solver, the
-evaluator, the simulator and the planner read only the map.
+The engine calls these functions with plain numbers, to take one step of one run. The run map calls
+them with arrays, to take every possible step at once. The solver, the evaluator, the simulator and
+the planner read only that map, so a scoring rule that is added here reaches them all.
+
+To work on arrays too, the code uses `&`, `|` and multiplication by a flag in place of `if`.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -10,8 +13,7 @@ import numpy as np
 
 from yacht_sim.game.hands import Scores
 
-# One value for the engine, or an array of them for the map: so `&` and `|` stand in for `if`.
-Many: TypeAlias = Any
+ScalarOrArray: TypeAlias = Any
 
 
 class ScoringRules:
@@ -29,47 +31,62 @@ class Situation(NamedTuple):
     """Where a run stands as a play begins."""
 
     stage: int
-    plays_left: int
-    score: int
+    plays_left: int  # in this stage, counting the play that is beginning
+    score: int  # so far in this stage
     multiplier: int
-    relics: tuple[int, ...]
+    relics: tuple[int, ...]  # the multipliers of the relics held, sorted
 
 
 class Scored(NamedTuple):
-    gain: Many  # counts towards the stage's target and the run's total
-    bonus: Many  # counts towards the total alone
-    plays_left: Many
-    score: Many
-    cleared: Many
-    lost: Many
+    """What scoring a hand earns, and how the stage stands afterwards."""
+
+    gain: ScalarOrArray  # counts towards the stage's target and the run's total
+    bonus: ScalarOrArray  # counts towards the total alone
+    plays_left: ScalarOrArray
+    score: ScalarOrArray
+    cleared: ScalarOrArray
+    lost: ScalarOrArray
 
 
 def opening(rules: ScoringRules) -> Situation:
-    return Situation(1, rules.plays, 0, 1, ())
+    """Return the situation in which every run begins."""
+    return Situation(stage=1, plays_left=rules.plays, score=0, multiplier=1, relics=())
 
 
 def score_hand(
-    rules: ScoringRules, stage: Many, plays_left: Many, score: Many, multiplier: Many, hand: Many
+    rules: ScoringRules,
+    stage: ScalarOrArray,
+    plays_left: ScalarOrArray,
+    score: ScalarOrArray,
+    multiplier: ScalarOrArray,
+    hand: ScalarOrArray,
 ) -> Scored:
-    """Confirm the hand whose number in `HANDS` is `hand`."""
-    gain = _pick(rules.scores.points, hand) * multiplier
-    plays_left, score = plays_left - 1, score + gain
+    """Use up a play to score a hand, which is given by its index in `HANDS`."""
+    gain = _look_up(rules.scores.points, hand) * multiplier
+    plays_left = plays_left - 1  # not `-=`, which would change the caller's array
+    score = score + gain
     cleared, lost = judge_stage(rules, stage, plays_left, score)
     bonus = cleared * (rules.stage_bonus + rules.spare_play_bonus * plays_left)
     return Scored(gain, bonus, plays_left, score, cleared, lost)
 
 
 def judge_stage(
-    rules: ScoringRules, stage: Many, plays_left: Many, score: Many
-) -> tuple[Many, Many]:
-    """Whether the stage is cleared, and whether it is lost. If neither, it goes on."""
-    target, spent = _pick(rules.targets, stage - 1), plays_left == 0
-    judged = spent | (not rules.use_all_plays)
-    return judged & (score >= target), spent & (score < target)
+    rules: ScoringRules, stage: ScalarOrArray, plays_left: ScalarOrArray, score: ScalarOrArray
+) -> tuple[ScalarOrArray, ScalarOrArray]:
+    """Return whether the stage is cleared, and whether it is lost. If neither, it goes on."""
+    target = _look_up(rules.targets, stage - 1)
+    out_of_plays = plays_left == 0
+    may_end = out_of_plays | (not rules.use_all_plays)
+    cleared = may_end & (score >= target)
+    lost = out_of_plays & (score < target)
+    return cleared, lost
 
 
 def next_stage(rules: ScoringRules, cleared: Situation) -> Situation:
-    """The next stage's start, before any relic. It cannot depend on how this one was cleared."""
+    """Return the situation at the start of the next stage, before any new relic is taken.
+
+    The run map relies on this not depending on the score or the plays that cleared the stage.
+    """
     return Situation(cleared.stage + 1, rules.plays, 0, cleared.multiplier, cleared.relics)
 
 
@@ -78,11 +95,15 @@ def take_relic(situation: Situation, relic: int) -> Situation:
     return Situation(stage, plays_left, score, multiplier * relic, tuple(sorted((*held, relic))))
 
 
-def points_needed(rules: ScoringRules, stage: Many, score: Many, multiplier: Many) -> Many:
-    """The hand points that would bring the stage's score to its target; 0 once it is there."""
-    short = _pick(rules.targets, stage - 1) - score
-    return -(-short // multiplier) * (short > 0)
+def points_needed(
+    rules: ScoringRules, stage: ScalarOrArray, score: ScalarOrArray, multiplier: ScalarOrArray
+) -> ScalarOrArray:
+    """Return the hand points that would bring the score to the target, or 0 if it is there."""
+    shortfall = _look_up(rules.targets, stage - 1) - score
+    points = -(-shortfall // multiplier)  # divides and rounds up
+    return points * (shortfall > 0)
 
 
-def _pick(values: tuple[int, ...], index: Many) -> Many:
+def _look_up(values: tuple[int, ...], index: ScalarOrArray) -> ScalarOrArray:
+    """Return `values[index]`, where `index` may be an array."""
     return np.array(values)[index] if isinstance(index, np.ndarray) else values[index]
