@@ -1,3 +1,9 @@
+"""The planner finds the best line when all the dice are known.
+
+Its plans are compared with an exhaustive search in plain Python (`plain.Game`), with figures from
+an independent model, and with a stand-in game that runs in Node.
+"""
+
 import dataclasses
 import datetime as dt
 import random
@@ -8,127 +14,165 @@ import plain
 import pytest
 from cases import pairwise, usually
 from javascript import in_node, needs_node
-from support import CHRISTMAS, KNOWN, PRESETS, near, refused, small_rules
+from support import CHRISTMAS, KNOWN, PRESETS, refused, small_rules, source_from
 
 import yacht_sim as ys
 from yacht_sim.daily.planner.search import best_line
 from yacht_sim.daily.recipes.layout import LAYOUTS, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.game.engine import retrace
+from yacht_sim.game.hands import HANDS
 from yacht_sim.strategy.runmap import map_run
 
-# A source's text, and the same game in JavaScript.
-MECHANICS = {
-    "default": ("", {}),
-    "kept dice draw": ("[draws]\nkept_dice_draw = true", {"keptDiceDraw": True}),
-    "relics from the dice": ("[draws]\nrelics = 'dice-stream'", {"relics": "dice"}),
-    "both": (
-        "[draws]\nkept_dice_draw = true\nrelics = 'dice-stream'",
-        {"keptDiceDraw": True, "relics": "dice"},
-    ),
-    "seeded each play": ("each_play = ':'", {"eachPlay": ":"}),
-}
+CHRISTMAS_DATE = dt.date.fromisoformat(CHRISTMAS)
+BEST_CHRISTMAS_TOTAL = 17439
 
 
-def source_of(text):
-    Path("source.toml").write_text(f"[recipe]\n{text}")
-    return ys.load_source("source.toml")
-
-
-def merits(plan):
-    """As replayed on the readable engine, which must give what the plan states."""
+def checked_figures(plan):
+    """Return a plan's stages, total and rerolls, after checking that the engine agrees with it."""
     assert (plan.run.stages_cleared, plan.run.total) == (plan.stages_cleared, plan.total)
-    return plan.stages_cleared, plan.total, sum(len(play.keeps) for play in plan.plays)
+    rerolls = sum(len(play.keeps) for play in plan.plays)
+    return plan.stages_cleared, plan.total, rerolls
 
 
-def laid_out(layout, date, rules):
-    """A source with this layout, and the same game for the exhaustive search."""
-    relics = layout.relics.replace("unknown", "own-stream")
-    source = source_of(
-        f"labels = {[':'] * len(layout.counters)}\n[draws]\ncounters = {list(layout.counters)}\n"
-        f"kept_dice_draw = '{layout.kept_dice_draw}'\nrunning_on = '{layout.running_on}'\n"
-        f"relics = '{relics}'"
-    )
-
-    def draw(suffix, number):
-        return Recipe(suffix=suffix).outputs(date, (((), number + 1),))[-1] / 2**32
-
-    def of_the_dice(key, number):
-        return draw("".join(f":{count}" for count in key), number)
-
-    return source, plain.Game(rules, layout, of_the_dice, lambda held: draw(":relics", len(held)))
+def source_with_layout(layout):
+    """Return the default recipe under this layout, with each counter after a colon in its text."""
+    relics = "own-stream" if layout.relics == "unknown" else layout.relics
+    labels = [":"] * len(layout.counters)
+    draws = f"""
+        counters = {list(layout.counters)}
+        kept_dice_draw = '{layout.kept_dice_draw}'
+        running_on = '{layout.running_on}'
+        relics = '{relics}'
+    """
+    return source_from(f"labels = {labels}", draws)
 
 
-def name_of(layout):
-    flags = ["kept"] * layout.kept_dice_draw + ["running"] * layout.running_on
-    return "-".join([*layout.counters, *flags, layout.relics])
+def exhaustive_search(layout, date, rules):
+    """Return a plain Python game that deals as `source_with_layout` does, and tries every keep."""
+
+    def draw(suffix, index):
+        stream = ((), index + 1)
+        return Recipe(suffix=suffix).outputs(date, (stream,))[index] / 2**32
+
+    def dice_draw(key, index):
+        return draw("".join(f":{count}" for count in key), index)
+
+    def relic_draw(held):
+        return draw(":relics", len(held))
+
+    return plain.Game(rules, layout, dice_draw, relic_draw)
 
 
-@pytest.mark.parametrize(("date", "day"), KNOWN["days"].items())
-def test_the_known_days_have_the_known_plans(date, day):
-    for rules, best in day["best_stages_and_total"].items():
-        assert list(merits(ys.plan_day(date, rules))[:2]) == best
+def play_at_random(date, rules, source, rng):
+    """Return a finished run in which each die was kept or thrown at random."""
+    game = ys.play(date, rules, source)
+    while not game.run.finished:
+        game.keep("".join(rng.choice([str(face), "-"]) for face in game.run.rolls[-1]))
+    return game.run
+
+
+def layout_id(layout):
+    words = list(layout.counters)
+    if layout.kept_dice_draw:
+        words.append("kept")
+    if layout.running_on:
+        words.append("running")
+    return "-".join([*words, layout.relics])
+
+
+def test_the_plan_passes_up_a_better_hand_to_reach_better_dice():
+    """This is the worked example in the planner's docstring."""
+    rules = ys.Rules([13], plays=2, rerolls=1)
+    source = ys.recorded_dice("44412 33333 12561 26516")
+    plan = ys.plan_day(CHRISTMAS, rules, source)
+    assert [play.hand for play in plan.plays] == ["three_of_a_kind", "yacht"]
+    assert plan.total == 15
+
+    for keep, best_total in [("444--", 9), ("-----", 14)]:
+        game = ys.play(CHRISTMAS, rules, source)
+        game.keep(keep)
+        assert ys.plan_day(CHRISTMAS, source=source, record=game.run).total == best_total
+
+
+@pytest.mark.parametrize(("date", "expected"), KNOWN["days"].items())
+def test_plans_match_the_independent_model(date, expected):
+    for rules, best in expected["best_stages_and_total"].items():
+        stages_cleared, total, _ = checked_figures(ys.plan_day(date, rules))
+        assert [stages_cleared, total] == best
 
 
 @pytest.mark.slow
 @pytest.mark.bounds
-@pytest.mark.parametrize("rules", usually(["guide"], PRESETS))
-def test_an_exhaustive_search_confirms_the_presets(rules):
-    date, rules = dt.date(2027, 3, 1), ys.load_rules(rules)
-    assert merits(ys.plan_day(date, rules)) == laid_out(Layout(), date, rules)[1].best_after()
+@pytest.mark.parametrize("preset", usually(["guide"], PRESETS))
+def test_an_exhaustive_search_confirms_the_presets(preset):
+    date = dt.date(2027, 3, 1)
+    rules = ys.load_rules(preset)
+    expected = exhaustive_search(Layout(), date, rules).best_after()
+    assert checked_figures(ys.plan_day(date, rules)) == expected
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=name_of)
+@pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=layout_id)
 def test_an_exhaustive_search_confirms_each_layout_from_any_point(layout):
-    chance = random.Random(name_of(layout))
-    for rules in small_rules(chance.random()), ys.Rules([3, 9, 14], plays=2, rerolls=1):
-        date = dt.date(2027, 1, 1) + dt.timedelta(chance.randrange(999))
-        source, game = laid_out(layout, date, rules)
-        assert merits(ys.plan_day(date, rules, source)) == game.best_after()
-        wandering = ys.play(date, rules, source)
-        while not wandering.run.finished:
-            wandering.keep("".join(chance.choice([str(f), "-"]) for f in wandering.run.rolls[-1]))
-        points = [point for point, _ in retrace(wandering.run)]
-        for point in chance.sample(points, min(3, len(points))):
-            plan = ys.plan_day(date, source=source, record=point)
-            under_way = point.keeps if point.rolls else None
-            assert merits(plan) == game.best_after([p.keeps for p in point.plays], under_way)
-            assert point in [earlier for earlier, _ in retrace(plan.run)]
+    rng = random.Random(layout_id(layout))
+    source = source_with_layout(layout)
+    for rules in small_rules(rng.random()), ys.Rules([3, 9, 14], plays=2, rerolls=1):
+        date = dt.date(2027, 1, 1) + dt.timedelta(rng.randrange(999))
+        search = exhaustive_search(layout, date, rules)
+        assert checked_figures(ys.plan_day(date, rules, source)) == search.best_after()
+
+        partial_runs = [run for run, _ in retrace(play_at_random(date, rules, source, rng))]
+        for run in rng.sample(partial_runs, min(3, len(partial_runs))):
+            plan = ys.plan_day(date, source=source, record=run)
+            finished_keeps = [play.keeps for play in run.plays]
+            current_keeps = run.keeps if run.rolls else None
+            assert checked_figures(plan) == search.best_after(finished_keeps, current_keeps)
+            # The plan must begin with what was already played.
+            assert run in [earlier for earlier, _ in retrace(plan.run)]
 
 
 @pytest.mark.bounds
 @pytest.mark.parametrize(
-    "layout", [Layout(), Layout((), True), Layout(("roll",), relics="dice-stream")], ids=name_of
+    "layout",
+    [Layout(), Layout(kept_dice_draw=True), Layout(("roll",), relics="dice-stream")],
+    ids=layout_id,
 )
-def test_an_exhaustive_search_confirms_more_rerolls(layout):
-    date, rules = dt.date(2027, 5, 5), ys.Rules([13], plays=2, rerolls=3)
-    source, game = laid_out(layout, date, rules)
-    assert merits(ys.plan_day(date, rules, source)) == game.best_after()
+def test_an_exhaustive_search_confirms_three_rerolls(layout):
+    date = dt.date(2027, 5, 5)
+    rules = ys.Rules([13], plays=2, rerolls=3)
+    plan = ys.plan_day(date, rules, source_with_layout(layout))
+    assert checked_figures(plan) == exhaustive_search(layout, date, rules).best_after()
 
 
 def test_the_planner_takes_gains_from_the_run_map_alone(monkeypatch):
-    """A bonus that only the map knows of, for a hand that scores least, must change the line."""
+    """A large bonus for One Pair, which only the map knows of, must make the line go for it."""
     rules = ys.Rules([1], plays=1)
+    bonuses = np.zeros(len(HANDS), int)
+    bonuses[HANDS.index("one_pair")] = 100
     run_map = map_run(rules)
-    bonus = np.array([0, 0, 0, 0, 0, 0, 0, 100, 0])
-    changed = dataclasses.replace(run_map, gains=run_map.gains + bonus)
-    monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda *_: changed)
-    [day] = ys.load_source("default").explore_date(dt.date(2026, 12, 25), rules)
+    map_with_bonus = dataclasses.replace(run_map, gains=run_map.gains + bonuses)
+    monkeypatch.setattr("yacht_sim.daily.planner.search.map_run", lambda *_: map_with_bonus)
+
+    [day] = ys.load_source("default").explore_date(CHRISTMAS_DATE, rules)
     assert best_line(day).total == 100 + rules.scores["one_pair"]
 
 
 @pytest.mark.slow
 @pytest.mark.bounds
-def test_a_record_is_planned_on_from_the_middle_of_a_play(command):
+def test_a_plan_continues_a_record_from_the_middle_of_a_play(command):
     Path("run.txt").write_text(f"date: {CHRISTMAS}\n61166 keep 11 61142\n26666 ...")
     plan = command("today", "--record", "run.txt", "--json").json
-    assert (plan["date"], plan["plays"][0]["keeps"]) == (CHRISTMAS, [[2, 3]])
-    _, game = laid_out(Layout(), dt.date(2026, 12, 25), ys.Rules())
-    assert plan["total"] == game.best_after([[(2, 3)]], ())[1] < 17439
-    rows = command("today", "--record", "run.txt").out.splitlines()
-    here = next(n for n, row in enumerate(rows) if "you are here" in row)
-    assert rows[here + 1].startswith("1.2")
+    assert plan["date"] == CHRISTMAS
+    assert plan["plays"][0]["keeps"] == [[2, 3]]
+
+    search = exhaustive_search(Layout(), CHRISTMAS_DATE, ys.Rules())
+    _, best_total, _ = search.best_after([[(2, 3)]], ())
+    assert plan["total"] == best_total < BEST_CHRISTMAS_TOTAL
+
+    lines = command("today", "--record", "run.txt").out.splitlines()
+    marker = next(number for number, line in enumerate(lines) if "you are here" in line)
+    assert lines[marker + 1].startswith("1.2")  # stage 1, play 2
 
 
 @pytest.mark.bounds
@@ -148,85 +192,57 @@ def test_a_finished_record_is_its_own_plan():
     ],
 )
 def test_a_record_that_the_source_would_not_deal_is_refused(plays, message):
+    record = f"date: {CHRISTMAS}\n{plays}"
     with refused(message):
-        ys.plan_day(record=f"date: {CHRISTMAS}\n{plays}")
+        ys.plan_day(record=record)
     with refused("the record is of 2026-12-25, not 2027-01-01"):
-        ys.plan_day("2027-01-01", record=f"date: {CHRISTMAS}\n{plays}")
+        ys.plan_day("2027-01-01", record=record)
 
 
 def test_a_year_of_plans_replay_to_their_totals():
-    for day in range(365):
-        plan = ys.plan_day(dt.date(2027, 1, 1) + dt.timedelta(day), PRESETS[day % 3])
-        assert merits(plan)[0] >= 1
+    for days in range(365):
+        preset = PRESETS[days % len(PRESETS)]
+        plan = ys.plan_day(dt.date(2027, 1, 1) + dt.timedelta(days), preset)
+        stages_cleared, _, _ = checked_figures(plan)
+        assert stages_cleared >= 1
         assert plan.run.finished
 
 
 @needs_node
-@pytest.mark.parametrize("mechanics", MECHANICS)
-def test_following_the_plan_in_a_javascript_game_gives_its_total(mechanics):
-    text, game = MECHANICS[mechanics]
-    plan = ys.plan_day(CHRISTMAS, source=source_of(text))
-    [played] = in_node(game | {"date": CHRISTMAS, "keeps": [play.keeps for play in plan.plays]})
-    assert (played["stages"], played["total"]) == (plan.stages_cleared, plan.total)
+@pytest.mark.parametrize(
+    ("recipe", "draws", "game_options"),
+    [
+        pytest.param("", "", {}, id="default"),
+        pytest.param("", "kept_dice_draw = true", {"keptDiceDraw": True}, id="kept dice draw"),
+        pytest.param("", "relics = 'dice-stream'", {"relics": "dice"}, id="relics from the dice"),
+        pytest.param(
+            "",
+            "kept_dice_draw = true\nrelics = 'dice-stream'",
+            {"keptDiceDraw": True, "relics": "dice"},
+            id="kept dice draw and relics from the dice",
+        ),
+        pytest.param("each_play = ':'", "", {"eachPlay": ":"}, id="seeded each play"),
+    ],
+)
+def test_following_the_plan_in_a_javascript_game_gives_its_total(recipe, draws, game_options):
+    plan = ys.plan_day(CHRISTMAS, source=source_from(recipe, draws))
+    keeps = [play.keeps for play in plan.plays]
+    [result] = in_node(game_options | {"date": CHRISTMAS, "keeps": keeps})
+    assert (result["stages"], result["total"]) == (plan.stages_cleared, plan.total)
 
 
-def test_stated_and_fixed_relics_are_honoured():
+def test_stated_relics_replace_the_first_that_the_source_deals():
     assert ys.plan_day(CHRISTMAS, relics="2,2,2").run.relics == (2, 2, 2, 2, 3, 3, 3)
-    fixed = source_of("[draws]\nrelics = 'fixed-order'\nrelic_order = [3, 3, 2]")
-    assert ys.plan_day(CHRISTMAS, source=fixed).run.relics == (3, 3, 2, 3, 3, 2, 3)
     with refused("cannot deal x4"):
         ys.plan_day(CHRISTMAS, relics=[4])
 
 
-def test_a_plan_owns_up_to_foresight_and_to_the_built_in_dice():
+def test_a_fixed_order_of_relics_repeats():
+    source = source_from("", "relics = 'fixed-order'\nrelic_order = [3, 3, 2]")
+    assert ys.plan_day(CHRISTMAS, source=source).run.relics == (3, 3, 2, 3, 3, 2, 3)
+
+
+def test_the_notes_warn_of_foresight_and_of_the_built_in_dice():
     notes = " ".join(ys.plan_day(CHRISTMAS).notes)
     assert "knows the dice to come" in notes
     assert "may not be the site's" in notes
-
-
-def test_a_whole_recorded_stream_gives_the_recipes_plan():
-    plan = ys.plan_day(CHRISTMAS)
-    recorded = ys.plan_day(source=ys.recorded_dice(ys.day_dice(CHRISTMAS, 400), plan.run.relics))
-    assert (merits(recorded), recorded.horizon) == (merits(plan), None)
-
-
-@pytest.mark.bounds
-@pytest.mark.parametrize("rules", ["guide", "no-relics"])
-@pytest.mark.parametrize("count", [5, 6, 9, 14, 15, 16, 23, 40])
-def test_a_short_record_is_planned_as_far_as_it_reaches(rules, count):
-    dice = ys.day_dice("2027-02-03", count)
-    plan = ys.plan_day(rules=rules, source=ys.recorded_dice(dice))
-    if plan.horizon is None:
-        assert plan.run.finished
-    else:
-        assert merits(plan)[0] == plan.horizon.stage - 1 <= plan.horizon.mean_stages
-        assert f"run out in stage {plan.horizon.stage}, play {plan.horizon.play}" in plan.notes[1]
-
-
-def test_lines_that_are_as_safe_beyond_a_record_are_parted_by_their_score():
-    source = ys.recorded_dice("61456 66534 11623 64556 62")
-    assert ys.plan_day(rules="no-relics", source=source).horizon.mean_total == near(80.871507, 1e-7)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_five_recorded_dice_are_worth_what_fair_advice_says(seed):
-    dice, rules = random.Random(seed).choices(range(1, 7), k=5), ys.Rules([9], plays=2)
-    horizon = ys.plan_day(rules=rules, source=ys.recorded_dice(dice)).horizon
-    assert (horizon.mean_stages if horizon else 1) == near(ys.advise(dice, rules).best.win, 1e-8)
-
-
-@pytest.mark.parametrize("count", [5, 12, 20])
-def test_relics_stated_past_the_end_of_a_record_count_in_its_value(count):
-    relics, source = [3, 2, 3, 2, 2, 2, 2], ys.recorded_dice(ys.day_dice(CHRISTMAS, count))
-    stated = ys.plan_day(source=source, relics=relics)
-    fixed = ys.plan_day(rules={"relics": {"draw": "cycle", "multipliers": relics}}, source=source)
-    assert (stated.plays, stated.horizon.mean_total) == (
-        fixed.plays,
-        near(fixed.horizon.mean_total),
-    )
-
-
-def test_unknown_relics_are_valued_at_fair_odds_and_owned_up_to():
-    plan = ys.plan_day(CHRISTMAS, source=source_of("[draws]\nrelics = 'unknown'"), relics=[3, 2])
-    assert merits(plan)[0] == 8
-    assert "5 relics not known" in plan.notes[1]

@@ -13,7 +13,8 @@ Dice and keeps are packed into integers, so that a reroll is one AND and one OR:
 - A keep sequence holds the throw mask of each reroll of a play, in five bits each, the first reroll
   lowest. It is 0 for a play with no reroll.
 
-A play's "extra slots" are those that it uses beyond the five of its first roll.
+A play's "extra slots" are those that it uses beyond the five of its first roll. A "keep number"
+identifies an unordered set of up to five dice, by its index in `game.lattice.KEEPS`.
 """
 
 import numpy as np

@@ -6,7 +6,8 @@ Kind with no extra slots, and keeping 4 4 4 gives a Full House with two. The res
 on nothing else about the play.
 
 This module prepares the arrays for the breadth-first search in `kernels.search_plays`, and keeps
-its results. A keep sequence is an integer here, and `packed_dice.unpack_keeps` reads it.
+its results. A keep sequence is an integer here, and `packed_dice.unpack_keeps` reads it. A keep
+number identifies an unordered set of dice, by its index in `game.lattice.KEEPS`.
 """
 
 import functools

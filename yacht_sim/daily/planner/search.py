@@ -7,9 +7,10 @@ the slots that it uses. With the dice known, each action leads to exactly one st
     value(situation, slot) = the best, over the outcomes that can be reached from the slot, of
                              the outcome's gain + value(next situation, next slot)
 
-Values are compared by the fewest stages missed, then the most points, then the fewest rerolls.
-Say that a play can score 3 and leave a state worth 12, or score 6 and leave a state worth 3. If
-both go equally far, it takes the 3, and its own state is worth 15.
+A value has three parts, which are compared in this order: the fewest stages missed, the most
+points, and the fewest rerolls. Say that a play can score 3 and lead to a state with 12 points to
+come, or score 6 and lead to one with 3 to come. If both go equally far, the planner takes the 3,
+and the value of this state is 15 points.
 
 The search solves one stage entry (a stage entered with certain relics) at a time, from the last
 stage back to the current one. It then follows the stored choices forwards to read off the line.

@@ -7,6 +7,8 @@ still chooses how to get there: which known dice to hold, and how many rerolls t
 After such a play the slot (position) in the day's sequence of dice is unknown too, unless the
 layout fixes it again at the next play or stage. The last column of a stage's values stands for an
 unknown slot, at which no die is known.
+
+A value has three parts, each counted to the end of the run: stages missed, points and rerolls.
 """
 
 from typing import NamedTuple
@@ -100,7 +102,7 @@ def _value_candidates(
 ) -> Floats:
     """Return the expected value of each throw that shows unknown dice, by [part, candidate].
 
-    The candidates are the pairs (rerolls left after the throw, keep number of the known dice),
+    The candidates are the pairs (rerolls left after the throw, unordered set of known dice),
     flattened. `next_values[row, part]` is the value of each row that the play can lead to.
     """
     after_hand = next_values[hand_groups.next_rows[situation]]
