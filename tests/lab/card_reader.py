@@ -1,118 +1,165 @@
-"""A reader who has only a card's printed text and the game's rules, and shares no code with it.
+"""Turns a strategy card's printed text back into a policy, as a person reading it would.
 
-A term that the text does not explain cannot be used, and orders of preference are read from it.
+It shares no code with the cards, so agreement shows that the text alone is enough to play by. It
+fails on any term that the card's notes do not explain, and takes tie-breaks from those notes.
+
+A tip is parsed into conditions, each a function from a state to a bool, and a move, which is a
+function from a roll to the dice to keep, or to None if the roll lacks them.
 """
 
 import functools
 import math
 import re
 
+FACES = range(1, 7)
+COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+
 
 def read_card(text):
-    """The policy that `text` describes."""
-    text_of_lines = re.findall(r"(?m)^ ?\d+\. (.*?)\.(?: \(worth .*\))?$", text)
-    reader = Reader(text.lower())
-    reader.told("use the first tip whose conditions hold and whose dice you have")
-    lines = [reader.line(line.lower().removeprefix("otherwise ")) for line in text_of_lines]
+    """Return the policy that `text` describes."""
+    lines = re.findall(r"(?m)^ ?\d+\. (.*?)\.(?: \(worth .*\))?$", text)
+    reader = CardReader(text.lower())
+    reader.find_note("use the first tip whose conditions hold and whose dice you have")
+    tips = [reader.parse_tip(line.lower().removeprefix("otherwise ")) for line in lines]
 
     def policy(state):
-        keeps = (keep(tuple(state.dice)) for tests, keep in lines if all(t(state) for t in tests))
-        return next(keep for keep in keeps if keep is not None)
+        for conditions, move in tips:
+            if all(condition(state) for condition in conditions):
+                keep = move(tuple(state.dice))
+                if keep is not None:
+                    return keep
+        raise AssertionError(f"no line of the card applies to {state}")
 
     return policy
 
 
-def digits(text):
+def digits_in(text):
     return [int(digit) for digit in re.findall(r"\d", text)]
 
 
-def first_held(choices):
+def keep_first_of(keeps):
+    """Return a move that makes the first of `keeps` that the roll contains."""
+
     @functools.cache
-    def keep(dice):
-        return next((c for c in choices if all(c.count(f) <= dice.count(f) for f in c)), None)
+    def move(dice):
+        for keep in keeps:
+            if all(keep.count(face) <= dice.count(face) for face in keep):
+                return keep
+        return None
 
-    return keep
+    return move
 
 
-class Reader:
+def try_in_turn(moves):
+    """Return a move that follows the first of `moves` that keeps any dice."""
+
+    def combined(dice):
+        for move in moves:
+            if keep := move(dice):
+                return keep
+        return None
+
+    return combined
+
+
+def keep_pattern(name, faces=FACES):
+    """Return a move that keeps as many dice as fit a pattern, such as "three alike".
+
+    Ties go to the face that comes first in `faces`.
+    """
+    if name in ("a full house", "two pairs"):
+        count = 3 if name == "a full house" else 2
+        return keep_first_of([[a] * count + [b] * 2 for a in faces for b in faces if a != b])
+    min_size = COUNTS[name.split()[0]]
+    sizes = range(5, min_size - 1, -1)
+    if name.endswith("alike"):
+        return keep_first_of([[face] * size for size in sizes for face in faces])
+    assert name.endswith("in a row"), name
+    return keep_first_of([list(range(low, low + size)) for size in sizes for low in faces])
+
+
+class CardReader:
+    """Parses the tips of one card, whose whole text is given in lower case."""
+
     def __init__(self, text):
         self.text = text
 
-    def told(self, pattern):
-        found = re.search(pattern, self.text)
-        assert found, f"the card does not say: {pattern}"
-        return found
+    def find_note(self, pattern):
+        """Return the match of `pattern` in the card's text, which must have one."""
+        match = re.search(pattern, self.text)
+        assert match, f"the card does not say: {pattern}"
+        return match
 
-    def line(self, words):
-        conditions, move = re.fullmatch(r"(.*?)((?:keep|confirm\b|reroll all).*)", words).groups()
-        return [self.condition(c) for c in re.split("[,:] ", conditions) if c], self.move(move)
+    def parse_tip(self, words):
+        """Return the tip's conditions and its move."""
+        prefix, move = re.fullmatch(r"(.*?)((?:keep|confirm\b|reroll all).*)", words).groups()
+        clauses = [clause for clause in re.split("[,:] ", prefix) if clause]
+        return [self.parse_condition(clause) for clause in clauses], self.parse_move(move)
 
-    def condition(self, words):
+    def parse_condition(self, words):
         if words in ("on the last play", "before the last play"):
-            self.told("'the last play' is when the stage has just one play left")
+            self.find_note("'the last play' is when the stage has just one play left")
             return lambda state: (state.plays_left == 1) == words.startswith("on")
-        if left := re.fullmatch(r"with (one|two)( or more)? rerolls? left", words):
-            least = ["one", "two"].index(left[1]) + 1
-            return lambda state: least <= state.rerolls_left <= (math.inf if left[2] else least)
+        if match := re.fullmatch(r"with (one|two)( or more)? rerolls? left", words):
+            low = COUNTS[match[1]]
+            high = math.inf if match[2] else low
+            return lambda state: low <= state.rerolls_left <= high
         if words == "if confirming would reach the target":
-            self.told("'reach the target' is to leave the stage's score at the target or above")
+            self.find_note(
+                "'reach the target' is to leave the stage's score at the target or above"
+            )
             return lambda state: state.score + state.points * state.multiplier >= state.target
-        if poor := re.fullmatch("with (.* or less)", words):
-            barred = re.findall(r"no (.+?)(?:,| and|$)", self.told(rf"'{poor[1]}' is (.*)\.")[1])
-            shapes = [self.shape(name) for name in barred]
-            return lambda state: not any(shape(tuple(state.dice)) for shape in shapes)
-        return self.needing(words)
+        if match := re.fullmatch("with (.* or less)", words):
+            definition = self.find_note(rf"'{match[1]}' is (.*)\.")[1]
+            names = re.findall(r"no (.+?)(?:,| and|$)", definition)
+            ruled_out = [keep_pattern(name) for name in names]
+            return lambda state: not any(move(tuple(state.dice)) for move in ruled_out)
+        return self.parse_needing(words)
 
-    def needing(self, words):
-        self.told(
+    def parse_needing(self, words):
+        """Parse a condition such as "needing 3 to 5 a play"."""
+        self.find_note(
             "'needing' is the target less the stage's score so far, or 0 if that is passed, "
             "divided by the multiplier and by the stage's plays left, this one included, and "
             "rounded up. ranges include both ends"
         )
         form = r"needing (up to )?(\d+)(?: to (\d+)|( or more))?(?: a play)?"
-        up_to, first, last, more = re.fullmatch(form, words).groups()
-        low, high = 0 if up_to else int(first), math.inf if more else int(last or first)
+        up_to, first, last, or_more = re.fullmatch(form, words).groups()
+        low = 0 if up_to else int(first)
+        high = math.inf if or_more else int(last or first)
 
         def holds(state):
-            short = max(state.target - state.score, 0)
-            return low <= math.ceil(short / (state.multiplier * state.plays_left)) <= high
+            shortfall = max(state.target - state.score, 0)
+            return low <= math.ceil(shortfall / (state.multiplier * state.plays_left)) <= high
 
         return holds
 
-    def move(self, words):
-        if words in ("confirm", "reroll all five"):
-            return lambda dice: dice if words == "confirm" else []
-        name = words.split(" ", 1)[1]
-        if listed := re.search(
+    def parse_move(self, words):
+        if words == "confirm":
+            return lambda dice: dice
+        if words == "reroll all five":
+            return lambda dice: []
+        _verb, name = words.split(" ", 1)
+        definition = re.search(
             rf"'{name}' (?:is|are) the first that you have of: (.*)\.", self.text
-        ):
-            items = listed[1].split(", ")
-            if all(map(digits, items)):
-                return first_held([digits(item) for item in items])
-            moves = [self.move(f"keep {item}") for item in items]
-            return lambda dice: next(filter(None, (move(dice) for move in moves)), None)
+        )
+        if definition:
+            choices = definition[1].split(", ")
+            if all(digits_in(choice) for choice in choices):
+                return keep_first_of([digits_in(choice) for choice in choices])
+            return try_in_turn([self.parse_move(f"keep {choice}") for choice in choices])
         if name.startswith("one each of"):
-            self.told(f"'{name}' is as many of those as you have, even none")
-            return lambda dice: [face for face in digits(name) if face in dice]
+            self.find_note(f"'{name}' is as many of those as you have, even none")
+            return lambda dice: [face for face in digits_in(name) if face in dice]
         if re.fullmatch(r"[\d-]+|a \d and a \d", name):
-            return first_held([digits(name)])
+            return keep_first_of([digits_in(name)])
         if name.endswith("alike") or name == "one pair":
-            order = digits(self.told("all the dice of the commonest face; on a tie, (.*)")[1])
-            return self.shape(name.replace("one pair", "two alike"), order)
+            tie_break = self.find_note("all the dice of the commonest face; on a tie, (.*)")[1]
+            return keep_pattern(name.replace("one pair", "two alike"), digits_in(tie_break))
         if name.endswith("in a row") and name != "five in a row":
-            self.told("'in a row' is one die of each face in your longest run")
+            self.find_note("'in a row' is one die of each face in your longest run")
         if name == "two pairs":
-            self.told("'two pairs' are two dice each of two different faces, even out of a full")
-        return self.shape(name)
-
-    def shape(self, name, faces=range(1, 7)):
-        """Finds the most dice that there are of this shape."""
-        if name in ("a full house", "two pairs"):
-            most = 3 if name == "a full house" else 2
-            return first_held([[a] * most + [b] * 2 for a in faces for b in faces if a != b])
-        least = ["two", "three", "four", "five"].index(name.split()[0]) + 2
-        counts = range(5, least - 1, -1)
-        if name.endswith("alike"):
-            return first_held([[face] * count for count in counts for face in faces])
-        assert name.endswith("in a row"), name
-        return first_held([list(range(low, low + count)) for count in counts for low in faces])
+            self.find_note(
+                "'two pairs' are two dice each of two different faces, even out of a full"
+            )
+        return keep_pattern(name)

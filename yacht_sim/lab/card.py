@@ -1,11 +1,14 @@
-"""A strategy card: a few ordered tips that a person can remember, and a policy like any other."""
+"""A strategy card: a few ordered tips that a person can remember, and a policy like any other.
+
+This module holds the `Card` that users get, and its text. The tips are defined in `tips.py`, and
+`card_search.py` chooses among them.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from yacht_sim.base import html
@@ -17,8 +20,8 @@ from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
 from yacht_sim.game.rules import Rules, under_rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
-from yacht_sim.lab.card_search import CardSearch, Draft, each_left_out
-from yacht_sim.lab.tips import NOT_SHOWN, OTHERWISE, Tip, how_to_read, keeps_by_roll
+from yacht_sim.lab.card_search import CardSearch, DecisionList, leave_one_out
+from yacht_sim.lab.tips import DOES_NOT_APPLY, OTHERWISE, Tip, how_to_read, keeps_by_roll
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate_arrays
 from yacht_sim.strategy.objectives import read_objective
@@ -34,9 +37,11 @@ MAX_TIPS = 30
 CARD_HEADINGS = ("#", "Tip", "Worth")
 
 
-class _Sized(NamedTuple):
-    size: int
-    tips: int
+class _SizeResult(NamedTuple):
+    """A row of `Card.by_size`, which describes the best card found within one size."""
+
+    size: int  # the most tips allowed
+    tips: int  # how many the card has
     value: float
     gap: float
 
@@ -51,13 +56,13 @@ class Card:
     optimum: Exact
     worth: tuple[float, ...]  # for each tip, what the card loses without it, in the unit of `gap`
     _tips: tuple[Tip, ...] = field(repr=False)
-    _sizes: tuple[_Sized, ...] = field(repr=False)
+    _size_results: tuple[_SizeResult, ...] = field(repr=False)
 
     name = "card"
 
     @property
     def rules(self) -> Rules:
-        """The rules that it was made for."""
+        """The rules that the card was made for."""
         return self.exact.rules
 
     @property
@@ -67,49 +72,64 @@ class Card:
 
     @property
     def gap(self) -> float:
-        """To the optimum, exactly: in the chance of winning, or in mean score."""
+        """How far the card falls short of the optimum, in its objective's chance or mean score."""
         return read_objective(self.objective).gap(self.exact, self.optimum)
 
     def __call__(self, state: State) -> Faces:
-        roll, needed = ROLL_INDEX[state.dice], state.needed
-        enough = state.points >= needed
+        """Return the keep of the first tip that applies, or no dice if none does."""
+        roll = ROLL_INDEX[state.dice]
+        needed = state.needed
+        falls_short = state.points < needed
         for tip in self._tips:
             keep = keeps_by_roll(tip.move).item(roll)
-            shown = keep != NOT_SHOWN and (enough or not tip.move.if_enough)
-            if shown and tip.when.holds(state.plays_left, state.rerolls_left, needed):
+            if keep == DOES_NOT_APPLY or (falls_short and tip.move.only_if_target_reached):
+                continue
+            if tip.condition.holds(state.plays_left, state.rerolls_left, needed):
                 return KEEPS[keep]
         return ()
 
     def without(self, *lines: Count) -> Card:
-        """The card less the tips with these numbers, with its figures and worths made afresh."""
-        kept = set(range(len(self._tips))) - {n - 1 for n in read_lines(lines, len(self._tips))}
+        """Return a card that lacks the tips with these numbers, and is evaluated afresh."""
+        dropped = read_lines(lines, len(self._tips))
+        remaining = [tip for number, tip in enumerate(self._tips, 1) if number not in dropped]
         search = CardSearch(solved(self.rules, read_objective(self.objective)))
-        draft = search.draft([self._tips[n] for n in sorted(kept)])
-        return _card(search, draft, self.optimum, self._sizes)
+        tips = search.to_decision_list(remaining)
+        return _make_card(search, tips, self.optimum, self._size_results)
 
     def save(self, path: PathLike) -> None:
-        """Store its table under its own rules, as `.npz`. The path then serves as a policy."""
+        """Store the card's table under its own rules, as `.npz`. The path serves as a policy."""
         save_policy(self, path)
 
     def by_size(self) -> pd.DataFrame:
-        """The card that each size up to the one asked for gives: its `tips`, `value` and `gap`."""
-        aim = read_objective(self.objective)
-        facts = {"tips": len(self._tips), "value": aim.value(self.exact), "gap": self.gap}
-        return self._tidy(list(self._sizes), optimum=aim.value(self.optimum), **facts)
+        """Return the `tips`, `value` and `gap` of the card found for each size up to this one's."""
+        objective = read_objective(self.objective)
+        return self._make_frame(
+            list(self._size_results),
+            optimum=objective.value(self.optimum),
+            tips=len(self._tips),
+            value=objective.value(self.exact),
+            gap=self.gap,
+        )
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a line. The last is no tip, and has no `worth`."""
-        numbers, worth = range(1, len(self.lines) + 1), [*self.worth, math.nan]
-        summary, *reading = card_notes(self)
-        columns = {"line": numbers, "tip": self.lines, "worth": worth}
-        return self._tidy(columns, gap=self.gap, summary=summary, how_to_read=reading)
+        """Return a row for each line. The last line is not a tip, and so has no `worth`."""
+        columns = {
+            "line": range(1, len(self.lines) + 1),
+            "tip": self.lines,
+            "worth": [*self.worth, math.nan],
+        }
+        summary, *reading_notes = card_notes(self)
+        return self._make_frame(columns, gap=self.gap, summary=summary, how_to_read=reading_notes)
 
-    def _tidy(self, data: object, **facts: object) -> pd.DataFrame:
-        return tidy(data, self.rules, policy=self.name, objective=self.objective, **facts)
+    def _make_frame(self, data: object, **attrs: object) -> pd.DataFrame:
+        return tidy(data, self.rules, policy=self.name, objective=self.objective, **attrs)
 
     def __repr__(self) -> str:
-        rows = (f"{n:2}. {tip}{worth and f' (worth {worth})'}" for n, tip, worth in card_rows(self))
-        return "\n".join([*rows, *card_notes(self)])
+        lines = []
+        for number, tip, worth in card_rows(self):
+            suffix = f" (worth {worth})" if worth else ""
+            lines.append(f"{number:2}. {tip}{suffix}")
+        return "\n".join([*lines, *card_notes(self)])
 
     def _repr_html_(self) -> str:
         return html.table(card_title(self), CARD_HEADINGS, card_rows(self), *card_notes(self))
@@ -132,29 +152,33 @@ def strategy_card(rules: RulesLike = None, objective: str | None = None, size: C
     >>> ys.strategy_card("no-relics", size=1).lines
     ['Keep the dice that make the hand.', 'Otherwise reroll all five.']
     """
-    rules, size = load_rules(rules), whole(size, "the card's size", 1, MAX_TIPS)
-    aim = choose_objective(objective, rules)
-    best = solved(rules, aim)
-    optimum = evaluate_arrays(aim.policy, best.policy_arrays)
-    if aim.chance_first and not aim.value(optimum):
+    rules = load_rules(rules)
+    size = whole(size, "the card's size", 1, MAX_TIPS)
+    chosen_objective = choose_objective(objective, rules)
+    best_play = solved(rules, chosen_objective)
+    optimum = evaluate_arrays(chosen_objective.policy, best_play.policy_arrays)
+    if chosen_objective.chance_first and chosen_objective.value(optimum) == 0:
         raise YachtError(
-            f"no policy has any {aim.unit} under '{rules.name}'. Ask for a card for score."
+            f"no policy has any {chosen_objective.unit} under '{rules.name}'. "
+            "Ask for a card for score."
         )
-    search = CardSearch(best)
-    drafts = search.find(size) if rules.rerolls else [()] * size
-    results = [(len(draft), search.evaluate(draft)) for draft in drafts]
-    sizes = tuple(
-        _Sized(size, tips, aim.value(exact), aim.gap(exact, optimum))
-        for size, (tips, exact) in enumerate(results, 1)
-    )
-    return _card(search, drafts[-1], optimum, sizes)
+    search = CardSearch(best_play)
+    # With no rerolls there is nothing to decide, so the card of every size is empty.
+    tips_by_size = search.find_cards(size) if rules.rerolls else [()] * size
+    size_results = []
+    for allowed_size, tips in enumerate(tips_by_size, 1):
+        exact = search.evaluate(tips)
+        value = chosen_objective.value(exact)
+        gap = chosen_objective.gap(exact, optimum)
+        size_results.append(_SizeResult(allowed_size, len(tips), value, gap))
+    return _make_card(search, tips_by_size[-1], optimum, tuple(size_results))
 
 
-def read_lines(lines: Collection[object], tips: int) -> list[int]:
-    """The numbers of tips to drop, from a card of so many."""
-    if lines and not tips:
+def read_lines(numbers: Collection[object], tip_count: int) -> list[int]:
+    """Check and return the numbers, from 1, of tips to drop from a card with `tip_count` tips."""
+    if numbers and tip_count == 0:
         raise YachtError("this card has no tip to drop, only its last line. Leave it as it is.")
-    return [whole(line, "the number of a tip to drop", 1, tips) for line in lines]
+    return [whole(number, "the number of a tip to drop", 1, tip_count) for number in numbers]
 
 
 def card_title(card: Card) -> str:
@@ -163,23 +187,33 @@ def card_title(card: Card) -> str:
 
 
 def card_rows(card: Card) -> list[tuple[int, str, str]]:
-    """The cells under `CARD_HEADINGS`."""
-    sizes = read_objective(card.objective).cost_column(card.worth)
-    worths = [
-        f"-{size}" if worth < 0 else size for size, worth in zip(sizes, card.worth, strict=True)
+    """Return each line's cells under `CARD_HEADINGS`. The last line's worth is blank."""
+    magnitudes = read_objective(card.objective).cost_column(card.worth)
+    worth_cells = [
+        f"-{magnitude}" if worth < 0 else magnitude
+        for magnitude, worth in zip(magnitudes, card.worth, strict=True)
     ]
-    return list(zip(count(1), card.lines, [*worths, ""], strict=False))
+    worth_cells.append("")
+    numbers = range(1, len(card.lines) + 1)
+    return list(zip(numbers, card.lines, worth_cells, strict=True))
 
 
 def card_notes(card: Card) -> list[str]:
-    """How good it is, and then how to read it."""
-    aim = read_objective(card.objective)
-    unit = aim.cost_unit(card.worth)
-    worth = f"A tip's worth is how far the {aim.unit} falls without that tip alone{unit}."
-    return [aim.gap_text(card.exact, card.optimum), worth, *how_to_read(card._tips)]
+    """Return a sentence on how good the card is, followed by notes on how to read it."""
+    objective = read_objective(card.objective)
+    summary = objective.gap_text(card.exact, card.optimum)
+    unit = objective.cost_unit(card.worth)
+    worth_note = (
+        f"A tip's worth is how far the {objective.unit} falls without that tip alone{unit}."
+    )
+    return [summary, worth_note, *how_to_read(card._tips)]
 
 
-def _card(search: CardSearch, draft: Draft, optimum: Exact, sizes: tuple[_Sized, ...]) -> Card:
-    aim, exact = search.best.objective, search.evaluate(draft)
-    worth = tuple(aim.lag(search.evaluate(shorter), exact) for shorter in each_left_out(draft))
-    return Card(aim.name, exact, optimum, worth, search.tips(draft), sizes)
+def _make_card(
+    search: CardSearch, tips: DecisionList, optimum: Exact, size_results: tuple[_SizeResult, ...]
+) -> Card:
+    """Make a `Card`, measuring each tip's worth by evaluating the card without it."""
+    objective = search.objective
+    exact = search.evaluate(tips)
+    worth = tuple(objective.lag(search.evaluate(shorter), exact) for shorter in leave_one_out(tips))
+    return Card(objective.name, exact, optimum, worth, search.to_tips(tips), size_results)

@@ -1,191 +1,338 @@
-"""The search for a strategy card: guess a tip's gain to first order, then check it exactly."""
+"""Local search for a strategy card.
+
+A card is a decision list: an ordered list of tips, of which the first that applies is followed.
+Each tip pairs a move with a condition, both from the vocabulary in `tips.py`.
+
+The search is iterated greedy, also known as ruin and recreate. It allows one tip, then two, and so
+on, starting each size from the best card of the size before. One round of it has three steps:
+
+1. Remove a few tips at random.
+2. Insert tips greedily until there is one too many. Evaluating every possible insertion would be
+   too slow, so a first-order estimate of the gain shortlists a few, which are evaluated exactly.
+3. Prune the least useful tips, until the card fits its size and every tip earns its line.
+
+A result that is only slightly worse than the best is still used as the start of the next round
+(record-to-record travel), so that the search can leave a local optimum.
+
+A card sees only the plays left and the points needed, so situations that agree on both are handled
+as one group. An array with an entry for every decision is indexed [group, rerolls left - 1, roll].
+"""
 
 import math
 import random
+from collections.abc import Iterable
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.arrays import Flags, Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules
 from yacht_sim.lab import card_kernels as kernels
-from yacht_sim.lab.tips import MOVES, NOT_SHOWN, Tip, When, keeps_by_roll
+from yacht_sim.lab.tips import DOES_NOT_APPLY, MOVES, Condition, Tip, keeps_by_roll
 from yacht_sim.strategy.exact import Exact, summarise
 from yacht_sim.strategy.flow import Flow, flow_of
 from yacht_sim.strategy.plays import decision_chances, hand_chances, keep_values
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.solver import BestPlay
 
-Draft: TypeAlias = tuple[tuple[int, int], ...]  # tips, by the numbers of their move and when
-
 MAX_DECISIONS = 16_000_000
 
-_CHECKED = 8  # guesses evaluated exactly at each step
-_MOST_EFFORT = 150  # at one size: rounds times tips, so that long cards take fewer
-_WORK = 3_000_000  # effort times decisions, so that large rules take less
-_MOST_STRUCK = 12
-_SLACK = 0.02
-_PER_CLAUSE = 0.98  # a simpler tip wins when its gain is nearly as large
-_WORTH_A_LINE = 1e-5
+_SEED = 2  # fixed, so that the same rules always give the same card
+_SHORTLIST_LENGTH = 8  # insertions that are evaluated exactly for each tip added
+_MAX_TIPS_REMOVED = 12  # at the start of a round
+_CLAUSE_DISCOUNT = 0.98  # for each clause of a condition, so that simpler tips win near-ties
+
+# These limit the rounds spent on one size, so that long cards and large rules get fewer.
+_MAX_ROUNDS_TIMES_SIZE = 150
+_MAX_ROUNDS_TIMES_SIZE_TIMES_DECISIONS = 3_000_000
+
+# These are differences in fitness, which is a logarithm; see `CardSearch._fitness`.
+_ACCEPTED_SETBACK = 0.02  # a card this far below the best may still start the next round
+_MIN_IMPROVEMENT = 1e-5  # a new card, or one more tip, must gain at least this
+
+_LOG_FLOOR = 1e-300  # stands in for 0, which has no logarithm
+_GAIN_STEPS = 1e8  # estimated gains are rounded to one part in this many of the largest
+
+
+class IndexedTip(NamedTuple):
+    """A tip in the form that the kernels take."""
+
+    move: int  # an index into `MOVES`
+    condition: int  # an index into `CardSearch.conditions`
+
+
+DecisionList: TypeAlias = tuple[IndexedTip, ...]
+
+
+class _Insertion(NamedTuple):
+    tip: IndexedTip
+    position: int
+    estimated_gain: float
 
 
 class CardSearch:
-    """A card sees only the plays left and the points needed. Each pair of those is a *case*."""
+    """Finds and evaluates cards for the rules and the objective that `best_play` solves."""
 
-    def __init__(self, best: BestPlay) -> None:
-        self.best, self.map, rules = best, best.policy_arrays.map, best.policy_arrays.map.rules
-        points = np.array(rules.scores.points)[self.map.hand_of_roll]
-        cases, self.case_of = _cases(self.map)
-        self.later_keeps, self.stakes = (
-            best.policy_arrays.keeps(cases),
-            best.stakes(slice(0, len(self.map))),
-        )
-        self.shape = (len(cases), rules.rerolls, len(ROLLS))
-        if math.prod(self.shape) > MAX_DECISIONS:
+    def __init__(self, best_play: BestPlay) -> None:
+        self.objective = best_play.objective
+        self._map = run_map = best_play.policy_arrays.map
+        representatives, self._group_of_situation = _group_situations(run_map)
+        self._decisions_shape = (len(representatives), run_map.rules.rerolls, len(ROLLS))
+        self._decision_count = math.prod(self._decisions_shape)
+        if self._decision_count > MAX_DECISIONS:
             raise YachtError(
-                f"a card for these rules would weigh {math.prod(self.shape):,} decisions; the "
+                f"a card for these rules would weigh {self._decision_count:,} decisions; the "
                 f"limit is {MAX_DECISIONS:,}. Use fewer plays or rerolls, or lower targets."
             )
-        plays_left, needed = self.map.plays_left[cases, None], self.map.needed[cases, None]
-        shown = [(points >= needed) | (not move.if_enough) for move in MOVES]
-        moves = np.where(shown, np.array(list(map(keeps_by_roll, MOVES)))[:, None], NOT_SHOWN)
-        self.moves = moves.repeat(rules.rerolls, axis=1)  # [move, moment, roll]
-        self.merits: dict[Draft, float] = {}
 
-        rerolls_left = np.arange(1, rules.rerolls + 1)
-        distinct: dict[bytes, When] = {}
-        for when in sorted(_whens(rules), key=lambda when: len(when.clauses)):
-            distinct.setdefault(when.holds(plays_left, rerolls_left, needed).tobytes(), when)
-        self.whens = list(distinct.values())
-        holds = [when.holds(plays_left, rerolls_left, needed).ravel() for when in self.whens]
-        self.holds = np.array(holds)  # [when, moment]
-        self.weights = self.holds * np.array([[_PER_CLAUSE ** len(w.clauses)] for w in self.whens])
+        self._optimal_keeps = best_play.policy_arrays.keeps(representatives)
+        # [situation, hand]: the value of scoring the hand, with best play afterwards.
+        self._hand_values = best_play.stakes(slice(0, len(run_map)))
+        self._move_keeps = _tabulate_moves(run_map, representatives)
+        self.conditions, self._condition_holds = _tabulate_conditions(run_map, representatives)
+        discounts = [_CLAUSE_DISCOUNT ** len(condition.clauses) for condition in self.conditions]
+        # Indexed like `_condition_holds`: the discount where the condition holds, and otherwise 0.
+        self._condition_weights = np.where(
+            self._condition_holds, np.array(discounts)[:, None, None], 0.0
+        )
+        self._fitness_cache: dict[DecisionList, float] = {}
 
-    def tips(self, draft: Draft) -> tuple[Tip, ...]:
-        return tuple(Tip(MOVES[move], self.whens[when]) for move, when in draft)
+    def to_tips(self, card: DecisionList) -> tuple[Tip, ...]:
+        return tuple(Tip(MOVES[tip.move], self.conditions[tip.condition]) for tip in card)
 
-    def draft(self, tips: list[Tip]) -> Draft:
-        return tuple((MOVES.index(tip.move), self.whens.index(tip.when)) for tip in tips)
+    def to_decision_list(self, tips: Iterable[Tip]) -> DecisionList:
+        return tuple(
+            IndexedTip(MOVES.index(tip.move), self.conditions.index(tip.condition)) for tip in tips
+        )
 
-    def find(self, largest: int) -> list[Draft]:
-        """A card for each size from 1. Each is the one before, unless a better one was found.
+    def find_cards(self, max_size: int) -> list[DecisionList]:
+        """Return the best card found for each size from 1 to `max_size`.
 
-        No step knows of `largest`, so a longer search only carries on from a shorter one.
+        Each card is the same as the one before, unless a better one was found. No step depends on
+        `max_size`, so a longer search begins with the very cards that a shorter one returns.
         """
-        effort = min(_MOST_EFFORT, _WORK // math.prod(self.shape))
-        rounds = {size: max(1, min(size, effort // size)) for size in range(1, largest + 1)}
-        chance = random.Random(2)  # seeded, so that the same rules give the same card
-        found: list[Draft] = []
-        best: Draft = ()
-        with progress("Searching for a card", sum(rounds.values())) as advance:
-            for size in rounds:
-                tips = best
-                for turn in range(rounds[size]):
-                    count = min(len(tips), chance.randint(1, _MOST_STRUCK)) if turn else 0
-                    trial = self._reworked(tips, chance.sample(tips, count), size)
-                    # Slightly worse cards are followed too, to get out of a local optimum.
-                    if self._merit(trial) > self._merit(best) - _SLACK:
-                        tips = trial
-                    if self._merit(trial) > self._merit(best) + _WORTH_A_LINE:
-                        best = trial
+        sizes = range(1, max_size + 1)
+        rng = random.Random(_SEED)
+        best_by_size: list[DecisionList] = []
+        best: DecisionList = ()
+        with progress("Searching for a card", sum(map(self._round_count, sizes))) as advance:
+            for size in sizes:
+                current = best
+                for round_number in range(self._round_count(size)):
+                    # The first round removes nothing, and so tries simply to extend the card.
+                    removed = _pick_tips_to_remove(current, rng) if round_number > 0 else []
+                    candidate = self._rebuild(current, removed, size)
+                    if self._fitness(candidate) > self._fitness(best) - _ACCEPTED_SETBACK:
+                        current = candidate
+                    if self._fitness(candidate) > self._fitness(best) + _MIN_IMPROVEMENT:
+                        best = candidate
                     advance(1)
-                found.append(best)
-        return found
+                best_by_size.append(best)
+        return best_by_size
 
-    def evaluate(self, tips: Draft) -> Exact:
-        return summarise("card", self._flow(tips))
+    def evaluate(self, card: DecisionList) -> Exact:
+        """Return the exact results of playing by the card."""
+        return summarise("card", self._flow(card))
 
-    def _flow(self, tips: Draft) -> Flow:
-        hands = hand_chances(self._keeps(tips)[0], self.map.hand_of_roll)
-        return flow_of(self.map, hands[self.case_of])
+    def _round_count(self, size: int) -> int:
+        """Return how many rounds to spend on a size: one for each tip, if the limits allow."""
+        budget = min(
+            _MAX_ROUNDS_TIMES_SIZE, _MAX_ROUNDS_TIMES_SIZE_TIMES_DECISIONS // self._decision_count
+        )
+        return max(1, min(size, budget // size))
 
-    def _merit(self, tips: Draft) -> float:
-        if tips not in self.merits:
-            good, bad = self.best.objective.merit(self.evaluate(tips))
-            self.merits[tips] = math.log(max(good, 1e-300)) - math.log(max(bad, 1e-300))
-        return self.merits[tips]
+    def _fitness(self, card: DecisionList) -> float:
+        """Return the log odds of the card's success or, if the aim is score, its log mean score.
 
-    def _keeps(self, tips: Draft) -> tuple[Ints, Ints]:
-        """For each decision, the keep and the number of the tip that makes it."""
-        keeps, owners = np.empty((2, *self.moves.shape[1:]), np.uint16)
-        numbers = np.array(tips, np.intp).reshape(-1, 2)
-        kernels.follow_tips(numbers, self.moves, self.holds, keeps, owners)
-        return keeps.reshape(self.shape), owners
-
-    def _reworked(self, tips: Draft, struck: list[tuple[int, int]], size: int) -> Draft:
-        """Strike out a few tips, add one too many, and weed out the weakest."""
-        trial = tuple(tip for tip in tips if tip not in struck)
-        for _ in range(min(size, len(tips) + 1) + 1 - len(trial)):
-            trial = self._with_one_more(trial, struck)
-        return self._weeded(trial, size)
-
-    def _with_one_more(self, tips: Draft, barred: list[tuple[int, int]]) -> Draft:
-        gains, promising = self._first_order_gains(tips), {}
-        whens = gains.argmax(axis=2).tolist()
-        for move, by_place in enumerate(gains.max(axis=2).tolist()):
-            # Of the places that promise the same gain, the last disturbs the card least.
-            for gain, place in {gain: place for place, gain in enumerate(by_place)}.items():
-                tip = move, whens[move][place]
-                if tip not in barred and tip not in tips:
-                    promising[(*tips[:place], tip, *tips[place:])] = gain
-        trials = sorted(promising, key=promising.__getitem__)[-_CHECKED:]
-        return max(trials, key=self._merit, default=tips)
-
-    def _first_order_gains(self, tips: Draft) -> Floats:
-        """[move, place in the card, when]: the gain at the decisions that the card now meets.
-
-        Best play is taken to follow them, so that a poor card does not hide a good tip.
+        On this scale the same thresholds suit a chance of losing of 0.7 and one of 1e-11.
         """
-        hands, (keeps, owners) = self.map.hand_of_roll, self._keeps(tips)
-        payoffs = np.zeros((len(keeps), self.stakes.shape[1]))
-        np.add.at(
-            payoffs, self.case_of, self._flow(tips).reach[: len(self.map), None] * self.stakes
-        )
-        values = keep_values(self.later_keeps, payoffs, hands)[:, :-1].reshape(len(owners), -1)
-        visits = decision_chances(keeps, hands).reshape(owners.shape)
-        gains = np.zeros((len(owners), len(MOVES), len(tips) + 1))
-        kernels.weigh_moves(
-            self.moves, keeps.reshape(owners.shape), owners, values.copy(), visits, gains
-        )
-        sums = np.zeros((len(self.whens), gains[0].size))
-        kernels.sum_by_when(self.weights, gains.reshape(len(gains), -1), sums)
-        # Rounded, so that the order in which a processor adds cannot change the card.
-        sums *= 1e8 / (max(sums.max(), -sums.min()) or 1)
-        np.rint(sums, out=sums)
-        return sums.T.reshape(*gains.shape[1:], -1)
+        if card not in self._fitness_cache:
+            numerator, denominator = self.objective.merit(self.evaluate(card))
+            self._fitness_cache[card] = _safe_log(numerator) - _safe_log(denominator)
+        return self._fitness_cache[card]
 
-    def _weeded(self, tips: Draft, size: int) -> Draft:
-        while tips:
-            shorter = max(each_left_out(tips), key=self._merit)
-            if len(tips) <= size and self._merit(shorter) < self._merit(tips) - _WORTH_A_LINE:
+    def _flow(self, card: DecisionList) -> Flow:
+        """Return how often runs that follow the card reach each situation and score each hand."""
+        keeps, _ = self._apply(card)
+        hands_by_group = hand_chances(keeps, self._map.hand_of_roll)
+        return flow_of(self._map, hands_by_group[self._group_of_situation])
+
+    def _apply(self, card: DecisionList) -> tuple[Ints, Ints]:
+        """Return the card's keep at each decision, and the position of the tip that makes it."""
+        keeps = np.empty(self._decisions_shape, np.uint16)
+        deciding_tips = np.empty(self._decisions_shape, np.uint16)
+        tips = np.array(card, np.intp).reshape(-1, 2)  # two columns, even for an empty card
+        kernels.apply_tips(tips, self._move_keeps, self._condition_holds, keeps, deciding_tips)
+        return keeps, deciding_tips
+
+    def _rebuild(self, card: DecisionList, removed: list[IndexedTip], size: int) -> DecisionList:
+        """Run one round: take out the `removed` tips, insert others, and prune to `size`."""
+        # A card may grow by one tip in a round. One more is inserted, to give pruning a choice.
+        length_before_pruning = min(size, len(card) + 1) + 1
+        candidate = tuple(tip for tip in card if tip not in removed)
+        for _ in range(length_before_pruning - len(candidate)):
+            candidate = self._insert_best_tip(candidate, excluded=removed)
+        return self._prune(candidate, size)
+
+    def _insert_best_tip(self, card: DecisionList, excluded: list[IndexedTip]) -> DecisionList:
+        """Return the card with the best of the shortlisted tips added, if there is any to add."""
+        insertions = [
+            insertion
+            for insertion in self._list_insertions(card)
+            if insertion.tip not in excluded and insertion.tip not in card
+        ]
+        insertions.sort(key=lambda insertion: insertion.estimated_gain)
+        shortlist = [
+            (*card[:position], tip, *card[position:])
+            for tip, position, _ in insertions[-_SHORTLIST_LENGTH:]
+        ]
+        return max(shortlist, key=self._fitness, default=card)
+
+    def _list_insertions(self, card: DecisionList) -> list[_Insertion]:
+        """List each move at each position in the card, with its most promising condition."""
+        gains = self._estimate_gains(card)
+        best_conditions = gains.argmax(axis=2).tolist()
+        insertions = []
+        for move, gain_by_position in enumerate(gains.max(axis=2).tolist()):
+            # Of the positions that promise the same gain, the last disturbs the card least.
+            last_position = {gain: position for position, gain in enumerate(gain_by_position)}
+            for gain, position in last_position.items():
+                tip = IndexedTip(move, best_conditions[move][position])
+                insertions.append(_Insertion(tip, position, gain))
+        return insertions
+
+    def _estimate_gains(self, card: DecisionList) -> Floats:
+        """Estimate the gain from inserting each possible tip, by [move, position, condition].
+
+        The estimate is first-order: it adds up the change in value at each decision, weighted by
+        how often the card meets that decision without the new tip. Only the order of the gains
+        matters, so they are scaled freely.
+        """
+        keeps, deciding_tips = self._apply(card)
+        group_count, rerolls, _ = self._decisions_shape
+        position_count = len(card) + 1
+        move_gains = np.zeros((group_count, rerolls, len(MOVES), position_count))
+        kernels.estimate_move_gains(
+            self._move_keeps,
+            keeps,
+            deciding_tips,
+            self._value_keeps(card),
+            decision_chances(keeps, self._map.hand_of_roll),
+            move_gains,
+        )
+
+        # A tip gains what its move does, summed over the groups and rerolls in which its condition
+        # holds. With those two axes flattened into one, that is a matrix product.
+        condition_count = len(self.conditions)
+        tip_gains = np.zeros((condition_count, len(MOVES) * position_count))
+        kernels.add_matrix_product(
+            self._condition_weights.reshape(condition_count, -1),
+            move_gains.reshape(group_count * rerolls, -1),
+            tip_gains,
+        )
+
+        # Round the gains, so that the order in which a processor adds cannot change the card.
+        largest = max(tip_gains.max(), -tip_gains.min())
+        if largest > 0:
+            tip_gains *= _GAIN_STEPS / largest
+        np.rint(tip_gains, out=tip_gains)
+        return tip_gains.T.reshape(len(MOVES), position_count, condition_count)
+
+    def _value_keeps(self, card: DecisionList) -> Floats:
+        """Return the value of each keep, by [group, rerolls left - 1, keep].
+
+        A group's situations are weighted by how often the card reaches them. The values assume
+        best play after the keep, so that a poor card does not hide a good tip.
+        """
+        reach = self._flow(card).reach[: len(self._map)]
+        hand_values = np.zeros((len(self._optimal_keeps), self._hand_values.shape[1]))
+        np.add.at(hand_values, self._group_of_situation, reach[:, None] * self._hand_values)
+        values = keep_values(self._optimal_keeps, hand_values, self._map.hand_of_roll)
+        return values[:, :-1].copy()  # the last row is the first roll, which is no decision
+
+    def _prune(self, card: DecisionList, size: int) -> DecisionList:
+        """Drop the least useful tip until the card fits `size` and every tip earns its line."""
+        while card:
+            shorter = max(leave_one_out(card), key=self._fitness)
+            every_tip_helps = self._fitness(shorter) < self._fitness(card) - _MIN_IMPROVEMENT
+            if len(card) <= size and every_tip_helps:
                 break
-            tips = shorter
-        return tips
+            card = shorter
+        return card
 
 
-def each_left_out(tips: Draft) -> list[Draft]:
-    return [tips[:n] + tips[n + 1 :] for n in range(len(tips))]
+def leave_one_out(card: DecisionList) -> list[DecisionList]:
+    """Return the card without its first tip, the card without its second tip, and so on."""
+    return [card[:position] + card[position + 1 :] for position in range(len(card))]
 
 
-def _cases(run_map: RunMap) -> tuple[Ints, Ints]:
-    """The last situation of each case, and the case of each situation."""
-    keys = (run_map.needed * (run_map.rules.plays + 1) + run_map.plays_left)[::-1]
-    _, last, case_of = np.unique(keys, return_index=True, return_inverse=True)
-    return len(run_map) - 1 - last, case_of[::-1]
+def _pick_tips_to_remove(card: DecisionList, rng: random.Random) -> list[IndexedTip]:
+    count = min(len(card), rng.randint(1, _MAX_TIPS_REMOVED))
+    return rng.sample(card, count)
 
 
-def _whens(rules: Rules) -> list[When]:
-    """Paces change what is best only around the points of some hand."""
-    marks = sorted({p + step for p in rules.scores.points for step in (-1, 0, 1) if p + step > 0})
-    paces = [
+def _safe_log(value: float) -> float:
+    return math.log(max(value, _LOG_FLOOR))
+
+
+def _group_situations(run_map: RunMap) -> tuple[Ints, Ints]:
+    """Group the situations that have the same plays left and the same points needed.
+
+    Return the last situation of each group, which represents it, and the group of each situation.
+    """
+    keys = run_map.needed * (run_map.rules.plays + 1) + run_map.plays_left
+    # `np.unique` finds the first occurrence of each key, so search from the end.
+    _, offsets_from_end, groups = np.unique(keys[::-1], return_index=True, return_inverse=True)
+    return len(run_map) - 1 - offsets_from_end, groups[::-1]
+
+
+def _tabulate_moves(run_map: RunMap, representatives: Ints) -> Ints:
+    """Return the keep that each move makes, or `DOES_NOT_APPLY`, by [move, group, roll]."""
+    points_of_roll = np.array(run_map.rules.scores.points)[run_map.hand_of_roll]
+    falls_short = points_of_roll < run_map.needed[representatives, None]  # [group, roll]
+    move_keeps = np.empty((len(MOVES), *falls_short.shape), np.int16)
+    for index, move in enumerate(MOVES):
+        move_keeps[index] = keeps_by_roll(move)
+        if move.only_if_target_reached:
+            move_keeps[index, falls_short] = DOES_NOT_APPLY
+    return move_keeps
+
+
+def _tabulate_conditions(run_map: RunMap, representatives: Ints) -> tuple[list[Condition], Flags]:
+    """Return the conditions to try, and whether each holds by [condition, group, rerolls left - 1].
+
+    Of conditions that mean the same under these rules, only the one with fewest clauses is kept.
+    """
+    plays_left = run_map.plays_left[representatives, None]
+    needed = run_map.needed[representatives, None]
+    rerolls_left = np.arange(1, run_map.rules.rerolls + 1)
+    conditions = []
+    truth_tables: dict[bytes, Flags] = {}
+    simplest_first = sorted(_list_conditions(run_map.rules), key=lambda c: len(c.clauses))
+    for condition in simplest_first:
+        holds = condition.holds(plays_left, rerolls_left, needed)
+        if holds.tobytes() not in truth_tables:
+            truth_tables[holds.tobytes()] = holds
+            conditions.append(condition)
+    return conditions, np.array(list(truth_tables.values()))
+
+
+def _list_conditions(rules: Rules) -> list[Condition]:
+    """List every combination of clauses on the play, the reroll and the points needed per play."""
+    # The best keep changes only where the points needed are close to some hand's points.
+    near_a_hand = {points + offset for points in rules.scores.points for offset in (-1, 0, 1)}
+    bounds = sorted(bound for bound in near_a_hand if bound > 0)
+    ranges = [
         (low, high)
-        for low, high in product([None, *marks[1:]], [None, *marks])
-        if not (low and high and low > high)
+        for low, high in product([None, *bounds[1:]], [None, *bounds])
+        if low is None or high is None or low <= high
     ]
-    either = (None, True, False)
-    times = product(either, either, paces)
-    return [When(rules.rerolls, play, reroll, *pace) for play, reroll, pace in times]
+    any_yes_or_no = (None, True, False)
+    return [
+        Condition(rules.rerolls, last_play, last_reroll, low, high)
+        for last_play, last_reroll, (low, high) in product(any_yes_or_no, any_yes_or_no, ranges)
+    ]

@@ -1,4 +1,4 @@
-"""A Dask scheduler as a `concurrent.futures` executor."""
+"""Connects to a Dask scheduler, and offers its workers as a `concurrent.futures` executor."""
 
 import logging
 import re
@@ -13,15 +13,20 @@ from yacht_sim.base.pool import check_worker
 from yacht_sim.base.progress import note
 
 _SECONDS_TO_CONNECT = 10
+_ADDRESS_PATTERN = r"(\w+://)?\S+:\d+"  # HOST:PORT, with an optional scheme such as tcp://
 
 
 @contextmanager
 def connect(address: str | None) -> Iterator[Executor | None]:
-    """The executor of the scheduler at `address`; with no address, none, meaning local threads."""
+    """Yield an executor for the scheduler at `address`, and disconnect afterwards.
+
+    With no address this yields None, which callers take to mean local threads. If the scheduler or
+    its workers are lost inside the `with` block, Dask's error is replaced by a `YachtError`.
+    """
     if address is None:
         yield None
         return
-    if not re.fullmatch(r"(\w+://)?\S+:\d+", address):
+    if not re.fullmatch(_ADDRESS_PATTERN, address):
         raise YachtError(f"{address!r} is not a scheduler's address. Write tcp://HOST:PORT.")
     distributed = require("distributed", "dask", "--scheduler")
     try:
@@ -35,17 +40,18 @@ def connect(address: str | None) -> Iterator[Executor | None]:
             note("The scheduler has no workers yet; waiting for one.")
         logging.disable(logging.ERROR)  # Dask logs a traceback for each lost connection
         try:
-            for python in client.run(sysconfig.get_python_version).values():
-                check_worker(python)
+            for python_version in client.run(sysconfig.get_python_version).values():
+                check_worker(python_version)
             yield client.get_executor(pure=False)
         except Exception as error:
-            lost = isinstance(error, CancelledError | distributed.KilledWorker)
-            if not lost and (client.status == "running" or isinstance(error, YachtError)):
-                raise
-            raise YachtError(
-                f"the Dask scheduler at {address}, or its workers, were lost before the work was "
-                "done. Check that they are running, and try again."
-            ) from None
+            work_was_lost = isinstance(error, CancelledError | distributed.KilledWorker)
+            disconnected = client.status != "running" and not isinstance(error, YachtError)
+            if work_was_lost or disconnected:
+                raise YachtError(
+                    f"the Dask scheduler at {address}, or its workers, were lost before the work "
+                    "was done. Check that they are running, and try again."
+                ) from None
+            raise
         finally:
-            client.close()
+            client.close()  # while logging is still off
             logging.disable(logging.NOTSET)

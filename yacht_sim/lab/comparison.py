@@ -1,4 +1,8 @@
-"""Policies side by side: exact values, and simulations on the same dice."""
+"""Compares policies, by their exact results and by simulations on the same dice.
+
+A policy that is random or has memory cannot be evaluated exactly. Its exact columns hold NaN, and
+it is ranked by its simulated results, whose columns start with `sim_`.
+"""
 
 from __future__ import annotations
 
@@ -23,11 +27,12 @@ from yacht_sim.strategy.solver import Optimal
 if TYPE_CHECKING:
     import pandas as pd
 
-_BY_STAGE = ("survival", "lost_at_stage", "stage_loss")
+_EXACT_STAGE_COLUMNS = ["survival", "lost_at_stage", "stage_loss"]
+_STAGE_KEY_COLUMNS = ["policy", "stage", "target"]
 
 
-class _Entry(NamedTuple):
-    exact: Exact | None
+class _PolicyResult(NamedTuple):
+    exact: Exact | None  # None if the policy cannot be evaluated exactly
     sample: Sample
 
 
@@ -63,21 +68,22 @@ def compare(
     >>> ys.compare(["stand", "greedy"], runs=1000)["policy"].tolist()
     ['greedy', 'stand']
     """
-    rules, effort = load_rules(rules), read_effort(runs, seed, workers, executor)
-    aim = choose_objective(objective, rules)
-    entries, baseline = _contest(policies, rules, aim, effort)
+    rules = load_rules(rules)
+    effort = read_effort(runs, seed, workers, executor)
+    chosen_objective = choose_objective(objective, rules)
+    results, baseline = _rank_policies(policies, rules, chosen_objective, effort)
     rows = [
         {
             "rank": rank,
             "policy": sample.policy,
-            **{name: getattr(exact, name, math.nan) for name in HEADLINE_FIGURES},
-            **_simulated(sample),
-            **_gaps(sample, baseline),
-            **_own_figure(aim, exact, sample),
+            **_exact_columns(exact),
+            **_simulated_columns(sample),
+            **_gap_columns(sample, baseline),
+            **_objective_columns(chosen_objective, exact, sample),
         }
-        for rank, (exact, sample) in enumerate(entries, 1)
+        for rank, (exact, sample) in enumerate(results, 1)
     ]
-    return tidy(rows, rules, **_facts(entries, aim), baseline=baseline.policy)
+    return tidy(rows, rules, **_frame_attrs(results, chosen_objective), baseline=baseline.policy)
 
 
 def survival(
@@ -112,16 +118,10 @@ def survival(
     import pandas as pd
 
     rules = load_rules(rules)
-    entries, _ = _contest(policies, rules, WIN, read_effort(runs, seed, workers, executor))
-    frames = []
-    for exact, sample in entries:
-        simulated = sample.to_frame()
-        frame = simulated[["policy", "stage", "target"]].copy()
-        frame[list(_BY_STAGE)] = exact.to_frame()[list(_BY_STAGE)] if exact else math.nan
-        frame["mean_score"] = exact.mean_score if exact else math.nan
-        frame = frame.join(simulated.iloc[:, 3:].add_prefix("sim_"))
-        frames.append(frame.assign(sim_mean_score=sample.mean_score))
-    return tidy(pd.concat(frames, ignore_index=True), rules, **_facts(entries, WIN))
+    effort = read_effort(runs, seed, workers, executor)
+    results, _ = _rank_policies(policies, rules, WIN, effort)
+    frames = [_stage_rows(exact, sample) for exact, sample in results]
+    return tidy(pd.concat(frames, ignore_index=True), rules, **_frame_attrs(results, WIN))
 
 
 def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) -> pd.DataFrame:
@@ -141,82 +141,124 @@ def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) 
     """
     import pandas as pd
 
-    rules, named = load_rules(rules), load_policies(policies)
+    rules = load_rules(rules)
+    named_policies = load_policies(policies)
     frames = [
         evaluate(policy, rules).score_distribution().assign(policy=name)
-        for name, policy in named.items()
+        for name, policy in named_policies.items()
     ]
-    return tidy(pd.concat(frames, ignore_index=True), rules, policy=list(named))
+    return tidy(pd.concat(frames, ignore_index=True), rules, policy=list(named_policies))
 
 
 def best_known(stages: pd.DataFrame) -> pd.DataFrame:
-    """A frame from `survival`, with simulated figures, marked as such, where none is exact."""
-    names = ("survival", "lost_at_stage", "mean_score")
-    known = stages.assign(**{name: stages[name].fillna(stages[f"sim_{name}"]) for name in names})
-    known["lost_so_far"] = known.groupby("policy")["lost_at_stage"].cumsum()
-    known["policy"] += stages["survival"].isna().map({True: " (simulated)", False: ""})
-    return known
+    """Fill the missing exact figures in a frame from `survival` with the simulated ones.
+
+    The policies concerned get " (simulated)" after their names. The new frame also has a column
+    `lost_so_far`, the share of runs lost up to and including each stage.
+    """
+    filled = stages.copy()
+    for column in ("survival", "lost_at_stage", "mean_score"):
+        filled[column] = stages[column].fillna(stages[f"sim_{column}"])
+    filled["lost_so_far"] = filled.groupby("policy")["lost_at_stage"].cumsum()
+    filled["policy"] += stages["survival"].isna().map({True: " (simulated)", False: ""})
+    return filled
 
 
-def worst_stages(known: pd.DataFrame) -> pd.DataFrame:
-    """For each policy: its whole loss, the stage that loses most, that loss, and its mean score."""
-    losses = known.groupby("policy", sort=False)["lost_at_stage"]
-    worst = known.loc[losses.idxmax()].assign(loss=losses.sum().to_numpy())
+def worst_stages(stages: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each policy in a frame from `best_known`, on the stage that loses most runs.
+
+    `lost_at_stage` is that stage's loss, while `loss` and `mean_score` are those of the whole run.
+    """
+    losses = stages.groupby("policy", sort=False)["lost_at_stage"]
+    worst = stages.loc[losses.idxmax()].assign(loss=losses.sum().to_numpy())
     return worst[["policy", "loss", "stage", "lost_at_stage", "mean_score"]]
 
 
-def _contest(
+def _rank_policies(
     policies: PoliciesLike, rules: Rules, objective: Objective, effort: Effort
-) -> tuple[list[_Entry], Sample]:
-    """Every policy's results, best first, and the sample with which all are paired."""
-    import_module("pandas")  # now, while a first run's simulator may be compiling on another core
-    named = load_policies(policies)
+) -> tuple[list[_PolicyResult], Sample]:
+    """Evaluate and simulate the policies. Return their results, best first, and the baseline.
+
+    The baseline is the sample with which the others are compared run for run. It belongs to the
+    best policy that has exact results, or to the first policy if none has.
+    """
+    # Import pandas early: on a first run, the simulator may be compiling on another core meanwhile.
+    import_module("pandas")
+    named_policies = load_policies(policies)
     if policies is None:
-        named.setdefault(objective.policy, Optimal(objective))
-    tables = make_tables(named, rules)
+        named_policies.setdefault(objective.policy, Optimal(objective))
+    tables = make_tables(named_policies, rules)
     exact = {name: evaluate(table, rules) for name, table in tables.items() if table is not None}
-    order = sorted(exact, key=lambda name: objective.place(exact[name]))
-    ranked_tables = {name: tables[name] for name in order} | tables
-    samples = simulate_together(named, ranked_tables, rules, effort, objective.goals)
-    entries = [_Entry(exact.get(sample.policy), sample) for sample in samples]
-    entries.sort(key=lambda entry: objective.place(entry.exact or entry.sample))
-    return entries, samples[0]
+
+    # The simulator takes the first table as the baseline, so put the best one first.
+    best_first = sorted(exact, key=lambda name: objective.place(exact[name]))
+    inexact = [name for name in tables if name not in exact]
+    ordered_tables = {name: tables[name] for name in best_first + inexact}
+    samples = simulate_together(named_policies, ordered_tables, rules, effort, objective.goals)
+
+    results = [_PolicyResult(exact.get(sample.policy), sample) for sample in samples]
+    results.sort(key=lambda result: objective.place(result.exact or result.sample))
+    return results, samples[0]
 
 
-def _simulated(sample: Sample) -> dict[str, float]:
+def _stage_rows(exact: Exact | None, sample: Sample) -> pd.DataFrame:
+    """Return one policy's rows for `survival`."""
+    simulated = sample.to_frame()
+    frame = simulated[_STAGE_KEY_COLUMNS].copy()
+    if exact is None:
+        frame[[*_EXACT_STAGE_COLUMNS, "mean_score"]] = math.nan
+    else:
+        frame[_EXACT_STAGE_COLUMNS] = exact.to_frame()[_EXACT_STAGE_COLUMNS]
+        frame["mean_score"] = exact.mean_score
+    frame = frame.join(simulated.drop(columns=_STAGE_KEY_COLUMNS).add_prefix("sim_"))
+    return frame.assign(sim_mean_score=sample.mean_score)
+
+
+def _exact_columns(exact: Exact | None) -> dict[str, float]:
+    if exact is None:
+        return dict.fromkeys(HEADLINE_FIGURES, math.nan)
+    return {name: getattr(exact, name) for name in HEADLINE_FIGURES}
+
+
+def _simulated_columns(sample: Sample) -> dict[str, float]:
     return {
-        "sim_win": sample.win,
-        **_bounds("sim_win", sample.win_interval),
-        "sim_loss": sample.loss,
-        **_bounds("sim_loss", sample.loss_interval),
+        **_estimate_columns("sim_win", sample.win, sample.win_interval),
+        **_estimate_columns("sim_loss", sample.loss, sample.loss_interval),
         "sim_mean_stages": sample.mean_stages,
-        "sim_mean_score": sample.mean_score,
-        **_bounds("sim_mean_score", sample.mean_score_interval),
+        **_estimate_columns("sim_mean_score", sample.mean_score, sample.mean_score_interval),
     }
 
 
-def _gaps(sample: Sample, baseline: Sample) -> dict[str, float]:
+def _gap_columns(sample: Sample, baseline: Sample) -> dict[str, float]:
+    """Return the differences from the baseline, measured run for run on the same dice."""
     columns: dict[str, float] = {}
     for name, (gap, interval) in paired_gaps(sample, baseline).items():
-        columns |= {f"sim_{name}_gap": gap, **_bounds(f"sim_{name}_gap", interval)}
+        columns |= _estimate_columns(f"sim_{name}_gap", gap, interval)
     return columns
 
 
-def _own_figure(objective: Objective, exact: Exact | None, sample: Sample) -> dict[str, float]:
-    """The objective's chance, unless it is among the usual columns."""
-    if (name := objective.column) in HEADLINE_FIGURES:
+def _objective_columns(
+    objective: Objective, exact: Exact | None, sample: Sample
+) -> dict[str, float]:
+    """Return the chance of meeting the objective, unless the usual columns already hold it."""
+    column = objective.column
+    if column in HEADLINE_FIGURES:
         return {}
+    exact_chance = math.nan if exact is None else objective.value(exact)
     share = objective.value(sample)
     interval = intervals.for_share(round(share * sample.runs), sample.runs)
-    known = objective.value(exact) if exact else math.nan
-    return {name: known, f"sim_{name}": share, **_bounds(f"sim_{name}", interval)}
+    return {column: exact_chance, **_estimate_columns(f"sim_{column}", share, interval)}
 
 
-def _bounds(name: str, interval: intervals.Interval) -> dict[str, float]:
-    return {f"{name}_low": interval.low, f"{name}_high": interval.high}
+def _estimate_columns(name: str, value: float, interval: intervals.Interval) -> dict[str, float]:
+    return {name: value, f"{name}_low": interval.low, f"{name}_high": interval.high}
 
 
-def _facts(entries: list[_Entry], objective: Objective) -> dict[str, Any]:
-    first = entries[0].sample
-    names = [entry.sample.policy for entry in entries]
-    return {"policy": names, "seed": first.seed, "runs": first.runs, "objective": objective.name}
+def _frame_attrs(results: list[_PolicyResult], objective: Objective) -> dict[str, Any]:
+    sample = results[0].sample  # all the samples have the same seed and number of runs
+    return {
+        "policy": [result.sample.policy for result in results],
+        "seed": sample.seed,
+        "runs": sample.runs,
+        "objective": objective.name,
+    }

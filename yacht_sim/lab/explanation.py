@@ -1,4 +1,8 @@
-"""Why a policy falls short of the optimum, or of another policy."""
+"""Explains why a policy falls short of the optimum, or of another policy.
+
+The gap between the two is split exactly among the kinds of decision at which they keep different
+dice. Throughout, "ours" is the policy to explain, and "theirs" is the one it is measured against.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,7 @@ from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEPS
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import described
-from yacht_sim.lab.habits import find_habits
+from yacht_sim.lab.habits import DifferingDecision, Habit, find_habits
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import summarise
 from yacht_sim.strategy.flow import flow_of
@@ -27,7 +31,7 @@ from yacht_sim.strategy.totalmap import split
 if TYPE_CHECKING:
     import pandas as pd
 
-_FIGURES = "per_run", "cost_each", "cost", "share"
+_NUMBER_COLUMNS = ("per_run", "cost_each", "cost", "share")
 
 
 def explain(
@@ -60,61 +64,96 @@ def explain(
     0.2031
     """
     rules = load_rules(rules)
-    named = load_policies([policy] if against is None else [policy, against])
-    check_fit(named, rules)
-    aim = choose_objective(objective, rules)
-    names, (ours, *others) = (
-        list(named),
-        (policy_arrays_of(tabulate(p, rules)) for p in named.values()),
-    )
-    theirs = others[0] if others else solved(rules, aim).policy_arrays
-    run_map = split(split(ours.map, aim.goals), theirs.map.goals)
-    ours, theirs = ours.on(run_map), theirs.on(run_map)
-    our_flow, their_flow = flow_of(run_map, ours.hands()), flow_of(run_map, theirs.hands())
+    against_optimum = against is None
+    named_policies = load_policies([policy] if against is None else [policy, against])
+    check_fit(named_policies, rules)
+    chosen_objective = choose_objective(objective, rules)
+    names = list(named_policies)
+    ours = policy_arrays_of(tabulate(named_policies[names[0]], rules))
+    if against_optimum:
+        theirs = solved(rules, chosen_objective).policy_arrays
+    else:
+        theirs = policy_arrays_of(tabulate(named_policies[names[1]], rules))
 
-    outlook = look_ahead(run_map, their_flow.hands, aim.succeeds(run_map))
-    stakes = partial((aim.for_any_policy() if others else aim).stakes, outlook)
-    habits = find_habits(ours, our_flow, theirs, stakes, only_costly=not others)
-    whole = math.fsum(habit.cost for habit in habits)
-    if abs(whole) <= TIE * sum(abs(habit.cost) for habit in habits):
-        whole = math.nan  # the two are level, so there is nothing to have a share of
-    rows = [
-        (
-            *h.words(),
-            h.per_run,
-            h.cost / h.per_run,
-            h.cost,
-            h.cost / whole,
-            _example(run_map, *h.case),
-        )
-        for h in habits
-    ]
-    texts = "hand", "when", "kept", "theirs" if others else "best"
-    columns = {name: [r[n] for r in rows] for n, name in enumerate((*texts, *_FIGURES, "example"))}
-    results = summarise("", our_flow), summarise("", their_flow)
-    facts = (
-        {"against": names[1], "gap": aim.lag(*results)} if others else {"gap": aim.gap(*results)}
-    )
-    frame = tidy(columns, rules, policy=names[0], objective=aim.name, **facts)
-    return frame.astype(dict.fromkeys((*texts, "example"), str))
+    # Put both on one map, which tells apart every total that the objective or a policy looks at.
+    run_map = split(split(ours.map, chosen_objective.goals), theirs.map.goals)
+    ours = ours.on(run_map)
+    theirs = theirs.on(run_map)
+    our_flow = flow_of(run_map, ours.hands())
+    their_flow = flow_of(run_map, theirs.hands())
+
+    # Value each hand by what follows it under their play. An objective's own way of doing so may
+    # take a short cut that holds only for best play.
+    outlook = look_ahead(run_map, their_flow.hands, chosen_objective.succeeds(run_map))
+    valuation = chosen_objective if against_optimum else chosen_objective.for_any_policy()
+    hand_values = partial(valuation.stakes, outlook)
+    differences = find_habits(ours, our_flow, theirs, hand_values, only_costly=against_optimum)
+
+    our_result = summarise("", our_flow)
+    their_result = summarise("", their_flow)
+    attrs: dict[str, object] = {"policy": names[0], "objective": chosen_objective.name}
+    if against_optimum:
+        attrs["gap"] = chosen_objective.gap(our_result, their_result)
+    else:
+        attrs["against"] = names[1]
+        attrs["gap"] = chosen_objective.lag(our_result, their_result)
+    their_column = "best" if against_optimum else "theirs"
+    return tidy(_make_table(differences, run_map, their_column), rules, **attrs)
 
 
 def verdict(explanation: pd.DataFrame) -> str:
-    """The gap in words, to follow the policy's name."""
-    facts = explanation.attrs
-    aim, other, gap = read_objective(facts["objective"]), facts.get("against"), facts["gap"]
-    amount = f"{aim.cost_text(abs(gap), in_full=True)} in its {aim.unit}"
+    """Describe the gap in a frame from `explain`, in words that follow the policy's name."""
+    objective = read_objective(explanation.attrs["objective"])
+    other = explanation.attrs.get("against")
+    gap = explanation.attrs["gap"]
+    amount = f"{objective.cost_text(abs(gap), in_full=True)} in its {objective.unit}"
     if other is None:
-        optimal = f"makes no costly decision: no policy has a higher {aim.unit}."
-        return optimal if explanation.empty else f"gives up {amount}"
+        if explanation.empty:
+            return f"makes no costly decision: no policy has a higher {objective.unit}."
+        return f"gives up {amount}"
     if explanation.empty:
         return f"keeps just as {other} does."
     if explanation["share"].isna().all():
-        return f"is level with {other} in its {aim.unit}"
-    return f"{'trails' if gap > 0 else 'leads'} {other} by {amount}"
+        return f"is level with {other} in its {objective.unit}"
+    verb = "trails" if gap > 0 else "leads"
+    return f"{verb} {other} by {amount}"
 
 
-def _example(run_map: RunMap, at: int, row: int, roll: int, kept: int, instead: int) -> str:
-    state = run_map.state(at, row + 1, roll)
-    total = f", total {state.total:,}" if run_map.base is not run_map else ""
-    return f"{described(state)}{total}: {keep_text(KEEPS[instead])}, not {keep_text(KEEPS[kept])}"
+def _make_table(differences: list[Habit], run_map: RunMap, their_column: str) -> pd.DataFrame:
+    """Return a row for each kind of difference, with their keep under `their_column`."""
+    import pandas as pd
+
+    total_cost = math.fsum(difference.cost for difference in differences)
+    if abs(total_cost) <= TIE * sum(abs(difference.cost) for difference in differences):
+        total_cost = math.nan  # the policies are level, so there is no gap to have a share of
+    rows = [
+        {
+            "hand": difference.hand,
+            "when": difference.when,
+            "kept": difference.our_keep,
+            their_column: difference.their_keep,
+            "per_run": difference.per_run,
+            "cost_each": difference.cost / difference.per_run,
+            "cost": difference.cost,
+            "share": difference.cost / total_cost,
+            "example": _describe_decision(difference.case, run_map),
+        }
+        for difference in differences
+    ]
+    # The columns and their types are stated, so that a table with no rows has them too.
+    column_types = {
+        **dict.fromkeys(("hand", "when", "kept", their_column), str),
+        **dict.fromkeys(_NUMBER_COLUMNS, float),
+        "example": str,
+    }
+    return pd.DataFrame(rows, columns=list(column_types)).astype(column_types)
+
+
+def _describe_decision(decision: DifferingDecision, run_map: RunMap) -> str:
+    """Describe the state, and then what they keep in it and what we do."""
+    state = run_map.state(decision.situation, decision.reroll_index + 1, decision.roll)
+    map_tracks_total = run_map.base is not run_map
+    total = f", total {state.total:,}" if map_tracks_total else ""
+    our_keep = keep_text(KEEPS[decision.our_keep])
+    their_keep = keep_text(KEEPS[decision.their_keep])
+    return f"{described(state)}{total}: {their_keep}, not {our_keep}"

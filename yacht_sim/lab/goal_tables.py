@@ -1,7 +1,12 @@
-"""The best chance of a few goals, beside other policies'."""
+"""Tabulates the chance of reaching a few goals: the best possible, and that of given policies.
+
+A goal is a total to reach by the end of a run. Throughout, `best` is a frame from `best_chances`,
+with a row for each `goal` and the highest `chance` of reaching it that any policy has.
+"""
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,37 +20,48 @@ from yacht_sim.strategy.runmap import map_run
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_GOALS = 12
-_LIKELY, _UNLIKELY = 0.99, 0.001
+_MAX_STEPS = 12  # of round goals across the uncertain range
+_NEARLY_SURE = 0.99
+_BARELY_POSSIBLE = 0.001
 
 
 def best_beside(policies: PoliciesLike, rules: RulesLike) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`best_chances` and `score_distributions`, with every refusal before the long work."""
+    """Return the results of `best_chances` and of `score_distributions`.
+
+    The steps are ordered so that anything too large is refused before the long work begins.
+    """
     rules = load_rules(rules)
-    curve_lengths(map_run(rules))
-    others = score_distributions(policies, rules)
-    return best_chances(rules), others
+    curve_lengths(map_run(rules))  # raises if `best_chances` would have too much to solve
+    scores = score_distributions(policies, rules)
+    return best_chances(rules), scores
 
 
-def goals_in_doubt(best: pd.DataFrame) -> tuple[int, int]:
-    """From the last goal that is nearly sure to the last with a fair chance."""
-    low, high = (int(best["goal"][best["chance"] >= p].max()) for p in (_LIKELY, _UNLIKELY))
-    return low, high
+def uncertain_goal_range(best: pd.DataFrame) -> tuple[int, int]:
+    """Return the highest goal that is nearly sure, and the highest that has any real chance."""
+    low = best.loc[best["chance"] >= _NEARLY_SURE, "goal"].max()
+    high = best.loc[best["chance"] >= _BARELY_POSSIBLE, "goal"].max()
+    return int(low), int(high)
 
 
 def round_goals(best: pd.DataFrame) -> list[int]:
-    low, high = goals_in_doubt(best)
-    steps = (digit * 10**power for power in range(16) for digit in (1, 2, 5))
-    step = next(step for step in steps if (high - low) // step < _MOST_GOALS)
-    return list(range(max(low // step, 1) * step, high + step + 1, step))
+    """Return about a dozen round goals at most, evenly spaced to cover the uncertain range."""
+    low, high = uncertain_goal_range(best)
+    round_steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    step = next(step for step in round_steps if (high - low) // step < _MAX_STEPS)
+    first = max(low // step, 1) * step
+    return list(range(first, high + step + 1, step))
 
 
 def at_goals(best: pd.DataFrame, scores: pd.DataFrame, goals: list[int]) -> pd.DataFrame:
-    """One row a goal: its chance from `best_chances`, then by each of `score_distributions`."""
+    """Return a row for each goal, with the best chance of reaching it and then each policy's.
+
+    The best chance is in the column `reach-N`. `scores` is a frame from `score_distributions`.
+    """
     frame = best.set_index("goal").reindex(goals, fill_value=0.0).reset_index()
     frame = frame.rename(columns={"chance": "reach-N"})
     for policy, rows in scores.groupby("policy", sort=False):
-        beyond = np.append(rows["chance"].to_numpy()[::-1].cumsum()[::-1], 0)
-        beyond[0] = 1
-        frame[policy] = beyond[rows["score"].searchsorted(goals)].clip(0, 1)
+        # The chance of at least each score, with a final 0 for goals above the highest.
+        at_least = np.append(rows["chance"].to_numpy()[::-1].cumsum()[::-1], 0)
+        at_least[0] = 1  # the lowest score is certain, whatever rounding made of the sum
+        frame[policy] = at_least[rows["score"].searchsorted(goals)].clip(0, 1)
     return frame

@@ -1,7 +1,11 @@
-"""The decisions on which two tables differ, sorted into kinds.
+"""Finds the decisions at which two policies keep different dice, and sums their cost by kind.
 
-The gap between their values is exactly the sum, over decisions, of how often the first meets each
-times what its keep there gives up against the second's, with the second's play from then on.
+Call the policies ours and theirs. By the performance difference lemma, their value less ours is
+exactly a sum over decisions: how often our policy meets the decision, times the regret of our keep.
+The regret is the value of their keep less that of ours, if their policy plays on from there.
+
+There are too many decisions to read, so like ones are summed. One kind might be: with a Small
+Straight showing on the last play, short of the target, we keep a pair and they keep four in a row.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,96 +24,164 @@ from yacht_sim.strategy.plays import Mixes, batches, decision_chances, keep_valu
 from yacht_sim.strategy.policy_arrays import PolicyArrays
 from yacht_sim.strategy.runmap import RunMap
 
-_KINDS, _KIND_OF_KEEP = np.unique([keep_kind(keep) for keep in KEEPS], return_inverse=True)
-# A group is: the hand showing, whether it is enough, whether this is the last play, the two keeps.
-_GROUPS = (len(HAND_NAMES), 2, 2, len(_KINDS), len(_KINDS))
+# The names of the kinds of keep, such as "keep two pairs", and each keep's index among them.
+_KEEP_KINDS, _KIND_OF_KEEP = np.unique([keep_kind(keep) for keep in KEEPS], return_inverse=True)
+
+# A kind of difference is a flat index into an array of this shape.
+_KINDS_SHAPE = (
+    len(HAND_NAMES),  # the hand showing
+    2,  # whether that hand reaches the stage's target
+    2,  # whether this is the stage's last play
+    len(_KEEP_KINDS),  # our kind of keep
+    len(_KEEP_KINDS),  # their kind of keep
+)
+
+
+class DifferingDecision(NamedTuple):
+    """A decision at which the two policies keep different dice."""
+
+    situation: int  # its number in the run map
+    reroll_index: int  # the rerolls left, less 1
+    roll: int  # an index into `ROLLS`
+    our_keep: int  # an index into `KEEPS`
+    their_keep: int
 
 
 class Habit(NamedTuple):
-    """One kind of difference."""
+    """One kind of difference between the two policies, in words, and what it costs."""
 
-    kind: int  # numbered within `_GROUPS`
-    per_run: float
-    cost: float
-    case: list[int]  # its weightiest: situation, rerolls left - 1, roll, our keep and theirs
-
-    def words(self) -> tuple[str, str, str, str]:
-        """The hand showing, the moment, our keep and theirs."""
-        hand, enough, last, ours, theirs = np.unravel_index(self.kind, _GROUPS)
-        when = f"{'last' if last else 'early'} play, {'enough' if enough else 'short'}"
-        instead = "the same, other faces" if ours == theirs else str(_KINDS[theirs])
-        return list(HAND_NAMES.values())[hand], when, str(_KINDS[ours]), instead
+    hand: str  # the hand showing
+    when: str  # as in "last play, short"
+    our_keep: str
+    their_keep: str
+    per_run: float  # how often it comes up in one of our runs, on average
+    cost: float  # its part of the gap, which is negative if our keeps are the better ones
+    case: DifferingDecision  # the decision of this kind that weighs most in the cost
 
 
 def find_habits(
     ours: PolicyArrays,
-    flow: Flow,
+    our_flow: Flow,
     theirs: PolicyArrays,
-    stakes: Callable[[slice], Floats],
+    hand_values: Callable[[slice], Floats],
     *,
     only_costly: bool = True,
 ) -> list[Habit]:
-    """The weightiest first. The flow is ours and the stakes are theirs, and all share one map."""
-    met, cost, most = np.zeros((3, np.prod(_GROUPS)))
-    cases = np.zeros((len(cost), 5), np.int64)
-    for decisions, often, regret in _differences(ours, flow, theirs, stakes):
+    """Return the kinds of difference between two policies, the largest cost or gain first.
+
+    Args:
+        ours: The policy to explain.
+        our_flow: How often our policy reaches each situation.
+        theirs: The policy to measure against. It must be on the same run map as ours.
+        hand_values: Takes a slice of situations and returns, by [situation, hand], the value of
+            scoring the hand if their policy plays on.
+        only_costly: Whether to leave out the decisions at which our keep is at least as good.
+    """
+    kind_count = int(np.prod(_KINDS_SHAPE))
+    per_run = np.zeros(kind_count)
+    total_cost = np.zeros(kind_count)
+    example_weight = np.zeros(kind_count)
+    examples = np.zeros((kind_count, 5), np.int64)  # a column for each field of DifferingDecision
+    for decisions, frequencies, regrets in _compare_decisions(ours, our_flow, theirs, hand_values):
         if only_costly:
-            decisions, often, regret = decisions[regret > 0], often[regret > 0], regret[regret > 0]
-        groups, costs = _groups(flow.map, decisions), often * regret
-        met += np.bincount(groups, often, len(met))
-        cost += np.bincount(groups, costs, len(cost))
-        np.maximum.at(most, groups, abs(costs))
-        typical = abs(costs) == most[groups]
-        cases[groups[typical]] = decisions[typical]
-    order = np.argsort(-abs(cost), kind="stable")
-    listed = order[(cost if only_costly else met)[order] > 0].tolist()
-    return [Habit(kind, met[kind], cost[kind], cases[kind].tolist()) for kind in listed]
+            costly = regrets > 0
+            decisions = decisions[costly]
+            frequencies = frequencies[costly]
+            regrets = regrets[costly]
+        kinds = _classify(our_flow.map, decisions)
+        costs = frequencies * regrets
+        per_run += np.bincount(kinds, frequencies, kind_count)
+        total_cost += np.bincount(kinds, costs, kind_count)
+        # Each kind's example is the decision with the largest cost or gain so far.
+        np.maximum.at(example_weight, kinds, abs(costs))
+        is_example = abs(costs) == example_weight[kinds]
+        examples[kinds[is_example]] = decisions[is_example]
+
+    is_listed = total_cost > 0 if only_costly else per_run > 0
+    largest_first = np.argsort(-abs(total_cost), kind="stable")
+    differences = []
+    for kind in largest_first[is_listed[largest_first]].tolist():
+        example = DifferingDecision(*examples[kind].tolist())
+        differences.append(Habit(*_describe_kind(kind), per_run[kind], total_cost[kind], example))
+    return differences
 
 
-def _differences(
-    ours: PolicyArrays, flow: Flow, theirs: PolicyArrays, stakes: Callable[[slice], Floats]
+def _compare_decisions(
+    ours: PolicyArrays, our_flow: Flow, theirs: PolicyArrays, hand_values: Callable[[slice], Floats]
 ) -> Iterator[tuple[Ints, Floats, Floats]]:
-    """In batches: rows like `Habit.case`, how often each comes, and what it costs each time."""
-    hands, pairs = flow.map.hand_of_roll, ours.mixes.keeps.shape[1] * theirs.mixes.keeps.shape[1]
-    with progress("Weighing decisions", len(flow.map)) as advance:
-        for batch in batches(len(flow.map), pairs):
-            mine, other = ours.keeps(batch), theirs.keeps(batch)
-            met = flow.reach[batch, None, None] * decision_chances(mine, hands, ours.mixes)
-            reached = np.nonzero(met)
-            n, kept, instead, chance = _partings(
-                ours.mixes.rows(mine[reached]), theirs.mixes.rows(other[reached])
+    """Yield, in batches, the decisions that our policy meets and at which the two differ.
+
+    A batch is three arrays of one length: rows with the fields of `DifferingDecision`, how often
+    each comes up in a run, and the regret each time that it does.
+    """
+    run_map = our_flow.map
+    # A policy may choose at random among several keeps, and then each pair of keeps is compared.
+    pairs_per_decision = ours.mixes.keeps.shape[1] * theirs.mixes.keeps.shape[1]
+    with progress("Weighing decisions", len(run_map)) as advance:
+        for batch in batches(len(run_map), pairs_per_decision):
+            # These arrays are indexed [situation in the batch, rerolls left - 1, roll].
+            our_choices = ours.keeps(batch)
+            their_choices = theirs.keeps(batch)
+            chances_in_play = decision_chances(our_choices, run_map.hand_of_roll, ours.mixes)
+            frequencies = our_flow.reach[batch, None, None] * chances_in_play
+
+            reached = np.nonzero(frequencies)
+            differing, our_keep, their_keep, pair_chance = _pair_differing_keeps(
+                ours.mixes.rows(our_choices[reached]), theirs.mixes.rows(their_choices[reached])
             )
-            at, row, roll = (axis[n] for axis in reached)
-            values = keep_values(other, stakes(batch), hands, theirs.mixes)
-            top = values[at, row, instead]
-            regret = top - values[at, row, kept]
+            situation, reroll_index, roll = (indices[differing] for indices in reached)
+
+            values = keep_values(
+                their_choices, hand_values(batch), run_map.hand_of_roll, theirs.mixes
+            )
+            their_value = values[situation, reroll_index, their_keep]
+            regret = their_value - values[situation, reroll_index, our_keep]
+            beyond_rounding = abs(regret) > TIE * abs(their_value)
+            fields = [batch.start + situation, reroll_index, roll, our_keep, their_keep]
             yield (
-                np.column_stack([at + batch.start, row, roll, kept, instead]),
-                met[at, row, roll] * chance,
-                np.where(abs(regret) > TIE * abs(top), regret, 0),
+                np.column_stack(fields),
+                frequencies[situation, reroll_index, roll] * pair_chance,
+                np.where(beyond_rounding, regret, 0),
             )
             advance(batch.stop - batch.start)
 
 
-def _partings(ours: Mixes, theirs: Mixes) -> tuple[Ints, Ints, Ints, Floats]:
-    """Where two choices part: their row, our keep, their keep, and the chance of that pair.
+def _pair_differing_keeps(ours: Mixes, theirs: Mixes) -> tuple[Ints, Ints, Ints, Floats]:
+    """Return each way in which two choices differ: their row, our keep, theirs, and its chance.
 
-    Two mixes agree as far as they overlap. What is left of ours is paired with what is left of
-    theirs, in proportion.
+    Each row of the arguments is a distribution over keeps. The two are joined by a maximal
+    coupling: they agree as far as their chances overlap, and what is left of ours is paired with
+    what is left of theirs, in proportion.
     """
-    alike = ours.keeps[:, :, None] == theirs.keeps[:, None, :]
-    overlap = np.minimum(ours.chances[:, :, None], theirs.chances[:, None, :]) * alike
-    our_rest, their_rest = ours.chances - overlap.sum(axis=2), theirs.chances - overlap.sum(axis=1)
-    n, i, j = np.nonzero((our_rest > 0)[:, :, None] & (their_rest > 0)[:, None, :])
-    chance = our_rest[n, i] * (their_rest[n, j] / their_rest.sum(axis=1)[n])
-    return n, ours.keeps[n, i], theirs.keeps[n, j], chance
-
-
-def _groups(run_map: RunMap, decisions: Ints) -> Ints:
-    at, _, roll, *keeps = decisions.T
-    hand = run_map.hand_of_roll[roll]
-    enough = np.array(run_map.rules.scores.points)[hand] >= run_map.needed[at]
-    kinds = (_KIND_OF_KEEP[keep] for keep in keeps)
-    return np.asarray(
-        np.ravel_multi_index((hand, enough, run_map.plays_left[at] == 1, *kinds), _GROUPS)
+    # These two are indexed [row, slot of our keep, slot of their keep].
+    same_keep = ours.keeps[:, :, None] == theirs.keeps[:, None, :]
+    overlap = np.where(
+        same_keep, np.minimum(ours.chances[:, :, None], theirs.chances[:, None, :]), 0
     )
+    our_rest = ours.chances - overlap.sum(axis=2)
+    their_rest = theirs.chances - overlap.sum(axis=1)
+    both_have_rest = (our_rest > 0)[:, :, None] & (their_rest > 0)[:, None, :]
+    row, our_slot, their_slot = np.nonzero(both_have_rest)
+    their_share = their_rest[row, their_slot] / their_rest.sum(axis=1)[row]
+    chance = our_rest[row, our_slot] * their_share
+    return row, ours.keeps[row, our_slot], theirs.keeps[row, their_slot], chance
+
+
+def _classify(run_map: RunMap, decisions: Ints) -> Ints:
+    """Return the kind of difference for each row of `decisions`."""
+    situation, _, roll, our_keep, their_keep = decisions.T
+    hand = run_map.hand_of_roll[roll]
+    reaches_target = np.array(run_map.rules.scores.points)[hand] >= run_map.needed[situation]
+    last_play = run_map.plays_left[situation] == 1
+    features = (hand, reaches_target, last_play, _KIND_OF_KEEP[our_keep], _KIND_OF_KEEP[their_keep])
+    return np.asarray(np.ravel_multi_index(features, _KINDS_SHAPE))
+
+
+def _describe_kind(kind: int) -> tuple[str, str, str, str]:
+    """Return words for the hand showing, the point in the stage, our keep and their keep."""
+    hand, reaches_target, last_play, our_kind, their_kind = np.unravel_index(kind, _KINDS_SHAPE)
+    play = "last play" if last_play else "early play"
+    standing = "enough" if reaches_target else "short"
+    our_keep = str(_KEEP_KINDS[our_kind])
+    their_keep = "the same, other faces" if our_kind == their_kind else str(_KEEP_KINDS[their_kind])
+    return list(HAND_NAMES.values())[hand], f"{play}, {standing}", our_keep, their_keep

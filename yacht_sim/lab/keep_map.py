@@ -1,4 +1,9 @@
-"""How a policy's keep changes with the roll and with the points that it still needs."""
+"""Lists how a policy's keep changes with the roll and with the points that it still needs.
+
+The stage, the multiplier, and the plays and rerolls left are held fixed. Among the run map's
+situations that match them, one is picked for each number of points needed, and the policy is asked
+about all 252 rolls there.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +11,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Ints
+from yacht_sim.base.arrays import Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, whole
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined, plural
+from yacht_sim.game.dice import Faces
 from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_SCORE
-from yacht_sim.game.policy import ask, policy_name, shares
+from yacht_sim.game.policy import Policy, ask, policy_name, shares
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State, Total, make_state
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
@@ -26,8 +32,8 @@ from yacht_sim.strategy.table import Table, policy_arrays_of
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_NEEDS = 24
-_MOMENT = "stage", "multiplier", "plays_left", "rerolls_left"
+_MAX_NEEDS_LISTED = 24  # distinct values of `needed`, each of which is a column in the chart
+_MULTIPLIERS_SUGGESTED = 8
 
 
 def keep_map(
@@ -63,29 +69,30 @@ def keep_map(
     >>> ys.keep_map("most-common")["keep"][1]
     '1111'
     """
-    policy, rules = load_policy(policy), load_rules(rules)
-    stage = rules.stages if stage is None else stage
-    asked = make_state(
+    policy = load_policy(policy)
+    rules = load_rules(rules)
+    if stage is None:
+        stage = rules.stages
+    # Making a state checks the arguments and fills in their defaults. Its dice do not matter.
+    requested = make_state(
         ROLLS[0], rules, stage=stage, plays_left=plays_left, rerolls_left=rerolls_left
     )
-    tabled = isinstance(policy, Table | Optimal)
-    run_map = policy_arrays_of(tabulate(policy, rules)).map if tabled else map_run(rules)
-    places, totals = _situations_like(asked, multiplier, run_map), _least_totals(run_map)
-    first, goal = run_map.situation(places[0]), max(run_map.goals or (0,))
-    if goal:
-        short = np.maximum(goal - totals[places], 0)
-        needs = -(-short // first.multiplier)
-        in_reach = (short > 0) & (short <= run_map.most_to_come[places])
+    if isinstance(policy, Table | Optimal):
+        # Such a policy may play for a goal, and then its own map also tells totals apart.
+        run_map = policy_arrays_of(tabulate(policy, rules)).map
     else:
-        needs = run_map.needed[places]
-        in_reach = needs <= first.plays_left * max(rules.scores.points)
+        run_map = map_run(rules)
+    goal = max(run_map.goals) if run_map.goals else 0
+    nodes = _find_matching_nodes(run_map, requested, multiplier)
+    totals = _lowest_totals(run_map)
+
     rows = []
-    for needed, at in _spread(needs, places, in_reach):
+    for needed, node in _pick_node_for_each_need(run_map, nodes, totals, goal).items():
+        situation = run_map.situation(node)
         for dice in ROLLS:
-            total = Total(totals.item(at))
-            state = State(dice, asked.rerolls_left, *run_map.situation(at), rules, total)
-            chances = shares(ask(policy, state) if state.rerolls_left else dice)
-            keep = max(chances, key=chances.__getitem__)
+            total = Total(totals.item(node))
+            state = State(dice, requested.rerolls_left, *situation, rules, total)
+            keep = _likeliest_keep(policy, state)
             rows.append(
                 {
                     "needed": needed,
@@ -97,45 +104,95 @@ def keep_map(
                     "total": total.value,
                 }
             )
-    moment = {name: getattr(state, name) for name in _MOMENT}
-    return tidy(rows, rules, policy=policy_name(policy), goal=goal or None, **moment)
+    shown = run_map.situation(nodes[0])
+    return tidy(
+        rows,
+        rules,
+        policy=policy_name(policy),
+        goal=goal or None,
+        stage=shown.stage,
+        multiplier=shown.multiplier,
+        plays_left=shown.plays_left,
+        rerolls_left=requested.rerolls_left,
+    )
 
 
-def _situations_like(asked: State, multiplier: Count | None, run_map: RunMap) -> Ints:
-    """Those of one stage, multiplier and number of plays left."""
-    places = np.flatnonzero(run_map.stage_of[: len(run_map)] == asked.stage)
-    possible = np.unique(run_map.multipliers[places]).tolist()
-    held = possible[len(possible) // 2] if multiplier is None else multiplier
-    if (held := whole(held, "the multiplier", 1, MAX_SCORE)) not in possible:
-        nearest = sorted(sorted(possible, key=lambda one: abs(one - held))[:8])
-        raise YachtError(
-            f"under '{asked.rules.name}', stage {asked.stage} cannot have x{held}. "
-            f"Choose a multiplier that it can, as x{joined(nearest, ', x')}."
+def _likeliest_keep(policy: Policy, state: State) -> Faces:
+    if not state.rerolls_left:
+        return state.dice
+    chance_of_keep = shares(ask(policy, state))
+    return max(chance_of_keep, key=lambda keep: chance_of_keep[keep])
+
+
+def _find_matching_nodes(run_map: RunMap, requested: State, multiplier: Count | None) -> Ints:
+    """Return the situations with the requested stage and plays left, and with this multiplier."""
+    nodes = np.flatnonzero(run_map.stage_of[: len(run_map)] == requested.stage)
+    possible = np.unique(run_map.multipliers[nodes]).tolist()
+    nodes = nodes[run_map.multipliers[nodes] == _choose_multiplier(multiplier, possible, requested)]
+
+    plays_left = max(requested.plays_left, int(run_map.plays_left[nodes].min()))
+    if plays_left > requested.plays_left:
+        note(
+            f"That stage is always over sooner, so this is with {plural(plays_left, 'play')} left."
         )
-    places = places[run_map.multipliers[places] == held]
-    plays = max(asked.plays_left, int(run_map.plays_left[places].min()))
-    if plays > asked.plays_left:
-        note(f"That stage is always over sooner, so this is with {plural(plays, 'play')} left.")
-    return np.asarray(places[run_map.plays_left[places] == plays])
+    return np.asarray(nodes[run_map.plays_left[nodes] == plays_left])
 
 
-def _least_totals(run_map: RunMap) -> Ints:
-    """[place]: the least total with which a run comes there."""
-    least = np.full(run_map.node_count, MAX_SCORE, np.int64)
-    least[0] = 0
-    for clears, waves in reversed(list(run_map.backwards())):
-        for wave in reversed(waves):
-            np.minimum.at(least, run_map.links[wave], least[wave, None] + run_map.gains[wave])
-        rows, ways = np.nonzero(run_map.next_chances[clears])
-        entries = run_map.next_entries[clears[rows], ways]
-        np.minimum.at(least, entries, least[len(run_map) + clears[rows]])
-    return least
+def _choose_multiplier(multiplier: Count | None, possible: list[int], requested: State) -> int:
+    """Check that the stage can have the multiplier. For None, return the middle possible one."""
+    if multiplier is None:
+        return possible[len(possible) // 2]
+    chosen = whole(multiplier, "the multiplier", 1, MAX_SCORE)
+    if chosen not in possible:
+        nearest_first = sorted(possible, key=lambda other: abs(other - chosen))
+        suggested = sorted(nearest_first[:_MULTIPLIERS_SUGGESTED])
+        raise YachtError(
+            f"under '{requested.rules.name}', stage {requested.stage} cannot have x{chosen}. "
+            f"Choose a multiplier that it can, as x{joined(suggested, ', x')}."
+        )
+    return chosen
 
 
-def _spread(needs: Ints, places: Ints, in_reach: Flags) -> list[tuple[int, int]]:
-    """Evenly spaced needs, each with a place; only those that are in reach, if any are."""
+def _lowest_totals(run_map: RunMap) -> Ints:
+    """Return, for each node, the lowest total with which a run can arrive there.
+
+    This is a shortest-path pass over the map, in the order in which a run visits it.
+    """
+    lowest = np.full(run_map.node_count, MAX_SCORE, np.int64)
+    lowest[0] = 0
+    for clears, situations_by_plays_left in reversed(list(run_map.backwards())):
+        # Within the stage, scoring a hand adds its gain to the total.
+        for situations in reversed(situations_by_plays_left):
+            totals_after_hand = lowest[situations, None] + run_map.gains[situations]
+            np.minimum.at(lowest, run_map.links[situations], totals_after_hand)
+        # Clearing it carries the total into the next stage, with each relic that can be drawn.
+        rows, branches = np.nonzero(run_map.next_chances[clears])
+        next_starts = run_map.next_entries[clears[rows], branches]
+        cleared_nodes = len(run_map) + clears[rows]
+        np.minimum.at(lowest, next_starts, lowest[cleared_nodes])
+    return lowest
+
+
+def _pick_node_for_each_need(
+    run_map: RunMap, nodes: Ints, totals: Ints, goal: int
+) -> dict[int, int]:
+    """Map an evenly spread selection of the hand points needed to a node that needs so many.
+
+    The points are those to the goal or, if `goal` is 0, to the stage's target. Nodes from which
+    that cannot be reached are left out, as are those already at the goal, unless none would remain.
+    """
+    situation = run_map.situation(nodes[0])  # all have its multiplier and plays left
+    if goal:
+        shortfall = np.maximum(goal - totals[nodes], 0)
+        needs = -(-shortfall // situation.multiplier)  # rounded up
+        in_reach = (shortfall > 0) & (shortfall <= run_map.most_to_come[nodes])
+    else:
+        needs = run_map.needed[nodes]
+        in_reach = needs <= situation.plays_left * max(run_map.rules.scores.points)
     if in_reach.any():
-        needs, places = needs[in_reach], places[in_reach]
-    _, firsts = np.unique(needs, return_index=True)
-    picks = np.linspace(0, len(firsts) - 1, min(len(firsts), _MOST_NEEDS)).round().astype(int)
-    return [(needs.item(row), places.item(row)) for row in firsts[picks]]
+        needs = needs[in_reach]
+        nodes = nodes[in_reach]
+    _, first_with_need = np.unique(needs, return_index=True)
+    count = min(len(first_with_need), _MAX_NEEDS_LISTED)
+    picks = np.linspace(0, len(first_with_need) - 1, count).round().astype(int)
+    return {needs.item(index): nodes.item(index) for index in first_with_need[picks]}

@@ -1,4 +1,12 @@
-"""The vocabulary of a strategy card: things to do with a roll, and times to do them."""
+"""The vocabulary of a strategy card's tips.
+
+A `Tip` pairs a `Condition`, which says when it applies, with a `Move`, which says what to keep:
+
+    On the last play, needing 6 or more: keep three or more alike.
+
+Each of the two can be applied to a state of the game and written out in words. `MOVES` lists every
+move that a card may use, and `how_to_read` explains the terms in a card's tips to its reader.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,200 +20,271 @@ from yacht_sim.base.wording import joined
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
 
-NOT_SHOWN = -1
-OTHERWISE = "Otherwise reroll all five."
+DOES_NOT_APPLY = -1  # in place of a keep's index, where a roll lacks the dice that a move keeps
+OTHERWISE = "Otherwise reroll all five."  # the last line of every card
 
-_FAVOURITES = 4, 3, 5, 2, 6, 1
+_TIE_BREAK_FACES = (4, 3, 5, 2, 6, 1)  # middle faces come first, as they are in more straights
 
-# What a reader is told. A card carries the first, and those of the others that its tips use.
-_IN_ORDER = (
+# Notes for the card's reader. Every card has the first, and any others that its tips call for.
+_ORDER_NOTE = (
     "After each roll with a reroll left, use the first tip whose conditions hold and whose dice "
     "you have. Keep just those dice and reroll the rest; to keep all five is to confirm."
 )
-_NEEDING = (
+_NEEDING_NOTE = (
     "'Needing' is the target less the stage's score so far, or 0 if that is passed, divided by the "
     "multiplier and by the stage's plays left, this one included, and rounded up. Ranges include "
     "both ends."
 )
-_LAST_PLAY = "'The last play' is when the stage has just one play left, this one."
-_ENOUGH = "'Reach the target' is to leave the stage's score at the target or above."
-_MAKING = (
+_LAST_PLAY_NOTE = "'The last play' is when the stage has just one play left, this one."
+_REACH_TARGET_NOTE = "'Reach the target' is to leave the stage's score at the target or above."
+_HAND_DICE_NOTE = (
     "'The dice that make the hand' are the first that you have of: a Full House, five in a row, "
     "four in a row, two pairs, two or more alike."
 )
-_ALIKE = (
+_ALIKE_NOTE = (
     "'Alike' and 'one pair' are all the dice of the commonest face; on a tie, the first of "
-    f"{joined(_FAVOURITES, ', ')}."
+    f"{joined(_TIE_BREAK_FACES, ', ')}."
 )
-_IN_A_ROW = "'In a row' is one die of each face in your longest run."
-_TWO_PAIRS = "'Two pairs' are two dice each of two different faces, even out of a Full House."
-_FULL_HOUSE = "'A Full House' is three of one face and two of another."
+_IN_A_ROW_NOTE = "'In a row' is one die of each face in your longest run."
+_TWO_PAIRS_NOTE = "'Two pairs' are two dice each of two different faces, even out of a Full House."
+_FULL_HOUSE_NOTE = "'A Full House' is three of one face and two of another."
+_MIDDLE_FACES_NOTE = "'One each of 2, 3, 4 and 5' is as many of those as you have, even none."
+_ONE_PAIR_OR_LESS_NOTE = "'One Pair or less' is no two pairs, no three alike and no four in a row."
+_TWO_PAIR_OR_LESS_NOTE = "'Two Pair or less' is no three alike and no four in a row."
 
 
 @dataclass(frozen=True)
 class Move:
+    """What a tip says to do with a roll."""
+
     words: str
-    keep: Callable[[Faces], Faces | None] = field(compare=False)  # none if those dice are absent
-    meanings: tuple[str, ...] = ()
-    if_enough: bool = False  # only when the hand showing reaches the target
+    # Takes a sorted roll and returns the dice to keep, or None if the roll lacks them. It is never
+    # a lambda or a closure, so that a card can be pickled.
+    keep: Callable[[Faces], Faces | None] = field(compare=False)
+    notes: tuple[str, ...] = ()  # explain the terms in `words`
+    only_if_target_reached: bool = False  # by confirming the hand that is showing
 
     def __str__(self) -> str:
-        return "if confirming would reach the target, " * self.if_enough + self.words
+        if self.only_if_target_reached:
+            return f"if confirming would reach the target, {self.words}"
+        return self.words
 
 
-def _alike(least: int, dice: Faces) -> Faces | None:
-    face = max(_FAVOURITES, key=dice.count)
-    return (face,) * dice.count(face) if dice.count(face) >= least else None
+def _find_alike(min_count: int, dice: Faces) -> Faces | None:
+    """Return all the dice of the commonest face, if there are at least `min_count`."""
+    face = max(_TIE_BREAK_FACES, key=dice.count)
+    count = dice.count(face)
+    return (face,) * count if count >= min_count else None
 
 
-def _two_pairs(dice: Faces) -> Faces | None:
-    paired = [face for face in set(dice) if dice.count(face) >= 2]
-    return tuple(sorted(paired * 2)) if len(paired) == 2 else None
+def _find_two_pairs(dice: Faces) -> Faces | None:
+    paired_faces = sorted(face for face in set(dice) if dice.count(face) >= 2)
+    if len(paired_faces) != 2:
+        return None
+    low, high = paired_faces
+    return low, low, high, high
 
 
-def _full_house(dice: Faces) -> Faces | None:
-    return dice if sorted(map(dice.count, set(dice))) == [2, 3] else None
+def _find_full_house(dice: Faces) -> Faces | None:
+    counts = sorted(dice.count(face) for face in set(dice))
+    return dice if counts == [2, 3] else None
 
 
-def _first_shown(keeps: Iterable[Faces], dice: Faces) -> Faces | None:
+def _find_first(keeps: Iterable[Faces], dice: Faces) -> Faces | None:
+    """Return the first of `keeps` that the roll contains. No keep may repeat a face."""
     return next((keep for keep in keeps if set(keep) <= set(dice)), None)
 
 
-def _middles(dice: Faces) -> Faces:
+def _find_middle_faces(dice: Faces) -> Faces:
     return tuple(sorted({2, 3, 4, 5} & set(dice)))
 
 
-def _in_a_row(least: int, dice: Faces) -> Faces | None:
-    runs = (tuple(range(low, low + n)) for n in range(5, least - 1, -1) for low in range(1, 8 - n))
-    return _first_shown(runs, dice)
+def _find_in_a_row(min_length: int, dice: Faces) -> Faces | None:
+    """Return the longest sequence of consecutive faces, if it has at least `min_length`."""
+    faces = (1, 2, 3, 4, 5, 6)
+    sequences = (
+        faces[start : start + length]
+        for length in range(5, min_length - 1, -1)
+        for start in range(len(faces) - length + 1)
+    )
+    return _find_first(sequences, dice)
 
 
-def _making_the_hand(dice: Faces) -> Faces | None:
-    return _full_house(dice) or _in_a_row(4, dice) or _two_pairs(dice) or _alike(2, dice)
-
-
-def _first_of(name: str, *choices: str) -> Move:
-    keeps = [tuple(map(int, choice)) for choice in choices]
-    spelt = joined((joined(choice, "-") for choice in choices), ", ")
-    return Move(
-        f"keep {name}",
-        partial(_first_shown, keeps),
-        (f"'{name.capitalize()}' is the first that you have of: {spelt}.",) * (len(keeps) > 1),
+def _find_hand_dice(dice: Faces) -> Faces | None:
+    """Return the dice that make the roll's hand, or None if it has only Chance."""
+    return (
+        _find_full_house(dice)
+        or _find_in_a_row(4, dice)
+        or _find_two_pairs(dice)
+        or _find_alike(2, dice)
     )
 
 
-def _from_poor(most_pairs: int, move: Move, dice: Faces) -> Faces | None:
-    poor = not (_alike(3, dice) or _in_a_row(4, dice)) and len(set(dice)) >= 5 - most_pairs
-    return move.keep(dice) if poor else None
+def _keep_nothing(_dice: Faces) -> Faces:
+    return ()
 
 
-def _if_poor(most_pairs: int, move: Move) -> Move:
-    keep = partial(_from_poor, most_pairs, move)
-    hand, barred = (("One Pair", "no two pairs, "), ("Two Pair", ""))[most_pairs - 1]
-    meaning = f"'{hand} or less' is {barred}no three alike and no four in a row."
-    return Move(f"with {hand} or less, {move.words}", keep, (meaning, *move.meanings))
+def _keep_if_weak(max_pairs: int, move: Move, dice: Faces) -> Faces | None:
+    """Return the move's keep, but only for a roll with nothing better than `max_pairs` pairs."""
+    if _find_alike(3, dice) or _find_in_a_row(4, dice):
+        return None
+    pairs = len(dice) - len(set(dice))
+    return move.keep(dice) if pairs <= max_pairs else None
 
 
-_THE_HAND = Move(
-    "keep the dice that make the hand", _making_the_hand, (_MAKING, _IN_A_ROW, _TWO_PAIRS, _ALIKE)
+def _make_move_from_keeps(name: str, *choices: str) -> Move:
+    """Make a move that keeps the first of `choices`, such as "345", that the roll contains."""
+    keeps = [tuple(map(int, choice)) for choice in choices]
+    notes: tuple[str, ...] = ()
+    if len(choices) > 1:
+        listing = ", ".join("-".join(choice) for choice in choices)
+        notes = (f"'{name.capitalize()}' is the first that you have of: {listing}.",)
+    return Move(f"keep {name}", partial(_find_first, keeps), notes)
+
+
+def _limit_to_one_pair_or_less(move: Move) -> Move:
+    return Move(
+        f"with One Pair or less, {move.words}",
+        partial(_keep_if_weak, 1, move),
+        (_ONE_PAIR_OR_LESS_NOTE, *move.notes),
+    )
+
+
+def _limit_to_two_pair_or_less(move: Move) -> Move:
+    return Move(
+        f"with Two Pair or less, {move.words}",
+        partial(_keep_if_weak, 2, move),
+        (_TWO_PAIR_OR_LESS_NOTE, *move.notes),
+    )
+
+
+_KEEP_HAND_DICE = Move(
+    "keep the dice that make the hand",
+    _find_hand_dice,
+    (_HAND_DICE_NOTE, _IN_A_ROW_NOTE, _TWO_PAIRS_NOTE, _ALIKE_NOTE),
 )
-_PAIR = Move("keep one pair", partial(_alike, 2), (_ALIKE,))
-_FRESH_STARTS = (
-    _first_of("a 3 and a 4, with any 2 and 5", "2345", "345", "234", "34"),
-    Move(
-        "keep one each of 2, 3, 4 and 5",
-        _middles,
-        ("'One each of 2, 3, 4 and 5' is as many of those as you have, even none.",),
-    ),
-    _first_of("any three of 2-3-4-5", "345", "234", "245", "235"),
-    _first_of("one middle die", "4", "3", "5", "2"),
+_KEEP_ONE_PAIR = Move("keep one pair", partial(_find_alike, 2), (_ALIKE_NOTE,))
+# These give up the hand that is showing, and keep middle faces in the hope of a straight.
+_MIDDLE_FACE_MOVES = (
+    _make_move_from_keeps("a 3 and a 4, with any 2 and 5", "2345", "345", "234", "34"),
+    Move("keep one each of 2, 3, 4 and 5", _find_middle_faces, (_MIDDLE_FACES_NOTE,)),
+    _make_move_from_keeps("any three of 2-3-4-5", "345", "234", "245", "235"),
+    _make_move_from_keeps("one middle die", "4", "3", "5", "2"),
 )
+
+# The order breaks ties in the search, so a change to it can change the cards that are found.
 MOVES = (
-    Move("confirm", tuple, if_enough=True),
-    replace(_THE_HAND, if_enough=True),
-    _THE_HAND,
-    Move("keep four or five alike", partial(_alike, 4), (_ALIKE,)),
-    Move("keep three or more alike", partial(_alike, 3), (_ALIKE,)),
-    Move("keep two or more alike", partial(_alike, 2), (_ALIKE,)),
-    Move("confirm a Full House", _full_house, (_FULL_HOUSE,)),
-    Move("keep two pairs", _two_pairs, (_TWO_PAIRS,)),
-    Move("confirm five in a row", partial(_in_a_row, 5)),
-    Move("keep four or five in a row", partial(_in_a_row, 4), (_IN_A_ROW,)),
-    _first_of("2-3-4-5", "2345"),
-    Move("keep three or more in a row", partial(_in_a_row, 3), (_IN_A_ROW,)),
-    _first_of("2-3-4 or 3-4-5", "345", "234"),
-    _first_of("four of a straight with a gap", "1345", "2346", "1245", "2356", "1235", "2456"),
-    _first_of("a 3 and a 4", "34"),
-    *_FRESH_STARTS,
-    Move("reroll all five", partial(_first_shown, [()])),
-    *(_if_poor(pairs, move) for pairs in (1, 2) for move in _FRESH_STARTS),
-    _if_poor(2, _PAIR),
+    Move("confirm", tuple, only_if_target_reached=True),  # `tuple` keeps all five dice
+    replace(_KEEP_HAND_DICE, only_if_target_reached=True),
+    _KEEP_HAND_DICE,
+    Move("keep four or five alike", partial(_find_alike, 4), (_ALIKE_NOTE,)),
+    Move("keep three or more alike", partial(_find_alike, 3), (_ALIKE_NOTE,)),
+    Move("keep two or more alike", partial(_find_alike, 2), (_ALIKE_NOTE,)),
+    Move("confirm a Full House", _find_full_house, (_FULL_HOUSE_NOTE,)),
+    Move("keep two pairs", _find_two_pairs, (_TWO_PAIRS_NOTE,)),
+    Move("confirm five in a row", partial(_find_in_a_row, 5)),
+    Move("keep four or five in a row", partial(_find_in_a_row, 4), (_IN_A_ROW_NOTE,)),
+    _make_move_from_keeps("2-3-4-5", "2345"),
+    Move("keep three or more in a row", partial(_find_in_a_row, 3), (_IN_A_ROW_NOTE,)),
+    _make_move_from_keeps("2-3-4 or 3-4-5", "345", "234"),
+    _make_move_from_keeps(
+        "four of a straight with a gap", "1345", "2346", "1245", "2356", "1235", "2456"
+    ),
+    _make_move_from_keeps("a 3 and a 4", "34"),
+    *_MIDDLE_FACE_MOVES,
+    Move("reroll all five", _keep_nothing),
+    *map(_limit_to_one_pair_or_less, _MIDDLE_FACE_MOVES),
+    *map(_limit_to_two_pair_or_less, _MIDDLE_FACE_MOVES),
+    _limit_to_two_pair_or_less(_KEEP_ONE_PAIR),
 )
 
 
 @cache
 def keeps_by_roll(move: Move) -> Ints:
-    """The keep that a move makes of each roll, whether or not the hand is enough."""
+    """Return, for each of `ROLLS`, the index of the move's keep, or `DOES_NOT_APPLY`.
+
+    This looks only at the dice. The caller must check `move.only_if_target_reached`.
+    """
     keeps = map(move.keep, ROLLS)
-    return np.array([NOT_SHOWN if keep is None else KEEP_INDEX[keep] for keep in keeps], np.int16)
+    indices = [DOES_NOT_APPLY if keep is None else KEEP_INDEX[keep] for keep in keeps]
+    return np.array(indices, np.int16)
 
 
 @dataclass(frozen=True)
-class When:
-    """A pace is the hand points needed for each play left, rounded up. None is any."""
+class Condition:
+    """When a tip applies. A field that is None sets no limit."""
 
-    rerolls: int  # that a play has
+    rerolls_per_play: int  # under the card's rules; it affects only the wording
     last_play: bool | None = None
     last_reroll: bool | None = None
-    least_pace: int | None = None
-    most_pace: int | None = None
+    # Inclusive bounds on the hand points still needed, divided by the plays left and rounded up.
+    min_needed_per_play: int | None = None
+    max_needed_per_play: int | None = None
 
     def holds(self, plays_left: Any, rerolls_left: Any, needed: Any) -> Any:
-        """For numbers, or for arrays of them."""
-        pace = -(-needed // plays_left)
-        return (
-            ((self.last_play is None) | ((plays_left == 1) == self.last_play))
-            & ((self.last_reroll is None) | ((rerolls_left == 1) == self.last_reroll))
-            & (pace >= (self.least_pace or 0))
-            & (pace <= (self.most_pace or pace))
-        )
+        """Return whether the condition is met. The arguments may be numbers or NumPy arrays."""
+        needed_per_play = -(-needed // plays_left)  # rounded up
+        # These use `|` and `&`, with no early return, so that arrays broadcast to their full shape.
+        play_fits = (self.last_play is None) | ((plays_left == 1) == self.last_play)
+        reroll_fits = (self.last_reroll is None) | ((rerolls_left == 1) == self.last_reroll)
+        low = self.min_needed_per_play or 0
+        high = self.max_needed_per_play or needed_per_play
+        return play_fits & reroll_fits & (low <= needed_per_play) & (needed_per_play <= high)
+
+    @property
+    def limits_points_needed(self) -> bool:
+        return bool(self.min_needed_per_play or self.max_needed_per_play)
 
     @property
     def clauses(self) -> list[str]:
-        found = []
+        """The condition in words, as in ["on the last play", "needing 6 or more"]."""
+        clauses = []
         if self.last_play is not None:
-            found.append(f"{'on' if self.last_play else 'before'} the last play")
+            clauses.append("on the last play" if self.last_play else "before the last play")
         if self.last_reroll is not None:
-            several = "two rerolls" if self.rerolls == 2 else "two or more rerolls"
-            found.append(f"with {'one reroll' if self.last_reroll else several} left")
-        low, high = self.least_pace, self.most_pace
-        if low or high:
-            amount = (
-                f"{low} to {high}" if low and high else f"{low} or more" if low else f"up to {high}"
-            )
-            found.append(
-                f"needing {low if low == high else amount}{'' if self.last_play else ' a play'}"
-            )
-        return found
+            clauses.append(f"with {self._describe_rerolls()} left")
+        if self.limits_points_needed:
+            unit = "" if self.last_play else " a play"
+            clauses.append(f"needing {self._describe_points_needed()}{unit}")
+        return clauses
+
+    def _describe_rerolls(self) -> str:
+        if self.last_reroll:
+            return "one reroll"
+        return "two rerolls" if self.rerolls_per_play == 2 else "two or more rerolls"
+
+    def _describe_points_needed(self) -> str:
+        low, high = self.min_needed_per_play, self.max_needed_per_play
+        if not low:
+            return f"up to {high}"
+        if not high:
+            return f"{low} or more"
+        return str(low) if low == high else f"{low} to {high}"
 
 
 @dataclass(frozen=True)
 class Tip:
+    """One line of a strategy card."""
+
     move: Move
-    when: When
+    condition: Condition
 
     def __str__(self) -> str:
-        text = ": ".join(filter(None, [", ".join(self.when.clauses), str(self.move)]))
-        return f"{text[0].upper()}{text[1:]}."
+        text = str(self.move)
+        if self.condition.clauses:
+            text = f"{', '.join(self.condition.clauses)}: {text}"
+        return f"{text[0].upper()}{text[1:]}."  # `capitalize` would lower the names of hands
 
 
 def how_to_read(tips: Sequence[Tip]) -> list[str]:
-    """All that a reader must know, beside the game's rules, to follow these tips exactly."""
-    whens = [tip.when for tip in tips]
-    return [
-        _IN_ORDER,
-        *[_LAST_PLAY] * any(when.last_play is not None for when in whens),
-        *[_NEEDING] * any(when.least_pace or when.most_pace for when in whens),
-        *[_ENOUGH] * any(tip.move.if_enough for tip in tips),
-        *dict.fromkeys(meaning for tip in tips for meaning in tip.move.meanings),
-    ]
+    """Return the notes that a reader needs, beside the game's rules, to follow the tips exactly."""
+    notes = [_ORDER_NOTE]
+    if any(tip.condition.last_play is not None for tip in tips):
+        notes.append(_LAST_PLAY_NOTE)
+    if any(tip.condition.limits_points_needed for tip in tips):
+        notes.append(_NEEDING_NOTE)
+    if any(tip.move.only_if_target_reached for tip in tips):
+        notes.append(_REACH_TARGET_NOTE)
+    for tip in tips:
+        notes.extend(tip.move.notes)
+    return list(dict.fromkeys(notes))  # each note once, in order

@@ -1,10 +1,17 @@
-"""Rising targets that give a wanted win rate or survival curve."""
+"""Searches for rising stage targets that give a policy a wanted win rate or survival curve.
+
+A survival curve gives, for each stage, the share of all runs that clear it. A win rate is first
+turned into such a curve. The search then has two phases, both on exact evaluations:
+
+1. Choose each stage's target in turn, by bisection, to come nearest that stage's wanted survival.
+2. Hill-climb: make small changes to the targets for as long as that lowers the squared error.
+"""
 
 from __future__ import annotations
 
 import bisect
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import TYPE_CHECKING, TypeAlias
@@ -33,12 +40,17 @@ if TYPE_CHECKING:
 
 Targets: TypeAlias = tuple[int, ...]
 
-_CLOSE_ENOUGH = 0.002  # of the wanted win rate or loss rate, whichever is smaller
-_QUICK = 5_000  # situations
-_FAR = 0.02
-_MOSTLY_LUCK = 0.5  # between the win rates with the worst relics and the best
-_MOST_NUDGES = 100
-_MOST_STAGES_FOR_PAIRS = 10
+TUNING_HEADINGS = ("Stage", "Target", "Wanted", "Survive")
+
+_RELATIVE_TOLERANCE = 0.002  # of the wanted win rate or loss rate, whichever is smaller
+_MAX_CLIMBING_STEPS = 100
+_STEP_DIVISOR = 50  # a step changes a target by a fiftieth of itself, and by at least 1
+_MAX_STAGES_IN_TRADES = 10  # only this many late stages are changed two at a time
+
+# The user is told when one of these is exceeded.
+_SLOW_SITUATION_COUNT = 5_000
+_LARGE_MISS = 0.02
+_LARGE_RELIC_LUCK = 0.5  # the win rate with the best relics, less that with the worst
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +60,7 @@ class Tuning:
     rules: Rules
     exact: Exact
     wanted: Floats  # survival by stage
-    miss: float  # in the win rate or, for a curve, at its furthest stage
+    miss: float  # the error in the win rate or, for a curve, the largest error at any stage
     relic_luck: tuple[float, float]  # the win rates if every relic is the smallest, and the largest
 
     def save(self, path: PathLike) -> None:
@@ -56,15 +68,15 @@ class Tuning:
         save_rules(self.rules, path)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a stage: its `target`, the survival `wanted`, and the exact `survival`."""
+        """Return each stage's `target`, the survival `wanted`, and the exact `survival`."""
         columns = {
             "stage": np.arange(1, self.rules.stages + 1),
             "target": self.rules.targets,
             "wanted": self.wanted,
             "survival": self.exact.survival,
         }
-        facts = {"miss": self.miss, "relic_luck": list(self.relic_luck)}
-        return tidy(columns, self.rules, policy=self.exact.policy, **facts)
+        attrs = {"miss": self.miss, "relic_luck": list(self.relic_luck)}
+        return tidy(columns, self.rules, policy=self.exact.policy, **attrs)
 
     def __repr__(self) -> str:
         return f"<{joined([tuning_summary(self), *tuning_notes(self)])}>"
@@ -73,9 +85,6 @@ class Tuning:
         return html.table(
             tuning_summary(self), TUNING_HEADINGS, tuning_rows(self), *tuning_notes(self)
         )
-
-
-TUNING_HEADINGS = ("Stage", "Target", "Wanted", "Survive")
 
 
 def tune(
@@ -103,106 +112,79 @@ def tune(
     >>> ys.tune(survival=[0.9, 0.5], rules="no-relics").rules.targets
     (11, 16)
     """
-    rules, policy = load_rules(rules), load_policy(policy)
+    rules = load_rules(rules)
+    policy = load_policy(policy)
     if isinstance(policy, Table):
         raise YachtError("a table suits one set of targets. Pass the function, or a name.")
-    wanted = _wanted(win, survival, rules.stages)
+    wanted = _read_wanted_survival(win, survival, rules.stages)
     _check_size(rules.replace(targets=range(1, len(wanted) + 1)))
-    judged = slice(-1 if survival is None else 0, None)
-
-    @functools.cache
-    def judge(targets: Targets) -> Floats:
-        advance(0)  # so that a slow search shows its bar from the start
-        return evaluate(policy, rules.replace(targets=targets)).survival
-
-    def misses(targets: Targets) -> Floats:
-        errors: Floats = abs(judge(targets) - wanted)[judged]
-        return errors
+    only_win_rate_matters = survival is None
 
     with progress("Tuning", len(wanted) + 1) as advance:
+
+        @functools.cache
+        def survival_with(targets: Targets) -> Floats:
+            advance(0)  # so that a slow search shows its bar from the start
+            return evaluate(policy, rules.replace(targets=targets)).survival
+
+        def errors_with(targets: Targets) -> Floats:
+            errors: Floats = abs(survival_with(targets) - wanted)
+            return errors[-1:] if only_win_rate_matters else errors
+
         targets: Targets = ()
-        for goal in wanted:
-            targets += (_next_target(targets, goal, judge),)
+        for stage_survival in wanted:
+            targets += (_find_next_target(targets, stage_survival, survival_with),)
             advance(1)
-        enough = _CLOSE_ENOUGH * min(wanted[-1], 1 - wanted[-1])
-        for _ in range(_MOST_NUDGES):
-            if misses(targets).max() <= enough:
-                break
-            nearby = [targets, *_nudged(targets, pairs=survival is None)]
-            nearest = min(nearby, key=lambda option: float((misses(option) ** 2).sum()))
-            if nearest == targets:
-                break
-            targets = nearest
-    table, miss = tabulate(policy, rules.replace(targets=targets)), float(misses(targets).max())
+        tolerance = _RELATIVE_TOLERANCE * min(wanted[-1], 1 - wanted[-1])
+        targets = _hill_climb(targets, errors_with, tolerance, allow_trades=only_win_rate_matters)
+        miss = float(errors_with(targets).max())
+
+    table = tabulate(policy, rules.replace(targets=targets))
     exact = evaluate(table, table.rules)
-    return Tuning(table.rules, exact, frozen(wanted), miss, _relic_luck(table))
+    relic_luck = (
+        _win_rate_with_relics(table, largest=False),
+        _win_rate_with_relics(table, largest=True),
+    )
+    return Tuning(table.rules, exact, frozen(wanted), miss, relic_luck)
 
 
 def tuning_summary(tuning: Tuning) -> str:
+    """Return a sentence with the targets and their win rate, and advice if the miss is large."""
     exact = tuning.exact
     text = (
         f"With targets {joined(tuning.rules.targets, ', ')}, {exact.policy} wins "
         f"{percent(exact.win, exact.loss)}; the miss is {100 * tuning.miss:.2f} percentage points."
     )
-    far = " No rising whole targets were found that come nearer; try other plays or scores."
-    return text + far * (tuning.miss > _FAR)
+    if tuning.miss > _LARGE_MISS:
+        text += " No rising whole targets were found that come nearer; try other plays or scores."
+    return text
 
 
 def tuning_notes(tuning: Tuning) -> list[str]:
+    """Return sentences on how far the relics drawn decide the run, or none if they do not."""
     worst, best = tuning.relic_luck
     if worst == best:
         return []
-    luck = (
+    notes = [
         f"Relic luck: it wins {percent(worst)} if every relic is the smallest on offer, and "
         f"{percent(best)} if every one is the largest."
-    )
-    mend = 'To take that luck out, tune rules whose relics have draw = "cycle".'
-    return [luck, mend] if best - worst > _MOSTLY_LUCK else [luck]
+    ]
+    if best - worst > _LARGE_RELIC_LUCK:
+        notes.append('To take that luck out, tune rules whose relics have draw = "cycle".')
+    return notes
 
 
 def tuning_rows(tuning: Tuning) -> list[tuple[str, ...]]:
+    """Return each stage's cells under `TUNING_HEADINGS`."""
     stages = zip(tuning.rules.targets, tuning.wanted, tuning.exact.survival, strict=True)
     return [
-        (str(stage), f"{target:,}", percent(wanted), percent(got))
-        for stage, (target, wanted, got) in enumerate(stages, 1)
+        (str(stage), f"{target:,}", percent(wanted), percent(achieved))
+        for stage, (target, wanted, achieved) in enumerate(stages, 1)
     ]
 
 
-def _relic_luck(table: Table) -> tuple[float, float]:
-    """The same keeps, on a map where each clear has just one way on."""
-    policy_arrays = policy_arrays_of(table)
-    run_map, hands = policy_arrays.map, policy_arrays.hands()
-
-    def win(sign: int) -> float:
-        sizes = sign * run_map.multipliers[run_map.next_entries]
-        dealt = run_map.next_chances > 0
-        ways = np.where(dealt, sizes, -np.inf).argmax(axis=1)
-        only = np.eye(dealt.shape[1])[ways] * dealt
-        return summarise("", flow_of(replace(run_map, next_chances=frozen(only)), hands)).win
-
-    return win(-1), win(1)
-
-
-def _check_size(rules: Rules) -> None:
-    """Hard targets let a stage meet nearly every score that its plays can make."""
-    unreachable = rules.plays * max(rules.scores.points) + 1
-    one_stage = len(map_run(rules.replace(targets=[unreachable])))
-    stage_entries = fewest_holdings(rules.relics, (), rules.stages - 1)
-    situations = one_stage * (
-        stage_entries
-        if one_stage * stage_entries > room_for(rules)
-        else len(map_run(rules).stage_entries)
-    )
-    if situations > room_for(rules):
-        raise YachtError(
-            f"with harder targets these rules could have {situations:,} situations or more, and "
-            f"the limit is {room_for(rules):,}. Use fewer stages, plays or kinds of relic."
-        )
-    if situations > _QUICK:
-        note(f"Tuning up to {situations:,} situations, which may take some minutes.")
-
-
-def _wanted(win: object, survival: object, stages: int) -> Floats:
+def _read_wanted_survival(win: object, survival: object, stages: int) -> Floats:
+    """Return the survival curve to aim for, from whichever of the two the user gave."""
     if (win is None) == (survival is None):
         raise YachtError(
             "give either a win rate, as --win 25%, or a survival curve, as --survival 0.9,0.7,0.4."
@@ -211,44 +193,115 @@ def _wanted(win: object, survival: object, stages: int) -> Floats:
         rate = share(win, "the win rate")
         if not 0 < rate < 1:
             raise YachtError(f"the win rate must lie between 0 and 1, as 25% does, not {win}.")
-        risk = np.cumsum(np.arange(1, stages + 1) ** 2)
-        return np.asarray(rate ** (risk / risk[-1]), np.float64)
+        # Each stage's hazard grows as the square of its number, and the curve ends at `rate`.
+        cumulative_hazard = np.cumsum(np.arange(1, stages + 1) ** 2)
+        return np.asarray(rate ** (cumulative_hazard / cumulative_hazard[-1]), np.float64)
     curve = np.array([share(value, "each survival") for value in listed(survival, "survival")])
-    if not len(curve) or (np.diff(curve) > 0).any():
+    if len(curve) == 0 or (np.diff(curve) > 0).any():
         raise YachtError("a survival curve never rises. Give one share a stage, as 0.9, 0.7, 0.4.")
     return curve
 
 
-def _next_target(earlier: Targets, goal: float, judge: Callable[[Targets], Floats]) -> int:
-    """The target, above the last, whose survival is nearest `goal`: doubling, then halving."""
-    least = earlier[-1] + 1 if earlier else 1
+def _check_size(rules: Rules) -> None:
+    """Refuse rules that could have too many situations once their targets are raised.
+
+    Under a hard target, a stage meets nearly every score that its plays can make. So the estimate
+    is the size of a stage that cannot be cleared, times the ways to enter a stage with some relics.
+    """
+    limit = room_for(rules)
+    unreachable_target = rules.plays * max(rules.scores.points) + 1
+    situations_per_entry = len(map_run(rules.replace(targets=[unreachable_target])))
+    # Try a quick lower bound first, because counting the entries exactly needs the whole map.
+    situations = situations_per_entry * fewest_holdings(rules.relics, (), rules.stages - 1)
+    if situations <= limit:
+        situations = situations_per_entry * len(map_run(rules).stage_entries)
+    if situations > limit:
+        raise YachtError(
+            f"with harder targets these rules could have {situations:,} situations or more, and "
+            f"the limit is {limit:,}. Use fewer stages, plays or kinds of relic."
+        )
+    if situations > _SLOW_SITUATION_COUNT:
+        note(f"Tuning up to {situations:,} situations, which may take some minutes.")
+
+
+def _find_next_target(
+    earlier: Targets, wanted: float, survival_with: Callable[[Targets], Floats]
+) -> int:
+    """Return the target for one more stage, above the last, whose survival is nearest `wanted`."""
+    lowest = earlier[-1] + 1 if earlier else 1
 
     def survival(target: int) -> float:
-        return float(judge((*earlier, target))[-1])
+        return float(survival_with((*earlier, target))[-1])
 
-    def too_hard(target: int) -> bool:
-        return survival(target) <= goal
+    def is_hard_enough(target: int) -> bool:
+        return survival(target) <= wanted
 
-    step = 1
-    while not too_hard(least + step - 1):
-        step *= 2
-    span = range(least + step // 2, least + step)
-    first = span[bisect.bisect_left(span, True, key=too_hard)]
-    return min(max(first - 1, least), first, key=lambda target: abs(survival(target) - goal))
+    # Double the range until its top is hard enough, and then bisect its upper half.
+    width = 1
+    while not is_hard_enough(lowest + width - 1):
+        width *= 2
+    upper_half = range(lowest + width // 2, lowest + width)
+    harder = upper_half[bisect.bisect_left(upper_half, True, key=is_hard_enough)]
+    easier = max(harder - 1, lowest)
+    return min(easier, harder, key=lambda target: abs(survival(target) - wanted))
 
 
-def _nudged(targets: Targets, *, pairs: bool) -> Iterator[Targets]:
-    """Rising targets nearby: one moved, pushing its neighbours, or one up and another down."""
+def _hill_climb(
+    targets: Targets,
+    errors_with: Callable[[Targets], Floats],
+    tolerance: float,
+    *,
+    allow_trades: bool,
+) -> Targets:
+    """Take the best small step until all errors are within `tolerance`, or no step helps."""
 
-    def moved(start: Targets, stage: int, sign: int) -> Targets:
-        new = start[stage] + sign * max(1, start[stage] // 50)
-        below = [min(target, new - (stage - n)) for n, target in enumerate(start[:stage])]
-        above = [max(target, new + n) for n, target in enumerate(start[stage + 1 :], 1)]
-        return (*below, new, *above)
+    def squared_error(candidate: Targets) -> float:
+        return float((errors_with(candidate) ** 2).sum())
 
+    for _ in range(_MAX_CLIMBING_STEPS):
+        if errors_with(targets).max() <= tolerance:
+            break
+        best = min([targets, *_nearby_targets(targets, allow_trades)], key=squared_error)
+        if best == targets:
+            break
+        targets = best
+    return targets
+
+
+def _nearby_targets(targets: Targets, allow_trades: bool) -> list[Targets]:
+    """List the targets one step away.
+
+    A step raises or lowers one stage's target. With `allow_trades` it may also raise one and lower
+    another, which can change the win rate more finely.
+    """
     stages = range(len(targets))
-    options = [moved(targets, stage, sign) for stage in stages for sign in (-1, 1)]
-    if pairs:
-        late = stages[-_MOST_STAGES_FOR_PAIRS:]
-        options += [moved(moved(targets, up, 1), down, -1) for up, down in permutations(late, 2)]
-    return (option for option in options if option[0] >= 1)
+    nearby = [_step_target(targets, stage, direction) for stage in stages for direction in (-1, 1)]
+    if allow_trades:
+        for raised, lowered in permutations(stages[-_MAX_STAGES_IN_TRADES:], 2):
+            nearby.append(_step_target(_step_target(targets, raised, 1), lowered, -1))
+    return [candidate for candidate in nearby if candidate[0] >= 1]
+
+
+def _step_target(targets: Targets, index: int, direction: int) -> Targets:
+    """Move one target a step up (1) or down (-1), pushing the others so that they still rise."""
+    moved = targets[index] + direction * max(1, targets[index] // _STEP_DIVISOR)
+    earlier = [min(targets[other], moved - (index - other)) for other in range(index)]
+    later = [
+        max(targets[other], moved + (other - index)) for other in range(index + 1, len(targets))
+    ]
+    return (*earlier, moved, *later)
+
+
+def _win_rate_with_relics(table: Table, *, largest: bool) -> float:
+    """Return the table's win rate if every relic is the largest on offer, or else the smallest."""
+    policy_arrays = policy_arrays_of(table)
+    run_map = policy_arrays.map
+    # These are indexed [cleared stage, relic branch]. A branch with no chance is only padding.
+    is_possible = run_map.next_chances > 0
+    next_multipliers = run_map.multipliers[run_map.next_entries]
+    preference = next_multipliers if largest else -next_multipliers
+    chosen_branch = np.where(is_possible, preference, -np.inf).argmax(axis=1)
+    is_chosen = np.arange(is_possible.shape[1]) == chosen_branch[:, None]
+    forced_chances = np.where(is_chosen & is_possible, 1.0, 0.0)
+    forced_map = replace(run_map, next_chances=frozen(forced_chances))
+    return summarise("", flow_of(forced_map, policy_arrays.hands())).win
