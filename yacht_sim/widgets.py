@@ -1,4 +1,8 @@
-"""An advisor for notebooks, with dice to click. It needs ipywidgets, from the `lab` extra."""
+"""An advisor for notebooks, with dice to click. It needs ipywidgets, from the `lab` extra.
+
+The widget has a row of five dice, controls for the rest of the state, and the advice below them.
+Any change asks `advise` again, and the dice to keep are shown in gold.
+"""
 
 from html import escape
 from typing import Any
@@ -15,11 +19,20 @@ from yacht_sim.strategy.objectives import OBJECTIVES
 
 __all__ = ["advisor"]
 
-_LEAST = {"stage": 1, "score": 0, "multiplier": 1, "plays_left": 1, "rerolls_left": 0, "total": 0}
+# The whole-number arguments of `advise`, each with its lowest value, at which its control starts.
+_MINIMUMS = {
+    "stage": 1,
+    "score": 0,
+    "multiplier": 1,
+    "plays_left": 1,
+    "rerolls_left": 0,
+    "total": 0,
+}
+_DEFAULT_GOAL = 10_000
 
 
 def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
-    """A widget that ranks every keep. A click turns a die to its next face.
+    """Make a widget that ranks every keep. A click turns a die to its next face.
 
     Args:
         dice: The five faces to start with.
@@ -31,74 +44,99 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
     >>> import yacht_sim as ys
     >>> widget = ys.widgets.advisor("22456")
     """
-    rules, faces = load_rules(rules), list(read_roll(dice))
+    rules = load_rules(rules)
+    faces = list(read_roll(dice))
     widgets = require("ipywidgets", "lab", "The advisor")
-    size = {"width": "64px", "height": "64px", "padding": "0"}
-    buttons = [widgets.Button(layout=size, style={"font_size": "52px"}) for _ in faces]
-    fields, answer = _fields(widgets, rules), widgets.HTML()
+    die_layout = {"width": "64px", "height": "64px", "padding": "0"}
+    buttons = [widgets.Button(layout=die_layout, style={"font_size": "52px"}) for _ in faces]
+    controls = _make_controls(widgets, rules)
+    answer = widgets.HTML()
 
     def refresh(_change: object = None) -> None:
-        given = {name: field.value for name, field in fields.items()}
-        goal, for_a_goal = given.pop("goal"), given["objective"] == "goal"
-        fields["goal"].disabled = not for_a_goal
-        given["objective"] = f"reach-{goal}" if for_a_goal else given["objective"]
-        given["total"] = max(given["total"], given["score"]) if given["total"] else None
+        controls["goal"].disabled = controls["objective"].value != "goal"
         try:
-            advice = advise(faces, **given)
-            answer.value, kept = advice_html(advice), advice.best.positions
+            advice = advise(faces, **_read_controls(controls))
+            answer.value = advice_html(advice)
+            kept_positions = advice.best.positions
         except YachtError as error:
-            answer.value, kept = f"<p><b>Cannot advise:</b> {escape(str(error))}</p>", ()
+            answer.value = f"<p><b>Cannot advise:</b> {escape(str(error))}</p>"
+            kept_positions = ()
         for position, (button, face) in enumerate(zip(buttons, faces, strict=True), 1):
+            is_kept = position in kept_positions
             button.description = GLYPHS[face - 1]
             button.tooltip = f"Die {position} shows {face}. Click to turn it."
-            button.style.button_color = GOLD if position in kept else None
-            button.style.text_color = "black" if position in kept else None
+            button.style.button_color = GOLD if is_kept else None
+            button.style.text_color = "black" if is_kept else None
 
-    def turn(button: object) -> None:
+    def turn_die(button: object) -> None:
         index = buttons.index(button)
         faces[index] = faces[index] % 6 + 1
         refresh()
 
     for button in buttons:
-        button.on_click(turn)
-    for field in fields.values():
-        field.observe(refresh, "value")
+        button.on_click(turn_die)
+    for control in controls.values():
+        control.observe(refresh, "value")
     refresh()
-    situation = widgets.Box(list(fields.values()), layout={"flex_flow": "row wrap"})
-    return widgets.VBox([widgets.HBox(buttons), situation, answer])
+    control_box = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
+    return widgets.VBox([widgets.HBox(buttons), control_box, answer])
 
 
-def _fields(widgets: Any, rules: Rules) -> dict[str, Any]:
-    """A control for each of `advise`'s arguments."""
-    look = {"layout": {"width": "190px"}}
-    numbers = {
+def _make_controls(widgets: Any, rules: Rules) -> dict[str, Any]:
+    """Return a control for each argument of `advise`, by name, and one for a goal to reach."""
+    layout = {"width": "190px"}
+    controls = {
         name: widgets.BoundedIntText(
-            least, least, MAX_SCORE, description=name.replace("_", " ").capitalize(), **look
+            value=minimum,
+            min=minimum,
+            max=MAX_SCORE,
+            description=name.replace("_", " ").capitalize(),
+            layout=layout,
         )
-        for name, least in _LEAST.items()
+        for name, minimum in _MINIMUMS.items()
     }
-    objective = widgets.Dropdown(
+    controls["objective"] = widgets.Dropdown(
         options=(*OBJECTIVES, "goal"),
         value=default_objective(rules).name,
         description="Play to",
-        **look,
+        layout=layout,
     )
-    goal = widgets.BoundedIntText(10_000, 0, MAX_SCORE, description="Goal", **look)
-    offered = list((PRESETS | {rules.name: rules}).items())
-    chosen = widgets.Dropdown(options=offered, value=rules, description="Rules", **look)
+    controls["goal"] = widgets.BoundedIntText(
+        value=_DEFAULT_GOAL, min=0, max=MAX_SCORE, description="Goal", layout=layout
+    )
+    rules_by_name = PRESETS | {rules.name: rules}
+    controls["rules"] = widgets.Dropdown(
+        options=list(rules_by_name.items()), value=rules, description="Rules", layout=layout
+    )
 
-    def fit(_change: object = None) -> None:
-        numbers["stage"].max = chosen.value.stages
-        for name in ("plays", "rerolls"):
-            field, most = numbers[f"{name}_left"], getattr(chosen.value, name)
-            if field.max != most:
-                field.max = field.value = most
+    def on_rules_change(change: Any) -> None:
+        _fit_limits_to_rules(controls, change.new)
+        # Follow the new rules' default objective, unless the user has picked another.
+        if controls["objective"].value == default_objective(change.old).name:
+            controls["objective"].value = default_objective(change.new).name
 
-    def follow_the_rules(change: Any) -> None:
-        if objective.value == default_objective(change.old).name:  # and not the user's own choice
-            objective.value = default_objective(change.new).name
+    controls["rules"].observe(on_rules_change, "value")
+    _fit_limits_to_rules(controls, rules)
+    return controls
 
-    chosen.observe(fit, "value")
-    chosen.observe(follow_the_rules, "value")
-    fit()
-    return numbers | {"objective": objective, "goal": goal, "rules": chosen}
+
+def _fit_limits_to_rules(controls: dict[str, Any], rules: Rules) -> None:
+    """Limit the controls to what the rules allow. A changed limit refills the plays or rerolls."""
+    controls["stage"].max = rules.stages
+    for name, limit in (("plays_left", rules.plays), ("rerolls_left", rules.rerolls)):
+        if controls[name].max != limit:
+            controls[name].max = limit
+            controls[name].value = limit
+
+
+def _read_controls(controls: dict[str, Any]) -> dict[str, Any]:
+    """Return the keyword arguments for `advise`."""
+    arguments = {name: control.value for name, control in controls.items()}
+    goal = arguments.pop("goal")
+    if arguments["objective"] == "goal":
+        arguments["objective"] = f"reach-{goal}"
+    if arguments["total"] == 0:  # the user has not entered one
+        arguments["total"] = None
+    else:  # the run's total includes the stage's score
+        arguments["total"] = max(arguments["total"], arguments["score"])
+    return arguments

@@ -1,41 +1,54 @@
+"""The notebook advisor, driven through its buttons and controls."""
+
 import yacht_sim as ys
 from yacht_sim.strategy.objectives import SCORE
 
 
+def controls_by_label(advisor):
+    _dice, controls, _answer = advisor.children
+    return {control.description: control for control in controls.children}
+
+
+def advice_shown(advisor):
+    _dice, _controls, answer = advisor.children
+    return answer.value
+
+
 def test_clicking_the_advisor_changes_its_advice():
-    dice, fields, answer = ys.widgets.advisor("44443", "no-relics").children
-    assert "keep 4 4 4 4 (" in answer.value
-    assert [bool(die.style.button_color) for die in dice.children] == [True] * 4 + [False]
-    dice.children[4].click()
-    assert "Best: confirm" in answer.value
-    fields.children[1].value = 9
-    assert "Cannot advise" in answer.value
-
-
-def controls(advisor):
-    return {field.description: field for field in advisor.children[1].children}
+    advisor = ys.widgets.advisor("44443", "no-relics")
+    dice = advisor.children[0].children
+    assert "keep 4 4 4 4 (" in advice_shown(advisor)
+    assert [bool(die.style.button_color) for die in dice] == [True, True, True, True, False]
+    dice[4].click()  # turns the 3 into a fifth 4
+    assert "Best: confirm" in advice_shown(advisor)
+    controls_by_label(advisor)["Score"].value = 9  # past the first stage's target
+    assert "Cannot advise" in advice_shown(advisor)
 
 
 def test_the_advisor_opens_on_the_guide_and_can_change_its_rules():
     advisor = ys.widgets.advisor()
-    fields, answer = controls(advisor), advisor.children[2]
-    fields["Stage"].value, fields["Multiplier"].value = 2, 3
-    assert ("game guide" in answer.value, "cannot have" in answer.value) == (True, False)
-    fields["Rules"].label = "no-relics"
-    assert "Stage 2 cannot have x3" in answer.value
-    assert fields["Play to"].value == "win"
-    fields["Play to"].value = "goal"
-    fields["Rules"].label = "guide"
-    assert fields["Play to"].value == "goal"
+    controls = controls_by_label(advisor)
+    controls["Stage"].value = 2
+    controls["Multiplier"].value = 3
+    assert "game guide" in advice_shown(advisor)
+    assert "cannot have" not in advice_shown(advisor)
+
+    controls["Rules"].label = "no-relics"
+    assert "Stage 2 cannot have x3" in advice_shown(advisor)
+    assert controls["Play to"].value == "win"  # the default objective of these rules
+
+    controls["Play to"].value = "goal"
+    controls["Rules"].label = "guide"
+    assert controls["Play to"].value == "goal"  # the user's own choice stays
 
 
-def test_the_advisors_controls_follow_the_rules_chosen():
+def test_the_advisors_limits_follow_the_rules_chosen():
     advisor = ys.widgets.advisor(rules=ys.Rules([5], plays=5, rerolls=1, name="House"))
-    fields, ranges = controls(advisor), ("Stage", "Plays left", "Rerolls left")
-    for name, most in (("guide", [8, 3, 2]), ("House", [1, 5, 1])):
-        fields["Rules"].label = name
-        assert [fields[one].max for one in ranges] == most
-        assert name in advisor.children[2].value
+    controls = controls_by_label(advisor)
+    for rules_name, limits in (("guide", [8, 3, 2]), ("House", [1, 5, 1])):
+        controls["Rules"].label = rules_name
+        assert [controls[label].max for label in ("Stage", "Plays left", "Rerolls left")] == limits
+        assert rules_name in advice_shown(advisor)
 
 
 def test_a_small_cost_in_points_is_a_plain_decimal():

@@ -1,9 +1,17 @@
-"""Charts. Each takes a result or a DataFrame and an optional `ax`, and returns the Axes."""
+"""Matplotlib charts of the toolkit's results, as in `ys.plots.survival(ys.evaluate("greedy"))`.
 
+Each chart takes a result or a DataFrame and an optional `ax` to draw on, and returns the Axes.
+`overview` has several panels, and so takes and returns a Figure.
+"""
+
+from yacht_sim.plots.calendars import calendar
 from yacht_sim.plots.cards import card_sizes
 from yacht_sim.plots.explanations import explanation
-from yacht_sim.plots.maps import calendar, hands, keeps
-from yacht_sim.plots.policies import chances, overview, ranking, scores
+from yacht_sim.plots.hand_shares import hands
+from yacht_sim.plots.keep_maps import keeps
+from yacht_sim.plots.overviews import overview
+from yacht_sim.plots.rankings import ranking
+from yacht_sim.plots.score_curves import chances, scores
 from yacht_sim.plots.stages import losses, survival
 from yacht_sim.plots.sweeps import sweep
 

@@ -1,8 +1,8 @@
-"""The chart of what a longer strategy card buys."""
+"""The chart of how a strategy card improves as it is allowed more tips."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import plural
@@ -12,12 +12,13 @@ from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import check_columns
 
 _NEARLY_SURE = 0.99
+_REQUIRED_ATTRS = {"objective", "optimum", "tips", "value", "gap"}
 
 
 def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A card's value at each size up to its own, beside the optimum.
+    """Draw the value of the card found for each size, beside the optimum.
 
-    Where the optimum hardly ever fails, it shows the gap to the optimum, on a log scale.
+    If the optimum hardly ever fails, the chart shows the gap to the optimum, on a log scale.
 
     Args:
         card: The result of `strategy_card`, or its `by_size()`.
@@ -31,30 +32,35 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     """
     frame = card.by_size() if isinstance(card, Card) else card
     check_columns(frame, ("size", "tips", "value", "gap"), "strategy_card().by_size")
-    facts = frame.attrs
-    if not {"objective", "optimum", "tips", "value", "gap"} <= facts.keys():
+    attrs = frame.attrs  # its tips, value and gap are those of the user's own card
+    if not _REQUIRED_ATTRS.issubset(attrs):
         raise YachtError("this frame has lost its attrs. Pass one card, or its by_size() as it is.")
-    aim, ax = read_objective(facts["objective"]), style.axes(ax)
-    # A chance within 1e-11 of 1 shows nothing, while its gap keeps every digit.
-    tiny = aim.chance_first and facts["optimum"] > _NEARLY_SURE and (frame["gap"] > 0).all()
-    column = "gap" if tiny else "value"
-    ax.plot(frame["size"], frame[column], "o-", color=style.COLOURS[9], label="the card found")
-    if facts["tips"] < frame["tips"].iloc[-1]:
-        name = f"yours, of {plural(facts['tips'], 'tip')}"
-        ax.plot(facts["tips"], facts[column], "D", color=style.COLOURS[10], label=name)
-    if tiny:
-        ax.set(yscale="log", ylabel=f"Gap to the optimal {aim.unit} (log scale)")
-        style.odds_ticks(ax.yaxis, words=aim.cost_text)
+    objective = read_objective(attrs["objective"])
+    # Chances very near 1 would all look alike, while their gaps keep every digit.
+    show_gap = (
+        objective.chance_first and attrs["optimum"] > _NEARLY_SURE and (frame["gap"] > 0).all()
+    )
+    column = "gap" if show_gap else "value"
+    tips_found = frame["tips"].iloc[-1]
+
+    ax = style.prepare_axes(ax)
+    ax.plot(frame["size"], frame[column], "o-", color=style.INDIGO, label="the card found")
+    if attrs["tips"] < tips_found:  # the user has dropped some tips
+        label = f"yours, of {plural(attrs['tips'], 'tip')}"
+        ax.plot(attrs["tips"], attrs[column], "D", color=style.ORANGE, label=label)
+    if show_gap:
+        ax.set(yscale="log", ylabel=f"Gap to the optimal {objective.unit} (log scale)")
+        style.set_odds_ticks(ax.yaxis, format_chance=objective.cost_text)
     else:
-        ax.axhline(facts["optimum"], color="0.35", linestyle="--", label=aim.policy)
-        ax.set_ylabel(aim.unit.capitalize())
+        ax.axhline(attrs["optimum"], color="0.35", linestyle="--", label=objective.policy)
+        ax.set_ylabel(objective.unit.capitalize())
         ax.yaxis.set_major_formatter(
-            PercentFormatter(xmax=1) if aim.chance_first else StrMethodFormatter("{x:,.10g}")
+            PercentFormatter(xmax=1) if objective.chance_first else style.NUMBER_FORMAT
         )
     ax.xaxis.set_major_locator(MaxNLocator(15, integer=True, min_n_ticks=1))
     ax.set_xlabel("Size: the most tips allowed")
     ax.grid(axis="y", color="0.9")
     ax.legend(frameon=False, fontsize=9)
-    detail = f"Exact; the best card found has {plural(frame['tips'].iloc[-1], 'tip')}"
-    style.title(ax, f"Strategy cards by size{style.under(frame)}", detail)
+    subtitle = f"Exact; the best card found has {plural(tips_found, 'tip')}"
+    style.add_title(ax, f"Strategy cards by size{style.rules_suffix(frame)}", subtitle)
     return ax

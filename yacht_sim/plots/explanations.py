@@ -1,6 +1,5 @@
-"""The chart of what each kind of decision costs."""
+"""The chart of `explain`: what each kind of decision costs a policy."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
@@ -14,11 +13,12 @@ from yacht_sim.strategy.results import check_columns
 
 MOST_BARS = 40
 
-_COSTS, _GAINS = "#CC6677", "#44AA99"
+_COST_COLOUR = "#CC6677"
+_GAIN_COLOUR = "#44AA99"
 
 
 def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) -> Axes:
-    """A bar for each kind of decision. Together they make the gap between two policies.
+    """Draw a bar for each kind of decision. The bars add up to the gap between two policies.
 
     Args:
         frame: The result of `explain`.
@@ -31,35 +31,57 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     >>> import yacht_sim as ys
     >>> ax = ys.plots.explanation(ys.explain("greedy", "no-relics", against="max-points"))
     """
-    theirs = "theirs" if "theirs" in getattr(frame, "columns", ()) else "best"
-    if theirs not in getattr(frame, "columns", ()) or len(frame):  # no rows is a result too
-        check_columns(frame, ("hand", "when", "kept", theirs, "cost"), "explain")
-    count, facts = min(whole(top, "top", 1, 10**6), MOST_BARS), frame.attrs
-    shown, rest = frame.iloc[:count], frame.iloc[count:]
-    aim = read_objective(facts.get("objective", "win"))
-    ours, other = facts.get("policy", "it"), facts.get("against", aim.policy)
-    costs = [*shown["cost"], *[rest["cost"].sum()][: len(rest)]]
-    names = [
-        f"{hand}; {when}\n{kept}  /  {instead}"
-        for hand, when, kept, instead in shown[["hand", "when", "kept", theirs]].values
-    ] + [plural(len(rest), "other kind")][: len(rest)]
+    columns = getattr(frame, "columns", ())
+    against_optimum = "theirs" not in columns
+    their_column = "best" if against_optimum else "theirs"
+    # `check_columns` refuses a frame with no rows, but here that just means no differences.
+    is_empty_explanation = their_column in columns and len(frame) == 0
+    if not is_empty_explanation:
+        check_columns(frame, ("hand", "when", "kept", their_column, "cost"), "explain")
+    bar_count = min(whole(top, "top", 1, 10**6), MOST_BARS)
+    objective = read_objective(frame.attrs.get("objective", "win"))
+    our_name = frame.attrs.get("policy", "it")
+    their_name = frame.attrs.get("against", objective.policy)
+    labels, costs = _list_bars(frame, their_column, bar_count)
 
-    ax = style.axes(ax, 10, 2.2 + 0.45 * len(costs))
-    colours = np.where(np.array(costs) < 0, _GAINS, _COSTS)
-    bars = ax.barh(range(len(costs)), costs, color=colours.tolist(), height=0.7)
-    ax.bar_label(bars, aim.cost_column(costs), padding=3, fontsize=9)
-    ax.set_yticks(range(len(costs)), names, fontsize=9)
-    ax.set_ylabel(f"Keeps of {'  /  '.join(style.labels([ours, other], 20))}")
-    ax.set(ylim=(max(len(costs), 1) - 0.4, -0.6), xticks=[], xlabel=f"Difference in the {aim.unit}")
+    ax = style.prepare_axes(ax, width=10, height=2.2 + 0.45 * len(costs))
+    colours = [_GAIN_COLOUR if cost < 0 else _COST_COLOUR for cost in costs]
+    bars = ax.barh(range(len(costs)), costs, color=colours, height=0.7)
+    ax.bar_label(bars, objective.cost_column(costs), padding=3, fontsize=9)
+    ax.set_yticks(range(len(costs)), labels, fontsize=9)
+    names = style.make_labels([our_name, their_name], max_length=20)
+    ax.set_ylabel(f"Keeps of {'  /  '.join(names)}")
+    ax.set_ylim(max(len(costs), 1) - 0.4, -0.6)  # the first bar is at the top
+    ax.set(xticks=[], xlabel=f"Difference in the {objective.unit}")
     ax.margins(x=0.25)
     ax.spines[["left", "bottom"]].set_visible(False)
     ax.tick_params(left=False)
     if frame.empty:
-        style.say_if_empty(ax, "There is no difference to draw")
+        style.write_in_centre(ax, "There is no difference to draw")
     else:
         ax.axvline(0, color="0.3", linewidth=0.8)
-    sides = {_COSTS: other, _GAINS: ours} if theirs == "theirs" else {}
-    style.legend(ax, [Patch(color=c) for c in sides], [f"favours {n}" for n in sides.values()])
-    detail = style.label(f"{ours} {verdict(frame)}", 200) if "gap" in facts else ""
-    style.title(ax, f"Where the keeps differ{style.under(frame)}", detail)
+
+    # No decision gains on the optimum, so against it the colours need no key.
+    favoured = {} if against_optimum else {_COST_COLOUR: their_name, _GAIN_COLOUR: our_name}
+    patches = [Patch(color=colour) for colour in favoured]
+    style.add_legend(ax, patches, [f"favours {name}" for name in favoured.values()])
+    subtitle = ""
+    if "gap" in frame.attrs:
+        subtitle = style.make_label(f"{our_name} {verdict(frame)}", max_length=200)
+    style.add_title(ax, f"Where the keeps differ{style.rules_suffix(frame)}", subtitle)
     return ax
+
+
+def _list_bars(frame: pd.DataFrame, their_column: str, count: int) -> tuple[list[str], list[float]]:
+    """Return the labels and costs of the first `count` rows, and of any others taken together."""
+    shown = frame.iloc[:count]
+    rest = frame.iloc[count:]
+    labels = [
+        f"{hand}; {when}\n{our_keep}  /  {their_keep}"
+        for hand, when, our_keep, their_keep in shown[["hand", "when", "kept", their_column]].values
+    ]
+    costs = list(shown["cost"])
+    if len(rest) > 0:
+        labels.append(plural(len(rest), "other kind"))
+        costs.append(rest["cost"].sum())
+    return labels, costs

@@ -1,10 +1,15 @@
-"""Charts of a sweep."""
+"""The chart of a `sweep`: a heat map of its grid, or lines if only a policy's parameter varies.
 
-from collections.abc import Callable
+In a heat map the last key of the grid runs across, and the other keys together run down. A family
+is a policy with parameters, and the best choice of those parameters is marked.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
@@ -13,17 +18,31 @@ from yacht_sim.base.names import choose
 from yacht_sim.base.wording import figure, joined, odds
 from yacht_sim.lab.sweeping import as_typed
 from yacht_sim.plots import style
-from yacht_sim.plots.grids import CAPTIONS, colour_bar, heat
-from yacht_sim.plots.inputs import check_one_a_cell
+from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
+from yacht_sim.plots.inputs import check_one_value_per_cell
 from yacht_sim.strategy.default_objective import SELDOM_LOST
-from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import HEADLINE_FIGURES, check_columns
+
+_JUST_BELOW_ONE = 1 - 1e-15
+
+
+class _Quantity(NamedTuple):
+    """The column of results to draw, and how to show it."""
+
+    column: str
+    caption: str
+    is_chance: bool
+    log_scale: bool
+
+    def format(self, value: float) -> str:
+        return odds(value) if self.is_chance else figure(value)
 
 
 def sweep(
     frame: pd.DataFrame, ax: Axes | None = None, *, value: str = "", policy: str | None = None
 ) -> Axes:
-    """A sweep as a heat map, or as lines if it is of one parameter. A family's best is marked.
+    """Draw a sweep as a heat map, or as lines if it is of one parameter. A family's best is marked.
 
     Args:
         frame: The result of `ys.sweep`.
@@ -40,78 +59,126 @@ def sweep(
     """
     check_columns(frame, ("policy", *HEADLINE_FIGURES), "sweep")
     objective = read_objective(frame.attrs.get("objective", "win"))
-    *down, across = list(frame.columns[: list(frame.columns).index("policy")]) or ["policy"]
+    columns = list(frame.columns)
+    swept_keys = columns[: columns.index("policy")] or ["policy"]  # they come before the policy
+    *row_keys, column_key = swept_keys
     families = frame["family" if "family" in frame else "policy"]
-    as_lines = "family" in frame and not down
+    as_lines = "family" in frame and not row_keys
     if policy is not None or not as_lines:
         policy = choose(policy or families.iloc[0], list(families.unique()), "policy")
         frame = frame[families == policy]
-    seldom_lost = objective.column == "win" and frame["loss"].median() < SELDOM_LOST
+    quantity = _choose_quantity(frame, value, objective)
+
+    # Beside a loss of 1e-20 the win rate rounds to 1.0, which would read as a certainty.
+    highest_win = np.where(frame["loss"] > 0, _JUST_BELOW_ONE, 1)
+    frame = frame.assign(win=frame["win"].clip(upper=highest_win))
+    # A setting of None must be drawn as "none", and not dropped as a missing value.
+    frame = frame.assign(**{key: as_typed(frame[key]) for key in swept_keys if frame[key].hasnans})
+    if as_lines:
+        ax = _draw_lines(ax, frame, column_key, quantity)
+    else:
+        ax = _draw_grid(ax, frame, row_keys, column_key, quantity)
+    ax.set_xlabel(style.make_label(column_key))
+
+    policies_shown = style.make_label(policy or joined(families.unique(), ", "))
+    subtitle = f"Exact; other settings as{style.rules_suffix(frame) or ' given'}"
+    if "rank" in frame:
+        subtitle += f"; the highest {objective.unit} is marked"
+    style.add_title(ax, f"{quantity.caption}: {policies_shown}", subtitle)
+    return ax
+
+
+def _choose_quantity(frame: pd.DataFrame, requested: str, objective: Objective) -> _Quantity:
+    """Return the quantity that the user requested, or else the one that suits the objective."""
     captions = {name: CAPTIONS[name] for name in HEADLINE_FIGURES}
     captions.setdefault(objective.column, objective.unit.capitalize())
-    value = choose(value or ("loss" if seldom_lost else objective.column), captions, "value")
-    text = figure if value.startswith("mean") else odds
-    logged = value == "loss" and bool((frame[value] > 0).any())
-    # Beside a loss of 1e-20 a win rate is 1.0, which would read as a certainty.
-    frame = frame.assign(win=frame["win"].clip(upper=1 - 1e-15 * (frame["loss"] > 0)))
-    gaps = [name for name in (*down, across) if frame[name].hasnans]
-    frame = frame.assign(**{name: as_typed(frame[name]) for name in gaps})
-    if as_lines:
-        ax = _lines(style.axes(ax), frame, across, value, text, logged)
-        axis = ax.yaxis
+    win_rates_look_alike = objective.column == "win" and frame["loss"].median() < SELDOM_LOST
+    default = "loss" if win_rates_look_alike else objective.column
+    column = choose(requested or default, captions, "value")
+    return _Quantity(
+        column,
+        captions[column],
+        is_chance=not column.startswith("mean"),
+        log_scale=column == "loss" and bool((frame["loss"] > 0).any()),
+    )
+
+
+def _draw_lines(ax: Axes | None, frame: pd.DataFrame, key: str, quantity: _Quantity) -> Axes:
+    """Draw a line for each family against the parameter `key`, and circle its best point."""
+    ax = style.prepare_axes(ax)
+    is_integer = frame[key].dtype.kind in "iu"
+    if is_integer or frame[key].dtype.kind == "f":
+        frame = frame.sort_values(key)
+        frame = frame.assign(x=frame[key])
     else:
-        rows = [joined(cells, ", ") for cells in frame[down].astype(str).to_numpy()]
-        frame = frame.assign(row=rows, column=frame[across].map(str))
-        check_one_a_cell(frame, ["row", "column"], value)
-        grid = frame.pivot_table(value, "row", "column", sort=False)
-        ax = style.axes(ax, min(4 + 1.1 * grid.shape[1], 14), min(2.2 + 0.45 * len(grid), 12))
-        # A chance has one colour in every map of rules. A family's members differ too little.
-        linear = Normalize(0, 1) if text is odds and "rank" not in frame else Normalize()
-        image = heat(ax, grid, text, LogNorm() if logged else linear, bad=value == "loss")
-        axis = colour_bar(ax, image, "").ax.yaxis
-        ax.set_ylabel(style.label(joined(down, ", "), 60))
-        if "rank" in frame:
-            _outline_the_best(ax, frame, grid)
-    if logged:
-        style.odds_ticks(axis, most=6)
-    elif text is odds:
-        axis.set_major_formatter(PercentFormatter(xmax=1))
-    axis.set_label_text(captions[value])
-    ax.set_xlabel(style.label(across))
-    marked = f"; the highest {objective.unit} is marked" if "rank" in frame else ""
-    title = f"{captions[value]}: {style.label(policy or joined(families.unique(), ', '))}"
-    style.title(ax, title, f"Exact; other settings as{style.under(frame) or ' given'}{marked}")
-    return ax
-
-
-def _lines(
-    ax: Axes, frame: pd.DataFrame, across: str, value: str, text: Callable[[float], str], log: bool
-) -> Axes:
-    numeric = frame[across].dtype.kind in "iuf"
-    frame = frame.sort_values(across) if numeric else frame
-    frame = frame.assign(x=frame[across] if numeric else style.labels(frame[across]))
-    looks, lines = style.looks(frame["family"]), []
-    for family, look in looks.items():
+        frame = frame.assign(x=style.make_labels(frame[key]))
+    line_styles = style.line_styles(frame["family"])
+    lines = []
+    for family, line_style in line_styles.items():
         rows = frame[frame["family"] == family]
-        lines += ax.plot(rows["x"], rows[value], linewidth=1.4, markersize=5, **look)
-        if rows["policy"].nunique() > 1:
+        lines += ax.plot(
+            rows["x"], rows[quantity.column], linewidth=1.4, markersize=5, **line_style
+        )
+        takes_the_parameter = rows["policy"].nunique() > 1
+        if takes_the_parameter:
             best = rows.iloc[np.argmin(rows["rank"])]
-            spot = best["x"], best[value]
-            ax.plot(*spot, "o", markersize=12, fillstyle="none", color="black")
-            ax.annotate(text(spot[1]), spot, (0, 10), textcoords="offset points", ha="center")
-    ax.set_yscale("log" if log else "linear")
+            x, y = best["x"], best[quantity.column]
+            ax.plot(x, y, "o", markersize=12, fillstyle="none", color="black")
+            ax.annotate(
+                quantity.format(y), (x, y), xytext=(0, 10), textcoords="offset points", ha="center"
+            )
+    ax.set_yscale("log" if quantity.log_scale else "linear")
     ax.margins(y=0.12)
     ax.grid(axis="y", color="0.9")
-    if frame[across].dtype.kind in "iu":
+    if is_integer:
         ax.locator_params("x", integer=True)
-    style.legend(ax, lines, looks)
+    style.add_legend(ax, lines, line_styles.keys())
+    _label_value_axis(ax.yaxis, quantity)
     return ax
 
 
-def _outline_the_best(ax: Axes, frame: pd.DataFrame, grid: pd.DataFrame) -> None:
-    """One for each set of rules."""
-    of_rules = set(frame.attrs.get("settings", ())) - set(frame.attrs.get("parameters", ()))
-    least = frame.groupby(list(of_rules) or "family", dropna=False)["rank"].transform("min")
-    for row, column in frame.loc[frame["rank"] == least, ["row", "column"]].to_numpy():
-        corner = list(grid.columns).index(column), list(grid.index).index(row)
+def _draw_grid(
+    ax: Axes | None, frame: pd.DataFrame, row_keys: list[str], column_key: str, quantity: _Quantity
+) -> Axes:
+    """Draw a heat map with a row for each combination of `row_keys`."""
+    row_labels = [joined(values, ", ") for values in frame[row_keys].astype(str).to_numpy()]
+    frame = frame.assign(row=row_labels, column=frame[column_key].map(str))
+    check_one_value_per_cell(frame, ["row", "column"], quantity.column)
+    grid = frame.pivot_table(quantity.column, "row", "column", sort=False)
+    parameter_swept = "rank" in frame
+
+    norm: Normalize
+    if quantity.log_scale:
+        norm = LogNorm()
+    elif quantity.is_chance and not parameter_swept:
+        norm = Normalize(0, 1)  # so that a chance has the same colour in every map of rules
+    else:
+        norm = Normalize()  # fitted to the data, as a family's chances differ too little for 0 to 1
+
+    width = min(4 + 1.1 * len(grid.columns), 14)
+    height = min(2.2 + 0.45 * len(grid), 12)
+    ax = style.prepare_axes(ax, width, height)
+    mesh = draw_heat_map(ax, grid, quantity.format, norm, lower_is_better=quantity.column == "loss")
+    _label_value_axis(add_colour_bar(ax, mesh, "").ax.yaxis, quantity)
+    ax.set_ylabel(style.make_label(joined(row_keys, ", "), max_length=60))
+    if parameter_swept:
+        _outline_best_cells(ax, frame, grid)
+    return ax
+
+
+def _label_value_axis(axis: Axis, quantity: _Quantity) -> None:
+    if quantity.log_scale:
+        style.set_odds_ticks(axis, max_ticks=6)
+    elif quantity.is_chance:
+        axis.set_major_formatter(PercentFormatter(xmax=1))
+    axis.set_label_text(quantity.caption)
+
+
+def _outline_best_cells(ax: Axes, frame: pd.DataFrame, grid: pd.DataFrame) -> None:
+    """Outline the cell of the best parameters under each set of rules."""
+    rule_keys = set(frame.attrs.get("settings", ())) - set(frame.attrs.get("parameters", ()))
+    # With no rules swept there is one group, since the frame holds one family.
+    best_rank = frame.groupby(list(rule_keys) or "family", dropna=False)["rank"].transform("min")
+    for row, column in frame.loc[frame["rank"] == best_rank, ["row", "column"]].to_numpy():
+        corner = (list(grid.columns).index(column), list(grid.index).index(row))
         ax.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor="#CC3311", linewidth=2.5))
