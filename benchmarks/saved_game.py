@@ -1,4 +1,8 @@
-"""A day's verified plan from a saved game, against opening that game once."""
+"""How long a day's verified plan takes from a saved game, compared with opening that game once.
+
+The games are the tests' own. Each is planned on three new dates, and then on the same dates again,
+when the answer comes from the cache.
+"""
 
 import itertools
 import os
@@ -6,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import yacht_sim as ys
 from benchmarks.measure import Row, check, medians, timed
@@ -20,48 +24,73 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 
 from saved_games import saved_game
 
-# Each with the most runs that a day may take.
-_GAMES: dict[str, tuple[dict[str, Any], int]] = {
-    "a plain recipe": ({"deal": "plain", "relics": "dice"}, 10),
-    "no recipe, and shuffled relics": ({"deal": "stream"}, 100),
-    "no recipe, and relics from the dice": ({"deal": "stream", "relics": "dice"}, 100),
-}
-_DATES = [f"2027-{month:02}-04" for month in (1, 2, 3)]
-_runs: dict[str, list[int]] = {}
+
+class _Game(NamedTuple):
+    name: str
+    style: dict[str, str]  # options of tests/saved_games/game.js
+    max_runs: int  # that exploring one day may take
+
+
+_GAMES = (
+    _Game("a plain recipe", {"deal": "plain", "relics": "dice"}, max_runs=10),
+    _Game("no recipe, and shuffled relics", {"deal": "stream"}, max_runs=100),
+    _Game(
+        "no recipe, and relics from the dice", {"deal": "stream", "relics": "dice"}, max_runs=100
+    ),
+)
+_DATES = ("2027-01-04", "2027-02-04", "2027-03-04")
+
+# For each game's name, the number of runs that each date took. `rows` fills it for `remarks`.
+_runs_played: dict[str, list[int]] = {}
 
 
 def rows() -> Iterator[Row]:
-    for name, (style, most) in _GAMES.items():
+    for game in _GAMES:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["YACHT_SIM_CACHE"] = folder
-            yield from _rows(name, saved_game(path=f"{folder}/game.har", **style))
-        check(max(_runs[name]) <= most, f"whether {name} takes at most {most} runs")
+            har_path = saved_game(path=f"{folder}/game.har", **game.style)
+            yield from _time_game(game.name, har_path)
+        check(
+            max(_runs_played[game.name]) <= game.max_runs,
+            f"whether {game.name} takes at most {game.max_runs} runs",
+        )
 
 
 def remarks() -> Iterator[str]:
-    counts = (f"{min(runs)} to {max(runs)} with {name}" for name, runs in _runs.items())
+    counts = [f"{min(runs)} to {max(runs)} with {name}" for name, runs in _runs_played.items()]
     yield f"Runs that a saved game's day took, over {len(_DATES)} dates: {'; '.join(counts)}."
 
 
-def _rows(name: str, game: str) -> Iterator[Row]:
-    new, old = iter(_DATES), itertools.cycle(_DATES)
+def _time_game(name: str, har_path: str) -> Iterator[Row]:
+    new_dates = iter(_DATES)
+    planned_dates = itertools.cycle(_DATES)
 
-    def plan() -> None:
-        found = ys.plan_day(next(new), source=game)
-        check(found.verdict.proven_best, "whether the plan is proven")
-        _runs.setdefault(name, []).append(found.verdict.runs_played)
+    def plan_new_date() -> None:
+        verdict = ys.plan_day(next(new_dates), source=har_path).verdict
+        check(verdict.proven_best, "whether the plan is proven")
+        _runs_played.setdefault(name, []).append(verdict.runs_played)
 
-    again = timed(lambda: ys.plan_day(next(old), source=game))
-    first, second, once = medians(
-        timed(plan), again, timed(lambda: _open(game)), rounds=len(_DATES)
+    def plan_same_date_again() -> None:
+        ys.plan_day(next(planned_dates), source=har_path)
+
+    # In each round the three take turns, so the second always asks for the date just planned.
+    first_time, second_time, opening = medians(
+        timed(plan_new_date),
+        timed(plan_same_date_again),
+        timed(lambda: _open_once(har_path)),
+        rounds=len(_DATES),
     )
-    yield Row(f"A saved game's day, with {name}", "opening it once", first, once, as_cost=True)
-    yield Row("The same, asked again", "opening it once", second, once, as_cost=True)
+    baseline = "opening it once"
+    yield Row(f"A saved game's day, with {name}", baseline, first_time, opening, as_cost=True)
+    yield Row("The same, asked again", baseline, second_time, opening, as_cost=True)
 
 
-def _open(game: str) -> None:
-    archive, browser = Archive(read_har(game)), Browser()
+def _open_once(har_path: str) -> None:
+    """Start a browser, open the game, and let its page settle."""
+    archive = Archive(read_har(har_path))
+    browser = Browser()
     try:
-        Tab(browser, archive, archive.pages[0], noon_of(to_date(), None), {}).settle()
+        tab = Tab(browser, archive, archive.pages[0], noon_of(to_date(), None), names={})
+        tab.advance_clock()
     finally:
         browser.close()

@@ -1,4 +1,8 @@
-"""A saved game's pages and scripts, by the addresses that they came from."""
+"""A saved game's pages and scripts, looked up by the addresses that they came from.
+
+The user saves the game as a HAR file, which records every response that their browser received.
+When we play the game, those responses stand in for the network.
+"""
 
 import re
 from collections.abc import Sequence
@@ -11,41 +15,88 @@ SAVE_AGAIN = (
     "your browser's network panel with the cache disabled, and roll once before you save."
 )
 
-_GAME = re.compile("yacht|요트".encode(), re.IGNORECASE)
-_GOOD = (200, 201, 203, 304)
-_MOST_PAGES = 4
-_MOST_REDIRECTS = 5
+_GAME_NAME = re.compile("yacht|요트".encode(), re.IGNORECASE)  # in English or Korean
+_SUCCESS_STATUSES = (200, 201, 203, 304)
+_MAX_PAGES = 4
+_MAX_REDIRECTS = 5
 
 
 class Archive:
+    """The responses of a HAR file.
+
+    `pages` lists the addresses of the HTML pages that may be the game, the likeliest first.
+    """
+
     def __init__(self, responses: Sequence[Response]) -> None:
-        self._responses = [one for one in responses if one.url.startswith(("http:", "https:"))]
-        self._whole = [one for one in self._responses if one.body and one.status in _GOOD]
-        pages = [one for one in reversed(self._whole) if _is_page(one)]
-        pages.sort(key=lambda page: not _GAME.search(page.url.encode() + page.body))
-        # The likeliest first: one that names the game, and then the last that was opened.
-        self.pages = list(dict.fromkeys(page.url for page in pages))[:_MOST_PAGES]
+        self._responses = [
+            response for response in responses if response.url.startswith(("http:", "https:"))
+        ]
+        self._servable = [
+            response
+            for response in self._responses
+            if response.body and response.status in _SUCCESS_STATUSES
+        ]
+        self.pages = _likeliest_page_urls(self._servable)
         if not self.pages:
             raise SavedGameError(f"it holds no page. {SAVE_AGAIN}")
 
-    def answer(self, method: str, url: str, as_page: bool) -> Response | None:
-        for _ in range(_MOST_REDIRECTS):
-            # A query often only defeats a cache, and differs at each visit.
-            alike = [
-                one for one in self._whole if (one.method, _bare(one.url)) == (method, _bare(url))
-            ]
-            if alike:
-                return max(alike, key=lambda one: (_is_page(one) == as_page, one.url == url))
-            moved = (one.headers.get("location") for one in self._responses if one.url == url)
-            if not (target := next(filter(None, moved), None)):
-                break
-            url = "/".join(url.split("/")[:3]) + target if target.startswith("/") else target
+    def find_response(self, method: str, url: str, *, wants_page: bool) -> Response | None:
+        """Return the saved response to a request, following saved redirects, or None."""
+        for _ in range(_MAX_REDIRECTS):
+            response = self._best_match(method, url, wants_page)
+            if response:
+                return response
+            target = self._redirect_target(url)
+            if not target:
+                return None
+            url = target
         return None
+
+    def _best_match(self, method: str, url: str, wants_page: bool) -> Response | None:
+        """Return a response from the same address, even if its query string differs.
+
+        A query often only defeats a cache, and differs at each visit. One address may serve both
+        HTML and data, so the right kind of response counts for more than the exact query.
+        """
+        matches = [
+            response
+            for response in self._servable
+            if response.method == method and _without_query(response.url) == _without_query(url)
+        ]
+        return max(
+            matches,
+            key=lambda response: (_is_page(response) == wants_page, response.url == url),
+            default=None,
+        )
+
+    def _redirect_target(self, url: str) -> str | None:
+        for response in self._responses:
+            location = response.headers.get("location")
+            if response.url == url and location:
+                return _origin(url) + location if location.startswith("/") else location
+        return None
+
+
+def _likeliest_page_urls(responses: Sequence[Response]) -> list[str]:
+    """List the pages that mention the game before the others, and the last opened first."""
+    pages = [response for response in reversed(responses) if _is_page(response)]
+    pages.sort(key=_mentions_game, reverse=True)
+    distinct_urls = dict.fromkeys(page.url for page in pages)
+    return list(distinct_urls)[:_MAX_PAGES]
+
+
+def _mentions_game(page: Response) -> bool:
+    return bool(_GAME_NAME.search(page.url.encode() + page.body))
 
 
 def _is_page(response: Response) -> bool:
     return response.method == "GET" and "html" in response.kind
 
 
-def _bare(url: str) -> str:
+def _without_query(url: str) -> str:
     return url.partition("?")[0]
+
+
+def _origin(url: str) -> str:
+    """Return the scheme and host of an address, such as `https://example.com`."""
+    return "/".join(url.split("/")[:3])

@@ -1,4 +1,8 @@
-"""A page's controls: which to try first, and knowing one again. Only a try shows what it does."""
+"""The controls of a game's page: its buttons, its links and whatever else can be pressed.
+
+Only pressing a control shows what it does. This module guesses which controls to try first, and
+recognises a control when it appears again after the page has been redrawn.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,62 +10,105 @@ from dataclasses import dataclass
 
 from yacht_sim.daily.browser.tab import Tab
 
-ROLES = ("dice", "reroll", "confirm", "start", "total", "multiplier")  # that a user can name
+# The parts of a page that a user can point out, as in `--control reroll=TEXT`.
+ROLES = ("dice", "reroll", "confirm", "start", "total", "multiplier")
 
-_HINTS = {
+# Words, in English and Korean, that suggest each role. A "start" control is any that leads towards
+# the next play, such as one that accepts cookies or closes a dialog.
+_ROLE_WORDS = {
     "reroll": "roll|throw|again|shake|굴리|굴림|던지|다시",
     "confirm": "confirm|score|bank|done|stand|확정|점수|결정|제출",
     "start": r"yacht|start|play|begin|daily|today|roll|throw|next|continue|\bok|got it|accept|yes"
     "|close|[×✕]|요트|시작|오늘|도전|굴리|던지|다음|계속|확인|닫기|동의|받기",
 }
-_ASTRAY = re.compile(
+# Words that suggest a control leads away from the daily game.
+_OFF_TOPIC_WORDS = re.compile(
     "cancel|restart|reset|give up|quit|practice|random|share|copy|rank|log ?in|help|how to|setting"
     "|취소|처음부터|초기화|포기|연습|공유|복사|랭킹|로그인|방법|설정",
     re.IGNORECASE,
 )
 
+# The terms of `Control.priority`.
+_NAMED_BY_USER_BONUS = 20
+_COVERS_DICE_BONUS = 5
+_ROLE_WORD_BONUS = 3
+_DOUBT_PENALTY = 2
+_PIXELS_PER_PENALTY_POINT = 400
+_MAX_DISTANCE_PENALTY = 2
+
+# Thresholds for `Control.similarity`. Picking the best match on a page needs less certainty than
+# saying that two controls are the same.
+_BEST_MATCH_SIMILARITY = 0.5
+_SAME_CONTROL_SIMILARITY = 0.7
+
 
 @dataclass(frozen=True)
 class Control:
-    """As `web/controls.js` lists it."""
+    """A control at one moment, as `listControls` in `web/controls.js` describes it."""
 
-    number: int
-    words: str
-    traits: tuple[str, ...]
-    role: str  # if the user named it
-    distance: float  # in pixels from the dice
-    plain: bool  # it takes presses, and holds no other control
-    aside: bool  # in the site's menus
-    covering: bool  # part of something that lies over the dice
-    usable: bool
+    index: int  # its place in the latest list of controls, by which it is pressed
+    text: str  # its caption, id, first class and link, to search for telling words
+    traits: tuple[str, ...]  # what it is recognised by; the last is its caption's first word
+    named_role: str  # the role that the user gave it, or ""
+    distance: float  # from the dice, in pixels
+    is_button: bool  # It reacts to presses, and is not just a container of other controls.
+    in_site_menu: bool
+    covers_dice: bool  # It is part of something that lies over the dice, such as a dialog.
+    pressable: bool  # It is neither disabled nor covered.
 
-    def likeness(self, other: "Control") -> float:
-        """From 0 to 1."""
-        same = sum(mine == theirs for mine, theirs in zip(self.traits, other.traits, strict=True))
-        return same / len(self.traits)
+    def similarity(self, other: "Control") -> float:
+        """Return the share of their traits that two controls have in common, from 0 to 1."""
+        pairs = zip(self.traits, other.traits, strict=True)
+        return sum(mine == theirs for mine, theirs in pairs) / len(self.traits)
 
-    def promise(self, role: str) -> float:
-        """How early to try it for a role."""
-        hinted = bool(re.search(_HINTS[role], self.words, re.IGNORECASE))
-        doubts = bool(_ASTRAY.search(self.words)) + self.aside + (not self.plain)
-        merits = 20 * (self.role == role) + 5 * self.covering + 3 * hinted
-        return merits - 2 * doubts - min(self.distance / 400, 2)
+    def is_same_as(self, other: "Control") -> bool:
+        """Return whether this is probably `other`, seen at another moment.
+
+        The captions must start with the same word, because one element may serve first to start
+        a run and later to end it.
+        """
+        same_first_word = self.traits[-1] == other.traits[-1]
+        return same_first_word and self.similarity(other) > _SAME_CONTROL_SIMILARITY
+
+    def is_among(self, others: Iterable["Control"]) -> bool:
+        return any(self.is_same_as(other) for other in others)
+
+    def priority(self, role: str) -> float:
+        """Rate how likely this control is to have a role. The highest rated is tried first."""
+        rating = 0
+        if self.named_role == role:
+            rating += _NAMED_BY_USER_BONUS
+        if self.covers_dice:
+            rating += _COVERS_DICE_BONUS
+        if re.search(_ROLE_WORDS[role], self.text, re.IGNORECASE):
+            rating += _ROLE_WORD_BONUS
+        if _OFF_TOPIC_WORDS.search(self.text):
+            rating -= _DOUBT_PENALTY
+        if self.in_site_menu:
+            rating -= _DOUBT_PENALTY
+        if not self.is_button:
+            rating -= _DOUBT_PENALTY
+        return rating - min(self.distance / _PIXELS_PER_PENALTY_POINT, _MAX_DISTANCE_PENALTY)
 
 
-def controls_in(tab: Tab, tray: str) -> list[Control]:
-    return [Control(**one | {"traits": tuple(one["traits"])}) for one in tab.ask("controls", tray)]
+def list_controls(tab: Tab, dice_key: str) -> list[Control]:
+    """Return the controls that the page shows, the nearest to the dice first.
+
+    `dice_key` says which elements are the dice, and is "" until they have been found.
+    """
+    return [
+        Control(**fields | {"traits": tuple(fields["traits"])})
+        for fields in tab.call("listControls", dice_key)
+    ]
 
 
-def recognise(known: Control, controls: Iterable[Control]) -> Control | None:
-    """The one that is `known`, if it can be pressed now."""
+def find_again(known: Control, controls: Iterable[Control]) -> Control | None:
+    """Return the control that best matches one seen earlier, or None if that cannot be pressed."""
     best = max(
-        controls, key=lambda one: (one.role == known.role, one.likeness(known)), default=None
+        controls,
+        key=lambda control: (control.named_role == known.named_role, control.similarity(known)),
+        default=None,
     )
-    return best if best and best.usable and best.likeness(known) >= 0.5 else None
-
-
-def among(control: Control, others: Iterable[Control]) -> bool:
-    """With the same first word too, since one button may start a run and then end it."""
-    return any(
-        control.likeness(one) > 0.7 and control.traits[-1] == one.traits[-1] for one in others
-    )
+    if best and best.pressable and best.similarity(known) >= _BEST_MATCH_SIMILARITY:
+        return best
+    return None

@@ -1,190 +1,194 @@
-// The page's clock. It starts at a chosen moment and moves only in `settle`, so that an animation
-// takes no real time and a roll is never read halfway through one.
+// A fake clock for the game's page, which replaces its dates and timers.
+//
+// The clock starts at a chosen moment, so the game deals that day's dice. It moves only inside
+// `advanceClock`, which jumps from one timer to the next. So waiting takes no real time, and a roll
+// is never read halfway through its animation.
 
-const FRAME = 32;
-const QUIET = 3500; // a page that has not changed for so long is waiting for the player
-export const realFrame = requestAnimationFrame.bind(window);
-const realTimeout = setTimeout.bind(window);
+import { finishAnimations, hasScriptedAnimation } from "./animations.js";
+import { changeCount } from "./changes.js";
 
-/** @type {Map<number, {due: number, every?: number, work: Function}>} */
+const FRAME_MS = 32;
+const MIN_INTERVAL_MS = 10;
+const IDLE_TIME_MS = 50; // what an idle callback is told that it has
+const QUIET_MS = 3500; // A page that has not changed for this long is waiting for the player.
+
+const MAX_ANIMATION_ROUNDS = 10; // The end of one animation can start another.
+const QUIET_TURNS = 3; // A page has finished drawing after this many turns of the event loop unchanged.
+const MAX_TURNS = 200;
+const REAL_POLL_MS = 4;
+
+const realSetTimeout = setTimeout.bind(window);
+
+/** @typedef {{id: number, due: number, interval?: number, callback: () => void}} Timer */
+/** @type {Map<number, Timer>} */
 const timers = new Map();
-const clock = { now: 0, timersSet: 0, changes: 0, awaited: 0, scripted: false };
-/** @type {Set<unknown>} elements told of an animation's end, which the next frame would tell again */
-const toldEarly = new Set();
-const changeCounter = new MutationObserver(() => clock.changes++);
+let lastTimerId = 0;
+let clockMs = 0; // the time on the fake clock since the page was opened
+let pendingRealTasks = 0;
 
-/** @param {number} start in milliseconds since 1970 */
-export function takeOverTime(start) {
-  const present = () => start + Math.floor(clock.now);
-  const RealDate = Date;
-  RealDate.now = present;
-  Object.assign(window, {
-    Date: new Proxy(RealDate, {
-      construct: (real, parts, kind) => Reflect.construct(real, parts.length ? parts : [present()], kind),
-      apply: () => new RealDate(present()).toString(),
-    }),
-    setTimeout: timer(false),
-    setInterval: timer(true),
-    requestAnimationFrame: (/** @type {Function} */ work) =>
-      timer(false)(() => work(clock.now), FRAME - (clock.now % FRAME)),
-    requestIdleCallback: (/** @type {Function} */ work) => timer(false)(work, 1, { timeRemaining: () => 50 }),
-    ...Object.fromEntries(
-      ["clearTimeout", "clearInterval", "cancelAnimationFrame", "cancelIdleCallback"].map((name) => [
-        name,
-        (/** @type {number} */ id) => timers.delete(id),
-      ]),
-    ),
+/**
+ * Replace every way in which the page can tell the time or wait.
+ * @param {number} startMs the moment at which the clock starts, in milliseconds since 1970
+ */
+export function installClock(startMs) {
+  replaceDate(() => startMs + Math.floor(clockMs));
+  replaceIntlPresent();
+  replaceTemporalPresent();
+  replaceTimers();
+  performance.now = () => clockMs;
+  countAsRealTask(window, "fetch");
+  countAsRealTask(crypto.subtle, "digest");
+}
+
+/**
+ * Let up to `maxMs` pass on the clock, running timers as they fall due. Stop early if the page goes quiet.
+ * @param {number} maxMs
+ * @param {(elapsedMs: number) => void} [onStep] called at the start and after each timer
+ */
+export async function advanceClock(maxMs, onStep) {
+  const startMs = clockMs;
+  let lastChangeMs = startMs;
+  let lastChangeCount = -1;
+  while (true) {
+    await letPageDraw();
+    if (changeCount() !== lastChangeCount || hasScriptedAnimation()) {
+      await skipAnimations();
+      lastChangeMs = clockMs;
+      lastChangeCount = changeCount();
+    }
+    onStep?.(clockMs - startMs);
+
+    const endMs = Math.min(startMs + maxMs, lastChangeMs + QUIET_MS);
+    const [nextTimer] = [...timers.values()].sort((a, b) => a.due - b.due);
+    if (!nextTimer || nextTimer.due > endMs) {
+      clockMs = endMs;
+      return;
+    }
+    runTimer(nextTimer);
+  }
+}
+
+/** @param {Timer} timer */
+function runTimer(timer) {
+  clockMs = Math.max(clockMs, timer.due);
+  if (timer.interval) timer.due += timer.interval;
+  else timers.delete(timer.id);
+  try {
+    timer.callback();
+  } catch (error) {
+    reportError(error); // As with a real timer, an error does not stop the others.
+  }
+}
+
+async function skipAnimations() {
+  for (let round = 0; round < MAX_ANIMATION_ROUNDS; round++) {
+    if (!(await finishAnimations())) return;
+    await letPageDraw();
+  }
+}
+
+/** Wait until the page stops changing. Frameworks draw in tasks of their own, over a few turns. */
+async function letPageDraw() {
+  let quietTurns = 0;
+  for (let turn = 0; turn < MAX_TURNS && quietTurns < QUIET_TURNS; turn++) {
+    const countBefore = changeCount();
+    await nextTurnOfEventLoop();
+    const isQuiet = changeCount() === countBefore && pendingRealTasks === 0;
+    quietTurns = isQuiet ? quietTurns + 1 : 0;
+  }
+}
+
+function nextTurnOfEventLoop() {
+  return new Promise((resolve) => {
+    if (pendingRealTasks > 0) {
+      realSetTimeout(resolve, REAL_POLL_MS);
+    } else {
+      // A message is delivered on the next turn, without the minimum delay that a timeout has.
+      const channel = new MessageChannel();
+      channel.port1.onmessage = resolve;
+      channel.port2.postMessage(0);
+    }
   });
-  performance.now = () => clock.now;
-  const { animate } = Element.prototype;
-  Element.prototype.animate = function (...given) {
-    clock.scripted = true;
-    return animate.apply(this, given);
-  };
-  setOtherCalendars();
-  awaitResultsOf(window, "fetch");
-  awaitResultsOf(crypto.subtle, "digest");
-  watch(document);
 }
 
-/** @param {boolean} repeats */
-function timer(repeats) {
-  return (/** @type {Function} */ work, delay = 0, /** @type {unknown[]} */ ...given) => {
-    const wait = Math.max(Number(delay) || 0, 1);
-    const every = repeats ? Math.max(wait, 10) : undefined;
-    timers.set(++clock.timersSet, { due: clock.now + wait, every, work: () => work(...given) });
-    return clock.timersSet;
-  };
+/** @param {() => number} now */
+function replaceDate(now) {
+  const RealDate = Date;
+  RealDate.now = now;
+  window.Date = new Proxy(RealDate, {
+    construct: (target, args, newTarget) =>
+      Reflect.construct(target, args.length ? args : [now()], newTarget),
+    apply: () => new RealDate(now()).toString(), // `Date()` without `new` gives text.
+  });
 }
 
-/** `Intl` and `Temporal` tell the time without asking `Date`. */
-function setOtherCalendars() {
-  const formats = Intl.DateTimeFormat.prototype;
-  const { formatToParts } = formats;
-  const format = Object.getOwnPropertyDescriptor(formats, "format")?.get;
-  formats.formatToParts = function (date) {
-    return formatToParts.call(this, date ?? Date.now());
+/** `Intl` formats the present moment when it is given no date, and does not ask `Date` for it. */
+function replaceIntlPresent() {
+  const { prototype } = Intl.DateTimeFormat;
+  const realFormatToParts = prototype.formatToParts;
+  prototype.formatToParts = function (date) {
+    return realFormatToParts.call(this, date ?? Date.now());
   };
-  Object.defineProperty(formats, "format", {
+  // `format` is not a method, but a getter that returns a function.
+  const getRealFormat = Object.getOwnPropertyDescriptor(prototype, "format")?.get;
+  Object.defineProperty(prototype, "format", {
     get() {
-      return (date = Date.now()) => format?.call(this)(date);
+      return (date = Date.now()) => getRealFormat?.call(this)(date);
     },
   });
+}
+
+/** `Temporal`, in the browsers that have it, does not ask `Date` either. */
+function replaceTemporalPresent() {
   const { Now, Instant } = Reflect.get(window, "Temporal") ?? {};
   if (!Now) return;
   Now.instant = () => Instant.fromEpochMilliseconds(Date.now());
   Now.zonedDateTimeISO = (zone = Now.timeZoneId()) => Now.instant().toZonedDateTimeISO(zone);
-  for (const part of ["Date", "DateTime"]) {
-    Now[`plain${part}ISO`] = (/** @type {string} */ zone) => Now.zonedDateTimeISO(zone)[`toPlain${part}`]();
-  }
+  Now.plainDateISO = (/** @type {string} */ zone) => Now.zonedDateTimeISO(zone).toPlainDate();
+  Now.plainDateTimeISO = (/** @type {string} */ zone) => Now.zonedDateTimeISO(zone).toPlainDateTime();
+}
+
+function replaceTimers() {
+  /** @type {Record<string, (callback: Function, delay?: unknown, ...args: unknown[]) => number>} */
+  const starters = {
+    setTimeout: (callback, delay, ...args) => addTimer(() => callback(...args), delay),
+    setInterval: (callback, delay, ...args) => addTimer(() => callback(...args), delay, { repeats: true }),
+    requestAnimationFrame: (callback) => addTimer(() => callback(clockMs), FRAME_MS - (clockMs % FRAME_MS)),
+    requestIdleCallback: (callback) => addTimer(() => callback({ timeRemaining: () => IDLE_TIME_MS }), 0),
+  };
+  const cancel = (/** @type {number} */ id) => timers.delete(id);
+  Object.assign(window, starters, {
+    clearTimeout: cancel,
+    clearInterval: cancel,
+    cancelAnimationFrame: cancel,
+    cancelIdleCallback: cancel,
+  });
 }
 
 /**
- * Such work takes real time, during which the clock must stand still.
- * @param {any} owner
- * @param {string} name
+ * Schedule a callback on the fake clock, and return its timer's id.
+ * @param {() => void} callback
+ * @param {unknown} delay in milliseconds, as the page gave it
  */
-function awaitResultsOf(owner, name) {
+function addTimer(callback, delay, { repeats = false } = {}) {
+  // Every timer takes some time, so that one which sets itself again cannot hold the clock still.
+  const delayMs = Math.max(Number(delay) || 0, 1);
+  const interval = repeats ? Math.max(delayMs, MIN_INTERVAL_MS) : undefined;
+  const id = ++lastTimerId;
+  timers.set(id, { id, due: clockMs + delayMs, interval, callback });
+  return id;
+}
+
+/**
+ * Wrap an asynchronous method that takes real time, so that the clock waits for its calls to end.
+ * @param {any} owner absent if the page may not use that interface
+ * @param {string} method
+ */
+function countAsRealTask(owner, method) {
   if (!owner) return;
-  const real = owner[name].bind(owner);
-  owner[name] = (/** @type {unknown[]} */ ...given) => {
-    clock.awaited++;
-    return real(...given).finally(() => clock.awaited--);
+  const realMethod = owner[method].bind(owner);
+  owner[method] = (/** @type {unknown[]} */ ...args) => {
+    pendingRealTasks++;
+    return realMethod(...args).finally(() => pendingRealTasks--);
   };
-}
-
-/**
- * `work`, done again only once the page has changed.
- * @template Result
- * @param {() => Result} work
- */
-export function untilChanged(work) {
-  /** @type {{changes: number, result: Result} | undefined} */
-  let last;
-  return () => {
-    if (last?.changes !== clock.changes) last = { changes: clock.changes, result: work() };
-    return last.result;
-  };
-}
-
-/** @type {(Document | ShadowRoot)[]} */
-export const roots = [];
-
-/** @param {Document | ShadowRoot} root */
-export function watch(root) {
-  roots.push(root);
-  changeCounter.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  for (const type of ["animationend", "transitionend"]) {
-    const repeats = (/** @type {Event} */ event) => event.isTrusted && toldEarly.has(event.target);
-    root.addEventListener(type, (event) => repeats(event) && event.stopImmediatePropagation(), true);
-  }
-}
-
-/**
- * Let up to `span` milliseconds pass, or fewer if the page falls quiet.
- * @param {number} span
- * @param {(passed: number) => void} [afterChange]
- */
-export async function settle(span, afterChange) {
-  const start = clock.now;
-  for (let changed = start, seen = -1; ; ) {
-    await breathe();
-    if (seen !== clock.changes || clock.scripted) {
-      for (let round = 0; round < 10 && (await finishAnimations()); round++) await breathe();
-      [changed, seen] = [clock.now, clock.changes];
-    }
-    afterChange?.(clock.now - start);
-    const [id, next] = [...timers].sort(([, one], [, other]) => one.due - other.due)[0] ?? [];
-    const end = Math.min(start + span, changed + QUIET);
-    if (!id || !next || next.due > end) {
-      clock.now = end;
-      return;
-    }
-    clock.now = Math.max(clock.now, next.due);
-    if (next.every) next.due += next.every;
-    else timers.delete(id);
-    try {
-      next.work();
-    } catch (error) {
-      reportError(error);
-    }
-  }
-}
-
-/** Frameworks draw in tasks of their own, which take a few turns of the event loop. */
-async function breathe() {
-  for (let still = 0, turn = 0; still < 3 && turn < 200; turn++) {
-    const before = clock.changes;
-    await new Promise((done) => {
-      if (clock.awaited) return realTimeout(done, 4);
-      const channel = new MessageChannel();
-      channel.port1.onmessage = done;
-      channel.port2.postMessage(0);
-    });
-    still = before === clock.changes && !clock.awaited ? still + 1 : 0;
-  }
-}
-
-/** Whether there were any. */
-async function finishAnimations() {
-  const running = roots
-    .flatMap((root) => root.getAnimations())
-    .filter((one) => one.playState === "running" && one.effect?.getComputedTiming().endTime !== Infinity);
-  const { scripted } = clock;
-  clock.scripted = false;
-  for (const animation of running) {
-    const target = animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
-    animation.finish();
-    if (!toldEarly.size) realFrame(() => toldEarly.clear());
-    toldEarly.add(target);
-    if (animation instanceof CSSAnimation) {
-      const { animationName } = animation;
-      target?.dispatchEvent(new AnimationEvent("animationend", { bubbles: true, animationName }));
-    } else if (animation instanceof CSSTransition) {
-      const propertyName = animation.transitionProperty;
-      target?.dispatchEvent(new TransitionEvent("transitionend", { bubbles: true, propertyName }));
-    }
-  }
-  if (scripted) await new Promise(realFrame); // a script hears of its animation's end only with a frame
-  return scripted || running.length > 0;
 }

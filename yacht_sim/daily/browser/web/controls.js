@@ -1,95 +1,134 @@
-// All that might be pressed, and what may speak for or against each.
+// Listing the page's controls: its buttons, its links and whatever else might react to a press.
+//
+// This file only reports facts about each. `controls.py` has the class `Control`, with the same
+// fields, and decides which to press.
 
 import {
-  caption,
+  captionOf,
   centreOf,
-  click,
+  distanceBetween,
   elementAt,
-  family,
-  lineage,
-  named,
+  findNamed,
   parentOf,
   pathOf,
-  shownElements,
-  takesPresses,
-  touch,
+  selfAndAncestors,
+  selfAndDescendants,
+  visibleElements,
 } from "./elements.js";
+import { aimAt, clickOn, isClickable } from "./input.js";
 
-const MOST_CONTROLS = 150;
+const MAX_CONTROLS = 150;
+const MAX_CAPTION_LENGTH = 200;
+const IMAGE_ADDRESS_TAIL = 40; // The end of an image's address is enough to tell it from others.
+const USUAL_DICE_Y = 400; // Until the dice are found, we expect them this far down the window.
+const SITE_MENU_SELECTOR = "nav, footer, a[target=_blank]";
 
 /** @type {Element[]} */
-let listed = [];
+let lastListed = [];
 
-/** @param {number} number in the last list of controls */
-export function press(number) {
-  return click(listed[number]);
+/**
+ * Click a control, and return whether it could be reached.
+ * @param {number} index its place in the latest result of `listControls`
+ */
+export function pressControl(index) {
+  return clickOn(lastListed[index]);
 }
 
 /**
- * The nearest first.
- * @param {Element[]} dice if they are known
- * @param {Element[]} maybeDice
- * @param {Record<string, string>} names that the user gave, by role
+ * Describe every visible control, the nearest to the dice first.
+ * @param {Element[]} dice the five dice, or nothing until they have been found
+ * @param {Element[]} possibleDice the dice if they have been found, or else all that might be dice
+ * @param {Record<string, string>} names the text or selector that the user gave for each role
  */
-export function controls(dice, maybeDice, names) {
-  const roles = new Map(
-    Object.entries(names).flatMap(([role, name]) => named(name).map((one) => [one, role])),
-  );
-  const [x, y] = dice[2] ? centreOf(dice[2]) : [innerWidth / 2, 400];
-  const distance = (/** @type {Element} */ one) => Math.hypot(centreOf(one)[0] - x, centreOf(one)[1] - y);
-  const withDice = new Set(dice.flatMap((die) => [...family(die), ...lineage(die)]));
-  const covers = new Set(maybeDice.flatMap(coverOf));
-  const middle = elementAt(x, y); // a dialog may go at a tap anywhere
-  listed = shownElements()
-    .filter((one) => (roles.has(one) || takesPresses(one) || one === middle) && !withDice.has(one))
-    .sort((one, other) => distance(one) - distance(other))
-    .slice(0, MOST_CONTROLS);
-  const holders = new Set(listed.flatMap((one) => lineage(one).slice(1)));
-  const [left, top] = [scrollX, scrollY];
-  return listed.map((one, number) => {
-    const [words, link] = [caption(one).slice(0, 200), one.closest("a")?.href ?? ""];
-    const control = {
-      number,
-      words: `${words} ${one.id} ${one.classList[0] ?? ""} ${link.split("/").slice(3)}`,
-      traits: traitsOf(one, words),
-      role: roles.get(one) ?? "",
-      distance: distance(one),
-      plain: takesPresses(one) && !(holders.has(one) && !one.matches("a, button")),
-      aside: link !== "" && lineage(one).some((elder) => elder.matches("nav, footer, a[target=_blank]")),
-      covering: lineage(one).some((elder) => covers.has(elder)),
-      usable: touch(one) !== null,
+export function listControls(dice, possibleDice, names) {
+  const namedRoles = rolesByElement(names);
+  const diceCentre = dice[2] ? centreOf(dice[2]) : { x: innerWidth / 2, y: USUAL_DICE_Y };
+  const distanceToDice = (/** @type {Element} */ element) => distanceBetween(centreOf(element), diceCentre);
+  const partOfDice = new Set(dice.flatMap((die) => [...selfAndDescendants(die), ...selfAndAncestors(die)]));
+  const overDice = new Set(possibleDice.flatMap(elementsCovering));
+  // Whatever is on top in the middle counts as a control, since a dialog may close at a tap anywhere.
+  const onTop = elementAt(diceCentre);
+
+  lastListed = visibleElements()
+    .filter((element) => namedRoles.has(element) || isClickable(element) || element === onTop)
+    .filter((element) => !partOfDice.has(element))
+    .sort((a, b) => distanceToDice(a) - distanceToDice(b))
+    .slice(0, MAX_CONTROLS);
+  const containersOfControls = new Set(lastListed.flatMap((element) => selfAndAncestors(parentOf(element))));
+
+  return lastListed.map((element, index) => {
+    const caption = captionOf(element).slice(0, MAX_CAPTION_LENGTH);
+    const link = element.closest("a")?.href ?? "";
+    const linkPath = link.split("/").slice(3); // without the scheme and the host
+    const ancestry = selfAndAncestors(element);
+    const isMereContainer = containersOfControls.has(element) && !element.matches("a, button");
+    return {
+      index,
+      text: `${caption} ${element.id} ${element.classList[0] ?? ""} ${linkPath}`,
+      traits: traitsOf(element, caption),
+      named_role: namedRoles.get(element) ?? "",
+      distance: distanceToDice(element),
+      is_button: isClickable(element) && !isMereContainer,
+      in_site_menu: link !== "" && ancestry.some((outer) => outer.matches(SITE_MENU_SELECTOR)),
+      covers_dice: ancestry.some((outer) => overDice.has(outer)),
+      pressable: isPressable(element),
     };
-    scrollTo({ left, top, behavior: "instant" });
-    return control;
   });
 }
 
-/**
- * What lies over an element, with all that holds that and not the element.
- * @param {Element} element
- */
-function coverOf(element) {
-  const [above, below] = [lineage(elementAt(...centreOf(element))), lineage(element)];
-  return above.includes(element) ? [] : above.filter((one) => !below.includes(one));
+/** @param {Record<string, string>} names */
+function rolesByElement(names) {
+  /** @type {Map<Element, string>} */
+  const roles = new Map();
+  for (const [role, name] of Object.entries(names)) {
+    for (const element of findNamed(name)) roles.set(element, role);
+  }
+  return roles;
 }
 
 /**
- * What a control may be known by when it is met again, though some of it will have changed.
+ * Return whether a click would reach an element, leaving the page scrolled as it was.
  * @param {Element} element
- * @param {string} words
  */
-function traitsOf(element, words) {
+function isPressable(element) {
+  const scrollPosition = { left: scrollX, top: scrollY };
+  const hit = aimAt(element);
+  scrollTo({ ...scrollPosition, behavior: "instant" });
+  return hit !== null;
+}
+
+/**
+ * Return what lies over the middle of a die, with those of its ancestors that do not also hold the die.
+ * For a dialog, that takes in the dialog's outermost element.
+ * @param {Element} die
+ */
+function elementsCovering(die) {
+  const onTop = selfAndAncestors(elementAt(centreOf(die)));
+  if (onTop.includes(die)) return [];
+  const holdsDie = selfAndAncestors(die);
+  return onTop.filter((element) => !holdsDie.includes(element));
+}
+
+/**
+ * List the traits by which a control can be recognised later, even when some of them have changed.
+ * `controls.py` relies on the caption's first word being the last trait.
+ * @param {Element} element
+ * @param {string} caption
+ */
+function traitsOf(element, caption) {
   const path = pathOf(element).split("<");
-  const images = family(element).map((one) => one.getAttribute("src")?.slice(-40));
+  const images = selfAndDescendants(element).map((part) =>
+    part.getAttribute("src")?.slice(-IMAGE_ADDRESS_TAIL),
+  );
   return [
     `id ${element.id}`,
     `class ${element.getAttribute("class")}`,
     `first class ${element.classList[0]}`,
-    `parent ${parentOf(element)?.classList[0]}`,
+    `parent's class ${parentOf(element)?.classList[0]}`,
     `path ${path}`,
-    `place ${path.slice(0, 2)}`,
-    `link ${element.getAttribute("href")} ${images.join("")}`,
-    `words ${words.replace(/\P{L}/gu, "")}`,
-    `first word ${words.match(/\p{L}+/u)}`,
+    `end of path ${path.slice(0, 2)}`,
+    `link and images ${element.getAttribute("href")} ${images.join("")}`,
+    `letters ${caption.replace(/\P{L}/gu, "")}`,
+    `first word ${caption.match(/\p{L}+/u)}`,
   ];
 }

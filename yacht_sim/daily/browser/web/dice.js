@@ -1,213 +1,172 @@
-// Finding five things that could be dice, and all that each says of its face.
+// Tapping a die, and reporting every clue to its face. `dice_reader.py` decides which clue to trust.
 
 import {
   centreOf,
-  click,
   elementAt,
-  family,
-  lineage,
-  named,
+  isVisible,
   ownText,
-  parentOf,
   pathOf,
-  shownElements,
-  shows,
-  takesPresses,
+  selfAndAncestors,
+  selfAndDescendants,
+  visibleElements,
 } from "./elements.js";
+import { clickOn } from "./input.js";
+
+/** @import { Die } from "./dice_groups.js" */
+
+const FACE_CHARACTERS = ["123456", "⚀⚁⚂⚃⚄⚅", "一二三四五六", "❶❷❸❹❺❻"];
+const FACE_WORDS = ["one", "two", "three", "four", "five", "six"];
+// This matches a digit that is not part of a longer number, or one of the words standing alone.
+const LONE_NUMBER = new RegExp(`(?<![\\d.])\\d(?!\\.?\\d)|(?<![a-z])(${FACE_WORDS.join("|")})(?![a-z])`, "g");
+const MAX_ELEMENTS_WITH_CLUES = 4; // Only a die's outer elements are searched for a telling attribute.
+const MAX_ATTRIBUTE_LENGTH = 200; // A longer one is a drawing or an embedded image.
+
+const MAX_FACE_BOXES = 3;
+const SQUARE_TOLERANCE = 0.15; // how far a face's height may differ from its width, as a share of that
+const MIN_FACE_SHARE = 0.45; // how much of the die's shorter side a face must span
+const ANGLE_STEP_DEGREES = 30;
+const HIDE_OVERLAYS_MS = 60_000; // longer than any screenshot takes
 
 /**
- * One element may hold all five dice, as a canvas does. Then a die is its `part` of `parts`.
- * Its `holders` are the elements that hold it and no other die.
- * @typedef {{element: Element, holders: Element[], part: number, parts: number}} Die
+ * Click the middle of a die, and return whether it could be reached.
+ * @param {Die | undefined} die
  */
-
-const GLYPHS = ["123456", "⚀⚁⚂⚃⚄⚅", "一二三四五六", "❶❷❸❹❺❻"];
-const WORDS = /one|two|three|four|five|six/;
-const SMALLEST = 18;
-
-/** @param {Element} element */
-function sizeOf(element) {
-  const { width, height } = element.getBoundingClientRect();
-  // The offsets are the same however a die is tilted.
-  return element instanceof HTMLElement ? [element.offsetWidth, element.offsetHeight] : [width, height];
+export function tapDie(die) {
+  return die !== undefined && clickOn(die.element, (die.slice + 0.5) / die.sliceCount);
 }
 
 /**
- * Each five of a kind and a size, by a name that lasts while the page is drawn again.
- * Those that take presses come first, and then the largest. Last is any wide canvas, cut in five.
- * @param {string} [name] by which the user named the dice
- * @returns {Map<string, Die[]>}
+ * Report on a die. `markup` identifies how it looks, `boxes` say where in the page to count its
+ * pips, and `faces` gives the face that each text or attribute suggests.
+ * @param {Die} die
  */
-export function trays(name) {
-  const given = named(name);
-  if (given.length === 5) return new Map([["named", inOrder(given)]]);
-  const inside = name ? given.flatMap(family).filter(shows) : shownElements();
-  const found = fives(inside).sort(
-    (one, other) =>
-      Number(takesPresses(other[0])) - Number(takesPresses(one[0])) ||
-      sizeOf(other[0])[0] - sizeOf(one[0])[0],
+export async function describeDie(die) {
+  const images = selfAndDescendants(die.element).filter((part) => part instanceof HTMLImageElement);
+  await Promise.allSettled(images.map((image) => image.decode()));
+  const isWholeElement = die.sliceCount === 1;
+  return {
+    markup: roundAngles(markupOf(die)),
+    boxes: faceBoxes(die).map(toPageEdges),
+    faces: isWholeElement ? { ...faceFromText(die.element), ...facesFromAttributes(die.element) } : {},
+  };
+}
+
+/**
+ * Return a text that differs whenever the die looks different.
+ * @param {Die} die
+ */
+export function markupOf({ element, wrappers, slice }) {
+  const contents = selfAndDescendants(element).map((part) => [
+    part.localName,
+    attributesOf(part),
+    ownText(part),
+    part instanceof HTMLCanvasElement ? part.toDataURL() : Reflect.get(part, "checked"),
+  ]);
+  // That a die is kept may show only on its wrappers, or only in where it stands.
+  return `${slice} ${pathOf(element)} ${wrappers.map(attributesOf)} ${contents}`;
+}
+
+/**
+ * Hide whatever floats over the page, such as a notice, so that a screenshot shows the dice.
+ * The hiding is an animation, so it changes no markup, and it ends when the clock is next advanced.
+ * @param {Die[]} dice
+ */
+export function hideOverlays(dice) {
+  const partOfDice = new Set(
+    dice.flatMap(({ element }) => [...selfAndAncestors(element), ...selfAndDescendants(element)]),
   );
-  const result = new Map();
-  for (const five of new Map(found.map((one) => [one[0], one])).values()) {
-    let key = lineage(five[0])
-      .map((one) => one.localName)
-      .join("<");
-    while (result.has(key)) key += "+";
-    result.set(key, inOrder(five));
-  }
-  const strips = inside.filter((one) => one.localName === "canvas" && sizeOf(one)[0] > 2 * sizeOf(one)[1]);
-  for (const [at, element] of (given.length === 1 ? given : strips).entries()) {
-    const fifths = [0, 1, 2, 3, 4].map((part) => ({ element, holders: [], part, parts: 5 }));
-    result.set(`strip ${at}`, fifths);
-  }
-  return result;
-}
-
-/** @param {Element[]} elements */
-function fives(elements) {
-  /** @type {Map<Element, Record<string, Element[]>>} */
-  const kin = new Map();
-  for (const element of elements) {
-    const [width, height] = sizeOf(element);
-    if (Math.min(width, height) < SMALLEST || width > 3 * height || height > 2 * width) continue;
-    let tags = element.localName;
-    for (const elder of lineage(element).slice(1, 7)) {
-      const kinds = kin.get(elder) ?? {};
-      kin.set(elder, kinds);
-      kinds[tags] = [...(kinds[tags] ?? []), element];
-      tags += `<${elder.localName}`;
+  for (const element of visibleElements()) {
+    if (!partOfDice.has(element) && /fixed|absolute|sticky/.test(getComputedStyle(element).position)) {
+      element.animate({ clipPath: ["inset(100%)", "inset(100%)"] }, HIDE_OVERLAYS_MS);
     }
   }
-  return [...kin.values()]
-    .flatMap(Object.values)
-    .filter((group) => group.length >= 5 && group.length <= 12)
-    .map(ofOneSize)
-    .filter((group) => group.length === 5 && lieApart(group));
 }
 
-/** @param {Element[]} group */
-function ofOneSize(group) {
-  const middle = group.map(sizeOf).sort((one, other) => one[0] - other[0])[group.length >> 1];
-  return group.filter((one) => sizeOf(one).every((side, at) => Math.abs(Math.log(side / middle[at])) < 0.35));
-}
-
-/** @param {Element[]} five */
-function lieApart(five) {
-  const [centres, least] = [five.map(centreOf), 0.6 * Math.min(...sizeOf(five[0]))];
-  return centres.every(([x, y], at) =>
-    centres.slice(0, at).every(([u, v]) => Math.hypot(x - u, y - v) > least),
-  );
+/** @param {Element} element */
+function attributesOf(element) {
+  return [...element.attributes].map(({ name, value }) => `${name}=${value}`);
 }
 
 /**
- * From left to right if each has a column to itself, since kept dice may move to a row of their own.
- * @param {Element[]} five
+ * Round the angles in some markup, since neither a slight tilt nor a whole turn changes a die's face.
+ * @param {string} markup
  */
-function inOrder(five) {
-  const across = five.toSorted((one, other) => centreOf(one)[0] - centreOf(other)[0]);
-  const apart = across
-    .slice(1)
-    .every((one, at) => centreOf(one)[0] - centreOf(across[at])[0] > 0.7 * sizeOf(one)[0]);
-  return (apart ? across : five).map((element) => {
-    const shared = new Set(five.filter((other) => other !== element).flatMap(lineage));
-    const holders = lineage(parentOf(element)).filter((one) => !shared.has(one));
-    return { element, holders, part: 0, parts: 1 };
+function roundAngles(markup) {
+  const stepsPerTurn = 360 / ANGLE_STEP_DEGREES;
+  return markup.replace(/-?[\d.]+(?=deg)/g, (degrees) => {
+    const steps = Math.round(Number(degrees) / ANGLE_STEP_DEGREES) % stepsPerTurn;
+    return String(steps < 0 ? steps + stepsPerTurn : steps);
   });
 }
 
-/** @param {Die | undefined} die */
-export function tap(die) {
-  return die !== undefined && click(die.element, (die.part + 0.5) / die.parts);
-}
-
 /**
- * A text that differs whenever the die looks different.
+ * Return the rectangles in which a die's face may be drawn: its large square parts, and then all of it.
  * @param {Die} die
  */
-export function markupOf({ element, holders, part }) {
-  const attributes = (/** @type {Element} */ one) => [...one.attributes].map((a) => `${a.name}=${a.value}`);
-  const drawing = (/** @type {Element} */ one) =>
-    one instanceof HTMLCanvasElement ? one.toDataURL() : Reflect.get(one, "checked");
-  const parts = family(element).map((one) => [one.localName, attributes(one), ownText(one), drawing(one)]);
-  // A kept die may be marked on what holds it, or only by where it stands.
-  return `${part} ${pathOf(element)} ${holders.map(attributes)} ${parts}`;
-}
-
-/**
- * Hide whatever floats over the dice, such as a notice, until the page's clock next moves.
- * @param {Die[]} dice
- */
-export function uncover(dice) {
-  const kin = new Set(dice.flatMap(({ element }) => [...lineage(element), ...family(element)]));
-  for (const one of shownElements()) {
-    if (kin.has(one) || !/fixed|absolute|sticky/.test(getComputedStyle(one).position)) continue;
-    one.animate({ clipPath: ["inset(100%)", "inset(100%)"] }, 60_000);
-  }
-}
-
-/** @param {Die} die */
-export async function describe(die) {
-  const { element, part, parts } = die;
-  const members = family(element);
-  await Promise.allSettled(members.map((one) => one instanceof HTMLImageElement && one.decode()));
+function faceBoxes({ element, slice, sliceCount }) {
   const whole = element.getBoundingClientRect();
-  const side = Math.min(whole.width, whole.height);
-  const squares = members
-    .map((one) => one.getBoundingClientRect())
-    .filter(({ width, height }) => Math.abs(width - height) < 0.15 * width && width > 0.45 * side);
-  const share = new DOMRect(
-    whole.x + (part * whole.width) / parts,
-    whole.y,
-    whole.width / parts,
-    whole.height,
-  );
-  return {
-    // Where its face may be.
-    boxes: [...(parts === 1 ? squares.slice(0, 3) : []), share].map((box) => [
-      scrollX + box.left,
-      scrollY + box.top,
-      scrollX + box.right,
-      scrollY + box.bottom,
-    ]),
-    // Neither a slight tilt nor a whole turn changes the face.
-    markup: markupOf(die).replace(/-?[\d.]+(?=deg)/g, (angle) =>
-      String(((Math.round(Number(angle) / 30) % 12) + 12) % 12),
-    ),
-    faces: parts === 1 ? { ...written(element), ...labelled(members) } : {},
-  };
+  if (sliceCount > 1) {
+    const sliceWidth = whole.width / sliceCount;
+    return [new DOMRect(whole.x + slice * sliceWidth, whole.y, sliceWidth, whole.height)];
+  }
+  const minWidth = MIN_FACE_SHARE * Math.min(whole.width, whole.height);
+  const squares = selfAndDescendants(element)
+    .map((part) => part.getBoundingClientRect())
+    .filter(({ width, height }) => width > minWidth && Math.abs(width - height) < SQUARE_TOLERANCE * width);
+  return [...squares.slice(0, MAX_FACE_BOXES), whole];
 }
 
 /**
- * The largest numeral on the die; and the one in front, for a cube or a reel that holds all six.
+ * Turn a rectangle of the window into its left, top, right and bottom in the whole page.
+ * @param {DOMRect} box
+ */
+function toPageEdges(box) {
+  return [scrollX + box.left, scrollY + box.top, scrollX + box.right, scrollY + box.bottom];
+}
+
+/**
+ * Return `{text: face}` for the largest numeral or glyph on a die, or `{}` if there is none.
+ * @param {Element} die
+ */
+function faceFromText(die) {
+  const fontSize = (/** @type {Element} */ part) => Number.parseFloat(getComputedStyle(part).fontSize);
+  const numerals = selfAndDescendants(die).filter((part) => faceWrittenIn(part) && isVisible(part));
+  const largestSize = Math.max(...numerals.map(fontSize));
+  let largest = numerals.filter((numeral) => fontSize(numeral) === largestSize);
+  if (largest.length > 1) {
+    // A cube or a reel holds all six numerals, and the face is the one in front.
+    const inFront = elementAt(centreOf(die));
+    if (inFront) largest = largest.filter((numeral) => selfAndAncestors(numeral).includes(inFront));
+  }
+  return largest.length ? { text: faceWrittenIn(largest[0]) } : {};
+}
+
+/**
+ * Return the face that an element's own text stands for, or 0 if it stands for none.
  * @param {Element} element
  */
-function written(element) {
-  const faceOf = (/** @type {Element} */ one) => {
-    const text = ownText(one).replace(/[\p{M}\s]/gu, "");
-    return text.length === 1 ? Math.max(...GLYPHS.map((glyphs) => glyphs.indexOf(text))) + 1 : 0;
-  };
-  const height = (/** @type {Element} */ one) => Number.parseFloat(getComputedStyle(one).fontSize);
-  const numerals = family(element).filter((one) => faceOf(one) && shows(one));
-  const largest = numerals.filter((one) => numerals.every((other) => height(other) <= height(one)));
-  const [x, y] = centreOf(element);
-  const front =
-    largest.length > 1 ? largest.find((one) => lineage(one).includes(elementAt(x, y) ?? one)) : largest[0];
-  return front ? { text: faceOf(front) } : {};
+function faceWrittenIn(element) {
+  const text = ownText(element).replace(/[\p{M}\s]/gu, ""); // A glyph may carry a variation selector.
+  if (text.length !== 1) return 0;
+  const characters = FACE_CHARACTERS.find((set) => set.includes(text));
+  return characters ? characters.indexOf(text) + 1 : 0;
 }
 
 /**
- * Each lone digit or number word in an attribute, under a name for where it stands.
- * @param {Element[]} members
+ * Return each number from 1 to 6 in a die's attributes, under a key that says where it stands.
+ * For example, `<img alt="Die 2 shows five">` gives `{"img alt 0": 2, "img alt 1": 5}`.
+ * @param {Element} die
  */
-function labelled(members) {
+function facesFromAttributes(die) {
   /** @type {Record<string, number>} */
   const faces = {};
-  const numbers = new RegExp(`(?<![\\d.])\\d(?!\\.?\\d)|(?<![a-z])(${WORDS.source})(?![a-z])`, "g");
-  for (const member of members.slice(0, 4)) {
-    for (const { name, value } of [...member.attributes].filter((one) => one.value.length < 200)) {
-      for (const [at, [number]] of [...value.toLowerCase().matchAll(numbers)].entries()) {
-        const face = Number(number) || WORDS.source.split("|").indexOf(number) + 1;
-        if (face >= 1 && face <= 6) faces[`${member.localName} ${name} ${at}`] ??= face;
+  for (const part of selfAndDescendants(die).slice(0, MAX_ELEMENTS_WITH_CLUES)) {
+    for (const { name, value } of part.attributes) {
+      if (value.length >= MAX_ATTRIBUTE_LENGTH) continue;
+      const numbers = value.toLowerCase().match(LONE_NUMBER) ?? [];
+      for (const [index, number] of numbers.entries()) {
+        const face = FACE_WORDS.includes(number) ? FACE_WORDS.indexOf(number) + 1 : Number(number);
+        if (face >= 1 && face <= 6) faces[`${part.localName} ${name} ${index}`] ??= face;
       }
     }
   }

@@ -1,194 +1,146 @@
-// The page's elements as a player meets them: through shadow roots, and only where they show.
+// Finding and reading the page's elements as a player sees them.
+//
+// Web components hide their contents in shadow roots, where the DOM's usual methods do not look.
+// The functions here look inside them too.
 
-import { roots, watch } from "./clock.js";
+import { roots } from "./changes.js";
 
-const PRESSES = /^(click|pointer(down|up)|mouse(down|up))$/;
-const NATIVE = "a[href], button, summary, label, input[type=button], input[type=submit], input[type=image]";
-
-/** @type {WeakSet<EventTarget>} */
-const listening = new WeakSet();
-
-/** To be called before the page's own scripts run. */
-export function noticeElements() {
-  const { attachShadow } = Element.prototype;
-  Element.prototype.attachShadow = function (settings) {
-    const root = attachShadow.call(this, { ...settings, mode: "open" });
-    watch(root);
-    return root;
-  };
-  // The browser passes only its own events to listeners for these old names, and not the clock's.
-  const unprefixed = (/** @type {string} */ type) =>
-    /^webkit\w+End$/.test(type) ? type.slice(6).toLowerCase() : type;
-  const { addEventListener, removeEventListener } = EventTarget.prototype;
-  EventTarget.prototype.addEventListener = function (type, listener, settings) {
-    if (PRESSES.test(type) && this instanceof Element) listening.add(this);
-    addEventListener.call(this, unprefixed(type), listener, settings);
-  };
-  EventTarget.prototype.removeEventListener = function (type, listener, settings) {
-    removeEventListener.call(this, unprefixed(type), listener, settings);
-  };
-}
-
-/** @param {Element} element */
+/**
+ * Return the element that this one is displayed in.
+ * @param {Element} element
+ */
 export function parentOf(element) {
   const parent = element.assignedSlot ?? element.parentNode;
-  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
 }
 
 /**
- * It, its parent, and so on up.
+ * Return the element, its parent, and so on up to the top of the page.
  * @param {Element | null} element
  * @returns {Element[]}
  */
-export function lineage(element) {
-  return element ? [element, ...lineage(parentOf(element))] : [];
+export function selfAndAncestors(element) {
+  return element ? [element, ...selfAndAncestors(parentOf(element))] : [];
 }
 
 /**
- * It and all that it holds.
+ * Return the element and everything inside it, in document order.
  * @param {Element} element
  * @returns {Element[]}
  */
-export function family(element) {
-  return [element, ...[...(element.shadowRoot?.children ?? []), ...element.children].flatMap(family)];
+export function selfAndDescendants(element) {
+  const children = [...(element.shadowRoot?.children ?? []), ...element.children];
+  return [element, ...children.flatMap(selfAndDescendants)];
 }
 
 /** @param {Element} element */
-export function shows(element) {
+export function isVisible(element) {
   return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
-export function shownElements() {
-  return document.body ? family(document.body).filter(shows) : [];
+export function visibleElements() {
+  return document.body ? selfAndDescendants(document.body).filter(isVisible) : [];
 }
 
-/** @param {Element} element */
+/**
+ * Return the text that is directly in an element, with a space in place of each child element.
+ * @param {Element} element
+ */
 export function ownText(element) {
   if (element instanceof HTMLInputElement) return /checkbox|radio/.test(element.type) ? "" : element.value;
   if (element.matches("style, script")) return "";
-  const nodes = [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
-  const texts = nodes.map((node) => (node instanceof Text ? node.data : node instanceof Element ? " " : ""));
-  return texts.join("").normalize("NFKC").trim();
+  let text = "";
+  for (const node of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
+    if (node instanceof Text) text += node.data;
+    else if (node instanceof Element) text += " ";
+  }
+  return text.normalize("NFKC").trim(); // NFKC turns forms such as "３" and "③" into a plain "3".
 }
 
 /**
- * All that it says, to the eye or to a screen reader.
+ * Return all that an element and its descendants say, to the eye or to a screen reader.
  * @param {Element} element
  */
-export function caption(element) {
-  const labels = (/** @type {Element} */ one) =>
-    ["aria-label", "title", "alt"].map((a) => one.getAttribute(a));
-  return family(element)
-    .flatMap((one) => [ownText(one), ...labels(one)])
-    .filter(Boolean)
-    .join(" ");
+export function captionOf(element) {
+  const texts = selfAndDescendants(element).flatMap((part) => [
+    ownText(part),
+    part.getAttribute("aria-label"),
+    part.getAttribute("title"),
+    part.getAttribute("alt"),
+  ]);
+  return texts.filter(Boolean).join(" ");
 }
 
 /**
- * Where it stands in the page, by tags and their order.
+ * Return where an element is in the page's tree, from the inside out.
+ * For example, "button1<div0<body0<html0" is the second button in the first div.
  * @param {Element} element
  */
 export function pathOf(element) {
-  const step = (/** @type {Element} */ one) =>
-    one.localName +
-    [...(one.parentNode?.children ?? [])].filter((s) => s.tagName === one.tagName).indexOf(one);
-  return lineage(element).map(step).join("<");
-}
-
-/** @param {Element} element */
-export function takesPresses(element) {
-  const pointer = (/** @type {Element | null} */ one) => one && getComputedStyle(one).cursor === "pointer";
-  return Boolean(
-    element.matches(`${NATIVE}, [role=button], [role=link], [role=switch], [tabindex="0"]`) ||
-      listening.has(element) ||
-      Reflect.get(element, "onclick") ||
-      (pointer(element) && !pointer(parentOf(element))),
-  );
+  const steps = selfAndAncestors(element).map((step) => {
+    const siblings = [...(step.parentNode?.children ?? [])];
+    const withSameTag = siblings.filter((sibling) => sibling.tagName === step.tagName);
+    return `${step.localName}${withSameTag.indexOf(step)}`;
+  });
+  return steps.join("<");
 }
 
 /**
- * What a user means by a selector or, failing that, by some text.
+ * Return the visible elements that a user means by a name, which is a CSS selector or else some text.
  * @param {string | undefined} name
  */
-export function named(name) {
+export function findNamed(name) {
   if (!name) return [];
-  if (CSS.supports(`selector(:is(${name}))`)) {
-    const selected = roots.flatMap((root) => [...root.querySelectorAll(`:is(${name})`)]).filter(shows);
+  const selector = `:is(${name})`;
+  if (CSS.supports(`selector(${selector})`)) {
+    const selected = roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter(isVisible);
     if (selected.length) return selected;
   }
-  const fold = (/** @type {string} */ text) => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
-  const saying = shownElements().filter((one) => fold(caption(one)).includes(fold(name)));
-  const innermost = saying.filter((one) => !saying.some((other) => parentOf(other) === one));
-  return innermost.sort((one, other) => caption(one).length - caption(other).length).slice(0, 1);
+  // Of the innermost elements that contain the text, take the one that says least besides.
+  const wanted = ignoreCaseAndSpaces(name);
+  const matches = visibleElements().filter((element) =>
+    ignoreCaseAndSpaces(captionOf(element)).includes(wanted),
+  );
+  const innermost = matches.filter((element) => !matches.some((other) => parentOf(other) === element));
+  return innermost.sort((a, b) => captionOf(a).length - captionOf(b).length).slice(0, 1);
 }
+
+/** @param {string} text */
+function ignoreCaseAndSpaces(text) {
+  return text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+}
+
+/** @typedef {{x: number, y: number}} Point in pixels from the top left of the window */
 
 /**
  * @param {Element} element
- * @returns {[number, number]}
+ * @returns {Point}
  */
 export function centreOf(element) {
   const box = element.getBoundingClientRect();
-  return [box.x + box.width / 2, box.y + box.height / 2];
-}
-
-/** A game may not start without a nickname. */
-export function fillBlanks() {
-  const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set;
-  for (const field of roots.flatMap((root) => [...root.querySelectorAll("input")])) {
-    if (field.value || field.readOnly || !["text", "number"].includes(field.type)) continue;
-    setValue?.call(field, field.type === "text" ? "player" : "21"); // past a framework's own setter
-    field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  }
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
 /**
- * The innermost element at a point of the window.
- * @param {number} x
- * @param {number} y
+ * @param {Point} a
+ * @param {Point} b
+ */
+export function distanceBetween(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/**
+ * Return the innermost element that is on top at a point.
+ * @param {Point} point
  * @param {Document | ShadowRoot} root
  * @returns {Element | null}
  */
-export function elementAt(x, y, root = document) {
-  const element = root.elementFromPoint(x, y);
-  const inner = element?.shadowRoot;
-  return inner && inner !== root && element.getRootNode() === root
-    ? (elementAt(x, y, inner) ?? element)
-    : element;
-}
-
-/**
- * Where a finger would land on it, and on what; or nothing if it is covered or disabled.
- * @param {Element} element
- * @param {number} across as a share of its width
- */
-export function touch(element, across = 0.5) {
-  if (lineage(element).some((one) => one.matches(':disabled, [inert], [aria-disabled="true"]'))) return null;
-  for (const scrolled of [false, true]) {
-    if (scrolled) element.scrollIntoView({ block: "center", behavior: "instant" });
-    const box = element.getClientRects()[0] ?? new DOMRect(); // a link may run over two lines
-    const [clientX, clientY] = [box.x + across * box.width, box.y + box.height / 2];
-    const target = elementAt(clientX, clientY);
-    if (target && lineage(target).includes(element)) return { target, clientX, clientY };
+export function elementAt(point, root = document) {
+  const element = root.elementFromPoint(point.x, point.y);
+  // A shadow root can answer with an element outside itself, and following that would never end.
+  if (element?.shadowRoot && element.shadowRoot !== root && element.getRootNode() === root) {
+    return elementAt(point, element.shadowRoot) ?? element;
   }
-  return null;
-}
-
-/**
- * Whether it could be pressed.
- * @param {Element | undefined} element
- * @param {number} [across]
- */
-export function click(element, across) {
-  const { target, ...point } = (element && touch(element, across)) ?? {};
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
-    const mouse = { pointerId: 1, pointerType: "mouse", isPrimary: true, detail: 1, view: window };
-    const travel = {
-      bubbles: true,
-      cancelable: true,
-      composed: true,
-      buttons: Number(type.endsWith("down")),
-    };
-    target?.dispatchEvent(new PointerEvent(type, { ...point, ...mouse, ...travel }));
-  }
-  return Boolean(target);
+  return element;
 }

@@ -1,73 +1,140 @@
-// What Python may ask of the page. This runs in it before any of the game's own scripts.
+// The commands that Python can run in a saved game's page, through `Tab.call` in `tab.py`.
+//
+// `install` runs before any of the game's own scripts. It takes over the page's clock, and puts the
+// commands on `window.yachtSim`. They report what the page shows and click where they are told to;
+// every decision is made in Python.
 
-import { realFrame, settle, takeOverTime, untilChanged } from "./clock.js";
-import { controls, press } from "./controls.js";
-import { describe, markupOf, tap, trays, uncover } from "./dice.js";
-import { fillBlanks, noticeElements, parentOf } from "./elements.js";
-import { numbers } from "./numbers.js";
+import { blockRepeatedEndEvents, nextRealFrame, trackScriptedAnimations } from "./animations.js";
+import { cacheUntilPageChanges, watchForChanges } from "./changes.js";
+import { advanceClock, installClock } from "./clock.js";
+import { listControls, pressControl } from "./controls.js";
+import { describeDie, hideOverlays, markupOf, tapDie } from "./dice.js";
+import { findDiceGroups } from "./dice_groups.js";
+import { parentOf } from "./elements.js";
+import { fillEmptyFields, interceptListeners } from "./input.js";
+import { readNumbers } from "./numbers.js";
 
-const AFTER_A_TAP = 450; // longer than a page would wait for a double tap
+/** @import { Die } from "./dice_groups.js" */
+
+const WAIT_AFTER_TAP_MS = 450; // longer than a page would wait for a double tap
 
 /**
- * @param {number} start the moment at which the clock starts
- * @param {Record<string, string>} names that the user gave, by role
+ * @param {number} startMs the moment at which the page's clock starts, in milliseconds since 1970
+ * @param {Record<string, string>} names the text or selector that the user gave for each role
  */
-export function install(start, names) {
-  takeOverTime(start);
-  noticeElements();
-  // The first three would stop the page until answered. The others open sockets of their own.
-  Object.assign(window, { alert() {}, confirm: () => true, prompt: () => "", open: () => null });
+export function install(startMs, names) {
+  installClock(startMs);
+  trackScriptedAnimations();
+  watchRoot(document);
+  watchShadowRoots();
+  interceptListeners();
+  disablePopupsAndSockets();
+  Object.defineProperty(window, "yachtSim", { value: makeCommands(names) });
+}
+
+/** @param {Document | ShadowRoot} root */
+function watchRoot(root) {
+  watchForChanges(root);
+  blockRepeatedEndEvents(root);
+}
+
+/** Watch each shadow root that the page makes, and force it open so that we can look inside. */
+function watchShadowRoots() {
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    const root = attachShadow.call(this, { ...options, mode: "open" });
+    watchRoot(root);
+    return root;
+  };
+}
+
+function disablePopupsAndSockets() {
+  // These would stop the page until somebody answered.
+  Object.assign(window, { alert() {}, confirm: () => true, prompt: () => "" });
+  // These would make connections of their own, which the saved game cannot answer.
+  window.open = () => null;
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
     Reflect.deleteProperty(window, name);
   }
+}
 
-  const lastTrays = untilChanged(() => trays(names.dice));
-  const dice = (/** @type {string} */ tray) => lastTrays().get(tray) ?? trays(names.dice).get(tray) ?? [];
-  const markup = (/** @type {string} */ tray) => dice(tray).map(markupOf).join();
-  // That a die is kept may show only beside it.
-  const surroundings = (/** @type {string} */ tray) => {
-    const [first] = dice(tray);
-    return markup(tray) + (first && parentOf(first.holders.at(-1) ?? first.element)?.outerHTML);
-  };
-  const requests = {
-    numbers: () => numbers(names),
-    trays: () => [...trays(names.dice).keys()],
-    dice: (/** @type {string} */ tray) => Promise.all(dice(tray).map(describe)),
-    controls(/** @type {string} */ tray) {
-      const known = dice(tray).map((die) => die.element);
-      const possible = [...lastTrays().values()].flat().map((die) => die.element);
-      return controls(known, known.length ? known : possible, names);
+/**
+ * Return the commands by name. A `diceKey` names one of the groups that `listDiceGroups` gives.
+ * @param {Record<string, string>} names
+ */
+function makeCommands(names) {
+  const cachedGroups = cacheUntilPageChanges(() => findDiceGroups(names.dice));
+
+  /** @param {string} diceKey */
+  function getDice(diceKey) {
+    // Dice can appear with no change of markup, as when they fade in, so a miss is checked afresh.
+    return cachedGroups().get(diceKey) ?? findDiceGroups(names.dice).get(diceKey) ?? [];
+  }
+
+  return {
+    listDiceGroups: () => [...findDiceGroups(names.dice).keys()],
+    describeDice: (/** @type {string} */ diceKey) => Promise.all(getDice(diceKey).map(describeDie)),
+    hideOverlays: (/** @type {string} */ diceKey) => hideOverlays(getDice(diceKey)),
+    readNumbers: () => readNumbers(names),
+    waitForFrame: nextRealFrame,
+    fillEmptyFields,
+    pressControl,
+
+    /** @param {string} diceKey "" until the dice have been found */
+    listControls(diceKey) {
+      const dice = getDice(diceKey).map((die) => die.element);
+      const everyGroup = [...cachedGroups().values()].flat().map((die) => die.element);
+      return listControls(dice, dice.length ? dice : everyGroup, names);
     },
-    press,
-    fillBlanks,
-    frame: () => new Promise(realFrame),
-    uncover: (/** @type {string} */ tray) => uncover(dice(tray)),
 
     /**
-     * Whether each tap changed how the dice look.
-     * @type {(tray: string, positions: number[]) => Promise<boolean>}
+     * Tap the dice at these positions in turn, and return whether every tap changed how they look.
+     * @param {string} diceKey
+     * @param {number[]} positions from 1 to 5
      */
-    async tap(tray, positions) {
+    async tapDice(diceKey, positions) {
       for (const position of positions) {
-        const before = surroundings(tray);
-        if (!tap(dice(tray)[position - 1])) return false;
-        await settle(AFTER_A_TAP);
-        if (surroundings(tray) === before) return false;
+        const before = markupWithSurroundings(getDice(diceKey));
+        if (!tapDie(getDice(diceKey)[position - 1])) return false;
+        await advanceClock(WAIT_AFTER_TAP_MS);
+        if (markupWithSurroundings(getDice(diceKey)) === before) return false;
       }
       return true;
     },
 
     /**
-     * With a tray, how long its dice took to come to rest.
-     * @type {(span: number, tray?: string) => Promise<number>}
+     * Advance the clock, and return how many milliseconds passed before the dice stopped changing.
+     * @param {number} maxMs
+     * @param {string} diceKey "" not to time any dice
      */
-    async settle(span, tray) {
-      let [last, rested] = ["", 0];
-      await settle(span, (passed) => {
-        if (tray && markup(tray) !== last) [last, rested] = [markup(tray), passed];
+    async advanceClock(maxMs, diceKey) {
+      let lastMarkup = "";
+      let lastChangeMs = 0;
+      await advanceClock(maxMs, (elapsedMs) => {
+        if (!diceKey) return;
+        const markup = markupOfAll(getDice(diceKey));
+        if (markup !== lastMarkup) {
+          lastMarkup = markup;
+          lastChangeMs = elapsedMs;
+        }
       });
-      return rested;
+      return lastChangeMs;
     },
   };
-  Object.defineProperty(window, "yachtSim", { value: requests });
+}
+
+/** @param {Die[]} dice */
+function markupOfAll(dice) {
+  return dice.map(markupOf).join();
+}
+
+/**
+ * Return the markup of the dice and of the element that holds them, since a keep may be marked beside a die.
+ * @param {Die[]} dice
+ */
+function markupWithSurroundings(dice) {
+  if (dice.length === 0) return "";
+  const { element, wrappers } = dice[0];
+  const container = parentOf(wrappers.at(-1) ?? element);
+  return markupOfAll(dice) + (container?.outerHTML ?? "");
 }

@@ -1,60 +1,113 @@
-// Every number that the page shows. Each goes by several names, of which any one may last.
+// Collecting every number that the page shows.
+//
+// We do not know which number is the run's total or its multiplier. Python finds out by following
+// each number from play to play, so each needs a key that stays the same when the page is redrawn.
+// No one kind of key always does, so a number is reported under several: by its element's place in
+// the tree, by that element's id and class, and by the nearest words.
 
-import { caption, family, named, ownText, parentOf, pathOf, shownElements } from "./elements.js";
+import {
+  captionOf,
+  findNamed,
+  ownText,
+  parentOf,
+  pathOf,
+  selfAndDescendants,
+  visibleElements,
+} from "./elements.js";
 
-const NUMBER = /\d{1,3}(?:[,.'  ]\d{3})+(?!\d)|\d+/g;
-const FACTOR = /(?<![a-z\d])[x×✕]\s?(\d+)|(\d+)\s?(?:[x×✕](?![a-z\d])|배)|(double|더블)|(triple|트리플)/i;
+// A whole number, whose thousands may be set apart: 1234, 1,234, 1.234, 1'234 or 1 234.
+const WHOLE_NUMBER = /\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d+/g;
+// A relic's multiplier, in English or Korean: ×2, 2×, 2배, "Double" or "Triple".
+const RELIC_MULTIPLIER =
+  /(?<![a-z\d])[x×✕]\s?(?<afterSign>\d+)|(?<beforeSign>\d+)\s?(?:[x×✕](?![a-z\d])|배)|(?<double>double|더블)|triple|트리플/i;
+const MAX_LABEL_LENGTH = 24;
 
-/** @param {Record<string, string>} names that the user gave */
-export function numbers(names) {
+/**
+ * Return every visible number, by key.
+ * @param {Record<string, string>} names the text or selector that the user gave for each role
+ */
+export function readNumbers(names) {
   /** @type {Record<string, number>} */
-  const found = {};
+  const numbers = {};
   /** @type {Record<string, number>} */
-  const uses = {};
-  const add = (/** @type {string} */ name, /** @type {string} */ text) => {
-    const values = (text.match(NUMBER) ?? []).map((digits) => Number(digits.replace(/\D/g, "")));
-    if (values.length) uses[name] = (uses[name] ?? 0) + 1;
-    for (const [at, value] of values.entries()) {
-      found[`${name} ${uses[name]} ${at}`] = value;
-      found[`${name} ${uses[name]} ${at - values.length}`] = value;
+  const timesUsed = {};
+
+  /**
+   * Record the numbers in a text. Each key is made of the description, how often that has been used,
+   * and the number's place in the text. The place is counted once from each end.
+   * @param {string} description
+   * @param {string} text
+   */
+  function record(description, text) {
+    const matches = text.match(WHOLE_NUMBER);
+    if (!matches) return;
+    timesUsed[description] = (timesUsed[description] ?? 0) + 1;
+    const prefix = `${description} ${timesUsed[description]}`;
+    for (const [index, digits] of matches.entries()) {
+      const value = Number(digits.replace(/\D/g, ""));
+      numbers[`${prefix} ${index}`] = value;
+      numbers[`${prefix} ${index - matches.length}`] = value;
     }
-  };
-  for (const element of shownElements()) {
-    const text = textOf(element);
-    const kind = `${element.localName}#${element.id}.${element.classList[0]}`;
-    const [factor, before, after, double] = FACTOR.exec(text) ?? [];
-    if (factor) {
-      // Relics may be listed one by one, with no word of what they come to.
-      const list = `product of ${pathOf(element).replace(/\d/g, "")}`;
-      found[list] = (found[list] ?? 1) * Number(before ?? after ?? (double ? 2 : 3));
-    }
-    if (!/\d/.test(text)) continue;
-    for (const name of [pathOf(element), kind, labelOf(element)]) add(name, text);
   }
+
+  for (const element of visibleElements()) {
+    const text = textWithNumbers(element);
+    const multiplier = relicMultiplierIn(text);
+    if (multiplier !== null) {
+      // A page may list the relics one by one and never show their product, so we work it out.
+      // The items of a list have the same path once its indices are removed.
+      const key = `product of ${pathOf(element).replace(/\d/g, "")}`;
+      numbers[key] = (numbers[key] ?? 1) * multiplier;
+    }
+    if (/\d/.test(text)) {
+      record(pathOf(element), text);
+      record(`${element.localName}#${element.id}.${element.classList[0]}`, text);
+      record(nearestWords(element), text);
+    }
+  }
+
   for (const role of ["total", "multiplier"]) {
-    for (const element of named(names[role])) {
-      add(role, /\d/.test(caption(element)) ? caption(element) : caption(parentOf(element) ?? element));
+    for (const element of findNamed(names[role])) {
+      // The user may have named the label, and then the number is beside it in their parent.
+      const holder = /\d/.test(captionOf(element)) ? element : (parentOf(element) ?? element);
+      record(role, captionOf(holder));
     }
   }
-  return found;
+  return numbers;
 }
 
 /**
- * A counter may give each digit an element of its own.
+ * Return the relic's multiplier that a text mentions first, or null.
+ * @param {string} text
+ */
+function relicMultiplierIn(text) {
+  const groups = RELIC_MULTIPLIER.exec(text)?.groups;
+  if (!groups) return null;
+  const digits = groups.afterSign ?? groups.beforeSign;
+  if (digits) return Number(digits);
+  return groups.double ? 2 : 3;
+}
+
+/**
+ * Join the texts in which an element may show a number: its own, its children's digits and its label.
  * @param {Element} element
  */
-function textOf(element) {
-  const digits = [...element.children].map((child) => child.textContent?.trim());
-  const counter = digits.length && digits.every((digit) => /^[\d,]$/.test(digit ?? ""));
-  return `${ownText(element)} ; ${counter ? digits.join("") : ""} ; ${element.getAttribute("aria-label") ?? ""}`;
+function textWithNumbers(element) {
+  // An animated counter may give each digit an element of its own.
+  const childTexts = [...element.children].map((child) => child.textContent?.trim() ?? "");
+  const isCounter = childTexts.every((text) => /^[\d,]$/.test(text));
+  const counterText = isCounter ? childTexts.join("") : "";
+  return [ownText(element), counterText, element.getAttribute("aria-label") ?? ""].join(" ; ");
 }
 
 /**
- * The nearest words, without their numbers.
+ * Return the first letters in an element, or else in the nearest ancestor that has any.
  * @param {Element} element
  * @returns {string}
  */
-function labelOf(element) {
-  const [parent, words] = [parentOf(element), family(element).map(ownText).join("").replace(/\P{L}/gu, "")];
-  return words || !parent ? words.slice(0, 24) : labelOf(parent);
+function nearestWords(element) {
+  const letters = selfAndDescendants(element).map(ownText).join("").replace(/\P{L}/gu, "");
+  const parent = parentOf(element);
+  if (!letters && parent) return nearestWords(parent);
+  return letters.slice(0, MAX_LABEL_LENGTH);
 }
