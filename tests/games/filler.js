@@ -92,7 +92,8 @@ function declarationWriters(random) {
     `function ${name}(e){return ${regex()}.test(e)?e.replace(${regex()},${string()}):e}`;
   const division = (name) => `function ${name}(e,t){return(e.${word()}+${number()})/t+${string()}.length/2}`;
   const concatenation = (name) =>
-    `function ${name}(e,t){return"${word()}${pick("-_:/")}".concat(e,"${pick("-_:/")}").concat(t.${camelCase()})}`;
+    `function ${name}(e,t){return"${word()}${pick("-_:/")}"` +
+    `.concat(e,"${pick("-_:/")}").concat(t.${camelCase()})}`;
   const nestedTemplate = (name) =>
     `let ${name}=(e,t)=>\`${word()}-\${e.${word()}}:\${t?${string()}:\`${word()} \${e}\`}\`;`;
 
@@ -100,12 +101,15 @@ function declarationWriters(random) {
   const expiry = (name) =>
     `function ${name}(e){return Date.now()-e.${camelCase()}>${pick(["864e5", "36e5", number()])}}`;
   const monthKey = (name) =>
-    `function ${name}(){let e=new Date;return"${word()}-".concat(e.getFullYear(),"-").concat(e.getMonth()+1)}`;
+    `function ${name}(){let e=new Date;` +
+    `return"${word()}-".concat(e.getFullYear(),"-").concat(e.getMonth()+1)}`;
   const storageKey = (name) =>
-    `function ${name}(){return localStorage.getItem("${words("-", 3)}:"+new Date().toISOString().slice(0,10))}`;
+    `function ${name}(){` +
+    `return localStorage.getItem("${words("-", 3)}:"+new Date().toISOString().slice(0,10))}`;
   const textHash = (name) =>
     `function ${name}(e){for(var t=0,n=0;n<e.length;n++)` +
-    `t=Math.imul(t^e.charCodeAt(n),${pick([1540483477, 16777619, 31, number()])});return(t>>>0).toString(36)}`;
+    `t=Math.imul(t^e.charCodeAt(n),${pick([1540483477, 16777619, 31, number()])});` +
+    `return(t>>>0).toString(36)}`;
 
   return [
     [20, object],

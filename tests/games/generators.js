@@ -109,11 +109,16 @@ function seedrandom({ takesText }) {
     setup: `const key = typeof s === "string" ? s : s + "\\0", box = [];
   let i, j = 0, t;
   for (i = 0; i < 256; i++) box[i] = i;
-  for (i = 0; i < 256; i++) { t = box[i]; j = 255 & (j + key.charCodeAt(i % key.length) + t); box[i] = box[j]; box[j] = t; }
+  for (i = 0; i < 256; i++) {
+    t = box[i]; j = 255 & (j + key.charCodeAt(i % key.length) + t); box[i] = box[j]; box[j] = t;
+  }
   i = j = 0;
   const bytes = (count) => {
     let sum = 0;
-    while (count--) { i = 255 & (i + 1); t = box[i]; j = 255 & (j + t); box[i] = box[j]; box[j] = t; sum = sum * 256 + box[255 & (box[i] + t)]; }
+    while (count--) {
+      i = 255 & (i + 1); t = box[i]; j = 255 & (j + t); box[i] = box[j]; box[j] = t;
+      sum = sum * 256 + box[255 & (box[i] + t)];
+    }
     return sum;
   };
   bytes(256);`,
@@ -131,13 +136,15 @@ const MULBERRY32 = [
   [
     1,
     mulberry32(
-      "let t = (s += 0x6d2b79f5); t = Math.imul(t ^ (t >>> 15), t | 1); t ^= t + Math.imul(t ^ (t >>> 7), t | 61);",
+      "let t = (s += 0x6d2b79f5); t = Math.imul(t ^ (t >>> 15), t | 1); " +
+        "t ^= t + Math.imul(t ^ (t >>> 7), t | 61);",
     ),
   ],
   [
     1,
     mulberry32(
-      "s |= 0; s = (s + 0x6d2b79f5) | 0; let t = Math.imul(s ^ (s >>> 15), 1 | s); t = (t + Math.imul(t ^ (t >>> 7), 61 | t)) ^ t;",
+      "s |= 0; s = (s + 0x6d2b79f5) | 0; let t = Math.imul(s ^ (s >>> 15), 1 | s); " +
+        "t = (t + Math.imul(t ^ (t >>> 7), 61 | t)) ^ t;",
     ),
   ],
 ];

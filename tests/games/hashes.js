@@ -12,7 +12,8 @@
 
 /** Return the source of a loop that runs `step` on the code `c` of each character of `input`. */
 function overCharacters(start, step) {
-  return `let h = ${start};\n  for (let i = 0; i < input.length; i++) { const c = input.charCodeAt(i); ${step} }`;
+  return `let h = ${start};
+  for (let i = 0; i < input.length; i++) { const c = input.charCodeAt(i); ${step} }`;
 }
 
 const MURMUR_FINALISER =
