@@ -1,7 +1,10 @@
-"""One whole run on the page in Firefox and in WebKit, over plain HTTP on loopback.
+"""Play one whole run on the phone page in Firefox and in WebKit, over plain HTTP on loopback.
 
-It slips on the plan's first step, follows the new plan to its end, and copies the record. Each
-browser's last screen is saved in the folder named.
+The run makes a wrong keep at the plan's first step, follows the new plan to its end, and copies the
+record. Each browser's last screen is saved in the folder that is named on the command line.
+
+Playwright cannot drive the builds of these browsers that Debian ships, so each is driven through
+its own protocol.
 """
 
 import base64
@@ -21,10 +24,12 @@ from urllib.request import ProxyHandler, Request, build_opener
 import yacht_sim as ys
 
 HOST = "127.0.0.1"
-DOUBLE_TAP = 0.4  # seconds
+SECONDS_BETWEEN_TAPS = 0.4  # the page would ignore a quicker one as half of a double tap
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    """Serves files without logging each request."""
+
     def log_message(self, *_):
         pass
 
@@ -35,107 +40,164 @@ def free_port():
 
 
 @contextmanager
-def listening(words, port):
-    """A program, and a connection to it once it takes one."""
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as program:
+def run_and_connect(command, port):
+    """Start a program, and yield a connection to its port once it accepts one."""
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as program:
         try:
             with socket.socket() as connection:
-                while connection.connect_ex((HOST, port)) and program.poll() is None:
+                while connection.connect_ex((HOST, port)) != 0 and program.poll() is None:
                     time.sleep(0.2)
                 yield connection
         finally:
             program.terminate()
 
 
-@contextmanager
-def firefox(folder, server_port):
-    """By Marionette, since Debian has no geckodriver. Its own traffic ends at our server."""
-    port = free_port()
-    settings = {"marionette.port": port, "network.proxy.type": 1}
-    for scheme in ("http", "ssl"):
-        settings |= {f"network.proxy.{scheme}": HOST, f"network.proxy.{scheme}_port": server_port}
-    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())
+class Browser:
+    """The few WebDriver commands that the run needs.
+
+    `send(name, path, **parameters)` sends one command and returns its value. Firefox's protocol
+    identifies a command by the name, and WebKit's by the path.
+    """
+
+    def __init__(self, send):
+        self._send = send
+
+    def open(self, url):
+        self._send("Navigate", "url", url=url)
+
+    def evaluate(self, expression):
+        return self._send("ExecuteScript", "execute/sync", script=f"return {expression}", args=[])
+
+    def screenshot(self):
+        return base64.b64decode(self._send("TakeScreenshot", "screenshot"))
+
+    def text(self, selector):
+        """Return an element's text, or None if there is no such element."""
+        self._wait_until_drawn()
+        return self.evaluate(f"document.querySelector('{selector}')?.innerText")
+
+    def record_in_dialog(self):
+        return self.evaluate("document.querySelector('#record').value")
+
+    def tap(self, *control_ids):
+        for control_id in control_ids:
+            self._wait_until_drawn()
+            reply = self._send(
+                "FindElement", "element", using="css selector", value=f"#{control_id}"
+            )
+            (element_id,) = reply.values()
+            self._send("ElementClick", f"element/{element_id}/click", id=element_id)
+            time.sleep(SECONDS_BETWEEN_TAPS)
+
+    def _wait_until_drawn(self):
+        is_busy = "!document.querySelector('nav') || !document.querySelector('#busy').hidden"
+        while self.evaluate(is_busy):
+            time.sleep(0.1)
+
+
+def write_firefox_profile(folder, marionette_port, proxy_port):
+    """Write preferences that send Firefox's own background traffic to a local port."""
+    preferences = {
+        "marionette.port": marionette_port,
+        "network.proxy.type": 1,
+        "network.proxy.http": HOST,
+        "network.proxy.http_port": proxy_port,
+        "network.proxy.ssl": HOST,
+        "network.proxy.ssl_port": proxy_port,
+    }
+    lines = [
+        f"user_pref({json.dumps(name)}, {json.dumps(value)});\n"
+        for name, value in preferences.items()
+    ]
     Path(folder, "user.js").write_text("".join(lines))
-    with listening(["firefox-esr", "--marionette", "--profile", folder], port) as connection:
+
+
+def read_marionette_message(stream):
+    """Read one message, which is sent as its length, a colon, and that many bytes of JSON."""
+    length = b"".join(iter(lambda: stream.read(1), b":"))
+    return json.loads(stream.read(int(length)))
+
+
+@contextmanager
+def firefox(profile_folder, proxy_port):
+    """Drive Firefox by its Marionette protocol, since Debian has no geckodriver."""
+    port = free_port()
+    write_firefox_profile(profile_folder, port, proxy_port)
+    command = ["firefox-esr", "--marionette", "--profile", profile_folder]
+    with run_and_connect(command, port) as connection:
         stream = connection.makefile("rb")
 
-        def receive():
-            return json.loads(stream.read(int(b"".join(iter(lambda: stream.read(1), b":")))))
-
-        def ask(command, _path, **body):
-            text = json.dumps([0, 1, f"WebDriver:{command}", body])
-            connection.sendall(f"{len(text)}:{text}".encode())
-            *_, error, answer = receive()
+        def send(name, _path, **parameters):
+            # A message starts with its type, which is 0 for a command, and an id.
+            message = json.dumps([0, 1, f"WebDriver:{name}", parameters])
+            connection.sendall(f"{len(message)}:{message}".encode())
+            _type, _id, error, result = read_marionette_message(stream)
             assert not error, error
-            return answer.get("value")
+            return result.get("value")
 
-        receive()
-        ask("NewSession", "")
-        yield ask
+        read_marionette_message(stream)  # the greeting
+        send("NewSession", "")
+        yield Browser(send)
 
 
 @contextmanager
-def webkit(_folder, _server_port):
-    port, opener = free_port(), build_opener(ProxyHandler({}))
+def webkit():
+    """Drive WebKit by WebDriver over HTTP."""
+    port = free_port()
+    opener = build_opener(ProxyHandler({}))
 
-    def send(path, body, method=None):
+    def request(path, body, method=None):
         data = json.dumps(body).encode() if body else None
-        with opener.open(Request(f"http://{HOST}:{port}/session{path}", data, method=method)) as r:
-            return json.load(r)["value"]
+        url = f"http://{HOST}:{port}/session{path}"
+        with opener.open(Request(url, data, method=method)) as response:
+            return json.load(response)["value"]
 
-    with listening(["WebKitWebDriver", f"--port={port}"], port):
-        session = send("", {"capabilities": {}})["sessionId"]
+    with run_and_connect(["WebKitWebDriver", f"--port={port}"], port):
+        session = request("", {"capabilities": {}})["sessionId"]
+
+        def send(_name, path, **parameters):
+            return request(f"/{session}/{path}", parameters)
+
         try:
-            yield lambda _command, path, **body: send(f"/{session}/{path}", body)
+            yield Browser(send)
         finally:
-            send(f"/{session}", None, "DELETE")
+            request(f"/{session}", None, "DELETE")
 
 
-def play(ask, url):
-    def read(expression):
-        return ask("ExecuteScript", "execute/sync", script=f"return {expression}", args=[])
+def play_run(browser, url):
+    """Play the run, checking it against Python. Return its total and a screenshot of its end."""
+    browser.open(url)
+    first_roll = ys.plan_day().plays[0].rolls[0]
+    browser.tap(*(f"face-{face}" for face in first_roll))
+    assert browser.text(".reason") == ys.advise(first_roll, objective="score").reason
 
-    def has(selector):
-        while read("!document.querySelector('nav') || !document.querySelector('#busy').hidden"):
-            time.sleep(0.1)
-        return read(f"document.querySelector('{selector}')?.innerText")
+    browser.tap("tab-today", "spoilers", "differs", "kept-others", "reroll", "copy")
+    new_plan = ys.plan_day(record=browser.record_in_dialog())
+    browser.tap("close")
+    while browser.text("#next"):
+        browser.tap("next")
+    screenshot = browser.screenshot()
 
-    def tap(*names):
-        for name in names:
-            has("main")
-            (control,) = ask(
-                "FindElement", "element", using="css selector", value=f"#{name}"
-            ).values()
-            ask("ElementClick", f"element/{control}/click", id=control)
-            time.sleep(DOUBLE_TAP)
-
-    ask("Navigate", "url", url=url)
-    first = ys.plan_day().plays[0]
-    tap(*(f"face-{face}" for face in first.rolls[0]))
-    assert ys.advise(first.rolls[0], objective="score").reason == has(".reason")
-    tap("tab-today", "spoilers", "differs", "kept-others", "reroll", "copy")
-    best = ys.plan_day(record=read("document.querySelector('#record').value"))
-    tap("close")
-    while has("#next"):
-        tap("next")
-    picture = base64.b64decode(ask("TakeScreenshot", "screenshot"))
-    tap("copy", "submit")
-    assert has("dialog .note").startswith("Copied.")
-    assert ys.load_record(read("document.querySelector('#record').value")).run == best.run
-    return best, picture
+    browser.tap("copy", "submit")
+    assert browser.text("dialog .note").startswith("Copied.")
+    assert ys.load_record(browser.record_in_dialog()).run == new_plan.run
+    return new_plan.total, screenshot
 
 
-def main(pictures):
-    Path(pictures).mkdir(exist_ok=True)
+def main(screenshot_folder):
+    Path(screenshot_folder).mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         ys.write_page(f"{folder}/yacht.html")
         server = ThreadingHTTPServer((HOST, 0), partial(QuietHandler, directory=folder))
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        for browser in (firefox, webkit):
-            with browser(folder, server.server_port) as ask:
-                best, picture = play(ask, f"http://{HOST}:{server.server_port}/yacht.html")
-            Path(pictures, f"{browser.__name__}.png").write_bytes(picture)
-            print(f"{browser.__name__}: planned again after a slip, and reached {best.total:,}")
+        url = f"http://{HOST}:{server.server_port}/yacht.html"
+        launchers = {"firefox": partial(firefox, folder, server.server_port), "webkit": webkit}
+        for name, launch in launchers.items():
+            with launch() as browser:
+                total, screenshot = play_run(browser, url)
+            Path(screenshot_folder, f"{name}.png").write_bytes(screenshot)
+            print(f"{name}: planned again after a slip, and reached {total:,}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,12 @@
-"""All that the page knows of the game. `web/game.js` describes the same data."""
+"""Export the rules of the game as the data that the phone page's scripts work from.
+
+The scripts hold no scoring rule. They are given the run map, which lists every situation that a run
+can reach and where each hand leads from it, and they find the best play on that map themselves.
+The `Game` type in `web/run_map.js` describes each key.
+"""
 
 import hashlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.coach.review import GRADES, MISTAKES_EXPLAINED
@@ -15,17 +20,29 @@ from yacht_sim.strategy.default_objective import default_objective
 from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import SCORE, WIN, Objective
 from yacht_sim.strategy.policies import tabulate
-from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.runmap import RunMap, StageEntry, map_run
 from yacht_sim.strategy.solver import solved
 from yacht_sim.strategy.table import policy_arrays_of
 
 MAX_SITUATIONS = 3_000
 
-_ORDINARY_PLAYERS = ("triple-or-better", "most-common", "greedy")
-_CARDS_EACH = 15
+# The drill's cards are the mistakes of these policies, which play as people tend to.
+_ORDINARY_POLICIES = ("triple-or-better", "most-common", "greedy")
+_CARDS_PER_POLICY = 15
+
+_JSON_INFINITY = 1e9  # JSON has no infinity, so the lowest grade's limit is written as this
+
+
+class _DrillCard(NamedTuple):
+    """One decision to practise. It is written as an array, which `web/cards.js` reads."""
+
+    situation: int
+    rerolls_left: int
+    dice: tuple[int, ...]
 
 
 def game_data(rules: Rules) -> dict[str, Any]:
+    """Return all that the page knows of the rules, ready to be written as JSON."""
     run_map = map_run(rules)
     if len(run_map) > MAX_SITUATIONS:
         raise YachtError(
@@ -33,50 +50,84 @@ def game_data(rules: Rules) -> dict[str, Any]:
             f"{MAX_SITUATIONS:,} without a wait. Use fewer stages, plays or kinds of relic, or "
             "lower targets; 'yacht-sim play --follow' takes any rules."
         )
-    stage_entries = [
-        {
-            "stage": stage_entry.start.stage,
-            "target": rules.targets[stage_entry.start.stage - 1],
-            "multiplier": stage_entry.start.multiplier,
-            "relics": stage_entry.start.relics,
-            "ways": [
-                (w.relic or 0, w.chance, run_map.stage_entries[w.stage_entry].span.start)
-                for w in stage_entry.branches
-            ],
-        }
-        for stage_entry in run_map.stage_entries
-    ]
-    plain, aimed = (str(Record(new_run(rules), objective=aim)) for aim in (None, WIN.name))
     return {
-        "id": hashlib.sha256(plain.encode()).hexdigest()[:12],
+        "id": _storage_id(rules),
         "name": rules.name,
-        "header": aimed.removesuffix(f"{WIN.name}\n"),
+        "recordHeader": _record_header(rules),
         "stages": rules.stages,
         "plays": rules.plays,
         "rerolls": rules.rerolls,
-        "hands": list(HAND_NAMES.values()),
-        "points": rules.scores.points,
+        "handNames": list(HAND_NAMES.values()),
+        "handPoints": rules.scores.points,
         "handOfRoll": run_map.hand_of_roll.tolist(),
-        "legs": stage_entries,
-        "legOf": run_map.stage_entry_of.tolist(),
+        "stageEntries": [_stage_entry_data(run_map, entry) for entry in run_map.stage_entries],
+        "stageEntryOf": run_map.stage_entry_of.tolist(),
         "playsLeft": run_map.plays_left.tolist(),
         "scores": run_map.scores.tolist(),
         "links": run_map.links.tolist(),
         "gains": run_map.gains.tolist(),
-        "firstLost": run_map.lost.start,
-        "usualAim": default_objective(rules).name,
-        "grades": [(grade, min(most, 1e9)) for grade, most in GRADES.items()],
+        "firstLostNode": run_map.lost.start,
+        "defaultAim": default_objective(rules).name,
+        "grades": [
+            {"grade": grade, "maxShare": min(max_share, _JSON_INFINITY)}
+            for grade, max_share in GRADES.items()
+        ],
         "mistakesExplained": MISTAKES_EXPLAINED,
-        "drills": {objective.name: _drill(rules, objective) for objective in (WIN, SCORE)},
+        "drills": {objective.name: _drill_cards(rules, objective) for objective in (WIN, SCORE)},
     }
 
 
-def _drill(rules: Rules, objective: Objective) -> list[tuple[int, int, tuple[int, ...]]]:
-    """The costliest case of each of ordinary players' costliest habits."""
-    habits, best = [], solved(rules, objective)
-    for name in _ORDINARY_PLAYERS:
-        policy_arrays = policy_arrays_of(tabulate(name, rules))
-        flow = flow_of(policy_arrays.map, policy_arrays.hands())
-        habits += find_habits(policy_arrays, flow, best.policy_arrays, best.stakes)[:_CARDS_EACH]
-    worst = (habit.case for habit in sorted(habits, key=lambda habit: -habit.cost))
-    return list(dict.fromkeys((at, row + 1, ROLLS[roll]) for at, row, roll, *_ in worst))
+def _storage_id(rules: Rules) -> str:
+    """Return a hash of the rules, under which the browser stores the player's runs.
+
+    If the hash of some rules changed, a new page would not find the runs that an old one stored.
+    """
+    empty_record = str(Record(new_run(rules)))
+    return hashlib.sha256(empty_record.encode()).hexdigest()[:12]
+
+
+def _record_header(rules: Rules) -> str:
+    """Return a run record's header, cut off where the page adds the name of the objective."""
+    empty_record = str(Record(new_run(rules), objective=WIN.name))
+    return empty_record.removesuffix(f"{WIN.name}\n")
+
+
+def _stage_entry_data(run_map: RunMap, entry: StageEntry) -> dict[str, Any]:
+    """Return the data of a stage that is entered with certain relics, and of what can follow it."""
+    branches = [
+        {
+            "relic": branch.relic or 0,
+            "chance": branch.chance,
+            "situation": run_map.stage_entries[branch.stage_entry].span.start,
+        }
+        for branch in entry.branches
+    ]
+    return {
+        "stage": entry.start.stage,
+        "target": run_map.rules.targets[entry.start.stage - 1],
+        "multiplier": entry.start.multiplier,
+        "branches": branches,
+    }
+
+
+def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
+    """Return the decisions at which ordinary play loses most against best play, costliest first.
+
+    Each card is the costliest case of one habit, which is one kind of mistake that a policy makes.
+    """
+    best_play = solved(rules, objective)
+    habits = []
+    for policy_name in _ORDINARY_POLICIES:
+        policy = policy_arrays_of(tabulate(policy_name, rules))
+        flow = flow_of(policy.map, policy.hands())
+        policy_habits = find_habits(policy, flow, best_play.policy_arrays, best_play.stakes)
+        habits += policy_habits[:_CARDS_PER_POLICY]
+    habits.sort(key=lambda habit: habit.cost, reverse=True)
+
+    cards = []
+    for habit in habits:
+        situation, rerolls_after_throw, roll = habit.case[:3]
+        card = _DrillCard(situation, rerolls_after_throw + 1, ROLLS[roll])
+        if card not in cards:
+            cards.append(card)
+    return cards

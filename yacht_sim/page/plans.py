@@ -1,6 +1,12 @@
-"""Each date's best line, with the dice from which the page plans again. See `web/dealing.js`."""
+"""Plan a range of dates for the phone page, and pack the plans into text that it can embed.
+
+Each date gets its best line of play. It also gets the day's dice under each hypothesis about how
+the game deals them, so that the page can plan again after the player leaves that line. The types in
+`web/day_plans.js` describe each key of the data.
+"""
 
 import base64
+import datetime as dt
 import json
 import zlib
 from string import ascii_uppercase
@@ -9,7 +15,6 @@ from typing import Any, NamedTuple
 from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.progress import progress
-from yacht_sim.base.wording import joined
 from yacht_sim.daily.evidence.verdict import ScoringDispute
 from yacht_sim.daily.recipes.day import Day, SureDay
 from yacht_sim.daily.recipes.layout import BY_HAND, Layout
@@ -22,138 +27,206 @@ from yacht_sim.strategy.runmap import StageEntry, map_run
 MAX_DAYS = 366
 
 _DEFAULT_DAYS = 60
-_MOST_HYPOTHESES = 3_000  # over all the dates
-_LEFT_OUT = True, "roll", 0, "more recipes fit the evidence than this page has room for"
+_MAX_HYPOTHESES = 3_000  # over all the dates together
 
 
-class DayPlan(NamedTuple):
-    facts: dict[str, Any]
-    days: list[Day]  # by each theory that is good for other lines too
+class DatePlan(NamedTuple):
+    """What the page is told about one date."""
+
+    summary: dict[str, Any]  # the best line, how far to trust it, and why
+    assumptions: list[dict[str, Any]]  # what the evidence has not tested
+    # The dice under each hypothesis, the simplest first. This is empty if the dice cannot be
+    # relied on once the player leaves the best line.
+    days: list[Day]
 
 
-def plan_data(
+def plan_dates(
     source: Source, rules: Rules, start: DateLike, end: DateLike, tz: str | None
-) -> dict[str, DayPlan]:
-    """By date. Dates that the source does not know are left out, unless that is all of them."""
-    first = to_date("yesterday" if start is None else start, tz)
-    last = (
-        add_days(first, source.limit_default_days(_DEFAULT_DAYS) - 1)
-        if end is None
-        else to_date(end, tz)
-    )
-    dates = date_range(min(first, last) if start is None else first, last, MAX_DAYS)
-    plans, refusals = {}, []
+) -> dict[str, DatePlan]:
+    """Return a plan for each date from `start` to `end`, keyed by the date as text.
+
+    Dates whose dice the source does not know are left out. If that is all of them, the first
+    date's error is raised.
+    """
+    dates = _choose_dates(source, start, end, tz)
+    plans = {}
+    errors = []
     with progress("Planning days", len(dates)) as advance:
         for date in dates:
             try:
                 days = source.explore_date(date, rules)
             except SavedGameError:
-                raise
+                raise  # the saved game is not working, so the other dates would fail too
             except YachtError as error:
-                refusals.append(error)
+                errors.append(error)
             else:
-                plans[str(date)] = _day_plan(source, days)
+                plans[str(date)] = _plan_date(source, days)
             advance(1)
     if not plans:
-        raise refusals[0]
+        raise errors[0]
     return plans
 
 
-def packed(plans: dict[str, DayPlan], rules: Rules, room: int) -> str:
-    """As JSON, deflated, in base64. To fit in `room`, it leaves out the least plain theories."""
-    most, layouts = _MOST_HYPOTHESES // len(plans), dict[Layout, int]()
-    hypotheses = {
-        date: [
-            _hypothesis(day, layouts.setdefault(day.layout, len(layouts))) for day in days[:most]
-        ]
-        for date, (_, days) in plans.items()
+def pack_plans(plans: dict[str, DatePlan], rules: Rules, max_length: int) -> str:
+    """Return the plans as JSON that is deflated and then put in base64.
+
+    The number of hypotheses for each date is halved until the text is shorter than `max_length`.
+    The simplest hypothesis always stays, even if the text is then too long.
+    """
+    limit = _MAX_HYPOTHESES // len(plans)
+    layouts: list[Layout] = []
+    hypotheses_by_date = {
+        date: [_hypothesis_data(day, layouts) for day in plan.days[:limit]]
+        for date, plan in plans.items()
     }
-    written = [_layout(layout, rules) for layout in layouts]
+    layout_data = [_layout_data(layout, rules) for layout in layouts]
+    most_on_one_date = max(len(hypotheses) for hypotheses in hypotheses_by_date.values())
+
     while True:
-        dates = {
-            date: facts
-            | {"theories": hypotheses[date][:most]}
-            | {"assumptions": facts["assumptions"] + [_LEFT_OUT] * (len(days) > most)}
-            for date, (facts, days) in plans.items()
+        date_data = {
+            date: _date_data(plan, hypotheses_by_date[date][:limit]) for date, plan in plans.items()
         }
-        text = json.dumps({"layouts": written, "dates": dates}, separators=(",", ":"))
-        result = base64.b64encode(zlib.compress(text.encode(), 9)).decode()
-        if len(result) < room or most == 1:
-            return result
-        most = min(most, max(map(len, hypotheses.values()))) // 2 or 1
+        text = json.dumps({"layouts": layout_data, "dates": date_data}, separators=(",", ":"))
+        packed = base64.b64encode(zlib.compress(text.encode(), level=9)).decode()
+        if len(packed) < max_length or limit == 1:
+            return packed
+        limit = max(min(limit, most_on_one_date) // 2, 1)
 
 
-def _day_plan(source: Source, days: list[Day]) -> DayPlan:
+def encode_moves(run: Run) -> list[str]:
+    """Return a run in the page's notation, which `web/moves.js` describes.
+
+    The move "d4" is a die that shows 4, "k5" keeps the dice whose bits are set in 5 (the leftmost
+    is the lowest bit), and "r3" is a relic that triples. A relic is left out if it is the only
+    one that could come.
+    """
+    moves: list[str] = []
+    for run_so_far, step in retrace(run):
+        if run_so_far.awaits is Awaits.DICE:
+            moves.extend(f"d{face}" for face in step)
+        elif run_so_far.awaits is Awaits.DECISION:
+            mask = sum(1 << (position - 1) for position in step)
+            moves.append(f"k{mask}")
+        elif len(run.rules.relics.chances(run_so_far.situation.relics)) > 1:
+            moves.append(f"r{step}")
+    return moves
+
+
+def _choose_dates(source: Source, start: DateLike, end: DateLike, tz: str | None) -> list[dt.date]:
+    """Return the dates to plan. By default they start yesterday, or at `end` if that is earlier."""
+    first = to_date("yesterday" if start is None else start, tz)
+    if end is None:
+        last = add_days(first, source.limit_default_days(_DEFAULT_DAYS) - 1)
+    else:
+        last = to_date(end, tz)
+    if start is None:
+        first = min(first, last)
+    return date_range(first, last, MAX_DAYS)
+
+
+def _plan_date(source: Source, days: list[Day]) -> DatePlan:
+    """Plan one date from the start of a run, given its dice under each hypothesis."""
     plan = source.explore_plan(days, new_run(days[0].rules))
     assessment = source.assess(days)
-    assumptions = [(layout.one_tape, *rest) for layout, *rest in assessment.assumptions]
-    breaks_rules = isinstance(plan.dispute, ScoringDispute)
-    if plan.dispute and breaks_rules:
-        reason = f"the game leaves the rules in play {plan.dispute.stage}.{plan.dispute.play}"
-        assumptions = [(True, "stage", plan.dispute.stage - 1, reason)]
-    was_tried_in_game = plan.trust == "verified" or breaks_rules
-    facts = {
-        "line": _moves(plan.run),
+    dispute = plan.dispute
+    if isinstance(dispute, ScoringDispute):
+        # A saved game scored the line otherwise than the rules do, so from there nothing is sure.
+        reason = f"the game leaves the rules in play {dispute.stage}.{dispute.play}"
+        assumptions = [_assumption_data("stage", dispute.stage - 1, reason)]
+    else:
+        assumptions = [
+            _assumption_data(counter, least, reason, counts_plays_over_run=layout.one_tape)
+            for layout, counter, least, reason in assessment.assumptions
+        ]
+    was_played_in_saved_game = plan.trust == "verified" or isinstance(dispute, ScoringDispute)
+    summary = {
+        "line": "".join(encode_moves(plan.run)),
         "trust": plan.trust,
         "basis": assessment.origin,
-        "tried": plan.verdict.explanation if was_tried_in_game else "",
-        "assumptions": assumptions,
+        "savedGameResult": plan.verdict.explanation if was_played_in_saved_game else "",
     }
-    return DayPlan(facts, days if serves_other_keeps(plan) else [])
+    return DatePlan(summary, assumptions, days if serves_other_keeps(plan) else [])
 
 
-def _moves(run: Run) -> str:
-    """As in `web/run.js`, which takes a relic unasked if it is the only one on offer."""
-    moves: list[str] = []
-    for point, step in retrace(run):
-        if point.awaits is Awaits.DICE:
-            moves += (f"d{face}" for face in step)
-        elif point.awaits is Awaits.DECISION:
-            moves.append(f"k{sum(1 << position - 1 for position in step)}")
-        elif len(run.rules.relics.chances(point.situation.relics)) > 1:
-            moves.append(f"r{step}")
-    return joined(moves, "")
-
-
-def _layout(layout: Layout, rules: Rules) -> dict[str, Any]:
-    ends = range(layout.tape_length(rules) + 2)
+def _assumption_data(
+    counter: str, least: int, reason: str, *, counts_plays_over_run: bool = True
+) -> dict[str, Any]:
+    """Return a doubt about each roll whose stage, play or roll, from 0, is at least `least`."""
     return {
-        "byPosition": layout.kept_dice_draw,
+        "counter": counter,
+        "least": least,
+        "countsPlaysOverRun": counts_plays_over_run,
+        "reason": reason,
+    }
+
+
+def _date_data(plan: DatePlan, hypotheses: list[dict[str, Any]]) -> dict[str, Any]:
+    """Return a date's data. If `hypotheses` is not all of the plan's, every roll is in doubt."""
+    assumptions = list(plan.assumptions)
+    if len(hypotheses) < len(plan.days):
+        reason = "more recipes fit the evidence than this page has room for"
+        assumptions.append(_assumption_data("roll", 0, reason))
+    return plan.summary | {"assumptions": assumptions, "hypotheses": hypotheses}
+
+
+def _layout_data(layout: Layout, rules: Rules) -> dict[str, Any]:
+    """Return what the page needs in order to tell which of a day's dice each roll reads."""
+    # A stage can end at any position in the sequence of dice. One more stands for all beyond it.
+    stage_ends = range(layout.tape_length(rules) + 2)
+    return {
+        "keptDiceDraw": layout.kept_dice_draw,
         "fixedRolls": layout.fixed_rolls,
         "relicsByHand": layout.relics == BY_HAND,
-        "stride": layout.next_play(rules, 1),
-        "nextStage": [
-            [layout.next_stage(rules, end, drawn) for end in ends] for drawn in (False, True)
-        ],
+        "playStride": layout.next_play(rules, 1),
+        "nextStageWithoutRelic": [layout.next_stage(rules, end, False) for end in stage_ends],
+        "nextStageWithRelic": [layout.next_stage(rules, end, True) for end in stage_ends],
     }
 
 
-def _hypothesis(day: Day, layout: int) -> dict[str, Any]:
-    sure = SureDay(day.date, day.rules, day.hypothesis, day.given_relics)
-    relics = dict[str, int]()
-    stage_entries = map_run(day.rules).stage_entries
-    relics_of = [
-        relics.setdefault(_relics(day, sure, stage_entry), len(relics))
-        for stage_entry in stage_entries
-    ]
-    tapes = [joined(day.tape(stage), "") for stage in day.layout.tapes(day.rules)]
-    return {"layout": layout, "tapes": tapes, "relics": list(relics), "relicsOf": relics_of}
+def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
+    """Return a day's dice and relics under its hypothesis. A new layout is added to `layouts`."""
+    if day.layout not in layouts:
+        layouts.append(day.layout)
+    tapes = ["".join(map(str, day.tape(stage))) for stage in day.layout.tapes(day.rules)]
+
+    sure_day = SureDay(day.date, day.rules, day.hypothesis, day.given_relics)
+    codes = [_relic_code(day, sure_day, entry) for entry in map_run(day.rules).stage_entries]
+    # Many stage entries have the same code, so each code is written only once.
+    index_of_code = {code: index for index, code in enumerate(dict.fromkeys(codes))}
+    return {
+        "layout": layouts.index(day.layout),
+        "tapes": tapes,
+        "relicCodes": list(index_of_code),
+        "relicCodeOf": [index_of_code[code] for code in codes],
+    }
 
 
-def _relics(day: Day, sure: Day, stage_entry: StageEntry) -> str:
-    """A letter for the way on from each ending: a capital if it is sure, and `?` if not known."""
-    if len(stage_entry.branches) < 2:
+def _relic_code(day: Day, sure_day: Day, entry: StageEntry) -> str:
+    """Return a string that says which relic follows a stage, for each way in which it can end.
+
+    The ways are the layout's `relic_causes`, and each gets a letter: "A" for the entry's first
+    relic branch, "B" for its second, and so on. The letter is in lower case if the relic is only
+    likely, and is "?" if it is not known. If all the letters are alike, just one is returned, and
+    if there is no choice of relic, none.
+
+    `sure_day` is the same day, except that it deals only the relics that are certain.
+    """
+    if len(entry.branches) < 2:
         return ""
-    held, stage = stage_entry.start.relics, stage_entry.start.stage
-    ends = day.layout.relic_causes(day.rules)
-    letters = {
-        way.relic: letter
-        for way, letter in zip(stage_entry.branches, ascii_uppercase, strict=False)
-    }
-    one_draw = day.rules.relics.offer == 1 or len(held) < len(day.given_relics)
-    pairs = zip(*(one.known_relics(held, stage, ends) for one in (day, sure)), strict=True)
-    text = "".join(
-        letters.get(relic, "?") if certain and one_draw else letters.get(relic, "?").lower()
-        for relic, certain in pairs
-    )
-    return text[0] if len(set(text)) == 1 else text
+    held = entry.start.relics
+    causes = day.layout.relic_causes(day.rules)
+    likely_relics = day.known_relics(held, entry.start.stage, causes)
+    sure_relics = sure_day.known_relics(held, entry.start.stage, causes)
+    # A game that offers several relics may take a draw for each, and we model only one draw. So
+    # there a relic is sure only if the user has given it.
+    can_be_sure = day.rules.relics.offer == 1 or len(held) < len(day.given_relics)
+
+    relics = [branch.relic for branch in entry.branches]
+    letter_of_relic = dict(zip(relics, ascii_uppercase, strict=False))
+    letters = []
+    for likely_relic, sure_relic in zip(likely_relics, sure_relics, strict=True):
+        letter = letter_of_relic.get(likely_relic, "?")
+        letters.append(letter if sure_relic and can_be_sure else letter.lower())
+    if len(set(letters)) == 1:
+        return letters[0]
+    return "".join(letters)

@@ -1,9 +1,10 @@
-"""The page's sources and data, joined into one file."""
+"""Write the phone page: one HTML file that holds its styles, its scripts and all their data."""
 
 import datetime as dt
 import json
 import re
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from yacht_sim.base.dates import DateLike, to_zone
@@ -12,12 +13,20 @@ from yacht_sim.base.scripts import bundled
 from yacht_sim.daily.loading import SourceLike, load_source
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.page.contents import game_data
-from yacht_sim.page.plans import packed, plan_data
+from yacht_sim.page.plans import pack_plans, plan_dates
 
 MAX_BYTES = 400_000
 
-_MARK = b'<meta name="generator" content="yacht-sim page">'
-_WEB = resources.files(__package__) / "web"
+_WEB_FOLDER = resources.files(__package__) / "web"
+
+# `index.html` marks the place of each part with a comment that names it, such as `/* style */`.
+_PLACEHOLDER = re.compile(r"/\* (?P<part>\w+) \*/")
+
+# Every page has this near its top.
+_GENERATOR_TAG = b'<meta name="generator" content="yacht-sim page">'
+
+# A `//` or `/* */` comment that has no code before it on its first line or after it on its last.
+_WHOLE_LINE_COMMENT = re.compile(r"^ *(//.*|/\*((?!\*/)[\s\S])*\*/)\n", re.MULTILINE)
 
 
 def write_page(
@@ -36,9 +45,9 @@ def write_page(
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
         source: Where the dice come from, as for `load_source`.
         start: The first date to plan; yesterday by default.
-        end: The last; by default there are 60 in all.
-        tz: The time zone in which the game's day turns, as `Asia/Seoul` or `UTC+9`; none is that
-            of the device.
+        end: The last date to plan; by default there are 60 dates in all.
+        tz: The time zone in which the game's day turns, such as `Asia/Seoul` or `UTC+9`. By
+            default it is that of the device.
 
     Returns:
         The dates that have a plan, as text.
@@ -48,33 +57,53 @@ def write_page(
     ['2026-12-25', '2026-12-26']
     """
     check_writable(path)
-    loaded = load_source(source).for_player(tz, playing_now=False)
-    rules = loaded.choose_rules(rules)
-    game, plans = game_data(rules), plan_data(loaded, rules, start, end, tz)
+    dice_source = load_source(source).for_player(tz, playing_now=False)
+    rules = dice_source.choose_rules(rules)
+    game = game_data(rules)
+    plans = plan_dates(dice_source, rules, start, end, tz)
+
+    template = _read_web_file("index.html")
     parts = {
-        "style": _text("style.css"),
-        "script": '"use strict";\n' + bundled(_WEB),
-        "data": _as_json(game | {"zone": _zone(tz)}),
+        "style": _without_comments(_read_web_file("style.css")),
+        "script": '"use strict";\n' + _without_comments(bundled(_WEB_FOLDER)),
+        "data": _to_embeddable_json(game | {"timeZone": _time_zone_data(tz)}),
     }
-    room = MAX_BYTES - sum(len(text.encode()) for text in (*parts.values(), _text("index.html")))
-    parts["plans"] = packed(plans, rules, room)
-    page = re.sub(r"/\* (\w+) \*/", lambda slot: parts[slot[1]], _text("index.html"))
-    write_text(path, page, lambda old: _MARK in read_bytes(old, 1000))
+    bytes_used = sum(len(text.encode()) for text in [template, *parts.values()])
+    parts["plans"] = pack_plans(plans, rules, MAX_BYTES - bytes_used)
+    # All are filled in one pass, so a part that happens to hold a placeholder is left as it is.
+    page = _PLACEHOLDER.sub(lambda placeholder: parts[placeholder["part"]], template)
+    write_text(path, page, _is_generated_page)
     return list(plans)
 
 
-def _zone(tz: str | None) -> str | float | None:
-    """Its name, or else how many seconds it is ahead of UTC."""
-    zone = to_zone(tz) if tz else None
+def _read_web_file(name: str) -> str:
+    return (_WEB_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _without_comments(code: str) -> str:
+    """Return JavaScript or CSS without the comments that have lines to themselves.
+
+    They would take a sixth of `MAX_BYTES`, and so leave less room for the plans. The code is not
+    parsed, so it must have no string in which a line starts as a comment does.
+    """
+    return _WHOLE_LINE_COMMENT.sub("", code)
+
+
+def _time_zone_data(tz: str | None) -> str | float | None:
+    """Return a named zone's name, or the seconds by which a fixed offset is ahead of UTC."""
+    if not tz:
+        return None
+    zone = to_zone(tz)
     if isinstance(zone, dt.timezone):
         return zone.utcoffset(None).total_seconds()
-    return str(zone) if zone else None
+    return str(zone)
 
 
-def _as_json(data: dict[str, Any]) -> str:
-    """With no `<`, so that no text in it can close its element."""
+def _to_embeddable_json(data: dict[str, Any]) -> str:
+    """Return JSON in which `<` is escaped, so that no text in it can close its script element."""
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
 
 
-def _text(name: str) -> str:
-    return (_WEB / name).read_text(encoding="utf-8")
+def _is_generated_page(path: Path) -> bool:
+    """Return whether an existing file is an earlier page, which is not worth keeping a copy of."""
+    return _GENERATOR_TAG in read_bytes(path, 1000)

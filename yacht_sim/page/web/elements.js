@@ -1,64 +1,80 @@
-// Elements. Text goes in as text, never as markup.
-
-import { isKept } from "./run.js";
-
-/** @typedef {Node | string | false | null | undefined} Child */
+// Builds DOM elements. Text always goes in as text, never as markup, so it needs no escaping.
 
 /**
+ * A child that is null or undefined is left out, so an optional part can be passed as it is.
+ * @typedef {Node | string | null | undefined} Child
+ */
+
+/**
+ * Return a new element.
+ *
+ * An attribute such as `onclick` whose value is a function becomes an event listener. One that is
+ * null, undefined, false or "" is left out, except that an ARIA attribute can be "false".
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, string | number | boolean | ((event: Event) => void) | undefined>} attributes
+ * @param {Record<string, string | number | boolean | ((event: Event) => void) | null | undefined>} attributes
  * @param {Child[]} children
  */
 export function element(tag, attributes = {}, ...children) {
-  const made = document.createElement(tag);
-  for (const [key, value] of Object.entries(attributes)) {
-    if (typeof value === "function") made.addEventListener(key.slice(2), value);
-    else if (key.startsWith("aria-") ? value !== undefined : value || value === 0)
-      made.setAttribute(key, `${value}`);
+  const created = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === null || value === undefined || value === "") continue;
+    if (typeof value === "function") created.addEventListener(name.slice("on".length), value);
+    else if (value !== false || name.startsWith("aria-")) created.setAttribute(name, String(value));
   }
-  made.append(...children.filter((child) => typeof child === "string" || child instanceof Node));
-  return made;
+  created.append(...children.filter((child) => child !== null && child !== undefined));
+  return created;
 }
 
-/** @param {string} kind @param {Child[]} children */
-export const box = (kind, ...children) => element("div", { class: kind }, ...children);
+/** @param {string} className @param {Child[]} children */
+export const div = (className, ...children) => element("div", { class: className }, ...children);
 
-/** @param {string} kind @param {Child[]} children */
-export const span = (kind, ...children) => element("span", { class: kind }, ...children);
+/** @param {string} className @param {Child[]} children */
+export const span = (className, ...children) => element("span", { class: className }, ...children);
 
-/** @param {string} words */
-export const paragraph = (words, kind = "") => element("p", { class: kind }, words);
+/** @param {string} className @param {string} text */
+export const paragraph = (className, text) => element("p", { class: className }, text);
+
+/** @param {string} text */
+export const strong = (text) => element("strong", {}, text);
 
 /**
- * With nothing to do, it is disabled. The id lets it keep the focus when the screen is redrawn.
- * @param {string} id @param {string} kind @param {(() => void) | false | undefined} action
+ * Return a button.
+ * @param {string} id This lets the button get the focus back after the screen is redrawn.
+ * @param {string} className
+ * @param {(() => void) | null} onClick If null, the button is disabled.
  * @param {Child[]} children
  */
-export function button(id, kind, action, ...children) {
-  return element(
-    "button",
-    { id, type: "button", class: kind, onclick: action, disabled: !action },
-    ...children,
-  );
+export function button(id, className, onClick, ...children) {
+  const attributes = { id, type: "button", class: className, onclick: onClick, disabled: !onClick };
+  return element("button", attributes, ...children);
 }
 
-// The cells of a three by three grid that hold a pip.
-const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
-
-/** @param {number} face Or 0 for a die that is not known yet. */
-export function die(face, kind = "") {
-  const pips = [...PIPS[face]].map((cell) => span(`pip pip${cell}`));
-  const label = face ? `${face}` : "blank";
-  return element(
-    "span",
-    { class: `die ${face ? "" : "blank"} ${kind}`, role: "img", "aria-label": label },
-    ...pips,
-  );
+/**
+ * Return a description list.
+ * @param {string} className @param {Record<string, string>} valueOfTerm
+ */
+export function descriptionList(className, valueOfTerm) {
+  const rows = Object.entries(valueOfTerm).map(([term, value]) => {
+    return div("", element("dt", {}, term), element("dd", {}, value));
+  });
+  return element("dl", { class: className }, ...rows);
 }
 
-/** @param {number[]} dice @param {number} mask */
-export function smallDice(dice, mask) {
-  const drawn = dice.map((face, index) => die(face, isKept(mask, index) ? "kept" : "thrown"));
-  return element("span", { class: "small-dice", "aria-hidden": true }, ...drawn);
+/**
+ * Return an element that is known to be in the document.
+ * @param {string} id
+ */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Return an element for the first of `selectors` that matches anything, or null if none does.
+ * @param {string[]} selectors
+ */
+export function firstMatch(selectors) {
+  for (const selector of selectors) {
+    const match = document.querySelector(selector);
+    if (match instanceof HTMLElement) return match;
+  }
+  return null;
 }

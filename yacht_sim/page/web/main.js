@@ -1,185 +1,173 @@
-// The frame around the screens. Any change redraws them all from `memory`.
+// Starts the page, and draws the frame round its four screens: the header above and the tabs below.
+//
+// Nothing is updated in place. After any change to `memory`, `redraw` builds the whole page anew and
+// then puts back the scroll position and the focus.
 
-import { adviceScreen } from "./advice.js";
-import { unpackPlans } from "./dealing.js";
-import { askGoal, DIALOG } from "./dialogs.js";
-import { drillScreen } from "./drill.js";
-import { box, button, element, paragraph } from "./elements.js";
-import { GAME } from "./game.js";
-import { practiceScreen } from "./practice.js";
-import { allowTime, OutOfTime, TooMuchWork } from "./solver.js";
-import { change, memory, recall, remember, storage, turnTheDay } from "./store.js";
-import { headline, screenOf } from "./table.js";
-import { todayScreen } from "./today.js";
-import { figure } from "./words.js";
+import { adviceScreen } from "./advice_screen.js";
+import { unpackDayPlans } from "./day_plans.js";
+import { openGoalDialog } from "./dialogs.js";
+import { ignoreDoubleTap } from "./double_tap.js";
+import { drillScreen } from "./drill_screen.js";
+import { button, byId, div, element, firstMatch, paragraph } from "./elements.js";
+import { DIALOG } from "./forms.js";
+import { handleQueuedKeys, onKeyDown } from "./keyboard.js";
+import { formatNumber } from "./number_format.js";
+import { practiceScreen } from "./practice_screen.js";
+import { GAME } from "./run_map.js";
+import { headline, layOutScreen } from "./screen_parts.js";
+import { isGoal, kindOfAim, TooMuchWork } from "./solver.js";
+import { loadMemory, memory, saveMemory, startNewDayIfDue, storageWorks, update } from "./store.js";
+import { tryWithinTime } from "./time_limit.js";
+import { todayScreen } from "./today_screen.js";
 
-/** @type {[tab: typeof memory.tab, label: string, screen: () => HTMLElement][]} */
+/** @type {{tab: typeof memory.tab, label: string, buildScreen: () => HTMLElement}[]} */
 const TABS = [
-  ["advice", "Advice", adviceScreen],
-  ["today", "Today", todayScreen],
-  ["practice", "Practice", practiceScreen],
-  ["drill", "Drill", drillScreen],
+  { tab: "advice", label: "Advice", buildScreen: adviceScreen },
+  { tab: "today", label: "Today", buildScreen: todayScreen },
+  { tab: "practice", label: "Practice", buildScreen: practiceScreen },
+  { tab: "drill", label: "Drill", buildScreen: drillScreen },
 ];
-const SLICE = 60; // milliseconds of solving between chances to paint
-const DOUBLE_TAP = { milliseconds: 350, pixels: 30 };
+const SOLVING_SLICE_MS = 60; // How long the solver may run before the browser gets a chance to paint.
+const NEW_DAY_CHECK_MS = 60_000;
+const NO_STORAGE_WARNING = "This browser is storing nothing, so a reload forgets the run.";
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-let resuming = 0;
-/** @type {{key: string, tab: string}[]} */
-const typed = [];
-let lastTap = { time: -Infinity, x: 0, y: 0 };
-let shownView = "";
+let redrawTimer = 0;
+let lastScrollKey = "";
 
+/** Draw the page. If the solver needs more time, show that it is busy and try again at once. */
 function redraw() {
-  clearTimeout(resuming);
-  allowTime(SLICE);
-  const main = currentScreen();
-  allowTime(Infinity);
-  byId("busy").hidden = Boolean(main);
-  byId("app").querySelector("main")?.toggleAttribute("inert", !main);
+  clearTimeout(redrawTimer);
+  const main = tryWithinTime(SOLVING_SLICE_MS, buildCurrentScreen);
   if (!main) {
-    byId("spoken").textContent = byId("busy").textContent;
-    resuming = setTimeout(redraw);
+    showBusy();
+    redrawTimer = setTimeout(redraw);
     return;
   }
-  const focused = document.activeElement?.id ?? "";
-  const unsaved =
-    !storage.works &&
-    paragraph("This browser is storing nothing, so a reload forgets the run.", "note unsaved");
-  const view = `${memory.tab} ${Boolean(main.querySelector("#restore"))}`; // a new run starts at the top
-  const scrolled = shownView === view ? document.querySelector(".frame")?.scrollTop : 0;
-  const frame = box("frame", banner(), unsaved, main);
-  byId("app").replaceChildren(frame, tabBar());
-  [frame.scrollTop, shownView] = [scrolled ?? 0, view];
-  showControls(frame);
-  byId("spoken").textContent = byId("headline").textContent;
-  refocus(focused);
-  pressTyped();
+  byId("busy").hidden = true;
+  const focusedId = document.activeElement?.id;
+  showScreen(main);
+  announce(byId("headline"));
+  if (focusedId && !DIALOG.open) restoreFocus(focusedId);
+  handleQueuedKeys();
 }
 
-/** On a short screen, scroll down to the next tap, but not past the headline. @param {HTMLElement} frame */
-function showControls(frame) {
-  const { top, bottom } = frame.getBoundingClientRect();
-  const hidden =
-    ([...frame.querySelectorAll(".actions")].at(-1)?.getBoundingClientRect().bottom ?? 0) - bottom;
-  frame.scrollTop += Math.max(0, Math.min(hidden, byId("headline").getBoundingClientRect().top - top));
-}
-
-function currentScreen() {
+function buildCurrentScreen() {
+  const { buildScreen } = TABS.find(({ tab }) => tab === memory.tab) ?? TABS[0];
   try {
-    return (TABS.find(([tab]) => tab === memory.tab) ?? TABS[0])[2]();
+    return buildScreen();
   } catch (error) {
-    if (error instanceof OutOfTime) return null;
     if (!(error instanceof TooMuchWork)) throw error;
-    return screenOf([
-      headline("Too much for a phone", "These rules have too many totals for that goal. Choose another aim."),
-    ]);
+    const detail = "These rules have too many totals for that goal. Choose another aim.";
+    return layOutScreen({ view: [headline("Too much for a phone", detail)] });
   }
 }
 
-/** It stays where it was if it can; else it goes to the likeliest next tap. @param {string} id */
-function refocus(id) {
-  if (DIALOG.open || !id) return;
-  const choices = [`#${id}:enabled`, ".actions .primary:enabled", ".dice button", ".actions :enabled"];
-  const found = choices.map((choice) => byId("app").querySelector(choice)).find(Boolean);
-  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
+/** Show the spinner over the old screen, whose buttons are out of date and so must not work. */
+function showBusy() {
+  byId("busy").hidden = false;
+  document.querySelector("main")?.toggleAttribute("inert", true);
+  announce(byId("busy"));
 }
 
-function banner() {
+/**
+ * Have screen readers say an element's text.
+ * @param {HTMLElement} source
+ */
+function announce(source) {
+  byId("spoken").textContent = source.textContent;
+}
+
+/**
+ * Replace the page's contents, and keep the scroll position unless the tab or the run is a new one.
+ * @param {HTMLElement} main
+ */
+function showScreen(main) {
+  const isNewRun = main.querySelector("#restore") !== null; // Only a new run links to the one before.
+  const scrollKey = `${memory.tab} ${isNewRun}`;
+  const oldScrollTop = document.querySelector(".frame")?.scrollTop ?? 0;
+
+  const warning = storageWorks ? null : paragraph("note unsaved", NO_STORAGE_WARNING);
+  const frame = div("frame", pageHeader(), warning, main);
+  byId("app").replaceChildren(frame, tabBar());
+
+  frame.scrollTop = scrollKey === lastScrollKey ? oldScrollTop : 0;
+  lastScrollKey = scrollKey;
+  scrollToControls(frame);
+}
+
+/**
+ * On a short screen, scroll down until the last row of large buttons shows, but not past the headline.
+ * @param {HTMLElement} frame
+ */
+function scrollToControls(frame) {
+  const lastRow = [...frame.querySelectorAll(".actions")].at(-1);
+  if (!lastRow) return;
+  const visible = frame.getBoundingClientRect();
+  const hiddenBelow = lastRow.getBoundingClientRect().bottom - visible.bottom;
+  const roomAboveHeadline = byId("headline").getBoundingClientRect().top - visible.top;
+  frame.scrollTop += Math.max(0, Math.min(hiddenBelow, roomAboveHeadline));
+}
+
+/**
+ * Focus the control that had the focus or, if that is gone or disabled, the likeliest next one.
+ * @param {string} id
+ */
+function restoreFocus(id) {
+  const selectors = [`#${id}:enabled`, ".actions .primary:enabled", ".dice button", ".actions :enabled"];
+  firstMatch(selectors.map((selector) => `#app ${selector}`))?.focus({ preventScroll: true });
+}
+
+/** Return the title, the name of the rules, and the buttons that choose the aim. */
+function pageHeader() {
   const { aim } = memory;
-  const aims = [
-    button("aim-win", "", () => change({ aim: "win" }), "Win"),
-    button("aim-score", "", () => change({ aim: "score" }), "Score"),
-    button("aim-goal", "", askGoal, typeof aim === "number" ? figure(aim) : "Goal"),
+  const aimButtons = [
+    button("aim-win", "", () => update({ aim: "win" }), "Win"),
+    button("aim-score", "", () => update({ aim: "score" }), "Score"),
+    button("aim-goal", "", openGoalDialog, isGoal(aim) ? formatNumber(aim) : "Goal"),
   ];
-  const pressed = `aim-${typeof aim === "number" ? "goal" : aim}`;
-  for (const one of aims) one.setAttribute("aria-pressed", `${one.id === pressed}`);
-  const title = box(
-    "title",
-    element("h1", {}, "Yacht coach"),
-    element("p", { id: "rules", title: GAME.name }, GAME.name),
-  );
+  for (const aimButton of aimButtons) {
+    aimButton.setAttribute("aria-pressed", String(aimButton.id === `aim-${kindOfAim(aim)}`));
+  }
+  const rulesName = element("p", { id: "rules", title: GAME.name }, GAME.name);
   return element(
     "header",
     {},
-    title,
-    element("div", { class: "aims", role: "group", "aria-label": "Play for" }, ...aims),
+    div("title", element("h1", {}, "Yacht coach"), rulesName),
+    element("div", { class: "aims", role: "group", "aria-label": "Play for" }, ...aimButtons),
   );
 }
 
 function tabBar() {
-  const tabs = TABS.map(([tab, label]) => {
-    const made = button(`tab-${tab}`, "", () => change({ tab }), label);
-    if (tab === memory.tab) made.setAttribute("aria-current", "page");
-    return made;
+  const tabButtons = TABS.map(({ tab, label }) => {
+    const tabButton = button(`tab-${tab}`, "", () => update({ tab }), label);
+    if (tab === memory.tab) tabButton.setAttribute("aria-current", "page");
+    return tabButton;
   });
-  return element("nav", { "aria-label": "Screens" }, ...tabs);
+  return element("nav", { "aria-label": "Screens" }, ...tabButtons);
 }
 
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const { key, target } = event;
-  if (event.repeat && !DIALOG.open && /^(\d|Enter|Backspace)$/.test(key)) return event.preventDefault();
-  if (DIALOG.open || target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)
-    return;
-  const forItsButton = key === "Enter" && target instanceof HTMLButtonElement && !typed.length;
-  if (forItsButton || !/^([\dkK]|Enter|Backspace)$/.test(key)) return;
-  event.preventDefault();
-  typed.push({ key, tab: memory.tab });
-  pressTyped();
-}
-
-/** Keys wait while the page solves, since one that was dropped would shift every die after it. */
-function pressTyped() {
-  const next = byId("busy").hidden && typed.shift();
-  if (!next) return;
-  if (next.tab === memory.tab) press(next.key);
-  pressTyped();
-}
-
-/** A digit enters a die or a relic. After K, or with none to enter, it keeps a die with that face. @param {string} key */
-function press(key) {
-  const keeping = `.slot[aria-pressed=false]:has([aria-label="${key}"])`;
-  if (key.toLowerCase() === "k") {
-    if (document.querySelector("main .slot[aria-pressed]")) change({ picked: 0, mending: memory.mending });
-    return;
-  }
-  const digit = memory.picked === null ? [`#face-${key}`, `#relic-${key}`, keeping] : [keeping];
-  const choices = { Backspace: ["#undo"], Enter: [".actions .primary"] }[key] ?? digit;
-  const found = choices.map((choice) => document.querySelector(`main ${choice}`)).find(Boolean);
-  if (!(found instanceof HTMLElement)) return;
-  // With no button in focus, the next Enter takes the advice.
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  found.click();
-}
-
-/** The second of a double tap would land on whatever the first one drew. @param {MouseEvent} event */
-function dropDoubleTap(event) {
-  const { timeStamp: time, clientX: x, clientY: y, target } = event;
-  if (!event.detail || !(target instanceof Element) || target.matches("input, textarea, select")) return;
-  const near = Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP.pixels;
-  if (near && time - lastTap.time < DOUBLE_TAP.milliseconds) {
-    event.preventDefault();
-    event.stopPropagation();
-  } else lastTap = { time: target.closest(".repeats") ? -Infinity : time, x, y };
-}
-
-/** Another tab, or another day, may have come between. */
-function wake() {
-  recall();
-  turnTheDay();
+/** Catch up with what another browser tab has stored, and with the date, and then redraw. */
+function refresh() {
+  loadMemory();
+  startNewDayIfDue();
   redraw();
 }
 
-unpackPlans().then(() => {
+async function startPage() {
+  await unpackDayPlans();
   addEventListener("changed", redraw);
-  addEventListener("click", dropDoubleTap, { capture: true });
-  addEventListener("keydown", onKey);
-  addEventListener("storage", wake);
-  document.addEventListener("visibilitychange", () => document.hidden || wake());
-  setInterval(() => document.hidden || DIALOG.open || turnTheDay(), 60_000);
-  recall();
-  remember();
-  wake();
-});
+  addEventListener("click", ignoreDoubleTap, { capture: true });
+  addEventListener("keydown", onKeyDown);
+  addEventListener("storage", refresh);
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) refresh();
+  });
+  setInterval(() => {
+    if (!document.hidden && !DIALOG.open) startNewDayIfDue();
+  }, NEW_DAY_CHECK_MS);
+  loadMemory();
+  saveMemory(); // This finds out, before the first screen is drawn, whether storage works.
+  refresh();
+}
+
+startPage();

@@ -1,204 +1,294 @@
-// The best line on a day's dice, as `yacht-sim today --record` finds it, with its ties broken alike.
-// Five dice in order are a *code* of three bits each, the leftmost lowest.
+// Finds the best line of play through a day's known dice, by dynamic programming. This is a twin of
+// Python's `daily/planner`, and tests hold it to the same lines, with ties broken alike.
+//
+// The day's dice are listed in a string, the tape, and an index into it is called a slot. A state is a
+// situation and the slot at which its play starts. An action is an outcome of that play: its hand and
+// the slots that it uses. With the dice known, each action leads to exactly one state, so
+//
+//   value(situation, slot) = the best, over the outcomes that can be reached from the slot, of
+//                            the outcome's gain + value(next situation, next slot)
+//
+// Where a die or a relic is not known, expected values are used.
 
-import { dealtBy, layoutOf, playStart, slotsUsed, startAfter, tapeAt, wayOn } from "./dealing.js";
-import { GAME, isLost, isSituation, legAt } from "./game.js";
-import { FIRST_ROLL, keepValues, oneMore } from "./lattice.js";
-import { ALL_FIVE, isKept, makeMove, replay, thrownBy } from "./run.js";
-import { allowTime, keepTime, OutOfTime, playAt } from "./solver.js";
+import { layoutOf } from "./day_plans.js";
+import { DICE_COUNT, KEEP_ALL } from "./masks.js";
+import { keepMove, relicMove } from "./moves.js";
+import {
+  findPlayOutcomes,
+  handOfPackedDice,
+  KEEP_OF_PACKED_DICE,
+  NEW_PLAY,
+  packDice,
+} from "./play_outcomes.js";
+import { keepValues } from "./play_solver.js";
+import { nextPlayStart, playStart, predictMove, relicAfterClear, slotsUsed, tapeAt } from "./predictions.js";
+import { applyMove, replay } from "./run.js";
+import { GAME, isCleared, isLost, isSituation, stageEntryAt } from "./run_map.js";
+import { solveSituation } from "./solver.js";
+import { checkTime, tryWithinTime } from "./time_limit.js";
 
 /**
- * @import { Layout, Theory } from "./dealing.js"
- * @import { Standing } from "./run.js"
- *
- * @typedef {[stagesMissed: number, points: number, rerolls: number]} Merit Of the rest of a run.
- * @typedef {{keep: number, used: number, rolls: number, first: number}} Ending
- *   The dice that are known, the slots and rolls that it took, and the next keep on the way there.
+ * @import { Hypothesis } from "./day_plans.js"
+ * @import { PartialPlay, PlayOutcomes } from "./play_outcomes.js"
+ * @import { Progress } from "./run.js"
  */
 
-const IDLE_SLICE = 10; // milliseconds
-const NOWHERE = 9_999; // a slot past any tape, for when the place on it is lost
-const KEEP_OF_CODE = new Uint16Array(8 ** 5);
-for (let code = 1; code < KEEP_OF_CODE.length; code++) {
-  const [face, others] = [code & 7, KEEP_OF_CODE[code >> 3]];
-  KEEP_OF_CODE[code] = face && face < 7 ? oneMore(others, face) : others;
-}
+/**
+ * The value of the rest of a run. The fewest stages missed is best, then the most points, and then the
+ * fewest rerolls.
+ * @typedef {{stagesMissed: number, points: number, rerolls: number}} Value
+ */
 
-/** @type {{theory: Theory | null, found: Map<string, any>}} */
-const planned = { theory: null, found: new Map() };
+const BACKGROUND_SLICE_MS = 10;
 
-/** @template Value @param {string} key @param {() => Value} workOut @returns {Value} */
-function once(key, workOut) {
-  if (!planned.found.has(key)) {
-    planned.found.set(key, workOut());
-    keepTime();
-  }
-  return planned.found.get(key);
-}
+// After a die that is not known, the slot is not known either. This one is past the end of any tape.
+const UNKNOWN_SLOT = 9_999;
 
-/** The run's moves, and on to its end or to a die that is not known. @param {Theory} theory @param {string[]} moves */
-export function bestLine(theory, moves) {
-  planAhead(theory);
-  const [now, line] = [replay({ moves }), [...moves]];
-  for (let move = nextMove(theory, now); move; move = nextMove(theory, now)) {
-    makeMove(now, move);
-    line.push(move);
-  }
-  return line;
-}
+/** What has been worked out for the hypothesis that was planned on last. */
+let plannerCache = emptyPlannerCache(null);
 
-/** Plan the whole day between taps, so that a slip finds its answer waiting. @param {Theory} theory */
-export function planAhead(theory) {
-  if (theory === planned.theory) return;
-  const goOn = () => {
-    allowTime(IDLE_SLICE);
-    try {
-      if (theory === planned.theory) bestLine(theory, []);
-    } catch (error) {
-      if (!(error instanceof OutOfTime)) throw error;
-      setTimeout(goOn);
-    } finally {
-      allowTime(Infinity);
-    }
+/** @param {Hypothesis | null} hypothesis */
+function emptyPlannerCache(hypothesis) {
+  return {
+    hypothesis,
+    /** @type {Map<string, Value>} */
+    stateValues: new Map(),
+    /** @type {Map<string, PlayOutcomes>} */
+    playOutcomes: new Map(),
+    /** @type {Map<string, {stagesMissed: Float64Array[], points: Float64Array[]}>} */
+    chancePlayValues: new Map(),
   };
-  Object.assign(planned, { theory, found: new Map() });
-  setTimeout(goOn);
-}
-
-/** For a relic that is not known, the likeliest stands in. @param {Theory} theory @param {Standing} now */
-function nextMove(theory, now) {
-  const { awaits, place, plays, masks } = now;
-  if (awaits === "nothing") return "";
-  if (awaits === "dice") return dealtBy(theory, now).move;
-  if (awaits === "relic") {
-    const [likeliest] = legAt(place).ways.reduce((most, way) => (way[1] > most[1] ? way : most));
-    return dealtBy(theory, now).move || `r${likeliest}`;
-  }
-  const layout = layoutOf(theory);
-  const [start, code] = [playStart(layout, plays), now.dice.reduceRight((sum, face) => 8 * sum + face)];
-  const table = { code, used: slotsUsed(layout, masks), rolls: masks.length + 1 };
-  return `k${bestEnding(theory, place, start, endingsFrom(layout, tapeAt(theory, place), start, table)).first}`;
 }
 
 /**
- * Each hand with each count of slots, by its fewest rerolls; and each throw that shows unknown dice.
- * @param {Layout} layout @param {string} tape @param {number} start
- * @param {{code: number, used: number, rolls: number}} table
+ * Return `cache`'s result for `key`, which is computed first if need be.
+ * @template Result
+ * @param {Map<string, Result>} cache @param {string} key @param {() => Result} compute
  */
-function endingsFrom(layout, tape, start, table) {
-  /** @type {[Map<number, Ending>, Map<number, Ending>, Set<number>]} */
-  const [hands, unknown, seen] = [new Map(), new Map(), new Set()];
-  const queue = [{ ...table, first: ALL_FIVE }];
-  /** @param {number} code @param {number} used @param {number} rolls @param {number} first */
-  const reach = (code, used, rolls, first) => {
-    const keep = KEEP_OF_CODE[code];
-    if (keep < FIRST_ROLL) unknown.set(keep - FIRST_ROLL * rolls, { keep, used, rolls, first });
-    else {
-      const key = 16 * used + GAME.handOfRoll[keep - FIRST_ROLL];
-      if (!hands.has(key)) hands.set(key, { keep, used, rolls, first });
-    }
-    return keep >= FIRST_ROLL && rolls <= GAME.rerolls;
-  };
-  if (table.rolls) reach(table.code, table.used, table.rolls, ALL_FIVE);
-  for (const from of queue) {
-    const used = layout.fixedRolls ? 5 * from.rolls : from.used;
-    for (let mask = from.rolls ? ALL_FIVE - 1 : 0; mask >= 0; mask--) {
-      const code = rolled(layout, tape, start + used, from.code, mask);
-      const [more, first] = [
-        used + (layout.byPosition ? 5 : thrownBy(mask)),
-        from === queue[0] ? mask : from.first,
-      ];
-      if (!reach(code, more, from.rolls + 1, first)) continue;
-      const alike = 64 * (layout.byPosition ? code : KEEP_OF_CODE[code]) + more;
-      if (!seen.has(alike)) queue.push({ code, used: more, rolls: from.rolls + 1, first });
-      seen.add(alike);
-    }
-  }
-  const inOrder = (/** @type {Map<number, Ending>} */ found) =>
-    [...found].sort(([a], [b]) => a - b).map(([, one]) => one);
-  return { hands: inOrder(hands), unknown: inOrder(unknown) };
-}
-
-/** @param {Layout} layout @param {string} tape @param {number} slot @param {number} code @param {number} mask */
-function rolled({ byPosition }, tape, slot, code, mask) {
-  let result = code;
-  for (let index = 0, at = slot; index < 5; index++) {
-    const kept = isKept(mask, index);
-    if (!kept) result = (result & ~(7 << (3 * index))) | ((tape.charCodeAt(at) & 7) << (3 * index));
-    if (!kept || byPosition) at++;
+function getOrCompute(cache, key, compute) {
+  let result = cache.get(key);
+  if (result === undefined) {
+    result = compute();
+    cache.set(key, result);
+    checkTime();
   }
   return result;
 }
 
 /**
- * @param {Theory} theory @param {number} situation @param {number} start
- * @param {ReturnType<typeof endingsFrom>} endings
+ * Return `moves` followed by the best moves from there, up to the end of the run or an unknown die.
+ * @param {Hypothesis} hypothesis @param {string[]} moves
  */
-function bestEnding(theory, situation, start, { hands, unknown }) {
-  const [layout, links] = [layoutOf(theory), GAME.links[situation]];
-  let best = { merit: /** @type {Merit} */ ([Infinity, 0, 0]), first: ALL_FIVE, precedence: -1 };
-  // Past an unknown die, the next play's slot is known only if every play has the same room.
-  const end = layout.stride === 5 * (GAME.rerolls + 1) ? Math.min(start + layout.stride, NOWHERE) : NOWHERE;
-  for (const { keep, rolls, first } of unknown) {
-    const [missed, points] = fairValues(theory, situation, end).map(
-      (side) => side[GAME.rerolls + 1 - rolls][keep],
-    );
-    const merit = /** @type {Merit} */ ([start < NOWHERE ? rounded(missed) : missed, points, rolls - 1]);
-    if (lead(merit, best.merit) > 0) best = { merit, first, precedence: -1 };
+export function bestLine(hypothesis, moves) {
+  startPlanning(hypothesis);
+  const progress = replay({ moves });
+  const line = [...moves];
+  while (progress.awaits !== "nothing") {
+    const move = nextMoveOfLine(hypothesis, progress);
+    if (move === null) break;
+    applyMove(progress, move);
+    line.push(move);
   }
-  for (const { keep, used, rolls, first } of hands) {
-    const hand = GAME.handOfRoll[keep - FIRST_ROLL];
-    const [missed, points, rerolls] = meritAfter(theory, situation, hand, start + used);
-    const merit = /** @type {Merit} */ ([missed, points, rerolls + rolls - 1]);
-    const apart = layout.relicsByHand && !isSituation(links[hand]) && !isLost(links[hand]);
-    const precedence = apart ? hand : links.indexOf(links[hand]);
-    if ((lead(merit, best.merit) || best.precedence - precedence) > 0) best = { merit, first, precedence };
+  return line;
+}
+
+/**
+ * Turn the cache over to a hypothesis, and fill it in the background by planning the whole day.
+ *
+ * When the player then makes a wrong keep, most of the work of planning again is already done.
+ * @param {Hypothesis} hypothesis
+ */
+export function startPlanning(hypothesis) {
+  if (hypothesis === plannerCache.hypothesis) return;
+  plannerCache = emptyPlannerCache(hypothesis);
+  const planOneSlice = () => {
+    if (hypothesis !== plannerCache.hypothesis) return;
+    const line = tryWithinTime(BACKGROUND_SLICE_MS, () => bestLine(hypothesis, []));
+    if (line === null) setTimeout(planOneSlice);
+  };
+  setTimeout(planOneSlice);
+}
+
+/**
+ * Return the next move, or null at an unknown die. An unknown relic is taken to be the likeliest.
+ * @param {Hypothesis} hypothesis @param {Progress} progress
+ */
+function nextMoveOfLine(hypothesis, progress) {
+  if (progress.awaits === "decision") return keepMove(bestPlannedKeep(hypothesis, progress));
+  const { move } = predictMove(hypothesis, progress);
+  if (move === null && progress.awaits === "relic") {
+    const [likeliest] = stageEntryAt(progress.node).branches.toSorted((a, b) => b.chance - a.chance);
+    return relicMove(likeliest.relic);
+  }
+  return move;
+}
+
+/**
+ * Return the mask of the best keep for the roll that is on the table.
+ * @param {Hypothesis} hypothesis @param {Progress} progress
+ */
+function bestPlannedKeep(hypothesis, { node, plays, masks, dice }) {
+  const layout = layoutOf(hypothesis);
+  const start = playStart(layout, plays);
+  const outcomes = findPlayOutcomes(layout, tapeAt(hypothesis, node), start, {
+    packedDice: packDice(dice),
+    slotsUsed: slotsUsed(layout, masks),
+    rollCount: masks.length + 1,
+    firstMask: KEEP_ALL,
+  });
+  return bestOutcome(hypothesis, node, start, outcomes).firstMask;
+}
+
+/**
+ * Return the value of a situation whose play starts at `slot`.
+ * @param {Hypothesis} hypothesis @param {number} situation @param {number} slot
+ * @returns {Value}
+ */
+function stateValue(hypothesis, situation, slot) {
+  const tape = tapeAt(hypothesis, situation);
+  const start = slot < tape.length ? slot : UNKNOWN_SLOT;
+  return getOrCompute(plannerCache.stateValues, `${situation} ${start}`, () => {
+    // The outcomes depend only on the dice, so all the situations that read one tape share them.
+    const outcomes = getOrCompute(
+      plannerCache.playOutcomes,
+      `${hypothesis.tapes.indexOf(tape)} ${start}`,
+      () => findPlayOutcomes(layoutOf(hypothesis), tape, start, NEW_PLAY),
+    );
+    return bestOutcome(hypothesis, situation, start, outcomes).value;
+  });
+}
+
+/**
+ * Return the value of the best of a play's outcomes, and the keep that leads towards it.
+ * @param {Hypothesis} hypothesis
+ * @param {number} situation
+ * @param {number} start The slot of the play's first die.
+ * @param {PlayOutcomes} outcomes
+ */
+function bestOutcome(hypothesis, situation, start, outcomes) {
+  // Of outcomes with equal values, the one with the lowest `tieRank` wins, and then the first.
+  let best = { value: { stagesMissed: Infinity, points: 0, rerolls: 0 }, firstMask: KEEP_ALL, tieRank: -1 };
+  for (const play of outcomes.unknown) {
+    const value = chancePlayValue(hypothesis, situation, start, play);
+    if (compareValues(value, best.value) > 0) best = { value, firstMask: play.firstMask, tieRank: -1 };
+  }
+  for (const play of outcomes.known) {
+    const hand = handOfPackedDice(play.packedDice);
+    const value = valueOfScoring(hypothesis, situation, hand, start + play.slotsUsed);
+    value.rerolls = value.rerolls + play.rollCount - 1; // This play's own rerolls count too.
+    const tieRank = firstHandOfGroup(hypothesis, situation, hand);
+    const advantage = compareValues(value, best.value);
+    if (advantage > 0 || (advantage === 0 && tieRank < best.tieRank)) {
+      best = { value, firstMask: play.firstMask, tieRank };
+    }
   }
   return best;
 }
 
-/** @param {Merit} ours @param {Merit} theirs */
-const lead = (ours, theirs) => theirs[0] - ours[0] || ours[1] - theirs[1] || theirs[2] - ours[2];
-
-/** Or the plan would give up thousands of points to avoid one loss in 1e15. @param {number} risk */
-const rounded = (risk) => Math.round(risk * 1e9) / 1e9;
-
-/** Stages missed and points under fair play, by rerolls left and keep. @param {Theory} theory @param {number} situation @param {number} end */
-function fairValues(theory, situation, end) {
-  return once(`fair ${situation} ${end}`, () => {
-    const after = GAME.hands.map((_, hand) => meritAfter(theory, situation, hand, end));
-    const { sheet } = playAt("win", situation, 0);
-    return [0, 1].map((side) =>
-      keepValues(
-        sheet,
-        after.map((merit) => merit[side]),
-      ),
-    );
-  });
+/**
+ * Return a positive number if `a` is better than `b`, a negative one if it is worse, and 0 for a tie.
+ * @param {Value} a @param {Value} b
+ */
+function compareValues(a, b) {
+  return b.stagesMissed - a.stagesMissed || a.points - b.points || b.rerolls - a.rerolls;
 }
 
-/** @param {Theory} theory @param {number} situation @param {number} hand @param {number} end @returns {Merit} */
-function meritAfter(theory, situation, hand, end) {
-  const [place, gain] = [GAME.links[situation][hand], GAME.gains[situation][hand]];
-  if (isLost(place)) return [GAME.stages - legAt(place).stage + 1, gain, 0];
-  const start = startAfter(layoutOf(theory), place, end);
-  const way = isSituation(place) ? [0, 1, place] : wayOn(theory, place, hand, end).way;
-  const sum = [0, 0, 0];
-  for (const [, chance, next] of way ? [[0, 1, way[2]]] : legAt(place).ways) {
-    const merit = meritAt(theory, next, start);
-    for (const part of [0, 1, 2]) sum[part] += chance * merit[part];
+/**
+ * Return the lowest hand that leads to the same node and relic as `hand`. Python's planner groups hands in this
+ * way and tries the groups in this order, so this is what decides its ties.
+ * @param {Hypothesis} hypothesis @param {number} situation @param {number} hand
+ */
+function firstHandOfGroup(hypothesis, situation, hand) {
+  const links = GAME.links[situation];
+  const bringsItsOwnRelic = layoutOf(hypothesis).relicsByHand && isCleared(links[hand]);
+  return bringsItsOwnRelic ? hand : links.indexOf(links[hand]);
+}
+
+/**
+ * Return a new value: that of scoring a hand and then playing on as well as possible.
+ * @param {Hypothesis} hypothesis
+ * @param {number} situation
+ * @param {number} hand
+ * @param {number} end The slot just past the hand's last die.
+ * @returns {Value}
+ */
+function valueOfScoring(hypothesis, situation, hand, end) {
+  const node = GAME.links[situation][hand];
+  const gain = GAME.gains[situation][hand];
+  if (isLost(node)) {
+    return { stagesMissed: GAME.stages - stageEntryAt(node).stage + 1, points: gain, rerolls: 0 };
   }
-  const blended = !way && legAt(place).ways.length > 1 && end < NOWHERE;
-  return [blended ? rounded(sum[0]) : sum[0], sum[1] + gain, sum[2]];
+  const nextStart = nextPlayStart(layoutOf(hypothesis), node, end);
+  const nextSituation = isSituation(node)
+    ? node
+    : relicAfterClear(hypothesis, node, hand, end).branch?.situation;
+  const rest =
+    nextSituation === undefined
+      ? meanValueOverRelics(hypothesis, node, nextStart, end)
+      : stateValue(hypothesis, nextSituation, nextStart);
+  return { stagesMissed: rest.stagesMissed, points: rest.points + gain, rerolls: rest.rerolls };
 }
 
-/** @param {Theory} theory @param {number} situation @param {number} slot @returns {Merit} */
-function meritAt(theory, situation, slot) {
-  const tape = tapeAt(theory, situation);
-  const start = slot < tape.length ? slot : NOWHERE;
-  return once(`at ${situation} ${start}`, () => {
-    const fresh = () => endingsFrom(layoutOf(theory), tape, start, { code: 0, used: 0, rolls: 0 });
-    const endings = once(`endings ${theory.tapes.indexOf(tape)} ${start}`, fresh);
-    return bestEnding(theory, situation, start, endings).merit;
-  });
+/**
+ * Return the mean value over the relics that can follow a cleared stage. After the last stage it is zero.
+ * @param {Hypothesis} hypothesis
+ * @param {number} node
+ * @param {number} nextStart The slot at which the next stage starts.
+ * @param {number} end The slot at which this stage ended.
+ * @returns {Value}
+ */
+function meanValueOverRelics(hypothesis, node, nextStart, end) {
+  const { branches } = stageEntryAt(node);
+  const mean = { stagesMissed: 0, points: 0, rerolls: 0 };
+  for (const { chance, situation } of branches) {
+    const value = stateValue(hypothesis, situation, nextStart);
+    mean.stagesMissed += chance * value.stagesMissed;
+    mean.points += chance * value.points;
+    mean.rerolls += chance * value.rerolls;
+  }
+  if (branches.length > 1 && end < UNKNOWN_SLOT) mean.stagesMissed = roundRisk(mean.stagesMissed);
+  return mean;
 }
+
+/**
+ * Return the expected value of a play that has met an unknown die.
+ *
+ * From there the dice are taken to be random, and the keeps to be those that are likeliest to win.
+ * @param {Hypothesis} hypothesis @param {number} situation @param {number} start @param {PartialPlay} play
+ * @returns {Value}
+ */
+function chancePlayValue(hypothesis, situation, start, { packedDice, rollCount }) {
+  // The next play's slot is still known if the layout gives every play room for all its rolls.
+  const { playStride } = layoutOf(hypothesis);
+  const hasFixedRoom = playStride === DICE_COUNT * (GAME.rerolls + 1);
+  const end = hasFixedRoom ? Math.min(start + playStride, UNKNOWN_SLOT) : UNKNOWN_SLOT;
+
+  const tables = getOrCompute(plannerCache.chancePlayValues, `${situation} ${end}`, () => {
+    const valueOfHand = GAME.handNames.map((_, hand) => valueOfScoring(hypothesis, situation, hand, end));
+    const stagesMissedOfHand = valueOfHand.map((value) => value.stagesMissed);
+    const pointsOfHand = valueOfHand.map((value) => value.points);
+    const { keepTable } = solveSituation("win", situation, 0);
+    return {
+      stagesMissed: keepValues(keepTable, stagesMissedOfHand),
+      points: keepValues(keepTable, pointsOfHand),
+    };
+  });
+
+  // Seeing only some dice of a roll is the same as keeping those and throwing the others.
+  const keep = KEEP_OF_PACKED_DICE[packedDice];
+  const rerolls = rollCount - 1;
+  const rerollsLeft = GAME.rerolls - rerolls;
+  const stagesMissed = tables.stagesMissed[rerollsLeft][keep];
+  return {
+    stagesMissed: start < UNKNOWN_SLOT ? roundRisk(stagesMissed) : stagesMissed,
+    points: tables.points[rerollsLeft][keep],
+    rerolls,
+  };
+}
+
+/**
+ * Round an expected number of stages missed to nine decimal places. Otherwise the plan would give up
+ * thousands of points to avoid one loss in 1e15.
+ * @param {number} stagesMissed
+ */
+const roundRisk = (stagesMissed) => Math.round(stagesMissed * 1e9) / 1e9;

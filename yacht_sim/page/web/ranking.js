@@ -1,98 +1,131 @@
-// Every keep of a roll, best first, and what a run's decisions came to.
+// Ranks every keep of a roll for the player's aim, as `yacht-sim advise` does.
 
-import { GAME, isSituation, legAt } from "./game.js";
-import { handChances, KEEPS, keepNumber, TIE } from "./lattice.js";
-import { ALL_FIVE, facesAt, maskOf } from "./run.js";
-import { blend, outlookAt, playAt, risksOf } from "./solver.js";
+import { indicesByValue, sumOf } from "./arrays.js";
+import { KEEPS, keepNumber } from "./keeps.js";
+import { KEEP_ALL, KEEP_NONE, keptFaces, maskKeeping } from "./masks.js";
+import { handChances, TIE_TOLERANCE } from "./play_solver.js";
+import { latestMask } from "./run.js";
+import { isSituation, stageEntryAt } from "./run_map.js";
+import { costsOf, meanOutlook, outlookAt, solveSituation } from "./solver.js";
 
 /**
+ * @import { Progress, State } from "./run.js"
  * @import { Aim, Outlook } from "./solver.js"
- * @import { Moment, Standing } from "./run.js"
- * @typedef {Outlook & {keep: number, mask: number, hands: number[], rank: number, cost: number}} Option
  */
 
-/** @param {Aim} aim @param {Moment} moment @returns {Option[]} */
-export function rankKeeps(aim, { place, total, dice, rerollsLeft }) {
-  const { after, sheet } = playAt(aim, place, total);
-  const masks = Array.from({ length: ALL_FIVE + 1 }, (_, mask) => ALL_FIVE - mask);
-  const keeps = [...new Set(masks.map((mask) => keepNumber(facesAt(mask, dice))))];
-  const hands = keeps.map((keep) => handChances(sheet, keep, rerollsLeft - 1));
-  const ahead = hands.map((chances) => blend(after, chances));
-  const risks = behind(risksOf(aim, ahead));
-  const shortfalls = behind(ahead.map(({ score }) => -score));
-  const [first, second] = aim === "score" ? [shortfalls, risks] : [risks, shortfalls];
-  const scale = aim === "win" ? winAfterClear(place) : 1;
-  const chosen = sheet[rerollsLeft - 1][keepNumber(dice)];
-  const isOther = (/** @type {number} */ index) => Number(keeps[index] !== chosen);
-  return [...keeps.keys()]
-    .sort((a, b) => isOther(a) - isOther(b) || first[a] - first[b] || second[a] - second[b])
-    .map((index) => ({
-      ...ahead[index],
-      keep: keeps[index],
-      mask: maskOf(KEEPS[keeps[index]], dice),
-      hands: hands[index],
-      rank: 1 + first.filter((other) => other < first[index]).length,
-      cost: first[index] * scale,
-    }));
+/**
+ * @typedef {object} RankedKeep
+ * @property {number} keep Its number in `keeps.js`.
+ * @property {number} mask The dice of this roll that make it up.
+ * @property {number[]} handChances By hand, the chance that the play ends on it.
+ * @property {number} rank Counted from 1. Keeps that are equally good for the aim share a rank.
+ * @property {number} cost What it gives up against the best keep: mean points if the aim is score,
+ *   and otherwise chance of success.
+ */
+
+/**
+ * A keep that is open to the player, with the outlook if best play follows it.
+ * @typedef {RankedKeep & Outlook} Option
+ */
+
+const LEAST_POINTS_THAT_MATTER = 0.005; // Mean scores that are closer than this count as equal.
+
+/**
+ * Return an option for each different keep of the roll, the best first.
+ * @param {Aim} aim @param {State} state
+ * @returns {Option[]}
+ */
+export function rankKeeps(aim, { node, total, dice, rerollsLeft }) {
+  const { outlookAfterHand, keepTable } = solveSituation(aim, node, total);
+  const keeps = distinctKeeps(dice);
+  const chancesByKeep = keeps.map((keep) => handChances(keepTable, keep, rerollsLeft - 1));
+  const outlooks = chancesByKeep.map((chances) => meanOutlook(outlookAfterHand, chances));
+
+  const costs = costsOf(aim, outlooks);
+  const mainGaps = gapsAboveLeast(costs.main);
+  const tieBreakGaps = gapsAboveLeast(costs.tieBreak);
+  // For a win the gaps are chances of losing this stage, which matter only if the rest would be won.
+  const costScale = aim === "win" ? winChanceAfterClear(node) : 1;
+
+  // The keep table's own choice goes first, so that the advice among ties is what the solver plays.
+  const best = keeps.indexOf(keepTable[rerollsLeft - 1][keepNumber(dice)]);
+  const others = [...keeps.keys()].filter((index) => index !== best);
+  others.sort((a, b) => mainGaps[a] - mainGaps[b] || tieBreakGaps[a] - tieBreakGaps[b]);
+
+  return [best, ...others].map((index) => ({
+    ...outlooks[index],
+    keep: keeps[index],
+    mask: maskKeeping(KEEPS[keeps[index]], dice),
+    handChances: chancesByKeep[index],
+    rank: 1 + mainGaps.filter((gap) => gap < mainGaps[index]).length,
+    cost: mainGaps[index] * costScale,
+  }));
 }
 
-/** @param {Option[]} options @param {number} mask @param {number[]} dice */
-export function optionFor(options, mask, dice) {
-  const keep = keepNumber(facesAt(mask, dice));
+/**
+ * Return the number of each keep that can be made from five dice, once each.
+ * @param {number[]} dice
+ * @returns {number[]}
+ */
+function distinctKeeps(dice) {
+  const keeps = new Set();
+  for (let mask = KEEP_ALL; mask >= KEEP_NONE; mask--) keeps.add(keepNumber(keptFaces(mask, dice)));
+  return [...keeps];
+}
+
+/**
+ * Return how far each value is above the least. Values that differ only by rounding get the same gap.
+ * @param {number[]} values
+ */
+function gapsAboveLeast(values) {
+  const order = indicesByValue(values);
+  const least = values[order[0]];
+  const gaps = values.map(() => 0);
+  let level = least;
+  for (const index of order) {
+    if (values[index] - level > TIE_TOLERANCE * Math.abs(level)) level = values[index];
+    gaps[index] = level - least;
+  }
+  return gaps;
+}
+
+/**
+ * Return the chance of winning the run, given that the stage of `situation` is cleared.
+ * @param {number} situation
+ */
+function winChanceAfterClear(situation) {
+  const { branches } = stageEntryAt(situation);
+  if (branches.length === 0) return 1;
+  return sumOf(branches.map((branch) => branch.chance * outlookAt("win", branch.situation, 0).success));
+}
+
+/**
+ * Return the option that keeps the same faces as `mask` does.
+ * @param {Option[]} options @param {number} mask @param {number[]} dice
+ */
+export function findOption(options, mask, dice) {
+  const keep = keepNumber(keptFaces(mask, dice));
   return options.find((option) => option.keep === keep) ?? options[0];
 }
 
-/** What best play can expect from here. A roll counts once all of it is in. @param {Aim} aim @param {Standing} now @returns {Outlook} */
-export function outlookOf(aim, now) {
-  const { awaits, place, total, masks, dice, rerollsLeft } = now;
-  if (awaits === "decision") return rankKeeps(aim, now)[0];
-  if (!isSituation(place)) return outlookAt(aim, place, total);
-  const { after, sheet } = playAt(aim, place, total);
-  return blend(after, handChances(sheet, keepNumber(facesAt(masks.at(-1) ?? 0, dice)), rerollsLeft));
+/**
+ * Return whether an option is worse than the best, either for the aim or else in mean points.
+ * @param {Option} option @param {Option} best
+ */
+export function isWorse(option, best) {
+  return option.cost > 0 || best.score - option.score >= LEAST_POINTS_THAT_MATTER;
 }
 
 /**
- * As `yacht-sim review` has it: result = expectation + luck - mistakes.
- * @param {Aim} aim @param {Standing} end
+ * Return what best play can expect from where a run stands. A roll counts only once all of it is entered.
+ * @param {Aim} aim @param {Progress} progress
+ * @returns {Outlook}
  */
-export function reviewOf(aim, end) {
-  const judged = end.decisions.map((decision) => {
-    const options = rankKeeps(aim, decision);
-    const careless = options.reduce((sum, option) => sum + option.cost, 0) / options.length;
-    const chosen = optionFor(options, decision.mask, decision.dice);
-    return { decision, options, chosen, careless, cost: chosen.cost };
-  });
-  const mistakes = judged.reduce((sum, { cost }) => sum + cost, 0);
-  const share = mistakes && mistakes / judged.reduce((sum, { careless }) => sum + careless, 0);
-  const [expectation, result] = [{ place: 0, total: 0 }, end].map(({ place, total }) => {
-    const { score, success } = outlookAt(aim, place, total);
-    return aim === "score" ? total + score : success;
-  });
-  return {
-    expectation,
-    result,
-    mistakes,
-    luck: result - expectation + mistakes,
-    meanCost: mistakes / Math.max(judged.length, 1),
-    grade: GAME.grades.find(([, most]) => share <= most)?.[0] ?? "",
-    slips: judged.filter(({ cost }) => cost).sort((a, b) => b.cost - a.cost),
-  };
-}
-
-/** @param {number} situation */
-function winAfterClear(situation) {
-  const { ways } = legAt(situation);
-  const onward = ways.map(([, chance, next]) => chance * outlookAt("win", next, 0).success);
-  return ways.length ? onward.reduce((sum, chance) => sum + chance) : 1;
-}
-
-/** How far each is above the least, with near-equal values made equal. @param {number[]} values */
-function behind(values) {
-  const level = [...values];
-  const order = [...values.keys()].sort((a, b) => values[a] - values[b]);
-  order.slice(1).forEach((index, before) => {
-    const better = level[order[before]];
-    if (values[index] - better <= TIE * Math.abs(better)) level[index] = better;
-  });
-  return level.map((value) => value - level[order[0]]);
+export function currentOutlook(aim, progress) {
+  const { awaits, node, total, dice, rerollsLeft } = progress;
+  if (awaits === "decision") return rankKeeps(aim, progress)[0];
+  if (!isSituation(node)) return outlookAt(aim, node, total);
+  const { outlookAfterHand, keepTable } = solveSituation(aim, node, total);
+  const keep = keepNumber(keptFaces(latestMask(progress), dice));
+  return meanOutlook(outlookAfterHand, handChances(keepTable, keep, rerollsLeft));
 }

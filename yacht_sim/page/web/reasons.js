@@ -1,122 +1,241 @@
-// Why one keep beats another, in the words of `coach/reasons.py`, which explains the method.
+// Says in a sentence or two why the best keep beats another. This is a twin of `coach/reasons.py`,
+// and a test holds the two to the same words.
+//
+// Sort the hands from the lowest score to the highest. Each step up from one hand to the next changes
+// what the run is worth. The best keep's lead is a sum over those steps: the change in worth, times
+// how much more often the best keep gets past that step. The sentence is about the step that adds most
+// to the lead. A step can also lower the worth, when the higher hand ends the stage early and so
+// forfeits its remaining plays.
 
-import { GAME, isSituation, legAt } from "./game.js";
-import { KEEPS } from "./lattice.js";
-import { ALL_FIVE } from "./run.js";
-import { playAt, risksOf } from "./solver.js";
-import { COUNTS, figure, isWorse, odds, percent } from "./words.js";
+import { indexOfMax, indicesByValue, sumOf } from "./arrays.js";
+import { KEEPS } from "./keeps.js";
+import { KEEP_ALL, KEEP_NONE } from "./masks.js";
+import { formatNumber, formatOdds, formatPercent, NUMBER_WORDS, usualDecimals } from "./number_format.js";
+import { isWorse } from "./ranking.js";
+import { GAME, isSituation, stageEntryAt } from "./run_map.js";
+import { risksOf, solveSituation } from "./solver.js";
 
 /**
  * @import { Option } from "./ranking.js"
- * @import { Moment } from "./run.js"
+ * @import { State } from "./run.js"
  * @import { Aim } from "./solver.js"
  */
 
-const NUDGE = 1 + 1e-9; // so that halves round up and ties go to the higher hand, whatever the noise
+/**
+ * @typedef {object} ComparedKeep One of the two keeps that are compared.
+ * @property {Option} option
+ * @property {string} name What the sentence calls it, such as "keeping 3 3" or "yours".
+ * @property {boolean} confirms Whether it keeps all five dice.
+ * @property {number} gain The mean points that it scores in this play.
+ */
 
 /**
- * Against your keep or, with none, the worse one that scores most now. Empty if it is level.
- * @param {Aim} aim @param {Moment} moment @param {Option[]} options @param {Option | null} yours
+ * @typedef {object} HandStep A step up from one hand to the hand with the next higher score.
+ * @property {number} hand The higher of the two.
+ * @property {number} bestChance The chance that the best keep ends on that hand or a higher one.
+ * @property {number} worseChance The same for the worse keep.
+ * @property {number} leadByReaching What the step adds to the best keep's lead, if it raises the worth.
+ * @property {number} leadByAvoiding What it adds, if it lowers the worth.
  */
-export function reason(aim, { place, total }, options, yours) {
-  const [top, gains] = [options[0], GAME.gains[place]];
-  const gainOf = (/** @type {Option} */ one) => sum(one.hands.map((chance, hand) => chance * gains[hand]));
-  const [other] = (yours ? [yours] : options)
-    .filter((one) => isWorse(one, top))
-    .sort((a, b) => Math.round(1e6 * gainOf(b)) - Math.round(1e6 * gainOf(a)) || a.keep - b.keep);
-  if (!other) return "";
-  const names = [yours ? "yours" : doing(other), doing(top)];
-  if (other.cost && aim === "win") return onRisk(place, other, top, names);
 
-  const byPoints = !other.cost || aim === "score";
-  const { after } = playAt(aim, place, total);
-  const worth = byPoints ? after.map(({ score }) => score) : risksOf(aim, after).map((risk) => -risk);
-  const order = [...gains.keys()].sort((a, b) => gains[a] - gains[b]);
-  const steps = order.slice(1).map((hand, below) => worth[hand] - worth[order[below]]);
-  const [theirs, ours] = [other, top].map(({ hands }) =>
-    steps.map((_, step) => sum(order.slice(step + 1).map((hand) => hands[hand]))),
-  );
-  const [rising, falling] = [Math.max, Math.min].map((side) =>
-    steps.map((change, step) => side(change, 0) * (ours[step] - theirs[step]) * NUDGE ** step),
-  );
-  const [lead, theirGain, gain] = [sum(rising) + sum(falling), gainOf(other), gainOf(top)];
+// Multiplying by this makes halves round up, and ties go to the higher hand, whatever the rounding noise.
+const NUDGE = 1 + 1e-9;
 
-  if (sum(falling) > sum(rising)) {
-    const step = falling.indexOf(Math.max(...falling));
-    const [first, holding] = [names[0], confirms(top) ? `scoring ${points(gain)}` : names[1]].map(capital);
-    if (isSituation(GAME.links[place][order[step + 1]]))
-      return `${first} ${scores(other, theirGain)}. ${holding} leaves more room under the target, so that the next play need not end the stage.`;
-    const benefit = byPoints ? "more points" : "more tries at the hand that the goal needs";
-    const price = `, for ${points(theirGain)}${confirms(other) ? "" : " on average"}`;
-    const open = `${confirms(top) ? "keeps" : "leaves"} it open for ${playCount(GAME.playsLeft[place] - 1, "more ")}`;
-    return `${first} clears the stage ${confirms(other) ? "now" : "with this play"}${howOften(theirs[step]) || price}. ${holding} ${open}${howOften(1 - ours[step])}. More plays mean ${benefit}.`;
-  }
-  const lostWithTheStage = (other.stageLoss - top.stageLoss) * (byPoints ? top.score - gain : top.success);
-  if (legAt(place).stage < GAME.stages && lostWithTheStage > lead / 2)
-    return onRisk(place, other, top, names);
-  if (byPoints && gain - theirGain > lead / 2) {
-    const close = points(theirGain) === points(gain);
-    return `In this play, ${names[0]} ${scores(other, theirGain, close)}, and ${names[1]} ${scores(top, gain, close)}.`;
-  }
-  const decisive = rising.indexOf(Math.max(...rising));
-  const canMake = order.slice(decisive + 1).findIndex((hand) => top.hands[hand] > 0);
-  const step = decisive + Math.max(canMake, 0);
-  const hand = GAME.hands[order[step + 1]] + (step + 1 < steps.length ? " or better" : "");
-  return contrast("In this play", hand, [theirs[step], ours[step]].map(share), names);
+/**
+ * Return why the best keep beats the player's, or "" if the two are as good as each other.
+ * @param {Aim} aim
+ * @param {State} state
+ * @param {Option[]} options The best first.
+ * @param {Option | null} yours If null, the best is compared with the most tempting of the worse keeps.
+ */
+export function explainBestKeep(aim, state, options, yours) {
+  const situation = state.node;
+  const other = yours ?? mostTemptingOption(situation, options);
+  if (!other || !isWorse(other, options[0])) return "";
+  const best = comparedKeep(situation, options[0], nameOfKeep(options[0]));
+  const worse = comparedKeep(situation, other, yours ? "yours" : nameOfKeep(other));
+  if (aim === "win" && other.cost > 0) return explainStageRisk(situation, best, worse);
+
+  // Where the two keeps are equally sure of the aim, it is points that part them.
+  const byPoints = aim === "score" || other.cost === 0;
+  const steps = handSteps(situation, worthOfHands(aim, state, byPoints), best.option, worse.option);
+  const leadByReaching = sumOf(steps.map((step) => step.leadByReaching));
+  const leadByAvoiding = sumOf(steps.map((step) => step.leadByAvoiding));
+  if (leadByAvoiding > leadByReaching) return explainHoldingBack(situation, steps, best, worse, byPoints);
+
+  // A simpler cause is given if it accounts for over half of the lead.
+  const halfLead = (leadByReaching + leadByAvoiding) / 2;
+  const atStake = byPoints ? best.option.score - best.gain : best.option.success;
+  const leadFromStageRisk = (worse.option.stageLoss - best.option.stageLoss) * atStake;
+  const isLastStage = stageEntryAt(situation).stage === GAME.stages;
+  if (!isLastStage && leadFromStageRisk > halfLead) return explainStageRisk(situation, best, worse);
+  if (byPoints && best.gain - worse.gain > halfLead) return explainPointsNow(best, worse);
+  return explainDecisiveHand(steps, best, worse);
 }
 
-/** @param {number} place @param {Option} other @param {Option} top @param {string[]} names */
-function onRisk(place, other, top, names) {
-  const [when, losses] = [`With ${playCount(GAME.playsLeft[place])} left`, [other.stageLoss, top.stageLoss]];
-  if (other.stageLoss >= 0.01)
-    return contrast(
-      when,
-      "clearing the stage",
-      losses.map((loss) => share(1 - loss)),
-      names,
+/**
+ * Return the option that scores most in this play, of those that are worse than the best.
+ * @param {number} situation @param {Option[]} options
+ */
+function mostTemptingOption(situation, options) {
+  /** @param {Option} option */
+  const roundedGain = (option) => Math.round(1e6 * meanGain(situation, option));
+  const worseOptions = options.filter((option) => isWorse(option, options[0]));
+  return worseOptions.sort((a, b) => roundedGain(b) - roundedGain(a) || a.keep - b.keep).at(0);
+}
+
+/** @param {number} situation @param {Option} option */
+function meanGain(situation, option) {
+  return sumOf(option.handChances.map((chance, hand) => chance * GAME.gains[situation][hand]));
+}
+
+/** @param {number} situation @param {Option} option @param {string} name @returns {ComparedKeep} */
+function comparedKeep(situation, option, name) {
+  return { option, name, confirms: option.mask === KEEP_ALL, gain: meanGain(situation, option) };
+}
+
+/**
+ * Return, by hand, what the run is worth after scoring it: in points, or else in chance of success.
+ * @param {Aim} aim @param {State} state @param {boolean} byPoints
+ */
+function worthOfHands(aim, { node, total }, byPoints) {
+  const { outlookAfterHand } = solveSituation(aim, node, total);
+  if (byPoints) return outlookAfterHand.map((outlook) => outlook.score);
+  return risksOf(aim, outlookAfterHand).map((risk) => -risk);
+}
+
+/**
+ * Return the steps between the hands, from the lowest up.
+ * @param {number} situation @param {number[]} worthOfHand @param {Option} best @param {Option} worse
+ * @returns {HandStep[]}
+ */
+function handSteps(situation, worthOfHand, best, worse) {
+  const hands = indicesByValue(GAME.gains[situation]);
+  return hands.slice(1).map((hand, index) => {
+    const handsAbove = hands.slice(index + 1);
+    const bestChance = sumOf(handsAbove.map((above) => best.handChances[above]));
+    const worseChance = sumOf(handsAbove.map((above) => worse.handChances[above]));
+    const change = worthOfHand[hand] - worthOfHand[hands[index]];
+    const lead = change * (bestChance - worseChance) * NUDGE ** index;
+    return {
+      hand,
+      bestChance,
+      worseChance,
+      leadByReaching: change > 0 ? lead : 0,
+      leadByAvoiding: change < 0 ? lead : 0,
+    };
+  });
+}
+
+/**
+ * Explain that the best keep wins by scoring less now, and so making the stage last longer.
+ * @param {number} situation
+ * @param {HandStep[]} steps
+ * @param {ComparedKeep} best
+ * @param {ComparedKeep} worse
+ * @param {boolean} byPoints
+ */
+function explainHoldingBack(situation, steps, best, worse, byPoints) {
+  const step = steps[indexOfMax(steps.map(({ leadByAvoiding }) => leadByAvoiding))];
+  const worseName = capitalize(worse.name);
+  const bestName = capitalize(best.confirms ? `scoring ${formatGain(best.gain)}` : best.name);
+  if (isSituation(GAME.links[situation][step.hand])) {
+    return (
+      `${worseName} ${describeGain(worse)}. ` +
+      `${bestName} leaves more room under the target, so that the next play need not end the stage.`
     );
-  return contrast(
-    when,
-    "failing the stage",
-    losses.map((loss) => odds(loss * NUDGE)),
-    names,
+  }
+  const when = worse.confirms ? "now" : "with this play";
+  const price = `, for ${formatGain(worse.gain)}${worse.confirms ? "" : " on average"}`;
+  const verb = best.confirms ? "keeps" : "leaves";
+  const morePlays = describePlayCount(GAME.playsLeft[situation] - 1, "more play");
+  const benefit = byPoints ? "more points" : "more tries at the hand that the goal needs";
+  return (
+    `${worseName} clears the stage ${when}${howOften(step.worseChance) || price}. ` +
+    `${bestName} ${verb} it open for ${morePlays}${howOften(1 - step.bestChance)}. ` +
+    `More plays mean ${benefit}.`
   );
 }
 
-/** @param {string} when @param {string} what @param {string[]} chances @param {string[]} names */
-function contrast(when, what, chances, names) {
-  return `${when}, the chance of ${what} is ${chances[0]} for ${names[0]}, and ${chances[1]} for ${names[1]}.`;
+/**
+ * Compare the keeps' chances of clearing the stage or, if both nearly always do, of failing it.
+ * @param {number} situation @param {ComparedKeep} best @param {ComparedKeep} worse
+ */
+function explainStageRisk(situation, best, worse) {
+  const isOftenLost = worse.option.stageLoss >= 0.01;
+  /** @param {ComparedKeep} keep */
+  const chanceFor = ({ option, name }) => {
+    const chance = isOftenLost ? formatChance(1 - option.stageLoss) : formatOdds(option.stageLoss * NUDGE);
+    return `${chance} for ${name}`;
+  };
+  return (
+    `With ${describePlayCount(GAME.playsLeft[situation], "play")} left, ` +
+    `the chance of ${isOftenLost ? "clearing" : "failing"} the stage is ` +
+    `${chanceFor(worse)}, and ${chanceFor(best)}.`
+  );
 }
 
-/** @param {number[]} values */
-const sum = (values) => values.reduce((total, value) => total + value, 0);
+/**
+ * Compare what the keeps score in this play.
+ * @param {ComparedKeep} best @param {ComparedKeep} worse
+ */
+function explainPointsNow(best, worse) {
+  const precise = formatGain(worse.gain) === formatGain(best.gain);
+  return (
+    `In this play, ${worse.name} ${describeGain(worse, precise)}, ` +
+    `and ${best.name} ${describeGain(best, precise)}.`
+  );
+}
 
-/** @param {string} words */
-const capital = (words) => words[0].toUpperCase() + words.slice(1);
+/**
+ * Compare the keeps' chances of reaching the hand that adds most to the lead.
+ * @param {HandStep[]} steps @param {ComparedKeep} best @param {ComparedKeep} worse
+ */
+function explainDecisiveHand(steps, best, worse) {
+  const decisive = indexOfMax(steps.map(({ leadByReaching }) => leadByReaching));
+  // If the best keep cannot make that very hand, name the next one up that it can make.
+  const step = steps.slice(decisive).find(({ hand }) => best.option.handChances[hand] > 0) ?? steps[decisive];
+  const handName = GAME.handNames[step.hand];
+  const hands = step === steps.at(-1) ? handName : `${handName} or better`;
+  return (
+    `In this play, the chance of ${hands} is ${formatChance(step.worseChance)} for ${worse.name}, ` +
+    `and ${formatChance(step.bestChance)} for ${best.name}.`
+  );
+}
 
 /** @param {Option} option */
-const confirms = ({ mask }) => mask === ALL_FIVE;
-
-/** @param {Option} option */
-function doing({ keep }) {
+function nameOfKeep({ keep, mask }) {
+  if (mask === KEEP_ALL) return "confirming";
+  if (mask === KEEP_NONE) return "rerolling all";
   const faces = KEEPS[keep];
-  if (faces.length % 5 === 0) return faces.length ? "confirming" : "rerolling all";
-  return `keeping ${faces.length === 1 ? "the " : ""}${faces.join(" ")}`;
+  return faces.length === 1 ? `keeping the ${faces[0]}` : `keeping ${faces.join(" ")}`;
 }
 
-/** @param {Option} option @param {number} gain */
-const scores = (option, gain, finely = false) =>
-  `${confirms(option) ? "scores" : "averages"} ${points(gain, finely)}`;
+/** @param {ComparedKeep} keep */
+function describeGain({ confirms, gain }, precise = false) {
+  return `${confirms ? "scores" : "averages"} ${formatGain(gain, precise)}`;
+}
 
-/** @param {number} value */
-const points = (value, finely = false) =>
-  figure(value * NUDGE, finely || value < 10 ? 2 : Number(value < 100));
+/** @param {number} gain @param {boolean} precise Whether to give two decimals however large it is. */
+const formatGain = (gain, precise = false) => formatNumber(gain * NUDGE, precise ? 2 : usualDecimals(gain));
 
-/** @param {number} chance */
-const share = (chance) => percent(Number(chance.toFixed(12)) * NUDGE);
+/**
+ * Return a percentage. The chance is rounded first, so that noise does not hide a certainty.
+ * @param {number} chance
+ */
+const formatChance = (chance) => formatPercent(Number(chance.toFixed(12)) * NUDGE);
 
-/** @param {number} chance */
-const howOften = (chance) => (share(chance) === "100%" ? "" : ` ${share(chance)} of the time`);
+/**
+ * Return " 40.00% of the time", or "" for something that always happens.
+ * @param {number} chance
+ */
+function howOften(chance) {
+  const percentage = formatChance(chance);
+  return percentage === "100%" ? "" : ` ${percentage} of the time`;
+}
 
-/** @param {number} count */
-const playCount = (count, more = "") => `${COUNTS[count] ?? count} ${more}play${count > 1 ? "s" : ""}`;
+/** @param {number} count @param {string} noun */
+const describePlayCount = (count, noun) => `${NUMBER_WORDS[count] ?? count} ${noun}${count > 1 ? "s" : ""}`;
+
+/** @param {string} text */
+const capitalize = (text) => text[0].toUpperCase() + text.slice(1);

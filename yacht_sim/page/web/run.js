@@ -1,161 +1,187 @@
-// A run is a list of moves, so undoing is dropping the last. Replaying them walks the run map.
-// A move is `d4` for a die that shows 4, `k5` for a keep by its mask of places, or `r3` for a relic.
+// Works out where a run stands by replaying its moves on the run map.
+//
+// A run is stored as nothing but a list of moves (see `moves.js`), so to undo one is to drop it from
+// the list. For example, replaying ["d6", "d1", "d1", "d6", "d6", "k25"] shows the dice 6 0 0 6 6,
+// where each 0 is a die that has been rerolled and is still to be entered.
 
-import { GAME, isLost, isOver, isSituation, legAt } from "./game.js";
-import { handOf } from "./lattice.js";
+import { FACES, handOf } from "./keeps.js";
+import { DICE_COUNT, isKept, KEEP_ALL, KEEP_NONE } from "./masks.js";
+import { isDieMove, isKeepMove, isRelicMove, moveNumber } from "./moves.js";
+import { GAME, isCleared, isSituation, isTerminal, START_NODE, stageEntryAt } from "./run_map.js";
+
+/** @import { RelicBranch } from "./run_map.js" */
 
 /**
- * @typedef {{place: number, total: number, rerollsLeft: number}} Start
- * @typedef {Start & {dice: number[]}} Moment A die that is awaited is 0.
- * @typedef {{place: number, rolls: number[][], masks: number[], hand: number, relic: number}} Play
- *
+ * A run as the browser stores it. Players have these keys in storage, so they must not change.
  * @typedef {object} Run
  * @property {string[]} moves
- * @property {string} [date] Of a real game.
- * @property {number} [seed] Of a practice game.
- * @property {Start} [joined] Where it was taken up, if not at the start.
- * @property {string[][]} [undone] What was taken back, the latest first.
- * @property {string[]} [unmended] Its moves before a correction that was the last thing done.
- * @property {Run} [earlier] The run that it replaced.
- *
- * @typedef {object} Progress
- * @property {"dice" | "decision" | "relic" | "nothing"} awaits
- * @property {number[][]} rolls Of the play in progress.
- * @property {number[]} masks
- * @property {number[]} origins For each die, the move that entered it.
- * @property {Play[]} plays
- * @property {(Moment & {mask: number})[]} decisions
- *
- * @typedef {Moment & Progress} Standing
+ * @property {string} [date] The date of a real game.
+ * @property {number} [seed] The seed of a practice game's dice.
+ * @property {{place: number, total: number, rerollsLeft: number}} [joined] Where the moves start, if
+ *   the player began to enter them in mid-run. `place` is a situation of the run map.
+ * @property {string[][]} [undone] The groups of moves that were undone, the latest first.
+ * @property {string[]} [unmended] The moves as they were, if the last change was a correction.
+ * @property {Run} [earlier] The run that this one replaced.
  */
 
-export const ALL_FIVE = 31;
+/**
+ * All that a decision depends on.
+ * @typedef {object} State
+ * @property {number} node
+ * @property {number} total
+ * @property {number} rerollsLeft
+ * @property {number[]} dice From left to right. A die that is still to be entered is `BLANK`.
+ */
 
-/** @param {number} mask @param {number} index */
-export const isKept = (mask, index) => Boolean((mask >> index) & 1);
+/**
+ * @typedef {object} Play A play that has been scored.
+ * @property {number} situation Where it was made.
+ * @property {number[][]} rolls
+ * @property {number[]} masks The dice that were kept before each reroll.
+ * @property {number} hand
+ * @property {number} relic The relic that it earned, or 0.
+ */
 
-/** @param {number} mask @param {number[]} dice */
-export const facesAt = (mask, dice) => dice.filter((_, index) => isKept(mask, index));
+/**
+ * @typedef {object} History
+ * @property {"dice" | "decision" | "relic" | "nothing"} awaits What must come next.
+ * @property {number[][]} rolls The complete rolls of the play in progress.
+ * @property {number[]} masks The dice that were kept before each reroll of the play in progress.
+ * @property {number[]} moveIndexOfDie By position, the index of the move that last entered that die.
+ * @property {Play[]} plays
+ * @property {(State & {mask: number})[]} decisions Every keep so far, with the state that it was made in.
+ */
 
-const THROWN = Array.from({ length: 32 }, (_, mask) => 5 - facesAt(mask, [1, 1, 1, 1, 1]).length);
+/**
+ * Where a run stands, and how it got there.
+ * @typedef {State & History} Progress
+ */
 
-/** @param {number} mask */
-export const thrownBy = (mask) => THROWN[mask];
+export const BLANK = 0;
 
-/** How many dice of the roll are still to come. @param {Moment} moment */
-export const diceAwaited = ({ dice }) => dice.filter((face) => !face).length;
-
-/** The leftmost of dice that are alike. @param {number[]} faces @param {number[]} dice */
-export function maskOf(faces, dice) {
-  return faces.reduce(
-    (mask, face) => mask | (1 << dice.findIndex((shown, index) => shown === face && !isKept(mask, index))),
-    0,
-  );
-}
-
-/** @param {Run} run */
+/**
+ * Return where a run stands after its moves. Throw a `RangeError` if one of them is not legal.
+ * @param {Run} run
+ */
 export function replay({ moves, joined }) {
-  /** @type {Standing} */
-  const now = {
-    place: 0,
+  /** @type {Progress} */
+  const progress = {
+    node: START_NODE,
     total: 0,
     rerollsLeft: 0,
     dice: [],
     awaits: "dice",
     rolls: [],
     masks: [],
-    origins: [],
+    moveIndexOfDie: [],
     plays: [],
     decisions: [],
   };
-  arrive(now, joined?.place ?? 0);
-  Object.assign(now, joined);
+  enterNode(progress, joined?.place ?? START_NODE);
+  if (joined) {
+    progress.total = joined.total;
+    progress.rerollsLeft = joined.rerollsLeft;
+  }
   moves.forEach((move, index) => {
-    if (move[0] === "d") now.origins[now.dice.indexOf(0)] = index;
-    makeMove(now, move);
+    if (isDieMove(move)) progress.moveIndexOfDie[progress.dice.indexOf(BLANK)] = index;
+    applyMove(progress, move);
   });
-  return now;
+  return progress;
 }
 
-/** @param {Standing} now @param {string} move */
-export function makeMove(now, move) {
-  const [kind, value] = [move[0], Number(move.slice(1))];
-  const way = legAt(now.place).ways.find(([relic]) => relic === value);
-  if (kind === "d" && now.awaits === "dice" && value >= 1 && value <= 6) land(now, value);
-  else if (kind === "k" && now.awaits === "decision") keepDice(now, value);
-  else if (kind === "r" && now.awaits === "relic" && way) takeRelic(now, way);
+/**
+ * Advance `progress`, in place, by one move.
+ * @param {Progress} progress @param {string} move
+ */
+export function applyMove(progress, move) {
+  const { awaits, node } = progress;
+  const number = moveNumber(move);
+  const branch = stageEntryAt(node).branches.find(({ relic }) => relic === number);
+  if (awaits === "dice" && isDieMove(move) && FACES.includes(number)) enterDie(progress, number);
+  else if (awaits === "decision" && isKeepMove(move)) keepDice(progress, number);
+  else if (awaits === "relic" && isRelicMove(move) && branch) takeRelic(progress, branch);
   else throw new RangeError(`${move} cannot come here`);
 }
 
-/** @param {Standing} now @param {number} face */
-function land(now, face) {
-  now.dice[now.dice.indexOf(0)] = face;
-  if (now.dice.includes(0)) return;
-  now.rolls.push([...now.dice]);
-  now.awaits = "decision";
-  if (!now.rerollsLeft) confirmHand(now);
+/**
+ * Fill the leftmost blank die. If that completes the play's last roll, score the hand.
+ * @param {Progress} progress @param {number} face
+ */
+function enterDie(progress, face) {
+  progress.dice[progress.dice.indexOf(BLANK)] = face;
+  if (progress.dice.includes(BLANK)) return;
+  progress.rolls.push([...progress.dice]);
+  if (progress.rerollsLeft > 0) progress.awaits = "decision";
+  else scoreHand(progress);
 }
 
-/** @param {Standing} now @param {number} mask */
-function keepDice(now, mask) {
-  const { place, total, rerollsLeft, dice } = now;
-  now.decisions.push({ place, total, rerollsLeft, dice, mask });
-  if (mask === ALL_FIVE) {
-    confirmHand(now);
+/** @param {Progress} progress @param {number} mask */
+function keepDice(progress, mask) {
+  const { node, total, rerollsLeft, dice } = progress;
+  progress.decisions.push({ node, total, rerollsLeft, dice, mask });
+  if (mask === KEEP_ALL) {
+    scoreHand(progress);
     return;
   }
-  now.masks.push(mask);
-  now.dice = dice.map((face, index) => (isKept(mask, index) ? face : 0));
-  now.rerollsLeft -= 1;
-  now.awaits = "dice";
+  progress.masks.push(mask);
+  progress.dice = dice.map((face, position) => (isKept(mask, position) ? face : BLANK));
+  progress.rerollsLeft -= 1;
+  progress.awaits = "dice";
 }
 
-/** @param {Standing} now */
-function confirmHand(now) {
-  const { place, rolls, masks } = now;
-  const hand = handOf(now.dice);
-  now.plays.push({ place, rolls, masks, hand, relic: 0 });
-  now.total += GAME.gains[place][hand];
-  arrive(now, GAME.links[place][hand]);
+/** @param {Progress} progress */
+function scoreHand(progress) {
+  const { node: situation, rolls, masks } = progress;
+  const hand = handOf(progress.dice);
+  progress.plays.push({ situation, rolls, masks, hand, relic: 0 });
+  progress.total += GAME.gains[situation][hand];
+  enterNode(progress, GAME.links[situation][hand]);
 }
 
-/** @param {Standing} now @param {[number, number, number]} way */
-function takeRelic(now, [relic, , next]) {
-  now.plays[now.plays.length - 1].relic = relic;
-  arrive(now, next);
+/** @param {Progress} progress @param {RelicBranch} branch */
+function takeRelic(progress, branch) {
+  progress.plays[progress.plays.length - 1].relic = branch.relic;
+  enterNode(progress, branch.situation);
 }
 
-/** @param {Standing} now @param {number} place */
-function arrive(now, place) {
-  const { ways } = legAt(place);
-  Object.assign(now, { place, dice: [0, 0, 0, 0, 0], rolls: [], masks: [], rerollsLeft: GAME.rerolls });
-  now.awaits = isOver(place) ? "nothing" : isSituation(place) ? "dice" : "relic";
-  if (now.awaits === "relic" && ways.length === 1) takeRelic(now, ways[0]);
+/**
+ * Move to a node with the dice cleared. If only one relic can come there, take it without asking.
+ * @param {Progress} progress @param {number} node
+ */
+function enterNode(progress, node) {
+  progress.node = node;
+  progress.dice = Array(DICE_COUNT).fill(BLANK);
+  progress.rolls = [];
+  progress.masks = [];
+  progress.rerollsLeft = GAME.rerolls;
+
+  const { branches } = stageEntryAt(node);
+  if (isTerminal(node)) progress.awaits = "nothing";
+  else if (isSituation(node)) progress.awaits = "dice";
+  else if (branches.length === 1) takeRelic(progress, branches[0]);
+  else progress.awaits = "relic";
 }
 
-/** @param {Standing} now */
-export const stagesCleared = ({ place }) => legAt(place).stage - Number(isSituation(place) || isLost(place));
+/**
+ * Return how many dice of the roll are still to be entered.
+ * @param {State} state
+ */
+export const blankCount = ({ dice }) => dice.filter((face) => face === BLANK).length;
 
-/** The dice that ended the last play. @param {Standing} now */
-export const lastDice = (now) => now.plays.at(-1)?.rolls.at(-1) ?? now.dice;
+/**
+ * Return the mask of the dice that were carried into the present roll. A first roll has none.
+ * @param {Progress} progress
+ */
+export const latestMask = ({ masks }) => masks.at(-1) ?? KEEP_NONE;
 
-/** The text that `review`, `calibrate` and `today --record` read. @param {Run} run @param {string | number} aim */
-export function recordOf(run, aim) {
-  const now = replay(run);
-  const lines = now.plays.map((play) => written(play) + (play.relic ? ` relic ${play.relic}` : ""));
-  if (now.rolls.length) lines.push(`${written(now)} ...`);
-  // Read from the start of a run, these plays would be another game.
-  const joined = "# Taken up mid-run. Type the earlier plays above these, then remove each #.";
-  const body = run.joined ? [joined, ...lines.map((line) => `# ${line}`)] : lines;
-  const header = GAME.header + (typeof aim === "number" ? `reach-${aim}` : aim);
-  return `${[header, run.date ? `date: ${run.date}` : "# Practice", ...body].join("\n")}\n`;
-}
+/**
+ * Return the dice that the last play scored or, if no play has ended yet, the present dice.
+ * @param {Progress} progress
+ */
+export const lastScoredDice = ({ plays, dice }) => plays.at(-1)?.rolls.at(-1) ?? dice;
 
-/** @param {{rolls: number[][], masks: number[]}} play */
-function written({ rolls, masks }) {
-  const words = rolls.map((dice, roll) => {
-    const marks = dice.map((face, index) => (isKept(masks[roll], index) ? face : "-")).join("");
-    return dice.join("") + (roll < masks.length ? ` keep ${masks[roll] ? marks : "none"}` : "");
-  });
-  return words.join(" ");
+/** @param {Progress} progress */
+export function stagesCleared({ node }) {
+  const { stage } = stageEntryAt(node);
+  return isCleared(node) ? stage : stage - 1;
 }

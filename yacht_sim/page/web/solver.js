@@ -1,156 +1,209 @@
-// Best play over the run map, worked out as it is asked for.
+// Best play on fair dice, by dynamic programming over the run map.
+//
+// The outlook at a node follows from the outlooks at the nodes that come after it. Each is worked out
+// the first time that it is asked for, and cached.
+//
+// When the aim is to reach a goal, the outlook also depends on how many points are still needed. One
+// outlook holds for a whole range of such needs, so each node caches a short sorted list of ranges.
 
-import { GAME, isLost, isOver, isSituation, legAt } from "./game.js";
-import { handChances, solvePlay } from "./lattice.js";
+import { EMPTY_KEEP } from "./keeps.js";
+import { handChances, solvePlay } from "./play_solver.js";
+import { GAME, isLost, isSituation, isTerminal, stageEntryAt } from "./run_map.js";
+import { checkTime } from "./time_limit.js";
 
 /**
- * @typedef {"win" | "score" | number} Aim A number is a total to reach.
- *
- * Each chance has its opposite beside it, since only the smaller one keeps its digits.
- * @typedef {object} Outlook
- * @property {number} stageLoss
- * @property {number} stageClear
- * @property {number} failure In the aim; with no goal, that is to lose.
- * @property {number} success
- * @property {number} score Still to be gained.
- *
- * One outlook holds for a whole range of points still wanted, so a goal needs few of them.
- * @typedef {Outlook & {least: number, most: number}} Span
+ * What the player plays for: to win the run, the highest mean total, or a total to reach (a goal).
+ * @typedef {"win" | "score" | number} Aim
  */
 
-export class OutOfTime extends Error {}
+/**
+ * What best play can expect. Each chance has its opposite beside it, because a chance near 1 loses
+ * the digits that its opposite keeps.
+ * @typedef {object} Outlook
+ * @property {number} stageLoss The chance of losing the present stage.
+ * @property {number} stageClear
+ * @property {number} failure The chance of missing the goal or, with no goal, of losing the run.
+ * @property {number} success
+ * @property {number} score The mean of the points that are still to be gained.
+ */
+
+/**
+ * An outlook that holds while the points still needed for the goal lie within a range, ends included.
+ * @typedef {Outlook & {leastNeeded: number, mostNeeded: number}} RangedOutlook
+ */
+
+/** The goal needs more plays solved than a phone has the time and memory for. */
 export class TooMuchWork extends Error {}
 
-const MOST_PLAYS = 400_000;
-const work = { plays: 0, steps: 0, deadline: Infinity, goal: -1 };
-
-/** @type {Record<"win" | "score" | "goal", Span[][]>} By place, rising. */
-const solved = { win: [], score: [], goal: [] };
+const MAX_OUTLOOKS_PER_GOAL = 400_000;
 
 /**
- * Solving stops with `OutOfTime` after this long, and goes on from there when asked again.
- * @param {number} milliseconds
+ * By kind of aim and then by node, the outlooks found so far, in order of their ranges.
+ * @type {Record<"win" | "score" | "goal", RangedOutlook[][]>}
  */
-export function allowTime(milliseconds) {
-  work.deadline = performance.now() + milliseconds;
-}
+const outlookCache = { win: [], score: [], goal: [] };
+let cachedGoal = -1; // Only the latest goal's outlooks are kept.
+let goalOutlookCount = 0;
 
-/** To be called once a piece of work is safely stored. */
-export function keepTime() {
-  if (++work.steps % 16 === 0 && performance.now() > work.deadline) throw new OutOfTime();
-}
+/** @param {Aim} aim @returns {aim is number} */
+export const isGoal = (aim) => typeof aim === "number";
 
-/** @param {Aim} aim @param {number} place @param {number} total @returns {Span} */
-export function outlookAt(aim, place, total) {
-  if (typeof aim === "number" && aim !== work.goal) {
-    solved.goal = [];
-    Object.assign(work, { goal: aim, plays: 0 });
-  }
-  const [wanted, places] = typeof aim === "number" ? [aim - total, solved.goal] : [0, solved[aim]];
-  places[place] ??= [];
-  const spans = places[place];
-  const index = firstReaching(spans, wanted);
-  if (index === spans.length || spans[index].least > wanted) {
-    spans.splice(index, 0, workOut(aim, place, total, wanted));
-    if (typeof aim === "number" && ++work.plays > MOST_PLAYS) throw new TooMuchWork();
-    keepTime();
-  }
-  return spans[index];
-}
+/** @param {Aim} aim */
+export const kindOfAim = (aim) => (isGoal(aim) ? "goal" : aim);
 
-/** @param {Aim} aim @param {number} place @param {number} total @param {number} wanted */
-function workOut(aim, place, total, wanted) {
-  if (isOver(place)) return ending(aim, place, wanted);
-  if (isSituation(place)) {
-    const { after, sheet } = playAt(aim, place, total);
-    return blend(after, handChances(sheet, 0, GAME.rerolls));
+/**
+ * Return the outlook of a run that is at `node` with `total` points.
+ * @param {Aim} aim @param {number} node @param {number} total
+ * @returns {RangedOutlook}
+ */
+export function outlookAt(aim, node, total) {
+  if (isGoal(aim) && aim !== cachedGoal) {
+    outlookCache.goal = [];
+    cachedGoal = aim;
+    goalOutlookCount = 0;
   }
-  const { ways } = legAt(place);
-  const chances = ways.map(([, chance]) => chance);
-  const onward = ways.map(([, , next]) => outlookAt(aim, next, total));
-  return Object.assign(blend(onward, chances), { stageLoss: 0, stageClear: 1 });
+  const needed = isGoal(aim) ? aim - total : 0;
+  const byNode = isGoal(aim) ? outlookCache.goal : outlookCache[aim];
+  byNode[node] ??= [];
+  const outlooks = byNode[node];
+  const index = firstRangeReaching(outlooks, needed);
+  const isCached = index < outlooks.length && outlooks[index].leastNeeded <= needed;
+  if (!isCached) {
+    outlooks.splice(index, 0, computeOutlook(aim, node, total));
+    if (isGoal(aim)) {
+      goalOutlookCount += 1;
+      if (goalOutlookCount > MAX_OUTLOOKS_PER_GOAL) throw new TooMuchWork();
+    }
+    checkTime();
+  }
+  return outlooks[index];
 }
 
 /**
- * The outlook after each hand, and the best keeps.
+ * Return the index of the first outlook whose range ends at or above `needed`, by binary search.
+ * @param {RangedOutlook[]} outlooks @param {number} needed
+ */
+function firstRangeReaching(outlooks, needed) {
+  let low = 0;
+  let high = outlooks.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (outlooks[middle].mostNeeded < needed) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @param {Aim} aim @param {number} node @param {number} total */
+function computeOutlook(aim, node, total) {
+  if (isTerminal(node)) return terminalOutlook(aim, node, total);
+  if (isSituation(node)) {
+    const { outlookAfterHand, keepTable } = solveSituation(aim, node, total);
+    return meanOutlook(outlookAfterHand, handChances(keepTable, EMPTY_KEEP, GAME.rerolls));
+  }
+  // The stage is cleared, and what comes next depends on the relic.
+  const { branches } = stageEntryAt(node);
+  const outlook = meanOutlook(
+    branches.map((branch) => outlookAt(aim, branch.situation, total)),
+    branches.map((branch) => branch.chance),
+  );
+  outlook.stageLoss = 0;
+  outlook.stageClear = 1;
+  return outlook;
+}
+
+/**
+ * Return the outlook of a run that has ended. A lost run can still have reached its goal.
+ * @param {Aim} aim @param {number} node @param {number} total
+ * @returns {RangedOutlook}
+ */
+function terminalOutlook(aim, node, total) {
+  const lost = isLost(node);
+  const succeeded = isGoal(aim) ? total >= aim : !lost;
+  return {
+    stageLoss: lost ? 1 : 0,
+    stageClear: lost ? 0 : 1,
+    failure: succeeded ? 0 : 1,
+    success: succeeded ? 1 : 0,
+    score: 0,
+    leastNeeded: isGoal(aim) && !succeeded ? 1 : -Infinity,
+    mostNeeded: isGoal(aim) && succeeded ? 0 : Infinity,
+  };
+}
+
+/**
+ * Return the best keep table for a situation's play, and the outlook after scoring each hand.
+ *
+ * Those outlooks are as seen from the situation: their scores and ranges include the hand's own gain.
  * @param {Aim} aim @param {number} situation @param {number} total
  */
-export function playAt(aim, situation, total) {
-  const after = GAME.links[situation].map((place, hand) => {
+export function solveSituation(aim, situation, total) {
+  const outlookAfterHand = GAME.links[situation].map((node, hand) => {
     const gain = GAME.gains[situation][hand];
-    const { stageLoss, stageClear, failure, success, score, least, most } = outlookAt(
-      aim,
-      place,
-      total + gain,
-    );
+    const next = outlookAt(aim, node, total + gain);
     return {
-      stageLoss,
-      stageClear,
-      failure,
-      success,
-      score: score + gain,
-      least: least + gain,
-      most: most + gain,
+      stageLoss: next.stageLoss,
+      stageClear: next.stageClear,
+      failure: next.failure,
+      success: next.success,
+      score: next.score + gain,
+      leastNeeded: next.leastNeeded + gain,
+      mostNeeded: next.mostNeeded + gain,
     };
   });
-  const risks = risksOf(aim, after);
-  const shortfalls = after.map(({ score }) => -score);
-  const sheet = aim === "score" ? solvePlay(shortfalls, risks) : solvePlay(risks, shortfalls);
-  return { after, sheet };
+  const { main, tieBreak } = costsOf(aim, outlookAfterHand);
+  return { outlookAfterHand, keepTable: solvePlay(main, tieBreak) };
 }
 
 /**
- * The chance of failure up to a constant, from its more exact side. With no goal it is that of the
- * stage: relics do not depend on play, so to lose least is to fail each stage least.
+ * Return two costs for each outlook: the one that the aim minimises, and the one that breaks its ties.
+ * @param {Aim} aim @param {Outlook[]} outlooks
+ */
+export function costsOf(aim, outlooks) {
+  const risks = risksOf(aim, outlooks);
+  const negatedScores = outlooks.map((outlook) => -outlook.score);
+  if (aim === "score") return { main: negatedScores, tieBreak: risks };
+  return { main: risks, tieBreak: negatedScores };
+}
+
+/**
+ * Return each outlook's chance of failure, give or take a constant that they all share.
+ *
+ * With no goal, this is the chance of losing the present stage. Relics do not depend on how one
+ * plays, so the way to lose the fewest runs is to lose each stage as seldom as possible.
  * @param {Aim} aim @param {Outlook[]} outlooks
  */
 export function risksOf(aim, outlooks) {
-  const pairs = outlooks.map((one) =>
-    typeof aim === "number" ? [one.failure, one.success] : [one.stageLoss, one.stageClear],
-  );
-  const hopeless = pairs.every(([, success]) => success < 0.5);
-  return pairs.map(([failure, success]) => (hopeless ? -success : failure));
+  const successes = outlooks.map((outlook) => (isGoal(aim) ? outlook.success : outlook.stageClear));
+  // Where failure is likely throughout, the chances of success are the more exact.
+  if (successes.every((success) => success < 0.5)) return successes.map((success) => -success);
+  return outlooks.map((outlook) => (isGoal(aim) ? outlook.failure : outlook.stageLoss));
 }
 
-/** @param {Span[]} spans @param {number[]} chances @returns {Span} */
-export function blend(spans, chances) {
-  const sum = {
+/**
+ * Return the mean of outlooks, weighted by their chances. It holds where all their ranges overlap.
+ * @param {RangedOutlook[]} outlooks @param {number[]} chances
+ * @returns {RangedOutlook}
+ */
+export function meanOutlook(outlooks, chances) {
+  const mean = {
     stageLoss: 0,
     stageClear: 0,
     failure: 0,
     success: 0,
     score: 0,
-    least: -Infinity,
-    most: Infinity,
+    leastNeeded: -Infinity,
+    mostNeeded: Infinity,
   };
-  spans.forEach((span, index) => {
-    sum.stageLoss += chances[index] * span.stageLoss;
-    sum.stageClear += chances[index] * span.stageClear;
-    sum.failure += chances[index] * span.failure;
-    sum.success += chances[index] * span.success;
-    sum.score += chances[index] * span.score;
-    sum.least = Math.max(sum.least, span.least);
-    sum.most = Math.min(sum.most, span.most);
+  outlooks.forEach((outlook, index) => {
+    const chance = chances[index];
+    mean.stageLoss += chance * outlook.stageLoss;
+    mean.stageClear += chance * outlook.stageClear;
+    mean.failure += chance * outlook.failure;
+    mean.success += chance * outlook.success;
+    mean.score += chance * outlook.score;
+    mean.leastNeeded = Math.max(mean.leastNeeded, outlook.leastNeeded);
+    mean.mostNeeded = Math.min(mean.mostNeeded, outlook.mostNeeded);
   });
-  return sum;
-}
-
-/** @param {Aim} aim @param {number} place @param {number} wanted @returns {Span} */
-function ending(aim, place, wanted) {
-  const stageLoss = Number(isLost(place));
-  const success = typeof aim === "number" ? Number(wanted <= 0) : 1 - stageLoss;
-  const least = typeof aim === "number" && !success ? 1 : -Infinity;
-  const most = typeof aim === "number" && success ? 0 : Infinity;
-  return { stageLoss, stageClear: 1 - stageLoss, failure: 1 - success, success, score: 0, least, most };
-}
-
-/** @param {Span[]} spans @param {number} wanted */
-function firstReaching(spans, wanted) {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[middle].most < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return mean;
 }

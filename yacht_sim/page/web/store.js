@@ -1,148 +1,158 @@
-// All that the page remembers, and the changes that its screens share.
+// All that the page remembers, in one object, `memory`, which is mirrored in localStorage.
+//
+// The screens are drawn from `memory`. They change it by calling `update`, which saves it and fires a
+// "changed" event so that the page is redrawn. Players have the keys of `memory` in their browsers'
+// storage, so those must not be renamed.
 
-import { GAME } from "./game.js";
+import { KEEP_NONE, toggleDie } from "./masks.js";
 import { replay } from "./run.js";
+import { hasBegun, replaceRun } from "./run_editing.js";
+import { GAME } from "./run_map.js";
 
 /**
- * @import { Card } from "./game.js"
+ * @import { Card } from "./cards.js"
  * @import { Run } from "./run.js"
  * @import { Aim } from "./solver.js"
- *
- * @typedef {object} Choosing What is under way on one screen.
- * @property {number | null} picked The mask of the dice tapped, in place of the advice.
- * @property {number | null} tapped The last of those dice.
- * @property {number | null} offered A keep that the tutor or the drill is judging.
- * @property {Card | null} answered The card that it was offered for.
- * @property {number | null} fixing The die that is being corrected.
- * @property {"ask" | "dice" | number | null} mending How the game left the plan; a number is a step's end.
- *
- * @typedef {object} Lasting
- * @property {"advice" | "today" | "practice" | "drill"} tab
- * @property {Aim} aim
- * @property {number} goal The last one typed.
- * @property {Run} real
- * @property {Run} practice
- * @property {number} touched When the real run last changed.
- * @property {string} spoiled The date whose plan may be shown.
- * @property {Record<"win" | "score" | "goal", Card[]>} decks The next card first.
- * @property {[right: number, asked: number]} tally
- *
- * @typedef {Choosing & Lasting} Memory
  */
 
-const KEY = `yacht-sim 1 ${GAME.id}`;
-const RUNS_KEPT = 3;
-const LONGEST_PAUSE = 3_600_000; // in a run that goes on past midnight
+/**
+ * What the player is in the middle of on the present screen. Each update resets it.
+ * @typedef {object} Interaction
+ * @property {number | null} picked The mask of the dice that the player has tapped to keep.
+ * @property {number | null} tapped The position of the die that was tapped last.
+ * @property {number | null} offered The mask of a keep that the tutor or the drill is commenting on.
+ * @property {Card | null} answered The drill's card that this keep was an answer to.
+ * @property {number | null} fixing The position of the die that is being corrected.
+ * @property {"ask" | "dice" | number | null} mending How far the player has got in saying how the
+ *   game left the day's plan: being asked which way, entering the dice that came instead, or choosing
+ *   the keep that they made at the step whose `end` is this number.
+ */
 
-/** @type {Choosing} */
-const AFRESH = { picked: null, tapped: null, offered: null, answered: null, fixing: null, mending: null };
+/**
+ * What lasts until it is changed.
+ * @typedef {object} LastingMemory
+ * @property {"advice" | "today" | "practice" | "drill"} tab
+ * @property {Aim} aim
+ * @property {number} goal The goal that was typed last, or 0.
+ * @property {Run} real The run that mirrors the real game.
+ * @property {Run} practice
+ * @property {number} touched When the real run last changed, in milliseconds since 1970.
+ * @property {string} spoiled The date whose plan the player has asked to see, or "".
+ * @property {Record<"win" | "score" | "goal", Card[]>} decks The drill's cards, the next one first.
+ * @property {[right: number, asked: number]} tally The drill's score.
+ */
 
-/** `text` is what was last read or written, so that a failed write is not taken for another tab's. */
-export const storage = { works: true, text: "" };
-export const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+/** @typedef {Interaction & LastingMemory} Memory */
 
-/** In the page's time zone, or else the phone's. */
-export function gameDate(moment = new Date()) {
-  const { zone } = GAME;
-  if (typeof zone === "string") return moment.toLocaleDateString("sv", { timeZone: zone }); // year first
-  const ahead = zone ?? -60 * moment.getTimezoneOffset();
-  return new Date(moment.getTime() + 1000 * ahead).toISOString().slice(0, 10);
-}
+const STORAGE_KEY = `yacht-sim 1 ${GAME.id}`;
+const LONGEST_PAUSE_MS = 60 * 60 * 1000; // A run goes on past midnight unless it rests for this long.
+
+/** @type {Interaction} */
+const NO_INTERACTION = {
+  picked: null,
+  tapped: null,
+  offered: null,
+  answered: null,
+  fixing: null,
+  mending: null,
+};
 
 /** @type {Memory} */
 export const memory = {
-  ...AFRESH,
+  ...NO_INTERACTION,
   tab: "advice",
-  aim: GAME.usualAim,
+  aim: GAME.defaultAim,
   goal: 0,
   real: { moves: [], date: gameDate() },
-  practice: { moves: [], seed: newSeed() },
+  practice: newPracticeRun(),
   touched: 0,
   spoiled: "",
-  decks: structuredClone({ ...GAME.drills, goal: GAME.drills[GAME.usualAim] }),
+  decks: structuredClone({ ...GAME.drills, goal: GAME.drills[GAME.defaultAim] }),
   tally: [0, 0],
 };
 
-export function recall() {
+/** Whether the latest attempt to save succeeded. */
+export let storageWorks = true;
+
+// The text that was last loaded or saved. Storage that still holds it has nothing new, even when
+// `memory` differs from it because later saves have failed.
+let lastStoredText = "";
+
+/** Take over what is in storage, if an earlier visit or another tab has put something new there. */
+export function loadMemory() {
   try {
-    const text = localStorage.getItem(KEY) ?? "";
-    if (text === storage.text) return;
+    const text = localStorage.getItem(STORAGE_KEY) ?? "";
+    if (text === lastStoredText) return;
     /** @type {Memory} */
-    const saved = { ...memory, ...AFRESH, ...JSON.parse(text) };
-    replay(saved.real);
-    replay(saved.practice);
-    Object.assign(memory, saved, { decks: { ...memory.decks, ...saved.decks } });
-    storage.text = text;
+    const stored = { ...memory, ...NO_INTERACTION, ...JSON.parse(text) };
+    // Replaying a damaged run throws, before any of it is taken over.
+    replay(stored.real);
+    replay(stored.practice);
+    Object.assign(memory, stored, { decks: { ...memory.decks, ...stored.decks } });
+    lastStoredText = text;
   } catch {
     // Storage is barred or its contents are damaged, so the page goes on with what it has.
   }
 }
 
-export function remember() {
+export function saveMemory() {
   try {
     const text = JSON.stringify(memory);
-    localStorage.setItem(KEY, text);
-    Object.assign(storage, { works: true, text });
+    localStorage.setItem(STORAGE_KEY, text);
+    lastStoredText = text;
+    storageWorks = true;
   } catch {
-    storage.works = false;
+    storageWorks = false;
   }
 }
 
-/** Any change starts the choosing again, unless it says otherwise. @param {Partial<Memory>} changes */
-export function change(changes) {
-  Object.assign(memory, AFRESH, changes.real && { touched: Date.now() }, changes);
-  remember();
+/**
+ * Apply changes to `memory`, save it, and have the page redrawn.
+ *
+ * Any part of the interaction that `changes` does not set is reset.
+ * @param {Partial<Memory>} changes
+ */
+export function update(changes) {
+  Object.assign(memory, NO_INTERACTION, changes);
+  if (changes.real) memory.touched = Date.now();
+  saveMemory();
   dispatchEvent(new Event("changed"));
 }
 
-/** @param {Run} run @param {string[]} moves @returns {Run} */
-export const withMoves = (run, ...moves) => ({
-  ...run,
-  moves: [...run.moves, ...moves],
-  undone: [],
-  unmended: undefined,
-});
+/** Drop whatever the player was in the middle of, and change nothing else. */
+export const cancelInteraction = () => update({});
 
-/** With other moves than it had, which one undo brings back. @param {Run} run @param {string[]} moves @returns {Run} */
-export const mended = (run, moves) => ({ ...run, moves, undone: [], unmended: run.moves });
+/** Return the mask of the dice that the player has tapped, on a screen that starts with none kept. */
+export const pickedMask = () => memory.picked ?? KEEP_NONE;
 
-/** @param {Run} run @param {number} count @returns {Run} */
-export function undoneTo(run, count) {
-  const { moves, undone = [], unmended } = run;
-  if (unmended) return withMoves({ ...run, moves: unmended });
-  return { ...run, moves: moves.slice(0, count), undone: [moves.slice(count), ...undone] };
+/** @param {number} position */
+export const togglePickedDie = (position) => update({ picked: toggleDie(pickedMask(), position) });
+
+/** @returns {Run} */
+export function newPracticeRun() {
+  return { moves: [], seed: crypto.getRandomValues(new Uint32Array(1))[0] };
 }
 
-/** @param {Run} run @returns {Run} */
-export function redone(run) {
-  const [next, ...undone] = run.undone ?? [];
-  return { ...run, moves: [...run.moves, ...next], undone };
+export function startRealRun(date = gameDate()) {
+  update({ real: replaceRun(memory.real, { moves: [], date }) });
 }
 
-/** @param {Run} run */
-export const hasBegun = (run) => run.moves.length > 0 || Boolean(run.joined);
-
-/** The latest first. @param {Run | undefined} run @returns {Run[]} */
-export const recentRuns = (run) => (run ? [run, ...recentRuns(run.earlier)] : []);
-
-/** @param {Run} old @param {Run} run @returns {Run} */
-export function replacing(old, run) {
-  const kept = recentRuns(old).filter(hasBegun).slice(0, RUNS_KEPT);
-  const runs = [run, ...kept].map((one) => ({ ...one }));
-  runs.forEach((one, index) => {
-    one.earlier = runs[index + 1];
-  });
-  return runs[0];
-}
-
-export function newRealRun(date = gameDate()) {
-  change({ real: replacing(memory.real, { moves: [], date }) });
-}
-
-/** Put an earlier date's run aside, unless it is in use. */
-export function turnTheDay() {
+/** Start today's run if the real run is for an earlier date, unless the player is still using that. */
+export function startNewDayIfDue() {
   const { real, touched } = memory;
-  const idle = Date.now() - touched > LONGEST_PAUSE;
-  const unused = !hasBegun(real) && gameDate(new Date(touched)) < gameDate();
-  if ((real.date ?? "") < gameDate() && (idle || unused)) newRealRun();
+  const today = gameDate();
+  const isForEarlierDate = (real.date ?? "") < today;
+  const isIdle = Date.now() - touched > LONGEST_PAUSE_MS;
+  // An empty run that was touched today is one whose earlier date the player chose on purpose.
+  const isUnused = !hasBegun(real) && gameDate(new Date(touched)) < today;
+  if (isForEarlierDate && (isIdle || isUnused)) startRealRun();
+}
+
+/** Return the game's date at a time, as YYYY-MM-DD, in the page's time zone or else the device's. */
+export function gameDate(time = new Date()) {
+  const { timeZone } = GAME;
+  // Swedish dates are written as YYYY-MM-DD.
+  if (typeof timeZone === "string") return time.toLocaleDateString("sv", { timeZone });
+  const secondsAheadOfUtc = timeZone ?? -60 * time.getTimezoneOffset();
+  return new Date(time.getTime() + 1000 * secondsAheadOfUtc).toISOString().slice(0, "YYYY-MM-DD".length);
 }

@@ -1,0 +1,134 @@
+"""The page loses no run to a reload, an undo or a change of date, and it knows which day it is."""
+
+import pytest
+from phone import DESKTOP, face_keys, in_a_browser
+from support import CHRISTMAS, SAMPLES
+
+import yacht_sim as ys
+
+NEXT_DAY = "2026-12-26"
+FILL_STORAGE = "() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }"
+
+
+@in_a_browser
+def test_any_step_is_undone_and_redone_and_a_reload_loses_nothing(open_page):
+    phone = open_page()
+    taps = [*face_keys("61166"), "reroll", *face_keys("66"), "confirm", "relic-3"]
+    views_before_taps = []
+    for control_id in taps:
+        views_before_taps.append(phone.text(".view"))
+        phone.tap(control_id)
+        latest_screen = phone.text("main")
+        phone.reload()
+        assert phone.text("main") == latest_screen
+
+    for view in reversed(views_before_taps):
+        phone.tap("undo")
+        assert phone.text(".view") == view
+    assert phone.page.is_disabled("#undo")
+
+    for _ in taps:
+        phone.tap("redo")
+    assert phone.text("main") == latest_screen
+    assert phone.page.is_disabled("#redo")
+
+
+@in_a_browser
+def test_undo_never_reaches_the_run_before_and_a_held_key_acts_once(open_page):
+    phone = open_page(**DESKTOP)
+    phone.enter_dice("123")
+    phone.tap("new")
+    phone.enter_dice("66")
+
+    for _ in range(9):
+        phone.page.keyboard.down("Backspace")  # all but the first count as auto-repeats
+    phone.page.keyboard.up("Backspace")
+    assert phone.dice() == [6, 0, 0, 0, 0]
+
+    for _ in range(9):
+        phone.press_keys("Backspace")
+    phone.tap("restore")
+    assert phone.dice() == [1, 2, 3, 0, 0]
+
+
+@in_a_browser
+def test_the_next_morning_has_a_new_run_but_midnight_does_not_end_one(open_page):
+    phone = open_page()
+    phone.reload(time=f"{CHRISTMAS}T23:50")
+    phone.enter_dice("61")
+    phone.reload(time=f"{NEXT_DAY}T00:10")
+    phone.enter_dice("1")
+    assert f"date: {CHRISTMAS}" in phone.read_record()
+
+    phone.reload(time=f"{NEXT_DAY}T08:00")
+    assert phone.dice() == [0, 0, 0, 0, 0]
+    assert f"date: {NEXT_DAY}" in phone.read_record()
+
+    assert phone.text("#restore").endswith(CHRISTMAS)
+    phone.tap("restore")
+    phone.reload()
+    assert phone.dice() == [6, 1, 1, 0, 0]
+
+
+@in_a_browser
+@pytest.mark.parametrize(
+    ("tz", "date"),
+    [(None, CHRISTMAS), ("Asia/Seoul", NEXT_DAY), ("UTC+9", NEXT_DAY), ("UTC", CHRISTMAS)],
+)
+def test_the_day_turns_in_the_pages_time_zone(open_page, tz, date):
+    # At noon on Christmas Day in New York, it is already the next day in Seoul.
+    phone = open_page(tz=tz, timezone_id="America/New_York")
+    assert f"date: {date}" in phone.read_record()
+
+
+@in_a_browser
+def test_another_date_replaces_a_run_only_when_the_player_says_so(open_page):
+    phone = open_page()
+    phone.enter_dice("61166")
+    record = phone.read_record()
+    phone.tap("tab-today", "spoilers")
+    for dialog_button in ("close", "redate"):
+        assert phone.read_record() == record
+        assert phone.page.input_value("#date") == CHRISTMAS
+        phone.page.select_option("#date", NEXT_DAY)
+        phone.tap(dialog_button)
+    phone.tap("tab-advice")
+    assert phone.read_record() == record.replace(CHRISTMAS, NEXT_DAY)
+
+
+@in_a_browser
+def test_with_storage_full_a_return_to_the_browser_tab_keeps_the_run(open_page):
+    phone = open_page()
+    phone.enter_dice("61")
+    phone.page.evaluate(FILL_STORAGE)
+    phone.enter_dice("16")
+    phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert phone.dice() == [6, 1, 1, 6, 0]
+    assert "storing nothing" in phone.text(".unsaved")
+
+
+@in_a_browser
+def test_what_the_first_version_stored_still_opens(open_page):
+    stored = (SAMPLES / "page-storage.json").read_text()
+    phone = open_page(setup_script=f"Object.assign(localStorage, {stored})")
+    phone.tap("tab-drill")
+    assert phone.headline() == "You missed this before"
+    phone.set_goal("5000")  # the sample has no deck for goals
+    assert phone.headline() == "What would you do?"
+    phone.tap("tab-advice", "restore")
+    assert ys.load_record(phone.read_record()).run.total == 12
+
+
+@in_a_browser
+def test_the_record_is_copied_where_the_clipboard_interface_is_missing(open_page):
+    phone = open_page(setup_script="delete Navigator.prototype.clipboard", **DESKTOP)
+    phone.enter_dice("61166")
+    record = phone.read_record()
+    phone.tap("copy", "submit")
+    assert phone.text("dialog .note").startswith("Copied.")
+
+    # Read the clipboard by pasting it into the dialog's own text area.
+    phone.page.eval_on_selector("#record", "(area) => { area.readOnly = false; }")
+    phone.page.fill("#record", "")
+    phone.press_keys("ControlOrMeta+v")
+    assert phone.page.input_value("#record") == record

@@ -1,0 +1,41 @@
+// The drill's flash cards. A card is one decision: a situation, the rerolls left and a roll.
+//
+// Cards are kept in the browser's storage as arrays, whose order must not change. This module
+// converts between those arrays and objects with named fields.
+
+/** @import { State } from "./run.js" */
+
+/**
+ * A card as it is stored. Only a card from a practice run with a goal has the last two elements.
+ * @typedef {[situation: number, rerollsLeft: number, dice: number[], missed?: boolean, goal?: number,
+ *   total?: number]} Card
+ */
+
+/**
+ * @typedef {object} CardFields
+ * @property {State} state
+ * @property {boolean} missed Whether the player got it wrong the last time.
+ * @property {number} [goal]
+ */
+
+/** @param {Card} card @returns {CardFields} */
+export function readCard([situation, rerollsLeft, dice, missed = false, goal, total = 0]) {
+  return { state: { node: situation, rerollsLeft, dice, total }, missed, goal };
+}
+
+/** @param {CardFields} fields @returns {Card} */
+export function makeCard({ state, missed, goal }) {
+  const { node, rerollsLeft, dice, total } = state;
+  // The run's total makes a difference only when there is a goal.
+  if (goal === undefined) return [node, rerollsLeft, [...dice], missed];
+  return [node, rerollsLeft, [...dice], missed, goal, total];
+}
+
+/**
+ * Return a text that is equal for cards that pose the same decision, whatever the order of their dice.
+ * @param {Card} card
+ */
+export function cardKey(card) {
+  const { state, goal } = readCard(card);
+  return [state.node, state.rerollsLeft, state.dice.toSorted(), goal, state.total].join();
+}

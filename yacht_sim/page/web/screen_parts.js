@@ -1,0 +1,181 @@
+// The parts that the four screens share: the layout, scoreboard, headline, buttons and list of keeps.
+//
+// The style sheet gives each part a least height, so that nothing jumps from one tap to the next.
+
+import { smallDiceRow } from "./dice_views.js";
+import { button, descriptionList, div, element, paragraph, span, strong } from "./elements.js";
+import { handOf } from "./keeps.js";
+import { KEEP_ALL, KEEP_NONE, thrownCount } from "./masks.js";
+import { formatCount, formatNumber, formatOdds } from "./number_format.js";
+import { comparisonLabel, describeKeep, describeLikelyHands } from "./phrases.js";
+import { currentOutlook } from "./ranking.js";
+import { stagesCleared } from "./run.js";
+import { GAME, isLost, isSituation, stageEntryAt } from "./run_map.js";
+import { isGoal } from "./solver.js";
+
+/**
+ * @import { Child } from "./elements.js"
+ * @import { Option } from "./ranking.js"
+ * @import { Progress, State } from "./run.js"
+ * @import { Aim } from "./solver.js"
+ */
+
+/**
+ * @typedef {object} ScreenContents
+ * @property {Child[]} view The scoreboard, the headline and the dice.
+ * @property {Child[]} controls The buttons.
+ * @property {Child[]} aside Further reading, which goes last or, on a wide screen, to the side.
+ */
+
+/**
+ * Lay out a screen. On a phone held sideways, the preface and the controls go beside the view.
+ * @param {Partial<ScreenContents> & {preface?: Child[]}} contents
+ */
+export function layOutScreen({ preface = [], view = [], controls = [], aside = [] }) {
+  const table = [div("preface", ...preface), div("view", ...view), div("controls", ...controls)];
+  return element(
+    "main",
+    {},
+    element("section", { class: "table" }, ...table),
+    element("section", { class: "aside" }, ...aside),
+  );
+}
+
+/**
+ * Return the line that says what the aim means and, if a run is given, its chance of success.
+ * @param {Aim} aim @param {Progress} [progress]
+ */
+export function aimLine(aim, progress) {
+  return element("p", { id: "aim", class: "note" }, aimLineText(aim, progress));
+}
+
+/** @param {Aim} aim @param {Progress} [progress] */
+function aimLineText(aim, progress) {
+  // This is worked out even when it is not shown, so that any wait for the solver comes before the
+  // player starts to enter a roll and not after the fifth die.
+  const outlook = progress ? currentOutlook(aim, progress) : null;
+  if (aim === "score") return "Score: the highest total on average";
+  const meaning = aim === "win" ? "Win: clear every stage" : `Goal: a total of ${formatNumber(aim)}`;
+  if (!outlook) return `${meaning}, as surely as can be`;
+  const isOutOfReach = outlook.success === 0 && progress?.awaits !== "nothing";
+  if (isOutOfReach) return `${meaning}. Out of reach, so now for points`;
+  return `${meaning}. Chance ${formatOdds(outlook.success, outlook.failure)}`;
+}
+
+/** @param {State} state */
+export function scoreboard({ node, total, rerollsLeft }, { showTotal = true } = {}) {
+  const { stage, target, multiplier } = stageEntryAt(node);
+  const inPlay = isSituation(node);
+  const stageResult = isLost(node) ? "Lost" : "Cleared";
+  return descriptionList("scoreboard", {
+    Stage: `${stage}/${GAME.stages}`,
+    Score: inPlay ? `${formatNumber(GAME.scores[node])}/${formatNumber(target)}` : stageResult,
+    Relics: `×${formatNumber(multiplier)}`,
+    Plays: inPlay ? `${GAME.playsLeft[node]}` : "–",
+    Rerolls: inPlay ? `${rerollsLeft}` : "–",
+    Total: showTotal ? formatNumber(total) : "–",
+  });
+}
+
+/**
+ * Return the headline, which says what to do now. Every screen has one, and screen readers announce it.
+ * @param {string} title @param {string} detail
+ */
+export function headline(title, detail, className = "") {
+  const contents = [element("h2", {}, title), " ", paragraph("", detail)];
+  return element("div", { id: "headline", class: className }, ...contents);
+}
+
+/**
+ * Return the headline for a run that has ended.
+ * @param {Aim} aim @param {Progress} progress @param {string} detailPrefix Goes before the run's figures.
+ */
+export function endOfRunHeadline(aim, progress, detailPrefix = "") {
+  const stages = `${stagesCleared(progress)} of ${formatCount(GAME.stages, "stage")} cleared`;
+  const detail = `${detailPrefix}${stages}, total ${formatNumber(progress.total)}`;
+  if (!isGoal(aim)) return headline(isLost(progress.node) ? "Run lost" : "Run won", detail);
+  const shortfall = aim - progress.total;
+  return headline(shortfall > 0 ? `Goal missed by ${formatNumber(shortfall)}` : "Goal reached", detail);
+}
+
+/**
+ * Return the CSS class that gives a keep its colour.
+ * @param {number} mask
+ */
+export function keepClass(mask) {
+  if (mask === KEEP_ALL) return "confirm";
+  return mask === KEEP_NONE ? "reroll" : "keep";
+}
+
+/**
+ * Return a row of large buttons.
+ * @param {Child[]} buttons
+ */
+export const actionRow = (...buttons) => div("actions", ...buttons);
+
+/**
+ * Return the Reroll and Confirm buttons. They are always in that order, so that a thumb can learn them.
+ * @param {number} mask The dice that Reroll would keep.
+ * @param {number[]} dice
+ * @param {(mask: number) => void} onKeep
+ * @param {{highlight?: boolean}} [options] Whether to highlight the button that carries out `mask`.
+ */
+export function decisionButtons(mask, dice, onKeep, { highlight = false } = {}) {
+  const keepsAll = mask === KEEP_ALL;
+  const { label, hint } = rerollButtonText(mask, dice);
+  const hand = handOf(dice);
+  return [
+    button(
+      "reroll",
+      highlight && !keepsAll ? "reroll primary" : "reroll",
+      keepsAll ? null : () => onKeep(mask),
+      label,
+      span("hint", hint),
+    ),
+    button(
+      "confirm",
+      highlight && keepsAll ? "confirm primary" : "confirm",
+      () => onKeep(KEEP_ALL),
+      "Confirm",
+      span("hint", `${GAME.handNames[hand]}, ${formatCount(GAME.handPoints[hand], "point")}`),
+    ),
+  ];
+}
+
+/** @param {number} mask @param {number[]} dice */
+function rerollButtonText(mask, dice) {
+  if (mask === KEEP_ALL) return { label: "Reroll", hint: "tap a die first" };
+  if (mask === KEEP_NONE) return { label: "Reroll all", hint: "keeping none" };
+  return { label: `Reroll ${thrownCount(mask)}`, hint: describeKeep(mask, dice).toLowerCase() };
+}
+
+/**
+ * Return a heading and a list of every keep, with what it costs and the hands that it leads to.
+ * @param {Aim} aim
+ * @param {Option[]} options The best first.
+ * @param {number[]} dice
+ * @param {Option} chosen The option that is marked.
+ * @param {(mask: number) => void} [onPick] If given, each row is a button.
+ */
+export function keepList(aim, options, dice, chosen, onPick) {
+  const items = options.map((option) => {
+    const contents = [
+      smallDiceRow(dice, option.mask),
+      strong(describeKeep(option.mask, dice)),
+      span(option.cost > 0 ? "cost" : "cost free", comparisonLabel(aim, option, options[0])),
+      span("hands", describeLikelyHands(option)),
+    ];
+    const row = onPick
+      ? button(`keep-${option.keep}`, "option", () => onPick(option.mask), ...contents)
+      : div("option", ...contents);
+    row.setAttribute("aria-current", String(option === chosen));
+    return element("li", {}, row);
+  });
+  return [element("h3", {}, "Every keep, and what it costs"), element("ol", { class: "options" }, ...items)];
+}
+
+/**
+ * Return the paragraph that says why the best keep is best, or null if there is nothing to say.
+ * @param {string} reason
+ */
+export const reasonParagraph = (reason) => (reason ? paragraph("reason", reason) : null);
