@@ -8,7 +8,7 @@ import yacht_sim as ys
 from yacht_sim.game.engine import Awaits, retrace
 from yacht_sim.strategy.runmap import map_run
 
-# Short rules that take the other reading of each point that the game's guide leaves open.
+# Three stages, with bonuses, a limit on relics, and every play used even after the target is met.
 UNUSUAL_RULES = ys.load_rules(SAMPLES / "rules-readings.toml").replace(targets=[4, 20, 60])
 
 # While `stalled` is true, the page's solver runs out of time at once. It is never tried again

@@ -17,7 +17,7 @@ from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import rank_keeps
 from yacht_sim.strategy.solver import solved
 
-# Short rules that take the other reading of each point that the game's guide leaves open.
+# Three stages, with bonuses, a limit on relics, and every play used even after the target is met.
 UNUSUAL_RULES = ys.load_rules(SAMPLES / "rules-readings.toml").replace(targets=[4, 20, 60])
 
 # The result is large, and crosses from the browser much faster as one string.

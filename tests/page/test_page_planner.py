@@ -18,7 +18,7 @@ from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.engine import Awaits, deal, retrace
 from yacht_sim.page.plans import encode_moves
 
-# Short rules that take the other reading of each point that the game's guide leaves open.
+# Three stages, with bonuses, a limit on relics, and every play used even after the target is met.
 UNUSUAL_RULES = ys.load_rules(SAMPLES / "rules-readings.toml").replace(targets=[4, 20, 60])
 DATE = dt.date.fromisoformat(CHRISTMAS)
 

@@ -12,7 +12,7 @@ from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_tex
 from yacht_sim.base.scripts import bundled
 from yacht_sim.daily.loading import SourceLike, load_source
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.page.contents import game_data
+from yacht_sim.page.game_data import export_game_data
 from yacht_sim.page.plans import pack_plans, plan_dates
 
 MAX_BYTES = 400_000
@@ -59,7 +59,7 @@ def write_page(
     check_writable(path)
     dice_source = load_source(source).for_player(tz, playing_now=False)
     rules = dice_source.choose_rules(rules)
-    game = game_data(rules)
+    game = export_game_data(rules)
     plans = plan_dates(dice_source, rules, start, end, tz)
 
     template = _read_web_file("index.html")

@@ -1,6 +1,6 @@
 // The game's rules, as a map of everywhere that a run can be between two plays.
 //
-// `page/contents.py` works the map out and embeds it in the page as JSON. The scripts only look
+// `page/game_data.py` works the map out and embeds it in the page as JSON. The scripts only look
 // things up in it, so they hold no scoring rule of their own.
 //
 // The map's nodes are numbered in three consecutive ranges:

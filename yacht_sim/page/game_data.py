@@ -41,7 +41,7 @@ class _DrillCard(NamedTuple):
     dice: tuple[int, ...]
 
 
-def game_data(rules: Rules) -> dict[str, Any]:
+def export_game_data(rules: Rules) -> dict[str, Any]:
     """Return all that the page knows of the rules, ready to be written as JSON."""
     run_map = map_run(rules)
     if len(run_map) > MAX_SITUATIONS:
@@ -126,8 +126,8 @@ def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
 
     cards = []
     for habit in habits:
-        situation, rerolls_after_throw, roll = habit.case[:3]
-        card = _DrillCard(situation, rerolls_after_throw + 1, ROLLS[roll])
+        case = habit.case
+        card = _DrillCard(case.situation, case.reroll_index + 1, ROLLS[case.roll])
         if card not in cards:
             cards.append(card)
     return cards
