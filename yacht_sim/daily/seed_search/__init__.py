@@ -1,18 +1,23 @@
 """Working out a game's recipe from dice that a player saw.
 
-The search, which `search.py` lists step by step:
+A recipe turns a date into dice: it writes the date into a text, hashes the text, does some
+arithmetic to get a seed, and starts a generator. `find_recipes.py` is the entry point. It takes
+observed runs, and returns every hypothesis that deals them. `search.py` lists the steps of the
+search, the cheapest first. They go like this:
 
-1. The `prior` says how likely each part of a recipe is, and the `catalogue` combines the parts.
-2. Billions of those recipes are tried in `bulk` on each date's first roll. What passes is one of
-   the `candidates`.
-3. If none will do, a *scan* of all the `states` of a generator gives one date's `seeds`. The
-   catalogue is then searched for what makes such a seed, or its `origins` are solved for.
-4. `fitting` holds each candidate against all the runs, under each layout, and solves for `factors`
-   if the game seems to reseed. The search ends at a *fit* that is too good to be chance.
-5. Its `rivals` are added, the ways of drawing `relics` are weighed, and a `report` is written. If
-   nothing fits every run, `outliers` are left out in turn.
+1. Decide what to try. `choices.py` lists the choices for each part of a recipe, and `prior.py` says
+   how likely each is. If the player saved the game's page, `page.py` reads it, and `clues.py` picks
+   out its texts and numbers as further choices.
+2. Try the known parts. `catalogue.py` combines them into billions of recipes, and keeps as
+   candidates those that deal each date's first roll.
+3. If that fails, find one date's seed. `state_scan.py` tries every state of a generator. The
+   catalogue is then searched again for what makes that seed, or `solve_constants.py` solves for a
+   constant or a prefix that does.
+4. Check each candidate against all the runs. `fitting.py` tries it under each layout, with help
+   from `solve_factors.py` if the game takes a new seed for each stage or play. It also adds the
+   alternatives that the runs cannot tell from it. The search stops at a fit that is too good to be
+   chance, as judged in `search_input.py`.
+5. Explain the relics. `relics.py` ranks the ways in which the game may draw them.
 
-A *group* is some choices for one part, with their joint chance: the six commonest spellings are a
-group of 1 bit. A *batch* is one group of each part, and is tried all at once. A *roller* turns a
-seed into dice: mulberry32, by remainder, skipping 2. A *probe* is the few dice that it must deal.
+The inner loops are compiled with Numba, in `hash_kernels.py` and `seed_kernels.py`.
 """

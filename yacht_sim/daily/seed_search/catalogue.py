@@ -1,154 +1,614 @@
-"""Every recipe that the known parts can make, in batches from the most promising to the least.
+"""Trying the recipes that known parts can make, from the most promising to the least.
 
-A batch takes one group of each part. The whole is far too large to try, so the batches are ordered
-by the time that they take over the chance that they hold the game's recipe.
+`choices.py` gives groups of spellings, salts, labels, constants and steps, and the prior gives
+groups of hashes and generators. A *batch* takes one group of each part, and stands for every recipe
+that they combine into. There are far too many to try, so `Catalogue` orders the batches by the time
+that they take divided by the chance that they hold the game's recipe.
+
+`find_candidates` then runs batches through the kernels. It tests them on each date's first roll,
+because that roll is the same under nearly every layout:
+
+    batches = build_catalogue(inputs.prior).best_batches(seconds=2)
+    candidates = find_candidates(inputs, batches)
 """
 
+import datetime as dt
 import functools
-from collections.abc import Iterator
-from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from yacht_sim.base.arrays import Floats, Ints
+from yacht_sim.base.pool import run_jobs
+from yacht_sim.base.progress import progress
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, COUNTERS, Key
+from yacht_sim.daily.recipes.recipe import Recipe, counters_text
 from yacht_sim.daily.recipes.spellings import Spelling
-from yacht_sim.daily.recipes.steps import Steps
-from yacht_sim.daily.seed_search import seed_groups
-from yacht_sim.daily.seed_search.bulk import Roller
-from yacht_sim.daily.seed_search.groups import Group
+from yacht_sim.daily.recipes.steps import UNSIGNED, Step, Steps
+from yacht_sim.daily.seed_search.choices import (
+    NO_CONSTANT,
+    NO_LABELS,
+    NO_SALT,
+    Group,
+    Labels,
+    Salt,
+    constant_groups,
+    constant_table,
+    salted_step_groups,
+    step_groups,
+    unique,
+)
+from yacht_sim.daily.seed_search.hash_kernels import EMPTY_TEXT, hash_texts, join_texts, text_table
 from yacht_sim.daily.seed_search.prior import Prior
-from yacht_sim.daily.seed_search.seed_groups import NO_CONSTANT
-from yacht_sim.daily.seed_search.text_groups import NO_LABELS, NO_SALT, Labels, Salt
+from yacht_sim.daily.seed_search.search_input import SearchInput
+from yacht_sim.daily.seed_search.seed_kernels import (
+    PLACEHOLDER,
+    GeneratorConfig,
+    TargetDice,
+    matching_combinations,
+    opening_dice,
+)
+from yacht_sim.game.dice import Faces
 
-Groups: TypeAlias = tuple[Group[Any], ...]
+LIKELIEST_CONFIG = GeneratorConfig("mulberry32")
 
-LIKELIEST = Roller("mulberry32")
+# Ordering the batches. Times are estimates for one processor. They are never measured, so that
+# every machine tries the same recipes.
 
-_SECONDS_A_BATCH = 8e-5  # for each hash, however few recipes it holds
-_HOPELESS, _HOPELESS_FOR_ONE_ROLLER = 1e4, 1e6  # seconds over chance, which no search reaches
-_LEFT_BY_A_SCAN = 0.06  # of a batch's chance, once every state that it could make has been tried
+_OVERHEAD_SECONDS = 8e-5  # for each hash in a batch, however few recipes it has
+# A batch's cost is its seconds divided by its chance. No search gets as far as these costs.
+_MAX_COST, _MAX_COST_WITH_KNOWN_CONFIG = 1e4, 1e6
+# The share of a batch's chance that remains after a scan has tried every seed that it could make.
+_CHANCE_LEFT_AFTER_A_SCAN = 0.06
+# The columns of the catalogue's table. _SCANNED is 1 if the scan of mulberry32's states covers the
+# batch. The last three are indices: into the sections, and then into that section's two lists.
+_COST, _SECONDS, _SCANNED, _SECTION, _TEXT_GROUPS, _SEED_GROUPS = range(6)
 
 
 class Batch(NamedTuple):
+    """One group of choices for each part of a recipe."""
+
     spellings: Group[Spelling]
     salts: Group[Salt]
     labels: Group[Labels]
     hashes: Group[str]
     constants: Group[Any]
     steps: Group[Steps]
-    rollers: Group[Roller]
-    seconds: float  # an estimate, for one processor; never a measurement, so results repeat
+    configs: Group[GeneratorConfig]
+    seconds: float
+
+
+class _TextGroups(NamedTuple):
+    """The parts of a batch that come before the hash."""
+
+    spellings: Group[Spelling]
+    salts: Group[Salt]
+    labels: Group[Labels]
+
+
+class _SeedGroups(NamedTuple):
+    """The parts of a batch that come after the hash."""
+
+    constants: Group[Any]
+    steps: Group[Steps]
+    configs: Group[GeneratorConfig]
+
+
+class _Section(NamedTuple):
+    """A group of hashes, with everything that may come before it and after it."""
+
+    text_groups: list[_TextGroups]
+    hashes: Group[str]
+    seed_groups: list[_SeedGroups]
 
 
 class Catalogue:
-    """A known `roller` leaves just a first seed to explain, and `offsets` are what counters may
-    have put into that. If no factors explain the later seeds, the text must be `labelled`."""
+    """Every batch that is worth trying, in order of cost.
+
+    After a scan has found one date's seed, pass its `config`, so that only the making of that seed
+    is left to search. `offsets` are then constants that counters may have put into the seed, and
+    `labelled` chooses between texts that end in counters and texts that do not.
+    """
 
     def __init__(
         self,
         prior: Prior,
-        roller: Roller | None = None,
+        config: GeneratorConfig | None = None,
         offsets: tuple[int, ...] = (),
         labelled: bool = False,
     ) -> None:
-        around = [*product(prior.salts, prior.labels), *prior.matching]
-        rollers = [Group(0, [roller])] if roller else prior.roller_groups()
-        constants = [*seed_groups.constant_groups(prior.clues, roller is None)]
-        if roller:
-            around = [(a, b) for a, b in around if (b is not NO_LABELS) == labelled]
-            around = [(a, b) for a, b in around if not b.each_die]
-            constants += [Group(0.3, seed_groups.constants(offsets))] if offsets else []
-        self._parts: list[tuple[list[Groups], Group[str], list[Groups]]] = []
-        rows, worst = [], _HOPELESS_FOR_ONE_ROLLER if roller else _HOPELESS
-        for hashes in prior.hash_groups():
-            numeric = hashes.choices[0] == NO_HASH
-            rests = [(NO_SALT, NO_LABELS)] if numeric else around
-            texts: list[Groups] = [(a, *b) for a, b in product(_spellings(prior, numeric), rests)]
-            if ends := list(_ends(hashes.choices[0], constants, rollers, prior.clues.numbers[:24])):
-                rows.append(np.insert(_priced(texts, hashes, ends, worst), 3, len(self._parts), 1))
-                self._parts.append((texts, hashes, ends))
-        table = np.concatenate(rows)
-        self._rows = table[np.argsort(table[:, 0], kind="stable")]
+        self._sections = list(_make_sections(prior, config, offsets, labelled))
+        max_cost = _MAX_COST_WITH_KNOWN_CONFIG if config else _MAX_COST
+        table = np.concatenate(
+            [_cost_table(section, index, max_cost) for index, section in enumerate(self._sections)]
+        )
+        self._table = table[np.argsort(table[:, _COST], kind="stable")]
 
-    def within(self, seconds: float, *, scanned: bool = False) -> list[Batch]:
-        """The most promising that the time allows. `scanned` is for after mulberry32's scan."""
-        rows = self._rows[self._rows[:, 1] <= seconds / 4]
-        if scanned:
-            rows = rows[np.argsort(rows[:, 0] / _LEFT_BY_A_SCAN ** rows[:, 2], kind="stable")]
-        chosen = []
-        for _, cost, _, part, text, end in rows[rows[:, 1].cumsum() <= seconds].tolist():
-            texts, hashes, ends = self._parts[int(part)]
-            chosen.append(Batch._make([*texts[int(text)], hashes, *ends[int(end)], cost]))
-        return chosen
+    def best_batches(self, seconds: float, *, after_scan: bool = False) -> list[Batch]:
+        """Return the most promising batches that fit into the time. None takes over a quarter.
+
+        `after_scan` puts off the batches that the scan of mulberry32's states has made unlikely.
+        """
+        rows = self._table[self._table[:, _SECONDS] <= seconds / 4]
+        if after_scan:
+            costs = rows[:, _COST] / _CHANCE_LEFT_AFTER_A_SCAN ** rows[:, _SCANNED]
+            rows = rows[np.argsort(costs, kind="stable")]
+        batches = []
+        for row in rows[rows[:, _SECONDS].cumsum() <= seconds].tolist():
+            section = self._sections[int(row[_SECTION])]
+            text_groups = section.text_groups[int(row[_TEXT_GROUPS])]
+            seed_groups = section.seed_groups[int(row[_SEED_GROUPS])]
+            batches.append(Batch(*text_groups, section.hashes, *seed_groups, row[_SECONDS]))
+        return batches
 
 
-catalogue = functools.lru_cache(maxsize=4)(Catalogue)
+build_catalogue = functools.lru_cache(maxsize=4)(Catalogue)
+
+
+def _make_sections(
+    prior: Prior, config: GeneratorConfig | None, offsets: tuple[int, ...], labelled: bool
+) -> Iterator[_Section]:
+    salts_and_labels = [
+        *product(prior.salt_groups, prior.label_groups),
+        *prior.same_separator_groups,
+    ]
+    constants = list(constant_groups(prior.clues, include_seed_per_die=config is None))
+    configs = [Group(0, [config])] if config else prior.config_groups()
+    if config:
+        salts_and_labels = [
+            (salts, labels)
+            for salts, labels in salts_and_labels
+            if (labels is not NO_LABELS) == labelled and not labels.seed_per_die
+        ]
+        if offsets:
+            constants.append(Group(0.3, constant_table(offsets)))
+
+    hashed_texts = [
+        _TextGroups(spellings, salts, labels)
+        for spellings in _distinct_spellings(prior, as_number=False)
+        for salts, labels in salts_and_labels
+    ]
+    dates_as_numbers = [
+        _TextGroups(spellings, NO_SALT, NO_LABELS)
+        for spellings in _distinct_spellings(prior, as_number=True)
+    ]
+    for hashes in prior.hash_groups():
+        hash_name = hashes.choices[0]
+        text_groups = dates_as_numbers if hash_name == NO_HASH else hashed_texts
+        seed_groups = list(_seed_groups(hash_name, constants, configs, prior.clues.numbers[:24]))
+        if seed_groups:
+            yield _Section(text_groups, hashes, seed_groups)
 
 
 @functools.lru_cache(maxsize=2)
-def _spellings(prior: Prior, numeric: bool) -> list[Group[Spelling]]:
-    """Of those that these dates cannot tell apart, one is tried, and the rest join it as rivals."""
-    written: dict[object, Spelling] = {}
+def _distinct_spellings(prior: Prior, as_number: bool) -> list[Group[Spelling]]:
+    """Return the groups of spellings, keeping only the first of any that write these dates alike.
 
-    def new(one: Spelling) -> bool:
-        texts = one if one.form == "days" else tuple(map(one.spell, prior.dates[:5]))
-        usable = not numeric or one.form == "days" or one.numeric
-        return written.setdefault(texts, one) is one and usable
+    If a recipe with that one fits, the others are added later as its alternatives.
+    """
+    first_with_texts: dict[object, Spelling] = {}
 
-    groups = (Group(group.bits, [*filter(new, group.choices)]) for group in prior.spellings)
+    def is_wanted(spelling: Spelling) -> bool:
+        if spelling.form == "days":  # Each launch gives other numbers, so skip writing them out.
+            return first_with_texts.setdefault(spelling, spelling) is spelling
+        texts = tuple(map(spelling.spell, prior.dates[:5]))
+        is_first = first_with_texts.setdefault(texts, spelling) is spelling
+        return is_first and (not as_number or spelling.numeric)
+
+    groups = [
+        Group(group.bits, list(filter(is_wanted, group.choices))) for group in prior.spelling_groups
+    ]
     return [group for group in groups if group.choices]
 
 
-def _ends(
-    hashing: str, constants: list[Group[Any]], rollers: list[Group[Roller]], salts: tuple[int, ...]
-) -> Iterator[Groups]:
-    """The groups that may follow a hash."""
-    for some, group in product(rollers, constants):
-        name = some.choices[0].generator
-        if hashing != UNHASHED_TEXT or (name == "seedrandom" and group is NO_CONSTANT):
-            meetings = () if group is NO_CONSTANT else ("add", "xor")[group.joins == "xor" :]
-            steps = seed_groups.step_groups(hashing, GENERATORS[name].wraps, meetings)
-            salted = seed_groups.salted_step_groups(steps[0], salts) if group.few else []
-            yield from ((group, one, some) for one in steps + salted)
+def _seed_groups(
+    hash_name: str,
+    all_constants: list[Group[Any]],
+    all_configs: list[Group[GeneratorConfig]],
+    page_numbers: tuple[int, ...],
+) -> Iterator[_SeedGroups]:
+    """Yield each combination of constants, steps and generators that may follow a hash."""
+    for configs, constants in product(all_configs, all_constants):
+        generator = configs.choices[0].generator
+        takes_text = generator == "seedrandom" and constants is NO_CONSTANT
+        if hash_name == UNHASHED_TEXT and not takes_text:
+            continue
+        constant_steps: tuple[str, ...] = ()
+        if constants is not NO_CONSTANT:
+            constant_steps = ("xor",) if constants.combined_by == "xor" else ("add", "xor")
+        all_steps = step_groups(hash_name, GENERATORS[generator].wraps, constant_steps)
+        if constants.can_be_salted:
+            all_steps = all_steps + salted_step_groups(all_steps[0], page_numbers)
+        for steps in all_steps:
+            yield _SeedGroups(constants, steps, configs)
 
 
-def _priced(texts: list[Groups], hashes: Group[str], ends: list[Groups], worst: float) -> Any:
-    """Rows of (seconds over chance, seconds, whether a scan covers it, which texts, which end)."""
-    name, count = hashes.choices[0], len(hashes.choices)
-    sizes = [(len(d.choices) * len(s.choices), len(t.choices), t.each_die) for d, s, t in texts]
-    heads, tails, each_die = np.array(sizes).T
-    text_bits = np.array([d.bits + s.bits + t.bits for d, s, t in texts])
-    labelled = np.array([labels is not NO_LABELS for *_, labels in texts])
-    trying, constant_a_die, end_bits, likeliest = np.array([_price(name, *end) for end in ends]).T
-    in_doubles = "lossy" in name or name in UNCUT.values()
-    hashing = {UNHASHED_TEXT: 2000, NO_HASH: 0}.get(name, 5 if in_doubles else 2)
-    # Batches with the same texts share their hashing, so each bears half.
-    writing = heads * (25 + tails * hashing / 2 * (1 + 3 * each_die)) / 1e9
-    fixed, text_odds = count * (_SECONDS_A_BATCH + writing), 2 ** (text_bits + hashes.bits)
-    billions = count * heads * tails * (1 + each_die) / 1e9
-    # There are millions of pairs. Trying alone rules out all but the first few ends for each text.
-    order = np.argsort(trying * 2**end_bits, kind="stable")
-    counts = np.searchsorted((trying * 2**end_bits)[order], worst / text_odds / billions)
+class _TextCosts(NamedTuple):
+    """Arrays with an entry for each of a section's `text_groups`."""
+
+    hashing_seconds: Floats
+    billions_of_hashes: Floats
+    odds: Floats  # 1 / chance
+    labelled: Ints
+
+
+class _SeedCosts(NamedTuple):
+    """Arrays with an entry for each of a section's `seed_groups`."""
+
+    nanoseconds_per_hash: Floats
+    odds: Floats  # 1 / chance
+    seed_per_die: Ints
+    is_mulberry32: Ints
+
+
+def _cost_table(section: _Section, section_index: int, max_cost: float) -> Floats:
+    """Return a row of the catalogue's table for each batch that costs less than `max_cost`."""
+    texts, seeds = _text_costs(section), _seed_costs(section)
+
+    # There are millions of pairs of text groups and seed groups. Skip those for which the time to
+    # test the seeds alone is too much. In this order, each text keeps only the first few.
+    seed_cost = seeds.nanoseconds_per_hash * seeds.odds
+    order = np.argsort(seed_cost, kind="stable")
+    counts = np.searchsorted(seed_cost[order], max_cost / texts.odds / texts.billions_of_hashes)
     text = np.repeat(np.arange(len(counts)), counts)
-    end = order[np.arange(len(text)) - np.repeat(counts.cumsum() - counts, counts)]
-    seconds = fixed[text] + billions[text] * trying[end]
-    ratio = seconds * text_odds[text] * 2 ** end_bits[end]
-    covered = (1 - labelled[text]) * likeliest[end] * (1 - constant_a_die[end])
-    wanted = (ratio < worst) & (labelled[text] * constant_a_die[end] == 0)
-    return np.column_stack([ratio, seconds, covered, text, end])[wanted]
+    rank_within_text = np.arange(len(text)) - np.repeat(counts.cumsum() - counts, counts)
+    seed = order[rank_within_text]
+
+    testing_seconds = texts.billions_of_hashes[text] * seeds.nanoseconds_per_hash[seed]
+    seconds = texts.hashing_seconds[text] + testing_seconds
+    cost = seconds * texts.odds[text] * seeds.odds[seed]
+    labelled, seed_per_die = texts.labelled[text], seeds.seed_per_die[seed]
+    scanned = seeds.is_mulberry32[seed] & ~labelled & ~seed_per_die
+    # Counters are either written into the text or multiplied by factors, but never both.
+    wanted = (cost < max_cost) & ~(labelled & seed_per_die)
+    sections = np.full(len(text), section_index)
+    table: Floats = np.column_stack([cost, seconds, scanned, sections, text, seed])[wanted]
+    return table
 
 
-def _price(hashing: str, *end: Group[Any]) -> tuple[float, bool, float, bool]:
-    constants, steps, rollers = end
-    each = 2 if hashing == UNHASHED_TEXT else _nanoseconds(rollers)
-    tries = len(constants.choices) * len(steps.choices)
-    likeliest = rollers.choices[0]._replace(face="floor") == LIKELIEST
-    bits = constants.bits + steps.bits + rollers.bits
-    return tries * (each + (2 if constants.each_die else 0.3)), constants.each_die, bits, likeliest
+def _text_costs(section: _Section) -> _TextCosts:
+    texts, hashes = section.text_groups, section.hashes
+    # A text is hashed as a head (a salted date) and a tail (its labels). Writing out and hashing a
+    # head takes about 25 ns. With a seed for each die, a first roll needs several tails.
+    heads = np.array([len(text.spellings.choices) * len(text.salts.choices) for text in texts])
+    tails = np.array([len(text.labels.choices) for text in texts])
+    seed_per_die = np.array([text.labels.seed_per_die for text in texts])
+    bits = np.array([text.spellings.bits + text.salts.bits + text.labels.bits for text in texts])
+    # Batches with the same texts share their hashing, so each is charged half of it.
+    tail_nanoseconds = tails * _hash_nanoseconds(hashes.choices[0]) / 2
+    seconds_per_hash = heads * (25 + tail_nanoseconds * np.where(seed_per_die, 4, 1)) / 1e9
+    hash_count = len(hashes.choices)
+    return _TextCosts(
+        hashing_seconds=hash_count * (_OVERHEAD_SECONDS + seconds_per_hash),
+        billions_of_hashes=hash_count * heads * tails * np.where(seed_per_die, 2, 1) / 1e9,
+        odds=2 ** (bits + hashes.bits),
+        labelled=np.array([text.labels is not NO_LABELS for text in texts]),
+    )
+
+
+def _seed_costs(section: _Section) -> _SeedCosts:
+    is_unhashed = section.hashes.choices[0] == UNHASHED_TEXT
+    nanoseconds, bits, seed_per_die, is_mulberry32 = [], [], [], []
+    for constants, steps, configs in section.seed_groups:
+        # These are the nanoseconds to test one seed, and to make it. For an unhashed text, rolling
+        # the dice is charged as hashing.
+        testing = 2 if is_unhashed else _total_nanoseconds(configs)
+        making = 2 if constants.seed_per_die else 0.3
+        nanoseconds.append(len(constants.choices) * len(steps.choices) * (testing + making))
+        bits.append(constants.bits + steps.bits + configs.bits)
+        seed_per_die.append(constants.seed_per_die)
+        is_mulberry32.append(configs.choices[0]._replace(face="floor") == LIKELIEST_CONFIG)
+    odds = 2 ** np.array(bits)
+    return _SeedCosts(np.array(nanoseconds), odds, np.array(seed_per_die), np.array(is_mulberry32))
+
+
+def _hash_nanoseconds(hash_name: str) -> int:
+    if hash_name == NO_HASH:
+        return 0
+    if hash_name == UNHASHED_TEXT:
+        return 2000
+    works_in_doubles = "lossy" in hash_name or hash_name in UNCUT.values()
+    return 5 if works_in_doubles else 2
 
 
 @functools.lru_cache(maxsize=256)
-def _nanoseconds(rollers: Group[Roller]) -> float:
-    return sum(roller.nanoseconds for roller in rollers.choices)
+def _total_nanoseconds(configs: Group[GeneratorConfig]) -> float:
+    return sum(config.nanoseconds_per_seed for config in configs.choices)
+
+
+# Trying the batches
+
+_SECONDS_PER_JOB = 0.1
+_MAX_TEXTS_PER_JOB = 2**19
+_MAX_CANDIDATES_PER_JOB = 40
+_DICE_AFTER_FIRST_ROLL = 8  # how many more are tested when there is no second date
+# Recipes that have matched so far are rows of a table with these columns. _OFFSET, _DIE_FACTOR and
+# _FIRST_DIE are a row of a group of constants, and the others are indices of choices.
+_SALT, _SPELLING, _LABELS, _OFFSET, _DIE_FACTOR, _FIRST_DIE, _STEPS, _CONFIG = range(8)
+
+
+class Candidate(NamedTuple):
+    """A recipe that deals the first rolls. How the game reseeds later may still be unknown."""
+
+    recipe: Recipe
+    seed_per_die: bool = False
+    likely_factors: tuple[int, ...] = ()  # to try first, if the game multiplies its counters
+    # If a factor gives each die its own seed, these recipes deal dice 2 to 5 of the first roll.
+    later_dice: tuple[Recipe, ...] = ()
+
+    def first_roll(self, date: dt.date) -> Faces:
+        """Return the date's first roll. It is not right if labels give each die its own seed."""
+        if not self.later_dice:
+            return self.recipe.roll(date, (((), 5),))
+        recipes = [self.recipe, *self.later_dice]
+        return tuple(recipe.roll(date, (((), 1),))[0] for recipe in recipes)
+
+
+def find_candidates(
+    inputs: SearchInput,
+    batches: Sequence[Batch],
+    *,
+    first_date_only: bool = False,
+    first_stream: Faces = (),
+) -> list[Candidate]:
+    """Return the recipes in these batches that deal the first rolls, the likeliest first.
+
+    With `first_date_only`, the other dates are ignored, and one die may be wrong. If the first
+    date's seed is known, `first_stream` gives its dice, and a recipe must deal those too.
+    """
+    jobs = list(_split_into_jobs(batches))
+    work = functools.partial(_run_job, inputs, first_date_only, first_stream)
+    # The first job runs on this thread, so that Ctrl-C can interrupt any compiling.
+    candidates = work(jobs[0]) if jobs else []
+    with progress("Trying recipes", len(jobs)) as advance:
+        for from_job in run_jobs(work, jobs[1:], inputs.workers):
+            candidates += from_job
+            advance(1)
+    return sorted(
+        unique(candidates), key=lambda candidate: inputs.prior.recipe_bits(candidate.recipe)
+    )
+
+
+class _SharedTexts:
+    """Batches that have the same texts and hashes, so that the hashing is done only once."""
+
+    def __init__(self, batches: list[Batch]) -> None:
+        self.batches = batches
+        first = batches[0]
+        self.spellings, self.salts, self.labels = first.spellings, first.salts, first.labels
+        self.hashes = first.hashes
+        # How a factor for each die is combined with the seed: "add", "xor", or "" if there is none.
+        self.die_factor_step = _die_factor_step(first)
+        self.seed_per_die = first.labels.seed_per_die or first.constants.seed_per_die
+        # The _STEPS and _CONFIG columns index these, which cover all the batches.
+        self.steps = unique(steps for batch in batches for steps in batch.steps.choices)
+        self.configs = unique(config for batch in batches for config in batch.configs.choices)
+        self.steps_index = {steps: index for index, steps in enumerate(self.steps)}
+        self.config_index = {config: index for index, config in enumerate(self.configs)}
+
+
+class _Job(NamedTuple):
+    """About a tenth of a second's work: one hash, on a share of some batches' texts."""
+
+    shared: _SharedTexts
+    hash_name: str
+    heads: range  # A head is a salt around a spelling, numbered `salt * spelling count + spelling`.
+
+    def find_matches(self, date: dt.date, target: TargetDice, max_wrong: int) -> Ints:
+        """Try every recipe of the job, and return a row for each that deals the target."""
+        shared = self.shared
+        head_numbers = np.arange(self.heads.start, self.heads.stop)
+        salt, spelling = np.divmod(head_numbers, len(shared.spellings.choices))
+        heads = np.column_stack([salt, spelling, np.zeros_like(salt)])
+        hashes = self._hash(date, target.keys, heads, with_every_label=True)
+        tables = [np.zeros((0, _CONFIG + 1), np.int64)]
+        for batch in shared.batches:
+            step_choices, configs = tuple(batch.steps.choices), tuple(batch.configs.choices)
+            constants = np.asarray(batch.constants.choices)
+            by_stream = self._constants_by_stream(constants, target.keys)
+            matches = matching_combinations(
+                hashes, by_stream, step_choices, configs, target, max_wrong
+            )
+            if len(matches.hash):
+                label, head = np.divmod(matches.hash, len(heads))
+                steps_indices = np.array([shared.steps_index[steps] for steps in step_choices])
+                config_indices = np.array([shared.config_index[config] for config in configs])
+                columns = [
+                    heads[head, :_LABELS],
+                    label,
+                    constants[matches.constant],
+                    steps_indices[matches.steps],
+                    config_indices[matches.config],
+                ]
+                tables.append(np.column_stack(columns))
+        return np.concatenate(tables)
+
+    def filter_matches(self, rows: Ints, date: dt.date, target: TargetDice, max_wrong: int) -> Ints:
+        """Return the rows whose recipes deal this target too."""
+        if not (len(rows) and target.dice):
+            return rows
+        hashes = self._hash(date, target.keys, rows[:, :_OFFSET], with_every_label=False)
+        constants = self._constants_by_stream(rows[:, _OFFSET:_STEPS], target.keys)
+        step_choices, configs = self.shared.steps, self.shared.configs
+        matches = matching_combinations(
+            hashes, constants, step_choices, configs, target, max_wrong, paired=rows[:, _STEPS:]
+        )
+        return rows[matches.hash]
+
+    def to_candidate(self, row: Sequence[int]) -> Candidate:
+        shared = self.shared
+        prefix, suffix = shared.salts.choices[row[_SALT]]
+        labels = shared.labels.choices[row[_LABELS]]
+        keeps_sign = self.hash_name == NO_HASH or self.hash_name in UNCUT.values()
+        default_steps = () if keeps_sign else UNSIGNED
+        keys = [(die,) for die in range(5 if shared.die_factor_step else 1)]
+        constants = self._constants_by_stream(np.array([row[_OFFSET:_STEPS]]), keys)
+        recipes = [
+            Recipe(
+                shared.spellings.choices[row[_SPELLING]],
+                self.hash_name,
+                *shared.configs[row[_CONFIG]],
+                prefix=prefix,
+                suffix=suffix,
+                steps=_fill_placeholder(shared.steps[row[_STEPS]], constant) or default_steps,
+                labels=labels.texts,
+                first=labels.first,
+            )
+            for constant in constants[:, 0].tolist()
+        ]
+        likely_factors = tuple(number for number in (row[_OFFSET], row[_DIE_FACTOR]) if number)
+        return Candidate(recipes[0], shared.seed_per_die, likely_factors, tuple(recipes[1:]))
+
+    def _hash(self, date: dt.date, keys: Sequence[Key], rows: Ints, with_every_label: bool) -> Ints:
+        """Return the hashes, indexed by [stream, text], for rows of (salt, spelling, labels).
+
+        `with_every_label` hashes all the rows with the first labels, then with the second, and so
+        on, in place of each row with its own.
+        """
+        shared = self.shared
+        if self.hash_name == NO_HASH:
+            numbers = _date_numbers(shared.spellings, date)[rows[:, _SPELLING]]
+            return np.tile(numbers, (len(keys), 1))
+        prefixes, suffixes = _salt_tables(shared.salts)
+        dates = _date_table(shared.spellings, date)
+        join = functools.partial(join_texts, prefixes, dates, suffixes, rows=rows)
+        # Without labels every stream has the same text, so one is hashed and then repeated.
+        distinct_keys = keys[:1] if shared.labels is NO_LABELS else keys
+        tail_tables = [_label_table(shared.labels, key) for key in distinct_keys]
+        if with_every_label:
+            heads = join(EMPTY_TEXT)
+            hashes = [hash_texts(self.hash_name, heads, tails) for tails in tail_tables]
+        else:
+            hashes = [hash_texts(self.hash_name, join(tails)) for tails in tail_tables]
+        return np.repeat(hashes, len(keys) // len(distinct_keys), axis=0)
+
+    def _constants_by_stream(self, constants: Ints, keys: Sequence[Key]) -> Ints:
+        """Return what each row of constants puts into each seed, indexed by [stream, row]."""
+        offset, die_factor, first_die = constants.T
+        if not self.shared.die_factor_step:
+            return np.repeat([offset], len(keys), axis=0)
+        products = np.array([die_factor * (key[-1] + first_die) for key in keys])
+        if self.shared.die_factor_step == "add":
+            return np.asarray(offset + products)
+        return np.asarray(offset ^ products)
+
+
+def _die_factor_step(batch: Batch) -> str:
+    return batch.constants.combined_by if batch.constants.seed_per_die else ""
+
+
+def _split_into_jobs(batches: Sequence[Batch]) -> Iterator[_Job]:
+    by_texts: dict[object, list[Batch]] = {}
+    for batch in batches:
+        key = batch.spellings, batch.salts, batch.labels, batch.hashes, _die_factor_step(batch)
+        by_texts.setdefault(key, []).append(batch)
+    for shared in map(_SharedTexts, by_texts.values()):
+        heads = range(len(shared.spellings.choices) * len(shared.salts.choices))
+        seconds = sum(batch.seconds for batch in shared.batches)
+        seconds_per_head = seconds / len(heads) / len(shared.hashes.choices)
+        max_heads = _MAX_TEXTS_PER_JOB // len(shared.labels.choices)
+        size = max(1, min(int(_SECONDS_PER_JOB / seconds_per_head), max_heads))
+        for hash_name, start in product(shared.hashes.choices, heads[::size]):
+            yield _Job(shared, hash_name, heads[start : start + size])
+
+
+def _run_job(
+    inputs: SearchInput, first_date_only: bool, first_stream: Faces, job: _Job
+) -> list[Candidate]:
+    """Return the job's recipes that deal the first rolls of up to three dates.
+
+    One roll alone lets too many through, so with a single date they must deal its next dice too.
+    """
+    first_rolls = {
+        date: opening_dice(roll, job.shared.seed_per_die)
+        for date, roll in inputs.first_rolls.items()
+    }
+    date = inputs.first_date
+    other_dates = [] if first_date_only else list(first_rolls)[1:3]
+
+    rows = job.find_matches(date, first_rolls[date], max_wrong=1 if first_date_only else 0)
+    rows = job.filter_matches(rows, date, opening_dice(first_stream), max_wrong=0)
+    max_wrong = 1 if len(other_dates) == 2 else 0  # Two more rolls leave room for a mistyped die.
+    for other in other_dates:
+        rows = job.filter_matches(rows, other, first_rolls[other], max_wrong)
+    exact = rows
+    if first_date_only:
+        exact = job.filter_matches(rows, date, first_rolls[date], max_wrong=0)
+
+    matches = exact
+    if len(rows) and not (other_dates or first_stream or job.shared.die_factor_step):
+        # One die may be wrong, either in the next dice or in the first roll.
+        tables = _filter_by_next_dice(inputs, job, exact, max_wrong=1)
+        if first_date_only:
+            tables += _filter_by_next_dice(inputs, job, rows, max_wrong=0)
+            if job.shared.labels is NO_LABELS:
+                # The next dice may come from other seeds, by factors that are not yet known.
+                tables.append(exact)
+        matches = np.concatenate(tables)
+    distinct_rows = unique(map(tuple, matches[: 50 * _MAX_CANDIDATES_PER_JOB].tolist()))
+    return [job.to_candidate(row) for row in distinct_rows[:_MAX_CANDIDATES_PER_JOB]]
+
+
+def _filter_by_next_dice(inputs: SearchInput, job: _Job, rows: Ints, max_wrong: int) -> list[Ints]:
+    """Return, for each way to lay out the dice after the first roll, the rows that deal them."""
+    label_counts = np.array([len(labels.texts) for labels in job.shared.labels.choices])
+    counter_counts = label_counts[rows[:, _LABELS]]
+    return [
+        job.filter_matches(rows[counter_counts == count], inputs.first_date, target, max_wrong)
+        for count, target in _next_dice(inputs, job.shared.seed_per_die)
+    ]
+
+
+@functools.lru_cache(maxsize=4)
+def _next_dice(inputs: SearchInput, seed_per_die: bool) -> tuple[tuple[int, TargetDice], ...]:
+    """Return each layout's number of counters, and where it puts the dice after the first roll."""
+    targets = []
+    for layout in BY_FIRST_ROLL[seed_per_die]:
+        faces = inputs.faces_by_address(inputs.first_date, layout)
+        next_faces = islice(faces.items(), 5, 5 + _DICE_AFTER_FIRST_ROLL)
+        targets.append((layout.key_size, TargetDice.from_faces(next_faces)))
+    return unique(targets)
+
+
+def _fill_placeholder(steps: Steps, constant: int) -> Steps:
+    """Return the steps with `constant` for the placeholder, or without that step if it is 0."""
+    filled = []
+    for step in steps:
+        if step.constant != PLACEHOLDER:
+            filled.append(step)
+        elif constant:
+            filled.append(Step(step.name, constant))
+    return tuple(filled)
+
+
+@functools.lru_cache(maxsize=32)
+def _salt_tables(group: Group[Salt]) -> tuple[Ints, Ints]:
+    prefixes, suffixes = zip(*group.choices, strict=True)
+    return text_table(prefixes), text_table(suffixes)
+
+
+@functools.lru_cache(maxsize=64)
+def _date_table(group: Group[Spelling], date: dt.date) -> Ints:
+    return text_table([spelling.spell(date) for spelling in group.choices])
+
+
+@functools.lru_cache(maxsize=64)
+def _date_numbers(group: Group[Spelling], date: dt.date) -> Ints:
+    return np.array([int(spelling.spell(date)) for spelling in group.choices])
+
+
+@functools.lru_cache(maxsize=2048)
+def _label_table(group: Group[Labels], key: Key) -> Ints:
+    """Return the end of the text under each choice of labels, for the stream with this key.
+
+    The key gives the innermost counters. Any outer ones that the labels have are at their start.
+    """
+    padded_key = (0,) * len(COUNTERS) + key
+    tails = []
+    for texts, first in group.choices:
+        tails.append(counters_text(texts, first, padded_key[len(padded_key) - len(texts) :]))
+    return text_table(tails)

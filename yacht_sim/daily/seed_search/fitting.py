@@ -1,107 +1,359 @@
-"""From candidates to recipes that deal all of the evidence, with every rival that does so too."""
+"""Turning candidates, which deal the first rolls, into all the recipes that deal the whole runs.
 
-from collections.abc import Iterable, Iterator, Sequence
+A candidate is checked under each layout. If none fits, the game may reseed from its counters, and
+we solve for their factors.
+
+Once a recipe fits, we look for its alternatives: recipes that these runs cannot tell from it,
+though another date might. On 2026-12-25, for example, YYYY-MM-DD and YYYY-M-D give the same text.
+A plan is trusted only where all the alternatives agree.
+
+Chances are in bits, as in `prior.py`: a recipe of 20 bits is expected in one game in 2**20.
+"""
+
+import datetime as dt
+import functools
+import random
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
+from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.hashes import UNHASHED_TEXT
-from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, COUNTERS
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import UNSIGNED, Step, Steps, apply
-from yacht_sim.daily.seed_search.bulk import Roller
-from yacht_sim.daily.seed_search.candidates import Candidate
-from yacht_sim.daily.seed_search.factors import FactorSearch, likely_factors
-from yacht_sim.daily.seed_search.origins import has_lookalikes, origins
-from yacht_sim.daily.seed_search.rivals import with_rivals
-from yacht_sim.daily.seed_search.search_input import BITS_A_DIE, Fit, Trial
+from yacht_sim.daily.recipes.steps import CUTS, MASK, MIXES, UNSIGNED, Step, Steps, apply, signed
+from yacht_sim.daily.seed_search import choices
+from yacht_sim.daily.seed_search.catalogue import Candidate
+from yacht_sim.daily.seed_search.search_input import BITS_PER_DIE, Fit, SearchInput
+from yacht_sim.daily.seed_search.seed_kernels import GeneratorConfig
+from yacht_sim.daily.seed_search.solve_constants import has_lookalikes, solve_for_seed
+from yacht_sim.daily.seed_search.solve_factors import FACTOR_LIMIT, FactorSearch, factors_to_try
 
-MOST_SOLVED = 60
+MAX_FACTOR_SEARCHES = 60  # At most this many candidates in a list get a search for factors.
 
-_MOST_TRIED = 300  # candidates; and fits from one, as dice that so many deal single out none
-_BITS_A_SLIP = 6
-_RIVAL_BITS = 14  # a recipe with a solved constant is a rival if it is less likely by no more
-_SOLVED_BITS = 42  # a first seed with more has a constant that was solved for
-_SOLVED_CREDIT = 19  # bits for the dice, beyond first rolls, that gave the seed it was solved from
+_MAX_CANDIDATES = 300
+_MAX_FITS_PER_CANDIDATE = 300  # Dice that more recipes deal cannot single out any of them.
+# A candidate gets a quick or a thorough search for factors if its `_margin` is at least this.
+_MARGIN_FOR_QUICK_SEARCH, _MARGIN_FOR_THOROUGH_SEARCH = -10, -3
+_MAX_THOROUGH_SEARCHES = 2
+_THOROUGH_NANOSECONDS = 3e6  # for one pass over the factors; a slow generator gets fewer of them
+_TYPO_BITS, _SEED_PER_DIE_BITS = 6, 8  # penalties in that margin
+# A recipe of more than 42 bits has a constant that was solved for from a scanned seed. It is
+# credited with the dice, beyond the first rolls, that singled out that seed.
+_SOLVED_RECIPE_BITS, _SOLVED_RECIPE_CREDIT = 42, 19
+_LOOKALIKE_BITS = (
+    14  # A recipe with a solved constant is an alternative if at most this far behind.
+)
 
 
 @dataclass
 class Fitter:
-    trial: Trial
-    _fruitless: set[object] = field(default_factory=set)  # first seeds for which no factors exist
+    """Finds fits for one input, and remembers which searches for factors came to nothing."""
 
-    def of_recipes(self, recipes: Iterable[Recipe]) -> list[Fit]:
-        return self._with_rivals(
-            fit for one in dict.fromkeys(recipes) for fit in self.trial.fits(one)
-        )
+    inputs: SearchInput
+    _failed_searches: set[object] = field(default_factory=set)
 
-    def of_candidates(self, candidates: Sequence[Candidate], solved: int) -> list[Fit]:
-        """Factors are sought for the likeliest `solved` of them."""
-        return self._with_rivals(self._fits(candidates, solved))
+    def fit_recipes(self, recipes: Iterable[Recipe]) -> list[Fit]:
+        """Return the convincing fits of complete recipes, and of their alternatives."""
+        fits = [fit for recipe in choices.unique(recipes) for fit in self.inputs.find_fits(recipe)]
+        return self._convincing_with_alternatives(fits)
 
-    def _with_rivals(self, fits: Iterable[Fit]) -> list[Fit]:
-        trial, found = self.trial, self.trial.convincing(fits)
-        if found and has_lookalikes(best := found[0].recipe):
-            most = trial.prior.first_seed(best) + _RIVAL_BITS
-            alike = [
-                one for one in origins(trial, best) if trial.prior.first_seed(one.recipe) <= most
-            ]
-            found += self._fits(alike, MOST_SOLVED)
-        return with_rivals(trial, found) if found else []
+    def fit_candidates(self, candidates: Sequence[Candidate], factor_searches: int) -> list[Fit]:
+        """Return the convincing fits of candidates, and of their alternatives.
 
-    def _fits(self, candidates: Sequence[Candidate], solved: int) -> list[Fit]:
-        trial, fits = self.trial, list[Fit]()
-        for one in candidates[:_MOST_TRIED]:
-            fits += trial.fits(one.recipe, BY_FIRST_ROLL[one.each_die])
-        if trial.convincing(fits):
+        If none fits as it stands, factors are sought for the first `factor_searches` of them.
+        """
+        return self._convincing_with_alternatives(self._find_fits(candidates, factor_searches))
+
+    def _convincing_with_alternatives(self, fits: list[Fit]) -> list[Fit]:
+        fits = self.inputs.convincing_fits(fits)
+        if not fits:
+            return []
+        best = fits[0].recipe
+        if has_lookalikes(best):
+            bits_of = self.inputs.prior.first_seed_bits
+            max_bits = bits_of(best) + _LOOKALIKE_BITS
+            solved = solve_for_seed(self.inputs, best)
+            lookalikes = [other for other in solved if bits_of(other.recipe) <= max_bits]
+            fits += self._find_fits(lookalikes, MAX_FACTOR_SEARCHES)
+        return _add_alternatives(self.inputs, fits)
+
+    def _find_fits(self, candidates: Sequence[Candidate], factor_searches: int) -> list[Fit]:
+        """Try the candidates as they stand, then with common factors, then with any factors."""
+        fits: list[Fit] = []
+        for candidate in candidates[:_MAX_CANDIDATES]:
+            fits += self.inputs.find_fits(candidate.recipe, BY_FIRST_ROLL[candidate.seed_per_die])
+        if self.inputs.convincing_fits(fits):
             return fits
-        margins = {one: self._margin(one) for one in candidates if _may_have_factors(one.recipe)}
-        for thorough, least, most in ((False, -10, solved), (True, -3, 2)):
-            for one in [one for one, margin in margins.items() if margin >= least][:most]:
-                fits += islice(self._with_factors(one, thorough), _MOST_TRIED)
-            if trial.convincing(fits):
-                break
+
+        margins = {
+            candidate: self._margin(candidate)
+            for candidate in candidates
+            if _may_have_factors(candidate.recipe)
+        }
+
+        def with_margin(least: float) -> list[Candidate]:
+            return [candidate for candidate, margin in margins.items() if margin >= least]
+
+        for candidate in with_margin(_MARGIN_FOR_QUICK_SEARCH)[:factor_searches]:
+            fits += islice(self._fit_factors(candidate, thorough=False), _MAX_FITS_PER_CANDIDATE)
+        if self.inputs.convincing_fits(fits):
+            return fits
+
+        for candidate in with_margin(_MARGIN_FOR_THOROUGH_SEARCH)[:_MAX_THOROUGH_SEARCHES]:
+            fits += islice(self._fit_factors(candidate, thorough=True), _MAX_FITS_PER_CANDIDATE)
         return fits
 
     def _margin(self, candidate: Candidate) -> float:
-        """By how many bits the first rolls that it deals outweigh its prior."""
-        bits = self.trial.prior.recipe(candidate.recipe) + 8 * candidate.each_die
-        if bits > _SOLVED_BITS:
-            bits -= _SOLVED_CREDIT
-        for date, roll in self.trial.first_rolls.items():
-            wrong = sum(a != b for a, b in zip(candidate.first_roll(date), roll, strict=False))
-            bits -= len(roll) * BITS_A_DIE - _BITS_A_SLIP * wrong**3
+        """Return the bits of evidence in the first rolls that it deals, less its prior's bits.
+
+        A candidate with a negative margin may well deal those rolls by chance.
+        """
+        bits = self.inputs.prior.recipe_bits(candidate.recipe)
+        if candidate.seed_per_die:
+            bits += _SEED_PER_DIE_BITS
+        if bits > _SOLVED_RECIPE_BITS:
+            bits -= _SOLVED_RECIPE_CREDIT
+        for date, roll in self.inputs.first_rolls.items():
+            pairs = zip(candidate.first_roll(date), roll, strict=False)
+            wrong = sum(dealt != seen for dealt, seen in pairs)
+            # One wrong die may be a typo. Cubing makes two or more all but rule the candidate out.
+            bits -= len(roll) * BITS_PER_DIE - _TYPO_BITS * wrong**3
         return -bits
 
-    def _with_factors(self, candidate: Candidate, thorough: bool) -> Iterator[Fit]:
-        trial, recipe, roller = self.trial, candidate.recipe, Roller.of(candidate.recipe)
-        count = int(min(2**21, 3e6 / roller.nanoseconds)) if thorough else 0
-        factors = likely_factors(trial.prior, candidate.factors, count)
-        layouts = [layout for layout in BY_FIRST_ROLL[candidate.each_die] if layout.key_size]
-        for before, after in _places_for_counters(recipe):
-            seeds = {date: int(apply(before, recipe.hashed(date))) for date in trial.first_rolls}
-            task = *seeds.values(), after, roller, len(factors), candidate.each_die
-            if task not in self._fruitless:
-                self._fruitless.add(task)
-                tables = {date: np.array([seed]) for date, seed in seeds.items()}
-                search = FactorSearch(trial, tables, after, roller, factors)
-                recipes = [replace(recipe, steps=before + after)]  # of the one seed in each table
-                for fit in search.fits(layouts, recipes.__getitem__):
-                    self._fruitless.discard(task)
-                    yield fit
+    def _fit_factors(self, candidate: Candidate, thorough: bool) -> Iterator[Fit]:
+        """Yield the fits that come from mixing counters into the candidate's seed."""
+        inputs, recipe = self.inputs, candidate.recipe
+        config = GeneratorConfig.from_recipe(recipe)
+        limit = 0
+        if thorough:
+            limit = int(min(FACTOR_LIMIT, _THOROUGH_NANOSECONDS / config.nanoseconds_per_seed))
+        factors = factors_to_try(inputs.prior, candidate.likely_factors, limit)
+        layouts = [layout for layout in BY_FIRST_ROLL[candidate.seed_per_die] if layout.key_size]
+        for before, after in _counter_positions(recipe):
+            seeds = {date: int(apply(before, recipe.hashed(date))) for date in inputs.first_rolls}
+            # Many candidates make the same seeds, and would repeat the same search.
+            key = tuple(seeds.values()), after, config, len(factors), candidate.seed_per_die
+            if key in self._failed_searches:
+                continue
+            self._failed_searches.add(key)
+            seed_arrays = {date: np.array([seed]) for date, seed in seeds.items()}
+            search = FactorSearch(inputs, seed_arrays, after, config, factors)
+            recipe_by_seed_index = [replace(recipe, steps=before + after)]
+            for fit in search.find_fits(layouts, recipe_by_seed_index.__getitem__):
+                self._failed_searches.discard(key)
+                yield fit
 
 
 def _may_have_factors(recipe: Recipe) -> bool:
     return bool(recipe.date) and not recipe.labels and recipe.hash != UNHASHED_TEXT
 
 
-def _places_for_counters(recipe: Recipe) -> Iterator[tuple[Steps, Steps]]:
-    """The steps before and after. Counters leave no trace in the first seed, so any will do."""
-    steps, wraps = recipe.steps, GENERATORS[recipe.generator].wraps
-    for at in range(len(steps) + (not wraps or steps[-1:] != UNSIGNED)):
-        if not (at < len(steps) and steps[at].name == "add"):  # the same as after it
-            yield steps[:at], steps[at:]
-    for cut in () if wraps else ("unsigned", "signed"):
-        yield steps, (Step(cut),)
+def _counter_positions(recipe: Recipe) -> Iterator[tuple[Steps, Steps]]:
+    """Yield each way to split the steps into those before the counters and those after them.
+
+    Counters that start at 0 leave no trace in the first seed, so they could come anywhere.
+    """
+    steps = recipe.steps
+    for index, step in enumerate(steps):
+        if step.name != "add":  # Just before an addition is the same as just after it.
+            yield steps[:index], steps[index:]
+    wraps = GENERATORS[recipe.generator].wraps
+    if not (wraps and steps[-1:] == UNSIGNED):
+        yield steps, ()
+    if not wraps:
+        yield steps, (Step("unsigned"),)
+        yield steps, (Step("signed"),)
+
+
+# Alternatives
+
+_MAX_ALTERNATIVES = 48  # With so many, they already disagree on nearly every date.
+# A cut is a step that brings a number into a generator's range, such as `>>> 0` or `Math.abs`.
+_COMMON_CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]
+# After an unknown prefix we know only the low 32 bits of an uncut hash's state. Its true state may
+# be off by these multiples of 2**32.
+_OVERFLOWS = range(-3, 4)
+
+# Recipes are compared on a fixed sample: dates from ten years, each with a count for each counter.
+_SAMPLE_SIZE = 160
+_RANDOM = random.Random(0)
+_SAMPLE_DATES = [
+    dt.date(2024, 1, 1) + dt.timedelta(_RANDOM.randrange(3653)) for _ in range(_SAMPLE_SIZE)
+]
+_SAMPLE_COUNTS = np.array(
+    [[_RANDOM.randrange(1 + sample % 30) for sample in range(_SAMPLE_SIZE)] for _ in COUNTERS]
+)
+
+
+def _add_alternatives(inputs: SearchInput, fits: list[Fit]) -> list[Fit]:
+    """Return the convincing fits that can be reached from these by one small change after another.
+
+    Where several recipes deal the same dice on every date, only the likeliest is kept.
+    """
+    bits_of = inputs.prior.recipe_bits
+    play_factors = _play_factors_in_page(inputs)
+    fits_by_fingerprint: dict[Hashable, list[Fit]] = {}
+    queue = sorted(choices.unique(fit.recipe for fit in fits), key=bits_of)
+    seen = set(queue)
+    for recipe in queue:  # The queue grows as alternatives are found.
+        fingerprint = _fingerprint(recipe)
+        is_new = fingerprint not in fits_by_fingerprint
+        if is_new:
+            fits_by_fingerprint[fingerprint] = inputs.find_fits(recipe)
+        known_fits = fits_by_fingerprint[fingerprint]
+        if not known_fits:
+            continue
+        if not is_new and bits_of(recipe) < bits_of(known_fits[0].recipe):
+            fits_by_fingerprint[fingerprint] = [replace(fit, recipe=recipe) for fit in known_fits]
+        if sum(map(bool, fits_by_fingerprint.values())) >= _MAX_ALTERNATIVES:
+            break
+        variants = list(_variants(recipe, play_factors)) if is_new else []
+        # Two recipes that deal alike can still have different uncut variants.
+        for variant in [*variants, *_uncut_variants(recipe)]:
+            if variant not in seen:
+                seen.add(variant)
+                if _same_first_roll(variant, recipe, inputs.first_date):
+                    queue.append(variant)
+    return inputs.convincing_fits(fit for group in fits_by_fingerprint.values() for fit in group)
+
+
+def _play_factors_in_page(inputs: SearchInput) -> list[int]:
+    """Return the numbers that the page multiplies by something that seems to count plays."""
+    factors = []
+    for factor, name in inputs.prior.clues.factor_names.items():
+        counters = choices.counters_named_by(name)
+        if "play" in counters and "die" not in counters:  # An unknown name gives every counter.
+            factors.append(factor)
+    return factors
+
+
+def _variants(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
+    """Yield the recipes that differ from this one in one part."""
+    yield from _variants_with_play_counter(recipe, play_factors)
+    if recipe.date:
+        for spelling in (*choices.SPELLINGS, *choices.ZONED_SPELLINGS):
+            if recipe.hash != NO_HASH or spelling.numeric:
+                yield replace(recipe, date=replace(spelling, day_shift=recipe.date.day_shift))
+    if recipe.hash == UNHASHED_TEXT:
+        return
+    if recipe.date and recipe.hash != NO_HASH and recipe.after_prefix is None:
+        for name in TEXT_HASHES:
+            if name not in UNCUT.values():
+                yield replace(recipe, hash=name)
+    family = recipe.generator.split("-")[0]
+    for name in GENERATORS:
+        if name.split("-")[0] == family:
+            yield replace(recipe, generator=name)
+    # With a larger modulus, these two differ on fewer than one die in a hundred million.
+    if 1 < GENERATORS[recipe.generator].modulus < 2**30 and recipe.face != "modulo":
+        yield replace(recipe, face="floor")
+        yield replace(recipe, face="floor-inclusive")
+    if recipe.date or recipe.factors:
+        for steps in _step_variants(recipe.steps):
+            yield replace(recipe, steps=steps)
+
+
+def _uncut_variants(recipe: Recipe) -> Iterator[Recipe]:
+    """Yield the recipe with its hash not cut to 32 bits, but used whole or through `Math.abs`."""
+    if not (recipe.date and recipe.hash in UNCUT):
+        return
+    states: Sequence[int | None] = [None]
+    if recipe.after_prefix is not None:
+        states = [signed(recipe.after_prefix) + overflow * 2**32 for overflow in _OVERFLOWS]
+    steps = recipe.steps
+    if steps and steps[0].name in CUTS:
+        steps = steps[1:]
+    for state, new_steps in product(states, [(Step("magnitude"), *steps), steps]):
+        yield replace(recipe, hash=UNCUT[recipe.hash], after_prefix=state, steps=new_steps)
+
+
+def _variants_with_play_counter(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
+    """Yield the recipe with a counter of plays added as its second counter.
+
+    If every stage was cleared in one play, such a counter never moved. It then left no trace in the
+    dice or, if it starts at 1, it looked like a constant.
+    """
+    steps = recipe.steps
+    mix_index = next((i for i, step in enumerate(steps) if step.name in MIXES), None)
+    if mix_index is None or len(recipe.factors) == len(COUNTERS):
+        return
+
+    def with_counter(factor: int, start: int) -> Recipe:
+        factors = (recipe.factors[0], factor, *recipe.factors[1:])
+        return replace(recipe, factors=factors, first=(recipe.first[0], start, *recipe.first[1:]))
+
+    for factor in play_factors[:2]:
+        yield with_counter(factor, 0)
+    known_factors = tuple(factor & MASK for factor in recipe.factors[:2])
+    for stage_factor, play_factor, roll_factor, _ in choices.FACTOR_SETS:
+        if (stage_factor, roll_factor) == known_factors:
+            yield with_counter(play_factor, 0)
+    step_name, _ = MIXES[steps[mix_index].name]
+    if mix_index > 0 and steps[mix_index - 1].name == step_name:
+        without_constant = steps[: mix_index - 1] + steps[mix_index:]
+        yield replace(with_counter(steps[mix_index - 1].constant, 1), steps=without_constant)
+
+
+def _step_variants(steps: Steps) -> Iterator[Steps]:
+    """Yield the steps with one replaced, two neighbours swapped, or a cut removed or added."""
+    for index, step in enumerate(steps):
+        before, after = steps[:index], steps[index + 1 :]
+        if step.name in CUTS:
+            yield before + after
+        for replacement in _similar_steps(step):
+            yield (*before, replacement, *after)
+        if after:
+            yield (*before, after[0], step, *after[1:])
+    if sum(step.name in CUTS for step in steps) < 2:
+        for index, cut in product(range(len(steps) + 1), _COMMON_CUTS):
+            yield (*steps[:index], cut, *steps[index:])
+
+
+def _similar_steps(step: Step) -> list[Step]:
+    if step.name in MIXES:
+        return [Step(name) for name in MIXES]
+    if step.name in ("add", "xor"):
+        return [Step("add", step.constant), Step("xor", step.constant)]
+    if step.name in CUTS:
+        return _COMMON_CUTS
+    if step.name.startswith("times"):
+        return [Step("times2654435761"), Step("times2654435761-lossy")]
+    return []
+
+
+def _same_first_roll(variant: Recipe, recipe: Recipe, date: dt.date) -> bool:
+    """Compare how two recipes open. This quick test spares most variants a check of every run."""
+    if variant.generator == recipe.generator and GENERATORS[variant.generator].states == 2**32:
+        variant_seed, seed = variant.seed(date), recipe.seed(date)
+        if isinstance(variant_seed, int) and isinstance(seed, int):
+            return variant_seed & MASK == seed & MASK
+        return variant_seed == seed
+    five_dice = (((), 5),)
+    return variant.roll(date, five_dice) == recipe.roll(date, five_dice)
+
+
+def _fingerprint(recipe: Recipe) -> Hashable:
+    """Return a value that two recipes share just when they deal alike throughout the sample."""
+    kind = GeneratorConfig.from_recipe(recipe), len(recipe.first)
+    if recipe.hash == UNHASHED_TEXT:
+        return kind, recipe
+    # The parts after the hash are blanked, so that more recipes share a cached result.
+    hashes = _sample_hashes(replace(recipe, generator="", face="", skip=0, steps=(), factors=()))
+    counters = zip(recipe.factors, recipe.first, _SAMPLE_COUNTS, strict=False)
+    products = [factor * (counts + start) for factor, start, counts in counters]
+    seeds = apply(recipe.steps, hashes, products)
+    generator = GENERATORS[recipe.generator]
+    if generator.wraps or generator.states == generator.modulus > 1:
+        seeds = seeds % generator.modulus  # Nothing else of the seed affects such a generator.
+    return kind, seeds.tobytes()
+
+
+@functools.lru_cache(maxsize=256)
+def _sample_hashes(recipe: Recipe) -> Ints:
+    keys = _SAMPLE_COUNTS[: len(recipe.first)].T.tolist()
+    samples = zip(_SAMPLE_DATES, keys, strict=True)
+    return np.array([recipe.hashed(date, tuple(key)) for date, key in samples])

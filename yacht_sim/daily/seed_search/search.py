@@ -1,146 +1,215 @@
-"""The search for a recipe: a list of steps from the evidence to candidates, the cheapest first."""
+"""The steps of the search for a recipe, the cheapest first, and the loop that takes them.
 
+Each step returns candidates, which are then fitted to the runs. There are three kinds of step:
+
+- Try the catalogue of known recipes, for so many seconds.
+- Scan every state of one generator for the first date's seed.
+- After a scan, try to explain how the date became that seed.
+
+A search can be stopped at some depth and carried on later:
+
+    search = Search(inputs)
+    fits = search.run_until(CATALOGUE) or search.run_until(EVERYTHING)
+"""
+
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.seed_search.bulk import Roller
-from yacht_sim.daily.seed_search.candidates import Candidate, candidates
-from yacht_sim.daily.seed_search.catalogue import LIKELIEST, Batch, catalogue
-from yacht_sim.daily.seed_search.fitting import MOST_SOLVED, Fitter
-from yacht_sim.daily.seed_search.groups import unique
-from yacht_sim.daily.seed_search.origins import offsets, origins
-from yacht_sim.daily.seed_search.search_input import Fit, Trial
-from yacht_sim.daily.seed_search.seeds import find_seeds
+from yacht_sim.daily.seed_search.catalogue import (
+    LIKELIEST_CONFIG,
+    Batch,
+    Candidate,
+    build_catalogue,
+    find_candidates,
+)
+from yacht_sim.daily.seed_search.choices import unique
+from yacht_sim.daily.seed_search.fitting import MAX_FACTOR_SEARCHES, Fitter
+from yacht_sim.daily.seed_search.search_input import Fit, SearchInput
+from yacht_sim.daily.seed_search.seed_kernels import GeneratorConfig
+from yacht_sim.daily.seed_search.solve_constants import counter_offsets, solve_for_seed
+from yacht_sim.daily.seed_search.state_scan import scan_for_seeds
+from yacht_sim.game.dice import Faces
 
-GLANCE, CATALOGUE, ONE_SCAN, LIKELY_STATES, EVERYTHING = range(5)  # how deep to go
+# How deep a search may go. Each depth includes those before it.
+GLANCE = 0  # the likeliest recipes, for under half a second
+CATALOGUE = 1  # the catalogue, for up to two seconds
+ONE_SCAN = 2  # every state of mulberry32
+LIKELY_STATES = 3  # the same, with faces taken modulo 6
+EVERYTHING = 4  # the other generators, and much more of the catalogue
+
+_FEW_FACTOR_SEARCHES = 12  # for candidates that no scanned seed supports
+_MAX_NEAR_MISSES = 12
+_LIKELY_CONFIG_BITS = 7  # A generator gets a thorough scan if over one game in 2**7 may use it.
+_DICE_TO_IDENTIFY_A_SEED = 14
 
 
-class SearchStep(NamedTuple):
+class _SearchStep(NamedTuple):
     depth: int
-    take: Callable[["Search"], list[Candidate]]
-    from_a_seed: bool = False  # it asks what made the seed that the last scan found
+    find_candidates: Callable[[], list[Candidate]]
+    explains_a_seed: bool = False  # whether it works from the seeds that the last scan found
 
 
 class Search:
-    def __init__(self, trial: Trial) -> None:
-        self.trial, self.fitter, self.several = trial, Fitter(trial), len(trial.first_rolls) > 1
-        self.found: list[Fit] = []
-        self.near_misses: list[Recipe] = []  # likely ones that deal the first dice
-        self.tried: set[Batch] = set()
-        self.seeds: list[Recipe] = []  # from the last scan, that deal the whole first date
-        self.first_seeds: list[Recipe] = []  # or, with none, just its first stream
-        dice = trial.runs[0].dice
-        # Many a broken recipe only counts round and round, so such dice would single out none.
-        repeating = len(dice) >= 15 and any(dice[n:] == dice[:-n] for n in (4, 5, 6))
-        self._left = list(_steps(self.several)) if len(dice) >= 5 and not repeating else []
+    """One search, with the steps that it has yet to take and the best fits so far."""
 
-    def until(self, depth: int) -> list[Fit]:
-        """The best fits for every date or, failing that, for the first. It may be called again."""
-        while self._left and self._left[0].depth <= depth:
-            _, take, from_a_seed = self._left.pop(0)
-            if self.found and (not from_a_seed or self.found[0].recipe.date):
-                self._left = []
-            elif fits := self.fitter.of_candidates(take(self), MOST_SOLVED if from_a_seed else 12):
-                better = self.trial.for_every_date(fits) or not (self.found or from_a_seed)
-                self.found = fits if better else self.found
-        return self.found
+    def __init__(self, inputs: SearchInput) -> None:
+        self.inputs = inputs
+        self.fitter = Fitter(inputs)
+        self.best_fits: list[Fit] = []
+        self.near_misses: list[Recipe] = []  # likely recipes that deal the first dice
+        self._several_dates = len(inputs.first_rolls) > 1
+        self._tried_batches: set[Batch] = set()
+        # The last scan's seeds that deal all of the first date's dice. If it found none, there may
+        # be partial seeds, which deal them only until the game first reseeds.
+        self._seeds: list[Recipe] = []
+        self._partial_seeds: list[Recipe] = []
+        self._steps = deque(
+            self._all_steps() if _can_identify_a_recipe(inputs.runs[0].dice) else ()
+        )
+
+    def run_until(self, depth: int) -> list[Fit]:
+        """Take the steps up to this depth, and return the best fits.
+
+        They are recipes for every date if there are any, and otherwise the first date's seeds.
+        """
+        while self._steps and self._steps[0].depth <= depth:
+            step = self._steps.popleft()
+            # Once something fits, the only work left is to explain a fit that is just a seed.
+            if self.best_fits and (self.best_fits[0].recipe.date or not step.explains_a_seed):
+                self._steps.clear()
+                break
+            searches = MAX_FACTOR_SEARCHES if step.explains_a_seed else _FEW_FACTOR_SEARCHES
+            fits = self.fitter.fit_candidates(step.find_candidates(), searches)
+            any_fit_will_do = not (self.best_fits or step.explains_a_seed)
+            if any_fit_will_do or self.inputs.holds_for_every_date(fits):
+                self.best_fits = fits
+        return self.best_fits
+
+    def _all_steps(self) -> Iterator[_SearchStep]:
+        """Yield the steps in order. One date can prove little, so it gets fewer."""
+        several_dates = self._several_dates
+        generators = [name for name, generator in GENERATORS.items() if generator.scanned]
+        configs = [
+            GeneratorConfig(name, face) for face in ("floor", "modulo") for name in generators
+        ]
+        configs.sort(key=lambda config: config.generator != LIKELIEST_CONFIG.generator)
+
+        yield _SearchStep(GLANCE, self._try_likeliest_on_first_date)
+        yield self._catalogue_step(GLANCE, seconds=0.4 if several_dates else 0.25)
+        yield self._catalogue_step(CATALOGUE, seconds=2 if several_dates else 0.7)
+        yield from self._scan_steps(ONE_SCAN, configs[0])
+        yield from self._scan_steps(LIKELY_STATES, configs[1])
+        if several_dates:
+            yield self._catalogue_step(EVERYTHING, seconds=10)
+        for config in configs[2:]:
+            yield from self._scan_steps(EVERYTHING, config)
+        if several_dates:
+            yield self._catalogue_step(EVERYTHING, seconds=26)
+            yield self._catalogue_step(EVERYTHING, seconds=50)
+        else:  # The very first roll may have been mistyped, so scan for a later one.
+            yield from self._scan_steps(EVERYTHING, LIKELIEST_CONFIG, from_second_play=True)
+
+    def _catalogue_step(self, depth: int, seconds: float) -> _SearchStep:
+        return _SearchStep(depth, partial(self._try_catalogue, seconds))
+
+    def _scan_steps(
+        self, depth: int, config: GeneratorConfig, from_second_play: bool = False
+    ) -> Iterator[_SearchStep]:
+        """Yield a scan, and then the attempts to explain any seed that it finds."""
+        yield _SearchStep(depth, partial(self._scan, config, from_second_play))
+        attempts = [partial(self._explain_without_labels, seconds=0.4)]
+        if self._several_dates:
+            attempts += [
+                partial(self._explain_with_labels, seconds=2),
+                partial(self._explain_by_solving, hidden_factors=0),
+                partial(self._explain_without_labels, seconds=2),
+                partial(self._explain_without_labels, seconds=10),
+                partial(self._explain_with_labels, seconds=10),
+                partial(self._explain_by_solving, hidden_factors=12),
+            ]
+        for attempt in attempts:
+            yield _SearchStep(depth, attempt, explains_a_seed=True)
+
+    def _try_likeliest_on_first_date(self) -> list[Candidate]:
+        batches = build_catalogue(self.inputs.prior).best_batches(seconds=0.05)
+        if not self._several_dates:  # With several, they are tried again on all the dates.
+            self._tried_batches.update(batches)
+        candidates = find_candidates(self.inputs, batches, first_date_only=True)
+        self.near_misses = [candidate.recipe for candidate in candidates[:_MAX_NEAR_MISSES]]
+        return candidates
+
+    def _try_catalogue(self, seconds: float) -> list[Candidate]:
+        after_scan = seconds > 2  # The longer steps all come after the scans of mulberry32.
+        batches = build_catalogue(self.inputs.prior).best_batches(seconds, after_scan=after_scan)
+        untried = [batch for batch in batches if batch not in self._tried_batches]
+        self._tried_batches.update(untried)
+        return find_candidates(self.inputs, untried)
+
+    def _scan(self, config: GeneratorConfig, from_second_play: bool) -> list[Candidate]:
+        inputs = self.inputs
+        run = inputs.runs[0]
+        first_die = 0
+        if from_second_play:
+            first_die = sum(len(throw.thrown) for throw in run.throws if not throw.plays)
+        if not inputs.enough_for_a_scan or len(run.dice) < first_die + 5:
+            return []
+        thorough = config == LIKELIEST_CONFIG or (
+            self._several_dates and inputs.prior.config_bits(config) < _LIKELY_CONFIG_BITS
+        )
+        one_date = inputs.for_dates(inputs.first_date)
+        scan = scan_for_seeds(one_date, config, thorough=thorough, first_die=first_die)
+        self._seeds = list(unique(fit.recipe for fit in scan.fits)[:4])
+        self._partial_seeds = [] if scan.fits else scan.first_seeds[:2]
+        return [Candidate(seed) for seed in self._seeds]
+
+    def _explain_without_labels(self, seconds: float) -> list[Candidate]:
+        return self._explain_by_catalogue(self._seeds, seconds, labelled=False)
+
+    def _explain_with_labels(self, seconds: float) -> list[Candidate]:
+        """Look for a text that ends in counters, for seeds whose reseeding no factors explain.
+
+        A seed with the factor 1 is tried too. To a hash that ends by adding the last character, a
+        counter at the end of the text looks just like that.
+        """
+        seeds = [seed for seed in self._seeds if 1 in seed.factors] + self._partial_seeds
+        return self._explain_by_catalogue(seeds, seconds, labelled=True)
+
+    def _explain_by_solving(self, hidden_factors: int) -> list[Candidate]:
+        candidates = []
+        for seed in self._seeds:
+            if seed.factors or not hidden_factors:  # Only a game with counters can hide one.
+                candidates += solve_for_seed(self.inputs, seed, hidden_factors)
+        return candidates
+
+    def _explain_by_catalogue(
+        self, seeds: list[Recipe], seconds: float, labelled: bool
+    ) -> list[Candidate]:
+        """Search the catalogue for each seed. With the generator known, it gets much further."""
+        first_dice = (((), _DICE_TO_IDENTIFY_A_SEED),)
+        seeds_by_dice: dict[Faces, list[Recipe]] = {}
+        for seed in seeds:
+            seeds_by_dice.setdefault(seed.roll(self.inputs.first_date, first_dice), []).append(seed)
+
+        candidates = []
+        for dice, alike in seeds_by_dice.items():
+            config = GeneratorConfig.from_recipe(alike[0])
+            offsets = unique(step.constant for seed in alike for step in counter_offsets(seed))
+            factors = unique(factor for seed in alike for factor in seed.factors)
+            catalogue = build_catalogue(self.inputs.prior, config, offsets, labelled)
+            batches = catalogue.best_batches(seconds)
+            for candidate in find_candidates(self.inputs, batches, first_stream=dice):
+                candidates.append(candidate._replace(likely_factors=factors))
+        return candidates
 
 
-def _steps(several: bool) -> Iterator[SearchStep]:
-    """A step that reads the catalogue is given the seconds that it may spend there.
+def _can_identify_a_recipe(dice: Faces) -> bool:
+    """Return whether there is at least a roll of dice, and they are not just a short cycle.
 
-    One date can prove little, so it gets few steps.
+    Many broken recipes fall into such a cycle, so it would single out none of them.
     """
-    scanned = [name for name, generator in GENERATORS.items() if generator.scanned]
-    rollers = [Roller(name, face) for face in ("floor", "modulo") for name in scanned]
-    rollers.sort(key=lambda roller: roller.generator != LIKELIEST.generator)
-    from_a_seed = [
-        partial(_making_the_seed, 0.4),
-        partial(_labelling_the_seed, 2),
-        partial(_solving_for_the_seed, hidden=0),
-        partial(_making_the_seed, 2),
-        partial(_making_the_seed, 10),
-        partial(_labelling_the_seed, 10),
-        partial(_solving_for_the_seed, hidden=12),
-    ][: None if several else 1]
-
-    def scans(depth: int, some: list[Roller], second_play: bool = False) -> Iterator[SearchStep]:
-        for roller in some:
-            yield SearchStep(depth, partial(_every_state, roller, second_play))
-            yield from (SearchStep(depth, step, from_a_seed=True) for step in from_a_seed)
-
-    yield SearchStep(GLANCE, _likeliest_on_the_first_date)
-    yield SearchStep(GLANCE, partial(_from_the_catalogue, 0.4 if several else 0.25))
-    yield SearchStep(CATALOGUE, partial(_from_the_catalogue, 2 if several else 0.7))
-    yield from scans(ONE_SCAN, rollers[:1])
-    yield from scans(LIKELY_STATES, rollers[1:2])
-    if several:
-        yield SearchStep(EVERYTHING, partial(_from_the_catalogue, 10))
-    yield from scans(EVERYTHING, rollers[2:])
-    if several:
-        yield SearchStep(EVERYTHING, partial(_from_the_catalogue, 26))
-        yield SearchStep(EVERYTHING, partial(_from_the_catalogue, 50))
-    else:  # in case the very first roll has a slip
-        yield from scans(EVERYTHING, [LIKELIEST], second_play=True)
-
-
-def _likeliest_on_the_first_date(search: Search) -> list[Candidate]:
-    batches = catalogue(search.trial.prior).within(0.05)
-    search.tried.update(() if search.several else batches)
-    found = candidates(search.trial, batches, alone=True)
-    search.near_misses = [one.recipe for one in found[:12]]
-    return found
-
-
-def _from_the_catalogue(seconds: float, search: Search) -> list[Candidate]:
-    batches = catalogue(search.trial.prior).within(seconds, scanned=seconds > 2)
-    fresh = [batch for batch in batches if batch not in search.tried]
-    search.tried.update(fresh)
-    return candidates(search.trial, fresh)
-
-
-def _every_state(roller: Roller, second_play: bool, search: Search) -> list[Candidate]:
-    trial, run = search.trial, search.trial.runs[0]
-    at = sum(len(point.thrown) for point in run.throws if not point.plays) if second_play else 0
-    if not trial.enough_for_a_scan or len(run.dice) < at + 5:
-        return []
-    likely = roller == LIKELIEST or (search.several and trial.prior.roller(roller) < 7)
-    fits, first_seeds = find_seeds(trial.on(trial.first_date), roller, thorough=likely, at=at)
-    search.seeds = list(unique(fit.recipe for fit in fits)[:4])
-    search.first_seeds = [] if fits else first_seeds[:2]
-    return [Candidate(seed) for seed in search.seeds]
-
-
-def _making_the_seed(seconds: float, search: Search) -> list[Candidate]:
-    return _with_a_seed(search.trial, search.seeds, seconds, labelled=False)
-
-
-def _labelling_the_seed(seconds: float, search: Search) -> list[Candidate]:
-    """To a hash that adds each character, a counter that ends the text has the factor 1."""
-    seeds = [seed for seed in search.seeds if 1 in seed.factors] + search.first_seeds
-    return _with_a_seed(search.trial, seeds, seconds, labelled=True)
-
-
-def _solving_for_the_seed(search: Search, hidden: int) -> list[Candidate]:
-    """A counter that never moved, but starts from 1, left its factor `hidden` in the seed."""
-    seeds = (seed for seed in search.seeds if seed.factors or not hidden)
-    return [found for seed in seeds for found in origins(search.trial, seed, hidden)]
-
-
-def _with_a_seed(
-    trial: Trial, seeds: list[Recipe], seconds: float, labelled: bool
-) -> list[Candidate]:
-    """With the roller known, the same seconds reach far deeper into the catalogue."""
-    found: list[Candidate] = []
-    streams = {seed: seed.roll(trial.first_date, (((), 14),)) for seed in seeds}
-    for stream in unique(streams.values()):
-        alike = [seed for seed in seeds if streams[seed] == stream]
-        constants = unique(step.constant for seed in alike for step in offsets(seed))
-        batches = catalogue(trial.prior, Roller.of(alike[0]), constants, labelled).within(seconds)
-        factors = unique(factor for seed in alike for factor in seed.factors)
-        some = candidates(trial, batches, stream=stream)
-        found += (one._replace(factors=factors) for one in some)
-    return found
+    is_cycle = len(dice) >= 15 and any(dice[period:] == dice[:-period] for period in (4, 5, 6))
+    return len(dice) >= 5 and not is_cycle
