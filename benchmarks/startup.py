@@ -1,4 +1,8 @@
-"""Whole processes: with their compiled code cached, and on the very first run."""
+"""Time whole commands from start to exit, as a user waits for them.
+
+Each is timed with its compiled code already cached, or as on the first run after installing, when
+Numba has to compile. The yardstick is a process that does nothing but import Numba.
+"""
 
 import json
 import os
@@ -11,32 +15,54 @@ from functools import partial
 import yacht_sim as ys
 from benchmarks.measure import Row, check, medians, timed
 
-_TODAY, _ADVISE = ("today", "--date", "2026-12-25", "--source", "default"), ("advise", "33456")
+_TODAY = ("today", "--date", "2026-12-25", "--source", "default")
+_ADVISE = ("advise", "33456")
 
 
 def rows() -> Iterator[Row]:
-    plan, advice = (json.loads(_command(*words, "--json").stdout) for words in (_TODAY, _ADVISE))
+    _check_commands_agree_with_library()  # This also fills the cache.
+
+    today, advise, numba = medians(
+        timed(partial(_run_command, *_TODAY)),
+        timed(partial(_run_command, *_ADVISE)),
+        timed(_import_numba),
+        rounds=15,
+    )
+    make_row = partial(Row, against="`import numba`", as_cost=True)
+    yield make_row("`yacht-sim today`", ours=today, theirs=numba, must=4, aim=2)
+    yield make_row("`yacht-sim advise`", ours=advise, theirs=numba, must=4, aim=2)
+
+    compare, today, advise, numba = medians(
+        timed(partial(_run_with_empty_cache, "compare")),
+        timed(partial(_run_with_empty_cache, *_TODAY)),
+        timed(partial(_run_with_empty_cache, *_ADVISE)),
+        timed(_import_numba),
+        rounds=9,
+    )
+    yield make_row("`yacht-sim compare`, first run", ours=compare, theirs=numba, must=12, aim=6)
+    yield make_row("`yacht-sim today`, first run", ours=today, theirs=numba, must=8, aim=4)
+    yield make_row("`yacht-sim advise`, first run", ours=advise, theirs=numba)
+
+
+def _check_commands_agree_with_library() -> None:
+    plan = json.loads(_run_command(*_TODAY, "--json").stdout)
     check(plan["total"] == ys.plan_day("2026-12-25", source="default").total, "today's total")
+    advice = json.loads(_run_command(*_ADVISE, "--json").stdout)
     check(tuple(advice["options"][0]["keep"]) == ys.advise("33456").best.keep, "the best keep")
-    bare = timed(partial(subprocess.run, [sys.executable, "-c", "import numba"], check=True))
-    cached = (timed(partial(_command, *words)) for words in (_TODAY, _ADVISE))
-    *ours, numba = medians(*cached, bare, rounds=15)
-    for words, seconds in zip((_TODAY, _ADVISE), ours, strict=True):
-        yield Row(f"`yacht-sim {words[0]}`", "`import numba`", seconds, numba, 4, 2, as_cost=True)
-    bars = {("compare",): (12, 6), _TODAY: (8, 4), _ADVISE: (None, None)}
-    *ours, numba = medians(*(timed(partial(_first_run, *words)) for words in bars), bare, rounds=9)
-    for (words, (must, aim)), seconds in zip(bars.items(), ours, strict=True):
-        work = f"`yacht-sim {words[0]}`, first run"
-        yield Row(work, "`import numba`", seconds, numba, must, aim, as_cost=True)
 
 
-def _first_run(*words: str) -> None:
+def _import_numba() -> None:
+    subprocess.run([sys.executable, "-c", "import numba"], check=True)
+
+
+def _run_with_empty_cache(*arguments: str) -> None:
     with tempfile.TemporaryDirectory() as cache:
-        notes = _command(*words, NUMBA_CACHE_DIR=cache).stderr
-    check("Compiling" in notes, "whether the first run says that it is compiling")
+        process = _run_command(*arguments, NUMBA_CACHE_DIR=cache)
+    check("Compiling" in process.stderr, "whether the first run says that it is compiling")
 
 
-def _command(*words: str, **variables: str) -> subprocess.CompletedProcess[str]:
+def _run_command(*arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+    """Run `yacht-sim` in a new process, with its notes on and extra environment variables."""
     environment = os.environ | {"YACHT_SIM_QUIET": "0"} | variables
-    command = [sys.executable, "-m", "yacht_sim", *words]
+    command = [sys.executable, "-m", "yacht_sim", *arguments]
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
