@@ -1,15 +1,15 @@
-"""The commands, under rules that read the guide in other ways."""
+"""The commands work under other readings of the rules that the game's guide leaves open."""
 
 import pytest
 from support import KNOWN, SAMPLES, near
 
 import yacht_sim as ys
 
-ALL_ON = str(SAMPLES / "rules-readings.toml")
+RULES_WITH_EVERY_READING = str(SAMPLES / "rules-readings.toml")
 
 
 @pytest.mark.parametrize(
-    "words",
+    "command_line",
     [
         "compare optimal greedy --runs 1000",
         "survival stand --runs 1000",
@@ -24,15 +24,16 @@ ALL_ON = str(SAMPLES / "rules-readings.toml")
         "play --seed 1",
     ],
 )
-def test_every_command_takes_them_and_shows_the_name(command, words):
-    ys.save_rules(ys.load_rules(ALL_ON).replace(targets=[4, 9, 40], name="House rules"), "r.toml")
-    printed = command(*words.split(), "--rules", "r.toml")
-    assert (printed.status, "House rules" in printed.words) == (0, True)
+def test_every_command_accepts_the_rules_and_shows_their_name(command, command_line):
+    rules = ys.load_rules(RULES_WITH_EVERY_READING)
+    ys.save_rules(rules.replace(targets=[4, 9, 40], name="House rules"), "rules.toml")
+    printed = command(*command_line.split(), "--rules", "rules.toml")
+    assert printed.status == 0
+    assert "House rules" in printed.words
 
 
-def test_a_sweep_takes_them(command):
+def test_a_sweep_can_vary_the_readings(command):
     rows = command("sweep", "use_all_plays=false,true", "relics.offer=1..2", "--json").json["rows"]
-    assert [(row["use_all_plays"], row["relics.offer"]) for row in rows] == [
-        (reading, offer) for reading in (False, True) for offer in (1, 2)
-    ]
+    settings = [(row["use_all_plays"], row["relics.offer"]) for row in rows]
+    assert settings == [(False, 1), (False, 2), (True, 1), (True, 2)]
     assert rows[1]["loss"] == near(KNOWN["readings_at_best"]["relics.offer = 2"]["least_loss"])

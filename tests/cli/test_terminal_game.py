@@ -1,27 +1,33 @@
+"""Playing in the terminal with `yacht-sim play`."""
+
 from support import CHRISTMAS
 
 import yacht_sim as ys
 
 
-def test_the_terminal_game_survives_slips_and_resumes(command):
-    first = command(
-        "play", "--date", CHRISTMAS, typed=["555", "hnit", "", "666", "h", "u", "c", "q"]
-    )
+def test_the_game_survives_typing_mistakes_and_can_be_resumed(command):
+    # Three bad entries come first. Then the player keeps, takes a hint, undoes, confirms and quits.
+    typed = ["555", "hnit", "", "666", "h", "u", "c", "q"]
+    first = command("play", "--date", CHRISTMAS, typed=typed)
     assert first.status == 0
-    for expected in (
-        "no 5 left to keep",
-        "Did you mean 'hint'",
-        "Best: keep 6 6 6 6",
-        "may not be",
-    ):
-        assert expected in first.words
+    assert "no 5 left to keep" in first.words
+    assert "Did you mean 'hint'" in first.words
+    assert "Best: keep 6 6 6 6" in first.words
+    assert "may not be" in first.words  # This is the warning about the built-in dice.
+
+    # Confirming every roll is what the policy "stand" does.
     second = command("play", "--date", CHRISTMAS, typed=["c"] * 30)
     assert "Resumed: 1 of 8 stages cleared so far, total 6." in second.words
     assert f"total {ys.play_day('stand', CHRISTMAS).total:,}" in second.words
 
 
-def test_following_in_the_terminal_advises_and_tracks_relics(command):
-    typed = ["3 3 4 5 6", "", "2", "c", "x3", "66666", "c", "2"]
-    printed = command("play", "--follow", "--record", "run.txt", "--json", typed=typed)
+def test_following_the_real_game_gives_advice_and_tracks_relics(command):
+    # Enter takes the advice, and the rerolled die makes a Large Straight, which scores 8.
+    first_stage = ["3 3 4 5 6", "", "2", "c", "x3"]
+    second_stage = ["66666", "c", "2"]  # A Yacht scores 12, times the relic's 3.
+    printed = command(
+        "play", "--follow", "--record", "run.txt", "--json", typed=first_stage + second_stage
+    )
     assert "Best: keep 3 4 5 6" in printed.err
-    assert (printed.json["total"], printed.json["relics"]) == (8 + 36, [3, 2])
+    assert printed.json["total"] == 8 + 36
+    assert printed.json["relics"] == [3, 2]

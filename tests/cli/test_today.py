@@ -1,4 +1,8 @@
-"""What `today` asks in a terminal, and what it says about a run that has begun."""
+"""What `yacht-sim today` asks in a terminal, and what it says about a run that has begun.
+
+In a terminal, it first asks for the real game's first roll. If that matches the built-in dice, it
+prints their plan. Otherwise it follows the real game, and advises roll by roll.
+"""
 
 import datetime as dt
 import os
@@ -14,15 +18,17 @@ import yacht_sim as ys
 from yacht_sim.base.wording import joined
 from yacht_sim.cli import output, today
 from yacht_sim.coach.live_calibration import LiveCalibration
+from yacht_sim.game.engine import Awaits
 
 QUESTION = "first roll>"
-RECORD = f"yacht-run-{CHRISTMAS}-follow.txt"
-SLIP = f"date: {CHRISTMAS}\n61166 keep 11 61142\n26666 ...\n"
+RECORD_FILE = f"yacht-run-{CHRISTMAS}-follow.txt"
+# A run on the built-in dice whose first keep is not the best one.
+RUN_WITH_A_MISTAKE = f"date: {CHRISTMAS}\n61166 keep 11 61142\n26666 ...\n"
 
 
 @pytest.fixture
 def terminal(command, monkeypatch):
-    """Commands typed at a terminal on Christmas Day, for a game whose recipe is never found."""
+    """Run commands as if in a terminal on Christmas Day, for a game whose recipe is never found."""
     monkeypatch.setattr(output, "is_interactive", lambda: True)
     monkeypatch.setattr(today, "to_date", lambda date, tz: dt.date.fromisoformat(CHRISTMAS))
     monkeypatch.setattr(LiveCalibration, "plan", lambda self, run: None)
@@ -34,61 +40,74 @@ def test_enter_or_a_matching_roll_shows_the_built_in_plan(terminal, typed):
     printed = terminal("today", typed=typed)
     assert printed.out.count(QUESTION) == len(typed)
     assert f"Best plan for {CHRISTMAS} on the built-in dice" in printed.words
-    assert ("matches the built-in dice" in printed.words) == bool(typed[-1])
+    gave_a_roll = typed[-1] != ""
+    assert ("matches the built-in dice" in printed.words) == gave_a_roll
     assert not list(Path().iterdir())
+
+
+def type_a_run_that_takes_all_the_advice():
+    """Yield a player's lines. The record, which is saved after each move, tells what is asked."""
+    yield "41145"
+    [record_file] = Path().iterdir()
+    while True:
+        run = ys.load_record(record_file).run
+        if run.finished:
+            return
+        if run.awaits is Awaits.DICE:
+            # Any dice will do, as long as they vary.
+            faces = [(len(run.plays) + position**2) % 6 + 1 for position in run.thrown]
+            yield joined(faces, "")
+        elif run.awaits is Awaits.RELIC:
+            yield str(max(run.rules.relics.chances(run.relics)))
+        else:
+            yield ""  # Enter takes the advised keep.
 
 
 @pytest.mark.parametrize("rules", PRESETS)
 def test_another_roll_gets_advice_that_the_review_agrees_with(terminal, rules):
-    def typing():
-        yield "41145"
-        [path] = Path().iterdir()
-        while not (run := ys.load_record(path).run).finished:
-            if run.awaits.name == "DICE":
-                yield joined([(len(run.plays) + at * at) % 6 + 1 for at in run.thrown], "")
-            elif run.awaits.name == "RELIC":
-                yield str(max(run.rules.relics.chances(run.relics)))
-            else:
-                yield ""
-
-    printed = terminal("today", "--rules", rules, typed=typing())
-    [path] = Path().iterdir()
-    review = ys.review(path)
+    printed = terminal("today", "--rules", rules, typed=type_a_run_that_takes_all_the_advice())
+    [record_file] = Path().iterdir()
+    review = ys.review(record_file)
     assert review.record.run.finished
     assert review.record.run.plays[0].rolls[0] == (4, 1, 1, 4, 5)
-    assert (review.mistakes, printed.out.count("Best: ")) == (0, len(review.decisions))
+    assert review.mistakes == 0
+    assert printed.out.count("Best: ") == len(review.decisions)
     assert "Best plan" not in printed.out
 
 
-def test_a_second_sitting_resumes_or_starts_afresh_and_loses_nothing(terminal):
+def test_a_second_call_resumes_or_starts_afresh_and_loses_nothing(terminal):
     terminal("today", typed=["41145", "c", "2", "q"])
-    first = Path(RECORD).read_text()
+    first_record = Path(RECORD_FILE).read_text()
     assert "Resumed: 1 of 8" in terminal("today", typed=["r", "q"]).out
+
     assert "Resumed" not in terminal("today", typed=["41145", "q"]).out
-    assert Path(RECORD).read_text() == first
-    assert ys.load_record(RECORD.replace(".txt", "-2.txt")).run.rolls == ((4, 1, 1, 4, 5),)
+    assert Path(RECORD_FILE).read_text() == first_record
+    second_record = ys.load_record(RECORD_FILE.replace(".txt", "-2.txt"))
+    assert second_record.run.rolls == ((4, 1, 1, 4, 5),)
 
 
 @pytest.mark.parametrize("typed", [[], ["q"]])
 def test_leaving_at_the_question_plans_nothing(terminal, typed):
     printed = terminal("today", typed=typed)
-    assert (printed.status, "Best" in printed.out) == (0, False)
+    assert printed.status == 0
+    assert "Best" not in printed.out
 
 
 @pytest.mark.parametrize(
-    "words",
+    "options",
     [
         ["--json"],
         ["--source", "default"],
         ["--date", "today"],
         ["--dice", "12345"],
-        ["--record", SLIP],
+        ["--record", RUN_WITH_A_MISTAKE],
     ],
-    ids=lambda words: words[0],
+    ids=lambda options: options[0],
 )
-def test_nothing_is_asked_if_the_dice_are_named_or_a_program_reads(terminal, words):
-    printed = terminal("today", *words)
-    assert (printed.status, QUESTION in printed.out + printed.err) == (0, False)
+def test_nothing_is_asked_if_the_dice_are_named_or_the_output_is_json(terminal, options):
+    printed = terminal("today", *options)
+    assert printed.status == 0
+    assert QUESTION not in printed.out + printed.err
 
 
 def test_nothing_is_asked_if_the_environment_names_a_source(terminal, monkeypatch):
@@ -98,75 +117,88 @@ def test_nothing_is_asked_if_the_environment_names_a_source(terminal, monkeypatc
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("piped", ["stdin", "stdout", "neither"])
-def test_only_a_real_terminal_on_both_sides_is_asked(piped):
-    ours, theirs = os.openpty()
-    streams = {"stdin": theirs, "stdout": theirs, "stderr": subprocess.DEVNULL}
-    if piped != "neither":
-        streams[piped] = subprocess.DEVNULL
-    os.write(ours, b"q\n")
-    # The plan is exported just when no question was there to be answered with q.
-    words = [sys.executable, "-m", "yacht_sim", "today", "--out", "plan.csv"]
-    with subprocess.Popen(words, **streams) as program:
-        os.close(theirs)
-        with os.fdopen(ours, "rb") as screen, suppress(OSError):  # Linux ends it with an error
+@pytest.mark.parametrize("redirected", ["stdin", "stdout", None])
+def test_the_question_is_asked_only_if_input_and_output_are_both_a_terminal(redirected):
+    user_end, program_end = os.openpty()
+    streams = {"stdin": program_end, "stdout": program_end, "stderr": subprocess.DEVNULL}
+    if redirected:
+        streams[redirected] = subprocess.DEVNULL
+    # If the question is asked, this answer quits before the plan is exported.
+    os.write(user_end, b"q\n")
+    arguments = [sys.executable, "-m", "yacht_sim", "today", "--out", "plan.csv"]
+    with subprocess.Popen(arguments, **streams) as program:
+        os.close(program_end)
+        # On Linux, reading fails with an error once the program has closed its end.
+        with os.fdopen(user_end, "rb") as screen, suppress(OSError):
             screen.read()
-    assert (program.returncode, Path("plan.csv").exists()) == (0, piped != "neither")
+    assert program.returncode == 0
+    was_asked = not Path("plan.csv").exists()
+    assert was_asked == (redirected is None)
 
 
 @pytest.mark.parametrize(
-    "words",
+    "arguments",
     [["today"], ["days", "stand"], ["play"], ["review", "run.txt"], ["dice"]],
-    ids=lambda words: words[0],
+    ids=lambda arguments: arguments[0],
 )
-def test_the_built_in_dice_are_named_in_the_heading(command, words, monkeypatch):
+def test_the_built_in_dice_are_named_in_the_heading(command, arguments, monkeypatch):
     ys.play(CHRISTMAS, record="run.txt").confirm()
-    monkeypatch.setattr(output, "footnotes", output.paragraphs)  # `dice` keeps its heading apart
-    assert "the built-in dice" in command(*words).out.splitlines()[0]
+    # `dice` prints its heading as a footnote, so send footnotes to standard output.
+    monkeypatch.setattr(output, "footnotes", output.paragraphs)
+    heading = command(*arguments).out.splitlines()[0]
+    assert "the built-in dice" in heading
 
 
 def test_other_dice_are_not_called_built_in(command):
-    for words in ["today", "--dice", "61166 64226"], ["play", "--seed", "1"], ["review", SLIP]:
-        assert "built-in dice" not in command(*words).words
+    assert "built-in dice" not in command("today", "--dice", "61166 64226").words
+    assert "built-in dice" not in command("play", "--seed", "1").words
+    assert "built-in dice" not in command("review", RUN_WITH_A_MISTAKE).words
 
 
 def test_notebooks_and_the_calendar_name_the_built_in_dice_too():
-    for result in ys.plan_day(CHRISTMAS), ys.day_dice(CHRISTMAS), ys.play(CHRISTMAS):
-        assert "built-in dice" in result._repr_html_().partition("</b>")[0]
+    for result in (ys.plan_day(CHRISTMAS), ys.day_dice(CHRISTMAS), ys.play(CHRISTMAS)):
+        bold_heading = result._repr_html_().partition("</b>")[0]
+        assert "built-in dice" in bold_heading
     calendar = ys.plots.calendar(ys.compare_days(CHRISTMAS, CHRISTMAS, "stand"))
     assert "built-in dice" in calendar.get_title("left")
 
 
 def test_two_policies_are_shown_unless_all_are_asked_for(command):
-    def listed(*words):
-        rows = map(str.split, command("today", "--date", CHRISTMAS, *words).out.splitlines())
-        return {row[0] for row in rows if row and row[-1] in ("won", "lost")} & set(ys.POLICIES)
+    def policies_shown(*options):
+        lines = command("today", "--date", CHRISTMAS, *options).out.splitlines()
+        rows = [line.split() for line in lines]
+        first_cells = {row[0] for row in rows if row and row[-1] in ("won", "lost")}
+        return first_cells & set(ys.POLICIES)
 
-    assert listed() == {"optimal-score", "most-common"}
-    assert listed("--rules", "no-relics") == {"optimal", "most-common"}
-    assert listed("--record", f"objective: win\n{SLIP}") == {"optimal", "most-common"}
-    assert listed("--all") == set(ys.POLICIES)
+    played_to_win = f"objective: win\n{RUN_WITH_A_MISTAKE}"
+    assert policies_shown() == {"optimal-score", "most-common"}
+    assert policies_shown("--rules", "no-relics") == {"optimal", "most-common"}
+    assert policies_shown("--record", played_to_win) == {"optimal", "most-common"}
+    assert policies_shown("--all") == set(ys.POLICIES)
 
 
-def test_after_a_slip_the_plan_is_from_here_and_the_loss_is_given(command):
-    printed = command("today", "--record", SLIP)
+def test_after_a_mistake_the_plan_starts_from_there_and_says_what_was_lost(command):
+    printed = command("today", "--record", RUN_WITH_A_MISTAKE)
     assert printed.out.startswith("Best plan from here")
     assert "total 17,439. Your keeps have lost 4 points." in printed.words
-    plan = command("today", "--record", SLIP, "--json").json
-    assert (plan["total"], plan["day_best"]["total"]) == (17_435, 17_439)
+
+    plan = command("today", "--record", RUN_WITH_A_MISTAKE, "--json").json
+    assert plan["total"] == 17_435
+    assert plan["day_best"]["total"] == 17_439
     assert plan["lost"] == {"stages": 0, "points": 4}
 
 
-def test_a_finished_run_is_not_passed_off_as_the_days_best(command):
+def test_a_finished_run_is_not_presented_as_the_days_best(command):
     run = ys.play_day("stand", CHRISTMAS, "no-relics")
     best = ys.plan_day(CHRISTMAS, "no-relics")
     ys.Record(run, best.date).save("run.txt")
-    words = command("today", "--record", "run.txt").words
-    assert words.startswith("Nothing is left to plan from here")
-    lost = f"{best.stages_cleared - run.stages_cleared} stages and {best.total - run.total} points"
-    assert f"Your keeps have lost {lost}." in words
+    text = command("today", "--record", "run.txt").words
+    assert text.startswith("Nothing is left to plan from here")
+    stages_lost = best.stages_cleared - run.stages_cleared
+    points_lost = best.total - run.total
+    assert f"Your keeps have lost {stages_lost} stages and {points_lost} points." in text
 
 
-def test_no_loss_is_claimed_where_the_dice_run_out(command):
+def test_no_loss_is_claimed_where_the_known_dice_run_out(command):
     plan = command("today", "--dice", "61166 64226", "--record", "61166 keep 11 ...", "--json").json
     assert plan["lost"] is None

@@ -1,4 +1,4 @@
-"""The manual's examples run, in order, and print what they show."""
+"""The manual and the public docstrings are complete, and their examples print what they show."""
 
 import doctest
 import inspect
@@ -22,48 +22,69 @@ from yacht_sim.daily.recipes.steps import STEPS
 pytestmark = pytest.mark.slow
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PAGES_WITH_EXAMPLES = [
+    page for page in PAGES if re.search("```(console|pycon)", page.read_text(encoding="utf-8"))
+]
+# A fenced block of code. The groups are its language, its title if it has one, and its text.
+CODE_BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+# A command in a console block. The groups are its arguments, and the lines up to the next prompt.
+COMMAND_AND_OUTPUT = re.compile(r"^\$ yacht-sim (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+# The target of a Markdown link. The groups are its path and its anchor, and either may be empty.
+LINK_TARGET = re.compile(r"\]\(([^)#]*)#?([^)]*)\)")
+LOOSE_MATCHING = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+PUBLIC_FUNCTIONS = {
+    f"{module.__name__}.{name}": getattr(module, name)
+    for module in (ys, ys.env, ys.plots, ys.widgets)
+    for name in module.__all__
+    if inspect.isfunction(getattr(module, name))
+}
+PUBLIC_CLASS_NAMES = [name for name in ys.__all__ if inspect.isclass(getattr(ys, name))]
 
 
-def text_of(page):
+def read_page(page):
     return page.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if re.search("```(console|pycon)", text_of(p))], ids=lambda p: p.name
-)
-def test_examples(page, command):
-    names = {}
-    for language, title, body in BLOCK.findall(text_of(page)):
-        if title:
-            Path(title).write_text(body)
+def check_python_examples(text, name, variables, options=0):
+    """Run the `>>>` examples in a text, updating `variables`. Return how many were run."""
+    examples = doctest.DocTestParser().get_doctest(text, variables, name, None, 0)
+    runner = doctest.DocTestRunner(verbose=False, optionflags=options)
+    report = []
+    results = runner.run(examples, out=report.append, clear_globs=False)
+    assert not results.failed, "".join(report)
+    variables.update(examples.globs)
+    return results.attempted
+
+
+def check_console_examples(text, command):
+    for arguments, expected in COMMAND_AND_OUTPUT.findall(text):
+        printed = command(*shlex.split(arguments))
+        assert printed.status == 0, printed.err
+        matches = doctest.OutputChecker().check_output(expected, printed.out, LOOSE_MATCHING)
+        assert matches, printed.out
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
+def test_a_pages_examples_print_what_they_show(page, command):
+    """The blocks run in order, and share their variables and their folder."""
+    variables = {}
+    for language, title, text in CODE_BLOCK.findall(read_page(page)):
+        if title:  # A block with a title is a file that later examples use.
+            Path(title).write_text(text)
         elif language == "pycon":
-            example, report = (
-                doctest.DocTestParser().get_doctest(body, names, page.name, None, 0),
-                [],
-            )
-            runner = doctest.DocTestRunner(verbose=False, optionflags=LOOSELY)
-            assert not runner.run(example, out=report.append, clear_globs=False).failed, "".join(
-                report
-            )
-            names = example.globs
+            check_python_examples(text, page.name, variables, LOOSE_MATCHING)
         elif language == "console":
-            for line, shown in re.findall(
-                r"^\$ yacht-sim (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE
-            ):
-                status, out, err = command(*shlex.split(line))
-                assert status == 0, err
-                assert doctest.OutputChecker().check_output(shown, out, LOOSELY), out
+            check_console_examples(text, command)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(page)):
+def test_links_lead_to_a_file_and_a_heading_that_exist(page):
+    for path, anchor in LINK_TARGET.findall(read_page(page)):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", read_page(target), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
@@ -76,31 +97,30 @@ def test_links_lead_somewhere(page):
         ("recipes.md", [*GENERATORS, *HASHES, *NAMED_FORMS, *STEPS, *RELIC_SOURCES]),
     ],
 )
-def test_lists_are_complete(page, names):
-    assert not [name for name in names if f"`{name}`" not in text_of(ROOT / "docs" / page)]
+def test_a_page_mentions_every_name_that_it_should_list(page, names):
+    text = read_page(ROOT / "docs" / page)
+    assert not [name for name in names if f"`{name}`" not in text]
 
 
-FUNCTIONS = {
-    f"{module.__name__}.{name}": getattr(module, name)
-    for module in (ys, ys.env, ys.plots, ys.widgets)
-    for name in module.__all__
-    if inspect.isfunction(getattr(module, name))
-}
-
-
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", PUBLIC_FUNCTIONS)
 def test_a_docstring_has_its_arguments_its_result_and_an_example_that_runs(name):
-    text, signature = inspect.getdoc(FUNCTIONS[name]), inspect.signature(FUNCTIONS[name])
-    assert re.findall(r"^    (\w+): ", text, re.MULTILINE) == list(signature.parameters)
-    assert ("Returns:" in text) == (str(signature.return_annotation) != "None")
-    example, report = doctest.DocTestParser().get_doctest(text, {}, name, None, 0), []
-    failed, tried = doctest.DocTestRunner(verbose=False).run(example, out=report.append)
-    plt.close("all")
-    assert (failed, tried > 1) == (0, True), "".join(report)
+    docstring = inspect.getdoc(PUBLIC_FUNCTIONS[name])
+    signature = inspect.signature(PUBLIC_FUNCTIONS[name])
+    documented_arguments = re.findall(r"^    (\w+): ", docstring, re.MULTILINE)
+    assert documented_arguments == list(signature.parameters)
+    returns_something = str(signature.return_annotation) != "None"
+    assert ("Returns:" in docstring) == returns_something
+    try:
+        examples_run = check_python_examples(docstring, name, variables={})
+    finally:
+        plt.close("all")
+    assert examples_run > 1  # The first is only the import.
 
 
-@pytest.mark.parametrize("name", [n for n in ys.__all__ if inspect.isclass(getattr(ys, n))])
-def test_every_public_method_and_property_has_a_docstring(name):
-    kinds = FunctionType, MethodType, property, cached_property
-    members = inspect.getmembers(getattr(ys, name), lambda member: isinstance(member, kinds))
-    assert not [name for name, member in members if name[0] != "_" and not member.__doc__]
+@pytest.mark.parametrize("class_name", PUBLIC_CLASS_NAMES)
+def test_every_public_method_and_property_has_a_docstring(class_name):
+    def is_method_or_property(member):
+        return isinstance(member, FunctionType | MethodType | property | cached_property)
+
+    members = inspect.getmembers(getattr(ys, class_name), is_method_or_property)
+    assert not [name for name, member in members if not name.startswith("_") and not member.__doc__]

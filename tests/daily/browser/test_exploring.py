@@ -1,4 +1,8 @@
-"""The explorer's choice of runs. A dealer that knows all the dice stands in for the browser."""
+"""The explorer finds a date's best run by playing the game, and knows when it has.
+
+It chooses runs to play until the dice that it has seen prove that no other run can be better. No
+browser is used here. A `Day` that knows all the dice deals the runs, and gives the right answer.
+"""
 
 import datetime as dt
 import random
@@ -23,34 +27,42 @@ from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 
 DATE = dt.date(2027, 3, 4)
 RULES = ys.Rules(targets=[2, 4, 6, 8])
-EVERY_KEEP = [keep for size in range(6) for keep in combinations(range(1, 6), size)]
+POSITIONS = range(1, 6)
+EVERY_KEEP = [keep for size in range(6) for keep in combinations(POSITIONS, size)]
 
 
 def random_day(layout, seed, rules=RULES):
-    def draws(date, *counters):
-        chance = random.Random(f"{seed} {counters}")
-        return iter(chance.random, None)
+    """Return a day with random dice and relics, which are placed as `layout` says."""
 
-    shuffled = tuple(random.Random(seed).choices([2, 3], k=rules.stages - 1))
-    hypothesis = Hypothesis(PythonFunction("draws", draws), layout)
-    return Day(DATE, rules, hypothesis, () if layout.relics_follow_dice else shuffled)
+    def draws(date, *counters):
+        return iter(random.Random(f"{seed} {counters}").random, None)
+
+    if layout.relics_follow_dice:
+        relics = ()
+    else:
+        relics = tuple(random.Random(seed).choices([2, 3], k=rules.stages - 1))
+    return Day(DATE, rules, Hypothesis(PythonFunction("draws", draws), layout), relics)
 
 
 def best_run(day, played):
+    """Return the planner's best way to finish `played`, given all of the day's dice."""
     return run_along(best_line(day, deal(played, day)), played, day)
 
 
 @dataclass
-class Game:
-    dealer: Day
-    runs: list = field(default_factory=list)
-    observed_runs: list = field(default_factory=list)
+class FakeGame:
+    """Stands in for a saved game in a browser. Its dice and relics are those of `day`."""
 
-    def play(self, keeps):
-        run = deal(new_run(self.dealer.rules), self.dealer)
+    day: Day
+    runs_played: list = field(default_factory=list)
+    observed_runs: list = field(default_factory=list)  # what the explorer learnt from those runs
+
+    def play(self, choose_keep):
+        """Play one run, and return a list of the runs that fit what the screen showed."""
+        run = deal(new_run(self.day.rules), self.day)
         while not run.finished:
-            run = deal(run.keep(keeps([run])), self.dealer)
-        self.runs.append(run)
+            run = deal(run.keep(choose_keep([run])), self.day)
+        self.runs_played.append(run)
         return [run]
 
     def explore(self, played=None, hypotheses=()):
@@ -58,8 +70,8 @@ class Game:
 
         Each call has a new explorer, which is given only the runs that earlier ones played.
         """
-        played = played or new_run(self.dealer.rules)
-        explorer = Explorer(DATE, self.dealer.rules, self.observed_runs)
+        played = played or new_run(self.day.rules)
+        explorer = Explorer(DATE, self.day.rules, self.observed_runs)
         explorer.use_hypotheses(hypotheses)
         for request in explorer.choose_runs(played):
             explorer.add_run(self.play(request.keeps))
@@ -67,155 +79,197 @@ class Game:
         return explorer.best_run(played), explorer.stop_reason
 
 
-def assert_proven_best(game, played):
+def assert_finds_and_proves_best_run(game, played):
     run, stop_reason = game.explore(played)
-    assert run in game.runs
-    assert merit(run) == merit(best_run(game.dealer, played))
+    assert run in game.runs_played
+    assert merit(run) == merit(best_run(game.day, played))
     assert stop_reason is None
 
 
+def assert_stops_with_best_run_played(game, run_count, expected_reason):
+    for _ in range(2):  # Asking a second time must play no more runs.
+        run, stop_reason = game.explore()
+        assert len(game.runs_played) == run_count
+        assert run == max(game.runs_played, key=merit)
+        assert stop_reason is expected_reason
+
+
 @pytest.mark.parametrize("layout", pairwise(LAYOUTS), ids=str)
-def test_the_best_line_is_found_from_the_start_and_from_mid_run(layout, request):
+def test_the_best_run_is_found_from_the_start_and_from_mid_run(layout, request):
     if layout.counters == ("stage", "die") and layout.running_on and not layout.kept_dice_draw:
-        reason = "no stream places dice as a count of them that runs on through the stages does"
+        reason = "no layout that the explorer tries has a die counter that runs on across stages"
         request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
-    game = Game(random_day(layout, 1))
-    points = [point for point, _ in retrace(game.dealer.played_by(lambda state: state.dice[:2]))]
-    for played in points[7], points[4], points[0]:
-        assert_proven_best(game, played)
-    before = len(game.runs)
-    assert_proven_best(game, points[0])
-    assert len(game.runs) == before
+    game = FakeGame(random_day(layout, seed=1))
+    some_run = game.day.played_by(lambda state: state.dice[:2])
+    points = [point for point, _ in retrace(some_run)]
+    for played in (points[7], points[4], points[0]):
+        assert_finds_and_proves_best_run(game, played)
+
+    # A question that was answered before needs no more runs.
+    run_count = len(game.runs_played)
+    assert_finds_and_proves_best_run(game, points[0])
+    assert len(game.runs_played) == run_count
 
 
 @pytest.mark.parametrize("widths", [(2,), (1, 0), (3, 2, 1, 0)])
-def test_a_relic_may_take_the_place_of_any_few_dice(widths):
-    chance = random.Random(2)
-    seen = tuple((end, chance.choice(widths)) for end in range(200))
-    layout = Layout(relics="dice-stream", relic_widths=widths, widths_seen=seen)
-    assert_proven_best(Game(random_day(layout, 3)), new_run(RULES))
+def test_a_relic_may_use_up_any_small_number_of_draws(widths):
+    """A relic's width is how many draws it uses. Here that depends on where the stage ended."""
+    rng = random.Random(2)
+    width_at_each_draw = tuple((draw, rng.choice(widths)) for draw in range(200))
+    layout = Layout(relics="dice-stream", relic_widths=widths, widths_seen=width_at_each_draw)
+    assert_finds_and_proves_best_run(FakeGame(random_day(layout, seed=3)), new_run(RULES))
 
 
 @dataclass(frozen=True, eq=False)
-class RelicsByHand(Day):
-    triples: tuple = ()
+class DayWithRelicsByHand(Day):
+    """A day on which the hand that clears a stage decides its relic."""
+
+    hands_that_triple: tuple = ()
 
     def relic(self, run):
-        return 3 if run.plays[-1].hand in self.triples else 2
+        return 3 if run.plays[-1].hand in self.hands_that_triple else 2
 
 
-def best_by_every_keep(day, played):
-    """Of runs that stand alike after a play, only the best so far goes on."""
-    runs, finished = [deal(played, day)], []
-    while runs:
-        after = {}
-        for run in runs:
-            for one in (deal(run.keep(keep), day) for keep in EVERY_KEEP):
-                after.setdefault((one.situation, day.layout.play_start(one)), []).append(one)
-        best = [max(alike, key=merit) for alike in after.values()]
-        finished += [run for run in best if run.finished]
-        runs = [run for run in best if not run.finished]
-    return max(map(merit, finished))
+def best_merit_by_brute_force(day, played):
+    """Try every keep at every decision, and return the merit of the best finished run."""
+    unfinished = [deal(played, day)]
+    finished = []
+    while unfinished:
+        # Runs in the same situation and at the same draw have the same future, so only the best
+        # of each such group has to go on.
+        groups = {}
+        for run in unfinished:
+            for keep in EVERY_KEEP:
+                next_run = deal(run.keep(keep), day)
+                key = next_run.situation, day.layout.play_start(next_run)
+                groups.setdefault(key, []).append(next_run)
+        best_runs = [max(group, key=merit) for group in groups.values()]
+        finished += [run for run in best_runs if run.finished]
+        unfinished = [run for run in best_runs if not run.finished]
+    return max(merit(run) for run in finished)
 
 
-@pytest.mark.parametrize("seed", usually(range(1, 7), range(8)))  # each layout once
-def test_a_relic_may_go_by_the_hand_that_clears_the_stage(seed):
-    layout = Layout(("stage", "play")[: seed % 3], kept_dice_draw=seed > 3, relics="unknown")
-    triples = tuple(random.Random(seed).sample(ys.HANDS, 4))
-    rules = ys.Rules(targets=[2, 4, 6, 8], rerolls=1)
-    game = Game(RelicsByHand(DATE, rules, random_day(layout, seed).hypothesis, triples=triples))
-    for played in new_run(rules), deal(new_run(rules), game.dealer).confirm():
+@pytest.mark.parametrize("seed", usually(range(1, 7), range(8)))
+def test_a_relic_may_depend_on_the_hand_that_clears_the_stage(seed):
+    # The seed also picks the layout. Seeds 1 to 6 give each of the six layouts once.
+    counters = [(), ("stage",), ("stage", "play")][seed % 3]
+    layout = Layout(counters, kept_dice_draw=seed > 3, relics="unknown")
+    hands = tuple(random.Random(seed).sample(ys.HANDS, 4))
+    rules = RULES.replace(rerolls=1)
+    hypothesis = random_day(layout, seed).hypothesis
+    game = FakeGame(DayWithRelicsByHand(DATE, rules, hypothesis, hands_that_triple=hands))
+
+    after_first_play = deal(new_run(rules), game.day).confirm()
+    for played in (new_run(rules), after_first_play):
         run, stop_reason = game.explore(played)
-        assert merit(run) == best_by_every_keep(game.dealer, played)
+        assert merit(run) == best_merit_by_brute_force(game.day, played)
         assert stop_reason is None
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_hope_is_never_below_the_truth_and_meets_it_once_all_is_seen(seed):
-    chance = random.Random(seed)
+def test_the_upper_bound_is_never_below_the_best_run_and_equals_it_once_all_is_seen(seed):
+    rng = random.Random(seed)
     layout = Layout(kept_dice_draw=seed % 2 == 1, relics="dice-stream")
-    slots = [Address((), slot) for slot in range(layout.tape_length(RULES) + 1)]
-    dice = {slot: chance.randint(1, 6) for slot in slots}
-    relics = {slot: chance.choice([2, 3]) for slot in slots}
+    addresses = [Address((), draw) for draw in range(layout.tape_length(RULES) + 1)]
+    dice = {address: rng.randint(1, 6) for address in addresses}
+    relics = {address: rng.choice([2, 3]) for address in addresses}
 
-    def day(share):
-        seen = ({k: v for k, v in one.items() if chance.random() < share} for one in (dice, relics))
-        return SureDay(DATE, RULES, Hypothesis(ObservedFaces(*seen), layout))
+    def partly_seen_day(share_seen):
+        def sample(by_address):
+            return {key: value for key, value in by_address.items() if rng.random() < share_seen}
 
-    start = deal(new_run(RULES), whole := day(1))
-    truth = merit(best_run(whole, start))
-    assert hoped_line(whole, start)[0] == truth
-    hopes = [hoped_line(day(share), start)[0] for share in (0.99, 0.9, 0.5, 0)]
-    assert min(hopes) >= truth < hopes[-1]
+        seen = ObservedFaces(sample(dice), sample(relics))
+        return SureDay(DATE, RULES, Hypothesis(seen, layout))
+
+    whole_day = partly_seen_day(1)
+    start = deal(new_run(RULES), whole_day)
+    best = merit(best_run(whole_day, start))
+    assert hoped_line(whole_day, start).upper_bound == best
+    for share_seen in (0.99, 0.9, 0.5):
+        assert hoped_line(partly_seen_day(share_seen), start).upper_bound >= best
+    assert hoped_line(partly_seen_day(0), start).upper_bound > best
 
 
-class ShowsOnlyTheTotal(Game):
-    """A run that scores nothing after its last relic does not show which that was."""
+class GameThatShowsOnlyTheTotal(FakeGame):
+    """Relics show only through the total, so one that no points follow stays unknown."""
 
-    def play(self, keeps):
-        (run,) = super().play(keeps)
+    def play(self, choose_keep):
+        [run] = super().play(choose_keep)
         steps = list(retrace(run))
-        last = max((n for n, (at, _) in enumerate(steps) if at.awaits is Awaits.RELIC), default=0)
-        if not last or steps[last][0].total < run.total:
+        relic_indexes = [
+            index for index, (point, _) in enumerate(steps) if point.awaits is Awaits.RELIC
+        ]
+        if not relic_indexes:
             return [run]
-        other = steps[last][0].take(5 - steps[last][1])
-        for at, step in steps[last + 1 :]:
-            other = other.roll(step) if at.awaits is Awaits.DICE else other.keep(step)
-        return [run, other]
+        before_last_relic, last_relic = steps[relic_indexes[-1]]
+        if run.total > before_last_relic.total:
+            return [run]
+
+        # The same run with the other relic would have looked the same.
+        lookalike = before_last_relic.take(3 if last_relic == 2 else 2)
+        for point, step in steps[relic_indexes[-1] + 1 :]:
+            if point.awaits is Awaits.DICE:
+                lookalike = lookalike.roll(step)
+            else:
+                lookalike = lookalike.keep(step)
+        return [run, lookalike]
 
 
-def test_a_relic_that_a_lost_run_left_unshown_is_looked_at_again():
-    day = random_day(Layout(kept_dice_draw=True, relics="dice-stream"), 27)  # it has such a run
-    assert_proven_best(ShowsOnlyTheTotal(day), new_run(RULES))
+def test_a_relic_that_a_lost_run_did_not_show_is_looked_at_again():
+    # With this seed, the explorer plays a run that scores nothing after its last relic.
+    day = random_day(Layout(kept_dice_draw=True, relics="dice-stream"), seed=27)
+    assert_finds_and_proves_best_run(GameThatShowsOnlyTheTotal(day), new_run(RULES))
 
 
-def test_at_the_limit_it_says_that_a_better_line_may_exist(monkeypatch):
+def test_the_search_stops_at_its_limit_of_runs(monkeypatch):
     monkeypatch.setattr(exploring, "MOST_RUNS", 3)
-    game = Game(random_day(Layout(relics="dice-stream"), 4, ys.load_rules()))
-    for _ in range(2):
-        run, stop_reason = game.explore()
-        assert (len(game.runs), run) == (3, max(game.runs, key=merit))
-        assert stop_reason is StopReason.TOO_MANY_RUNS
+    game = FakeGame(random_day(Layout(relics="dice-stream"), seed=4, rules=ys.load_rules()))
+    assert_stops_with_best_run_played(game, 3, StopReason.TOO_MANY_RUNS)
 
 
-class SeededByTheTotal(Day):
+class DaySeededByTheTotal(Day):
+    """A day whose dice depend on the run's total, which no layout describes."""
+
     def throw(self, run):
-        chance = random.Random(f"{run.total} {len(run.plays)} {len(run.rolls)}")
-        return tuple(chance.randint(1, 6) for _ in run.thrown)
+        rng = random.Random(f"{run.total} {len(run.plays)} {len(run.rolls)}")
+        return tuple(rng.randint(1, 6) for _ in run.thrown)
 
 
-def test_a_game_with_no_known_layout_gets_a_line_that_was_played_and_no_promise():
-    day = random_day(Layout(relics="unknown"), 5)
-    game = Game(SeededByTheTotal(DATE, RULES, day.hypothesis, day.given_relics))
-    for _ in range(2):
-        run, stop_reason = game.explore()
-        assert (len(game.runs), run) == (20, max(game.runs, key=merit))
-        assert stop_reason is StopReason.NO_LAYOUT
+def test_the_search_stops_if_no_layout_fits_the_game():
+    day = random_day(Layout(relics="unknown"), seed=5)
+    game = FakeGame(DaySeededByTheTotal(DATE, RULES, day.hypothesis, day.given_relics))
+    assert_stops_with_best_run_played(game, 20, StopReason.NO_LAYOUT)
 
 
 def test_a_hypothesis_is_dropped_once_the_game_contradicts_it():
     rules = ys.load_rules()
-    game = Game(random_day(Layout(relics="dice-stream"), 6, rules))
-    first = to_observed_run(ys.Record(game.dealer.played_by(lambda state: state.dice), DATE))
-    game.observed_runs = [first]
-    # It is right about the dice of that first run, and says that all the others are sixes.
-    placed = first.placed(game.dealer.layout)
-    dice = {Address((), slot): 6 for slot in range(400)}
-    dice |= dict(zip(placed.dice, first.dice, strict=True))
-    relics = dict(zip(placed.relics, first.relics, strict=True))
-    wrong = replace(game.dealer.hypothesis, draw_source=ObservedFaces(dice, relics))
+    day = random_day(Layout(relics="dice-stream"), seed=6, rules=rules)
+    first_run = to_observed_run(ys.Record(day.played_by(lambda state: state.dice), DATE))
+    game = FakeGame(day, observed_runs=[first_run])
 
-    run, stop_reason = game.explore(hypotheses=[wrong])
-    assert (merit(run), stop_reason) == (merit(best_run(game.dealer, new_run(rules))), None)
+    # The hypothesis is right about that first run, and says that all the other dice are sixes.
+    addresses = first_run.placed(day.layout)
+    dice = {Address((), draw): 6 for draw in range(400)}
+    dice.update(zip(addresses.dice, first_run.dice, strict=True))
+    relics = dict(zip(addresses.relics, first_run.relics, strict=True))
+    wrong_hypothesis = replace(day.hypothesis, draw_source=ObservedFaces(dice, relics))
+
+    run, stop_reason = game.explore(hypotheses=[wrong_hypothesis])
+    assert merit(run) == merit(best_run(day, new_run(rules)))
+    assert stop_reason is None
 
 
-def test_a_right_hypothesis_leaves_only_the_best_run_to_play():
-    game = Game(random_day(Layout(relics="dice-stream"), 6))
-    run, stop_reason = game.explore(hypotheses=[game.dealer.hypothesis])
-    assert (game.runs[1:], stop_reason) == ([run], None)
+def test_with_the_right_hypothesis_the_second_run_is_the_best_and_the_last():
+    game = FakeGame(random_day(Layout(relics="dice-stream"), seed=6))
+    run, stop_reason = game.explore(hypotheses=[game.day.hypothesis])
+    assert game.runs_played[1:] == [run]
+    assert stop_reason is None
 
 
 @pytest.mark.parametrize("stop_reason", StopReason)
 def test_a_search_that_stopped_short_makes_no_promise(stop_reason):
     assert describe_proof(stop_reason, new_run(RULES)).startswith("A better plan may exist")
+
+
+def test_a_search_that_finished_promises_the_best_plan():
     assert describe_proof(None, new_run(RULES)) == "No plan can be better."
