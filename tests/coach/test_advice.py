@@ -1,3 +1,5 @@
+"""`advise` ranks every keep of a roll, and checks the situation that it is given."""
+
 import pytest
 from support import near, refused
 
@@ -12,10 +14,11 @@ def test_dice_are_read_in_any_ordinary_form(dice):
     assert ys.advise(dice).options == ys.advise("33456").options
 
 
-def test_every_distinct_keep_is_ranked_with_places_as_shown():
+def test_every_distinct_keep_is_ranked_and_has_its_positions_in_the_roll():
     advice = ys.advise("63534", "no-relics", stage=8)
     assert len({option.keep for option in advice.options}) == len(advice.options) == 24
-    assert (advice.best.keep, advice.best.positions) == ((3, 4, 5, 6), (1, 2, 3, 5))
+    assert advice.best.keep == (3, 4, 5, 6)
+    assert advice.best.positions == (1, 2, 3, 5)
     for option in advice.options:
         assert option.cost == pytest.approx(advice.best.win - option.win, abs=1e-12)
         assert sum(option.hands.values()) == near(1)
@@ -23,17 +26,23 @@ def test_every_distinct_keep_is_ranked_with_places_as_shown():
     assert losses == near(sorted(losses))
 
 
-def test_the_hands_that_a_keep_ends_on():
+def test_an_option_has_the_chance_of_each_hand():
+    # After keeping 2 3 4 5, a 1 or a 6 makes the Large Straight.
     hands = ys.advise("23455", rerolls_left=1).best.hands
     assert (hands["large_straight"], hands["small_straight"]) == near((1 / 3, 2 / 3))
 
 
-def test_ties_share_a_rank_and_tiny_risks_do_not():
+def test_keeps_that_are_equally_good_share_a_rank():
     ranks = {option.keep: option.rank for option in ys.advise("33456").options}
-    assert ranks[3,] == ranks[4,] != ranks[5,]
-    early = ys.advise("12356", ys.Rules([1, 16], relics={"draw": "none"}))
-    assert 0 < early.options[-1].cost < 1e-9
-    assert early.options[-1].rank > 1
+    assert ranks[(3,)] == ranks[(4,)]
+    assert ranks[(4,)] != ranks[(5,)]
+
+
+def test_a_tiny_extra_risk_is_not_taken_for_a_tie():
+    easy_first_stage = ys.Rules([1, 16], relics={"draw": "none"})
+    worst = ys.advise("12356", easy_first_stage).options[-1]
+    assert 0 < worst.cost < 1e-9
+    assert worst.rank > 1
 
 
 def test_the_objective_picks_the_ranking():
@@ -47,12 +56,13 @@ def test_the_objective_picks_the_ranking():
 def test_any_stage_takes_any_multiplier(rules, multiplier):
     for stage in range(1, 9):
         best = ys.advise("66666", rules, stage=stage, score=1, multiplier=multiplier).best
-        assert best.mean_score >= 1 + 12 * multiplier
+        assert best.mean_score >= 1 + 12 * multiplier  # A Yacht scores 12.
 
 
 def test_with_no_reroll_left_the_only_option_is_to_confirm():
     [option] = ys.advise("12356", rerolls_left=0, plays_left=1).options
-    assert (len(option.keep), option.stage_loss) == (5, 1)
+    assert len(option.keep) == 5
+    assert option.stage_loss == 1
 
 
 @pytest.mark.parametrize(
@@ -77,7 +87,7 @@ def test_an_impossible_situation_is_refused(dice, situation, message):
 
 
 @pytest.mark.parametrize(
-    ("situation", "doubt"),
+    ("situation", "warning"),
     [
         ({"stage": 3}, "Stage 3 cannot have x1 under the game guide's rules, only x4, x6, x9"),
         ({"stage": 2, "relics": [5]}, "Stage 2 cannot have x5"),
@@ -86,21 +96,30 @@ def test_an_impossible_situation_is_refused(dice, situation, message):
         ({"stage": 2, "multiplier": 2, "objective": "reach-9000"}, "Give the total"),
     ],
 )
-def test_a_doubtful_situation_is_answered_with_a_warning(situation, doubt):
+def test_a_doubtful_situation_is_answered_with_a_warning(situation, warning):
     advice = ys.advise("33456", **situation)
-    assert doubt in advice.notes[0]
-    assert doubt in repr(advice)
+    assert warning in advice.notes[0]
+    assert warning in repr(advice)
+
+
+def test_an_ordinary_situation_gets_no_warning():
     assert ys.advise("33456", stage=3, multiplier=6).notes == ()
 
 
-def test_keeps_as_safe_as_the_best_go_by_their_mean_scores(command):
-    words = ("advise", "22333", "--stage=8", "--multiplier=648", "--objective=win")
-    best, *others = [o for o in command(*words, "--json").json["options"] if o["rank"] == 1]
-    printed = command(*words).words
-    assert best["mean_score"] > others[0]["mean_score"]
-    assert all(f"{option['mean_score']:,.1f} 0 " in printed for option in (best, others[0]))
-    assert "the highest mean score comes first" in printed
-    assert "Warning: Stage 8 cannot have x1" in command(*words[:3]).words
+def test_the_command_prints_the_warning(command):
+    assert "Warning: Stage 8 cannot have x1" in command("advise", "22333", "--stage=8").words
+
+
+def test_keeps_as_safe_as_the_best_are_ordered_by_mean_score(command):
+    arguments = ["advise", "22333", "--stage=8", "--multiplier=648", "--objective=win"]
+    options = command(*arguments, "--json").json["options"]
+    first, second = [option for option in options if option["rank"] == 1][:2]
+    assert first["mean_score"] > second["mean_score"]
+
+    text = command(*arguments).words
+    for option in (first, second):
+        assert f"{option['mean_score']:,.1f} 0 " in text  # The 0 is the keep's cost.
+    assert "the highest mean score comes first" in text
 
 
 @pytest.mark.parametrize(
@@ -108,5 +127,6 @@ def test_keeps_as_safe_as_the_best_go_by_their_mean_scores(command):
     [("no-relics", "5,7", "no relics, so x5, x7"), ("one-each", "2,3,2", "only 2, so x2 cannot")],
 )
 def test_relics_that_cannot_come_are_left_out_with_a_warning(command, rules, relics, warning):
-    status, _, err = command("today", "--rules", rules, "--relics", relics)
-    assert (status, warning in err) == (0, True)
+    printed = command("today", "--rules", rules, "--relics", relics)
+    assert printed.status == 0
+    assert warning in printed.err

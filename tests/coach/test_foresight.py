@@ -1,85 +1,131 @@
-"""Following the real game with foresight, in one sitting."""
+"""Following the real game with foresight: the dice are worked out as the player types them.
+
+These tests wait for each search. `test_background_search.py` has those in which the player goes on
+while a search runs.
+"""
 
 import random
-import threading
-from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import pytest
-from support import CHRISTMAS, python, recorded, refused, source_from
+from stored_sources import SALTED_FOUR_RUNS, salted_game
+from support import CHRISTMAS, recorded, refused, source_from
 
 import yacht_sim as ys
-from yacht_sim.base.pool import in_background, run_jobs
-from yacht_sim.base.progress import note
 from yacht_sim.base.wording import joined
-from yacht_sim.coach import live_calibration
+from yacht_sim.coach.live_calibration import LiveCalibration
 from yacht_sim.coach.session import searching_in_background
-from yacht_sim.game.engine import Awaits, retrace, thrown_dice
-from yacht_sim.game.moves import keep_typed
+from yacht_sim.game.engine import retrace, thrown_dice
 
 pytestmark = pytest.mark.slow
 
+ONLY_DOUBLES = "relics = 'fixed-order'\nrelic_order = [2]"
+# By this decision, counted from the run's end, the coach must have found the best plan.
+LATE_DECISION = -6
 
-def sit(real, slip_at=None, **settings):
-    """Play `real` by the advice. Returns the game, and (plan, the best from there) at each move."""
-    game, screen = (
-        ys.play(CHRISTMAS, follow=True, foresight=True, **settings),
-        ys.play(CHRISTMAS, source=real),
-    )
-    plans = []
-    while not game.run.finished:
-        if game.awaits != "decision":
-            step = [step for _, step in retrace(screen.run)][len(list(retrace(game.run)))]
-            game.take(step) if game.awaits == "relic" else game.roll(step)
+
+class Decision(NamedTuple):
+    shown: ys.Plan | None  # the coach's plan, if it had one
+    best: ys.Plan  # the best plan from the same point, on the real game's dice
+
+
+def follow_with_foresight(real_source, mistake_at=None, source=None):
+    """Play the real game by the coach's advice, and return the run and a list of its decisions.
+
+    The coach does not get `real_source`, only the rolls and relics that it deals, and `source`.
+    At decision number `mistake_at`, counting from 1, the player departs from the plan.
+    """
+    coach = ys.play(CHRISTMAS, follow=True, foresight=True, source=source)
+    real_game = ys.play(CHRISTMAS, source=real_source)
+    decisions = []
+    while not coach.run.finished:
+        if coach.awaits != "decision":
+            type_next_step(coach, real_game)
             continue
-        plans.append((game.plan, ys.plan_day(CHRISTMAS, source=real, record=game.run)))
-        if len(plans) == slip_at:
-            game.keep("-----" if game.foreseen.keeps[-1:] != ((),) else "all")
-        elif game.plan:
-            game.accept()
+        best = ys.plan_day(CHRISTMAS, source=real_source, record=coach.run)
+        decisions.append(Decision(coach.plan, best))
+        if len(decisions) == mistake_at:
+            depart_from_plan(coach)
         else:
-            game.keep(game.hint().best.keep)
-        kept, dice = game.run.keeps[-1:], screen.run.rolls[-1]
-        marks = [str(f) if not kept or at in kept[0] else "-" for at, f in enumerate(dice, 1)]
-        screen.keep("".join(marks))
-    assert game.run == screen.run
-    return game, plans
+            take_advice(coach)
+        copy_last_keep(coach, real_game)
+    assert coach.run == real_game.run
+    return coach.run, decisions
 
 
-def test_advice_is_fair_until_the_dice_are_known_and_then_the_best_line():
-    real = source_from("prefix = 'daily-'", "relics = 'fixed-order'\nrelic_order = [2]")
-    game, plans = sit(real)
-    known = [plan is not None for plan, _ in plans]
-    assert known == sorted(known)
-    assert 0 < known.index(True) < 8
-    assert game.run.total == plans[-6][1].total
+def type_next_step(coach, real_game):
+    """Tell the coach the next roll or relic that the real game has shown."""
+    steps_typed = len(list(retrace(coach.run)))
+    _, step = list(retrace(real_game.run))[steps_typed]
+    if coach.awaits == "relic":
+        coach.take(step)
+    else:
+        coach.roll(step)
 
 
-def test_a_slip_is_planned_round():
-    real = source_from("prefix = 'daily-'", "relics = 'dice-stream'")
-    dates = CHRISTMAS, "2027-01-07", "2027-03-02", "2027-03-03"
-    source = ys.calibrate([recorded(real, date) for date in dates]).source
-    game, plans = sit(real, slip_at=3, source=source)
-    assert plans[0][0].total == plans[0][1].total != plans[3][1].total == game.run.total
+def take_advice(coach):
+    if coach.plan:
+        coach.accept()
+    else:
+        coach.keep(coach.hint().best.keep)
 
 
-def test_a_surprise_drops_a_source_and_calibrates_afresh():
-    real = source_from("prefix = 'yacht:'", "relics = 'fixed-order'\nrelic_order = [2]")
-    game, plans = sit(real, source=source_from("hash = 'djb2'"))
-    assert (plans[0][0], game.run.total) == (None, plans[-6][1].total)
+def depart_from_plan(coach):
+    plan_rerolls_all = coach.foreseen.keeps[-1:] == ((),)
+    coach.keep("all" if plan_rerolls_all else "-----")
+
+
+def copy_last_keep(coach, real_game):
+    """Make the keep in the real game that was just made in the coach's."""
+    if not coach.run.keeps:  # The play has ended, so the move was to confirm.
+        real_game.confirm()
+        return
+    kept_positions = coach.run.keeps[-1]
+    pattern = [
+        str(face) if position in kept_positions else "-"
+        for position, face in enumerate(real_game.run.rolls[-1], 1)
+    ]
+    real_game.keep("".join(pattern))
+
+
+def test_there_is_no_plan_until_the_dice_are_known_and_then_it_is_the_best():
+    run, decisions = follow_with_foresight(source_from("prefix = 'daily-'", ONLY_DOUBLES))
+    has_plan = [decision.shown is not None for decision in decisions]
+    first_with_plan = has_plan.index(True)
+    assert 0 < first_with_plan < 8
+    assert all(has_plan[first_with_plan:])
+    assert run.total == decisions[LATE_DECISION].best.total
+
+
+def test_after_a_mistake_the_plan_is_the_best_from_there():
+    real_source = salted_game()
+    run, decisions = follow_with_foresight(real_source, mistake_at=3, source=SALTED_FOUR_RUNS)
+    at_start, after_mistake = decisions[0], decisions[3]
+    assert at_start.shown.total == at_start.best.total
+    assert after_mistake.best.total != at_start.best.total
+    assert run.total == after_mistake.best.total
+
+
+def test_a_source_that_the_dice_contradict_is_dropped_and_the_recipe_is_found_afresh():
+    real_source = source_from("prefix = 'yacht:'", ONLY_DOUBLES)
+    wrong_source = source_from("hash = 'djb2'")
+    run, decisions = follow_with_foresight(real_source, source=wrong_source)
+    assert decisions[0].shown is None
+    assert run.total == decisions[LATE_DECISION].best.total
 
 
 def test_enter_accepts_each_roll_relic_and_keep_that_is_known(command):
-    source_from("")
-    words = ("--follow", "--foresight", "--source", "game.toml", "--date", CHRISTMAS, "--json")
-    printed = command("play", *words, typed=[""] * 200)
+    source_from("")  # This states the default recipe in game.toml.
+    options = ["--follow", "--foresight", "--source", "game.toml", "--date", CHRISTMAS, "--json"]
+    printed = command("play", *options, typed=[""] * 200)
     assert printed.json["total"] == 17439
     for expected in ("Trust: stated", "Expect  6  1  1  6  6", "The plan: confirm", "relic x3"):
         assert expected in printed.err
 
 
-def test_fair_advice_stays_the_default():
+def test_a_game_has_a_plan_only_if_foresight_is_asked_for():
     game = ys.play(CHRISTMAS, follow=True)
     assert (game.plan, game.foreseen) == (None, None)
     with refused("not known"):
@@ -87,147 +133,46 @@ def test_fair_advice_stays_the_default():
     assert ys.play(CHRISTMAS, foresight=True).plan.total == 17439
 
 
-FOLLOW = ("play", "--follow", "--foresight", "--date", CHRISTMAS, "--record", "run.txt")
-STUCK = 120  # seconds after which a wait counts as a hang
+def test_a_search_follows_each_new_roll_and_no_other_move(monkeypatch):
+    dice_at_each_search = []
 
+    def find_nothing(self, observed, depth, earlier):
+        dice_at_each_search.append(len(observed.dice))
+        return SimpleNamespace(source=None, slips=())
 
-@pytest.fixture
-def searches(monkeypatch):
-    """Each search is listed by its count of dice, and held up until `finish`."""
-    dice, gate, started = [], threading.Semaphore(0), []
-
-    @contextmanager
-    def held(work):
-        dice.append(len(work.args[1].dice))
-        with in_background(lambda: gate.acquire(timeout=STUCK) and work()) as result:
-            started.append(result)
-            yield result
-
-    def finish():
-        gate.release()
-        started[-1].result(STUCK)
-
-    monkeypatch.setattr(live_calibration, "in_background", held)
-    yield SimpleNamespace(dice=dice, finish=finish, latest=lambda: started[-1])
-    gate.release(len(dice) + 1)
-
-
-def resume_with_dice_enough():
-    """A typed run on the default dice, at a keep where the best line is not the fair one."""
-    run = recorded("default", CHRISTMAS).run
-    for point, _ in retrace(run):
-        if len(thrown_dice(point)) >= 18 and point.awaits is Awaits.DECISION:
-            ys.Record(point, ys.play(CHRISTMAS).record.date).save("run.txt")
-            game = ys.play(follow=True, foresight=True, record="run.txt")
-            best, fair = game.foreseen, keep_typed(point, joined(game.hint().best.keep, ""))
-            if best and best != fair and fair.awaits is Awaits.DICE:
-                return best, fair
-    raise AssertionError("the fair keep is always the best")
-
-
-def test_only_new_dice_are_searched(monkeypatch):
-    searched, chance = [], random.Random(1)
-
-    def fruitless(self, seen, depth, earlier):
-        searched.append(len(seen.dice))
-        return SimpleNamespace(source=None)
-
-    monkeypatch.setattr(live_calibration.LiveCalibration, "_calibrate", fruitless)
-    game, counts = ys.play(CHRISTMAS, follow=True, foresight=True), []
-    while len(counts) < 8:
+    monkeypatch.setattr(LiveCalibration, "_calibrate", find_nothing)
+    rng = random.Random(1)
+    game = ys.play(CHRISTMAS, follow=True, foresight=True)
+    dice_after_each_roll = []
+    while len(dice_after_each_roll) < 8:
         if game.awaits == "dice":
-            game.roll([chance.randint(1, 6) for _ in game.run.thrown])
-            counts.append(len(thrown_dice(game.run)))
+            game.roll([rng.randint(1, 6) for _ in game.run.thrown])
+            dice_after_each_roll.append(len(thrown_dice(game.run)))
+        elif game.awaits == "relic":
+            game.take(2)
         else:
-            game.take(2) if game.awaits == "relic" else game.keep(game.run.rolls[-1][:2])
-        assert game.plan is None
+            game.keep(game.run.rolls[-1][:2])
+        assert game.plan is None  # Asking for the plan is what starts a search.
     game.undo()
-    assert (game.plan, searched, bool(game.run.relics)) == (None, counts, True)
+    assert game.plan is None
+    assert game.run.relics  # So the moves included a relic, as well as keeps and an undo.
+    assert dice_at_each_search == dice_after_each_roll
 
 
 def test_a_mistyped_die_does_not_cost_the_plan_at_later_moves():
-    run = recorded("default", CHRISTMAS).run
-    point = next(p for p, _ in retrace(run) if len(thrown_dice(p)) > 45 and not p.rolls)
-    rolls = point.plays[1].rolls
-    wrong = ys.Dice([rolls[0][0] % 6 + 1, *rolls[0][1:]])
-    typed = ys.Record(point, ys.play(CHRISTMAS).record.date)
-    text = str(typed).replace(joined(rolls[0], ""), joined(wrong, ""), 1)
-    Path("run.txt").write_text(text)
+    whole_run = recorded("default", CHRISTMAS)
+    points = [point for point, _ in retrace(whole_run.run)]
+    between_plays = [point for point in points if not point.rolls]
+    run = next(point for point in between_plays if len(thrown_dice(point)) > 45)
+    right_roll = run.plays[1].rolls[0]
+    wrong_roll = [right_roll[0] % 6 + 1, *right_roll[1:]]
+    text = str(ys.Record(run, whole_run.date))
+    Path("run.txt").write_text(text.replace(joined(right_roll, ""), joined(wrong_roll, ""), 1))
+
     game = ys.play(follow=True, foresight=True, record="run.txt")
     assert game.plan
-    assert game.notes
+    assert game.notes  # They name the mistyped die.
     with searching_in_background(game):
         for _ in range(4):
             game.accept()
             assert game.plan
-
-
-def test_the_terminal_advises_while_a_search_is_under_way(command, searches):
-    printed = command(*FOLLOW, typed=["12346", "1", "2256", "12", "q"])
-    assert (printed.out.count("Best: "), searches.dice) == (2, [5])
-    assert not searches.latest().done()
-
-
-def test_undoing_a_roll_abandons_its_search(command, searches):
-    command(*FOLLOW, typed=["12346", "u", "12345"])
-    assert searches.dice == [5, 5]
-
-
-@pytest.mark.parametrize("asks_again", [False, True])
-def test_enter_takes_what_was_shown_though_a_search_has_ended_since(command, searches, asks_again):
-    best, fair = resume_with_dice_enough()
-
-    def typing():
-        searches.finish()
-        yield from ["h"] * asks_again
-        yield ""
-
-    before, _, after = command(*FOLLOW, typed=typing()).out.partition("keep> ")
-    assert ys.load_record("run.txt").run == (best if asks_again else fair)
-    assert ("The dice are known" in before, after.count("The dice are known")) == (False, 1)
-
-
-@pytest.mark.parametrize("as_dealt", [True, False])
-def test_a_search_that_was_overtaken_is_checked_against_the_newer_dice(command, searches, as_dealt):
-    _, fair = resume_with_dice_enough()
-    after = ys.play(CHRISTMAS, source="default")._day.throw(fair)
-
-    def typing():
-        yield from ("", joined((face if as_dealt else face % 6 + 1 for face in after), ""))
-        searches.finish()
-        yield "h"
-
-    assert ("The dice are known" in command(*FOLLOW, typed=typing()).out) == as_dealt
-    assert as_dealt or searches.dice[1:] == [len(thrown_dice(fair)) + len(after)]
-
-
-def test_background_work_and_its_threads_are_silent_and_stop_when_abandoned(capsys, monkeypatch):
-    monkeypatch.setenv("YACHT_SIM_QUIET", "0")
-    begun, left = threading.Event(), threading.Event()
-
-    def job(number):
-        note("scribble")
-        begun.set()
-        left.wait(STUCK)
-
-    with in_background(lambda: list(run_jobs(job, range(100), 2))) as result:
-        begun.wait(STUCK)
-    left.set()
-    assert isinstance(result.exception(STUCK), InterruptedError)
-    assert not capsys.readouterr().err
-
-
-def test_a_first_game_can_be_left_while_its_search_is_still_compiling(tmp_path):
-    script = (
-        "import builtins, time; from yacht_sim import cli\n"
-        "typed = iter(['41145', 'q'])\n"
-        "builtins.input = lambda prompt: time.sleep(0.5) or next(typed)\n"
-        "cli.main()"
-    )
-    assert not python("-c", script, *FOLLOW, NUMBA_CACHE_DIR=str(tmp_path / "empty")).stderr
-
-
-def test_the_program_ends_without_waiting_for_background_work():
-    start = "with in_background(lambda: time.sleep(60) or print('waited')): time.sleep(0.1)"
-    script = f"import time; from yacht_sim.base.pool import in_background\n{start}"
-    assert not python("-c", script).stdout

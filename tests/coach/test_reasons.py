@@ -1,15 +1,19 @@
+"""Advice and reviews explain in a sentence why one keep is better than another."""
+
 from itertools import combinations_with_replacement
 
 from support import SAMPLES, refused
 
 import yacht_sim as ys
 
-THROWN_AWAY = "66666 keep none 11111\n" * 10
+# With four 6s kept and two rerolls left, this is the chance of a fifth.
+CHANCE_OF_YACHT = 11 / 36
 
 
-def reason_for(dice, kept, rules=None, objective="score", before=""):
-    after = "" if len(kept) == 5 else f" keep {kept} ..."
-    return ys.review(f"{before}{dice}{after}\n", rules, objective=objective).decisions[-1].reason
+def reason_against_confirming(dice, rules=None, objective="score"):
+    """Review a run whose first roll was confirmed, and return why another keep was better."""
+    review = ys.review(f"{dice}\n", rules, objective=objective)
+    return review.decisions[-1].reason
 
 
 def test_a_worse_hand_is_better_where_it_keeps_the_stage_open():
@@ -19,60 +23,62 @@ def test_a_worse_hand_is_better_where_it_keeps_the_stage_open():
 
 
 def test_under_a_goal_more_plays_mean_more_tries_and_not_more_points():
-    moment = {"stage": 8, "multiplier": 648, "total": 3000, "objective": "reach-10000"}
-    reasons = [
-        ys.advise(dice, **moment).reason for dice in combinations_with_replacement(range(1, 7), 5)
-    ]
+    situation = {"stage": 8, "multiplier": 648, "total": 3000, "objective": "reach-10000"}
+    every_roll = combinations_with_replacement(range(1, 7), 5)
+    reasons = [ys.advise(dice, **situation).reason for dice in every_roll]
+    # The ending is empty for a reason that does not speak of more plays.
     endings = {reason.partition("More plays mean ")[2] for reason in reasons}
     assert endings == {"", "more tries at the hand that the goal needs."}
 
 
 def test_the_percentile_says_that_it_is_over_all_possible_days(command):
-    assert (
-        "over all possible days, not on these dice" in command("review", SAMPLES / "run.txt").words
+    printed = command("review", SAMPLES / "run.txt")
+    assert "over all possible days, not on these dice" in printed.words
+
+
+def test_for_score_the_reason_compares_mean_points():
+    mean_points = 7 + (12 - 7) * CHANCE_OF_YACHT  # Four of a Kind scores 7, and a Yacht 12.
+    assert reason_against_confirming("66661") == (
+        f"In this play, yours scores 7, and keeping 6 6 6 6 averages {mean_points:.2f}."
     )
 
 
-def test_a_keep_that_scores_less_is_told_by_how_much():
-    # Two more tries at a sixth 6 make it 11 times in 36, for 12 points in place of 7.
-    assert reason_for("66661", "66661") == (
-        f"In this play, yours scores 7, and keeping 6 6 6 6 averages {7 + 5 * 11 / 36:.2f}."
-    )
-
-
-def test_a_risk_is_told_by_the_chances_of_clearing_and_the_plays_left():
-    assert reason_for("66661", "66661", ys.Rules([12], plays=1), "win") == (
+def test_for_winning_the_reason_compares_the_chances_of_clearing_the_stage():
+    assert reason_against_confirming("66661", ys.Rules([12], plays=1), "win") == (
         "With one play left, the chance of clearing the stage is 0% for yours, and "
-        f"{11 / 36:.2%} for keeping 6 6 6 6."
+        f"{CHANCE_OF_YACHT:.2%} for keeping 6 6 6 6."
     )
 
 
-def test_a_goal_is_told_by_the_hand_that_it_needs():
-    assert reason_for("66661", "66661", ys.Rules([1], plays=1), "reach-12") == (
-        f"In this play, the chance of Yacht is 0% for yours, and {11 / 36:.2%} for keeping 6 6 6 6."
+def test_for_a_goal_the_reason_compares_the_chances_of_the_hand_that_it_needs():
+    assert reason_against_confirming("66661", ys.Rules([1], plays=1), "reach-12") == (
+        "In this play, the chance of Yacht is 0% for yours, and "
+        f"{CHANCE_OF_YACHT:.2%} for keeping 6 6 6 6."
     )
 
 
 def test_the_hand_that_is_named_is_one_that_the_better_keep_can_make():
-    assert "chance of Large Straight or better" in reason_for("65345", "65345", None, "reach-10k")
+    reason = reason_against_confirming("65345", objective="reach-10k")
+    assert "chance of Large Straight or better" in reason
 
 
-def test_an_aim_that_no_run_can_reach_gets_no_grade():
+def test_a_goal_that_no_run_can_reach_gets_no_grade():
     assert "No grade" in repr(ys.review("66666 keep none 12346\n", objective="reach-1m"))
 
 
 def test_the_commands_give_the_reason(command, tmp_path):
-    why = reason_for("66661", "66661")
+    reason = reason_against_confirming("66661")
     (tmp_path / "run.txt").write_text("66661\n")
-    assert why in command("review", "run.txt").words
+    assert reason in command("review", "run.txt").words
     advice = command("advise", "66661", "--objective", "score")
-    assert why.replace("yours", "confirming") in advice.words
+    assert reason.replace("yours", "confirming") in advice.words
 
 
-def test_luck_and_mistakes_can_pass_a_hundred_per_cent():
-    found = ys.review(THROWN_AWAY, "no-relics", objective="win")
-    assert found.luck > 1
-    assert f"+ luck {found.luck:.2%} - mistakes {-found.mistakes:.2%}." in repr(found)
+def test_luck_and_mistakes_can_exceed_a_hundred_per_cent():
+    yachts_thrown_away_and_rolled_again = "66666 keep none 11111\n" * 10
+    review = ys.review(yachts_thrown_away_and_rolled_again, "no-relics", objective="win")
+    assert review.luck > 1
+    assert f"+ luck {review.luck:.2%} - mistakes {-review.mistakes:.2%}." in repr(review)
 
 
 def test_a_record_is_reviewed_for_the_objective_that_it_names():

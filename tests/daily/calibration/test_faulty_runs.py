@@ -1,132 +1,154 @@
-"""A slip, a wrong date or another game's run is named, and does not cost the recipe."""
+"""One faulty run among good ones is named, and the recipe is still found.
+
+The run may have a mistyped relic or a wrong date, or it may come from another game. The good runs
+are on the built-in dice, and `THREE_RUNS` is their stored calibration.
+"""
 
 import datetime as dt
-import functools
-import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import CHRISTMAS, recorded, refused, source_from
+from stored_sources import THREE_DATES, THREE_RUNS
+from support import recorded, refused, source_from
 
 import yacht_sim as ys
 
-DATES = CHRISTMAS, "2027-01-07", "2027-03-02"
-FAR = "2027-11-14"
+FAR_DATE = "2027-11-14"
 
 
-@functools.cache
-def good():
-    runs = [recorded("default", date) for date in DATES]
-    return runs, ys.calibrate(runs)
+def good_runs():
+    return [recorded("default", date) for date in THREE_DATES]
 
 
-def foreign(date="2027-02-10"):
+def run_of_another_game(date):
     return recorded(source_from("seed = 77\ngenerator = 'sfc32'"), date)
 
 
-def misdated(record, days):
-    return replace(record, date=record.date + dt.timedelta(days))
+def with_wrong_date(record, days_late):
+    return replace(record, date=record.date + dt.timedelta(days_late))
 
 
-def with_a_wrong_relic(record, number):
-    """As a file. A x3 in place of a x2 may clear stages sooner, so the record ends there."""
+def save_with_wrong_relic(record, stage, path):
+    """Save a record with the other relic after a stage, and return that relic's line number.
+
+    The file ends there, because another relic may change how many plays the later stages take.
+    """
     lines = [line for line in str(record).splitlines() if not line.startswith(("rules", "format"))]
-    at = [n for n, line in enumerate(lines) if "relic" in line][number]
-    lines[at] = re.sub(r"relic (\d)", lambda seen: f"relic {5 - int(seen[1])}", lines[at])
-    Path("wrong.txt").write_text("\n".join(lines[: at + 1]))
-    return "wrong.txt", at + 1
+    relic_line_numbers = [number for number, line in enumerate(lines, 1) if "relic" in line]
+    lines = lines[: relic_line_numbers[stage - 1]]
+    relic = record.run.relics[stage - 1]
+    other_relic = 3 if relic == 2 else 2
+    lines[-1] = lines[-1].replace(f"relic {relic}", f"relic {other_relic}")
+    Path(path).write_text("\n".join(lines))
+    return len(lines)
 
 
-def assert_plans_as_the_game(source, game="default", date=FAR):
+def assert_plans_as_the_game(source, game="default", date=FAR_DATE):
     assert ys.plan_day(date, source=source).run == ys.plan_day(date, source=game).run
+
+
+def assert_no_backup():
+    assert not list(Path().glob("*.bak"))
 
 
 @pytest.mark.parametrize(
     "draws", ["", "relics = 'dice-stream'", "relics = 'fixed-order'\nrelic_order = [2, 2, 3]"]
 )
-def test_a_wrong_relic_is_named_and_the_way_of_drawing_them_stays(draws):
+def test_a_wrong_relic_is_named_and_does_not_hide_how_relics_are_drawn(draws):
     game = source_from("", draws)
-    *others, last = runs = [recorded(game, date) for date in DATES]
-    name, line = with_a_wrong_relic(last, 6)
-    found, right = ys.calibrate([*others, name]), ys.calibrate(runs)
-    [slip] = found.slips
+    records = [recorded(game, date) for date in THREE_DATES]
+    line = save_with_wrong_relic(records[2], stage=7, path="wrong.txt")
+    calibration = ys.calibrate([*records[:2], "wrong.txt"])
+    [slip] = calibration.slips
     assert slip.startswith(f"the relic after stage 7, on line {line} of wrong.txt was mistyped")
-    assert found.source.data.hypotheses[0].layout == right.source.data.hypotheses[0].layout
-    assert_plans_as_the_game(found.source, game, DATES[2])
+    assert calibration.source.data.hypotheses[0].layout == game.data.hypotheses[0].layout
+    assert_plans_as_the_game(calibration.source, game, THREE_DATES[2])
 
 
-def test_calibration_and_plan_give_one_account_of_a_run_that_is_a_day_off():
-    (*others, last), _ = good()
-    found = ys.calibrate([*others, misdated(last, 1)])
-    account = "the run of 2027-03-03 has the dice of 2027-03-02"
-    assert account in found.assumed[0]
-    assert account in ys.plan_day(FAR, source=found.source).dispute.reason
-    assert_plans_as_the_game(found.source)
+def test_the_calibration_and_its_plans_both_name_a_run_that_is_a_day_off():
+    first, second, third = good_runs()
+    calibration = ys.calibrate([first, second, with_wrong_date(third, days_late=1)])
+    explanation = "the run of 2027-03-03 has the dice of 2027-03-02"
+    assert explanation in calibration.assumed[0]
+    assert explanation in ys.plan_day(FAR_DATE, source=calibration.source).dispute.reason
+    assert_plans_as_the_game(calibration.source)
 
 
-@pytest.mark.parametrize("way", ["together", "saved onto", "saved onto by the command"])
-def test_a_foreign_run_is_named_and_set_aside(way, command):
-    runs, found = good()
-    foreign().save("stray.txt")
-    (ys.calibrate([*runs, "stray.txt"]) if way == "together" else found).save("site.toml")
-    if way == "saved onto":
+def test_a_plan_for_a_record_that_is_a_day_off_is_refused_with_the_right_date():
+    record = with_wrong_date(recorded("default", "2027-03-02"), days_late=1)
+    with refused("has the dice of 2027-03-02"):
+        ys.plan_day(record=record)
+
+
+@pytest.mark.parametrize("added", ["with the others", "by saving", "by the command"])
+def test_a_run_of_another_game_is_named_and_set_aside(added, command):
+    run_of_another_game("2027-02-10").save("stray.txt")
+    if added == "with the others":
+        ys.calibrate([*good_runs(), "stray.txt"]).save("site.toml")
+    elif added == "by saving":
+        shutil.copy(THREE_RUNS, "site.toml")
         ys.calibrate("stray.txt", search=False).save("site.toml")
-    elif way != "together":
+    else:
+        shutil.copy(THREE_RUNS, "site.toml")
         printed = command("calibrate", "stray.txt", "--save", "site.toml")
         assert "stray.txt does not fit the recipe, and is set aside" in printed.words
+
     source = ys.load_source("site.toml")
-    assert ([*map(str, source.calibrated_on)], len(source.data.runs)) == ([*DATES], 4)
+    assert tuple(str(date) for date in source.calibrated_on) == THREE_DATES
+    assert len(source.data.runs) == 4
     assert_plans_as_the_game(source)
-    far, soon = (ys.plan_day(date, source=source) for date in (FAR, "2027-02-11"))
-    assert far.dispute == ys.plan_day(FAR, source=found.source).dispute
-    assert "A run of 2027-02-10 does not fit it" in far.verdict.explanation
-    assert "--drop 2027-02-10" in soon.dispute.reason  # the game may have changed that day
-    assert not [*Path().glob("*.bak")]
+    assert_no_backup()
+
+    far_plan = ys.plan_day(FAR_DATE, source=source)
+    assert far_plan.dispute == ys.plan_day(FAR_DATE, source=THREE_RUNS).dispute
+    assert "A run of 2027-02-10 does not fit it" in far_plan.verdict.explanation
+    # The game may really have been different around that date, so the next day is in doubt.
+    next_days_plan = ys.plan_day("2027-02-11", source=source)
+    assert "--drop 2027-02-10" in next_days_plan.dispute.reason
 
 
-def test_two_good_runs_keep_their_recipe_but_make_no_promise():
-    found = ys.calibrate([*good()[0][:2], foreign("2026-11-01")], search=False)
-    assert (found.status, len(found.slips)) == ("every-date", 1)
-    assert "does not deal all" in ys.plan_day(FAR, source=found.source).dispute.reason
+def test_two_good_runs_against_one_keep_their_recipe_but_its_plans_are_disputed():
+    records = [*good_runs()[:2], run_of_another_game("2026-11-01")]
+    calibration = ys.calibrate(records, search=False)
+    assert calibration.status == "every-date"
+    assert len(calibration.slips) == 1
+    assert "does not deal all" in ys.plan_day(FAR_DATE, source=calibration.source).dispute.reason
 
 
 def test_a_run_that_starts_right_and_goes_wrong_puts_every_plan_in_doubt():
-    odd = recorded(
-        source_from("steps = ['add-counters']\nfactors = [3e9]", "counters = ['stage']"),
-        "2026-11-01",
-    )
-    good()[1].save("site.toml")
-    ys.calibrate(["site.toml", odd], search=False).save("site.toml")
-    assert "run of 2026-11-01" in ys.plan_day(FAR, source="site.toml").dispute.reason
+    # This game has the built-in dice in its first stage only.
+    similar_game = source_from("steps = ['add-counters']\nfactors = [3e9]", "counters = ['stage']")
+    record = recorded(similar_game, "2026-11-01")
+    shutil.copy(THREE_RUNS, "site.toml")
+    ys.calibrate(["site.toml", record], search=False).save("site.toml")
+    assert "run of 2026-11-01" in ys.plan_day(FAR_DATE, source="site.toml").dispute.reason
 
 
-@pytest.mark.parametrize("days", [1, 30])
-def test_saving_the_corrected_run_mends_the_source(days):
-    fourth = recorded("default", "2027-04-01")
-    good()[1].save("site.toml")
-    for run in misdated(fourth, days), fourth:
-        ys.calibrate(["site.toml", run]).save("site.toml")
+@pytest.mark.parametrize("days_late", [1, 30])
+def test_saving_a_run_with_its_right_date_replaces_the_misdated_copy(days_late):
+    shutil.copy(THREE_RUNS, "site.toml")
+    record = recorded("default", "2027-04-01")
+    ys.calibrate(["site.toml", with_wrong_date(record, days_late)], search=False).save("site.toml")
+    ys.calibrate(["site.toml", record]).save("site.toml")
+
     source = ys.load_source("site.toml")
-    assert [str(run.date) for run in source.data.runs] == [*DATES, "2027-04-01"]
-    assert "day" not in str(ys.plan_day(FAR, source=source).dispute)
-    assert not [*Path().glob("*.bak")]
+    assert [str(run.date) for run in source.data.runs] == [*THREE_DATES, "2027-04-01"]
+    assert "day" not in str(ys.plan_day(FAR_DATE, source=source).dispute)
+    assert_no_backup()
 
 
-def test_a_run_can_be_dropped_and_the_old_file_is_kept(command):
-    runs, _ = good()
-    ys.calibrate([*runs, foreign(DATES[1])]).save("site.toml")
-    for left in 3, 2:  # first the one of that date that does not fit, and then the other
-        assert not command(
-            "calibrate", "site.toml", "--drop", DATES[1], "--save", "site.toml"
-        ).status
+def test_dropping_a_date_takes_its_faulty_run_first_and_leaves_a_backup(command):
+    date = THREE_DATES[1]
+    ys.calibrate([THREE_RUNS, run_of_another_game(date)], search=False).save("site.toml")
+    # The first drop takes the run that does not fit, and the second takes the date's good run.
+    for runs_left in (3, 2):
+        assert command("calibrate", "site.toml", "--drop", date, "--save", "site.toml").status == 0
         source = ys.load_source("site.toml")
-        assert (len(source.data.runs), "set aside" in str(source.assumed)) == (left, False)
+        assert len(source.data.runs) == runs_left
+        assert "set aside" not in str(source.assumed)
     assert len(ys.load_source("site.toml.bak").data.runs) == 4
+
     with refused("no run of 2027-01-07 to drop.*2026-12-25, 2027-03-02"):
-        ys.calibrate("site.toml", drop=DATES[1])
-
-
-def test_a_record_of_the_day_before_is_told_so():
-    with refused("has the dice of 2027-03-02"):
-        ys.plan_day(record=misdated(good()[0][2], 1))
+        ys.calibrate("site.toml", drop=date)
