@@ -14,7 +14,7 @@ from pathlib import Path
 
 import yacht_sim as ys
 from benchmarks.baseline import baseline_seconds
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 _DICE_WITH_NO_RECIPE = {"2026-12-25": "31415526535621323246264335"}
 _HIDDEN_SEED = 4_000_000_000
@@ -40,9 +40,9 @@ def _check_that_the_search_works() -> None:
 
 
 def _time_a_list_of_dice() -> Iterator[Row]:
-    two_threads, one_thread, baseline = medians(
-        timed(partial(ys.calibrate, _DICE_WITH_NO_RECIPE, workers=2)),
-        timed(partial(ys.calibrate, _DICE_WITH_NO_RECIPE, workers=1)),
+    two_threads, one_thread, baseline = median_seconds(
+        make_timer(partial(ys.calibrate, _DICE_WITH_NO_RECIPE, workers=2)),
+        make_timer(partial(ys.calibrate, _DICE_WITH_NO_RECIPE, workers=1)),
         partial(baseline_seconds, 100_000_000, "guide"),
         rounds=3,
     )
@@ -68,7 +68,7 @@ def _time_three_runs_and_a_page() -> Row:
         def search() -> None:
             check(not ys.calibrate(records, workers=2, page=page).found, "a miss")
 
-        ours, baseline = medians(timed(search), time_baseline, rounds=3)
+        ours, baseline = median_seconds(make_timer(search), time_baseline, rounds=3)
     work = "The same with three runs and a 2 MB page"
     return Row(work, "`baseline.c`, 300 million runs", ours, baseline, must=1, aim=3)
 

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 YACHT = "yacht_sim.env:YachtRoguelike-v0"
 CARTPOLE = "CartPole-v1"
@@ -23,11 +23,11 @@ def rows() -> Iterator[Row]:
     yacht_envs = gymnasium.make_vec(YACHT, ENV_COUNT)
     cartpole_envs = gymnasium.make_vec(CARTPOLE, ENV_COUNT)
     _check_first_run(yacht_envs)
-    ours, theirs = medians(_vector_timer(yacht_envs), _vector_timer(cartpole_envs), rounds=9)
+    ours, theirs = median_seconds(_vector_timer(yacht_envs), _vector_timer(cartpole_envs), rounds=9)
     yield Row("4,096 environments, 1,000 steps each", "vectorised CartPole", ours, theirs, 1, 3)
 
     yacht_env, cartpole_env = gymnasium.make(YACHT), gymnasium.make(CARTPOLE)
-    ours, theirs = medians(_single_timer(yacht_env), _single_timer(cartpole_env))
+    ours, theirs = median_seconds(_single_timer(yacht_env), _single_timer(cartpole_env))
     yield Row("One environment, 50,000 steps", "CartPole", ours, theirs, 1)
 
 
@@ -51,7 +51,7 @@ def _vector_timer(envs: Any) -> Callable[[], float]:
         for actions in actions_by_step:
             envs.step(actions)
 
-    return timed(take_steps)
+    return make_timer(take_steps)
 
 
 def _single_timer(env: Any) -> Callable[[], float]:
@@ -65,4 +65,4 @@ def _single_timer(env: Any) -> Callable[[], float]:
             if terminated or truncated:
                 env.reset()
 
-    return timed(take_steps)
+    return make_timer(take_steps)

@@ -10,7 +10,7 @@ import icepool
 import numpy as np
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 Faces = tuple[int, ...]
 
@@ -33,7 +33,7 @@ def rows() -> Iterator[Row]:
         return [float(final_hand.probability(hand)) for hand in ys.HANDS]
 
     check(np.allclose(ours(), theirs(), rtol=1e-12, atol=0), "the chance of each hand")
-    times = medians(timed(ours, 100), timed(theirs, 3), rounds=15)
+    times = median_seconds(make_timer(ours, 100), make_timer(theirs, 3), rounds=15)
     yield Row("`evaluate`, one play's hands", "icepool", *times, must=20, aim=100)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 _MAX_STANDARD_ERRORS = 4.5
 
@@ -38,7 +38,9 @@ def rows() -> Iterator[Row]:
     }
     for name, (size, job) in jobs.items():
         job(size)  # Warm up, so that no compiling is timed.
-        times = medians(timed(partial(job, 10 * size)), timed(partial(job, size)), rounds=5)
+        times = median_seconds(
+            make_timer(partial(job, 10 * size)), make_timer(partial(job, size)), rounds=5
+        )
         yield Row(f"{10 * size:,} {name}", f"{size:,}", *times, as_cost=True)
 
 

@@ -2,7 +2,7 @@
 
 A benchmark compares two sides: ours, and something to measure it against. For example:
 
-    ours, theirs = medians(timed(solve_with_yacht_sim), timed(solve_with_quantecon))
+    ours, theirs = median_seconds(make_timer(our_solver), make_timer(their_solver))
     yield Row("Solve the game", "QuantEcon", ours, theirs, must=1, aim=10)
 """
 
@@ -42,7 +42,7 @@ class Row(NamedTuple):
         return self.ratio <= threshold if self.as_cost else self.ratio >= threshold
 
 
-def timed(work: Callable[[], object], calls: int = 1) -> Callable[[], float]:
+def make_timer(work: Callable[[], object], calls: int = 1) -> Callable[[], float]:
     """Return a timer: a function that calls `work` so many times, and returns the mean seconds."""
 
     def timer() -> float:
@@ -54,7 +54,7 @@ def timed(work: Callable[[], object], calls: int = 1) -> Callable[[], float]:
     return timer
 
 
-def medians(*timers: Callable[[], float], rounds: int = 7) -> list[float]:
+def median_seconds(*timers: Callable[[], float], rounds: int = 7) -> list[float]:
     """Run each timer `rounds` times, and return the median seconds of each.
 
     The timers take turns, so that a slow spell of the machine affects them all alike.

@@ -10,7 +10,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import TypeAlias
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 Faces: TypeAlias = tuple[int, ...]
 # The stages cleared, the points, and minus the rerolls. The greater tuple is the better line.
@@ -34,9 +34,9 @@ def rows() -> Iterator[Row]:
         plain_value = plan_in_python(rules, points, dice, plan.run.relics)
         check(plain_value == (plan.stages_cleared, plan.total, -rerolls), f"the plan for {date}")
 
-    ours, theirs = medians(
-        timed(lambda: [ys.plan_day(date, rules, "default").total for date in TEN_YEARS]),
-        timed(lambda: [plan_in_python(rules, points, *day) for day in sampled_days]),
+    ours, theirs = median_seconds(
+        make_timer(lambda: [ys.plan_day(date, rules, "default").total for date in TEN_YEARS]),
+        make_timer(lambda: [plan_in_python(rules, points, *day) for day in sampled_days]),
         rounds=5,
     )
     yield Row(

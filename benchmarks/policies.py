@@ -11,8 +11,8 @@ import numpy as np
 
 import yacht_sim as ys
 from benchmarks.baseline import baseline_seconds
-from benchmarks.measure import Row, check, medians, timed
-from yacht_sim.game.lattice import KEPT_BY
+from benchmarks.measure import Row, check, make_timer, median_seconds
+from yacht_sim.game.lattice import DICE_KEPT_BY_ACTION
 
 RUNS = 20_000_000
 
@@ -31,7 +31,7 @@ def count_alike(dice: Any) -> Any:
 @ys.batched
 def softmax(states: Any) -> Any:
     """Give every keep some chance, and more to the keeps with more dice alike."""
-    weights = np.exp((count_alike(states.dice) - 1.5) @ KEPT_BY.T)
+    weights = np.exp((count_alike(states.dice) - 1.5) @ DICE_KEPT_BY_ACTION.T)
     return weights / weights.sum(axis=1, keepdims=True)
 
 
@@ -66,8 +66,8 @@ def _simulation_rows() -> Iterator[Row]:
         sample = simulate()
         error = abs(sample.mean_score - ys.evaluate(table).mean_score)
         check(error < 5 * sample.mean_score_se, table.name)
-        timers.append(timed(simulate))
-    plain_time, mix_time, softmax_time, goal_time = medians(*timers, rounds=9)
+        timers.append(make_timer(simulate))
+    plain_time, mix_time, softmax_time, goal_time = median_seconds(*timers, rounds=9)
     against = "`most-common`"
     yield Row("`simulate`, a mix of two keeps", against, mix_time, plain_time, must=0.5, aim=0.8)
     yield Row("`simulate`, a softmax over all keeps", against, softmax_time, plain_time, aim=0.5)
@@ -78,8 +78,8 @@ def _evaluation_rows() -> Iterator[Row]:
     policies = [settle, ys.batched(settle_batched), ys.batched(settle_batched_reading_all)]
     mean_scores = {round(ys.evaluate(policy).mean_score, 6) for policy in policies}
     check(len(mean_scores) == 1, "the mean score")
-    timers = [timed(partial(ys.evaluate, policy)) for policy in policies]
-    plain_time, batched_time, reading_all_time = medians(*timers)
+    timers = [make_timer(partial(ys.evaluate, policy)) for policy in policies]
+    plain_time, batched_time, reading_all_time = median_seconds(*timers)
     against = "a plain function"
     yield Row("`evaluate`, a batched policy", against, batched_time, plain_time, must=20, aim=100)
     yield Row("The same, if it reads every field", against, reading_all_time, plain_time)
@@ -89,5 +89,7 @@ def _all_goals_row() -> Row:
     solved_alone = ys.evaluate("reach-10000").chance_to_reach(10_000)
     solved_with_all = ys.best_chances()["chance"][10_000]
     check(abs(solved_with_all - solved_alone) < 1e-12, "the best chance of 10,000")
-    times = medians(timed(ys.best_chances), partial(baseline_seconds, 10_000_000, "guide"))
+    times = median_seconds(
+        make_timer(ys.best_chances), partial(baseline_seconds, 10_000_000, "guide")
+    )
     return Row("`best_chances`, `guide`", "`baseline.c`, 10 million runs", *times, must=1, aim=5)

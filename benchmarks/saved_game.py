@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 from yacht_sim.base.dates import noon_of, to_date
 from yacht_sim.base.har import read_har
 from yacht_sim.daily.browser.archive import Archive
@@ -22,7 +22,7 @@ from yacht_sim.daily.browser.tab import Tab
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 
-from saved_games import saved_game
+from saved_games import write_saved_game
 
 
 class _Game(NamedTuple):
@@ -48,7 +48,7 @@ def rows() -> Iterator[Row]:
     for game in _GAMES:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["YACHT_SIM_CACHE"] = folder
-            har_path = saved_game(path=f"{folder}/game.har", **game.style)
+            har_path = write_saved_game(path=f"{folder}/game.har", **game.style)
             yield from _time_game(game.name, har_path)
         check(
             max(_runs_played[game.name]) <= game.max_runs,
@@ -74,10 +74,10 @@ def _time_game(name: str, har_path: str) -> Iterator[Row]:
         ys.plan_day(next(planned_dates), source=har_path)
 
     # In each round the three take turns, so the second always asks for the date just planned.
-    first_time, second_time, opening = medians(
-        timed(plan_new_date),
-        timed(plan_same_date_again),
-        timed(lambda: _open_once(har_path)),
+    first_time, second_time, opening = median_seconds(
+        make_timer(plan_new_date),
+        make_timer(plan_same_date_again),
+        make_timer(lambda: _open_once(har_path)),
         rounds=len(_DATES),
     )
     baseline = "opening it once"

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 
 def rows() -> Iterator[Row]:
@@ -19,6 +19,6 @@ def rows() -> Iterator[Row]:
         check(ys.score_hands(dice)[::100].tolist() == expected_points, "the points")
 
         score_dice, sum_dice = partial(ys.score_hands, dice), partial(dice.sum, axis=-1)
-        ours, theirs = medians(timed(score_dice), timed(sum_dice))
+        ours, theirs = median_seconds(make_timer(score_dice), make_timer(sum_dice))
         title = f"`score_hands`, ten million rolls of `{dtype}`"
         yield Row(title, "`dice.sum`", ours, theirs, 2, 5)

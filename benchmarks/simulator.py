@@ -13,7 +13,7 @@ import numpy as np
 
 import yacht_sim as ys
 from benchmarks.baseline import baseline_seconds, run_baseline
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 from yacht_sim.simulation.kernels import BLOCK_SIZE, draw, split_key
 
 RUNS = 25_000_000
@@ -34,7 +34,7 @@ def _time_two_threads() -> Row:
     on_one = partial(ys.simulate, "most-common", runs=2 * RUNS, seed=1, workers=1)
     on_two = partial(on_one, workers=2)
     check(on_one().mean_score == on_two().mean_score, "the mean score on one thread and on two")
-    two_seconds, one_seconds = medians(timed(on_two), timed(on_one), rounds=15)
+    two_seconds, one_seconds = median_seconds(make_timer(on_two), make_timer(on_one), rounds=15)
     return Row("`simulate`, two threads", "one", two_seconds, one_seconds, 1.7, 1.95)
 
 
@@ -59,9 +59,9 @@ def _time_one_thread(rules: str) -> Iterator[Row]:
 
     draws = _mean_draws_per_run(most_common)
     _only_draw(1, draws)  # compiles it
-    our_seconds, *other_policies_seconds, floor_seconds, c_seconds = medians(
-        *map(timed, simulations.values()),
-        timed(partial(_only_draw, RUNS, draws)),
+    our_seconds, *other_policies_seconds, floor_seconds, c_seconds = median_seconds(
+        *map(make_timer, simulations.values()),
+        make_timer(partial(_only_draw, RUNS, draws)),
         lambda: baseline_seconds(C_RUNS, rules) * RUNS / C_RUNS,
         rounds=15,
     )

@@ -29,7 +29,7 @@ from quantecon.markov import DiscreteDP, backward_induction
 from scipy import sparse
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 from yacht_sim.strategy.runmap import build_run_map
 
 FACES = range(1, 7)
@@ -86,10 +86,10 @@ def rows() -> Iterator[Row]:
     our_win = ys.evaluate(solve_from_scratch(), rules).win
     check(abs(our_win - quantecon_win(rules)) < 1e-12, "the best win rate")
     model, _ = _build_stage_model(rules)
-    our_time, their_time, their_induction_time = medians(
-        timed(solve_from_scratch, 50),
-        timed(partial(quantecon_win, rules)),
-        timed(partial(backward_induction, model, _steps_per_stage(rules))),
+    our_time, their_time, their_induction_time = median_seconds(
+        make_timer(solve_from_scratch, 50),
+        make_timer(partial(quantecon_win, rules)),
+        make_timer(partial(backward_induction, model, _steps_per_stage(rules))),
         rounds=15,
     )
     yield Row("`solve`, `no-relics`", "QuantEcon", our_time, their_time, must=20, aim=100)

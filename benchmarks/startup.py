@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import yacht_sim as ys
-from benchmarks.measure import Row, check, medians, timed
+from benchmarks.measure import Row, check, make_timer, median_seconds
 
 _TODAY = ("today", "--date", "2026-12-25", "--source", "default")
 _ADVISE = ("advise", "33456")
@@ -22,21 +22,21 @@ _ADVISE = ("advise", "33456")
 def rows() -> Iterator[Row]:
     _check_commands_agree_with_library()  # This also fills the cache.
 
-    today, advise, numba = medians(
-        timed(partial(_run_command, *_TODAY)),
-        timed(partial(_run_command, *_ADVISE)),
-        timed(_import_numba),
+    today, advise, numba = median_seconds(
+        make_timer(partial(_run_command, *_TODAY)),
+        make_timer(partial(_run_command, *_ADVISE)),
+        make_timer(_import_numba),
         rounds=15,
     )
     make_row = partial(Row, against="`import numba`", as_cost=True)
     yield make_row("`yacht-sim today`", ours=today, theirs=numba, must=4, aim=2)
     yield make_row("`yacht-sim advise`", ours=advise, theirs=numba, must=4, aim=2)
 
-    compare, today, advise, numba = medians(
-        timed(partial(_run_with_empty_cache, "compare")),
-        timed(partial(_run_with_empty_cache, *_TODAY)),
-        timed(partial(_run_with_empty_cache, *_ADVISE)),
-        timed(_import_numba),
+    compare, today, advise, numba = median_seconds(
+        make_timer(partial(_run_with_empty_cache, "compare")),
+        make_timer(partial(_run_with_empty_cache, *_TODAY)),
+        make_timer(partial(_run_with_empty_cache, *_ADVISE)),
+        make_timer(_import_numba),
         rounds=9,
     )
     yield make_row("`yacht-sim compare`, first run", ours=compare, theirs=numba, must=12, aim=6)

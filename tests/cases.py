@@ -14,7 +14,7 @@ def sweep_only(*values):
     return pytest.param(*values, marks=pytest.mark.sweep)
 
 
-def usually(chosen, all_cases):
+def with_default_cases(chosen, all_cases):
     """Return all the cases, of which only the `chosen` run by default."""
     assert all(case in all_cases for case in chosen)
     return [case if case in chosen else sweep_only(case) for case in all_cases]
@@ -27,7 +27,7 @@ def pairwise(layouts):
         uses_counter = [name in layout.counters for name in ("stage", "play", "roll", "die")]
         return [*uses_counter, layout.kept_dice_draw, layout.relics, layout.running_on]
 
-    return usually(_choose_covering_cases(layouts, settings_of, group_size=2), layouts)
+    return with_default_cases(_choose_covering_cases(layouts, settings_of, group_size=2), layouts)
 
 
 def each_setting(cases, rules_of):
@@ -41,7 +41,7 @@ def each_setting(cases, rules_of):
             settings += [rules.relics.draw, rules.relics.slots, rules.relics.offer > 1]
         return settings
 
-    return usually(_choose_covering_cases(cases, settings_of, group_size=1), cases)
+    return with_default_cases(_choose_covering_cases(cases, settings_of, group_size=1), cases)
 
 
 def crossed(*axes):

@@ -10,13 +10,13 @@ from collections import Counter
 from plain import RunProgress
 
 
-def by_total(dice, rerolls_left, progress):
+def keep_by_total(dice, rerolls_left, progress):
     """Keep some of the lowest dice. How many depends on the run's total."""
     count = (progress.total + rerolls_left * progress.stage) % 6
     return {dice[:count]: 1.0}
 
 
-def mixing(dice, rerolls_left, progress):
+def keep_at_random(dice, rerolls_left, progress):
     """Pick at random between all the dice, none, and some of the highest. Ignore the total."""
     weights = Counter({dice: rerolls_left, (): progress.stage})
     for count in range(1, dice[0] + 1):
@@ -24,9 +24,9 @@ def mixing(dice, rerolls_left, progress):
     return {keep: weight / weights.total() for keep, weight in weights.items()}
 
 
-def both(dice, rerolls_left, progress):
+def keep_by_total_or_at_random(dice, rerolls_left, progress):
     """Pick at random when the total is odd, and keep by the total when it is even."""
-    choose = mixing if progress.total % 2 else by_total
+    choose = keep_at_random if progress.total % 2 else keep_by_total
     return choose(dice, rerolls_left, progress)
 
 
@@ -35,7 +35,7 @@ def as_policy(choose):
 
     def policy(state):
         # The package notices any read of the total, so avoid one if the chooser ignores it.
-        total = None if choose is mixing else state.total
+        total = None if choose is keep_at_random else state.total
         progress = RunProgress(state.stage, state.plays_left, state.score, state.relics, total)
         return choose(state.dice, state.rerolls_left, progress)
 

@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from javascript import in_node
+from javascript import run_in_node
 
 import yacht_sim as ys
 
@@ -58,11 +58,11 @@ class GameResult(NamedTuple):
 
 def ask_game(game, action, **fields):
     """Run one of the actions of `games/main.js` on the game with this number."""
-    [result] = in_node({"game": game, "do": action, **fields}, script="games/main.js")
+    [result] = run_in_node({"game": game, "do": action, **fields}, script="games/main.js")
     return result
 
 
-def try_game(game, folder):
+def run_calibration_trial(game, folder):
     """Calibrate on the game with this number, and follow two plans. Files go in `folder`."""
     folder = Path(folder)
     folder.mkdir(exist_ok=True)
@@ -136,7 +136,7 @@ def main(first_game, last_game):
     seconds = []
     for game in range(first_game, last_game + 1):
         with tempfile.TemporaryDirectory() as folder:
-            result = try_game(game, folder)
+            result = run_calibration_trial(game, folder)
         print_result(game, result)
         tally[result.calibration.status] += 1
         tally.update(plan.trust for plan in result.plans)

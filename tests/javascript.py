@@ -34,10 +34,10 @@ _DISABLED_FEATURES = (
     "DestroyProfileOnBrowserClose",
 )
 # These flags make Chromium cheaper to start and to run.
-LEAN = ("--disable-gpu", f"--disable-features={','.join(_DISABLED_FEATURES)}")
+LEAN_CHROMIUM_FLAGS = ("--disable-gpu", f"--disable-features={','.join(_DISABLED_FEATURES)}")
 
 
-def needs(is_installed, tool_name):
+def skip_without(is_installed, tool_name):
     """Return a mark that skips a test when a tool is missing.
 
     CI sets NO_SKIPS, so that a missing tool makes the test fail there.
@@ -46,11 +46,11 @@ def needs(is_installed, tool_name):
     return pytest.mark.skipif(should_skip, reason=f"{tool_name} is not installed")
 
 
-needs_node = needs(shutil.which("node"), "Node")
-needs_chromium = needs(CHROMIUM, "Chromium")
+needs_node = skip_without(shutil.which("node"), "Node")
+needs_chromium = skip_without(CHROMIUM, "Chromium")
 
 
-def in_node(*jobs, script="game.js"):
+def run_in_node(*jobs, script="game.js"):
     """Send jobs as JSON to a script in this folder, and return a list with the result of each.
 
     The comment at the top of the script says which jobs it takes.

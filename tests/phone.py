@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from javascript import CHROMIUM, LEAN, needs_chromium
+from javascript import CHROMIUM, LEAN_CHROMIUM_FLAGS, needs_chromium
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -64,7 +64,7 @@ def in_a_browser(test):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        arguments = [*_NO_BACKGROUND_TRAFFIC, *LEAN]
+        arguments = [*_NO_BACKGROUND_TRAFFIC, *LEAN_CHROMIUM_FLAGS]
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
         yield browser
         browser.close()

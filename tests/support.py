@@ -50,7 +50,7 @@ def source_from(recipe, draws=""):
     return ys.load_source("game.toml")
 
 
-def recorded(source, date, rules=None, policy=None):
+def play_and_record(source, date, rules=None, policy=None):
     """Play a date's dice to the end, and return the record that a player would write down.
 
     With no policy, the run is played so as to show many dice. In stage 1 it keeps unmatched dice
@@ -78,7 +78,7 @@ def _keep_pairs_except_as_stage_two_begins(state):
     return keep_pairs(state)
 
 
-def dealt_by(source, plan):
+def source_deals_plan(source, plan):
     """Return whether following the plan, in a game with this source, gives the rolls it expects."""
     game = ys.play(plan.date, plan.rules, source)
     for plays_done, play in enumerate(plan.plays):
@@ -128,7 +128,7 @@ def tiny_rules(seed):
     return rules.replace(targets=rules.targets[:2], plays=min(rules.plays, 2))
 
 
-def python(*arguments, check=True, **variables):
+def run_python(*arguments, check=True, **variables):
     """Run Python in a new process, with extra environment variables, and capture its output.
 
     With `check`, the test fails and shows that output if the process fails.
@@ -145,7 +145,7 @@ def python(*arguments, check=True, **variables):
     return process
 
 
-def replays_alike(policy, rules, runs=150):
+def simulator_matches_engine(policy, rules, runs=150):
     """Return whether the compiled simulator and the readable engine play the same runs."""
     sample = ys.simulate(policy, rules, runs=runs, seed=5)
     rows = sample.rows()

@@ -8,9 +8,9 @@ from html import escape
 from typing import Any
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.extras import require
+from yacht_sim.base.extras import import_optional
 from yacht_sim.coach.advice import advice_html, advise
-from yacht_sim.game.dice import GLYPHS, GOLD, DiceLike, read_roll
+from yacht_sim.game.dice import GLYPHS, KEPT_DIE_COLOUR, DiceLike, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import PRESETS, Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -46,7 +46,7 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
     """
     rules = load_rules(rules)
     faces = list(read_roll(dice))
-    widgets = require("ipywidgets", "lab", "The advisor")
+    widgets = import_optional("ipywidgets", "lab", "The advisor")
     die_layout = {"width": "64px", "height": "64px", "padding": "0"}
     buttons = [widgets.Button(layout=die_layout, style={"font_size": "52px"}) for _ in faces]
     controls = _make_controls(widgets, rules)
@@ -65,7 +65,7 @@ def advisor(dice: DiceLike = "33456", rules: RulesLike = None) -> Any:
             is_kept = position in kept_positions
             button.description = GLYPHS[face - 1]
             button.tooltip = f"Die {position} shows {face}. Click to turn it."
-            button.style.button_color = GOLD if is_kept else None
+            button.style.button_color = KEPT_DIE_COLOUR if is_kept else None
             button.style.text_color = "black" if is_kept else None
 
     def turn_die(button: object) -> None:

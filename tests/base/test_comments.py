@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from support import SAMPLES
 
 import yacht_sim as ys
-from yacht_sim.base.comments import write_toml
 from yacht_sim.base.toml import to_toml
+from yacht_sim.base.toml_saving import write_toml
 
 FILE = Path("mine.toml")
 BACKUP = Path("mine.toml.bak")

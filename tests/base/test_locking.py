@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from yacht_sim.base.files import locked, write_text
+from yacht_sim.base.files import lock_file, write_text
 
 FILE = Path("count.toml")
 
@@ -15,7 +15,7 @@ FILE = Path("count.toml")
 ADD_TWENTY = """
 import time
 from pathlib import Path
-from yacht_sim.base.comments import write_toml
+from yacht_sim.base.toml_saving import write_toml
 from yacht_sim.base.files import locked
 
 for _ in range(20):
@@ -42,10 +42,10 @@ def test_processes_and_threads_take_turns_and_leave_nothing_behind():
 
 def test_an_error_releases_the_lock():
     def save():
-        with locked(FILE):
+        with lock_file(FILE):
             write_text(FILE, "count = 1\n")
 
-    with pytest.raises(KeyError), locked(FILE):
+    with pytest.raises(KeyError), lock_file(FILE):
         raise KeyError
     with ThreadPoolExecutor(1) as other_thread:
         other_thread.submit(save).result()

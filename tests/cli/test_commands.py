@@ -10,7 +10,7 @@ from support import CHRISTMAS, KNOWN, SAMPLES, near
 from typer.main import get_command
 
 import yacht_sim as ys
-from yacht_sim.base.wording import chance_column
+from yacht_sim.base.wording import format_chance_column
 from yacht_sim.cli.app import app
 
 FIRST_DICE = KNOWN["days"][CHRISTMAS]["first_dice"]
@@ -160,7 +160,7 @@ def test_percentage_points_are_explained_only_where_they_are_shown(command, argu
     ],
 )
 def test_a_column_of_chances_has_one_unit(chances, cells):
-    assert chance_column(chances) == cells
+    assert format_chance_column(chances) == cells
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ import pytest
 from support import CHRISTMAS, PRESETS
 
 import yacht_sim as ys
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.cli import output, today
 from yacht_sim.coach.live_calibration import LiveCalibration
 from yacht_sim.game.engine import Awaits
@@ -56,7 +56,7 @@ def type_a_run_that_takes_all_the_advice():
         if run.awaits is Awaits.DICE:
             # Any dice will do, as long as they vary.
             faces = [(len(run.plays) + position**2) % 6 + 1 for position in run.thrown]
-            yield joined(faces, "")
+            yield join_items(faces, "")
         elif run.awaits is Awaits.RELIC:
             yield str(max(run.rules.relics.chances(run.relics)))
         else:

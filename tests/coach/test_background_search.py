@@ -7,15 +7,15 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from support import CHRISTMAS, python, recorded
+from support import CHRISTMAS, play_and_record, run_python
 
 import yacht_sim as ys
-from yacht_sim.base.pool import in_background, run_jobs
+from yacht_sim.base.pool import run_in_background, run_jobs
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.coach import live_calibration
 from yacht_sim.game.engine import Awaits, retrace, thrown_dice
-from yacht_sim.game.moves import keep_typed
+from yacht_sim.game.moves import apply_typed_keep
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +35,7 @@ class HeldSearches:
 
     @contextmanager
     def start(self, search):
-        """Stand in for `in_background`."""
+        """Stand in for `run_in_background`."""
         observed_run = search.args[0]
         self.dice_counts.append(len(observed_run.dice))
 
@@ -43,7 +43,7 @@ class HeldSearches:
             assert self._permits.acquire(timeout=TIMEOUT_SECONDS)
             return search()
 
-        with in_background(wait_and_search) as future:
+        with run_in_background(wait_and_search) as future:
             self.futures.append(future)
             yield future
 
@@ -70,14 +70,14 @@ def save_run_where_foresight_changes_the_keep():
     It stops at a decision where the plan's keep differs from the hint's, and the hint's is not to
     confirm. Return the run after the plan's keep, and the run after the hint's.
     """
-    whole_run = recorded("default", CHRISTMAS)
+    whole_run = play_and_record("default", CHRISTMAS)
     for point, _ in retrace(whole_run.run):
         if point.awaits is not Awaits.DECISION or len(thrown_dice(point)) < DICE_TO_FIND_RECIPE:
             continue
         ys.Record(point, whole_run.date).save("run.txt")
         game = ys.play(follow=True, foresight=True, record="run.txt")
         after_plan = game.foreseen
-        after_hint = keep_typed(point, joined(game.hint().best.keep, ""))
+        after_hint = apply_typed_keep(point, join_items(game.hint().best.keep, ""))
         if after_plan and after_plan != after_hint and after_hint.awaits is Awaits.DICE:
             return after_plan, after_hint
     raise AssertionError("the plan always makes the same keep as the hint")
@@ -121,7 +121,7 @@ def test_a_searchs_result_is_checked_against_dice_typed_while_it_ran(command, se
 
     def type_lines():
         yield ""
-        yield joined(faces, "")
+        yield join_items(faces, "")
         searches.finish_latest()
         yield "h"
 
@@ -141,7 +141,7 @@ def test_background_work_and_its_threads_are_silent_and_stop_when_abandoned(caps
         started.set()
         abandoned.wait(TIMEOUT_SECONDS)
 
-    with in_background(lambda: list(run_jobs(job, range(100), 2))) as future:
+    with run_in_background(lambda: list(run_jobs(job, range(100), 2))) as future:
         started.wait(TIMEOUT_SECONDS)
     abandoned.set()
     assert isinstance(future.exception(TIMEOUT_SECONDS), InterruptedError)
@@ -165,7 +165,7 @@ cli.main()
 
 def test_a_first_game_can_be_left_while_its_search_is_still_compiling(tmp_path):
     empty_cache = str(tmp_path / "empty")
-    process = python("-c", TYPE_A_ROLL_AND_QUIT, *FOLLOW_COMMAND, NUMBA_CACHE_DIR=empty_cache)
+    process = run_python("-c", TYPE_A_ROLL_AND_QUIT, *FOLLOW_COMMAND, NUMBA_CACHE_DIR=empty_cache)
     assert not process.stderr
 
 
@@ -183,4 +183,4 @@ with in_background(work):
 
 
 def test_the_program_ends_without_waiting_for_background_work():
-    assert not python("-c", ABANDON_LONG_WORK).stdout
+    assert not run_python("-c", ABANDON_LONG_WORK).stdout

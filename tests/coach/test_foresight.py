@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import pytest
 from stored_sources import SALTED_FOUR_RUNS, salted_game
-from support import CHRISTMAS, recorded, refused, source_from
+from support import CHRISTMAS, play_and_record, refused, source_from
 
 import yacht_sim as ys
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.coach.live_calibration import LiveCalibration
 from yacht_sim.coach.session import searching_in_background
 from yacht_sim.game.engine import retrace, thrown_dice
@@ -160,14 +160,16 @@ def test_a_search_follows_each_new_roll_and_no_other_move(monkeypatch):
 
 
 def test_a_mistyped_die_does_not_cost_the_plan_at_later_moves():
-    whole_run = recorded("default", CHRISTMAS)
+    whole_run = play_and_record("default", CHRISTMAS)
     points = [point for point, _ in retrace(whole_run.run)]
     between_plays = [point for point in points if not point.rolls]
     run = next(point for point in between_plays if len(thrown_dice(point)) > 45)
     right_roll = run.plays[1].rolls[0]
     wrong_roll = [right_roll[0] % 6 + 1, *right_roll[1:]]
     text = str(ys.Record(run, whole_run.date))
-    Path("run.txt").write_text(text.replace(joined(right_roll, ""), joined(wrong_roll, ""), 1))
+    Path("run.txt").write_text(
+        text.replace(join_items(right_roll, ""), join_items(wrong_roll, ""), 1)
+    )
 
     game = ys.play(follow=True, foresight=True, record="run.txt")
     assert game.plan

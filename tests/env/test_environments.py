@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
-from support import MANY_RELICS, PRESETS, near, python, refused, small_rules
+from support import MANY_RELICS, PRESETS, near, refused, run_python, small_rules
 
 import yacht_sim as ys
 from yacht_sim.game.engine import play_run
@@ -374,5 +374,5 @@ print(evaluate(always_confirm).mean_score)
 
 @pytest.mark.slow
 def test_the_package_and_its_agents_work_without_gymnasium():
-    printed = python("-c", WITHOUT_GYMNASIUM).stdout
+    printed = run_python("-c", WITHOUT_GYMNASIUM).stdout
     assert float(printed) == near(ys.evaluate("stand").mean_score)

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from choosers import as_policy, both, by_total, mixing
+from choosers import as_policy, keep_at_random, keep_by_total, keep_by_total_or_at_random
 from support import PRESETS, keep_pairs, near, refused, tiny_rules
 
 import yacht_sim as ys
 
 POLICY_PAIRS = [
     ("most-common", "greedy"),
-    (keep_pairs, as_policy(by_total)),
-    (as_policy(by_total), "reach-12"),
-    ("optimal", as_policy(mixing)),
-    (as_policy(mixing), as_policy(both)),
+    (keep_pairs, as_policy(keep_by_total)),
+    (as_policy(keep_by_total), "reach-12"),
+    ("optimal", as_policy(keep_at_random)),
+    (as_policy(keep_at_random), as_policy(keep_by_total_or_at_random)),
 ]
 
 

@@ -15,7 +15,7 @@ from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import rank_keeps
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import solve_rules_cached
 
 # Three stages, with bonuses, a limit on relics, and every play used even after the target is met.
 UNUSUAL_RULES = ys.load_rules(SAMPLES / "rules-readings.toml").replace(targets=[4, 20, 60])
@@ -133,7 +133,7 @@ def test_the_reasons_are_pythons_word_for_word(open_page, rules):
     goal = hard_goal(rules)
     situations = map_run(rules).situations
     for aim, objective in aims_and_objectives(goal):
-        best_play = solved(rules, read_objective(objective))
+        best_play = solve_rules_cached(rules, read_objective(objective))
         cases = []
         python_reasons = []
         for node in rng.choices(range(len(situations)), k=120):

@@ -7,13 +7,13 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from cases import usually
+from cases import with_default_cases
 from javascript import needs_node
 from phone import in_a_browser
 from support import PRESETS, ROOT, refused
 
 import yacht_sim as ys
-from yacht_sim.base.scripts import bundled
+from yacht_sim.base.scripts import bundle_scripts
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import Layout
 from yacht_sim.daily.recipes.recipe import Recipe
@@ -24,7 +24,7 @@ TOP_LEVEL_NAME = re.compile(r"^(?:async )?(?:function|const|let|class) (\w+)", r
 BAR_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('no'); }})"
 
 
-@pytest.mark.parametrize("rules", usually(["guide"], PRESETS))
+@pytest.mark.parametrize("rules", with_default_cases(["guide"], PRESETS))
 def test_a_page_with_a_year_of_plans_is_within_the_size_limit(rules):
     dates = ys.write_page("yacht.html", rules, start="2028-01-01", end="2028-12-31")
     assert len(dates) == 366
@@ -58,7 +58,7 @@ def test_the_scripts_pass_the_type_checker_and_the_linter():
 
 
 def test_no_two_scripts_share_a_top_level_name():
-    script = bundled(ROOT / "yacht_sim" / "page" / "web")
+    script = bundle_scripts(ROOT / "yacht_sim" / "page" / "web")
     name_counts = Counter(TOP_LEVEL_NAME.findall(script))
     assert name_counts
     assert [name for name, count in name_counts.items() if count > 1] == []

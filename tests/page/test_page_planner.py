@@ -7,11 +7,11 @@ from functools import partial
 import pytest
 from cases import pairwise
 from phone import in_a_browser
-from support import CHRISTMAS, PRESETS, SAMPLES, recorded, small_rules, source_from
+from support import CHRISTMAS, PRESETS, SAMPLES, play_and_record, small_rules, source_from
 
 import yacht_sim as ys
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
-from yacht_sim.daily.recipes.layout import BY_HAND, LAYOUTS, Layout
+from yacht_sim.daily.recipes.layout import LAYOUTS, RELIC_BY_HAND, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.sources.recipe_source import RecipeSource
 from yacht_sim.daily.sources.source_data import SourceData
@@ -78,9 +78,9 @@ def test_the_new_line_is_pythons_under_any_rules(open_page, rules):
 
 
 @in_a_browser
-@pytest.mark.parametrize("layout", [*pairwise(LAYOUTS), Layout(relics=BY_HAND)])
+@pytest.mark.parametrize("layout", [*pairwise(LAYOUTS), Layout(relics=RELIC_BY_HAND)])
 def test_the_new_line_is_pythons_in_any_layout(open_page, layout):
-    recipe = Recipe(labels=(":",) * layout.key_size, first=(0,) * layout.key_size)
+    recipe = Recipe(labels=(":",) * layout.counter_count, counter_starts=(0,) * layout.key_size)
     source = RecipeSource(SourceData(hypotheses=(Hypothesis(recipe, layout),)))
     assert_page_plans_as_python_does(open_page("guide", source), source, "guide", run_count=4)
 
@@ -88,7 +88,7 @@ def test_the_new_line_is_pythons_in_any_layout(open_page, layout):
 @in_a_browser
 @pytest.mark.parametrize(
     "record_run",
-    [recorded, partial(recorded, policy=lambda state: ())],
+    [play_and_record, partial(play_and_record, policy=lambda state: ())],
     ids=["ordinary play", "no dice kept"],
 )
 def test_a_new_line_is_no_surer_than_the_evidence(open_page, record_run):
@@ -100,7 +100,7 @@ def test_a_new_line_is_no_surer_than_the_evidence(open_page, record_run):
 @in_a_browser
 @pytest.mark.parametrize("plays_recorded", [4, 6])
 def test_a_line_on_recorded_dice_goes_as_far_as_pythons(open_page, plays_recorded):
-    whole_run = recorded(None, CHRISTMAS).run
+    whole_run = play_and_record(None, CHRISTMAS).run
     part_run = next(run for run, _ in retrace(whole_run) if len(run.plays) == plays_recorded)
     source = ys.Record(part_run, DATE)
     phone = open_page("guide", source)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from javascript import CHROMIUM
 from phone import in_a_browser
-from saved_games import saved_game, truth
+from saved_games import known_day_arguments, write_saved_game
 from support import CHRISTMAS, source_from
 
 import yacht_sim as ys
@@ -157,7 +157,7 @@ def test_a_relic_that_is_not_known_is_asked_for(open_page):
 def test_a_saved_games_line_is_verified_and_a_new_one_is_not(open_page, monkeypatch):
     monkeypatch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
     monkeypatch.setenv("YACHT_SIM_CACHE", str(Path("cache").resolve()))
-    phone = open_page(source=saved_game(dice="digits", deal="each play"), end=CHRISTMAS)
+    phone = open_page(source=write_saved_game(dice="digits", deal="each play"), end=CHRISTMAS)
     show_plan(phone, steps_taken=1)
     assert "Trust: verified" in phone.text(".trust")
 
@@ -170,7 +170,7 @@ def test_a_saved_games_line_is_verified_and_a_new_one_is_not(open_page, monkeypa
     assert len(run.plays) > 8
     # This raises an error unless the game really deals the dice that the page planned on.
     date = to_date(CHRISTMAS)
-    ys.plan_day(record=ys.Record(run, date), **truth(date, "each play"))
+    ys.plan_day(record=ys.Record(run, date), **known_day_arguments(date, "each play"))
 
 
 @in_a_browser

@@ -14,7 +14,7 @@ COOKIE = "c0ffee-secret-cookie"
 RELICS = (2, 2, 2, 2, 3, 3, 3)  # The game deals these in an order that is shuffled each day.
 
 
-def saved_game(script="", *, with_game=True, path="game.har", **style):
+def write_saved_game(script="", *, with_game=True, path="game.har", **style):
     """Write the game as a HAR file, and return its path.
 
     `style` takes the options listed at the top of `game.js`. `script` is JavaScript to run before
@@ -29,7 +29,7 @@ def saved_game(script="", *, with_game=True, path="game.har", **style):
     return path
 
 
-def truth(date, deal="stream", rules=None):
+def known_day_arguments(date, deal="stream", rules=None):
     """Return keyword arguments that tell `plan_day` the dice and relics of the game on a date.
 
     `deal` is the game's option of that name, "stream" or "each play". Give `rules` for a game that

@@ -11,7 +11,7 @@ meant to change, write the files again: run `python -m stored_sources` in the `t
 import datetime as dt
 from pathlib import Path
 
-from support import CHRISTMAS, keep_pairs, recorded, source_from
+from support import CHRISTMAS, keep_pairs, play_and_record, source_from
 
 import yacht_sim as ys
 
@@ -56,18 +56,18 @@ def _calibrate_on_christmas_dice():
 
 def _calibrate_on_three_runs():
     """Use three whole runs on the built-in dice, which settle everything."""
-    return ys.calibrate([recorded("default", date) for date in THREE_DATES])
+    return ys.calibrate([play_and_record("default", date) for date in THREE_DATES])
 
 
 def _calibrate_on_four_salted_runs():
     game = salted_game()
-    return ys.calibrate([recorded(game, date) for date in (*THREE_DATES, "2027-03-03")])
+    return ys.calibrate([play_and_record(game, date) for date in (*THREE_DATES, "2027-03-03")])
 
 
 def _calibrate_with_an_untested_counter():
     """Use runs that clear each stage in one play, so that the play counter never moves."""
     game = game_with_counters()
-    records = [recorded(game, date, policy=keep_pairs) for date in LATER_DATES]
+    records = [play_and_record(game, date, policy=keep_pairs) for date in LATER_DATES]
     one_play_a_stage = [record for record in records if len(record.run.plays) == 8]
     return ys.calibrate(one_play_a_stage[:3])
 
@@ -75,7 +75,9 @@ def _calibrate_with_an_untested_counter():
 def _calibrate_on_uneven_relics():
     """Use runs whose relics are not quite evenly likely, without saying so."""
     game = game_with_relics_among_dice()
-    return ys.calibrate([without_rules(recorded(game, date, UNEVEN_RULES)) for date in THREE_DATES])
+    return ys.calibrate(
+        [without_rules(play_and_record(game, date, UNEVEN_RULES)) for date in THREE_DATES]
+    )
 
 
 CALIBRATIONS = {

@@ -7,8 +7,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from choosers import as_policy, both, mixing
-from support import CHRISTMAS, keep_pairs, near, refused, replays_alike, tiny_rules
+from choosers import as_policy, keep_at_random, keep_by_total_or_at_random
+from support import CHRISTMAS, keep_pairs, near, refused, simulator_matches_engine, tiny_rules
 
 import yacht_sim as ys
 
@@ -85,7 +85,7 @@ def test_too_many_totals_for_a_plain_function_point_to_batched():
 
 
 def test_a_mix_plays_the_same_runs_for_any_number_of_workers_and_on_every_replay():
-    table = ys.tabulate(as_policy(mixing), SHORT)
+    table = ys.tabulate(as_policy(keep_at_random), SHORT)
     one_worker = ys.simulate(table, SHORT, 300_000, seed=1, workers=1)
     two_workers = ys.simulate(table, SHORT, 300_000, seed=1, workers=2)
     assert one_worker.rows().equals(two_workers.rows())
@@ -287,14 +287,16 @@ def test_the_simulator_and_the_engine_pick_alike_from_a_mix_of_every_keep(sharpn
     logits = np.random.default_rng(0).normal(size=(31, 32)) * sharpness
     chances = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
     policy = ys.batched(lambda states: chances[states.dice.sum(axis=1)])
-    assert replays_alike(policy, SHORT, runs=400)
+    assert simulator_matches_engine(policy, SHORT, runs=400)
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("policy", ["reach-9", ys.batched(in_pairs), as_policy(both)])
+@pytest.mark.parametrize(
+    "policy", ["reach-9", ys.batched(in_pairs), as_policy(keep_by_total_or_at_random)]
+)
 def test_every_kind_of_policy_works_under_rules_with_no_rerolls(policy):
     rules = SHORT.replace(rerolls=0)
     assert same_results(ys.evaluate(policy, rules), ys.evaluate("stand", rules))
-    assert replays_alike(policy, rules, 20)
+    assert simulator_matches_engine(policy, rules, 20)
     ys.save_policy(policy, "p.npz", rules)
     assert ys.load_policy("p.npz").to_frame().empty

@@ -4,7 +4,7 @@ import os
 import socket
 
 import pytest
-from support import ROOT, python, refused
+from support import ROOT, refused, run_python
 
 from yacht_sim.base import pool
 from yacht_sim.lab import cluster
@@ -13,7 +13,7 @@ from yacht_sim.lab import cluster
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="kills a worker with a POSIX signal")
 def test_a_dask_cluster_gives_identical_results_even_when_a_worker_dies():
-    assert python(ROOT / "tests" / "system" / "on_a_cluster.py").stdout.strip() == "identical"
+    assert run_python(ROOT / "tests" / "system" / "on_a_cluster.py").stdout.strip() == "identical"
 
 
 def test_a_scheduler_that_is_not_there_is_reported(command, monkeypatch):

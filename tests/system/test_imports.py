@@ -5,7 +5,7 @@ import graphlib
 from collections import defaultdict
 
 import pytest
-from support import ROOT, python
+from support import ROOT, run_python
 
 # For a package, its parts in rows. A part may import only from the rows above its own.
 LAYERS = {
@@ -117,5 +117,5 @@ def test_no_module_imports_a_private_name():
     ],
 )
 def test_heavy_libraries_load_on_first_use(code, unused):
-    printed = python("-c", f"import sys, yacht_sim as ys; {code}; print(*sys.modules)").stdout
+    printed = run_python("-c", f"import sys, yacht_sim as ys; {code}; print(*sys.modules)").stdout
     assert not set(unused) & set(printed.split())

@@ -73,7 +73,7 @@ def test_a_bar_shows_the_percentage_done_and_the_time_left(monkeypatch):
     monkeypatch.setattr(bars, "display_note", lambda text: output)
     monkeypatch.setattr(bars, "time", SimpleNamespace(monotonic=lambda: clock.seconds))
 
-    with bars.bar("Working", 200) as show:
+    with bars.draw_bar("Working", 200) as show:
         for seconds, done in [(1, 20), (31, 50), (91, 110)]:
             clock.seconds = seconds
             show(done)

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import CHRISTMAS, ROOT, python
+from support import CHRISTMAS, ROOT, run_python
 
 import yacht_sim as ys
 
@@ -18,7 +18,7 @@ def build_wheel():
     shutil.copytree(ROOT / "yacht_sim", "source/yacht_sim")
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, "source")
-    python("-m", "build", "--outdir", "dist", "source")
+    run_python("-m", "build", "--outdir", "dist", "source")
     shutil.rmtree("source")
     [wheel] = Path("dist").glob("*.whl")
     return wheel
@@ -26,7 +26,7 @@ def build_wheel():
 
 def install_in_new_environment(wheel):
     """Install the wheel without its extras, and return the path of its `yacht-sim` program."""
-    python("-m", "venv", "clean")
+    run_python("-m", "venv", "clean")
     programs = Path("clean", "Scripts" if os.name == "nt" else "bin").resolve()
     subprocess.run([programs / "pip", "install", "--quiet", "--no-compile", wheel], check=True)
     return programs / "yacht-sim"

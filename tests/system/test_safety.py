@@ -19,11 +19,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
-from support import CHRISTMAS, ROOT, SAMPLES, python
+from support import CHRISTMAS, ROOT, SAMPLES, run_python
 
 import yacht_sim as ys
 from yacht_sim.simulation.sample import MAX_ROWS_IN_MEMORY
-from yacht_sim.strategy.decisions import MAX_ROWS
+from yacht_sim.strategy.decision_frames import MAX_ROWS
 
 pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
@@ -201,7 +201,7 @@ time.sleep(5)
 
 def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
     script = HEED_CTRL_C + CTRL_C_IN_A_FINALISER
-    done = python("-c", script, check=False, NUMBA_CACHE_DIR=str(tmp_path))
+    done = run_python("-c", script, check=False, NUMBA_CACHE_DIR=str(tmp_path))
     assert done.returncode != 0
     assert done.stderr.split()[-1] == "KeyboardInterrupt"
 
@@ -214,7 +214,9 @@ def test_a_command_works_with_nowhere_to_write_a_cache(tmp_path):
     Path("home").touch()
     homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), str(tmp_path / "home"))
     arguments = ["survival", "optimal", "--runs=10", "--plot=chart.png"]
-    done = python("-m", "yacht_sim", *arguments, YACHT_SIM_QUIET="0", NUMBA_CACHE_DIR="", **homes)
+    done = run_python(
+        "-m", "yacht_sim", *arguments, YACHT_SIM_QUIET="0", NUMBA_CACHE_DIR="", **homes
+    )
     assert "1 in 160 billion" in done.stdout
     assert "Compiling" in done.stderr
     assert Path("chart.png").exists()
@@ -235,7 +237,7 @@ from mine import answer
 print(answer(), "cached" if answer.stats.cache_hits else "compiled")
 """
     cache = str(Path("cache").resolve())
-    return python("-B", "-c", script, NUMBA_CACHE_DIR=cache, **environment).stdout.strip()
+    return run_python("-B", "-c", script, NUMBA_CACHE_DIR=cache, **environment).stdout.strip()
 
 
 @posix_only
@@ -267,7 +269,7 @@ import numba, yacht_sim as ys
 print(ys.simulate("optimal", runs=999, seed=1).mean_score)
 print(type(numba.njit(lambda: 0)))
 """
-    done = python("-c", script, NUMBA_DISABLE_JIT="1", NUMBA_CACHE_DIR=str(tmp_path))
+    done = run_python("-c", script, NUMBA_DISABLE_JIT="1", NUMBA_CACHE_DIR=str(tmp_path))
     mean_score, type_of_users_function = done.stdout.splitlines()
     assert float(mean_score) == ys.simulate("optimal", runs=999, seed=1).mean_score
     assert type_of_users_function == str(FunctionType)
@@ -288,7 +290,7 @@ from numba.core import caching, ccallback  # Numba imports what it needs before 
 import yacht_sim as ys
 print(ys.score_hands("33456"))
 """
-    assert python("-c", script, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "5\n"
+    assert run_python("-c", script, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "5\n"
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -302,7 +304,7 @@ def test_a_full_disk_under_standard_output_is_reported_in_one_line(arguments):
 
 
 def test_a_chart_is_drawn_whatever_backend_is_set():
-    python("-m", "yacht_sim", "chart", "hands", MPLBACKEND="inline-that-is-not-installed")
+    run_python("-m", "yacht_sim", "chart", "hands", MPLBACKEND="inline-that-is-not-installed")
     assert Path("hands.png").stat().st_size > 10_000
 
 
@@ -322,13 +324,15 @@ resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
 import yacht_sim as ys
 print(len({expression}))
 """
-    rows = int(python("-c", script).stdout)
+    rows = int(run_python("-c", script).stdout)
     assert 0.95 * max_rows < rows <= max_rows
 
 
 @pytest.mark.parametrize("arguments", [["today"], ["advise", "⚀⚀⚂⚃⚄"], ["--help"]])
 def test_output_suits_a_console_without_unicode_or_colour(arguments):
-    printed = python("-m", "yacht_sim", *arguments, PYTHONIOENCODING="ascii", NO_COLOR="1").stdout
+    printed = run_python(
+        "-m", "yacht_sim", *arguments, PYTHONIOENCODING="ascii", NO_COLOR="1"
+    ).stdout
     assert printed.isascii()
     assert "?" not in printed  # It would stand for a character that could not be encoded.
     assert "\x1b" not in printed
@@ -352,4 +356,4 @@ def test_the_kernels_stay_within_their_arrays(sweeping, monkeypatch):
     arguments = ["-qp", "no:cacheprovider", "-m", "bounds", "tests"]
     if sweeping:
         arguments.append("--sweep")
-    assert " passed" in python("-m", "pytest", *arguments, NUMBA_BOUNDSCHECK="1").stdout
+    assert " passed" in run_python("-m", "pytest", *arguments, NUMBA_BOUNDSCHECK="1").stdout

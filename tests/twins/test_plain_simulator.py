@@ -11,7 +11,7 @@ import numba
 import numpy as np
 import plain
 import pytest
-from support import MANY_RELICS, PRESETS, keep_pairs, near, replays_alike, small_rules
+from support import MANY_RELICS, PRESETS, keep_pairs, near, simulator_matches_engine, small_rules
 
 import yacht_sim as ys
 from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
@@ -91,4 +91,4 @@ def test_no_roll_is_biased_by_one_part_in_a_hundred_thousand(kept):
 def test_the_kernels_agree_with_the_engine_for_a_policy_that_reads_the_total(seed):
     rules = small_rules(seed)
     goal = ys.evaluate("greedy", rules).percentile(60)
-    assert replays_alike(f"reach-{goal}", rules)
+    assert simulator_matches_engine(f"reach-{goal}", rules)

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import plain
 import pytest
 from cases import crossed, each_setting
-from choosers import as_policy, both, by_total, mixing
-from support import keep_pairs, near, replays_alike, small_rules, tiny_rules
+from choosers import as_policy, keep_at_random, keep_by_total, keep_by_total_or_at_random
+from support import keep_pairs, near, simulator_matches_engine, small_rules, tiny_rules
 
 import yacht_sim as ys
 
@@ -114,7 +114,10 @@ def test_the_best_policy_for_a_goal_agrees_with_the_reference(seed):
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize(("choose", "seed"), crossed([by_total, mixing, both], range(6)))
+@pytest.mark.parametrize(
+    ("choose", "seed"),
+    crossed([keep_by_total, keep_at_random, keep_by_total_or_at_random], range(6)),
+)
 def test_policies_that_mix_keeps_or_read_the_total_are_evaluated_and_simulated(choose, seed):
     rules = tiny_rules(seed)
     walker = plain.Walker(rules)
@@ -126,7 +129,7 @@ def test_policies_that_mix_keeps_or_read_the_total_are_evaluated_and_simulated(c
     chance_of_score = exact.score_distribution().set_index("score")["chance"].to_dict()
     assert chance_of_score == near(dict(chance_by_total(endings)))
 
-    assert replays_alike(table, rules)
+    assert simulator_matches_engine(table, rules)
     sample = ys.simulate(table, rules, runs=200_000, seed=seed)
     assert abs(sample.mean_score - exact.mean_score) < 4 * sample.mean_score_se
 

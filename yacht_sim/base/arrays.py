@@ -12,7 +12,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
 
 
-def frozen(array: Array) -> Array:
+def make_read_only(array: Array) -> Array:
     """Make `array` read-only in place and return it, so that it is safe to cache and share."""
     array.flags.writeable = False
     return array

@@ -12,7 +12,7 @@ from datetime import timedelta
 from html import escape
 from typing import Any
 
-from yacht_sim.base.wording import printable
+from yacht_sim.base.wording import escape_unprintable
 
 _SECONDS_BETWEEN_UPDATES = 0.2
 
@@ -23,11 +23,11 @@ def in_a_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def bar(description: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+def draw_bar(description: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
     """Return a context that shows a bar, and yields a function to call with the amount done."""
     if in_a_notebook():
-        return _notebook_bar(printable(description), total)
-    return _terminal_bar(printable(description), total)
+        return _notebook_bar(escape_unprintable(description), total)
+    return _terminal_bar(escape_unprintable(description), total)
 
 
 def display_note(text: str) -> Any:

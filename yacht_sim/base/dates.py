@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose, fold
+from yacht_sim.base.names import match_name, normalize_name
 
 DateLike: TypeAlias = dt.date | str | int | None
 
@@ -45,9 +45,9 @@ def to_date(value: DateLike = None, tz: str | None = None) -> dt.date:
     """Return the date that `value` names. None means today, locally or in the zone `tz`."""
     zone = _optional_zone(tz)
     text = "today" if value is None else str(value).strip()
-    if fold(text) in _DAYS_FROM_TODAY:
+    if normalize_name(text) in _DAYS_FROM_TODAY:
         # Add days to the date, not hours to the time, since not every day has 24 hours.
-        return _now(zone).date() + dt.timedelta(days=_DAYS_FROM_TODAY[fold(text)])
+        return _now(zone).date() + dt.timedelta(days=_DAYS_FROM_TODAY[normalize_name(text)])
     try:
         return _parse_date(text, zone)
     except YachtError:  # This is a ValueError too, but it already has a better message.
@@ -197,12 +197,14 @@ def to_zone(name: str) -> dt.tzinfo:
 
     known_zones = sorted(zoneinfo.available_timezones())
     # For a short name such as KST, the zone with the nearest spelling would be a bad suggestion.
-    if re.fullmatch("[A-Za-z]{2,5}", name) and fold(name) not in map(fold, known_zones):
+    if re.fullmatch("[A-Za-z]{2,5}", name) and normalize_name(name) not in map(
+        normalize_name, known_zones
+    ):
         examples = " or ".join(_suggest_zones(name, known_zones)) or "Asia/Seoul"
         raise YachtError(
             f"unknown time zone {name!r}. Name a city, as {examples}, or an offset, as UTC+9."
         )
-    return zoneinfo.ZoneInfo(choose(name, known_zones, "time zone"))
+    return zoneinfo.ZoneInfo(match_name(name, known_zones, "time zone"))
 
 
 def _suggest_zones(name: str, known_zones: list[str]) -> list[str]:
@@ -214,5 +216,9 @@ def _suggest_zones(name: str, known_zones: list[str]) -> list[str]:
         if "/" in zone and name.upper() in map(zoneinfo.ZoneInfo(zone).tzname, winter_and_summer)
     ]
     if not suggestions:
-        suggestions = [zone for zone in known_zones if fold(zone).endswith(f"/{fold(name)}")]
+        suggestions = [
+            zone
+            for zone in known_zones
+            if normalize_name(zone).endswith(f"/{normalize_name(name)}")
+        ]
     return suggestions[::-1][:3]

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from yacht_sim.base.wording import printable
+from yacht_sim.base.wording import escape_unprintable
 
 # A notebook's traceback leaves out the frames of these packages.
 _HIDDEN_PACKAGES = {"yacht_sim", "IPython", *sys.stdlib_module_names}
@@ -16,7 +16,7 @@ class YachtError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         """Return the traceback that IPython shows: the message, then only the user's own code."""
-        lines = [f"{type(self).__name__}: {printable(self)}", *_format_user_frames(self)]
+        lines = [f"{type(self).__name__}: {escape_unprintable(self)}", *_format_user_frames(self)]
         if self.__cause__ is not None:
             lines += _format_user_frames(self.__cause__)
         return lines
@@ -39,7 +39,7 @@ class UnsteadyPolicyError(PolicyError):
 
 
 @contextmanager
-def located(location: object) -> Iterator[None]:
+def prefix_errors(location: object) -> Iterator[None]:
     """Prefix any `YachtError` from the block with `location`, such as a file, line or setting."""
     try:
         yield

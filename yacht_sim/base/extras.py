@@ -6,7 +6,7 @@ from typing import Any
 from yacht_sim.base.errors import YachtError
 
 
-def require(module: str, extra: str, purpose: str) -> Any:
+def import_optional(module: str, extra: str, purpose: str) -> Any:
     """Import and return `module`, or raise an error that says which extra to install.
 
     `purpose` names the feature that needs the module, and opens the message.

@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.errors import YachtError, prefix_errors
 from yacht_sim.base.progress import note
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -90,7 +90,7 @@ def decode(data: bytes) -> str:
     return str(match)
 
 
-def plain(text: str) -> str:
+def normalize_text(text: str) -> str:
     """Return typed text with its quotes, dashes, spaces, wide letters and line ends made plain."""
     text = unicodedata.normalize("NFKC", text)
     text = _SHORTENED_KEEP.sub(_restore_hyphens, text)
@@ -111,22 +111,22 @@ def _restore_hyphens(match: re.Match[str]) -> str:
     return word
 
 
-def read_typed(path: PathLike, protect: Callable[[str], str] = str) -> str:
-    """Return the text of a small file that a person may have typed, cleaned up by `plain`.
+def read_typed_file(path: PathLike, protect: Callable[[str], str] = str) -> str:
+    """Return the text of a small file that a person may have typed, cleaned up by `normalize_text`.
 
     `protect` is applied first, and can escape any part of the text that must stay as it is.
     """
     data = read_bytes(path, _MAX_TYPED_BYTES)
     if len(data) == _MAX_TYPED_BYTES:
         raise YachtError(f"{path} is 4 MB or more, so it is not the file meant. Check the path.")
-    with located(path):
+    with prefix_errors(path):
         text = decode(data)
-    return plain(protect(text))
+    return normalize_text(protect(text))
 
 
 def read_standard_input() -> str:
-    """Return the text on standard input, cleaned up by `plain`."""
-    return plain(decode(sys.stdin.buffer.read(_MAX_TYPED_BYTES)))
+    """Return the text on standard input, cleaned up by `normalize_text`."""
+    return normalize_text(decode(sys.stdin.buffer.read(_MAX_TYPED_BYTES)))
 
 
 def check_writable(path: PathLike) -> Path:
@@ -149,7 +149,7 @@ def check_writable(path: PathLike) -> Path:
 
 
 @contextmanager
-def locked(path: PathLike) -> Iterator[None]:
+def lock_file(path: PathLike) -> Iterator[None]:
     """Hold a lock on `path` against this user's other processes and threads. Blocks may nest.
 
     The lock is a file in the temporary folder, since `path` itself is replaced when written.
@@ -164,7 +164,9 @@ def locked(path: PathLike) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: PathLike, expendable: Callable[[Path], object] | None = None) -> Iterator[Path]:
+def replace_atomically(
+    path: PathLike, expendable: Callable[[Path], object] | None = None
+) -> Iterator[Path]:
     """Yield a temporary path to write to, and move that file to `path` if the block succeeds.
 
     Args:
@@ -211,7 +213,7 @@ def _back_up(path: Path) -> Path:
     while backup.exists():
         number += 1
         backup = path.with_name(f"{path.name}.bak{number}")
-    with replacing(backup) as draft:
+    with replace_atomically(backup) as draft:
         shutil.copyfile(path, draft)
     return backup
 
@@ -219,6 +221,6 @@ def _back_up(path: Path) -> Path:
 def write_text(
     path: PathLike, text: str, expendable: Callable[[Path], object] | None = None
 ) -> None:
-    """Write `text` as UTF-8, whole or not at all. See `replacing` for `expendable`."""
-    with replacing(path, expendable) as draft:
+    """Write `text` as UTF-8, whole or not at all. See `replace_atomically` for `expendable`."""
+    with replace_atomically(path, expendable) as draft:
         draft.write_text(text, encoding="utf-8", newline="")

@@ -26,7 +26,7 @@ class Response(NamedTuple):
     body: bytes
 
     @property
-    def kind(self) -> str:
+    def content_type(self) -> str:
         return self.headers["content-type"]
 
 

@@ -47,7 +47,7 @@ def allocating_kernel(function: Function) -> Function:
     return cast(Function, _add_disk_cache(_njit(function, _nrt=True)))
 
 
-def inner(function: Function) -> Function:
+def kernel_helper(function: Function) -> Function:
     """Compile a function that only kernels call.
 
     To save time no entry point for Python is compiled, so a call from Python would crash.

@@ -19,7 +19,7 @@ _SIMILARITY_TO_SUGGEST = 0.5
 _SIMILARITY_OF_A_MISSPELLING = 0.7
 
 
-def fold(name: object) -> str:
+def normalize_name(name: object) -> str:
     """Return `name` in lower case, without spaces, hyphens or underscores.
 
     So `Full House`, `full-house` and `full_house` all give `fullhouse`.
@@ -27,13 +27,13 @@ def fold(name: object) -> str:
     return re.sub(r"[\s_-]+", "", str(name)).casefold()
 
 
-def choose(name: object, known: Collection[Name], what: str, *, otherwise: str = "") -> Name:
+def match_name(name: object, known: Collection[Name], what: str, *, otherwise: str = "") -> Name:
     """Return the one of `known` that matches `name`, or raise an error that lists the choices.
 
     `otherwise` ends that list with anything else that the caller accepts, such as a file's path.
     """
-    by_normal_form = {fold(option): option for option in known}
-    typed = fold(name)
+    by_normal_form = {normalize_name(option): option for option in known}
+    typed = normalize_name(name)
     if typed in by_normal_form:
         return by_normal_form[typed]
 
@@ -49,11 +49,13 @@ def choose(name: object, known: Collection[Name], what: str, *, otherwise: str =
 
 def resembles(name: str, known: Collection[str]) -> bool:
     """Return whether `name` is one of `known`, or a slight misspelling of one."""
-    nearest = difflib.get_close_matches(fold(name), known, n=1, cutoff=_SIMILARITY_OF_A_MISSPELLING)
+    nearest = difflib.get_close_matches(
+        normalize_name(name), known, n=1, cutoff=_SIMILARITY_OF_A_MISSPELLING
+    )
     return bool(nearest)
 
 
-def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]:
+def match_keys(table: object, known: Collection[str], what: str) -> dict[str, Any]:
     """Return a copy of `table` with each key spelt as in `known`.
 
     This raises if `table` is not a mapping, or if a key is unknown or is given twice.
@@ -62,14 +64,14 @@ def settings(table: object, known: Collection[str], what: str) -> dict[str, Any]
         raise YachtError(f"expected a table of {what} = value, not {table!r}.")
     respelt: dict[str, Any] = {}
     for key, value in table.items():
-        name = choose(key, known, what)
+        name = match_name(key, known, what)
         if name in respelt:
             raise YachtError(f"the {what} '{name}' is given twice. Keep one.")
         respelt[name] = value
     return respelt
 
 
-def told_apart(names: Iterable[str]) -> list[str]:
+def number_duplicates(names: Iterable[str]) -> list[str]:
     """Return `names` with any repeats numbered, so that a second `stand` is `stand (2)`."""
     distinct: list[str] = []
     for name in names:
@@ -82,7 +84,7 @@ def told_apart(names: Iterable[str]) -> list[str]:
     return distinct
 
 
-def switch(value: object, what: str) -> bool:
+def to_bool(value: object, what: str) -> bool:
     """Return the bool that `value` stands for. It may be a bool, or a word such as `yes`."""
     word = str(value).strip().lower()
     if word in ("true", "yes", "on", "1"):

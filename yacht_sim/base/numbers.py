@@ -25,7 +25,7 @@ _GROUPED_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
 _AMBIGUOUS_DOT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def whole(value: object, what: str, minimum: int, maximum: int) -> int:
+def to_whole_number(value: object, what: str, minimum: int, maximum: int) -> int:
     """Return `value` as an int from `minimum` to `maximum`, or raise.
 
     Text such as `1e6`, `1,000,000` or `1M` is accepted. A fraction is refused, not rounded.
@@ -64,7 +64,7 @@ def _parse_int(typed: str, what: str) -> int | None:
     return int(number) if number == int(number) else None
 
 
-def share(value: object, what: str) -> float:
+def to_probability(value: object, what: str) -> float:
     """Return `value` as a probability from 0 to 1, or raise. It may be `0.25` or `25%`."""
     text = str(value).strip()
     with suppress(ValueError):
@@ -74,7 +74,7 @@ def share(value: object, what: str) -> float:
     raise YachtError(f"{what} must be a chance such as 0.25 or 25%, not {value!r}.")
 
 
-def listed(values: object, what: str) -> list[Any]:
+def to_list(values: object, what: str) -> list[Any]:
     """Return the items of an iterable as a list. Text such as `2,3,2` is split into strings."""
     if isinstance(values, str):
         return re.findall(r"[^\s,;\[\]]+", values)

@@ -1,6 +1,6 @@
 """Running jobs in parallel, on threads or on an executor that the user gives, such as Dask's.
 
-`run_jobs` is a parallel `map`. `in_background` runs one function while the caller carries on.
+`run_jobs` is a parallel `map`. `run_in_background` runs one function while the caller carries on.
 """
 
 import os
@@ -15,7 +15,7 @@ from functools import partial
 from typing import TypeVar
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.progress import cancellable
 from yacht_sim.base.version import __version__
 
@@ -57,7 +57,7 @@ def count_workers(workers: Count | None, executor: Executor | None = None) -> in
     if executor is not None and not hasattr(executor, "submit"):
         raise YachtError(f"executor must be a concurrent.futures.Executor, not {executor!r}.")
     if workers is not None:
-        return whole(workers, "workers", 1, MAX_WORKERS)
+        return to_whole_number(workers, "workers", 1, MAX_WORKERS)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -101,7 +101,7 @@ def _map_on_other_processes(
     job_variables = ({"job": _pickle(job)} for job in jobs)
     replies = _map_in_order(executor, evaluate, job_variables, _PENDING_JOBS_ON_AN_EXECUTOR)
     for worker_versions, result in replies:
-        check_worker(*worker_versions)
+        check_worker_versions(*worker_versions)
         yield result
 
 
@@ -122,7 +122,7 @@ def _map_in_order(
             future.cancel()
 
 
-def check_worker(python_version: str, package_version: str = __version__) -> None:
+def check_worker_versions(python_version: str, package_version: str = __version__) -> None:
     """Raise unless a worker has our minor version of Python and our version of yacht_sim."""
     for name, theirs, ours in [
         ("Python", python_version, _PYTHON_VERSION),
@@ -149,7 +149,7 @@ def _pickle(value: object) -> bytes:
 
 
 @contextmanager
-def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+def run_in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
     """Start `work` on another thread, with its notes silenced, and yield its future.
 
     Leaving the block cancels the work, but does not wait for it to stop.
@@ -171,5 +171,5 @@ def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
 
 
 def is_busy_in_background() -> bool:
-    """Return whether any work from `in_background` is still running, even if it is cancelled."""
+    """Return whether any work from `run_in_background` is still running, even if cancelled."""
     return any(thread.name == _BACKGROUND_THREAD_NAME for thread in threading.enumerate())

@@ -20,8 +20,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from yacht_sim.base.bars import bar, display_note, in_a_notebook
-from yacht_sim.base.wording import printable
+from yacht_sim.base.bars import display_note, draw_bar, in_a_notebook
+from yacht_sim.base.wording import escape_unprintable
 
 _SECONDS_BEFORE_A_BAR = 0.7
 # The outermost `progress` block holds this, so that blocks within it draw no bar.
@@ -42,9 +42,9 @@ def note(message: str) -> None:
     if _is_quiet():
         return
     if in_a_notebook():
-        display_note(printable(message))
+        display_note(escape_unprintable(message))
     else:
-        print(printable(message), file=sys.stderr, flush=True)
+        print(escape_unprintable(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
             nonlocal done, update_bar
             done += amount
             if update_bar is None and time.monotonic() > time_to_draw:
-                update_bar = cleanup.enter_context(bar(description, total))
+                update_bar = cleanup.enter_context(draw_bar(description, total))
             if update_bar is not None:
                 update_bar(done)
 

@@ -8,7 +8,7 @@ _IMPORT = re.compile(r'^import [^;]*? from "\./(?P<file_name>.+?)";\n', re.MULTI
 _EXPORT_KEYWORD = re.compile(r"^export ", re.MULTILINE)
 
 
-def bundled(folder: Traversable, entry_point: str = "main.js") -> str:
+def bundle_scripts(folder: Traversable, entry_point: str = "main.js") -> str:
     """Return one script that holds `entry_point` and all that it imports, directly or not.
 
     Each module comes after those that it imports, without its `import` statements and `export`

@@ -1,6 +1,6 @@
 """Reading TOML as people type it, and writing it compactly.
 
-This module also has `check_format`, the version check that every kind of stored file uses.
+This module also has `check_format_version`, the version check that every kind of stored file uses.
 """
 
 import json
@@ -9,8 +9,8 @@ import tomllib
 from typing import Any
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import plain
-from yacht_sim.base.numbers import whole
+from yacht_sim.base.files import normalize_text
+from yacht_sim.base.numbers import to_whole_number
 
 # The ``` or ~~~ that a chat program puts around code, with any language name after it.
 _CODE_FENCE = re.compile(r"^\s*(```|~~~)(\w*\s*$)?|```\s*$", re.MULTILINE)
@@ -44,9 +44,9 @@ def to_toml(table: dict[str, Any]) -> str:
     import tomli_w
 
     text = _ARRAY_OF_SHORT_ITEMS.sub(_put_on_one_line, tomli_w.dumps(table))
-    # A file passes through `plain` when it is read. If that would change a string, such as a
-    # name with a curly quote, escapes protect it.
-    if plain(text) + "\n" != text:
+    # A file passes through `normalize_text` when it is read. If that would change a string, such
+    # as a name with a curly quote, escapes protect it.
+    if normalize_text(text) + "\n" != text:
         return _escape_non_ascii(text)
     return text
 
@@ -56,8 +56,8 @@ def _put_on_one_line(array: re.Match[str]) -> str:
     return f"[{', '.join(items)}]"
 
 
-def with_name_escaped(text: str) -> str:
-    """Return TOML text with the value of `name` escaped, so that `plain` cannot change it."""
+def escape_name_setting(text: str) -> str:
+    """Return TOML text with the value of `name` escaped, so that `normalize_text` leaves it."""
 
     def escape(setting: re.Match[str]) -> str:
         name = setting["double_quoted"]
@@ -109,9 +109,9 @@ def _join_with_underscores(match: re.Match[str]) -> str:
     return match["indent"] + "_".join(match["key"].split()) + match["equals"]
 
 
-def check_format(version: object, newest: int) -> None:
+def check_format_version(version: object, newest: int) -> None:
     """Raise unless a file's format version is a whole number from 1 to `newest`."""
-    if whole(version, "the format version", 1, 10**6) > newest:
+    if to_whole_number(version, "the format version", 1, 10**6) > newest:
         raise YachtError(
             f"this is format {version}, and this release reads up to {newest}. Upgrade yacht_sim."
         )

@@ -17,7 +17,7 @@ from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Comment, Item, Table, Whitespace
 
-from yacht_sim.base.names import fold
+from yacht_sim.base.names import normalize_name
 
 
 def copy_comments(old_text: str, new_text: str) -> str:
@@ -50,13 +50,15 @@ class _CommentCopier:
 
     def copy_contents(self, old: Container, new: Container) -> None:
         """Copy the comments within a table, or within the whole document."""
-        new_by_name = {fold(key.key): (key, item) for key, item in new.body if key is not None}
+        new_by_name = {
+            normalize_name(key.key): (key, item) for key, item in new.body if key is not None
+        }
         for old_key, old_item in old.body:
             if old_key is None:
                 self._read_comment_or_blank(old_item)
                 continue
 
-            new_key, new_item = new_by_name.get(fold(old_key.key), ("", None))
+            new_key, new_item = new_by_name.get(normalize_name(old_key.key), ("", None))
             if isinstance(old_item, AoT):  # an array of tables, such as [[evidence]]
                 self._copy_entries(old_item, new_item)
             elif isinstance(old_item, Table):

@@ -16,10 +16,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.errors import YachtError, prefix_errors
 from yacht_sim.base.files import decode, read_bytes, to_path
 from yacht_sim.base.import_isolation import ImportIsolation
-from yacht_sim.base.names import choose
+from yacht_sim.base.names import match_name
 
 
 class FileFunction:
@@ -68,13 +68,13 @@ def _unpickle_file_function(pickled: bytes) -> FileFunction:
     return FileFunction(func, isolation)
 
 
-def at_home(function: object) -> AbstractContextManager[None]:
+def import_isolation_of(function: object) -> AbstractContextManager[None]:
     """Return the import isolation of a function from a file, or else a context that does nothing.
 
     Holding it around many calls is faster than letting each call swap the modules in and out.
     """
     if isinstance(function, functools.partial):
-        return at_home(function.func)
+        return import_isolation_of(function.func)
     if isinstance(function, FileFunction):
         return function.isolation
     return nullcontext()
@@ -95,7 +95,7 @@ def load_function(
     source = ""
     if location.lower().endswith(".py"):
         data = read_bytes(location)
-        with located(location):
+        with prefix_errors(location):
             source = decode(data)
         isolation = ImportIsolation(to_path(location).resolve().parent)
 
@@ -111,7 +111,7 @@ def load_function(
         public_names = [key for key in functions if not key.startswith("_")]
         if not public_names:
             raise YachtError(f"{location} defines no function. Add def {name}({parameter}).")
-        name = choose(name, public_names, f"function in {location}")
+        name = match_name(name, public_names, f"function in {location}")
     function: Callable[..., Any] = functions[name]
     return FileFunction(function, isolation) if isolation else function
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable
 
 # The word for each number of dice, from 0 to 5.
-COUNTS = ("no", "one", "two", "three", "four", "five")
+COUNT_WORDS = ("no", "one", "two", "three", "four", "five")
 
 _LARGE_NUMBERS = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 # This chance is 0.01%, the smallest that a percentage with two decimals can show.
@@ -17,12 +17,12 @@ _SMALLEST_PERCENTAGE = 1e-4
 _SMALL_CHANCE = 1e-3
 
 
-def odds(chance: float) -> str:
+def format_odds(chance: float) -> str:
     """Format a chance as a percentage or, if it is below 1%, as `1 in 382`."""
-    return percent(chance) if chance >= 0.01 else one_in(chance)
+    return format_percent(chance) if chance >= 0.01 else format_one_in(chance)
 
 
-def one_in(chance: float) -> str:
+def format_one_in(chance: float) -> str:
     """Format a chance as `1 in 70 billion`, to two or three significant digits."""
     if math.isnan(chance):
         return "-"
@@ -40,7 +40,7 @@ def one_in(chance: float) -> str:
     return f"1 in {tries:,.0f}"
 
 
-def percent(chance: float, complement: float | None = None, sign: str = "%") -> str:
+def format_percent(chance: float, complement: float | None = None, sign: str = "%") -> str:
     """Format a chance as a percentage that is never rounded to 0% or 100%.
 
     A chance that is very near 1 is stored as exactly 1. To tell it from a certainty, give the
@@ -61,10 +61,10 @@ def percent(chance: float, complement: float | None = None, sign: str = "%") -> 
     return f"{100 * chance:.2f}{sign}"
 
 
-def fine_percent(chance: float, sign: str = "%") -> str:
+def format_fine_percent(chance: float, sign: str = "%") -> str:
     """Format a chance as a percentage, with more decimals if it is small, as in `0.0042%`."""
     if not 0 < chance < _SMALL_CHANCE:
-        return percent(chance, sign=sign)
+        return format_percent(chance, sign=sign)
     if chance < 1e-6:
         return f"<0.0001{sign}"
     return f"{100 * chance:.2g}{sign}"
@@ -76,35 +76,35 @@ def are_rare(chances: Iterable[float]) -> bool:
     return bool(possible) and max(possible) < 0.1 and min(possible) < _SMALL_CHANCE
 
 
-def chance_writer(chances: Iterable[float]) -> Callable[[float], str]:
+def pick_chance_formatter(chances: Iterable[float]) -> Callable[[float], str]:
     """Return one formatting function that suits all of `chances`, so that they can be compared."""
-    return one_in if are_rare(chances) else fine_percent
+    return format_one_in if are_rare(chances) else format_fine_percent
 
 
-def chance_column(chances: Iterable[float]) -> list[str]:
+def format_chance_column(chances: Iterable[float]) -> list[str]:
     """Format the chances in a table's column, either all as percentages or all as `1 in N`."""
     chances = list(chances)
-    formatter = chance_writer(chances)
+    formatter = pick_chance_formatter(chances)
     return [formatter(chance) for chance in chances]
 
 
-def chance_gap(gap: float, unit: str = "pp") -> str:
+def format_chance_gap(gap: float, unit: str = "pp") -> str:
     """Format the difference of two chances in percentage points or, if it is tiny, as `1 in N`."""
     if gap <= 0:
         return "0"
     if gap >= _SMALLEST_PERCENTAGE:
-        return percent(gap, sign=f" {unit}")
-    return one_in(gap)
+        return format_percent(gap, sign=f" {unit}")
+    return format_one_in(gap)
 
 
-def span(low: float, high: float) -> str:
+def format_chance_interval(low: float, high: float) -> str:
     """Format an interval of chances, rounded outwards so that it never claims too much."""
     low = math.floor(low * 1e6) / 1e6
     high = math.ceil(high * 1e6) / 1e6
     return f"{low:.4%} to {high:.4%}"
 
 
-def figure(value: float) -> str:
+def format_number(value: float) -> str:
     """Format a number such as a mean score. The larger it is, the fewer decimals it gets."""
     if math.isnan(value):
         return "-"
@@ -115,14 +115,14 @@ def figure(value: float) -> str:
     return f"{value:,.0f}"
 
 
-def plural(count: int, noun: str, irregular_plural: str = "") -> str:
+def format_count(count: int, noun: str, irregular_plural: str = "") -> str:
     """Return a count with its noun, as in `1 play` or `3 plays`."""
     if count != 1:
         noun = irregular_plural or f"{noun}s"
     return f"{count:,} {noun}"
 
 
-def printable(text: object) -> str:
+def escape_unprintable(text: object) -> str:
     """Return `text` with its control characters escaped, so that it cannot control a terminal."""
     return "".join(map(_escape_if_unprintable, str(text)))
 
@@ -133,6 +133,6 @@ def _escape_if_unprintable(character: str) -> str:
     return ascii(character)[1:-1]  # without the quotes
 
 
-def joined(items: Iterable[object], separator: str = " ") -> str:
+def join_items(items: Iterable[object], separator: str = " ") -> str:
     """Like `str.join`, but the items need not be strings."""
     return separator.join(map(str, items))

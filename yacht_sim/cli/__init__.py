@@ -14,7 +14,7 @@ from contextlib import suppress
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.pool import is_busy_in_background
-from yacht_sim.base.wording import printable
+from yacht_sim.base.wording import escape_unprintable
 
 
 def main() -> None:
@@ -71,4 +71,4 @@ def run(arguments: list[str]) -> None:
 
 def _print_problem(kind: str, message: object) -> None:
     with suppress(OSError):
-        print(f"{kind}: {printable(message)}", file=sys.stderr)
+        print(f"{kind}: {escape_unprintable(message)}", file=sys.stderr)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Annotated
 
 import yacht_sim as ys
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
@@ -36,11 +36,11 @@ def advise(
       yacht-sim advise 2 2 4 5 6 --stage 4 --multiplier 12 --all
       yacht-sim advise 11356 --rules no-relics --stage 8 --score 9 --plays-left 1
     """
-    from yacht_sim.strategy.results import stamp
+    from yacht_sim.strategy.results import result_metadata
 
     files = OutputFiles(out)
     advice = ys.advise(
-        joined(dice),
+        join_items(dice),
         rules,
         stage=stage,
         score=score,
@@ -54,7 +54,7 @@ def advise(
     if json:
         names = ("stage", "score", "target", "plays_left", "rerolls_left", "multiplier")
         output.print_json(
-            stamp(advice.state.rules, objective=advice.objective, dice=advice.dice)
+            result_metadata(advice.state.rules, objective=advice.objective, dice=advice.dice)
             | {name: getattr(advice.state, name) for name in names}
             | {"options": [asdict(option) for option in advice.options]}
             | {"total": advice.total, "notes": advice.notes, "reason": advice.reason}
@@ -80,9 +80,9 @@ def _show_advice(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
 def show_keeps(advice: "ys.Advice", shown: Sequence["ys.Option"]) -> None:
     from yacht_sim.coach.advice import figure_columns
 
-    keeps = [joined(option.keep) or "none" for option in shown]
+    keeps = [join_items(option.keep) or "none" for option in shown]
     taps = [
-        "confirm" if len(option.keep) == 5 else joined(option.positions, ", ") or "-"
+        "confirm" if len(option.keep) == 5 else join_items(option.positions, ", ") or "-"
         for option in shown
     ]
     output.columns({"Keep": keeps, "Tap dice": taps, **figure_columns(advice, shown)}, "<<")

@@ -6,7 +6,7 @@ from typing import Annotated
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import check_writable, to_path
-from yacht_sim.base.numbers import whole
+from yacht_sim.base.numbers import to_whole_number
 from yacht_sim.base.progress import note
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
@@ -42,8 +42,8 @@ def card(
     from yacht_sim.strategy.policy_file import SUFFIX
 
     files = OutputFiles(out, plot)
-    most_tips = whole(size, "the card's size", 1, cards.MAX_TIPS)
-    dropped = cards.read_lines(" ".join(drop or ()).replace(",", " ").split(), most_tips)
+    most_tips = to_whole_number(size, "the card's size", 1, cards.MAX_TIPS)
+    dropped = cards.read_tip_numbers(" ".join(drop or ()).replace(",", " ").split(), most_tips)
     if save is not None:
         if to_path(save).suffix.lower() != SUFFIX:
             raise YachtError(f"--save writes a policy. Name it {to_path(save).stem}{SUFFIX}.")

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from yacht_sim.base.wording import chance_writer
+from yacht_sim.base.wording import pick_chance_formatter
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.output_files import OutputFiles
@@ -28,18 +28,22 @@ def chances(
       yacht-sim chances greedy mine.py:keep_pairs --rules no-relics --plot chances.png
     """
     from yacht_sim.game.rules import under_rules
-    from yacht_sim.lab.goal_tables import at_goals, best_beside, round_goals
+    from yacht_sim.lab.goal_tables import (
+        chances_at_goals,
+        compute_goal_and_score_chances,
+        pick_round_goals,
+    )
     from yacht_sim.strategy.results import read_goal
 
     files = OutputFiles(out, plot)
     goals = sorted(set(map(read_goal, goal or ())))
-    best, others = best_beside(policies or ["optimal", "optimal-score"], rules)
-    shown = at_goals(best, others, goals or round_goals(best))
+    best, others = compute_goal_and_score_chances(policies or ["optimal", "optimal-score"], rules)
+    shown = chances_at_goals(best, others, goals or pick_round_goals(best))
     if json:
         output.print_json(output.frame_json(best) | {"goals": shown.to_dict("records")})
     else:
         output.heading(f"The chance of reaching each total {under_rules(best.attrs['rules_name'])}")
-        write = chance_writer(shown.iloc[:, 1:].to_numpy().ravel())
+        write = pick_chance_formatter(shown.iloc[:, 1:].to_numpy().ravel())
         best_name, *names = shown.columns[1:]
         cells = {"Best possible": map(write, shown[best_name])}
         cells |= {name: map(write, shown[name]) for name in names}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose
+from yacht_sim.base.names import match_name
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
@@ -38,7 +38,7 @@ def chart(
       yacht-sim chart keeps --rules no-relics --plot keeps.svg
       yacht-sim chart keeps reach-10000 --multiplier 972
     """
-    kind = choose(kind, _KINDS, "chart")
+    kind = match_name(kind, _KINDS, "chart")
     if objective is not None and kind != "ranking":
         raise YachtError(f"the chart '{kind}' ranks nothing, so it takes no --objective.")
     files = OutputFiles(out, plot or f"{kind}.png")

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import yacht_sim as ys
-from yacht_sim.base.wording import chance_writer, figure, plural
+from yacht_sim.base.wording import format_count, format_number, pick_chance_formatter
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES, objective_note
@@ -75,11 +75,11 @@ def _show_ranking(frame: Any) -> None:
     else:
         chances = _chance_columns(frame, "win", "Wins")
     scores = {
-        "Mean score\nexact": [figure(score) for score in frame["mean_score"]],
-        "Mean score\nsimulated": [figure(score) for score in frame["sim_mean_score"]],
+        "Mean score\nexact": [format_number(score) for score in frame["mean_score"]],
+        "Mean score\nsimulated": [format_number(score) for score in frame["sim_mean_score"]],
     }
     figures = chances | scores if objective.chance_first else scores | chances
-    output.heading(f"Policies ranked by {objective.unit}, {under_rules(facts['rules_name'])}")
+    output.heading(f"Policies ranked by {objective.quantity}, {under_rules(facts['rules_name'])}")
     output.columns({"#": frame["rank"], "Policy": frame["policy"], **figures}, "><")
     notes = [objective_note(objective.name), _simulation_note(frame)]
     if {"optimal", "optimal-score"} <= set(frame["policy"]):
@@ -90,7 +90,7 @@ def _show_ranking(frame: Any) -> None:
 
 def _chance_columns(frame: Any, name: str, heading: str) -> dict[str, list[str]]:
     exact, simulated = frame[name], frame[f"sim_{name}"]
-    write = chance_writer(exact.fillna(simulated))
+    write = pick_chance_formatter(exact.fillna(simulated))
     return {
         f"{heading}\nexact": [write(chance) for chance in exact],
         f"{heading}\nsimulated": [write(chance) if chance else "none seen" for chance in simulated],
@@ -98,11 +98,11 @@ def _chance_columns(frame: Any, name: str, heading: str) -> dict[str, list[str]]
 
 
 def _simulation_note(frame: Any) -> str:
-    runs = plural(frame.attrs["runs"], "simulated run")
+    runs = format_count(frame.attrs["runs"], "simulated run")
     seed = frame.attrs["seed"]
     note = f"Each policy played {runs}, with seed {seed}."
     margin = (frame["sim_mean_score_high"] - frame["sim_mean_score"]).max()
     if math.isfinite(margin):  # a single run has no spread
-        within = f"within {figure(margin)} of the truth"
+        within = f"within {format_number(margin)} of the truth"
         note += f" At 95% confidence, a simulated mean score is {within}."
     return note

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import yacht_sim as ys
-from yacht_sim.base.wording import figure
+from yacht_sim.base.wording import format_number
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.output_files import OutputFiles
@@ -56,13 +56,12 @@ def days(
 
 
 def _show_days(ranked: Any) -> None:
-    from yacht_sim.game.engine import dice_and_rules
+    from yacht_sim.game.engine import describe_dice_and_rules
     from yacht_sim.lab.days import all_built_in, trust_notes
 
     first, last = (date.date() for date in ranked["date"].iloc[[0, -1]])
-    output.heading(
-        f"{first} to {last} {dice_and_rules(ranked.attrs['rules_name'], all_built_in(ranked))}"
-    )
+    setting = describe_dice_and_rules(ranked.attrs["rules_name"], all_built_in(ranked))
+    output.heading(f"{first} to {last} {setting}")
     groups = trust_notes(ranked)
     for group, sentence in groups:
         output.paragraphs([sentence], style=TRUST_STYLES[group["trust"].iloc[0]])
@@ -77,7 +76,7 @@ def _show_days(ranked: Any) -> None:
                 ranking.capitalize() if number == 0 else "",
                 day.date.date(),
                 f"{day.mean_stages:.2f}",
-                figure(day.mean_total),
+                format_number(day.mean_total),
                 f"{day.mean_luck:+,.1f}",
                 day.foresight_stages,
                 f"{day.foresight_total:,}",

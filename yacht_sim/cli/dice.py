@@ -5,7 +5,7 @@ from typing import Annotated
 
 import yacht_sim as ys
 from yacht_sim.base.dates import to_date
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 
@@ -43,6 +43,6 @@ def dice(
     # The heading goes to standard error, so that the dice alone can be piped or saved as a source.
     which = "of the built-in dice for" if verdict.trust == "guess" else "dice of"
     output.footnotes([f"The first {len(faces):,} {which} {day}. {verdict}"])
-    rolls = [joined(faces[start : start + 5], "") for start in range(0, len(faces), 5)]
+    rolls = [join_items(faces[start : start + 5], "") for start in range(0, len(faces), 5)]
     starts = range(0, len(rolls), _ROLLS_A_LINE)
-    output.write("\n".join(joined(rolls[start : start + _ROLLS_A_LINE]) for start in starts))
+    output.write("\n".join(join_items(rolls[start : start + _ROLLS_A_LINE]) for start in starts))

@@ -3,8 +3,8 @@
 from typing import Annotated, Any, NamedTuple
 
 import yacht_sim as ys
-from yacht_sim.base.numbers import whole
-from yacht_sim.base.wording import plural
+from yacht_sim.base.numbers import to_whole_number
+from yacht_sim.base.wording import format_count
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
@@ -29,7 +29,7 @@ def explain(
       yacht-sim explain greedy --against max-points --plot why.png
     """
     files = OutputFiles(out, plot)
-    count = whole(top, "--top", 1, 10**6)
+    count = to_whole_number(top, "--top", 1, 10**6)
     frame = ys.explain(policy, rules, objective, against=against)
     if json:
         output.print_json(output.frame_json(frame))
@@ -41,13 +41,13 @@ def explain(
 
 def _show_explanation(frame: Any, count: int) -> None:
     from yacht_sim.game.rules import under_rules
-    from yacht_sim.lab.explanation import verdict
+    from yacht_sim.lab.explanation import describe_gap
     from yacht_sim.strategy.objectives import read_objective
 
     facts = frame.attrs
     objective = read_objective(facts["objective"])
     other_policy = facts.get("against")
-    output.heading(f"{facts['policy']}, {under_rules(facts['rules_name'])}, {verdict(frame)}")
+    output.heading(f"{facts['policy']}, {under_rules(facts['rules_name'])}, {describe_gap(frame)}")
     if frame.empty:
         return
     rows = _table_rows(frame, count)
@@ -70,7 +70,7 @@ def _show_explanation(frame: Any, count: int) -> None:
             "Each row is a kind of decision. An early play is any but its stage's last. "
             "The hand showing is 'enough' if it would reach the target, and otherwise 'short'. "
             "Cost is what those decisions take from the "
-            f"{objective.unit}{objective.cost_unit(costs)}.",
+            f"{objective.quantity}{objective.cost_unit(costs)}.",
             f"{example}: {frame['example'].iloc[0]}.",
         ]
     )
@@ -94,5 +94,5 @@ def _table_rows(frame: Any, count: int) -> list[_Row]:
     rest = frame.iloc[count:]
     if len(rest):
         sums = (rest[name].sum() for name in ("per_run", "cost", "share"))
-        rows.append(_Row(plural(len(rest), "other kind"), "", *sums))
+        rows.append(_Row(format_count(len(rest), "other kind"), "", *sums))
     return rows

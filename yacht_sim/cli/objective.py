@@ -8,7 +8,7 @@ def objective_note(name: str) -> str:
 
     used = read_objective(name)
     others = [
-        f"For the highest {other.unit}, use --objective {other.name}."
+        f"For the highest {other.quantity}, use --objective {other.name}."
         for other in OBJECTIVES.values()
         if other != used
     ]

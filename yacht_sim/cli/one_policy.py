@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import whole
+from yacht_sim.base.numbers import to_whole_number
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import figure, joined, odds, span
+from yacht_sim.base.wording import format_chance_interval, format_number, format_odds, join_items
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES
@@ -21,7 +21,7 @@ def evaluate(
     policy: opt.Policy = "optimal",
     rules: opt.Rules = None,
     percentiles: Annotated[
-        bool, opt.flag("--percentiles", "Work out the whole distribution of the score.")
+        bool, opt.flag("--percentiles", "Work out the to_whole_number distribution of the score.")
     ] = False,
     out: opt.Out = None,
     json: opt.Json = False,
@@ -76,7 +76,7 @@ def simulate(
       yacht-sim simulate stand --runs 1000 --seed 1 --replay 42
     """
     from yacht_sim.lab.cluster import connect
-    from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_effort
+    from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_simulation_options
     from yacht_sim.strategy.results import run_frame
 
     files = OutputFiles(out)
@@ -86,8 +86,8 @@ def simulate(
     if replay is not None:
         if seed is None:
             raise YachtError("--replay needs the --seed of the simulation that the run was in.")
-        count = read_effort(runs, seed, workers, None).runs or DEFAULT_RUNS
-        number = whole(replay, "the run", 0, count - 1)
+        count = read_simulation_options(runs, seed, workers, None).runs or DEFAULT_RUNS
+        number = to_whole_number(replay, "the run", 0, count - 1)
     with connect(scheduler) as executor:
         sample = ys.simulate(policy, rules, runs, seed, workers, executor=executor)
     run = None if number is None else sample.replay(number)
@@ -99,8 +99,9 @@ def simulate(
         )
     else:
         _show_result(sample, goals)
-        scores = joined(map(figure, sample.mean_score_interval), " to ")
-        output.say(f"95% intervals: wins {span(*sample.win_interval)}, mean score {scores}")
+        scores = join_items(map(format_number, sample.mean_score_interval), " to ")
+        wins = format_chance_interval(*sample.win_interval)
+        output.say(f"95% intervals: wins {wins}, mean score {scores}")
         if run:
             output.heading(f"\nRun {number}")
             show_run(run)
@@ -126,14 +127,16 @@ def _read_goals(policy: str, typed: list[str] | None) -> list[int]:
 
 
 def _show_result(result: "ys.Exact | ys.Sample", goals: list[int]) -> None:
-    from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_KEY, headline, stage_rows
+    from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_LEGEND, headline, stage_rows
 
     output.heading(headline(result))
     if result.policy == "optimal":
         output.paragraphs([TWO_OPTIMAL_POLICIES])
-    output.say(*(f"Reaches {goal:,}: {odds(result.chance_to_reach(goal))}" for goal in goals))
+    output.say(
+        *(f"Reaches {goal:,}: {format_odds(result.chance_to_reach(goal))}" for goal in goals)
+    )
     output.table(STAGE_HEADINGS, stage_rows(result))
-    output.paragraphs([STAGE_KEY])
+    output.paragraphs([STAGE_LEGEND])
 
 
 def _result_json(result: "ys.Exact | ys.Sample", goals: list[int]) -> dict[str, Any]:

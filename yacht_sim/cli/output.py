@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from yacht_sim.base.files import plain
+from yacht_sim.base.files import normalize_text
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import printable
+from yacht_sim.base.wording import escape_unprintable
 
 _reserved_stdouts: list[TextIO] = []  # the real standard output, while it is reserved
 
@@ -45,7 +45,7 @@ def is_interactive() -> bool:
 def ask(prompt: str) -> str:
     """Return the line that the user types, in plain characters and lower case."""
     with redirect_stdout(_stdout()):
-        typed = plain(input(prompt)).strip().lower()
+        typed = normalize_text(input(prompt)).strip().lower()
     if not sys.stdin.isatty():  # no terminal has echoed it
         say(typed)
     return typed
@@ -114,9 +114,9 @@ def print_json(document: Mapping[str, Any]) -> None:
 
 
 def frame_json(frame: Any, key: str = "rows") -> dict[str, Any]:
-    from yacht_sim.formats.header import plain_rows
+    from yacht_sim.formats.header import json_safe_rows
 
-    rows = [dict(zip(frame.columns, row, strict=True)) for row in plain_rows(frame)]
+    rows = [dict(zip(frame.columns, row, strict=True)) for row in json_safe_rows(frame)]
     return {**frame.attrs, key: rows}
 
 
@@ -138,4 +138,4 @@ def _console() -> Console:
 
 
 def _text(cell: object) -> Text:
-    return cell if isinstance(cell, Text) else Text(printable(cell))
+    return cell if isinstance(cell, Text) else Text(escape_unprintable(cell))

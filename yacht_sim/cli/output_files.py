@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import yacht_sim as ys
-from yacht_sim.base.files import check_writable, read_bytes, replacing, to_path
-from yacht_sim.base.names import choose
+from yacht_sim.base.files import check_writable, read_bytes, replace_atomically, to_path
+from yacht_sim.base.names import match_name
 from yacht_sim.base.progress import note
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -24,7 +24,7 @@ class OutputFiles:
 
             check_export(self.out)
         if self.plot is not None:
-            choose(to_path(self.plot).suffix, _PICTURES, "picture extension")
+            match_name(to_path(self.plot).suffix, _PICTURES, "picture extension")
             check_writable(self.plot)
 
     def save(self, result: Any, chart: str = "", **settings: Any) -> None:
@@ -46,7 +46,7 @@ def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:
     if kind in ("jpg", "jpeg"):
         mark = {"pil_kwargs": {"comment": _MARK}}
     try:
-        with replacing(path, lambda old: _MARK.encode() in read_bytes(old)) as draft:
+        with replace_atomically(path, lambda old: _MARK.encode() in read_bytes(old)) as draft:
             figure.savefig(draft, format=kind, dpi=120, **mark)
     finally:
         plt.close(figure)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import yacht_sim as ys
-from yacht_sim.base.wording import plural
+from yacht_sim.base.wording import format_count
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 
@@ -35,5 +35,5 @@ def page(
         output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
         output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
         dice = " on the built-in dice" if loaded.is_built_in else ""
-        days = f"{plural(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
+        days = f"{format_count(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
         output.say(f"It has plans{dice} for {days}.")

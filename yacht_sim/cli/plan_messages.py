@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 import yacht_sim as ys
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.cli import output
 from yacht_sim.cli.run_table import TRUST_STYLES
 
@@ -69,7 +69,7 @@ class PlanMessages:
         elif not after.rolls:
             output.heading("The plan: confirm")
         elif kept := after.keeps[-1]:
-            faces = joined(run.rolls[-1][position - 1] for position in kept)
+            faces = join_items(run.rolls[-1][position - 1] for position in kept)
             dice = output.dice_text(run.rolls[-1], kept)
             output.say(Text.assemble("The plan: ", dice, f" keep {faces}, reroll"), style="bold")
         else:
@@ -79,7 +79,7 @@ class PlanMessages:
 
 def _announce_plan(plan: "ys.Plan", before: _Promise | None) -> None:
     from yacht_sim.daily.sources.plan import is_certain
-    from yacht_sim.game.engine import outcome
+    from yacht_sim.game.engine import describe_run_outcome
 
     if before is None:
         news = "The dice are known"
@@ -87,7 +87,7 @@ def _announce_plan(plan: "ys.Plan", before: _Promise | None) -> None:
         news = "The plan stands"
     else:
         news = "Planned again"
-    heading = f"\n{news}. The plan from here ends on {outcome(plan.run)}."
+    heading = f"\n{news}. The plan from here ends on {describe_run_outcome(plan.run)}."
     if plan.trust == "disputed" or not is_certain(plan):
         heading += " That may change, as some dice or relics are in doubt."
     output.heading(heading)

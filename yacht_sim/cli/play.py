@@ -41,7 +41,7 @@ def play(
       yacht-sim play --follow --foresight --source site.toml
     """
     from yacht_sim.coach.session import read_game_seed, record_name
-    from yacht_sim.strategy.results import stamp
+    from yacht_sim.strategy.results import result_metadata
 
     number = None if seed is None else read_game_seed(seed)
     if record is None:
@@ -68,5 +68,7 @@ def play(
     with redirect_stdout(sys.stderr if json else sys.stdout):
         TerminalGame(game, foresight).play(record, resume_options)
     if json:
-        facts = stamp(game.run.rules, seed=game.record.seed, objective=game.record.objective)
+        facts = result_metadata(
+            game.run.rules, seed=game.record.seed, objective=game.record.objective
+        )
         output.print_json(facts | run_json(game.run))

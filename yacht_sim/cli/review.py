@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import yacht_sim as ys
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
@@ -47,10 +47,12 @@ def review(
 
 def _review_json(result: "ys.Review") -> dict[str, Any]:
     from yacht_sim.coach.review import review_figures
-    from yacht_sim.strategy.results import stamp
+    from yacht_sim.strategy.results import result_metadata
 
     run = result.record.run
-    document = stamp(run.rules, seed=result.record.seed) | run_json(run) | review_figures(result)
+    document = (
+        result_metadata(run.rules, seed=result.record.seed) | run_json(run) | review_figures(result)
+    )
     document["decisions"] = [asdict(decision) for decision in result.decisions]
     if plan := result.foresight:
         document["foresight"] = run_json(plan.run) | {"trust": plan.trust, "notes": plan.notes}
@@ -66,7 +68,7 @@ def _show_review(result: "ys.Review") -> None:
     rows = [
         (
             f"{decision.stage}.{decision.play}",
-            joined(decision.dice),
+            join_items(decision.dice),
             keep_text(decision.kept),
             keep_text(decision.best) if decision.cost else "the same",
             cost,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.cli import output
 from yacht_sim.game.hands import HAND_NAMES
 
@@ -51,7 +51,7 @@ def run_json(run: Run) -> dict[str, Any]:
 
 
 def _rows(run: Run) -> Iterator[tuple[object, ...]]:
-    from yacht_sim.game.engine import gain_text, standing
+    from yacht_sim.game.engine import describe_stage_progress, gain_text
 
     for play in run.plays:
         name = f"{play.stage}.{play.number}"
@@ -62,7 +62,7 @@ def _rows(run: Run) -> Iterator[tuple[object, ...]]:
             f"confirm {HAND_NAMES[play.hand]}",
             gain_text(play),
             f"{play.total:,}",
-            standing(run, play),
+            describe_stage_progress(run, play),
         )
     # An unfinished run may stop partway through a play.
     number = run.rules.plays - run.situation.plays_left + 1
@@ -73,6 +73,6 @@ def _reroll_rows(
     name: str, rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]
 ) -> Iterator[tuple[object, ...]]:
     for number, (dice, kept) in enumerate(zip(rolls, keeps, strict=False)):
-        faces = joined(dice[position - 1] for position in kept)
+        faces = join_items(dice[position - 1] for position in kept)
         step = f"keep {faces}, reroll" if kept else "reroll all five"
         yield name if number == 0 else "", output.dice_text(dice, kept), step, "", "", ""

@@ -4,7 +4,13 @@ from itertools import repeat
 from typing import Any
 
 import yacht_sim as ys
-from yacht_sim.base.wording import chance_column, chance_writer, figure, percent, span
+from yacht_sim.base.wording import (
+    format_chance_column,
+    format_chance_interval,
+    format_number,
+    format_percent,
+    pick_chance_formatter,
+)
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.output_files import OutputFiles
@@ -48,40 +54,40 @@ def survival(
 
 def _show_each_policy(frame: Any) -> None:
     from yacht_sim.game.rules import under_rules
-    from yacht_sim.lab.comparison import best_known
-    from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_KEY
+    from yacht_sim.lab.comparison import fill_with_simulated
+    from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_LEGEND
 
     facts = frame.attrs
     output.heading(f"Survival {under_rules(facts['rules_name'])}\n")
-    chance_text = chance_writer(frame["lost_at_stage"])
+    chance_text = pick_chance_formatter(frame["lost_at_stage"])
     for policy, stages in frame.groupby("policy", sort=False):
-        score = best_known(stages)["mean_score"].iloc[0]
-        output.heading(f"{policy}: mean score {figure(score)}")
+        score = fill_with_simulated(stages)["mean_score"].iloc[0]
+        output.heading(f"{policy}: mean score {format_number(score)}")
         rows = [
             (
                 row.stage,
                 f"{row.target:,}",
-                percent(row.survival, lost),
+                format_percent(row.survival, lost),
                 chance_text(row.lost_at_stage),
-                span(row.sim_survival_low, row.sim_survival_high),
+                format_chance_interval(row.sim_survival_low, row.sim_survival_high),
             )
             for row, lost in zip(stages.itertuples(), stages["lost_at_stage"].cumsum(), strict=True)
         ]
         output.table((*STAGE_HEADINGS, "Clear it, simulated"), rows)
     simulated = f"95% intervals from {facts['runs']:,} runs a policy, with seed {facts['seed']}"
-    output.paragraphs([f"{STAGE_KEY} They are exact. The simulated ranges are {simulated}."])
+    output.paragraphs([f"{STAGE_LEGEND} They are exact. The simulated ranges are {simulated}."])
 
 
 def _show_all_policies(frame: Any) -> None:
     from yacht_sim.game.rules import under_rules
-    from yacht_sim.lab.comparison import best_known, worst_stages
+    from yacht_sim.lab.comparison import fill_with_simulated, worst_stages
 
-    known = best_known(frame)
+    known = fill_with_simulated(frame)
     rules = under_rules(frame.attrs["rules_name"])
     output.heading(f"Percentage of runs that clear each stage {rules}")
     for _, block in known.groupby((known["stage"] - 1) // _STAGES_A_TABLE):
         rows = [
-            (policy, *map(percent, stages["survival"], stages["lost_so_far"], repeat("")))
+            (policy, *map(format_percent, stages["survival"], stages["lost_so_far"], repeat("")))
             for policy, stages in block.groupby("policy", sort=False)
         ]
         output.table(("Safest first", *map(str, block["stage"].unique())), rows, tight=True)
@@ -91,10 +97,10 @@ def _show_all_policies(frame: Any) -> None:
     output.columns(
         {
             "Policy": worst["policy"],
-            "Lost in all": chance_column(worst["loss"]),
+            "Lost in all": format_chance_column(worst["loss"]),
             "Worst\nstage": [stage if lost else "-" for stage, lost in stages],
-            "Lost there": chance_column(worst["lost_at_stage"]),
-            "Mean\nscore": map(figure, worst["mean_score"]),
+            "Lost there": format_chance_column(worst["lost_at_stage"]),
+            "Mean\nscore": map(format_number, worst["mean_score"]),
         }
     )
     note = (

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import yacht_sim as ys
-from yacht_sim.base.wording import chance_column, figure, percent
+from yacht_sim.base.wording import format_chance_column, format_number, format_percent
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
@@ -62,23 +62,23 @@ def sweep(
 
 def _show_sweep(frame: Any) -> None:
     from yacht_sim.game.rules import under_rules
-    from yacht_sim.lab.sweeping import as_typed
+    from yacht_sim.lab.sweeping import column_as_text
     from yacht_sim.strategy.objectives import read_objective
 
     names = frame.attrs["settings"]  # everything that was swept
     parameters = frame.attrs["parameters"]  # those that belong to the policy, not to the rules
     objective = read_objective(frame.attrs["objective"])
     columns = {
-        **{name: as_typed(frame[name]) for name in names},
+        **{name: column_as_text(frame[name]) for name in names},
         "Policy": frame["family" if parameters else "policy"],
-        "Wins": map(percent, frame["win"], frame["loss"]),
-        "Loses": chance_column(frame["loss"]),
+        "Wins": map(format_percent, frame["win"], frame["loss"]),
+        "Loses": format_chance_column(frame["loss"]),
         "Mean\nstages": map("{:.2f}".format, frame["mean_stages"]),
-        "Mean\nscore": map(figure, frame["mean_score"]),
+        "Mean\nscore": map(format_number, frame["mean_score"]),
     }
     if "chance" in frame:  # in place of two columns, to fit the screen
         del columns["Wins"], columns["Mean\nstages"]
-        columns[objective.heading] = chance_column(frame["chance"])
+        columns[objective.heading] = format_chance_column(frame["chance"])
     if parameters:
         columns["Rank"] = frame["rank"]
     changed = "" if names == parameters else ", with these settings changed"

@@ -7,8 +7,8 @@ from rich.text import Text
 
 import yacht_sim as ys
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose
-from yacht_sim.base.wording import plural
+from yacht_sim.base.names import match_name
+from yacht_sim.base.wording import format_count
 from yacht_sim.cli import output
 from yacht_sim.cli.advise import show_keeps
 from yacht_sim.cli.objective import objective_note
@@ -87,17 +87,17 @@ class TerminalGame:
         self._conclude(path)
 
     def _introduce(self, path: str) -> None:
-        from yacht_sim.game.engine import dice_and_rules, outcome
+        from yacht_sim.game.engine import describe_dice_and_rules, describe_run_outcome
         from yacht_sim.game.record import on_built_in_dice
 
         run = self.game.run
         record = self.game.record
         output.heading(
-            f"Yacht Roguelike {dice_and_rules(run.rules.name, on_built_in_dice(record))}"
+            f"Yacht Roguelike {describe_dice_and_rules(run.rules.name, on_built_in_dice(record))}"
         )
         output.say(f"Each move is saved in {path}")
         if run.plays or run.keeps:
-            output.say(f"Resumed: {outcome(run)}.")
+            output.say(f"Resumed: {describe_run_outcome(run)}.")
         if run.finished:
             return
         output.paragraphs(self.game.notes)
@@ -108,11 +108,11 @@ class TerminalGame:
             output.paragraphs([objective_note(record.objective)])
 
     def _conclude(self, path: str) -> None:
-        from yacht_sim.game.engine import outcome
+        from yacht_sim.game.engine import describe_run_outcome
 
         run = self.game.run
         quoted = shlex.quote(path)
-        output.heading(f"\nYou {'won' if run.won else 'lost'}: {outcome(run)}.")
+        output.heading(f"\nYou {'won' if run.won else 'lost'}: {describe_run_outcome(run)}.")
         output.say(f"Review it with: yacht-sim review {quoted}")
         if self.plan_messages and self.plan_messages.had_a_plan:
             output.paragraphs([_REVIEW_AFTER_A_PLAN])
@@ -126,13 +126,14 @@ class TerminalGame:
 
     def _show(self, before: "ys.Run | None") -> None:
         """Show any plays scored since `before`, any news of the plan, and what to enter next."""
-        from yacht_sim.game.engine import gain_text, standing
+        from yacht_sim.game.engine import describe_stage_progress, gain_text
 
         run = self.game.run
         new_plays = run.plays[len(before.plays) :] if before else ()
         for play in new_plays:
             gain = f"{gain_text(play)} = {play.gain + play.bonus:,}"
-            result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {standing(run, play)}."
+            progress = describe_stage_progress(run, play)
+            result = f"{HAND_NAMES[play.hand]}, {gain}. Stage {play.stage}: {progress}."
             output.say(Text.assemble(output.dice_text(play.rolls[-1]), f"  {result}"))
         if self.plan_messages and not run.finished:
             if self.following and not self.plan_messages.promise:
@@ -144,13 +145,13 @@ class TerminalGame:
         self._show_next_move()
 
     def _show_next_move(self) -> None:
-        from yacht_sim.game.state import circumstances
+        from yacht_sim.game.state import describe_state_without_dice
 
         run = self.game.run
         if self.game.awaits == "decision":
             state = run.state
-            output.paragraphs([f"\nTotal {run.total:,}; {circumstances(state)}"])
-            hand = f"  {HAND_NAMES[state.hand]}, {plural(state.points, 'point')}"
+            output.paragraphs([f"\nTotal {run.total:,}; {describe_state_without_dice(state)}"])
+            hand = f"  {HAND_NAMES[state.hand]}, {format_count(state.points, 'point')}"
             output.say(Text.assemble(output.dice_text(run.rolls[-1]), hand), style="bold")
             if self.following:
                 self._hint()
@@ -158,7 +159,7 @@ class TerminalGame:
             kept = output.dice_text(run.rolls[-1], run.keeps[-1])
             output.say(Text.assemble(kept, "  Reroll, then type all five or just the new dice."))
         elif self.game.awaits == "dice":
-            plays = plural(run.situation.plays_left, "play")
+            plays = format_count(run.situation.plays_left, "play")
             output.say(f"\nStage {run.situation.stage}, {plays} left. Type the first roll.")
         if self.plan_messages and self.game.awaits in ("dice", "relic"):
             self.plan_messages.show_next()
@@ -184,7 +185,9 @@ class TerminalGame:
             for word in ("keep ", "k ", "relic ", "x"):
                 typed = typed.removeprefix(word)
             if typed[:1].isalpha() or typed == "?":
-                return self._do_action(_ACTIONS[choose(typed, _ACTIONS, "word", otherwise="dice")])
+                return self._do_action(
+                    _ACTIONS[match_name(typed, _ACTIONS, "word", otherwise="dice")]
+                )
             self._enter(typed)
         except (EOFError, KeyboardInterrupt):
             return False

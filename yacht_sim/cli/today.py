@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import yacht_sim as ys
 from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import plural
+from yacht_sim.base.wording import format_count
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.first_roll import NextStep, ask_for_first_roll
@@ -84,7 +84,7 @@ def today(
     plan = request.source.explore_plan(request.days, request.record.run)
     chosen = choose_objective(objective or request.record.objective, plan.rules)
     names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
-    runs = play_policies(plan, dict.fromkeys([*names, chosen.policy]))
+    runs = play_policies(plan, dict.fromkeys([*names, chosen.best_policy_name]))
     whole_day = None  # the best plan from the first roll, to set beside a plan from mid-run
     if has_begun(plan.played):
         whole_day = request.source.explore_plan(request.days, new_run(plan.rules))
@@ -99,13 +99,13 @@ def today(
 def _plan_json(
     plan: "ys.Plan", whole_day: "ys.Plan | None", runs: dict[str, "ys.Run"]
 ) -> dict[str, Any]:
-    from yacht_sim.strategy.results import stamp
+    from yacht_sim.strategy.results import result_metadata
 
     def figures(run: "ys.Run") -> dict[str, Any]:
         return {key: getattr(run, key) for key in ("stages_cleared", "total", "finished")}
 
     return (
-        stamp(plan.rules, policy="foresight", date=str(plan.date))
+        result_metadata(plan.rules, policy="foresight", date=str(plan.date))
         | run_json(plan.run)
         | {
             "trust": plan.trust,
@@ -142,16 +142,16 @@ def _show_plan(plan: "ys.Plan", whole_day: "ys.Plan | None") -> None:
 
 
 def _compare_with_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
-    from yacht_sim.game.engine import outcome
+    from yacht_sim.game.engine import describe_run_outcome
 
     lost = _cost_of_keeps(plan, whole_day)
     if lost is None:
         return "The day's best cannot be given, because some dice or relics are not known."
     trust = "" if whole_day.trust == plan.trust else f" (trust: {whole_day.trust})"
-    best = f"The day's best, from the first roll{trust}: {outcome(whole_day.run)}."
-    amounts = [plural(lost["stages"], "stage")] if lost["stages"] else []
+    best = f"The day's best, from the first roll{trust}: {describe_run_outcome(whole_day.run)}."
+    amounts = [format_count(lost["stages"], "stage")] if lost["stages"] else []
     if lost["points"] > 0:
-        amounts.append(plural(lost["points"], "point"))
+        amounts.append(format_count(lost["points"], "point"))
     return f"{best} Your keeps have lost {' and '.join(amounts) or 'nothing'}."
 
 
@@ -174,7 +174,8 @@ def _show_policies(
         others = "'yacht-sim compare --help' describes the others."
     else:
         others = f"{_SIMPLE_POLICY} keeps the commonest face. --all shows more policies."
-    best = f"{read_objective(objective).policy} takes the best keep on average at every roll."
+    best_policy = read_objective(objective).best_policy_name
+    best = f"{best_policy} takes the best keep on average at every roll."
     output.paragraphs([f"A policy is a way of playing: {best} {others}", objective_note(objective)])
 
 

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
 from yacht_sim.base.numbers import Count
-from yacht_sim.base.wording import chance_column, figure, joined, percent
+from yacht_sim.base.wording import format_chance_column, format_number, format_percent, join_items
 from yacht_sim.coach.reasons import most_tempting, reason
 from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.game.state import State, circumstances, make_state
+from yacht_sim.game.state import State, describe_state_without_dice, make_state
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import Objective, read_objective
-from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import Option, rank_keeps
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import solve_rules_cached
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,19 +53,21 @@ class Advice:
         rows = [
             {
                 **{key: value for key, value in vars(option).items() if key != "hands"},
-                "keep": joined(option.keep, ""),
-                "positions": joined(option.positions, ""),
+                "keep": join_items(option.keep, ""),
+                "positions": join_items(option.positions, ""),
                 **option.hands,
             }
             for option in self.options
         ]
-        facts = {"dice": list(self.dice), "situation": circumstances(self.state)}
-        policy = read_objective(self.objective).policy
-        return tidy(rows, self.state.rules, policy=policy, objective=self.objective, **facts)
+        facts = {"dice": list(self.dice), "situation": describe_state_without_dice(self.state)}
+        policy = read_objective(self.objective).best_policy_name
+        return make_result_frame(
+            rows, self.state.rules, policy=policy, objective=self.objective, **facts
+        )
 
     def __repr__(self) -> str:
-        unit = read_objective(self.objective).unit
-        advice = f"with {joined(self.dice)}, for the highest {unit}: {instruction(self.best)}"
+        unit = read_objective(self.objective).quantity
+        advice = f"with {join_items(self.dice)}, for the highest {unit}: {instruction(self.best)}"
         return f"<{'. '.join([advice, *self.notes])}>"
 
     def _repr_html_(self) -> str:
@@ -142,7 +144,7 @@ def _doubts(state: State) -> Iterator[str]:
     possible = sorted({entry.multiplier for entry in entries})
     if state.multiplier not in possible:
         if len(possible) <= _MOST_MULTIPLIERS_LISTED:
-            listed = f"x{joined(possible, ', x')}"
+            listed = f"x{join_items(possible, ', x')}"
         else:
             listed = f"x{possible[0]} and up"
         yield (
@@ -151,14 +153,14 @@ def _doubts(state: State) -> Iterator[str]:
         )
     elif state.relics not in (entry.relics for entry in entries):
         yield f"Those are not relics that can come by stage {state.stage} {rules}. Check them."
-    elif run_map.find(state) is None:
+    elif run_map.node_of_state(state) is None:
         yield f"No plays lead to this score {rules}. Check it, and the plays left."
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
     """Return the advice for `state`, whose dice lie on the screen in the order `shown`."""
     total = state.total
-    best = solved(state.rules, objective)
+    best = solve_rules_cached(state.rules, objective)
     ranked = rank_keeps(best, state)
     options = [
         replace(
@@ -182,21 +184,24 @@ def instruction(option: Option) -> str:
     if len(option.keep) == 5:
         return "confirm"
     which = "die" if len(option.keep) == 1 else "dice"
-    taps = f"tap {which} {joined(option.positions, ', ')} from the left"
-    return f"keep {joined(option.keep)} ({taps}) and reroll"
+    taps = f"tap {which} {join_items(option.positions, ', ')} from the left"
+    return f"keep {join_items(option.keep)} ({taps}) and reroll"
 
 
 def describe_situation(advice: Advice) -> str:
-    return f"{circumstances(advice.state).capitalize()}, {under_rules(advice.state.rules.name)}."
+    situation = describe_state_without_dice(advice.state)
+    return f"{situation.capitalize()}, {under_rules(advice.state.rules.name)}."
 
 
 def figure_columns(advice: Advice, options: Sequence[Option]) -> dict[str, list[str]]:
     """Return the cells of a table of these keeps, by column heading."""
     objective = read_objective(advice.objective)
-    columns = {"Fails stage": chance_column(option.stage_loss for option in options)}
+    columns = {"Fails stage": format_chance_column(option.stage_loss for option in options)}
     if objective.chance_first:
-        columns[objective.heading] = [percent(option.success, option.failure) for option in options]
-    columns["Mean score"] = [figure(option.mean_score) for option in options]
+        columns[objective.heading] = [
+            format_percent(option.success, option.failure) for option in options
+        ]
+    columns["Mean score"] = [format_number(option.mean_score) for option in options]
     columns["Cost"] = objective.cost_column([option.cost for option in options])
     return columns
 
@@ -206,7 +211,7 @@ def key_to_figures(advice: Advice, options: Sequence[Option]) -> str:
     unit = objective.cost_unit([option.cost for option in options])
     key = (
         f"Mean score is the run's final total on average, from {advice.total:,} so far. "
-        f"Cost is how far the {objective.unit} is below the best keep's{unit}."
+        f"Cost is how far the {objective.quantity} is below the best keep's{unit}."
     )
     if objective.chance_first and sum(option.cost == 0 for option in options) > 1:
         key += " Of the keeps that cost nothing, the highest mean score comes first."

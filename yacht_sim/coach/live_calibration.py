@@ -11,14 +11,14 @@ from functools import partial
 from typing import NamedTuple
 
 from yacht_sim.base.errors import SavedGameError, YachtError
-from yacht_sim.base.pool import in_background
+from yacht_sim.base.pool import run_in_background
 from yacht_sim.daily.calibration.calibration import Calibration, calibrate_evidence
 from yacht_sim.daily.calibration.merging import add_live_run
 from yacht_sim.daily.evidence.check import check
 from yacht_sim.daily.evidence.observed_run import ObservedRun, to_observed_run
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.seed_search.clues import Clues
-from yacht_sim.daily.seed_search.search import EVERYTHING, GLANCE, LIKELY_STATES
+from yacht_sim.daily.seed_search.search import EVERYTHING, LIKELY_STATES, QUICK
 from yacht_sim.daily.sources.plan import Plan
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.daily.sources.source_data import SourceData
@@ -26,7 +26,7 @@ from yacht_sim.game.engine import Run, thrown_dice
 from yacht_sim.game.record import Record
 
 # How many dice the run must have before a search of each depth is worth its time.
-_DICE_NEEDED = {GLANCE: 5, LIKELY_STATES: 20, EVERYTHING: 40}
+_DICE_NEEDED = {QUICK: 5, LIKELY_STATES: 20, EVERYTHING: 40}
 # A search in the background gets this long at once, so that a quick one serves the roll just typed.
 _SECONDS_TO_WAIT = 0.2
 
@@ -89,7 +89,7 @@ class LiveCalibration:
         if not self.in_background:
             self._attempts.append(search())
             return
-        result = self._background.enter_context(in_background(search))
+        result = self._background.enter_context(run_in_background(search))
         self._running = _RunningSearch(observed, result)
         wait([result], _SECONDS_TO_WAIT)
         self._collect_search(observed)
@@ -142,7 +142,7 @@ class LiveCalibration:
         if not possible or (deepest in failed and not _latest_success(attempts)):
             return None
         # Only the shallowest search is cheap enough to repeat after it has failed.
-        return GLANCE if max(possible) in failed else max(possible)
+        return QUICK if max(possible) in failed else max(possible)
 
     def _search(self, observed: ObservedRun, depth: int, earlier: Source | None) -> _Attempt:
         """This may run on another thread, so it changes nothing."""
@@ -178,7 +178,7 @@ def _latest_success(attempts: list[_Attempt]) -> _Attempt | None:
 
 
 def _in_same_play(earlier: ObservedRun, later: ObservedRun) -> bool:
-    return earlier.throws[-1].plays == later.throws[-1].plays
+    return earlier.before_rolls[-1].plays == later.before_rolls[-1].plays
 
 
 def _plan_ahead(source: Source, observed: ObservedRun, dice_excused: int = 0) -> Plan | None:
@@ -206,6 +206,6 @@ def _days_despite_typos(source: Source, observed: ObservedRun, dice_excused: int
     for day in source.explore_date(observed.date, observed.rules):
         result = check(day.hypothesis, observed, day)
         all_excused = all(wrong.at < dice_excused for wrong in result.wrong_dice)
-        if result.fits and not result.offset and all_excused:
+        if result.fits and not result.days_off and all_excused:
             days.append(result.day)
     return days

@@ -17,12 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.wording import COUNTS, joined, odds, percent
+from yacht_sim.base.wording import COUNT_WORDS, format_odds, format_percent, join_items
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.state import State
-from yacht_sim.strategy.outlook import Ahead
+from yacht_sim.strategy.node_values import ValueColumn
 from yacht_sim.strategy.solution import Option
-from yacht_sim.strategy.solver import BestPlay
+from yacht_sim.strategy.solver import SolvedMap
 
 LEAST_POINTS = 0.005  # mean scores that are closer than this count as equal
 # Multiplying by this makes halves round up and ties go to the higher hand, despite rounding errors.
@@ -43,7 +43,7 @@ class _Keep(NamedTuple):
         return len(self.option.keep) == 5
 
 
-def most_tempting(best: BestPlay, state: State, options: Sequence[Option]) -> Option | None:
+def most_tempting(best: SolvedMap, state: State, options: Sequence[Option]) -> Option | None:
     """Of the keeps that are worse than the first, return the one that scores most in this play."""
     best, situation = best.locate(state)
     gains = best.policy_arrays.map.gains[situation]
@@ -55,7 +55,7 @@ def most_tempting(best: BestPlay, state: State, options: Sequence[Option]) -> Op
     return min(worse, key=order, default=None)
 
 
-def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Option | None) -> str:
+def reason(best: SolvedMap, state: State, options: Sequence[Option], yours: Option | None) -> str:
     """Say why the first option beats the player's keep or, with none, the most tempting one.
 
     The result is empty if that keep is as good.
@@ -76,9 +76,9 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
     # If the keeps are equally likely to reach a goal, it is their mean scores that differ.
     by_points = not (other.cost and best.objective.chance_first)
     if by_points:
-        hand_values = best.outlook.after(situation)[:, Ahead.SCORE]
+        hand_values = best.node_values.after_each_hand(situation)[:, ValueColumn.SCORE]
     else:
-        hand_values = best.stakes(slice(situation, situation + 1)).ravel()
+        hand_values = best.hand_values(slice(situation, situation + 1)).ravel()
     steps = np.diff(hand_values[hands])
     more_often = (better.passes - worse.passes) * _NUDGE ** np.arange(len(steps))
     from_gains = steps.clip(min=0) * more_often
@@ -87,7 +87,7 @@ def reason(best: BestPlay, state: State, options: Sequence[Option], yours: Optio
 
     if from_losses.sum() > from_gains.sum():
         step = int(from_losses.argmax())
-        stage_goes_on = run_map.links[situation, hands[step + 1]] < len(run_map)
+        stage_goes_on = run_map.successors[situation, hands[step + 1]] < len(run_map)
         if stage_goes_on:
             return _about_room_under_target(worse, better)
         return _about_keeping_stage_open(state, worse, better, step, by_points)
@@ -144,7 +144,7 @@ def _about_risk(state: State, worse: _Keep, better: _Keep) -> str:
         chances = [_percent(1 - loss) for loss in losses]
     else:
         event = "failing the stage"
-        chances = [odds(loss * _NUDGE) if loss else "0%" for loss in losses]
+        chances = [format_odds(loss * _NUDGE) if loss else "0%" for loss in losses]
     return _contrast(f"With {_plays(state.plays_left)} left", event, chances, worse, better)
 
 
@@ -185,7 +185,7 @@ def _name(option: Option) -> str:
         return f"keeping the {option.keep[0]}"
     if len(option.keep) == 5:
         return "confirming"
-    return f"keeping {joined(option.keep)}"
+    return f"keeping {join_items(option.keep)}"
 
 
 def _name_holding_back(keep: _Keep) -> str:
@@ -211,7 +211,7 @@ def _points(value: float, more_digits: bool = False) -> str:
 
 
 def _percent(chance: float) -> str:
-    return percent(round(chance, 12) * _NUDGE)
+    return format_percent(round(chance, 12) * _NUDGE)
 
 
 def _how_often(chance: float) -> str:
@@ -222,6 +222,6 @@ def _how_often(chance: float) -> str:
 
 
 def _plays(count: int, adjective: str = "") -> str:
-    number = COUNTS[count] if count < len(COUNTS) else count
+    number = COUNT_WORDS[count] if count < len(COUNT_WORDS) else count
     noun = "plays" if count > 1 else "play"
     return f"{number} {adjective}{noun}"

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined, plural
+from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.coach.reasons import reason
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import SourceLike, load_source
@@ -24,20 +24,20 @@ from yacht_sim.daily.sources.plan import Plan
 from yacht_sim.daily.sources.reading import source_that_dealt
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
-from yacht_sim.game.engine import Awaits, Run, new_run, outcome, retrace, run_title
+from yacht_sim.game.engine import Awaits, Run, describe_run_outcome, new_run, retrace, run_title
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.game.record import Record, RecordLike, on_built_in_dice, read_record
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.default_objective import choose_objective
-from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import read_objective
-from yacht_sim.strategy.plays import keep_values
-from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.scores import score_spread
+from yacht_sim.strategy.occupancy import compute_occupancy
+from yacht_sim.strategy.results import make_result_frame
+from yacht_sim.strategy.scores import compute_score_distribution
+from yacht_sim.strategy.single_play import keep_values
 from yacht_sim.strategy.solution import rank_keeps
-from yacht_sim.strategy.solver import BestPlay, solved
+from yacht_sim.strategy.solver import SolvedMap, solve_rules_cached
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,11 +98,13 @@ class Review:
             for name in Decision.__annotations__
         }
         for name in ("dice", "kept", "best"):
-            columns[name] = [joined(faces, "") for faces in columns[name]]
-        return tidy(columns, self.record.run.rules, seed=self.record.seed, **review_figures(self))
+            columns[name] = [join_items(faces, "") for faces in columns[name]]
+        return make_result_frame(
+            columns, self.record.run.rules, seed=self.record.seed, **review_figures(self)
+        )
 
     def __repr__(self) -> str:
-        return f"<{outcome(self.record.run)}. {joined(summarise_review(self))}>"
+        return f"<{describe_run_outcome(self.record.run)}. {join_items(summarise_review(self))}>"
 
     def _repr_html_(self) -> str:
         rows = [
@@ -153,7 +155,7 @@ def review(
     record = read_record(record, rules, loaded.rules)
     run = record.run
     chosen = choose_objective(record.objective if objective is None else objective, run.rules)
-    best = solved(run.rules, chosen)
+    best = solve_rules_cached(run.rules, chosen)
 
     steps = list(retrace(run))
     values = [_value(point, best) for point, _ in steps]
@@ -198,16 +200,17 @@ def mistake_notes(review: Review) -> list[str]:
     """Say how many mistakes there were, and give the reasons for the worst few."""
     mistakes = [decision for decision in review.decisions if decision.cost]
     mistakes.sort(key=lambda mistake: -mistake.cost)
-    count = f"{plural(len(mistakes), 'mistake')} in {plural(len(review.decisions), 'decision')}."
+    decisions = format_count(len(review.decisions), "decision")
+    count = f"{format_count(len(mistakes), 'mistake')} in {decisions}."
     if mistakes:
         objective = read_objective(review.objective)
         unit = objective.cost_unit([mistake.cost for mistake in mistakes])
         count += (
             " Each keep is judged without knowing the dice to come. Its cost is how far it "
-            f"lowered the {objective.unit}{unit}."
+            f"lowered the {objective.quantity}{unit}."
         )
     reasons = [
-        f"Play {mistake.stage}.{mistake.play}, with {joined(mistake.dice)}: {mistake.reason}"
+        f"Play {mistake.stage}.{mistake.play}, with {join_items(mistake.dice)}: {mistake.reason}"
         for mistake in mistakes[:MISTAKES_EXPLAINED]
     ]
     return [count, *reasons]
@@ -233,7 +236,7 @@ def summarise_review(review: Review) -> list[str]:
     elif review.decisions:
         cost = objective.cost_text(review.mean_cost, in_full=True) if review.mistakes else "nothing"
         notes.append(
-            f"Grade {review.grade} for the {objective.unit}: a decision cost {cost} on average."
+            f"Grade {review.grade} for the {objective.quantity}: a decision cost {cost} on average."
         )
     if review.percentile is not None:
         notes.append(
@@ -243,7 +246,7 @@ def summarise_review(review: Review) -> list[str]:
     return notes
 
 
-def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
+def _judge(point: Run, kept: Faces, best: SolvedMap) -> Decision:
     state = point.state
     options = rank_keeps(best, state)
     chosen = next(option for option in options if option.keep == kept)
@@ -260,7 +263,7 @@ def _judge(point: Run, kept: Faces, best: BestPlay) -> Decision:
     )
 
 
-def _value(run: Run, best: BestPlay) -> float:
+def _value(run: Run, best: SolvedMap) -> float:
     """Return the result that best play averages from an unfinished run."""
     if run.awaits is Awaits.RELIC:
         chances = run.rules.relics.chances(run.situation.relics)
@@ -279,25 +282,29 @@ def _value(run: Run, best: BestPlay) -> float:
     return float(values[0, rerolls_after, KEEP_INDEX[keep]])
 
 
-def _final_value(before_last_step: Run, run: Run, best: BestPlay) -> float:
+def _final_value(before_last_step: Run, run: Run, best: SolvedMap) -> float:
     """Return a finished run's result, which is the value of its last hand."""
     _, hand_values = _hand_values(before_last_step, best)
     return float(hand_values[HANDS.index(run.plays[-1].hand)])
 
 
-def _hand_values(run: Run, best: BestPlay) -> tuple[int, Floats]:
+def _hand_values(run: Run, best: SolvedMap) -> tuple[int, Floats]:
     """Return the number of the run's situation, and the value of ending this play on each hand."""
     situation = best.policy_arrays.map.node_of(run.situation, run.total)
     assert situation is not None
-    return situation, best.objective.worth(best.outlook.after(situation), run.total)
+    return situation, best.objective.expected_result(
+        best.node_values.after_each_hand(situation), run.total
+    )
 
 
-def _percentile(run: Run, best: BestPlay) -> float | None:
+def _percentile(run: Run, best: SolvedMap) -> float | None:
     """Return the percentage of best-played runs that score less, counting ties as half."""
     if not run.finished:
         return None
     try:
-        scores, chances = score_spread(flow_of(best.policy_arrays.map, best.policy_arrays.hands()))
+        scores, chances = compute_score_distribution(
+            compute_occupancy(best.policy_arrays.map, best.policy_arrays.hand_chances())
+        )
     except YachtError:  # these rules have too many possible scores to list
         return None
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)

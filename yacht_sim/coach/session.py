@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import MisfitError, SavedGameError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path, write_text
-from yacht_sim.base.names import fold
-from yacht_sim.base.numbers import Count, whole
-from yacht_sim.base.wording import joined
+from yacht_sim.base.names import normalize_name
+from yacht_sim.base.numbers import Count, to_whole_number
+from yacht_sim.base.wording import join_items
 from yacht_sim.coach.advice import Advice, advise_state
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_source
@@ -23,8 +23,17 @@ from yacht_sim.daily.sources.plan import Plan, has_begun, next_step
 from yacht_sim.daily.sources.reading import source_that_dealt
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.dice import DiceLike, read_faces
-from yacht_sim.game.engine import Awaits, Run, deal, expect, new_run, retrace, run_html, run_title
-from yacht_sim.game.moves import keep_typed, roll_typed, take_typed
+from yacht_sim.game.engine import (
+    Awaits,
+    Run,
+    check_awaits,
+    deal,
+    new_run,
+    retrace,
+    run_html,
+    run_title,
+)
+from yacht_sim.game.moves import apply_typed_keep, apply_typed_relic, apply_typed_roll
 from yacht_sim.game.record import MAX_SEED, Record, on_built_in_dice, read_record
 from yacht_sim.game.rules import preset_of
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -111,9 +120,9 @@ class Game:
 
     def keep(self, faces: DiceLike) -> None:
         """Keep these faces, or the places marked as in `6--66`, and throw the rest."""
-        expect(self.run, Awaits.DECISION)
-        typed = faces if isinstance(faces, str) else joined(read_faces(faces), "")
-        self._move_to(keep_typed(self.run, typed))
+        check_awaits(self.run, Awaits.DECISION)
+        typed = faces if isinstance(faces, str) else join_items(read_faces(faces), "")
+        self._move_to(apply_typed_keep(self.run, typed))
 
     def confirm(self) -> None:
         """Score the dice as they are, and end the play."""
@@ -121,13 +130,13 @@ class Game:
 
     def roll(self, dice: DiceLike) -> None:
         """Say what the real game rolled: all five dice, or just those thrown."""
-        expect(self.run, Awaits.DICE)
-        self._move_to(roll_typed(self.run, read_faces(dice)))
+        check_awaits(self.run, Awaits.DICE)
+        self._move_to(apply_typed_roll(self.run, read_faces(dice)))
 
     def take(self, relic: int | str) -> None:
         """Say which relic the real game gave."""
         try:
-            self._move_to(take_typed(self.run, str(relic)))
+            self._move_to(apply_typed_relic(self.run, str(relic)))
         except MisfitError as error:
             raise MisfitError(f"{error} {_RULES_THAT_MAY_FIT}") from None
 
@@ -352,16 +361,16 @@ def record_name(
 
 
 def read_game_seed(seed: Count) -> int:
-    if fold(seed) == "random":
+    if normalize_name(seed) == "random":
         return int.from_bytes(os.urandom(4))
-    return whole(seed, "the seed, unless it is 'random',", 0, MAX_SEED)
+    return to_whole_number(seed, "the seed, unless it is 'random',", 0, MAX_SEED)
 
 
 def _source_name(source: SourceLike) -> str:
     name = source or os.environ.get(SOURCE_VARIABLE) or "default"
     if not isinstance(name, str | os.PathLike):
         return _PYTHON_OBJECT
-    return "default" if fold(name) == "default" else str(to_path(name).resolve())
+    return "default" if normalize_name(name) == "default" else str(to_path(name).resolve())
 
 
 def _check_same_game(
@@ -377,7 +386,7 @@ def _check_same_game(
         same_seed = True
     else:
         same_seed = saved.seed is not None and (
-            fold(seed) == "random" or read_game_seed(seed) == saved.seed
+            normalize_name(seed) == "random" or read_game_seed(seed) == saved.seed
         )
     same_source = source is None or _source_name(source) == saved.source
     same_date = date is None or date == saved.date

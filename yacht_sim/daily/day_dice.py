@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from yacht_sim.base import html
 from yacht_sim.base.dates import DateLike, to_date
-from yacht_sim.base.numbers import Count, whole
-from yacht_sim.base.wording import joined
+from yacht_sim.base.numbers import Count, to_whole_number
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.evidence.observed_run import next_roll_number
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.evidence.verdict import Dispute, Verdict
@@ -73,7 +73,7 @@ def day_dice(
     (6, 1, 1, 6, 6)
     """
     day = to_date(date, tz)
-    length = whole(count, "the count of dice", 1, MAX_DICE)
+    length = to_whole_number(count, "the count of dice", 1, MAX_DICE)
     loaded = load_source(source).for_player(tz, playing_now=date is None)
     days = loaded.explore_date(day, loaded.choose_rules(rules))
     dice = DayDice(_list_dice(days[0], length))
@@ -84,18 +84,18 @@ def day_dice(
 
 
 def _list_dice(day: Day, count: int) -> Faces:
-    if not day.layout.one_tape:
+    if not day.layout.has_one_sequence:
         # Each stage has dice of its own, so it takes a run to know when to change stage.
         return thrown_dice(_play_rerolling_all(day))[:count]
     draw_source = day.hypothesis.draw_source
     if seen := draw_source.dice_seen():
         count = min(count, len(seen))
-    faces = draw_source.roll(day.date, day.layout.streams(day.rules, 1, count))
+    faces = draw_source.stream_faces(day.date, day.layout.streams(day.rules, 1, count))
     return tuple(takewhile(lambda face: face != UNKNOWN_FACE, faces))
 
 
 def _play_rerolling_all(day: Day) -> Run:
-    return day.played_by(lambda state: ())
+    return day.play_with(lambda state: ())
 
 
 def _first_dispute(assessment: Assessment, dice: Faces) -> Dispute | None:
@@ -116,12 +116,12 @@ def _first_dispute(assessment: Assessment, dice: Faces) -> Dispute | None:
             other = list_dice(alternative)[start : start + 5]
             if other != roll and (other or is_in_run):
                 reason = (
-                    f"dice {start + 1} to {start + len(roll)} are {joined(roll)} here, and "
+                    f"dice {start + 1} to {start + len(roll)} are {join_items(roll)} here, and "
                     f"{assessment.describe_alternative(alternative)} throws "
-                    f"{joined(other) or 'dice that nobody has seen'}"
+                    f"{join_items(other) or 'dice that nobody has seen'}"
                 )
                 return Dispute(*next_roll_number(point), reason)
-    if day.layout.one_tape:
+    if day.layout.has_one_sequence:
         return None
     # A relic can change when a stage ends, and so which dice come next. A disputed relic therefore
     # matters if the list goes on past the play that follows it.

@@ -5,8 +5,8 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, locked
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.files import PathLike, lock_file
 from yacht_sim.base.har import is_har
 from yacht_sim.daily.sources.reading import read_source
 from yacht_sim.daily.sources.saving import write_source
@@ -38,7 +38,7 @@ def load_source(source: SourceLike = None, *, controls: Mapping[str, str] | None
     (4, 4, 4)
     """
     if source is None and (named := os.environ.get(SOURCE_VARIABLE)):
-        with located(SOURCE_VARIABLE):
+        with prefix_errors(SOURCE_VARIABLE):
             return load_source(named, controls=controls)
     if isinstance(source, str | os.PathLike) and is_har(source):
         # Imported here, as no other kind of source needs the planner and Numba in order to load.
@@ -62,7 +62,7 @@ def save_source(source: SourceLike, path: PathLike) -> None:
     >>> import yacht_sim as ys
     >>> ys.save_source("default", "built-in.toml")
     """
-    with locked(path):  # before reading, since `source` may be this very file
+    with lock_file(path):  # before reading, since `source` may be this very file
         data = load_source(source).data
         if data is None:
             raise YachtError(

@@ -109,7 +109,7 @@ def play_day(
     'full_house'
     """
     request = explore_request(date, rules, source, relics, tz)
-    return request.days[0].played_by(load_policy(policy))
+    return request.days[0].play_with(load_policy(policy))
 
 
 def _date_of(record: Record, date: DateLike, tz: str | None) -> dt.date:

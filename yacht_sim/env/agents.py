@@ -11,7 +11,7 @@ import numpy as np
 
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.env.observations import observe
-from yacht_sim.game.lattice import ACTIONS, KEPT_BY
+from yacht_sim.game.lattice import ACTION_COUNT, DICE_KEPT_BY_ACTION
 from yacht_sim.game.policy import policy_name
 from yacht_sim.strategy.batching import Batched, answer_text, as_array
 from yacht_sim.strategy.objectives import read_objective
@@ -63,17 +63,18 @@ def _read_agent_answer(answer: Any, count: int, name: str) -> Any:
     Each action becomes five flags that mark the dice kept. Rows of 32 probabilities stay as given.
     """
     array = as_array(answer)
-    if array.shape == (count, ACTIONS):
+    if array.shape == (count, ACTION_COUNT):
         return array
     if array.shape == (count,) and array.dtype.kind in "iuf":
-        invalid_actions = array[~np.isin(array, range(ACTIONS))]
+        invalid_actions = array[~np.isin(array, range(ACTION_COUNT))]
         if len(invalid_actions) == 0:
-            return KEPT_BY[array.astype(np.intp)]
+            return DICE_KEPT_BY_ACTION[array.astype(np.intp)]
         fault = f"the action {invalid_actions[0]:g}"
     else:
         fault = answer_text(answer)
     raise PolicyError(
         f"the agent {name!r} returned {fault}. For {count:,} observations it must return as many "
-        f"actions from 0 to {ACTIONS - 1}, or as many rows of {ACTIONS} probabilities, in one "
-        "array. Where a library returns several things, take the first of them; detach a tensor."
+        f"actions from 0 to {ACTION_COUNT - 1}, or as many rows of {ACTION_COUNT} probabilities, "
+        "in one array. Where a library returns several things, take the first of them; detach a "
+        "tensor."
     )

@@ -23,8 +23,8 @@ from gymnasium.vector.utils import batch_space
 
 from yacht_sim.base.arrays import Flags, Floats, Ints
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import whole
-from yacht_sim.base.wording import joined
+from yacht_sim.base.numbers import to_whole_number
+from yacht_sim.base.wording import join_items
 from yacht_sim.env.kernels import (
     COLUMN_COUNT,
     FOLLOWS_SEED,
@@ -46,18 +46,18 @@ from yacht_sim.env.observations import (
 )
 from yacht_sim.env.spaces import ActionSpace, VectorActionSpace
 from yacht_sim.env.step_tables import build_step_tables
-from yacht_sim.game.lattice import ACTIONS, ROLLS
+from yacht_sim.game.lattice import ACTION_COUNT, ROLLS
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import described
+from yacht_sim.game.state import describe_state
 from yacht_sim.simulation.dealer import read_seed, seed_key
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.runmap import map_run
-from yacht_sim.strategy.totalmap import split
+from yacht_sim.strategy.totalmap import split_by_total
 
 MAX_ENVIRONMENTS = 1_000_000
 
 _METADATA = {"render_modes": ["ansi"], "render_fps": 1}
-_VALID_ACTION = f"a whole number from 0 to {ACTIONS - 1}, whose bit i keeps die i"
+_VALID_ACTION = f"a whole number from 0 to {ACTION_COUNT - 1}, whose bit i keeps die i"
 
 # To reset, an environment's run is marked as over and it is stepped. The kernel then begins the
 # next run, and ignores the action.
@@ -87,7 +87,7 @@ class _YachtEnvBase:
                 "decide. Use rules with at least one."
             )
         # If the objective has a goal, the map's situations also tell apart the run's totals.
-        self._map = split(map_run(self.rules), objective.goals)
+        self._map = split_by_total(map_run(self.rules), objective.goals)
         self._tables = build_step_tables(self._map, objective)
         self._runs = np.zeros((env_count, COLUMN_COUNT), np.int64)
         self._generator_copy: np.random.BitGenerator | None = None  # see `_draw_random_key`
@@ -166,11 +166,11 @@ class _YachtEnvBase:
         situation, roll, total = run[SITUATION], run[ROLL], run[TOTAL]
         if run[REROLLS_LEFT]:
             state = self._map.state(situation, run[REROLLS_LEFT], roll)
-            return f"{described(state)}, total {total:,}"
-        last_node = self._map.links[situation, self._map.hand_of_roll[roll]]
+            return f"{describe_state(state)}, total {total:,}"
+        last_node = self._map.successors[situation, self._map.hand_of_roll[roll]]
         stage = self._map.stage_of[situation]
-        ending = "won" if self._map.won[last_node] else f"lost at stage {stage}"
-        return f"dice {joined(ROLLS[roll])}, {ending}, total {total:,}"
+        ending = "won" if self._map.is_won[last_node] else f"lost at stage {stage}"
+        return f"dice {join_items(ROLLS[roll])}, {ending}, total {total:,}"
 
 
 class YachtEnv(_YachtEnvBase, gymnasium.Env[Any, Any]):
@@ -186,7 +186,7 @@ class YachtEnv(_YachtEnvBase, gymnasium.Env[Any, Any]):
         super().__init__(1, rules, objective)
         self.render_mode = render_mode
         self.observation_space = self._make_observation_space()
-        self.action_space = ActionSpace(ACTIONS)
+        self.action_space = ActionSpace(ACTION_COUNT)
         self._mask_of_roll = distinct_actions().astype(np.int8)
         # The kernel's arguments are allocated once, and used again at every step.
         self._actions = np.zeros(1, np.int64)
@@ -207,7 +207,7 @@ class YachtEnv(_YachtEnvBase, gymnasium.Env[Any, Any]):
         if not self._runs.item(REROLLS_LEFT):
             raise gymnasium.error.ResetNeeded("no run is under way. Call reset() to begin one.")
         try:
-            is_valid = 0 <= operator.index(action) < ACTIONS
+            is_valid = 0 <= operator.index(action) < ACTION_COUNT
         except TypeError:
             is_valid = False
         if not is_valid:
@@ -252,18 +252,18 @@ class YachtVectorEnv(_YachtEnvBase, VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
     ) -> None:
-        self.num_envs = whole(num_envs, "num_envs", 1, MAX_ENVIRONMENTS)
+        self.num_envs = to_whole_number(num_envs, "num_envs", 1, MAX_ENVIRONMENTS)
         if max_episode_steps is not None:
-            max_episode_steps = whole(max_episode_steps, "max_episode_steps", 1, 10**18)
+            max_episode_steps = to_whole_number(max_episode_steps, "max_episode_steps", 1, 10**18)
         self.max_episode_steps = max_episode_steps
         self._episode_steps = np.zeros(self.num_envs, np.int64)  # counted only if there is a limit
         self._has_been_reset = np.zeros(self.num_envs, bool)
         super().__init__(self.num_envs, rules, objective)
         self.render_mode = render_mode
         self.single_observation_space = self._make_observation_space()
-        self.single_action_space = ActionSpace(ACTIONS)
+        self.single_action_space = ActionSpace(ACTION_COUNT)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = VectorActionSpace(np.full(self.num_envs, ACTIONS))
+        self.action_space = VectorActionSpace(np.full(self.num_envs, ACTION_COUNT))
 
     def reset(
         self,
@@ -320,8 +320,8 @@ class YachtVectorEnv(_YachtEnvBase, VectorEnv[Any, Any, Any]):
         if array.shape != (self.num_envs,) or array.dtype.kind not in "iu":
             fault = f"{array.dtype} of shape {array.shape}"
         # Valid actions use only the low five bits, so OR-ing them together checks all in one pass.
-        elif not 0 <= np.bitwise_or.reduce(array) < ACTIONS:
-            fault = str(array[(array < 0) | (array >= ACTIONS)][0])
+        elif not 0 <= np.bitwise_or.reduce(array) < ACTION_COUNT:
+            fault = str(array[(array < 0) | (array >= ACTION_COUNT)][0])
         else:
             return array.astype(np.int64)
         raise YachtError(

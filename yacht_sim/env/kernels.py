@@ -20,7 +20,7 @@ from numpy import int64 as i64
 from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import inner, kernel
+from yacht_sim.base.jit import kernel, kernel_helper
 from yacht_sim.simulation.kernels import BLOCK_SIZE, draw, pick_throw, split_key
 
 # The columns of `runs`.
@@ -46,13 +46,13 @@ _ROLL_COUNT = 252
 _ROLL_PART_WIDTH = 7
 
 
-@inner
+@kernel_helper
 def _draw_bits(run: Ints, counter: Any) -> Any:
     """Return the run's 32 random bits for the roll or the relic that `counter` identifies."""
     return draw(split_key(run[BLOCK_KEY], counter), u64(run[RUN_NUMBER]) % u64(BLOCK_SIZE))
 
 
-@inner
+@kernel_helper
 def _roll_dice(tables: Any, run: Ints, action: int, rerolls_left: int) -> None:
     """Throw the dice that `action` does not keep. `rerolls_left` is what remains afterwards."""
     counter = tables.first_roll_counters[u64(run[SITUATION])] + tables.rerolls - rerolls_left
@@ -62,7 +62,7 @@ def _roll_dice(tables: Any, run: Ints, action: int, rerolls_left: int) -> None:
     run[REROLLS_LEFT] = rerolls_left
 
 
-@inner
+@kernel_helper
 def _confirm(tables: Any, run: Ints) -> Any:
     """Score the dice showing, begin the next play unless the run is over, and return the reward."""
     situation = u64(run[SITUATION])

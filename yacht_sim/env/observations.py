@@ -18,9 +18,9 @@ from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
+from yacht_sim.base.arrays import Flags, Floats, Ints, make_read_only
 from yacht_sim.base.errors import YachtError
-from yacht_sim.game.lattice import ACTIONS, ROLLS, keep_of_action
+from yacht_sim.game.lattice import ACTION_COUNT, ROLLS, keep_of_action
 from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.states import States
@@ -76,7 +76,7 @@ def distinct_actions() -> Flags:
     keeps = keep_of_action()
     same_keep = keeps[:, :, None] == keeps[:, None, :]  # [roll, action, other action]
     lowest_equivalent_action = same_keep.argmax(axis=2)
-    return frozen(np.asarray(lowest_equivalent_action == np.arange(ACTIONS)))
+    return make_read_only(np.asarray(lowest_equivalent_action == np.arange(ACTION_COUNT)))
 
 
 def roll_indices(observations: Any) -> Ints:

@@ -65,7 +65,7 @@ def build_step_tables(run_map: RunMap, objective: Objective) -> StepTables:
         hand_of_roll=_writable_copy(run_map.hand_of_roll),
         gains=_writable_copy(run_map.gains),
         rewards=_writable_copy(objective.rewards(run_map)),
-        links=_writable_copy(run_map.links),
+        links=_writable_copy(run_map.successors),
         next_situation=_writable_copy(build_next_queue(run_map)),
         roll_observations=_writable_copy(_observe_rolls(run_map, objective)),
         situation_observations=_writable_copy(_observe_situations(run_map, objective)),

@@ -25,8 +25,8 @@ from typing import TYPE_CHECKING, Any
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, decode, read_bytes
-from yacht_sim.base.names import fold
-from yacht_sim.formats.header import HEADER_KEY, parse_json, plain_rows
+from yacht_sim.base.names import normalize_name
+from yacht_sim.formats.header import HEADER_KEY, json_safe_rows, parse_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +53,7 @@ _NUMBER_WITH_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECA
 
 def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
     """Write the header and the rows of `chunks`, which are consecutive pieces of one table."""
-    rows = chain.from_iterable(map(plain_rows, chunks))
+    rows = chain.from_iterable(map(json_safe_rows, chunks))
     empty_row = (None,) * len(header["columns"])
     first_row = next(rows, empty_row)  # A table without rows still needs a line for its header.
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -103,7 +103,7 @@ def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
         if not raw_name and not any(cells):  # A spreadsheet may add empty columns.
             continue
         name = _unescape(raw_name)
-        allow_decimal_comma = delimiter != "," and fold(name) not in text_columns
+        allow_decimal_comma = delimiter != "," and normalize_name(name) not in text_columns
         columns[name] = [_read_cell(cell, allow_decimal_comma) for cell in cells]
     return header, columns
 
@@ -130,7 +130,9 @@ def _split_into_columns(text: str, delimiter: str) -> dict[str, list[str]]:
 
 def _pop_header(columns: dict[str, list[str]]) -> Any:
     """Remove the `yacht_sim` column, and return the header from its first cell that is filled."""
-    name = next((name for name in columns if fold(name) == fold(HEADER_KEY)), None)
+    name = next(
+        (name for name in columns if normalize_name(name) == normalize_name(HEADER_KEY)), None
+    )
     cells = columns.pop(name) if name else []
     return parse_json(next((cell for cell in cells if cell), None))
 
@@ -140,7 +142,7 @@ def _text_column_names(header: Any) -> set[str]:
     dtypes = header.get("columns") if isinstance(header, dict) else None
     if not isinstance(dtypes, dict):
         return set()
-    return {fold(name) for name, dtype in dtypes.items() if dtype == "str"}
+    return {normalize_name(name) for name, dtype in dtypes.items() if dtype == "str"}
 
 
 def _read_cell(cell: str, allow_decimal_comma: bool) -> str | None:

@@ -21,8 +21,8 @@ from typing import TYPE_CHECKING, Any
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, decode, read_bytes
-from yacht_sim.base.names import settings
-from yacht_sim.formats.header import HEADER_KEY, parse_json, plain_rows
+from yacht_sim.base.names import match_keys
+from yacht_sim.formats.header import HEADER_KEY, json_safe_rows, parse_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
     """Write the header and the rows of `chunks`, which are consecutive pieces of one table."""
     # Rows are written one by one, since the whole table may not fit in memory.
-    rows = chain.from_iterable(map(plain_rows, chunks))
+    rows = chain.from_iterable(map(json_safe_rows, chunks))
     with path.open("w", encoding="utf-8") as file:
         file.write(f'{{"{HEADER_KEY}": {json.dumps(header)},\n "rows": [')
         separator = ""
@@ -45,7 +45,7 @@ def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) ->
 def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
     """Return the header, and each column's cells by name."""
     text = decode(read_bytes(path))
-    document = settings(parse_json(text), (HEADER_KEY, "rows"), "key")
+    document = match_keys(parse_json(text), (HEADER_KEY, "rows"), "key")
     rows = document.get("rows")
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise YachtError("'rows' must be a list of objects. Export it again.")

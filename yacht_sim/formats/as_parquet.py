@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.extras import require
+from yacht_sim.base.extras import import_optional
 from yacht_sim.base.files import PathLike, read_bytes, to_path
 from yacht_sim.formats.header import HEADER_KEY, parse_json
 
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 def import_pyarrow() -> tuple[Any, Any]:
     """Return the modules `pyarrow` and `pyarrow.parquet`, or say how to install them."""
-    pyarrow = require("pyarrow", extra="parquet", purpose="Parquet")
-    parquet = require("pyarrow.parquet", extra="parquet", purpose="Parquet")
+    pyarrow = import_optional("pyarrow", extra="parquet", purpose="Parquet")
+    parquet = import_optional("pyarrow.parquet", extra="parquet", purpose="Parquet")
     return pyarrow, parquet
 
 

@@ -13,9 +13,9 @@ from itertools import chain
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, check_writable, read_bytes, replacing, to_path
-from yacht_sim.base.names import choose
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.files import PathLike, check_writable, read_bytes, replace_atomically, to_path
+from yacht_sim.base.names import match_name
 from yacht_sim.formats import as_csv, as_json, as_parquet
 from yacht_sim.formats.frames import as_frame
 from yacht_sim.formats.header import HEADER_KEY, make_header, move_index_to_columns
@@ -90,7 +90,7 @@ def load_export(path: PathLike) -> pd.DataFrame:
     >>> ys.load_export("stages.json").attrs["policy"]
     'greedy'
     """
-    with located(path):
+    with prefix_errors(path):
         header, columns = _format_module(path).read(path)
         return restore_frame(header, columns)
 
@@ -103,13 +103,13 @@ def check_export(path: PathLike) -> None:
 
 
 def _format_module(path: PathLike) -> ModuleType:
-    extension = choose(to_path(path).suffix, _MODULE_BY_EXTENSION, "file extension")
+    extension = match_name(to_path(path).suffix, _MODULE_BY_EXTENSION, "file extension")
     return _MODULE_BY_EXTENSION[extension]
 
 
 def _write(path: PathLike, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
     """Write an export. An earlier export at `path` is replaced, and any other file is backed up."""
-    with replacing(path, expendable=_is_an_export) as draft:
+    with replace_atomically(path, expendable=_is_an_export) as draft:
         try:
             _format_module(path).write(draft, header, chunks)
         except UnicodeError as error:

@@ -15,7 +15,7 @@ from yacht_sim.base.errors import YachtError
 if TYPE_CHECKING:
     import pandas as pd
 
-PART = "part"  # the name of the index that holds a dict's keys
+PART_INDEX = "part"  # the name of the index that holds a dict's keys
 
 
 def as_frame(result: Any) -> pd.DataFrame:
@@ -39,13 +39,15 @@ def _stack(parts: dict[Any, pd.DataFrame]) -> pd.DataFrame:
 
     # Keys that are tuples give several levels of index: `part_1`, `part_2` and so on.
     levels = max(len(key) if isinstance(key, tuple) else 1 for key in parts)
-    names = [PART] if levels == 1 else [f"{PART}_{level}" for level in range(1, levels + 1)]
+    names = (
+        [PART_INDEX] if levels == 1 else [f"{PART_INDEX}_{level}" for level in range(1, levels + 1)]
+    )
     frame: pd.DataFrame = pd.concat(parts, names=names)
     if all(_is_indexed_by_row_number(part) for part in parts.values()):
         frame = frame.droplevel(-1)
 
     attrs_by_part = {str(key): part.attrs for key, part in parts.items()}
-    frame.attrs = shared(attrs_by_part.values()) | {"parts": attrs_by_part}
+    frame.attrs = shared_attrs(attrs_by_part.values()) | {"parts": attrs_by_part}
     return frame
 
 
@@ -53,19 +55,19 @@ def _is_indexed_by_row_number(frame: pd.DataFrame) -> bool:
     return frame.index.name is None and frame.index.dtype.kind in "iu"
 
 
-def facts_of(frame: pd.DataFrame) -> dict[Any, Any]:
+def frame_attrs(frame: pd.DataFrame) -> dict[Any, Any]:
     """Return a frame's attrs, with any more that its remaining parts agree on.
 
     If a user selects only some parts of a stacked frame, those may have more in common.
     """
     attrs_by_part = frame.attrs.get("parts")
-    if frame.index.name != PART or not attrs_by_part:
+    if frame.index.name != PART_INDEX or not attrs_by_part:
         return dict(frame.attrs)
     remaining = [attrs_by_part.get(str(key), {}) for key in frame.index.unique()]
-    return shared(remaining) | dict(frame.attrs)
+    return shared_attrs(remaining) | dict(frame.attrs)
 
 
-def shared(all_attrs: Collection[Mapping[Any, Any]]) -> dict[Any, Any]:
+def shared_attrs(all_attrs: Collection[Mapping[Any, Any]]) -> dict[Any, Any]:
     """Merge several frames' attrs, leaving out each key on whose value two of them disagree."""
     merged: dict[Any, Any] = {}
     for attrs in all_attrs:

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import fold
+from yacht_sim.base.names import normalize_name
 from yacht_sim.base.version import __version__
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ def make_header(frame: pd.DataFrame, row_count: int, index_names: list[Any]) -> 
     dtypes: dict[str, str] = {}
     for name, column in frame.items():
         # Reading ignores case and spacing, so names must differ by more than those.
-        taken = {fold(other) for other in (HEADER_KEY, *dtypes)}
-        if not isinstance(name, str) or not fold(name) or fold(name) in taken:
+        taken = {normalize_name(other) for other in (HEADER_KEY, *dtypes)}
+        if not isinstance(name, str) or not normalize_name(name) or normalize_name(name) in taken:
             raise YachtError(f"the column name {name!r} is not distinct text. Rename it.")
         dtypes[name] = _stored_dtype(name, column)
 
@@ -105,7 +105,7 @@ def parse_json(text: Any) -> Any:
         raise YachtError(NOT_AN_EXPORT) from None
 
 
-def plain_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+def json_safe_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """Return an iterator over a frame's rows, with values that strict JSON can hold.
 
     A missing value becomes None. Dates and infinities become text.

@@ -11,10 +11,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yacht_sim.base.dates import normalize_date_column, to_date
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.names import choose, fold, settings
-from yacht_sim.base.numbers import whole
-from yacht_sim.base.toml import check_format
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.names import match_keys, match_name, normalize_name
+from yacht_sim.base.numbers import to_whole_number
+from yacht_sim.base.toml import check_format_version
 from yacht_sim.formats.header import FORMAT, NOT_AN_EXPORT, SUPPORTED_DTYPE, UNNAMED_LEVEL
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def restore_frame(raw_header: object, raw_columns: Mapping[str, Any]) -> pd.Data
     import pandas as pd
 
     header = _check_header(raw_header)
-    cells_by_name = settings(raw_columns, header.dtypes, "column")
+    cells_by_name = match_keys(raw_columns, header.dtypes, "column")
     columns = {}
     for name, dtype in header.dtypes.items():
         if not SUPPORTED_DTYPE.fullmatch(str(dtype)):
@@ -50,12 +50,12 @@ def restore_frame(raw_header: object, raw_columns: Mapping[str, Any]) -> pd.Data
                 f"the column {name!r} has {len(cells):,} rows of the {header.row_count:,} written, "
                 "so the file is cut short or edited. Export it again, or read it with pandas."
             )
-        with located(f"column {name!r}"):
+        with prefix_errors(f"column {name!r}"):
             columns[name] = _restore_column(cells, dtype)
 
     frame = pd.DataFrame(columns)
     if header.index_names:
-        names = [choose(name, header.dtypes, "index column") for name in header.index_names]
+        names = [match_name(name, header.dtypes, "index column") for name in header.index_names]
         frame = frame.set_index(names)
         frame.index.names = [None if UNNAMED_LEVEL.fullmatch(name) else name for name in names]
     frame.attrs = header.attrs
@@ -66,17 +66,17 @@ def _check_header(header: object) -> _ExportHeader:
     if not isinstance(header, dict):
         raise YachtError(NOT_AN_EXPORT)
     # The version is checked first, since a newer format may have keys that we do not know.
-    versions = [value for key, value in header.items() if fold(key) == "format"]
+    versions = [value for key, value in header.items() if normalize_name(key) == "format"]
     if not versions:
         raise YachtError(NOT_AN_EXPORT)
-    check_format(versions[0], FORMAT)
+    check_format_version(versions[0], FORMAT)
 
-    fields = settings(header, ("format", "rows", "columns", "index", "about"), "header key")
+    fields = match_keys(header, ("format", "rows", "columns", "index", "about"), "header key")
     for key, expected_type in [("columns", dict), ("index", list), ("about", dict)]:
         if not isinstance(fields.get(key), expected_type):
             raise YachtError(NOT_AN_EXPORT)
     return _ExportHeader(
-        row_count=whole(fields.get("rows"), "rows", 0, _MAX_ROWS),
+        row_count=to_whole_number(fields.get("rows"), "rows", 0, _MAX_ROWS),
         dtypes=fields["columns"],
         index_names=fields["index"],
         attrs=fields["about"],
@@ -121,9 +121,9 @@ def _convert_cells(cells: list[Any], dtype: str) -> list[Any]:
 
 def _to_value(cell: Any, kind: str) -> int | bool | float:
     if "int" in kind:
-        return whole(cell, "each cell", -(2**63), 2**64 - 1)
+        return to_whole_number(cell, "each cell", -(2**63), 2**64 - 1)
     if "bool" in kind:
-        return choose(cell, ("true", "false", "1", "0"), "value") in ("true", "1")
+        return match_name(cell, ("true", "false", "1", "0"), "value") in ("true", "1")
     return float(cell)
 
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import plain
+from yacht_sim.base.files import normalize_text
 from yacht_sim.base.html import Html
-from yacht_sim.base.numbers import whole
-from yacht_sim.base.wording import joined
+from yacht_sim.base.numbers import to_whole_number
+from yacht_sim.base.wording import join_items
 from yacht_sim.game.pasting import pasted_lines
 
 DiceLike: TypeAlias = str | int | Iterable[int]
@@ -21,7 +21,7 @@ Positions: TypeAlias = tuple[int, ...]
 
 POSITIONS: Positions = (1, 2, 3, 4, 5)
 GLYPHS = "⚀⚁⚂⚃⚄⚅"
-GOLD = "#f5c84c"  # the background of a kept die
+KEPT_DIE_COLOUR = "#f5c84c"  # the background of a kept die
 
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456")
 # Spaces and punctuation that may stand between faces. A dash counts only between two digits.
@@ -41,7 +41,7 @@ class Dice(tuple[int, ...]):
 def read_faces(dice: DiceLike) -> Dice:
     """Read any number of faces from `33456`, `3 3 4 5 6`, `3,3,4,5,6`, die glyphs or a list."""
     if isinstance(dice, Iterable) and not isinstance(dice, str):
-        return Dice(whole(face, "a die's face", 1, 6) for face in dice)
+        return Dice(to_whole_number(face, "a die's face", 1, 6) for face in dice)
     text = str(dice)
     digits = text if text.isascii() and text.isdigit() else _strip_decoration(text)
     if stray := re.search(r"[^1-6]", digits):
@@ -54,7 +54,7 @@ def read_faces(dice: DiceLike) -> Dice:
 
 def _strip_decoration(text: str) -> str:
     """Turn glyphs into digits, and remove separators and whatever pasting may have added."""
-    lines = pasted_lines(plain(text).translate(_FROM_GLYPHS))
+    lines = pasted_lines(normalize_text(text).translate(_FROM_GLYPHS))
     content = " ".join(line.content for line in lines)
     if "(" not in content:  # otherwise a ")" may close a group of dice, as in "(6 6 6) 64"
         content = _LIST_NUMBER.sub("", content)
@@ -79,7 +79,8 @@ def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
             positions.append(position)
     if wanted:
         raise YachtError(
-            f"the dice {joined(dice)} have no {wanted[0]!r} left to keep. Keep only faces shown."
+            f"the dice {join_items(dice)} have no {wanted[0]!r} left to keep. Keep only faces "
+            "shown."
         )
     return tuple(positions)
 
@@ -96,8 +97,10 @@ def dice_html(dice: Faces, kept: Positions = ()) -> Html:
     """
     glyphs = ""
     for position, face in enumerate(dice, 1):
-        style = f' style="background-color:{GOLD};color:#000000"' if position in kept else ""
+        style = (
+            f' style="background-color:{KEPT_DIE_COLOUR};color:#000000"' if position in kept else ""
+        )
         glyphs += f"<span{style}>{GLYPHS[face - 1]}</span>"
     return Html(
-        f'<span title="{joined(dice)}" style="font-size:30px;line-height:30px">{glyphs}</span>'
+        f'<span title="{join_items(dice)}" style="font-size:30px;line-height:30px">{glyphs}</span>'
     )

@@ -23,13 +23,19 @@ from typing import Any, Protocol
 
 from yacht_sim.base import html
 from yacht_sim.base.errors import MisfitError, YachtError
-from yacht_sim.base.wording import joined, plural
+from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, dice_html, positions_of
 from yacht_sim.game.hands import HAND_NAMES, HANDS
-from yacht_sim.game.policy import Mix, Policy, ask
+from yacht_sim.game.policy import Mix, Policy, ask_policy
 from yacht_sim.game.rules import Rules, under_rules
-from yacht_sim.game.state import State, Total
-from yacht_sim.game.transition import Situation, next_stage, opening, score_hand, take_relic
+from yacht_sim.game.state import State, TrackedTotal
+from yacht_sim.game.transition import (
+    Situation,
+    next_stage,
+    opening_situation,
+    score_hand,
+    take_relic,
+)
 
 _FACES = frozenset(range(1, 7))
 
@@ -123,22 +129,22 @@ class Run:
     @property
     def state(self) -> State:
         """What a policy would see at the decision that the run awaits."""
-        expect(self, Awaits.DECISION)
+        check_awaits(self, Awaits.DECISION)
         rerolls_left = self.rules.rerolls - len(self.keeps)
         dice = Dice(sorted(self.rolls[-1]))
-        return State(dice, rerolls_left, *self.situation, self.rules, Total(self.total))
+        return State(dice, rerolls_left, *self.situation, self.rules, TrackedTotal(self.total))
 
     def roll(self, faces: Faces) -> Run:
         """Return the run after the thrown dice show `faces`, from left to right.
 
         If no reroll is left, the hand is scored at once.
         """
-        expect(self, Awaits.DICE)
+        check_awaits(self, Awaits.DICE)
         thrown = self.thrown
         if len(faces) != len(thrown) or not _FACES.issuperset(faces):
             raise YachtError(
-                f"this roll takes {plural(len(thrown), 'face')} from 1 to 6, one for each die "
-                f"thrown, not {faces!r}."
+                f"this roll takes {format_count(len(thrown), 'face')} from 1 to 6, one for each "
+                f"die thrown, not {faces!r}."
             )
         dice = list(self.rolls[-1] if self.rolls else faces)
         for position, face in zip(thrown, faces, strict=True):
@@ -149,7 +155,7 @@ class Run:
 
     def keep(self, positions: Positions) -> Run:
         """Return the run with these positions kept, to await a roll. Keeping all five confirms."""
-        expect(self, Awaits.DECISION)
+        check_awaits(self, Awaits.DECISION)
         kept = tuple(sorted(set(POSITIONS).intersection(positions)))
         if len(kept) != len(positions):
             raise YachtError(
@@ -162,7 +168,7 @@ class Run:
 
     def confirm(self) -> Run:
         """Return the run after the dice are scored as they are."""
-        expect(self, Awaits.DECISION)
+        check_awaits(self, Awaits.DECISION)
         rules, before = self.rules, self.situation
         hand, points = rules.score(self.rolls[-1])
         scored = score_hand(
@@ -197,23 +203,23 @@ class Run:
 
     def take(self, relic: int) -> Run:
         """Return the run after it gets the relic that it awaits, named by its multiplier."""
-        expect(self, Awaits.RELIC)
+        check_awaits(self, Awaits.RELIC)
         check_on_offer(self.rules, self.situation.relics, relic)
         plays = (*self.plays[:-1], replace(self.plays[-1], relic=relic))
         return Run(self.rules, take_relic(self.situation, relic), Awaits.DICE, plays)
 
     def __repr__(self) -> str:
-        return f"<run under {self.rules.name}: {outcome(self)}>"
+        return f"<run under {self.rules.name}: {describe_run_outcome(self)}>"
 
     def _repr_html_(self) -> str:
         return run_html(self)
 
 
 def new_run(rules: Rules) -> Run:
-    return Run(rules, opening(rules))
+    return Run(rules, opening_situation(rules))
 
 
-def expect(run: Run, step: Awaits) -> None:
+def check_awaits(run: Run, step: Awaits) -> None:
     """Raise an error unless the run awaits this kind of step."""
     if run.awaits is not step:
         raise YachtError(f"{step.value} cannot come here; the game awaits {run.awaits.value}.")
@@ -225,7 +231,7 @@ def check_on_offer(rules: Rules, held: tuple[int, ...], relic: int) -> None:
     if relic not in offer:
         raise MisfitError(
             f"the rules '{rules.name}' cannot deal x{relic} as relic {len(held) + 1}, only "
-            f"x{joined(offer, ' or x')}. Check the relic, or choose rules that deal it."
+            f"x{join_items(offer, ' or x')}. Check the relic, or choose rules that deal it."
         )
 
 
@@ -242,14 +248,14 @@ def deal(run: Run, dealer: Dealer) -> Run:
 
 def play_run(policy: Policy, dealer: Dealer, rules: Rules) -> Run:
     """Play a new run to its end, or for as long as the dealer knows the dice."""
-    return play_on(policy, dealer, new_run(rules))
+    return continue_run(policy, dealer, new_run(rules))
 
 
-def play_on(policy: Policy, dealer: Dealer, run: Run) -> Run:
+def continue_run(policy: Policy, dealer: Dealer, run: Run) -> Run:
     """Continue a run to its end, or for as long as the dealer knows the dice."""
     run = deal(run, dealer)
     while run.awaits is Awaits.DECISION:
-        choice = ask(policy, run.state)
+        choice = ask_policy(policy, run.state)
         if isinstance(choice, Mix):
             faces = choice.keeps[dealer.pick_keep(run, choice.chances)]
         else:
@@ -302,19 +308,20 @@ def thrown_dice(run: Run) -> Faces:
 # Showing a run as text and as HTML.
 
 
-def outcome(run: Run) -> str:
+def describe_run_outcome(run: Run) -> str:
     """Return a summary such as `3 of 8 stages cleared, total 120`."""
-    cleared = f"{run.stages_cleared} of {plural(run.rules.stages, 'stage')} cleared"
+    cleared = f"{run.stages_cleared} of {format_count(run.rules.stages, 'stage')} cleared"
     if not run.finished:
         cleared += " so far"
     return f"{cleared}, total {run.total:,}"
 
 
 def run_title(run: Run, built_in_dice: bool = False) -> str:
-    return f"A run {dice_and_rules(run.rules.name, built_in_dice)}: {outcome(run)}"
+    setting = describe_dice_and_rules(run.rules.name, built_in_dice)
+    return f"A run {setting}: {describe_run_outcome(run)}"
 
 
-def dice_and_rules(rules_name: str, built_in_dice: bool) -> str:
+def describe_dice_and_rules(rules_name: str, built_in_dice: bool) -> str:
     """Return the words with which a heading names the rules.
 
     The package's built-in dice are named too, so that nobody takes them for the real game's.
@@ -331,7 +338,7 @@ def gain_text(play: Play, times: str = "x") -> str:
     return text
 
 
-def standing(run: Run, play: Play) -> str:
+def describe_stage_progress(run: Run, play: Play) -> str:
     """Say how the stage stands after a play: `3 of 4`, `lost, 3 of 4` or `cleared, x2`."""
     if play.cleared:
         return f"cleared, x{play.relic}" if play.relic else "cleared"
@@ -351,7 +358,7 @@ def run_html(run: Run, title: str = "", *notes: str) -> html.Html:
             html.inline(html.Html("<b>confirm</b>"), HAND_NAMES[play.hand]),
             gain_text(play, "×"),
             f"{play.total:,}",
-            standing(run, play),
+            describe_stage_progress(run, play),
         )
         for play in run.plays
     ]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose
+from yacht_sim.base.names import match_name
 from yacht_sim.game.dice import Faces
 
 HAND_NAMES = {
@@ -29,7 +29,7 @@ class Scores(Mapping[str, int]):
 
     def __getitem__(self, hand: str) -> int:
         try:
-            return self.points[HANDS.index(choose(hand, HANDS, "hand"))]
+            return self.points[HANDS.index(match_name(hand, HANDS, "hand"))]
         except YachtError as error:
             raise KeyError(str(error)) from None
 

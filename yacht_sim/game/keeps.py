@@ -1,6 +1,6 @@
 """Put a keep, the faces held back from a reroll, into words for a player."""
 
-from yacht_sim.base.wording import COUNTS, joined
+from yacht_sim.base.wording import COUNT_WORDS, join_items
 from yacht_sim.game.dice import Faces
 
 _GROUP_NAMES = {2: "a pair", 3: "three alike", 4: "four alike"}
@@ -12,7 +12,7 @@ def keep_text(keep: Faces) -> str:
         return "reroll all"
     if len(keep) == 5:
         return "confirm"
-    return f"keep {joined(keep)}"
+    return f"keep {join_items(keep)}"
 
 
 def keep_kind(keep: Faces) -> str:
@@ -27,12 +27,12 @@ def keep_kind(keep: Faces) -> str:
 
     largest_group = max(keep.count(face) for face in keep)
     if largest_group == 1:
-        return f"keep {COUNTS[len(keep)]} {_describe_distinct_faces(keep)}"
+        return f"keep {COUNT_WORDS[len(keep)]} {_describe_distinct_faces(keep)}"
     if largest_group == 2 and len(keep) == 4 and len(set(keep)) == 2:
         return "keep two pairs"
     other_dice = len(keep) - largest_group
     if other_dice:
-        return f"keep {_GROUP_NAMES[largest_group]} and {COUNTS[other_dice]} more"
+        return f"keep {_GROUP_NAMES[largest_group]} and {COUNT_WORDS[other_dice]} more"
     return f"keep {_GROUP_NAMES[largest_group]}"
 
 

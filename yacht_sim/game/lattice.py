@@ -15,7 +15,7 @@ from itertools import combinations, combinations_with_replacement, compress
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Ints, frozen
+from yacht_sim.base.arrays import Flags, Ints, make_read_only
 from yacht_sim.game.dice import Dice, Faces
 
 KEEPS: tuple[Faces, ...] = tuple(
@@ -23,25 +23,29 @@ KEEPS: tuple[Faces, ...] = tuple(
 )
 KEEP_INDEX = {keep: index for index, keep in enumerate(KEEPS)}
 
-FIRST_ROLL = KEEP_INDEX[1, 1, 1, 1, 1]  # a roll's number plus this is its number as a keep
-ROLLS = tuple(Dice(keep) for keep in KEEPS[FIRST_ROLL:])
+FIRST_FIVE_DICE_KEEP = KEEP_INDEX[
+    1, 1, 1, 1, 1
+]  # a roll's number plus this is its number as a keep
+ROLLS = tuple(Dice(keep) for keep in KEEPS[FIRST_FIVE_DICE_KEEP:])
 ROLL_INDEX: dict[Faces, int] = {roll: index for index, roll in enumerate(ROLLS)}
 
 # [keep of up to four dice, face - 1] the number of the keep that has one more die, of that face
-ONE_MORE: Ints = frozen(
+KEEP_PLUS_DIE: Ints = make_read_only(
     np.array(
         [
             [KEEP_INDEX[tuple(sorted((*keep, face)))] for face in range(1, 7)]
-            for keep in KEEPS[:FIRST_ROLL]
+            for keep in KEEPS[:FIRST_FIVE_DICE_KEEP]
         ],
         dtype=np.uint16,
     )
 )
 
 # An action says by position which dice of a sorted roll to keep: its bit i is set to keep die i.
-ACTIONS = 32
+ACTION_COUNT = 32
 # [action, die] whether the action keeps the die
-KEPT_BY: Flags = frozen(((np.arange(ACTIONS)[:, None] >> np.arange(5)) & 1) == 1)
+DICE_KEPT_BY_ACTION: Flags = make_read_only(
+    ((np.arange(ACTION_COUNT)[:, None] >> np.arange(5)) & 1) == 1
+)
 
 
 @functools.cache
@@ -58,15 +62,15 @@ def allowed_keeps() -> Flags:
     allowed = np.zeros((len(ROLLS), len(KEEPS)), bool)
     for index, roll in enumerate(ROLLS):
         allowed[index, list(keeps_of(roll).values())] = True
-    return frozen(allowed)
+    return make_read_only(allowed)
 
 
 @functools.cache
 def keep_of_action() -> Ints:
     """Return, by [roll, action], the number of the keep that the action makes."""
-    masks = KEPT_BY.tolist()
+    masks = DICE_KEPT_BY_ACTION.tolist()
     keeps = [[KEEP_INDEX[tuple(compress(roll, mask))] for mask in masks] for roll in ROLLS]
-    return frozen(np.array(keeps, np.uint16))
+    return make_read_only(np.array(keeps, np.uint16))
 
 
 def rolls_after_keep(keep: int) -> Ints:
@@ -77,5 +81,5 @@ def rolls_after_keep(keep: int) -> Ints:
     """
     keeps = np.array([keep])
     for _ in range(5 - len(KEEPS[keep])):
-        keeps = ONE_MORE[keeps].ravel()
-    return np.asarray(keeps - FIRST_ROLL, np.uint8)
+        keeps = KEEP_PLUS_DIE[keeps].ravel()
+    return np.asarray(keeps - FIRST_FIVE_DICE_KEEP, np.uint8)

@@ -16,8 +16,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from yacht_sim.base.errors import MisfitError, YachtError
-from yacht_sim.base.names import choose
-from yacht_sim.base.wording import joined
+from yacht_sim.base.names import match_name
+from yacht_sim.base.wording import join_items
 from yacht_sim.game.dice import (
     GLYPHS,
     POSITIONS,
@@ -53,7 +53,7 @@ class _Move(NamedTuple):
     argument: str = ""  # the dice or the relic, as typed
 
 
-def keep_typed(run: Run, typed: str, next_roll: Faces | None = None) -> Run:
+def apply_typed_keep(run: Run, typed: str, next_roll: Faces | None = None) -> Run:
     """Return the run after a typed keep: faces (`666`), a pattern (`6--66`), `none` or `all`.
 
     `next_roll`, if it is known, helps to tell which of several equal dice were kept.
@@ -69,20 +69,22 @@ def keep_typed(run: Run, typed: str, next_roll: Faces | None = None) -> Run:
         return run.keep(infer_kept_positions(read_faces(typed), dice, next_roll))
     if any(mark not in ("-", str(face)) for mark, face in zip(typed, dice, strict=True)):
         raise YachtError(
-            f"{typed} does not fit the dice {joined(dice, '')}. Copy the kept faces in their "
+            f"{typed} does not fit the dice {join_items(dice, '')}. Copy the kept faces in their "
             "places, with - for each die thrown."
         )
     return run.keep(tuple(position for position in POSITIONS if typed[position - 1] != "-"))
 
 
-def roll_typed(run: Run, faces: Faces) -> Run:
+def apply_typed_roll(run: Run, faces: Faces) -> Run:
     """Return the run after a typed roll, which is either all five dice or just those thrown."""
     thrown = run.thrown
     if len(faces) == len(thrown):
         return run.roll(faces)
     if len(faces) != 5:
         alternative = f", or just the {len(thrown)} thrown" if len(thrown) < 5 else ""
-        raise YachtError(f"{joined(faces, '')} is {len(faces)} dice. Type all five{alternative}.")
+        raise YachtError(
+            f"{join_items(faces, '')} is {len(faces)} dice. Type all five{alternative}."
+        )
 
     # All five dice of a reroll were typed. Usually the kept ones are where the run has them.
     previous_roll, kept_positions = run.rolls[-1], run.keeps[-1]
@@ -93,13 +95,13 @@ def roll_typed(run: Run, faces: Faces) -> Run:
     kept_faces = faces_at(kept_positions, previous_roll)
     other_positions = infer_kept_positions(kept_faces, previous_roll, faces)
     if _are_unchanged(other_positions, previous_roll, faces):
-        return roll_typed(replace(run, keeps=(*run.keeps[:-1], other_positions)), faces)
+        return apply_typed_roll(replace(run, keeps=(*run.keeps[:-1], other_positions)), faces)
 
     # Or the dice may have been typed in another order. Those that were not kept were thrown.
     if not _contains_faces(faces, kept_faces):
         raise YachtError(
-            f"{joined(faces, '')} cannot follow keeping {joined(kept_faces, '')}, since kept dice "
-            "do not change. Check the keep and the roll."
+            f"{join_items(faces, '')} cannot follow keeping {join_items(kept_faces, '')}, since "
+            "kept dice do not change. Check the keep and the roll."
         )
     kept_as_typed = positions_of(kept_faces, faces)
     return run.roll(
@@ -107,7 +109,7 @@ def roll_typed(run: Run, faces: Faces) -> Run:
     )
 
 
-def take_typed(run: Run, typed: str) -> Run:
+def apply_typed_relic(run: Run, typed: str) -> Run:
     """Return the run after it takes a typed relic, such as `3` or `x3`."""
     if run.awaits is not Awaits.RELIC:
         stage, score = run.situation.stage, run.situation.score
@@ -154,7 +156,7 @@ def apply_record_line(run: Run, line: str) -> Run:
             raise MisfitError("the run is already over here. Check the plays and relics above.")
         already_scored = len(run.plays) > plays_before
         if move.kind == "relic":
-            run = take_typed(_confirm_if_undecided(run), move.argument)
+            run = apply_typed_relic(_confirm_if_undecided(run), move.argument)
         elif move.kind == "...":
             return run
         elif move.kind == "confirm" or move == _Move("keep", "all"):
@@ -174,7 +176,9 @@ def apply_record_line(run: Run, line: str) -> Run:
 
 def relics_in_line(line: str) -> tuple[int, ...]:
     """Return the relics that a line of a record names, without playing it."""
-    return read_relics(joined(move.argument for move in _parse_line(line) if move.kind == "relic"))
+    return read_relics(
+        join_items(move.argument for move in _parse_line(line) if move.kind == "relic")
+    )
 
 
 def _confirm_if_undecided(run: Run) -> Run:
@@ -187,7 +191,7 @@ def _apply_keep(run: Run, typed: str, later_moves: list[_Move]) -> Run:
     next_roll = None
     if later_moves and later_moves[0].kind == "roll":
         next_roll = read_faces(later_moves[0].argument)
-    return keep_typed(run, typed, next_roll)
+    return apply_typed_keep(run, typed, next_roll)
 
 
 def _apply_roll(run: Run, typed: str) -> Run:
@@ -202,7 +206,7 @@ def _apply_roll(run: Run, typed: str) -> Run:
         run = run.take(possible_relics[0])
     if run.awaits is Awaits.DECISION:
         raise YachtError("two rolls have no keep between them. Add one, such as: keep none")
-    return roll_typed(run, read_faces(typed))
+    return apply_typed_roll(run, read_faces(typed))
 
 
 def _parse_line(line: str) -> list[_Move]:
@@ -226,7 +230,7 @@ def _split_into_phrases(line: str) -> list[_Phrase]:
         elif token["arrow"]:
             phrases.append(_Phrase("roll", []))
         else:
-            word = choose(token[0], _WORDS, "word")
+            word = match_name(token[0], _WORDS, "word")
             if word in ("none", "all"):
                 if phrases[-1] != _Phrase("keep", []):
                     raise YachtError(f"'{word}' must follow 'keep'.")
@@ -250,7 +254,7 @@ def _moves_of_phrase(phrase: _Phrase) -> list[_Move]:
     if not arguments:  # such as the first of the two words in "relic x3"
         return []
     if word == "relic":
-        return [_Move("relic", joined(arguments))]
+        return [_Move("relic", join_items(arguments))]
     if all(len(digits) == 1 for digits in arguments):  # one roll, with its dice spaced out
         return [_Move("roll", "".join(arguments))]
     return [_Move("roll", digits) for digits in arguments]

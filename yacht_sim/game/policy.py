@@ -6,7 +6,7 @@ A policy is a function from a `State` to the dice to keep. It may answer in any 
     {6: 2}                       how many of each face to keep
     {(6, 6): 0.75, (): 0.25}     a mix: several keeps, each with the chance of making it
 
-`ask` turns each of them into a `Choice`, which is either a sorted tuple of faces or a `Mix`.
+`ask_policy` turns each of them into a `Choice`, which is either a sorted tuple of faces or a `Mix`.
 """
 
 import functools
@@ -43,10 +43,10 @@ Choice: TypeAlias = Faces | Mix
 
 
 class _BadAnswerError(Exception):
-    """Says what is wrong with an answer. `ask` adds which policy gave it, and in which state."""
+    """Says what is wrong with an answer. `ask_policy` adds the policy and the state."""
 
 
-def ask(policy: Policy, state: State) -> Choice:
+def ask_policy(policy: Policy, state: State) -> Choice:
     """Return the policy's checked choice. If it fails or answers badly, raise a `PolicyError`."""
     try:
         answer: Any = policy(state)
@@ -73,7 +73,7 @@ def ask(policy: Policy, state: State) -> Choice:
         ) from None
 
 
-def shares(choice: Choice) -> dict[Faces, float]:
+def chance_of_each_keep(choice: Choice) -> dict[Faces, float]:
     """Return the chance of each keep in a choice. A plain keep has a chance of 1."""
     if isinstance(choice, Mix):
         return dict(zip(choice.keeps, choice.chances, strict=True))
@@ -82,7 +82,7 @@ def shares(choice: Choice) -> dict[Faces, float]:
 
 def as_answer(choice: Choice) -> Faces | dict[Faces, float]:
     """Turn a choice back into a form that a policy may return."""
-    return shares(choice) if isinstance(choice, Mix) else choice
+    return chance_of_each_keep(choice) if isinstance(choice, Mix) else choice
 
 
 def policy_name(policy: object) -> str:
@@ -91,13 +91,13 @@ def policy_name(policy: object) -> str:
     if isinstance(name, str):
         return name
     if isinstance(policy, functools.partial):
-        return with_values(policy_name(policy.func), policy.args, policy.keywords)
+        return name_with_arguments(policy_name(policy.func), policy.args, policy.keywords)
     if hasattr(policy, "func"):  # some other wrapper round a function
         return policy_name(policy.func)
     return str(getattr(policy, "__name__", type(policy).__name__))
 
 
-def with_values(name: str, args: Iterable[object], keywords: Mapping[str, object]) -> str:
+def name_with_arguments(name: str, args: Iterable[object], keywords: Mapping[str, object]) -> str:
     """Write a name as a call, such as `cautious(2, risk=0.5)`, or bare if it has no arguments."""
     arguments = [_describe_argument(value) for value in args]
     arguments += [f"{key}={_describe_argument(value)}" for key, value in keywords.items()]

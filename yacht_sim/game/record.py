@@ -19,12 +19,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from yacht_sim.base.dates import to_date
-from yacht_sim.base.errors import MisfitError, YachtError, located
-from yacht_sim.base.files import PathLike, is_file, plain, read_typed, to_path, write_text
-from yacht_sim.base.names import choose
-from yacht_sim.base.numbers import whole
-from yacht_sim.base.toml import check_format
-from yacht_sim.base.wording import joined
+from yacht_sim.base.errors import MisfitError, YachtError, prefix_errors
+from yacht_sim.base.files import (
+    PathLike,
+    is_file,
+    normalize_text,
+    read_typed_file,
+    to_path,
+    write_text,
+)
+from yacht_sim.base.names import match_name
+from yacht_sim.base.numbers import to_whole_number
+from yacht_sim.base.toml import check_format_version
+from yacht_sim.base.wording import join_items
 from yacht_sim.game.dice import POSITIONS, Faces, Positions, faces_at
 from yacht_sim.game.engine import Run, new_run, retrace, run_html, run_title
 from yacht_sim.game.moves import apply_record_line, infer_kept_positions
@@ -88,7 +95,7 @@ class Record:
         return lines
 
     def _play_and_comment_lines(self) -> list[str]:
-        plays = written_plays(self.run)
+        plays = write_play_lines(self.run)
         comments_above = defaultdict(list)  # by play; the index past the last play means the end
         for comment in self._comments:
             if comment.ends_the_line and comment.play_index < len(plays):
@@ -102,8 +109,8 @@ class Record:
 
     def _extends_file(self, path: PathLike) -> bool:
         """Return whether this record has every move, header and comment of the one at `path`."""
-        text = read_typed(path)
-        if not has_words(text):
+        text = read_typed_file(path)
+        if not looks_like_a_record(text):
             return False
         old = parse_record(text, near=path, usual=self.run.rules)
         earlier_runs = [point for point, _ in retrace(self.run)]
@@ -151,9 +158,9 @@ def read_record(record: RecordLike, rules: Any = None, usual: Rules | None = Non
         _check_rules_agree(record.run.rules, rules)
         return record
     if isinstance(record, str) and not is_file(record) and _is_text_and_not_a_path(record):
-        return parse_record(plain(record), rules, usual=usual)
-    text = read_typed(record)
-    with located(record):
+        return parse_record(normalize_text(record), rules, usual=usual)
+    text = read_typed_file(record)
+    with prefix_errors(record):
         return parse_record(text, rules, near=record, usual=usual)
 
 
@@ -192,7 +199,7 @@ def parse_record(
     return Record(run, **headers, lines=tuple(line_numbers), _comments=comments)
 
 
-def has_words(text: str) -> bool:
+def looks_like_a_record(text: str) -> bool:
     """Return whether the text has letters outside its comments, as a list of dice does not."""
     return any(re.search("[A-Za-z]", line.content) for line in pasted_lines(text))
 
@@ -213,11 +220,11 @@ def _separate_headers_from_plays(
     headers: dict[str, Any] = {}
     play_lines = []
     for line in lines:
-        with located(f"line {line.number}"):
+        with prefix_errors(f"line {line.number}"):
             if first_line := FIRST_LINE.fullmatch(line.content):
-                check_format(first_line[1], FORMAT)
+                check_format_version(first_line[1], FORMAT)
             elif header := _HEADER.fullmatch(line.content):
-                key = choose(header["key"], HEADERS, "header")
+                key = match_name(header["key"], HEADERS, "header")
                 if key in headers:
                     raise YachtError(f"'{key}' is given twice. Keep one.")
                 headers[key] = _read_header(key, header["value"].strip("\"'"), record_path)
@@ -230,7 +237,7 @@ def _read_header(key: str, value: str, record_path: PathLike | None) -> object:
     if key == "date":
         return to_date(value)
     if key == "seed":
-        return whole(value, "the seed", 0, MAX_SEED)
+        return to_whole_number(value, "the seed", 0, MAX_SEED)
     if key == "rules":
         return _read_rules(value, record_path)
     return value
@@ -256,7 +263,7 @@ def _play_lines_on_engine(play_lines: list[PastedLine], rules: Rules) -> tuple[R
     run = new_run(rules)
     line_numbers: list[int] = []
     for line in play_lines:
-        with located(f"line {line.number}"):
+        with prefix_errors(f"line {line.number}"):
             if run.rolls:
                 raise YachtError("the line before leaves its play open. Put a play on one line.")
             try:
@@ -270,7 +277,7 @@ def _play_lines_on_engine(play_lines: list[PastedLine], rules: Rules) -> tuple[R
     return run, line_numbers
 
 
-def written_plays(run: Run) -> list[str]:
+def write_play_lines(run: Run) -> list[str]:
     """Return the line of a record for each play of the run, including one in progress."""
     lines = []
     for play in run.plays:
@@ -295,17 +302,17 @@ def _write_rules(rules: Rules) -> str:
 def _write_play(rolls: tuple[Faces, ...], keeps: tuple[Positions, ...]) -> str:
     words = []
     for index, dice in enumerate(rolls):
-        words.append(joined(dice, ""))
+        words.append(join_items(dice, ""))
         if index < len(keeps):
             next_roll = rolls[index + 1] if index + 1 < len(rolls) else None
             words += ["keep", _write_keep(dice, keeps[index], next_roll)]
-    return joined(words)
+    return join_items(words)
 
 
 def _write_keep(dice: Faces, kept: Positions, next_roll: Faces | None) -> str:
     """Write a keep as faces (`66`), or as a pattern (`---66`) if faces would be misread."""
     faces = faces_at(kept, dice)
     if infer_kept_positions(faces, dice, next_roll) == kept:
-        return joined(faces, "") or "none"
+        return join_items(faces, "") or "none"
     marks = [dice[position - 1] if position in kept else "-" for position in POSITIONS]
-    return joined(marks, "")
+    return join_items(marks, "")

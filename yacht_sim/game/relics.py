@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose, fold
-from yacht_sim.base.numbers import listed, whole
+from yacht_sim.base.names import match_name, normalize_name
+from yacht_sim.base.numbers import to_list, to_whole_number
 from yacht_sim.game.limits import MAX_OFFER, MAX_RELIC_KINDS, MAX_SCORE
 
 DRAWS = ("random", "unique", "cycle", "none")
@@ -44,7 +44,7 @@ class Relics:
         offer: int = 1,
     ) -> None:
         multipliers = read_relics(multipliers, "relics.multipliers")
-        draw = choose(draw, DRAWS, "relic draw")
+        draw = match_name(draw, DRAWS, "relic draw")
         kind_count = len(multipliers)
         if kind_count > MAX_RELIC_KINDS or (kind_count == 0 and draw != "none"):
             raise YachtError(
@@ -60,8 +60,10 @@ class Relics:
             draw=draw,
             multipliers=multipliers,
             weights=weights,
-            slots=None if fold(slots) == "none" else whole(slots, "relics.slots", 0, 10**6),
-            offer=whole(offer, "relics.offer", 1, MAX_OFFER),
+            slots=None
+            if normalize_name(slots) == "none"
+            else to_whole_number(slots, "relics.slots", 0, 10**6),
+            offer=to_whole_number(offer, "relics.offer", 1, MAX_OFFER),
         )
 
     def on_offer(self, held: tuple[int, ...]) -> list[tuple[int, float]]:
@@ -130,7 +132,7 @@ def _chances_of_being_largest(
     return [(relic, chance) for relic, chance in chances.items() if chance > 0]
 
 
-def fewest_holdings(relics: Relics, held: tuple[int, ...], clears: int) -> int:
+def min_relic_set_count(relics: Relics, held: tuple[int, ...], clears: int) -> int:
     """Return a lower bound on how many different sets of relics can be held within `clears` clears.
 
     It is quick, and lets rules with too many situations be refused without listing those.
@@ -152,15 +154,15 @@ def read_relics(relics: object, what: str = "relics") -> tuple[int, ...]:
     `what` is how an error message names the value.
     """
     multipliers = []
-    for item in listed(relics, what):
+    for item in to_list(relics, what):
         number = item.lstrip("xX×") if isinstance(item, str) else item
-        multipliers.append(whole(number, f"each of {what}", 1, MAX_SCORE))
+        multipliers.append(to_whole_number(number, f"each of {what}", 1, MAX_SCORE))
     return tuple(multipliers)
 
 
 def _read_weights(weights: object, kind_count: int) -> tuple[float, ...]:
     """Check the weights. Whole ones are returned as ints, so that a file shows 2 and not 2.0."""
-    given = listed(weights, "relics.weights")
+    given = to_list(weights, "relics.weights")
     if len(given) != kind_count:
         raise YachtError(
             f"relics.weights lists {len(given)} and relics.multipliers lists {kind_count}. "

@@ -18,17 +18,23 @@ from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Ints, frozen
+from yacht_sim.base.arrays import Flags, Ints, make_read_only
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import fold, settings, switch
-from yacht_sim.base.numbers import listed, whole
-from yacht_sim.base.wording import joined
+from yacht_sim.base.names import match_keys, normalize_name, to_bool
+from yacht_sim.base.numbers import to_list, to_whole_number
+from yacht_sim.base.wording import join_items
 from yacht_sim.game import limits
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.hands import HANDS, Scores, matched_hands
 from yacht_sim.game.lattice import ROLL_INDEX, ROLLS
 from yacht_sim.game.relics import Relics
-from yacht_sim.game.transition import ScoringRules, next_stage, opening, score_hand, take_relic
+from yacht_sim.game.transition import (
+    ScoringRules,
+    next_stage,
+    opening_situation,
+    score_hand,
+    take_relic,
+)
 
 # These settings are left out of a file while they have these values, to keep ordinary files short.
 _OFF_BY_DEFAULT = {"use_all_plays": False, "stage_bonus": 0, "spare_play_bonus": 0}
@@ -70,20 +76,22 @@ class Rules(ScoringRules):
         spare_play_bonus: int = 0,
         name: str | None = None,
     ) -> None:
-        points = _GUIDE_POINTS | settings({} if scores is None else scores, HANDS, "hand")
+        points = _GUIDE_POINTS | match_keys({} if scores is None else scores, HANDS, "hand")
         starts = _read_number_list(small_straight_starts, "small_straight_starts", most=3)
         if not isinstance(relics, Relics):
             relics = Relics(**_read_relic_settings({} if relics is None else relics))
         vars(self).update(  # the class is frozen, so its fields cannot be assigned
             targets=_read_number_list(targets, "targets", most=limits.MAX_SCORE),
-            plays=whole(plays, "plays", 1, limits.MAX_PLAYS),
-            rerolls=whole(rerolls, "rerolls", 0, limits.MAX_REROLLS),
+            plays=to_whole_number(plays, "plays", 1, limits.MAX_PLAYS),
+            rerolls=to_whole_number(rerolls, "rerolls", 0, limits.MAX_REROLLS),
             small_straight_starts=tuple(sorted(set(starts))),
             scores=_read_scores(points),
             relics=relics,
-            use_all_plays=switch(use_all_plays, "use_all_plays"),
-            stage_bonus=whole(stage_bonus, "stage_bonus", 0, limits.MAX_SCORE),
-            spare_play_bonus=whole(spare_play_bonus, "spare_play_bonus", 0, limits.MAX_SCORE),
+            use_all_plays=to_bool(use_all_plays, "use_all_plays"),
+            stage_bonus=to_whole_number(stage_bonus, "stage_bonus", 0, limits.MAX_SCORE),
+            spare_play_bonus=to_whole_number(
+                spare_play_bonus, "spare_play_bonus", 0, limits.MAX_SCORE
+            ),
             _given_name=_read_name(name),
         )
         if not 1 <= self.stages <= limits.MAX_STAGES:
@@ -119,9 +127,9 @@ class Rules(ScoringRules):
     def replace(self, **changes: Any) -> Rules:
         """Return a copy with some settings changed. `scores` and `relics` may be given in part."""
         current = self.to_dict()
-        changes = settings(changes, SETTINGS, "setting")
+        changes = match_keys(changes, SETTINGS, "setting")
         if "scores" in changes:
-            changes["scores"] = current["scores"] | settings(changes["scores"], HANDS, "hand")
+            changes["scores"] = current["scores"] | match_keys(changes["scores"], HANDS, "hand")
         if "relics" in changes and not isinstance(changes["relics"], Relics):
             relic_changes = _read_relic_settings(changes["relics"])
             weights_are_equal = len(set(self.relics.weights)) <= 1
@@ -205,7 +213,7 @@ def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
     run map makes the exact check.
     """
     total = 0
-    situation = opening(rules)
+    situation = opening_situation(rules)
     for current_stage in range(1, rules.stages + 1):
         if current_stage == stage:
             situation = situation._replace(multiplier=multiplier)
@@ -248,7 +256,7 @@ def hand_of_roll(rules: Rules) -> Ints:
     points_if_matched = np.where(
         _hand_matches(rules.small_straight_starts), rules.scores.points, -1
     )
-    return frozen(np.asarray(points_if_matched.argmax(axis=1), np.uint8))
+    return make_read_only(np.asarray(points_if_matched.argmax(axis=1), np.uint8))
 
 
 @functools.cache
@@ -259,16 +267,20 @@ def _hand_matches(small_straight_starts: tuple[int, ...]) -> Flags:
 
 def _read_number_list(values: object, what: str, most: int) -> tuple[int, ...]:
     """Read a list of whole numbers from 1 to `most`. `what` names it in an error message."""
-    return tuple(whole(value, f"each of {what}", 1, most) for value in listed(values, what))
+    return tuple(
+        to_whole_number(value, f"each of {what}", 1, most) for value in to_list(values, what)
+    )
 
 
 def _read_scores(points: Mapping[str, object]) -> Scores:
-    checked = [whole(points[hand], f"scores.{hand}", 0, limits.MAX_POINTS) for hand in HANDS]
+    checked = [
+        to_whole_number(points[hand], f"scores.{hand}", 0, limits.MAX_POINTS) for hand in HANDS
+    ]
     return Scores(tuple(checked))
 
 
 def _read_relic_settings(table: object) -> dict[str, Any]:
-    return settings(table, RELIC_SETTINGS, "relics setting")
+    return match_keys(table, RELIC_SETTINGS, "relics setting")
 
 
 def _read_name(name: object) -> str:
@@ -280,7 +292,7 @@ def _read_name(name: object) -> str:
         )
     # A preset's name is ignored, or results under other settings could pass for that preset's.
     # Testing `text` first lets the presets themselves be built before `PRESETS` exists.
-    if text and fold(text) in map(fold, PRESETS):
+    if text and normalize_name(text) in map(normalize_name, PRESETS):
         return ""
     return text
 
@@ -304,7 +316,9 @@ def _name_with_changes(name: str, changes: Mapping[str, Any]) -> str:
     """Return a name such as `guide with plays=4 targets=3,6,9`."""
     if not changes:
         return name
-    return f"{name} with " + joined(f"{key}={_value_text(value)}" for key, value in changes.items())
+    return f"{name} with " + join_items(
+        f"{key}={_value_text(value)}" for key, value in changes.items()
+    )
 
 
 def _value_text(value: object) -> str:
@@ -312,8 +326,8 @@ def _value_text(value: object) -> str:
     if not isinstance(value, tuple):
         return str(value).lower()
     if len(value) > 10:
-        return joined([*value[:3], "...", *value[-2:]], ",")
-    return joined(value, ",")
+        return join_items([*value[:3], "...", *value[-2:]], ",")
+    return join_items(value, ",")
 
 
 PRESETS = {

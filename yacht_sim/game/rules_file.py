@@ -14,11 +14,11 @@ import warnings
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from yacht_sim.base.comments import write_toml
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, is_file, read_typed
-from yacht_sim.base.names import choose, fold, settings
-from yacht_sim.base.toml import check_format, parse_toml, to_toml, with_name_escaped
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.files import PathLike, is_file, read_typed_file
+from yacht_sim.base.names import match_keys, match_name, normalize_name
+from yacht_sim.base.toml import check_format_version, escape_name_setting, parse_toml, to_toml
+from yacht_sim.base.toml_saving import write_toml
 from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
 
 RulesLike: TypeAlias = Rules | PathLike | Mapping[str, Any] | None
@@ -45,17 +45,17 @@ def load_rules(rules: RulesLike = None) -> Rules:
     if isinstance(rules, Rules):
         return rules
     if isinstance(rules, Mapping):
-        given = settings(rules, (*SETTINGS, "format"), "setting")
-        check_format(given.pop("format", FORMAT), FORMAT)
+        given = match_keys(rules, (*SETTINGS, "format"), "setting")
+        check_format_version(given.pop("format", FORMAT), FORMAT)
         return Rules(**given)
     if not isinstance(rules, str | os.PathLike):
         raise YachtError(f"rules must be Rules, a preset's name or a path, not {rules!r}.")
     if isinstance(rules, str) and _is_meant_as_a_preset(rules):
-        return PRESETS[choose(rules, PRESETS, "preset", otherwise="a TOML file's path")]
-    text = read_typed(rules, with_name_escaped)
+        return PRESETS[match_name(rules, PRESETS, "preset", otherwise="a TOML file's path")]
+    text = read_typed_file(rules, escape_name_setting)
     if not text.strip():
         warnings.warn(f"{rules} is empty, so the rules are guide's. Check the file.", stacklevel=2)
-    with located(rules):
+    with prefix_errors(rules):
         return load_rules(parse_toml(text))
 
 
@@ -75,7 +75,7 @@ def save_rules(rules: RulesLike, path: PathLike) -> None:
 
 def _is_meant_as_a_preset(text: str) -> bool:
     """Return whether the text is a preset's name, or is more likely a misspelt one than a path."""
-    if fold(text) in map(fold, PRESETS):
+    if normalize_name(text) in map(normalize_name, PRESETS):
         return True
     looks_like_a_path = re.search(r"[./\\]", text) is not None
     return not looks_like_a_path and not is_file(text)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.html import inline
-from yacht_sim.base.numbers import Count, whole
-from yacht_sim.base.wording import joined, plural
+from yacht_sim.base.numbers import Count, to_whole_number
+from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.game.dice import Dice, DiceLike, dice_html, read_roll
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.relics import read_relics
@@ -23,7 +23,7 @@ _MAX_RELIC_CANDIDATES = 1000  # bounds the search in `_guess_relics`
 
 
 @dataclass(slots=True, eq=False)
-class Total:
+class TrackedTotal:
     """Holds a run's total for a `State`, and records whether a policy has read it.
 
     Most policies ignore the total, and a table for every total would be vastly larger. So a policy
@@ -36,21 +36,21 @@ class Total:
 
     value: int | None = None
     matters: bool = False  # if the total is already known to matter, it is compared and hashed
-    looks: int = 0  # how many times it has been read
+    read_count: int = 0  # how many times it has been read
 
     def read(self) -> int:
-        self.looks += 1
+        self.read_count += 1
         if self.value is None:
             raise YachtError("this state has no total yet; the policy is asked again with each.")
         return self.value
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Total) or self.matters != other.matters:
+        if not isinstance(other, TrackedTotal) or self.matters != other.matters:
             return False
-        if not (self.matters or self.looks or other.looks):
+        if not (self.matters or self.read_count or other.read_count):
             return True
-        self.looks += 1
-        other.looks += 1
+        self.read_count += 1
+        other.read_count += 1
         return self.value is not None and self.value == other.value
 
     def __hash__(self) -> int:
@@ -72,7 +72,7 @@ class State:
     multiplier: int
     relics: tuple[int, ...]
     rules: Rules
-    _total: Total | None = None
+    _total: TrackedTotal | None = None
 
     @property
     def total(self) -> int:
@@ -102,12 +102,12 @@ class State:
     def __repr__(self) -> str:
         # The total is shown only if the policy has read it. Showing it must not count as a read.
         total = self._total
-        if total is not None and total.looks and total.value:
-            return f"<{described(self)}, total {total.value:,}>"
-        return f"<{described(self)}>"
+        if total is not None and total.read_count and total.value:
+            return f"<{describe_state(self)}, total {total.value:,}>"
+        return f"<{describe_state(self)}>"
 
     def _repr_html_(self) -> str:
-        return inline(dice_html(self.dice), circumstances(self))
+        return inline(dice_html(self.dice), describe_state_without_dice(self))
 
 
 def situation_of(state: State) -> Situation:
@@ -115,17 +115,17 @@ def situation_of(state: State) -> Situation:
     return Situation(state.stage, state.plays_left, state.score, state.multiplier, state.relics)
 
 
-def described(state: State) -> str:
+def describe_state(state: State) -> str:
     """Describe the state in one line, starting with its dice."""
-    return f"dice {joined(state.dice)}, {circumstances(state)}"
+    return f"dice {join_items(state.dice)}, {describe_state_without_dice(state)}"
 
 
-def circumstances(state: State) -> str:
+def describe_state_without_dice(state: State) -> str:
     """Describe the state in one line, without its dice."""
     return (
         f"stage {state.stage}, score {state.score:,} of {state.target:,}, "
-        f"multiplier x{state.multiplier:,}, {plural(state.plays_left, 'play')} and "
-        f"{plural(state.rerolls_left, 'reroll')} left"
+        f"multiplier x{state.multiplier:,}, {format_count(state.plays_left, 'play')} and "
+        f"{format_count(state.rerolls_left, 'reroll')} left"
     )
 
 
@@ -166,20 +166,20 @@ def make_state(
     ('small_straight', 3)
     """
     rules = load_rules(rules)
-    stage = whole(stage, "the stage", 1, rules.stages)
+    stage = to_whole_number(stage, "the stage", 1, rules.stages)
     held = None if relics is None else tuple(sorted(read_relics(relics)))
     multiplier = _read_multiplier(multiplier, held)
     check_score_fits(rules, stage, multiplier)
 
     if plays_left is None:
         plays_left = rules.plays
-    plays_left = whole(plays_left, "plays left, this one included,", 1, rules.plays)
+    plays_left = to_whole_number(plays_left, "plays left, this one included,", 1, rules.plays)
     score = _read_score(score, rules, stage, plays_left)
     roll = read_roll(dice)
     if rerolls_left is None:
         rerolls_left = rules.rerolls
-    rerolls_left = whole(rerolls_left, "rerolls left", 0, rules.rerolls)
-    total = score if total is None else whole(total, "the total", score, MAX_SCORE)
+    rerolls_left = to_whole_number(rerolls_left, "rerolls left", 0, rules.rerolls)
+    total = score if total is None else to_whole_number(total, "the total", score, MAX_SCORE)
 
     return State(
         dice=Dice(sorted(roll)),
@@ -190,14 +190,16 @@ def make_state(
         multiplier=multiplier,
         relics=_guess_relics(rules, stage, multiplier) if held is None else held,
         rules=rules,
-        _total=Total(total),
+        _total=TrackedTotal(total),
     )
 
 
 def _read_multiplier(given: Count | None, relics: tuple[int, ...] | None) -> int:
     """Return the multiplier given, or else that of the relics. If given both, they must agree."""
     product = math.prod(relics or ())
-    multiplier = whole(product if given is None else given, "the multiplier", 1, MAX_SCORE)
+    multiplier = to_whole_number(
+        product if given is None else given, "the multiplier", 1, MAX_SCORE
+    )
     if relics is not None and multiplier != product:
         raise YachtError(f"those relics make x{product}, not x{multiplier}. Give only one of them.")
     return multiplier
@@ -205,7 +207,7 @@ def _read_multiplier(given: Count | None, relics: tuple[int, ...] | None) -> int
 
 def _read_score(given: Count, rules: Rules, stage: int, plays_left: int) -> int:
     """Return the stage's score so far, after checking that it would not have ended the stage."""
-    score = whole(given, f"the score so far in stage {stage}", 0, MAX_SCORE)
+    score = to_whole_number(given, f"the score so far in stage {stage}", 0, MAX_SCORE)
     cleared, lost = judge_stage(rules, stage, plays_left, score)
     if cleared or lost:
         highest_allowed = rules.targets[stage - 1] - 1

@@ -34,10 +34,12 @@ def suggest_settings(rules: Rules, play_lines: Sequence[str]) -> str:
             run = apply_record_line(run, line)  # raises an error if the play is illegal
         return True
 
-    return that_fit(fewest_changes(rules, open_settings(rules, relics_seen), plays_are_legal))
+    return describe_fitting_changes(
+        find_fewest_changes(rules, candidate_rule_changes(rules, relics_seen), plays_are_legal)
+    )
 
 
-def open_settings(rules: Rules, relics_seen: list[int]) -> Iterator[tuple[str, Any]]:
+def candidate_rule_changes(rules: Rules, relics_seen: list[int]) -> Iterator[tuple[str, Any]]:
     """Yield the changes worth trying, as other readings of the guide, with the likeliest first."""
     yield "use_all_plays", not rules.use_all_plays
     for draw in ("none", "random", "unique"):
@@ -53,7 +55,7 @@ def open_settings(rules: Rules, relics_seen: list[int]) -> Iterator[tuple[str, A
     yield "rerolls", rules.rerolls + 2
 
 
-def fewest_changes(
+def find_fewest_changes(
     rules: Rules,
     candidates: Iterable[tuple[str, Any]],
     fits: Callable[[Rules], object],
@@ -67,7 +69,7 @@ def fewest_changes(
 
     def is_accepted(changes: dict[str, Any]) -> bool:
         try:
-            return bool(fits(changed(rules, changes)))
+            return bool(fits(apply_rule_changes(rules, changes)))
         except YachtError:
             return False
 
@@ -85,14 +87,14 @@ def fewest_changes(
     return []
 
 
-def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
+def apply_rule_changes(rules: Rules, changes: dict[str, Any]) -> Rules:
     """Return the rules with these changes. New relic multipliers are given equal weights."""
     if "relics.multipliers" in changes:
         changes = changes | {"relics.weights": None}
     return with_settings(rules, changes)
 
 
-def that_fit(change_sets: Sequence[dict[str, Any]]) -> str:
+def describe_fitting_changes(change_sets: Sequence[dict[str, Any]]) -> str:
     """Word the first few sets of changes as a sentence with a leading space, or "" for none."""
     if not change_sets:
         return ""

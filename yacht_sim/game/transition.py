@@ -37,7 +37,7 @@ class Situation(NamedTuple):
     relics: tuple[int, ...]  # the multipliers of the relics held, sorted
 
 
-class Scored(NamedTuple):
+class ScoredHand(NamedTuple):
     """What scoring a hand earns, and how the stage stands afterwards."""
 
     gain: ScalarOrArray  # counts towards the stage's target and the run's total
@@ -48,7 +48,7 @@ class Scored(NamedTuple):
     lost: ScalarOrArray
 
 
-def opening(rules: ScoringRules) -> Situation:
+def opening_situation(rules: ScoringRules) -> Situation:
     """Return the situation in which every run begins."""
     return Situation(stage=1, plays_left=rules.plays, score=0, multiplier=1, relics=())
 
@@ -60,14 +60,14 @@ def score_hand(
     score: ScalarOrArray,
     multiplier: ScalarOrArray,
     hand: ScalarOrArray,
-) -> Scored:
+) -> ScoredHand:
     """Use up a play to score a hand, which is given by its index in `HANDS`."""
     gain = _look_up(rules.scores.points, hand) * multiplier
     plays_left = plays_left - 1  # not `-=`, which would change the caller's array
     score = score + gain
     cleared, lost = judge_stage(rules, stage, plays_left, score)
     bonus = cleared * (rules.stage_bonus + rules.spare_play_bonus * plays_left)
-    return Scored(gain, bonus, plays_left, score, cleared, lost)
+    return ScoredHand(gain, bonus, plays_left, score, cleared, lost)
 
 
 def judge_stage(

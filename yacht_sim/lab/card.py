@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from yacht_sim.base import html
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
 from yacht_sim.game.rules import Rules, under_rules
@@ -26,8 +26,8 @@ from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate_arrays
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.policies import save_policy
-from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.results import make_result_frame
+from yacht_sim.strategy.solver import solve_rules_cached
 from yacht_sim.strategy.tabulation import depends_on
 
 if TYPE_CHECKING:
@@ -90,9 +90,9 @@ class Card:
 
     def without(self, *lines: Count) -> Card:
         """Return a card that lacks the tips with these numbers, and is evaluated afresh."""
-        dropped = read_lines(lines, len(self._tips))
+        dropped = read_tip_numbers(lines, len(self._tips))
         remaining = [tip for number, tip in enumerate(self._tips, 1) if number not in dropped]
-        search = CardSearch(solved(self.rules, read_objective(self.objective)))
+        search = CardSearch(solve_rules_cached(self.rules, read_objective(self.objective)))
         tips = search.to_decision_list(remaining)
         return _make_card(search, tips, self.optimum, self._size_results)
 
@@ -122,7 +122,9 @@ class Card:
         return self._make_frame(columns, gap=self.gap, summary=summary, how_to_read=reading_notes)
 
     def _make_frame(self, data: object, **attrs: object) -> pd.DataFrame:
-        return tidy(data, self.rules, policy=self.name, objective=self.objective, **attrs)
+        return make_result_frame(
+            data, self.rules, policy=self.name, objective=self.objective, **attrs
+        )
 
     def __repr__(self) -> str:
         lines = []
@@ -153,13 +155,13 @@ def strategy_card(rules: RulesLike = None, objective: str | None = None, size: C
     ['Keep the dice that make the hand.', 'Otherwise reroll all five.']
     """
     rules = load_rules(rules)
-    size = whole(size, "the card's size", 1, MAX_TIPS)
+    size = to_whole_number(size, "the card's size", 1, MAX_TIPS)
     chosen_objective = choose_objective(objective, rules)
-    best_play = solved(rules, chosen_objective)
-    optimum = evaluate_arrays(chosen_objective.policy, best_play.policy_arrays)
+    best_play = solve_rules_cached(rules, chosen_objective)
+    optimum = evaluate_arrays(chosen_objective.best_policy_name, best_play.policy_arrays)
     if chosen_objective.chance_first and chosen_objective.value(optimum) == 0:
         raise YachtError(
-            f"no policy has any {chosen_objective.unit} under '{rules.name}'. "
+            f"no policy has any {chosen_objective.quantity} under '{rules.name}'. "
             "Ask for a card for score."
         )
     search = CardSearch(best_play)
@@ -174,15 +176,17 @@ def strategy_card(rules: RulesLike = None, objective: str | None = None, size: C
     return _make_card(search, tips_by_size[-1], optimum, tuple(size_results))
 
 
-def read_lines(numbers: Collection[object], tip_count: int) -> list[int]:
+def read_tip_numbers(numbers: Collection[object], tip_count: int) -> list[int]:
     """Check and return the numbers, from 1, of tips to drop from a card with `tip_count` tips."""
     if numbers and tip_count == 0:
         raise YachtError("this card has no tip to drop, only its last line. Leave it as it is.")
-    return [whole(number, "the number of a tip to drop", 1, tip_count) for number in numbers]
+    return [
+        to_whole_number(number, "the number of a tip to drop", 1, tip_count) for number in numbers
+    ]
 
 
 def card_title(card: Card) -> str:
-    unit = read_objective(card.objective).unit
+    unit = read_objective(card.objective).quantity
     return f"Strategy card for the highest {unit}, {under_rules(card.rules.name)}"
 
 
@@ -204,7 +208,7 @@ def card_notes(card: Card) -> list[str]:
     summary = objective.gap_text(card.exact, card.optimum)
     unit = objective.cost_unit(card.worth)
     worth_note = (
-        f"A tip's worth is how far the {objective.unit} falls without that tip alone{unit}."
+        f"A tip's worth is how far the {objective.quantity} falls without that tip alone{unit}."
     )
     return [summary, worth_note, *how_to_read(card._tips)]
 
@@ -215,5 +219,7 @@ def _make_card(
     """Make a `Card`, measuring each tip's worth by evaluating the card without it."""
     objective = search.objective
     exact = search.evaluate(tips)
-    worth = tuple(objective.lag(search.evaluate(shorter), exact) for shorter in leave_one_out(tips))
+    worth = tuple(
+        objective.shortfall(search.evaluate(shorter), exact) for shorter in leave_one_out(tips)
+    )
     return Card(objective.name, exact, optimum, worth, search.to_tips(tips), size_results)

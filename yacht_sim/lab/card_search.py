@@ -33,11 +33,11 @@ from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules
 from yacht_sim.lab import card_kernels as kernels
 from yacht_sim.lab.tips import DOES_NOT_APPLY, MOVES, Condition, Tip, keeps_by_roll
-from yacht_sim.strategy.exact import Exact, summarise
-from yacht_sim.strategy.flow import Flow, flow_of
-from yacht_sim.strategy.plays import decision_chances, hand_chances, keep_values
+from yacht_sim.strategy.exact import Exact, summarise_occupancy
+from yacht_sim.strategy.occupancy import Occupancy, compute_occupancy
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.solver import BestPlay
+from yacht_sim.strategy.single_play import decision_chances, hand_chances, keep_values
+from yacht_sim.strategy.solver import SolvedMap
 
 MAX_DECISIONS = 16_000_000
 
@@ -77,7 +77,7 @@ class _Insertion(NamedTuple):
 class CardSearch:
     """Finds and evaluates cards for the rules and the objective that `best_play` solves."""
 
-    def __init__(self, best_play: BestPlay) -> None:
+    def __init__(self, best_play: SolvedMap) -> None:
         self.objective = best_play.objective
         self._map = run_map = best_play.policy_arrays.map
         representatives, self._group_of_situation = _group_situations(run_map)
@@ -91,7 +91,7 @@ class CardSearch:
 
         self._optimal_keeps = best_play.policy_arrays.keeps(representatives)
         # [situation, hand]: the value of scoring the hand, with best play afterwards.
-        self._hand_values = best_play.stakes(slice(0, len(run_map)))
+        self._hand_values = best_play.hand_values(slice(0, len(run_map)))
         self._move_keeps = _tabulate_moves(run_map, representatives)
         self.conditions, self._condition_holds = _tabulate_conditions(run_map, representatives)
         discounts = [_CLAUSE_DISCOUNT ** len(condition.clauses) for condition in self.conditions]
@@ -136,7 +136,7 @@ class CardSearch:
 
     def evaluate(self, card: DecisionList) -> Exact:
         """Return the exact results of playing by the card."""
-        return summarise("card", self._flow(card))
+        return summarise_occupancy("card", self._flow(card))
 
     def _round_count(self, size: int) -> int:
         """Return how many rounds to spend on a size: one for each tip, if the limits allow."""
@@ -151,15 +151,15 @@ class CardSearch:
         On this scale the same thresholds suit a chance of losing of 0.7 and one of 1e-11.
         """
         if card not in self._fitness_cache:
-            numerator, denominator = self.objective.merit(self.evaluate(card))
+            numerator, denominator = self.objective.merit_ratio(self.evaluate(card))
             self._fitness_cache[card] = _safe_log(numerator) - _safe_log(denominator)
         return self._fitness_cache[card]
 
-    def _flow(self, card: DecisionList) -> Flow:
+    def _flow(self, card: DecisionList) -> Occupancy:
         """Return how often runs that follow the card reach each situation and score each hand."""
         keeps, _ = self._apply(card)
         hands_by_group = hand_chances(keeps, self._map.hand_of_roll)
-        return flow_of(self._map, hands_by_group[self._group_of_situation])
+        return compute_occupancy(self._map, hands_by_group[self._group_of_situation])
 
     def _apply(self, card: DecisionList) -> tuple[Ints, Ints]:
         """Return the card's keep at each decision, and the position of the tip that makes it."""
@@ -248,7 +248,7 @@ class CardSearch:
         A group's situations are weighted by how often the card reaches them. The values assume
         best play after the keep, so that a poor card does not hide a good tip.
         """
-        reach = self._flow(card).reach[: len(self._map)]
+        reach = self._flow(card).node_chances[: len(self._map)]
         hand_values = np.zeros((len(self._optimal_keeps), self._hand_values.shape[1]))
         np.add.at(hand_values, self._group_of_situation, reach[:, None] * self._hand_values)
         values = keep_values(self._optimal_keeps, hand_values, self._map.hand_of_roll)

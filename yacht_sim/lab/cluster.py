@@ -8,8 +8,8 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.extras import require
-from yacht_sim.base.pool import check_worker
+from yacht_sim.base.extras import import_optional
+from yacht_sim.base.pool import check_worker_versions
 from yacht_sim.base.progress import note
 
 _SECONDS_TO_CONNECT = 10
@@ -28,7 +28,7 @@ def connect(address: str | None) -> Iterator[Executor | None]:
         return
     if not re.fullmatch(_ADDRESS_PATTERN, address):
         raise YachtError(f"{address!r} is not a scheduler's address. Write tcp://HOST:PORT.")
-    distributed = require("distributed", "dask", "--scheduler")
+    distributed = import_optional("distributed", "dask", "--scheduler")
     try:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -41,7 +41,7 @@ def connect(address: str | None) -> Iterator[Executor | None]:
         logging.disable(logging.ERROR)  # Dask logs a traceback for each lost connection
         try:
             for python_version in client.run(sysconfig.get_python_version).values():
-                check_worker(python_version)
+                check_worker_versions(python_version)
             yield client.get_executor(pure=False)
         except Exception as error:
             work_was_lost = isinstance(error, CancelledError | distributed.KilledWorker)

@@ -16,13 +16,18 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.simulation import intervals
 from yacht_sim.simulation.sample import Sample, paired_gaps
-from yacht_sim.simulation.simulator import Effort, make_tables, read_effort, simulate_together
+from yacht_sim.simulation.simulator import (
+    SimulationOptions,
+    make_tables,
+    read_simulation_options,
+    simulate_together,
+)
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate
 from yacht_sim.strategy.objectives import WIN, Objective
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
-from yacht_sim.strategy.results import HEADLINE_FIGURES, tidy
-from yacht_sim.strategy.solver import Optimal
+from yacht_sim.strategy.results import HEADLINE_FIGURES, make_result_frame
+from yacht_sim.strategy.solver import OptimalPolicy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +74,7 @@ def compare(
     ['greedy', 'stand']
     """
     rules = load_rules(rules)
-    effort = read_effort(runs, seed, workers, executor)
+    effort = read_simulation_options(runs, seed, workers, executor)
     chosen_objective = choose_objective(objective, rules)
     results, baseline = _rank_policies(policies, rules, chosen_objective, effort)
     rows = [
@@ -83,7 +88,9 @@ def compare(
         }
         for rank, (exact, sample) in enumerate(results, 1)
     ]
-    return tidy(rows, rules, **_frame_attrs(results, chosen_objective), baseline=baseline.policy)
+    return make_result_frame(
+        rows, rules, **_frame_attrs(results, chosen_objective), baseline=baseline.policy
+    )
 
 
 def survival(
@@ -118,10 +125,12 @@ def survival(
     import pandas as pd
 
     rules = load_rules(rules)
-    effort = read_effort(runs, seed, workers, executor)
+    effort = read_simulation_options(runs, seed, workers, executor)
     results, _ = _rank_policies(policies, rules, WIN, effort)
     frames = [_stage_rows(exact, sample) for exact, sample in results]
-    return tidy(pd.concat(frames, ignore_index=True), rules, **_frame_attrs(results, WIN))
+    return make_result_frame(
+        pd.concat(frames, ignore_index=True), rules, **_frame_attrs(results, WIN)
+    )
 
 
 def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) -> pd.DataFrame:
@@ -147,10 +156,12 @@ def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) 
         evaluate(policy, rules).score_distribution().assign(policy=name)
         for name, policy in named_policies.items()
     ]
-    return tidy(pd.concat(frames, ignore_index=True), rules, policy=list(named_policies))
+    return make_result_frame(
+        pd.concat(frames, ignore_index=True), rules, policy=list(named_policies)
+    )
 
 
-def best_known(stages: pd.DataFrame) -> pd.DataFrame:
+def fill_with_simulated(stages: pd.DataFrame) -> pd.DataFrame:
     """Fill the missing exact figures in a frame from `survival` with the simulated ones.
 
     The policies concerned get " (simulated)" after their names. The new frame also has a column
@@ -165,7 +176,7 @@ def best_known(stages: pd.DataFrame) -> pd.DataFrame:
 
 
 def worst_stages(stages: pd.DataFrame) -> pd.DataFrame:
-    """Return a row for each policy in a frame from `best_known`, on the stage that loses most runs.
+    """From a frame of `fill_with_simulated`, return each policy's stage that loses most runs.
 
     `lost_at_stage` is that stage's loss, while `loss` and `mean_score` are those of the whole run.
     """
@@ -175,7 +186,7 @@ def worst_stages(stages: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rank_policies(
-    policies: PoliciesLike, rules: Rules, objective: Objective, effort: Effort
+    policies: PoliciesLike, rules: Rules, objective: Objective, effort: SimulationOptions
 ) -> tuple[list[_PolicyResult], Sample]:
     """Evaluate and simulate the policies. Return their results, best first, and the baseline.
 
@@ -186,18 +197,18 @@ def _rank_policies(
     import_module("pandas")
     named_policies = load_policies(policies)
     if policies is None:
-        named_policies.setdefault(objective.policy, Optimal(objective))
+        named_policies.setdefault(objective.best_policy_name, OptimalPolicy(objective))
     tables = make_tables(named_policies, rules)
     exact = {name: evaluate(table, rules) for name, table in tables.items() if table is not None}
 
     # The simulator takes the first table as the baseline, so put the best one first.
-    best_first = sorted(exact, key=lambda name: objective.place(exact[name]))
+    best_first = sorted(exact, key=lambda name: objective.sort_key(exact[name]))
     inexact = [name for name in tables if name not in exact]
     ordered_tables = {name: tables[name] for name in best_first + inexact}
     samples = simulate_together(named_policies, ordered_tables, rules, effort, objective.goals)
 
     results = [_PolicyResult(exact.get(sample.policy), sample) for sample in samples]
-    results.sort(key=lambda result: objective.place(result.exact or result.sample))
+    results.sort(key=lambda result: objective.sort_key(result.exact or result.sample))
     return results, samples[0]
 
 

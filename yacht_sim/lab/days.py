@@ -14,7 +14,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
-from yacht_sim.base.wording import plural
+from yacht_sim.base.wording import format_count
 from yacht_sim.daily.loading import SourceLike, load_source
 from yacht_sim.daily.sources.plan import FORESIGHT
 from yacht_sim.daily.sources.source import Source
@@ -25,7 +25,7 @@ from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.simulation.simulator import make_tables
 from yacht_sim.strategy.exact import evaluate
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
-from yacht_sim.strategy.results import check_columns, tidy
+from yacht_sim.strategy.results import check_columns, make_result_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,7 +110,7 @@ def compare_days(
         for name in ("date", "policy", "stages_cleared", "total")
     }
     notes = loaded.caveats(loaded.explore_date(dates[0], rules))
-    frame = tidy(columns, rules, policy=list(named), notes=notes)
+    frame = make_result_frame(columns, rules, policy=list(named), notes=notes)
     frame["date"] = frame["date"].astype("datetime64[ms]")
     frame["won"] = frame["stages_cleared"] == rules.stages
     frame["luck"] = frame["total"] - [means.get(name, math.nan) for name in frame["policy"]]
@@ -188,7 +188,7 @@ def trust_notes(ranked: pd.DataFrame) -> list[tuple[pd.DataFrame, str]]:
         days = ranked[trusts == trust]
         if days.empty:
             continue
-        how_many = f" on {plural(len(days), 'day')}" if len(days) < len(ranked) else ""
+        how_many = f" on {format_count(len(days), 'day')}" if len(days) < len(ranked) else ""
         notes.append((days, f"Trust: {trust}{how_many}. {meaning}"))
     return notes
 
@@ -218,7 +218,7 @@ def _play_days(
     rows = []
     for date in dates:
         days = source.explore_date(date, rules)
-        runs = {name: days[0].played_by(policy) for name, policy in policies.items()}
+        runs = {name: days[0].play_with(policy) for name, policy in policies.items()}
         plan = source.explore_plan(days, new_run(rules))
         if plan.horizon:
             raise YachtError(f"the source's draws run out on {date}. Let it yield more.")

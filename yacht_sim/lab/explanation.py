@@ -13,20 +13,20 @@ from typing import TYPE_CHECKING
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEPS
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import described
-from yacht_sim.lab.habits import DifferingDecision, Habit, find_habits
+from yacht_sim.game.state import describe_state
+from yacht_sim.lab.keep_differences import DifferingDecision, KeepDifference, find_keep_differences
 from yacht_sim.strategy.default_objective import choose_objective
-from yacht_sim.strategy.exact import summarise
-from yacht_sim.strategy.flow import flow_of
-from yacht_sim.strategy.kernels import TIE
+from yacht_sim.strategy.exact import summarise_occupancy
+from yacht_sim.strategy.kernels import TIE_TOLERANCE
+from yacht_sim.strategy.node_values import compute_node_values
 from yacht_sim.strategy.objectives import read_objective
-from yacht_sim.strategy.outlook import look_ahead
-from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policies, tabulate
-from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.occupancy import compute_occupancy
+from yacht_sim.strategy.policies import PolicyLike, check_tables_fit_rules, load_policies, tabulate
+from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import solve_rules_cached
 from yacht_sim.strategy.table import policy_arrays_of
-from yacht_sim.strategy.totalmap import split
+from yacht_sim.strategy.totalmap import split_by_total
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,65 +66,71 @@ def explain(
     rules = load_rules(rules)
     against_optimum = against is None
     named_policies = load_policies([policy] if against is None else [policy, against])
-    check_fit(named_policies, rules)
+    check_tables_fit_rules(named_policies, rules)
     chosen_objective = choose_objective(objective, rules)
     names = list(named_policies)
     ours = policy_arrays_of(tabulate(named_policies[names[0]], rules))
     if against_optimum:
-        theirs = solved(rules, chosen_objective).policy_arrays
+        theirs = solve_rules_cached(rules, chosen_objective).policy_arrays
     else:
         theirs = policy_arrays_of(tabulate(named_policies[names[1]], rules))
 
     # Put both on one map, which tells apart every total that the objective or a policy looks at.
-    run_map = split(split(ours.map, chosen_objective.goals), theirs.map.goals)
-    ours = ours.on(run_map)
-    theirs = theirs.on(run_map)
-    our_flow = flow_of(run_map, ours.hands())
-    their_flow = flow_of(run_map, theirs.hands())
+    run_map = split_by_total(split_by_total(ours.map, chosen_objective.goals), theirs.map.goals)
+    ours = ours.on_finer_map(run_map)
+    theirs = theirs.on_finer_map(run_map)
+    our_flow = compute_occupancy(run_map, ours.hand_chances())
+    their_flow = compute_occupancy(run_map, theirs.hand_chances())
 
     # Value each hand by what follows it under their play. An objective's own way of doing so may
     # take a short cut that holds only for best play.
-    outlook = look_ahead(run_map, their_flow.hands, chosen_objective.succeeds(run_map))
+    outlook = compute_node_values(
+        run_map, their_flow.hand_chances, chosen_objective.succeeds(run_map)
+    )
     valuation = chosen_objective if against_optimum else chosen_objective.for_any_policy()
-    hand_values = partial(valuation.stakes, outlook)
-    differences = find_habits(ours, our_flow, theirs, hand_values, only_costly=against_optimum)
+    hand_values = partial(valuation.hand_values, outlook)
+    differences = find_keep_differences(
+        ours, our_flow, theirs, hand_values, only_costly=against_optimum
+    )
 
-    our_result = summarise("", our_flow)
-    their_result = summarise("", their_flow)
+    our_result = summarise_occupancy("", our_flow)
+    their_result = summarise_occupancy("", their_flow)
     attrs: dict[str, object] = {"policy": names[0], "objective": chosen_objective.name}
     if against_optimum:
         attrs["gap"] = chosen_objective.gap(our_result, their_result)
     else:
         attrs["against"] = names[1]
-        attrs["gap"] = chosen_objective.lag(our_result, their_result)
+        attrs["gap"] = chosen_objective.shortfall(our_result, their_result)
     their_column = "best" if against_optimum else "theirs"
-    return tidy(_make_table(differences, run_map, their_column), rules, **attrs)
+    return make_result_frame(_make_table(differences, run_map, their_column), rules, **attrs)
 
 
-def verdict(explanation: pd.DataFrame) -> str:
+def describe_gap(explanation: pd.DataFrame) -> str:
     """Describe the gap in a frame from `explain`, in words that follow the policy's name."""
     objective = read_objective(explanation.attrs["objective"])
     other = explanation.attrs.get("against")
     gap = explanation.attrs["gap"]
-    amount = f"{objective.cost_text(abs(gap), in_full=True)} in its {objective.unit}"
+    amount = f"{objective.cost_text(abs(gap), in_full=True)} in its {objective.quantity}"
     if other is None:
         if explanation.empty:
-            return f"makes no costly decision: no policy has a higher {objective.unit}."
+            return f"makes no costly decision: no policy has a higher {objective.quantity}."
         return f"gives up {amount}"
     if explanation.empty:
         return f"keeps just as {other} does."
     if explanation["share"].isna().all():
-        return f"is level with {other} in its {objective.unit}"
+        return f"is level with {other} in its {objective.quantity}"
     verb = "trails" if gap > 0 else "leads"
     return f"{verb} {other} by {amount}"
 
 
-def _make_table(differences: list[Habit], run_map: RunMap, their_column: str) -> pd.DataFrame:
+def _make_table(
+    differences: list[KeepDifference], run_map: RunMap, their_column: str
+) -> pd.DataFrame:
     """Return a row for each kind of difference, with their keep under `their_column`."""
     import pandas as pd
 
     total_cost = math.fsum(difference.cost for difference in differences)
-    if abs(total_cost) <= TIE * sum(abs(difference.cost) for difference in differences):
+    if abs(total_cost) <= TIE_TOLERANCE * sum(abs(difference.cost) for difference in differences):
         total_cost = math.nan  # the policies are level, so there is no gap to have a share of
     rows = [
         {
@@ -136,7 +142,7 @@ def _make_table(differences: list[Habit], run_map: RunMap, their_column: str) ->
             "cost_each": difference.cost / difference.per_run,
             "cost": difference.cost,
             "share": difference.cost / total_cost,
-            "example": _describe_decision(difference.case, run_map),
+            "example": _describe_decision(difference.example, run_map),
         }
         for difference in differences
     ]
@@ -156,4 +162,4 @@ def _describe_decision(decision: DifferingDecision, run_map: RunMap) -> str:
     total = f", total {state.total:,}" if map_tracks_total else ""
     our_keep = keep_text(KEEPS[decision.our_keep])
     their_keep = keep_text(KEEPS[decision.their_keep])
-    return f"{described(state)}{total}: {their_keep}, not {our_keep}"
+    return f"{describe_state(state)}{total}: {their_keep}, not {our_keep}"

@@ -25,7 +25,9 @@ _NEARLY_SURE = 0.99
 _BARELY_POSSIBLE = 0.001
 
 
-def best_beside(policies: PoliciesLike, rules: RulesLike) -> tuple[pd.DataFrame, pd.DataFrame]:
+def compute_goal_and_score_chances(
+    policies: PoliciesLike, rules: RulesLike
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the results of `best_chances` and of `score_distributions`.
 
     The steps are ordered so that anything too large is refused before the long work begins.
@@ -43,7 +45,7 @@ def uncertain_goal_range(best: pd.DataFrame) -> tuple[int, int]:
     return int(low), int(high)
 
 
-def round_goals(best: pd.DataFrame) -> list[int]:
+def pick_round_goals(best: pd.DataFrame) -> list[int]:
     """Return about a dozen round goals at most, evenly spaced to cover the uncertain range."""
     low, high = uncertain_goal_range(best)
     round_steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
@@ -52,7 +54,7 @@ def round_goals(best: pd.DataFrame) -> list[int]:
     return list(range(first, high + step + 1, step))
 
 
-def at_goals(best: pd.DataFrame, scores: pd.DataFrame, goals: list[int]) -> pd.DataFrame:
+def chances_at_goals(best: pd.DataFrame, scores: pd.DataFrame, goals: list[int]) -> pd.DataFrame:
     """Return a row for each goal, with the best chance of reaching it and then each policy's.
 
     The best chance is in the column `reach-N`. `scores` is a frame from `score_distributions`.

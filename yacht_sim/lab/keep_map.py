@@ -13,20 +13,20 @@ import numpy as np
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import joined, plural
+from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_SCORE
-from yacht_sim.game.policy import Policy, ask, policy_name, shares
+from yacht_sim.game.policy import Policy, ask_policy, chance_of_each_keep, policy_name
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.game.state import State, Total, make_state
+from yacht_sim.game.state import State, TrackedTotal, make_state
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
-from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap, map_run
-from yacht_sim.strategy.solver import Optimal
+from yacht_sim.strategy.solver import OptimalPolicy
 from yacht_sim.strategy.table import Table, policy_arrays_of
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def keep_map(
     requested = make_state(
         ROLLS[0], rules, stage=stage, plays_left=plays_left, rerolls_left=rerolls_left
     )
-    if isinstance(policy, Table | Optimal):
+    if isinstance(policy, Table | OptimalPolicy):
         # Such a policy may play for a goal, and then its own map also tells totals apart.
         run_map = policy_arrays_of(tabulate(policy, rules)).map
     else:
@@ -90,22 +90,22 @@ def keep_map(
     for needed, node in _pick_node_for_each_need(run_map, nodes, totals, goal).items():
         situation = run_map.situation(node)
         for dice in ROLLS:
-            total = Total(totals.item(node))
+            total = TrackedTotal(totals.item(node))
             state = State(dice, requested.rerolls_left, *situation, rules, total)
             keep = _likeliest_keep(policy, state)
             rows.append(
                 {
                     "needed": needed,
-                    "dice": joined(dice, ""),
+                    "dice": join_items(dice, ""),
                     "hand": state.hand,
-                    "keep": joined(keep, ""),
+                    "keep": join_items(keep, ""),
                     "kind": keep_kind(keep),
                     "score": state.score,
                     "total": total.value,
                 }
             )
     shown = run_map.situation(nodes[0])
-    return tidy(
+    return make_result_frame(
         rows,
         rules,
         policy=policy_name(policy),
@@ -120,7 +120,7 @@ def keep_map(
 def _likeliest_keep(policy: Policy, state: State) -> Faces:
     if not state.rerolls_left:
         return state.dice
-    chance_of_keep = shares(ask(policy, state))
+    chance_of_keep = chance_of_each_keep(ask_policy(policy, state))
     return max(chance_of_keep, key=lambda keep: chance_of_keep[keep])
 
 
@@ -132,9 +132,8 @@ def _find_matching_nodes(run_map: RunMap, requested: State, multiplier: Count | 
 
     plays_left = max(requested.plays_left, int(run_map.plays_left[nodes].min()))
     if plays_left > requested.plays_left:
-        note(
-            f"That stage is always over sooner, so this is with {plural(plays_left, 'play')} left."
-        )
+        plays = format_count(plays_left, "play")
+        note(f"That stage is always over sooner, so this is with {plays} left.")
     return np.asarray(nodes[run_map.plays_left[nodes] == plays_left])
 
 
@@ -142,13 +141,13 @@ def _choose_multiplier(multiplier: Count | None, possible: list[int], requested:
     """Check that the stage can have the multiplier. For None, return the middle possible one."""
     if multiplier is None:
         return possible[len(possible) // 2]
-    chosen = whole(multiplier, "the multiplier", 1, MAX_SCORE)
+    chosen = to_whole_number(multiplier, "the multiplier", 1, MAX_SCORE)
     if chosen not in possible:
         nearest_first = sorted(possible, key=lambda other: abs(other - chosen))
         suggested = sorted(nearest_first[:_MULTIPLIERS_SUGGESTED])
         raise YachtError(
             f"under '{requested.rules.name}', stage {requested.stage} cannot have x{chosen}. "
-            f"Choose a multiplier that it can, as x{joined(suggested, ', x')}."
+            f"Choose a multiplier that it can, as x{join_items(suggested, ', x')}."
         )
     return chosen
 
@@ -160,11 +159,11 @@ def _lowest_totals(run_map: RunMap) -> Ints:
     """
     lowest = np.full(run_map.node_count, MAX_SCORE, np.int64)
     lowest[0] = 0
-    for clears, situations_by_plays_left in reversed(list(run_map.backwards())):
+    for clears, situations_by_plays_left in reversed(list(run_map.stages_in_reverse())):
         # Within the stage, scoring a hand adds its gain to the total.
         for situations in reversed(situations_by_plays_left):
             totals_after_hand = lowest[situations, None] + run_map.gains[situations]
-            np.minimum.at(lowest, run_map.links[situations], totals_after_hand)
+            np.minimum.at(lowest, run_map.successors[situations], totals_after_hand)
         # Clearing it carries the total into the next stage, with each relic that can be drawn.
         rows, branches = np.nonzero(run_map.next_chances[clears])
         next_starts = run_map.next_entries[clears[rows], branches]
@@ -185,7 +184,7 @@ def _pick_node_for_each_need(
     if goal:
         shortfall = np.maximum(goal - totals[nodes], 0)
         needs = -(-shortfall // situation.multiplier)  # rounded up
-        in_reach = (shortfall > 0) & (shortfall <= run_map.most_to_come[nodes])
+        in_reach = (shortfall > 0) & (shortfall <= run_map.max_future_gain[nodes])
     else:
         needs = run_map.needed[nodes]
         in_reach = needs <= situation.plays_left * max(run_map.rules.scores.points)

@@ -19,21 +19,21 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.names import fold, settings
-from yacht_sim.base.numbers import Count, listed
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.names import match_keys, normalize_name
+from yacht_sim.base.numbers import Count, to_list
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
-from yacht_sim.base.wording import joined
-from yacht_sim.game.policy import Policy, with_values
+from yacht_sim.base.wording import join_items
+from yacht_sim.game.policy import Policy, name_with_arguments
 from yacht_sim.game.rules import Rules, flat_settings, with_settings
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.lab.policy_parameters import bind_parameters, parameter_names
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import evaluate
 from yacht_sim.strategy.objectives import Objective
-from yacht_sim.strategy.policies import PoliciesLike, check_fit, load_policies
-from yacht_sim.strategy.results import HEADLINE_FIGURES, tidy
+from yacht_sim.strategy.policies import PoliciesLike, check_tables_fit_rules, load_policies
+from yacht_sim.strategy.results import HEADLINE_FIGURES, make_result_frame
 from yacht_sim.strategy.runmap import map_run
 
 if TYPE_CHECKING:
@@ -107,8 +107,8 @@ def sweep(
     threads = count_workers(workers, executor)
     families_by_key = _find_parameter_keys(named_policies)
     axes = {
-        key: listed(values, f"the values of {key}")
-        for key, values in settings(grid, (*SWEEP_SETTINGS, *families_by_key), "setting").items()
+        key: to_list(values, f"the values of {key}")
+        for key, values in match_keys(grid, (*SWEEP_SETTINGS, *families_by_key), "setting").items()
     }
     _check_point_count(math.prod(map(len, axes.values())) if axes else 0)
     planned_rows, jobs = _plan_sweep(axes, rules, named_policies, families_by_key)
@@ -130,7 +130,7 @@ def sweep(
         if swept_parameters:
             row |= {"family": jobs[job_index].family, "rank": ranks[job_index]}
         rows.append(row)
-    frame = tidy(
+    frame = make_result_frame(
         rows,
         rules,
         policy=list(named_policies),
@@ -144,7 +144,7 @@ def sweep(
     return frame
 
 
-def as_typed(column: pd.Series[Any]) -> list[str]:
+def column_as_text(column: pd.Series[Any]) -> list[str]:
     """Return a swept column's values as a user would type them, with "none" for a missing one."""
     return [str(value) for value in column.astype(object).where(column.notna(), "none")]
 
@@ -159,7 +159,10 @@ def read_grid(arguments: Iterable[str]) -> dict[str, list[Any]]:
         name, equals, text = argument.partition("=")
         if not equals:
             raise YachtError(f"{argument!r} is not SETTING=VALUES, as plays=2,3,4 is.")
-        key = next((key for key in SWEEP_SETTINGS if fold(key) == fold(name)), name.strip())
+        key = next(
+            (key for key in SWEEP_SETTINGS if normalize_name(key) == normalize_name(name)),
+            name.strip(),
+        )
         if key in grid:
             raise YachtError(f"the setting '{key}' is given twice. List its values once.")
         words = _split_values(key, text)
@@ -175,7 +178,7 @@ def _split_values(key: str, text: str) -> list[str]:
         return [str(number) for number in numbers]
     if key in LIST_SETTINGS:
         return text.split("/")
-    return listed(text, key)
+    return to_list(text, key)
 
 
 def _parse_literal(text: str) -> object:
@@ -188,11 +191,15 @@ def _parse_literal(text: str) -> object:
 
 def _find_parameter_keys(policies: Mapping[str, Policy]) -> dict[str, list[str]]:
     """Map the grid key of each of the policies' parameters to the policies that take it."""
-    reserved = {fold(name) for name in (*SWEEP_SETTINGS, *_RESULT_COLUMNS)}
+    reserved = {normalize_name(name) for name in (*SWEEP_SETTINGS, *_RESULT_COLUMNS)}
     families_by_key: dict[str, list[str]] = {}
     for family, policy in policies.items():
         for parameter in parameter_names(policy):
-            key = _PARAMETER_PREFIX + parameter if fold(parameter) in reserved else parameter
+            key = (
+                _PARAMETER_PREFIX + parameter
+                if normalize_name(parameter) in reserved
+                else parameter
+            )
             families_by_key.setdefault(key, []).append(family)
     return families_by_key
 
@@ -233,7 +240,7 @@ def _plan_sweep(
             if identity not in job_indices:
                 job_indices[identity] = len(jobs)
                 jobs.append(_SweepJob(rules, family, parameters))
-            full_name = with_values(family, (), parameters)
+            full_name = name_with_arguments(family, (), parameters)
             rows.append(_SweepRow(labels | {"policy": full_name}, job_indices[identity]))
     return rows, jobs
 
@@ -247,14 +254,14 @@ def _apply_settings(
     """
     changes = dict(rule_settings)
     point_text = ", ".join(f"{key}={value}" for key, value in rule_settings.items())
-    with located(f"at {point_text or base_rules.name}"):
+    with prefix_errors(f"at {point_text or base_rules.name}"):
         scale = _read_target_scale(changes.pop("target_scale", 1))
         rules = with_settings(base_rules, changes)
         if scale != 1:
             # Halves round up, where `round` would take them to the even number.
             targets = [max(1, math.floor(target * scale + 0.5)) for target in rules.targets]
             rules = rules.replace(targets=targets)
-        check_fit(policies, rules)
+        check_tables_fit_rules(policies, rules)
         map_run(rules)  # raises if the rules have too many situations
     return rules
 
@@ -274,14 +281,14 @@ def _setting_label(rules: Rules, key: str, given: object) -> object:
     if key == "target_scale":
         return _read_target_scale(given)
     value = flat_settings(rules)[key]
-    return joined(value, ",") if key in LIST_SETTINGS else value
+    return join_items(value, ",") if key in LIST_SETTINGS else value
 
 
 def _evaluate_job(policies: dict[str, Policy], objective: Objective, job: _SweepJob) -> _JobResult:
     exact = evaluate(bind_parameters(policies[job.family], job.parameters), job.rules)
     figures = {name: getattr(exact, name) for name in HEADLINE_FIGURES}
     figures[objective.column] = objective.value(exact)
-    return _JobResult(figures, objective.place(exact))
+    return _JobResult(figures, objective.sort_key(exact))
 
 
 def _rank_within_rules(jobs: list[_SweepJob], results: list[_JobResult]) -> list[int]:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEP_INDEX, ROLLS
 
@@ -43,7 +43,7 @@ _HAND_DICE_NOTE = (
 )
 _ALIKE_NOTE = (
     "'Alike' and 'one pair' are all the dice of the commonest face; on a tie, the first of "
-    f"{joined(_TIE_BREAK_FACES, ', ')}."
+    f"{join_items(_TIE_BREAK_FACES, ', ')}."
 )
 _IN_A_ROW_NOTE = "'In a row' is one die of each face in your longest run."
 _TWO_PAIRS_NOTE = "'Two pairs' are two dice each of two different faces, even out of a Full House."

@@ -19,20 +19,20 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from yacht_sim.base import html
-from yacht_sim.base.arrays import Floats, frozen
+from yacht_sim.base.arrays import Floats, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike
-from yacht_sim.base.numbers import listed, share
+from yacht_sim.base.numbers import to_list, to_probability
 from yacht_sim.base.progress import note, progress
-from yacht_sim.base.wording import joined, percent
-from yacht_sim.game.relics import fewest_holdings
+from yacht_sim.base.wording import format_percent, join_items
+from yacht_sim.game.relics import min_relic_set_count
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules, save_rules
-from yacht_sim.strategy.exact import Exact, evaluate, summarise
-from yacht_sim.strategy.flow import flow_of
+from yacht_sim.strategy.exact import Exact, evaluate, summarise_occupancy
+from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
-from yacht_sim.strategy.results import tidy
-from yacht_sim.strategy.runmap import map_run, room_for
+from yacht_sim.strategy.results import make_result_frame
+from yacht_sim.strategy.runmap import map_run, max_situations
 from yacht_sim.strategy.table import Table, policy_arrays_of
 
 if TYPE_CHECKING:
@@ -76,10 +76,10 @@ class Tuning:
             "survival": self.exact.survival,
         }
         attrs = {"miss": self.miss, "relic_luck": list(self.relic_luck)}
-        return tidy(columns, self.rules, policy=self.exact.policy, **attrs)
+        return make_result_frame(columns, self.rules, policy=self.exact.policy, **attrs)
 
     def __repr__(self) -> str:
-        return f"<{joined([tuning_summary(self), *tuning_notes(self)])}>"
+        return f"<{join_items([tuning_summary(self), *tuning_notes(self)])}>"
 
     def _repr_html_(self) -> str:
         return html.table(
@@ -145,15 +145,16 @@ def tune(
         _win_rate_with_relics(table, largest=False),
         _win_rate_with_relics(table, largest=True),
     )
-    return Tuning(table.rules, exact, frozen(wanted), miss, relic_luck)
+    return Tuning(table.rules, exact, make_read_only(wanted), miss, relic_luck)
 
 
 def tuning_summary(tuning: Tuning) -> str:
     """Return a sentence with the targets and their win rate, and advice if the miss is large."""
     exact = tuning.exact
     text = (
-        f"With targets {joined(tuning.rules.targets, ', ')}, {exact.policy} wins "
-        f"{percent(exact.win, exact.loss)}; the miss is {100 * tuning.miss:.2f} percentage points."
+        f"With targets {join_items(tuning.rules.targets, ', ')}, {exact.policy} wins "
+        f"{format_percent(exact.win, exact.loss)}; the miss is {100 * tuning.miss:.2f} "
+        "percentage points."
     )
     if tuning.miss > _LARGE_MISS:
         text += " No rising whole targets were found that come nearer; try other plays or scores."
@@ -166,8 +167,8 @@ def tuning_notes(tuning: Tuning) -> list[str]:
     if worst == best:
         return []
     notes = [
-        f"Relic luck: it wins {percent(worst)} if every relic is the smallest on offer, and "
-        f"{percent(best)} if every one is the largest."
+        f"Relic luck: it wins {format_percent(worst)} if every relic is the smallest on offer, and "
+        f"{format_percent(best)} if every one is the largest."
     ]
     if best - worst > _LARGE_RELIC_LUCK:
         notes.append('To take that luck out, tune rules whose relics have draw = "cycle".')
@@ -178,7 +179,7 @@ def tuning_rows(tuning: Tuning) -> list[tuple[str, ...]]:
     """Return each stage's cells under `TUNING_HEADINGS`."""
     stages = zip(tuning.rules.targets, tuning.wanted, tuning.exact.survival, strict=True)
     return [
-        (str(stage), f"{target:,}", percent(wanted), percent(achieved))
+        (str(stage), f"{target:,}", format_percent(wanted), format_percent(achieved))
         for stage, (target, wanted, achieved) in enumerate(stages, 1)
     ]
 
@@ -190,13 +191,15 @@ def _read_wanted_survival(win: object, survival: object, stages: int) -> Floats:
             "give either a win rate, as --win 25%, or a survival curve, as --survival 0.9,0.7,0.4."
         )
     if survival is None:
-        rate = share(win, "the win rate")
+        rate = to_probability(win, "the win rate")
         if not 0 < rate < 1:
             raise YachtError(f"the win rate must lie between 0 and 1, as 25% does, not {win}.")
         # Each stage's hazard grows as the square of its number, and the curve ends at `rate`.
         cumulative_hazard = np.cumsum(np.arange(1, stages + 1) ** 2)
         return np.asarray(rate ** (cumulative_hazard / cumulative_hazard[-1]), np.float64)
-    curve = np.array([share(value, "each survival") for value in listed(survival, "survival")])
+    curve = np.array(
+        [to_probability(value, "each survival") for value in to_list(survival, "survival")]
+    )
     if len(curve) == 0 or (np.diff(curve) > 0).any():
         raise YachtError("a survival curve never rises. Give one share a stage, as 0.9, 0.7, 0.4.")
     return curve
@@ -208,11 +211,11 @@ def _check_size(rules: Rules) -> None:
     Under a hard target, a stage meets nearly every score that its plays can make. So the estimate
     is the size of a stage that cannot be cleared, times the ways to enter a stage with some relics.
     """
-    limit = room_for(rules)
+    limit = max_situations(rules)
     unreachable_target = rules.plays * max(rules.scores.points) + 1
     situations_per_entry = len(map_run(rules.replace(targets=[unreachable_target])))
     # Try a quick lower bound first, because counting the entries exactly needs the whole map.
-    situations = situations_per_entry * fewest_holdings(rules.relics, (), rules.stages - 1)
+    situations = situations_per_entry * min_relic_set_count(rules.relics, (), rules.stages - 1)
     if situations <= limit:
         situations = situations_per_entry * len(map_run(rules).stage_entries)
     if situations > limit:
@@ -303,5 +306,5 @@ def _win_rate_with_relics(table: Table, *, largest: bool) -> float:
     chosen_branch = np.where(is_possible, preference, -np.inf).argmax(axis=1)
     is_chosen = np.arange(is_possible.shape[1]) == chosen_branch[:, None]
     forced_chances = np.where(is_chosen & is_possible, 1.0, 0.0)
-    forced_map = replace(run_map, next_chances=frozen(forced_chances))
-    return summarise("", flow_of(forced_map, policy_arrays.hands())).win
+    forced_map = replace(run_map, next_chances=make_read_only(forced_chances))
+    return summarise_occupancy("", compute_occupancy(forced_map, policy_arrays.hand_chances())).win

@@ -15,13 +15,13 @@ from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
-from yacht_sim.lab.habits import find_habits
+from yacht_sim.lab.keep_differences import find_keep_differences
 from yacht_sim.strategy.default_objective import default_objective
-from yacht_sim.strategy.flow import flow_of
 from yacht_sim.strategy.objectives import SCORE, WIN, Objective
+from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.runmap import RunMap, StageEntry, map_run
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import solve_rules_cached
 from yacht_sim.strategy.table import policy_arrays_of
 
 MAX_SITUATIONS = 3_000
@@ -64,9 +64,9 @@ def export_game_data(rules: Rules) -> dict[str, Any]:
         "stageEntryOf": run_map.stage_entry_of.tolist(),
         "playsLeft": run_map.plays_left.tolist(),
         "scores": run_map.scores.tolist(),
-        "links": run_map.links.tolist(),
+        "links": run_map.successors.tolist(),
         "gains": run_map.gains.tolist(),
-        "firstLostNode": run_map.lost.start,
+        "firstLostNode": run_map.lost_nodes.start,
         "defaultAim": default_objective(rules).name,
         "grades": [
             {"grade": grade, "maxShare": min(max_share, _JSON_INFINITY)}
@@ -115,18 +115,20 @@ def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
 
     Each card is the costliest case of one habit, which is one kind of mistake that a policy makes.
     """
-    best_play = solved(rules, objective)
+    best_play = solve_rules_cached(rules, objective)
     habits = []
     for policy_name in _ORDINARY_POLICIES:
         policy = policy_arrays_of(tabulate(policy_name, rules))
-        flow = flow_of(policy.map, policy.hands())
-        policy_habits = find_habits(policy, flow, best_play.policy_arrays, best_play.stakes)
+        flow = compute_occupancy(policy.map, policy.hand_chances())
+        policy_habits = find_keep_differences(
+            policy, flow, best_play.policy_arrays, best_play.hand_values
+        )
         habits += policy_habits[:_CARDS_PER_POLICY]
     habits.sort(key=lambda habit: habit.cost, reverse=True)
 
     cards = []
     for habit in habits:
-        case = habit.case
+        case = habit.example
         card = _DrillCard(case.situation, case.reroll_index + 1, ROLLS[case.roll])
         if card not in cards:
             cards.append(card)

@@ -16,8 +16,8 @@ from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.evidence.verdict import ScoringDispute
-from yacht_sim.daily.recipes.day import Day, SureDay
-from yacht_sim.daily.recipes.layout import BY_HAND, Layout
+from yacht_sim.daily.recipes.day import Day, NoGuessDay
+from yacht_sim.daily.recipes.layout import RELIC_BY_HAND, Layout
 from yacht_sim.daily.sources.plan import serves_other_keeps
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import Awaits, Run, new_run, retrace
@@ -135,7 +135,7 @@ def _plan_date(source: Source, days: list[Day]) -> DatePlan:
         assumptions = [_assumption_data("stage", dispute.stage - 1, reason)]
     else:
         assumptions = [
-            _assumption_data(counter, least, reason, counts_plays_over_run=layout.one_tape)
+            _assumption_data(counter, least, reason, counts_plays_over_run=layout.has_one_sequence)
             for layout, counter, least, reason in assessment.assumptions
         ]
     was_played_in_saved_game = plan.trust == "verified" or isinstance(dispute, ScoringDispute)
@@ -172,14 +172,14 @@ def _date_data(plan: DatePlan, hypotheses: list[dict[str, Any]]) -> dict[str, An
 def _layout_data(layout: Layout, rules: Rules) -> dict[str, Any]:
     """Return what the page needs in order to tell which of a day's dice each roll reads."""
     # A stage can end at any position in the sequence of dice. One more stands for all beyond it.
-    stage_ends = range(layout.tape_length(rules) + 2)
+    stage_ends = range(layout.sequence_length(rules) + 2)
     return {
         "keptDiceDraw": layout.kept_dice_draw,
         "fixedRolls": layout.fixed_rolls,
-        "relicsByHand": layout.relics == BY_HAND,
-        "playStride": layout.next_play(rules, 1),
-        "nextStageWithoutRelic": [layout.next_stage(rules, end, False) for end in stage_ends],
-        "nextStageWithRelic": [layout.next_stage(rules, end, True) for end in stage_ends],
+        "relicsByHand": layout.relics == RELIC_BY_HAND,
+        "playStride": layout.next_play_start(rules, 1),
+        "nextStageWithoutRelic": [layout.next_stage_start(rules, end, False) for end in stage_ends],
+        "nextStageWithRelic": [layout.next_stage_start(rules, end, True) for end in stage_ends],
     }
 
 
@@ -187,9 +187,12 @@ def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
     """Return a day's dice and relics under its hypothesis. A new layout is added to `layouts`."""
     if day.layout not in layouts:
         layouts.append(day.layout)
-    tapes = ["".join(map(str, day.tape(stage))) for stage in day.layout.tapes(day.rules)]
+    tapes = [
+        "".join(map(str, day.dice_sequence(stage)))
+        for stage in day.layout.sequence_numbers(day.rules)
+    ]
 
-    sure_day = SureDay(day.date, day.rules, day.hypothesis, day.given_relics)
+    sure_day = NoGuessDay(day.date, day.rules, day.hypothesis, day.given_relics)
     codes = [_relic_code(day, sure_day, entry) for entry in map_run(day.rules).stage_entries]
     # Many stage entries have the same code, so each code is written only once.
     index_of_code = {code: index for index, code in enumerate(dict.fromkeys(codes))}
@@ -204,8 +207,10 @@ def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
 def _relic_code(day: Day, sure_day: Day, entry: StageEntry) -> str:
     """Return a string that says which relic follows a stage, for each way in which it can end.
 
-    The ways are the layout's `relic_causes`, and each gets a letter: "A" for the entry's first
-    relic branch, "B" for its second, and so on. The letter is in lower case if the relic is only
+    The ways are the layout's `possible_stage_endings`, and each gets a letter: "A" for the
+    entry's first relic branch, "B" for its second, and so on.
+
+    The letter is in lower case if the relic is only
     likely, and is "?" if it is not known. If all the letters are alike, just one is returned, and
     if there is no choice of relic, none.
 
@@ -214,7 +219,7 @@ def _relic_code(day: Day, sure_day: Day, entry: StageEntry) -> str:
     if len(entry.branches) < 2:
         return ""
     held = entry.start.relics
-    causes = day.layout.relic_causes(day.rules)
+    causes = day.layout.possible_stage_endings(day.rules)
     likely_relics = day.known_relics(held, entry.start.stage, causes)
     sure_relics = sure_day.known_relics(held, entry.start.stage, causes)
     # A game that offers several relics may take a draw for each, and we model only one draw. So

@@ -9,7 +9,7 @@ from typing import Any
 
 from yacht_sim.base.dates import DateLike, to_zone
 from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_text
-from yacht_sim.base.scripts import bundled
+from yacht_sim.base.scripts import bundle_scripts
 from yacht_sim.daily.loading import SourceLike, load_source
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.page.game_data import export_game_data
@@ -65,7 +65,7 @@ def write_page(
     template = _read_web_file("index.html")
     parts = {
         "style": _without_comments(_read_web_file("style.css")),
-        "script": '"use strict";\n' + _without_comments(bundled(_WEB_FOLDER)),
+        "script": '"use strict";\n' + _without_comments(bundle_scripts(_WEB_FOLDER)),
         "data": _to_embeddable_json(game | {"timeZone": _time_zone_data(tz)}),
     }
     bytes_used = sum(len(text.encode()) for text in [template, *parts.values()])

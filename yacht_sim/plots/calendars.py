@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.ticker import StrMethodFormatter
 
-from yacht_sim.base.names import choose
-from yacht_sim.base.wording import figure
+from yacht_sim.base.names import match_name
+from yacht_sim.base.wording import format_number
 from yacht_sim.lab.days import all_built_in, rank_days, trust_notes
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
@@ -43,7 +43,7 @@ def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresi
     ranked = rank_days(days) if has_row_per_policy else days
     check_columns(ranked, ("date", "foresight_total"), "compare_days")
     figure_columns = [name for name in ranked.columns if name not in ("date", "trust")]
-    value = choose(value, figure_columns, "column")
+    value = match_name(value, figure_columns, "column")
     check_one_value_per_cell(ranked, ["date"], value)
 
     # `cells` is `ranked` with each date's `row` and `column` in the calendar.
@@ -62,7 +62,7 @@ def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresi
         grid = cells.pivot_table(value, "row", "column", dropna=False).reindex(columns=_WEEKDAYS)
         row_labels = [f"{monday:%d %b %Y}" for monday in grid.index]
         all_whole_numbers = (ranked[value] % 1 == 0).all()
-        format_value = "{:,.0f}".format if all_whole_numbers else figure
+        format_value = "{:,.0f}".format if all_whole_numbers else format_number
         ax = style.prepare_axes(ax, width=8, height=min(2 + 0.42 * len(grid), _MAX_HEIGHT))
         ax.set(xlabel="Day", ylabel="Week of")
 

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import plural
+from yacht_sim.base.wording import format_count
 from yacht_sim.lab.card import Card
 from yacht_sim.plots import style
 from yacht_sim.strategy.objectives import read_objective
@@ -46,14 +46,14 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax = style.prepare_axes(ax)
     ax.plot(frame["size"], frame[column], "o-", color=style.INDIGO, label="the card found")
     if attrs["tips"] < tips_found:  # the user has dropped some tips
-        label = f"yours, of {plural(attrs['tips'], 'tip')}"
+        label = f"yours, of {format_count(attrs['tips'], 'tip')}"
         ax.plot(attrs["tips"], attrs[column], "D", color=style.ORANGE, label=label)
     if show_gap:
-        ax.set(yscale="log", ylabel=f"Gap to the optimal {objective.unit} (log scale)")
+        ax.set(yscale="log", ylabel=f"Gap to the optimal {objective.quantity} (log scale)")
         style.set_odds_ticks(ax.yaxis, format_chance=objective.cost_text)
     else:
-        ax.axhline(attrs["optimum"], color="0.35", linestyle="--", label=objective.policy)
-        ax.set_ylabel(objective.unit.capitalize())
+        ax.axhline(attrs["optimum"], color="0.35", linestyle="--", label=objective.best_policy_name)
+        ax.set_ylabel(objective.quantity.capitalize())
         ax.yaxis.set_major_formatter(
             PercentFormatter(xmax=1) if objective.chance_first else style.NUMBER_FORMAT
         )
@@ -61,6 +61,6 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set_xlabel("Size: the most tips allowed")
     ax.grid(axis="y", color="0.9")
     ax.legend(frameon=False, fontsize=9)
-    subtitle = f"Exact; the best card found has {plural(tips_found, 'tip')}"
+    subtitle = f"Exact; the best card found has {format_count(tips_found, 'tip')}"
     style.add_title(ax, f"Strategy cards by size{style.rules_suffix(frame)}", subtitle)
     return ax

@@ -4,9 +4,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from yacht_sim.base.numbers import Count, whole
-from yacht_sim.base.wording import plural
-from yacht_sim.lab.explanation import verdict
+from yacht_sim.base.numbers import Count, to_whole_number
+from yacht_sim.base.wording import format_count
+from yacht_sim.lab.explanation import describe_gap
 from yacht_sim.plots import style
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.results import check_columns
@@ -38,10 +38,10 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     is_empty_explanation = their_column in columns and len(frame) == 0
     if not is_empty_explanation:
         check_columns(frame, ("hand", "when", "kept", their_column, "cost"), "explain")
-    bar_count = min(whole(top, "top", 1, 10**6), MOST_BARS)
+    bar_count = min(to_whole_number(top, "top", 1, 10**6), MOST_BARS)
     objective = read_objective(frame.attrs.get("objective", "win"))
     our_name = frame.attrs.get("policy", "it")
-    their_name = frame.attrs.get("against", objective.policy)
+    their_name = frame.attrs.get("against", objective.best_policy_name)
     labels, costs = _list_bars(frame, their_column, bar_count)
 
     ax = style.prepare_axes(ax, width=10, height=2.2 + 0.45 * len(costs))
@@ -52,7 +52,7 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     names = style.make_labels([our_name, their_name], max_length=20)
     ax.set_ylabel(f"Keeps of {'  /  '.join(names)}")
     ax.set_ylim(max(len(costs), 1) - 0.4, -0.6)  # the first bar is at the top
-    ax.set(xticks=[], xlabel=f"Difference in the {objective.unit}")
+    ax.set(xticks=[], xlabel=f"Difference in the {objective.quantity}")
     ax.margins(x=0.25)
     ax.spines[["left", "bottom"]].set_visible(False)
     ax.tick_params(left=False)
@@ -67,7 +67,7 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     style.add_legend(ax, patches, [f"favours {name}" for name in favoured.values()])
     subtitle = ""
     if "gap" in frame.attrs:
-        subtitle = style.make_label(f"{our_name} {verdict(frame)}", max_length=200)
+        subtitle = style.make_label(f"{our_name} {describe_gap(frame)}", max_length=200)
     style.add_title(ax, f"Where the keeps differ{style.rules_suffix(frame)}", subtitle)
     return ax
 
@@ -82,6 +82,6 @@ def _list_bars(frame: pd.DataFrame, their_column: str, count: int) -> tuple[list
     ]
     costs = list(shown["cost"])
     if len(rest) > 0:
-        labels.append(plural(len(rest), "other kind"))
+        labels.append(format_count(len(rest), "other kind"))
         costs.append(rest["cost"].sum())
     return labels, costs

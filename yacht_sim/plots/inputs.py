@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import told_apart
-from yacht_sim.formats.frames import PART, as_frame, facts_of, shared
+from yacht_sim.base.names import number_duplicates
+from yacht_sim.formats.frames import PART_INDEX, as_frame, frame_attrs, shared_attrs
 from yacht_sim.simulation.sample import is_sample_of
 from yacht_sim.strategy.exact import Exact
 from yacht_sim.strategy.results import Result, check_columns
@@ -52,7 +52,7 @@ def to_stage_frame(data: ByStage) -> pd.DataFrame:
     frame = stacked.groupby(["policy", "stage"], sort=False, as_index=False).first()
     missing = [name for name in (*_EXACT_COLUMNS, *_SIMULATED_COLUMNS) if name not in frame]
     frame = frame.assign(**dict.fromkeys(missing, np.nan))
-    frame.attrs = shared([facts_of(part) for part in frames])
+    frame.attrs = shared_attrs([frame_attrs(part) for part in frames])
     return frame
 
 
@@ -69,7 +69,7 @@ def to_score_frame(data: Exacts) -> pd.DataFrame:
         for name, exact in zip(_name_results(results), results, strict=True)
     ]
     frame = pd.concat(frames)
-    frame.attrs = shared([facts_of(part) for part in frames])
+    frame.attrs = shared_attrs([frame_attrs(part) for part in frames])
     return frame
 
 
@@ -136,7 +136,7 @@ def _name_results(results: Sequence[Result]) -> list[str]:
     for index in named_after:
         result = results[index]
         names[index] = f"{result.policy}, {result.rules.name}" if rules_differ else result.policy
-    distinct_names = dict(zip(names, told_apart(names.values()), strict=True))
+    distinct_names = dict(zip(names, number_duplicates(names.values()), strict=True))
     return [distinct_names[index] for index in named_after]
 
 
@@ -169,7 +169,7 @@ def _rename_repeats(frame: pd.DataFrame, repeats: "pd.Series[int]") -> pd.DataFr
     if not repeats.any():
         return frame
     suffixes = [f" ({repeat + 1})" if repeat else "" for repeat in repeats]
-    if frame.index.nlevels > 1 or frame.index.name == PART:
+    if frame.index.nlevels > 1 or frame.index.name == PART_INDEX:
         keys = frame.index.get_level_values(0)
         results_per_key = repeats.groupby([keys, frame["policy"]]).nunique()
         if (results_per_key == 1).all():

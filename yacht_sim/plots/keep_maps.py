@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from yacht_sim.base.wording import plural
+from yacht_sim.base.wording import format_count
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.hands import HAND_NAMES, HANDS
 from yacht_sim.plots import style
@@ -131,5 +131,6 @@ def _subtitle(frame: pd.DataFrame) -> str:
         return ""
     return (
         f"Stage {attrs['stage']} at ×{attrs.get('multiplier', 1):,}, "
-        f"{plural(attrs['plays_left'], 'play')} and {plural(attrs['rerolls_left'], 'reroll')} left"
+        f"{format_count(attrs['plays_left'], 'play')} and "
+        f"{format_count(attrs['rerolls_left'], 'reroll')} left"
     )

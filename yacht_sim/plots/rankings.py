@@ -6,7 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import chance_column, chance_writer, figure, percent
+from yacht_sim.base.wording import (
+    format_chance_column,
+    format_number,
+    format_percent,
+    pick_chance_formatter,
+)
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import Rankings, exact_or_simulated, to_ranking_frame
 from yacht_sim.strategy.default_objective import SELDOM_LOST
@@ -42,7 +47,7 @@ def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = No
 def draw_mean_scores(ax: Axes, frame: pd.DataFrame) -> None:
     """Draw a bar for each policy's mean score. The frame has one row for each policy."""
     frame = _fill_with_simulated(frame, "mean_score")
-    _draw_bars(ax, frame, "mean_score", [figure(score) for score in frame["mean_score"]])
+    _draw_bars(ax, frame, "mean_score", [format_number(score) for score in frame["mean_score"]])
     ax.set_xlabel("Mean final score")
     ax.xaxis.set_major_formatter(style.NUMBER_FORMAT)
     style.add_title(ax, f"Mean score{style.rules_suffix(frame)}")
@@ -57,7 +62,7 @@ def _draw_wins_or_losses(ax: Axes, frame: pd.DataFrame) -> None:
     if frame["loss"].min() < SELDOM_LOST and frame["loss"].max() > 0:
         _draw_loss_dots(ax, frame)
     else:
-        _draw_bars(ax, frame, "win", list(map(percent, frame["win"], frame["loss"])))
+        _draw_bars(ax, frame, "win", list(map(format_percent, frame["win"], frame["loss"])))
         ax.set_xlabel("Chance of winning")
         ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
     style.add_title(ax, f"Policies{style.rules_suffix(frame)}, the safest first")
@@ -69,8 +74,8 @@ def _draw_goal_chances(ax: Axes, frame: pd.DataFrame, objective: Objective) -> N
             f"this comparison lacks that goal. Pass objective={objective.name!r} to it."
         )
     frame = _fill_with_simulated(frame, "chance")
-    _draw_bars(ax, frame, "chance", chance_column(frame["chance"]))
-    ax.set_xlabel(objective.unit.capitalize())
+    _draw_bars(ax, frame, "chance", format_chance_column(frame["chance"]))
+    ax.set_xlabel(objective.quantity.capitalize())
     ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
     style.add_title(ax, f"Policies{style.rules_suffix(frame)}, the likeliest first")
 
@@ -95,7 +100,7 @@ def _draw_bars(ax: Axes, frame: pd.DataFrame, column: str, bar_texts: list[str])
 
 def _draw_loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
     line_styles = style.line_styles(frame["policy"])
-    format_chance = chance_writer(frame["loss"])
+    format_chance = pick_chance_formatter(frame["loss"])
     # A log scale has no 0, so such a loss gets text but no dot, to the left of all the others.
     x_for_zero = frame["loss"][frame["loss"] > 0].min() / 10
     for row, (policy, loss, simulated) in enumerate(frame[["policy", "loss", "simulated"]].values):

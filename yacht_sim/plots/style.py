@@ -14,9 +14,9 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from yacht_sim.base.names import told_apart
-from yacht_sim.base.wording import odds, printable
-from yacht_sim.formats.frames import facts_of
+from yacht_sim.base.names import number_duplicates
+from yacht_sim.base.wording import escape_unprintable, format_odds
+from yacht_sim.formats.frames import frame_attrs
 from yacht_sim.game.rules import under_rules
 from yacht_sim.plots.fonts import add_fallback_fonts
 from yacht_sim.strategy.policies import POLICIES
@@ -94,7 +94,7 @@ def make_label(text: object, max_length: int = _MAX_LABEL_LENGTH) -> str:
 
 def make_labels(texts: Iterable[object], max_length: int = _MAX_LABEL_LENGTH) -> list[str]:
     """Do as `make_label` does for several texts, and keep different texts distinct."""
-    full_texts = [printable(text).replace("\n", " ") for text in texts]
+    full_texts = [escape_unprintable(text).replace("\n", " ") for text in texts]
     shortened = {text: _shorten(text, max_length) for text in full_texts}
 
     # Where different texts were cut down to the same label, show the part in which they differ.
@@ -107,7 +107,7 @@ def make_labels(texts: Iterable[object], max_length: int = _MAX_LABEL_LENGTH) ->
             for text in clashing:
                 shortened[text] = _shorten(text, max_length, resume_at)
 
-    distinct = dict(zip(shortened, told_apart(shortened.values()), strict=True))
+    distinct = dict(zip(shortened, number_duplicates(shortened.values()), strict=True))
     return [distinct[text].replace("$", r"\$") for text in full_texts]
 
 
@@ -131,7 +131,7 @@ def _shorten(text: str, max_length: int, resume_at: int | None = None) -> str:
 
 def rules_suffix(frame: pd.DataFrame) -> str:
     """Return words such as " under the rules 'no-relics'", or "" if the frame names no rules."""
-    name = facts_of(frame).get("rules_name")
+    name = frame_attrs(frame).get("rules_name")
     return f" {under_rules(make_label(name, max_length=100))}" if name else ""
 
 
@@ -183,7 +183,7 @@ def add_legend(
 
 
 def set_odds_ticks(
-    axis: Axis, max_ticks: int = 8, format_chance: Callable[[float], str] = odds
+    axis: Axis, max_ticks: int = 8, format_chance: Callable[[float], str] = format_odds
 ) -> None:
     """Label a log axis of chances in words such as `1 in 1 million`."""
 

@@ -14,9 +14,9 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from yacht_sim.base.names import choose
-from yacht_sim.base.wording import figure, joined, odds
-from yacht_sim.lab.sweeping import as_typed
+from yacht_sim.base.names import match_name
+from yacht_sim.base.wording import format_number, format_odds, join_items
+from yacht_sim.lab.sweeping import column_as_text
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
@@ -36,7 +36,7 @@ class _Quantity(NamedTuple):
     log_scale: bool
 
     def format(self, value: float) -> str:
-        return odds(value) if self.is_chance else figure(value)
+        return format_odds(value) if self.is_chance else format_number(value)
 
 
 def sweep(
@@ -65,7 +65,7 @@ def sweep(
     families = frame["family" if "family" in frame else "policy"]
     as_lines = "family" in frame and not row_keys
     if policy is not None or not as_lines:
-        policy = choose(policy or families.iloc[0], list(families.unique()), "policy")
+        policy = match_name(policy or families.iloc[0], list(families.unique()), "policy")
         frame = frame[families == policy]
     quantity = _choose_quantity(frame, value, objective)
 
@@ -73,17 +73,19 @@ def sweep(
     highest_win = np.where(frame["loss"] > 0, _JUST_BELOW_ONE, 1)
     frame = frame.assign(win=frame["win"].clip(upper=highest_win))
     # A setting of None must be drawn as "none", and not dropped as a missing value.
-    frame = frame.assign(**{key: as_typed(frame[key]) for key in swept_keys if frame[key].hasnans})
+    frame = frame.assign(
+        **{key: column_as_text(frame[key]) for key in swept_keys if frame[key].hasnans}
+    )
     if as_lines:
         ax = _draw_lines(ax, frame, column_key, quantity)
     else:
         ax = _draw_grid(ax, frame, row_keys, column_key, quantity)
     ax.set_xlabel(style.make_label(column_key))
 
-    policies_shown = style.make_label(policy or joined(families.unique(), ", "))
+    policies_shown = style.make_label(policy or join_items(families.unique(), ", "))
     subtitle = f"Exact; other settings as{style.rules_suffix(frame) or ' given'}"
     if "rank" in frame:
-        subtitle += f"; the highest {objective.unit} is marked"
+        subtitle += f"; the highest {objective.quantity} is marked"
     style.add_title(ax, f"{quantity.caption}: {policies_shown}", subtitle)
     return ax
 
@@ -91,10 +93,10 @@ def sweep(
 def _choose_quantity(frame: pd.DataFrame, requested: str, objective: Objective) -> _Quantity:
     """Return the quantity that the user requested, or else the one that suits the objective."""
     captions = {name: CAPTIONS[name] for name in HEADLINE_FIGURES}
-    captions.setdefault(objective.column, objective.unit.capitalize())
+    captions.setdefault(objective.column, objective.quantity.capitalize())
     win_rates_look_alike = objective.column == "win" and frame["loss"].median() < SELDOM_LOST
     default = "loss" if win_rates_look_alike else objective.column
-    column = choose(requested or default, captions, "value")
+    column = match_name(requested or default, captions, "value")
     return _Quantity(
         column,
         captions[column],
@@ -141,7 +143,7 @@ def _draw_grid(
     ax: Axes | None, frame: pd.DataFrame, row_keys: list[str], column_key: str, quantity: _Quantity
 ) -> Axes:
     """Draw a heat map with a row for each combination of `row_keys`."""
-    row_labels = [joined(values, ", ") for values in frame[row_keys].astype(str).to_numpy()]
+    row_labels = [join_items(values, ", ") for values in frame[row_keys].astype(str).to_numpy()]
     frame = frame.assign(row=row_labels, column=frame[column_key].map(str))
     check_one_value_per_cell(frame, ["row", "column"], quantity.column)
     grid = frame.pivot_table(quantity.column, "row", "column", sort=False)
@@ -160,7 +162,7 @@ def _draw_grid(
     ax = style.prepare_axes(ax, width, height)
     mesh = draw_heat_map(ax, grid, quantity.format, norm, lower_is_better=quantity.column == "loss")
     _label_value_axis(add_colour_bar(ax, mesh, "").ax.yaxis, quantity)
-    ax.set_ylabel(style.make_label(joined(row_keys, ", "), max_length=60))
+    ax.set_ylabel(style.make_label(join_items(row_keys, ", "), max_length=60))
     if parameter_swept:
         _outline_best_cells(ax, frame, grid)
     return ax

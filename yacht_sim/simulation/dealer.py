@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Run
 from yacht_sim.simulation import kernels
@@ -21,7 +21,7 @@ def read_seed(seed: Count | None) -> int:
     """Check a user's seed and return it as an int. For None, return a fresh 32-bit seed."""
     if seed is None:
         return secrets.randbits(32)
-    return whole(seed, "the seed", 0, 2**64 - 1)
+    return to_whole_number(seed, "the seed", 0, 2**64 - 1)
 
 
 def seed_key(seed: int) -> np.uint64:

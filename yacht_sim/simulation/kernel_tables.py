@@ -24,9 +24,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
+from yacht_sim.base.arrays import Flags, Floats, Ints, make_read_only
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, rolls_after_keep
+from yacht_sim.game.lattice import FIRST_FIVE_DICE_KEEP, KEEPS, rolls_after_keep
 from yacht_sim.simulation.kernels import (
     BLOCK_BITS,
     GUIDE_ENTRIES_PER_SLOT,
@@ -107,7 +107,7 @@ def build_kernel_inputs(policy: PolicyArrays) -> KernelInputs:
 
     # The policy's keep tables hold choices: the number of a keep or of a mix.
     entry_of_choice: Ints
-    if policy.mixed:
+    if policy.has_mixes:
         mixes = _build_mix_tables(policy)
         entry_of_choice = np.arange(0, len(mixes.packed_keeps), mixes.width, dtype=np.uint32)
     else:
@@ -125,7 +125,7 @@ def build_kernel_inputs(policy: PolicyArrays) -> KernelInputs:
         keep_table_of=policy.keep_table_of.astype(np.uint32),
         keep_tables=np.ascontiguousarray(entry_of_choice[choices_by_rerolls_made]),
         may_reroll_after_confirm=_may_reroll_after_confirm(policy),
-        links=run_map.links.copy(),
+        links=run_map.successors.copy(),
         packed_gains=_pack_gains(run_map),
         next_queue=build_next_queue(run_map),
         roll_of_throw=roll_of_throw.copy(),
@@ -167,7 +167,7 @@ def throw_tables() -> ThrowTables:
     throw_counts = np.array([len(rolls) for rolls in rolls_by_keep])
     first_throws = throw_counts.cumsum() - throw_counts
     packed_keeps = (throw_counts << 16 | first_throws).astype(np.uint32)
-    return ThrowTables(frozen(np.concatenate(rolls_by_keep)), frozen(packed_keeps))
+    return ThrowTables(make_read_only(np.concatenate(rolls_by_keep)), make_read_only(packed_keeps))
 
 
 def build_next_queue(run_map: RunMap) -> Ints:
@@ -179,13 +179,13 @@ def build_next_queue(run_map: RunMap) -> Ints:
     next_queue = np.empty((run_map.node_count, run_map.next_entries.shape[1]), np.uint32)
     next_queue[:situation_count] = np.arange(situation_count)[:, None]
 
-    cleared_stage = run_map.stage_of[run_map.cleared, None]
+    cleared_stage = run_map.stage_of[run_map.cleared_nodes, None]
     won = cleared_stage == run_map.rules.stages
     queue_if_won = situation_count + cleared_stage
-    next_queue[run_map.cleared] = np.where(won, queue_if_won, run_map.next_entries)
+    next_queue[run_map.cleared_nodes] = np.where(won, queue_if_won, run_map.next_entries)
 
-    lost_stage = run_map.stage_of[run_map.lost, None]
-    next_queue[run_map.lost] = situation_count + lost_stage - 1
+    lost_stage = run_map.stage_of[run_map.lost_nodes, None]
+    next_queue[run_map.lost_nodes] = situation_count + lost_stage - 1
     return next_queue
 
 
@@ -194,7 +194,7 @@ def _build_next_split_node(split_map: RunMap) -> Ints:
 
     Where the run ends, the entry is no situation. That is harmless, as it is never looked up.
     """
-    by_hand_and_relic = build_next_queue(split_map)[split_map.links]
+    by_hand_and_relic = build_next_queue(split_map)[split_map.successors]
     by_relic_and_hand = by_hand_and_relic.transpose(0, 2, 1)
     return np.ascontiguousarray(by_relic_and_hand.reshape(len(split_map), -1))
 
@@ -235,7 +235,7 @@ def _may_reroll_after_confirm(policy: PolicyArrays) -> Flags:
     """
     keeps, chances = policy.mixes  # [choice, slot]
     possible = chances > 0
-    keeps_all_five = keeps >= FIRST_ROLL
+    keeps_all_five = keeps >= FIRST_FIVE_DICE_KEEP
     choice_may_confirm = np.asarray((possible & keeps_all_five).any(axis=1))
     choice_may_reroll = np.asarray((possible & ~keeps_all_five).any(axis=1))
 
@@ -256,7 +256,7 @@ def _pack_gains(run_map: RunMap) -> Ints:
     That type has 32 bits if every total fits, which halves the memory that a block moves.
     """
     packed_gains = run_map.gains.astype(np.uint64) << BLOCK_BITS
-    highest_total = run_map.most_to_come[0]
+    highest_total = run_map.max_future_gain[0]
     if highest_total < 2 ** (32 - BLOCK_BITS):
         return packed_gains.astype(np.uint32)
     return packed_gains

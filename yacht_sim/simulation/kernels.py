@@ -49,7 +49,7 @@ from numpy import uint32 as u32
 from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.base.jit import inner, kernel
+from yacht_sim.base.jit import kernel, kernel_helper
 
 BLOCK_BITS = 14  # the bits that a 64-bit packed run has left beside the highest total allowed
 BLOCK_SIZE = 2**BLOCK_BITS
@@ -152,7 +152,7 @@ def draw(key: Any, run_number: Any) -> Any:
     return u32(u32(bits ^ (bits >> u32(16)) ^ u32(key >> u64(32))) * u32(0x735A2D97))
 
 
-@inner
+@kernel_helper
 def pick_throw(packed_keep: Any, bits: Any) -> Any:
     """Return a throw index: the keep's first, plus the 32-bit draw scaled to its count of them."""
     return u32(packed_keep & u32(0xFFFF)) + u32(u64(bits) * u64(packed_keep >> u32(16)) >> u64(32))
@@ -161,7 +161,7 @@ def pick_throw(packed_keep: Any, bits: Any) -> Any:
 # The passes of one play, over the `count` runs of a page.
 
 
-@inner
+@kernel_helper
 def _roll_all_dice(key: Any, packed_runs: Ints, run_numbers: Ints, values: Ints) -> None:
     """Unpack each run's number, and set its value to the throw index of the play's first roll."""
     for i in range(len(packed_runs)):
@@ -171,7 +171,7 @@ def _roll_all_dice(key: Any, packed_runs: Ints, run_numbers: Ints, values: Ints)
         values[i] = pick_throw(_KEEP_NOTHING, draw(key, run_numbers[i]))
 
 
-@inner
+@kernel_helper
 def _look_up_keeps(
     count: int, keep_of_roll: Ints, roll_of_throw: Ints, values: Ints, value_pairs: Ints
 ) -> None:
@@ -187,7 +187,7 @@ def _look_up_keeps(
         value_pairs[i] = low_keep | high_keep << u64(32)
 
 
-@inner
+@kernel_helper
 def _find_keep_tables(
     count: int, keep_table_of: Ints, split_nodes: Ints, run_numbers: Ints, table_numbers: Ints
 ) -> None:
@@ -196,7 +196,7 @@ def _find_keep_tables(
         table_numbers[i] = keep_table_of[split_nodes[run_numbers[i]]]
 
 
-@inner
+@kernel_helper
 def _look_up_keeps_by_run(
     count: int,
     keep_tables: Ints,
@@ -210,7 +210,7 @@ def _look_up_keeps_by_run(
         values[i] = keep_tables[table_numbers[i], u64(reroll), roll_of_throw[values[i]]]
 
 
-@inner
+@kernel_helper
 def _sample_mixes(
     count: int, key: Any, mixes: Any, run_numbers: Ints, draws: Ints, values: Ints
 ) -> None:
@@ -234,7 +234,7 @@ def _sample_mixes(
         values[i] = mixes.packed_keeps[u32(values[i] + u32(draws[i] > thresholds[values[i]]))]
 
 
-@inner
+@kernel_helper
 def _keep_confirmed_hands(count: int, reroll: int, keep_limits: Ints, values: Ints) -> None:
     """Overrule the policy's keep for each run that has already confirmed its hand in this play.
 
@@ -249,14 +249,14 @@ def _keep_confirmed_hands(count: int, reroll: int, keep_limits: Ints, values: In
         keep_limits[i] = packed_keep if packed_keep < _LEAST_REROLL else _KEEP_NOTHING
 
 
-@inner
+@kernel_helper
 def _reroll(count: int, key: Any, run_numbers: Ints, values: Ints) -> None:
     """Replace each packed keep with the throw index of the next roll."""
     for i in range(count):
         values[i] = pick_throw(values[i], draw(key, run_numbers[i]))
 
 
-@inner
+@kernel_helper
 def _draw_relics(
     count: int, key: Any, thresholds: Ints, throw_count: int, run_numbers: Ints, values: Ints
 ) -> None:
@@ -271,7 +271,7 @@ def _draw_relics(
             values[i] = u32(values[i] + step)
 
 
-@inner
+@kernel_helper
 def _advance_split_nodes(
     count: int,
     next_split_node: Ints,
@@ -286,7 +286,7 @@ def _advance_split_nodes(
         split_nodes[run_numbers[i]] = next_split_node[node, outcome_of_throw[values[i]]]
 
 
-@inner
+@kernel_helper
 def _sort_into_bins(
     packed_runs: Ints, values: Ints, outcome_of_throw: Ints, bins: Ints, bin_ends: Ints
 ) -> None:
@@ -304,7 +304,7 @@ def _sort_into_bins(
 # The queues.
 
 
-@inner
+@kernel_helper
 def _next_free_index(tail: Any, page_links: Ints) -> Any:
     """Return where a queue's next run goes in the pool, taking a free page if it needs one."""
     if tail % u64(_PAGE_SIZE):
@@ -315,12 +315,12 @@ def _next_free_index(tail: Any, page_links: Ints) -> Any:
     return page * u64(_PAGE_SIZE)
 
 
-@inner
+@kernel_helper
 def _last_page(tail: Any) -> Any:
     return (tail - u64(1)) // u64(_PAGE_SIZE)
 
 
-@inner
+@kernel_helper
 def _free_last_page(tail: Any, page_links: Ints) -> Any:
     """Move a queue's last page to the free pages, and return the queue's new tail."""
     page = _last_page(tail)
@@ -330,7 +330,7 @@ def _free_last_page(tail: Any, page_links: Ints) -> Any:
     return new_tail
 
 
-@inner
+@kernel_helper
 def _enqueue(packed_runs: Ints, packed_gain: Any, tail: Any, pool: Ints, page_links: Ints) -> Any:
     """Add the gain to each run's total, append the runs to a queue, and return its new tail."""
     copied, count = u64(0), u64(len(packed_runs))
@@ -345,7 +345,7 @@ def _enqueue(packed_runs: Ints, packed_gain: Any, tail: Any, pool: Ints, page_li
     return tail
 
 
-@inner
+@kernel_helper
 def _empty_bins(
     links: Ints, packed_gains: Ints, next_queue: Ints, bins: Ints, bin_ends: Ints, queues: Queues
 ) -> None:
@@ -365,7 +365,7 @@ def _empty_bins(
             bin_ends[outcome] = bin_start
 
 
-@inner
+@kernel_helper
 def _start_block(packed_runs: Ints, queues: Queues) -> None:
     """Mark every page as free, and put the runs in the queue of the opening situation."""
     pool, tails, page_links = queues
@@ -374,7 +374,7 @@ def _start_block(packed_runs: Ints, queues: Queues) -> None:
     tails[0] = _enqueue(packed_runs, u64(0), u64(0), pool, page_links)
 
 
-@inner
+@kernel_helper
 def _write_results(
     situation_count: int, row_offset: int, queues: Queues, scores: Ints, stages_cleared: Ints
 ) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.progress import progress
 from yacht_sim.game.engine import Run, play_run
 from yacht_sim.simulation import intervals
@@ -22,7 +22,7 @@ from yacht_sim.simulation.intervals import Interval
 from yacht_sim.simulation.runners import Runner, RunResults, batch_size
 from yacht_sim.simulation.tally import Tally, tally_chunk
 from yacht_sim.strategy.exact import Exact, evaluate
-from yacht_sim.strategy.results import Result, Sampled, goal_chances, tidy
+from yacht_sim.strategy.results import Result, SampledResult, goal_chances, make_result_frame
 from yacht_sim.strategy.table import Table
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _BATCHES_PER_PROGRESS_STEP = 16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sample(Sampled):
+class Sample(SampledResult):
     """A policy's simulated results, with standard errors and 95% intervals."""
 
     _tally: Tally = field(repr=False)
@@ -103,7 +103,7 @@ class Sample(Sampled):
 
     def replay(self, run: Count) -> Run:
         """Play run number `run`, from 0, again on the readable engine, to show every roll."""
-        number = whole(run, "the run", 0, self.runs - 1)
+        number = to_whole_number(run, "the run", 0, self.runs - 1)
         if self._table is None:
             raise YachtError(
                 "a policy that is random or has memory would not make the same keeps again, so its "
@@ -167,7 +167,9 @@ def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
                 "score": results.scores,
             }
             frame = pd.DataFrame(columns, copy=False)  # a copy would triple the memory
-            yield tidy(frame, rules, policy=sample.policy, seed=sample.seed, runs=sample.runs)
+            yield make_result_frame(
+                frame, rules, policy=sample.policy, seed=sample.seed, runs=sample.runs
+            )
 
 
 def paired_gaps(sample: Sample, baseline: Sample) -> dict[str, tuple[float, Interval]]:

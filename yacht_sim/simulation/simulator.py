@@ -14,9 +14,9 @@ from functools import partial
 
 import numpy as np
 
-from yacht_sim.base.arrays import frozen
+from yacht_sim.base.arrays import make_read_only
 from yacht_sim.base.errors import UnsteadyPolicyError, YachtError
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
@@ -34,7 +34,7 @@ from yacht_sim.simulation.runners import (
 )
 from yacht_sim.simulation.sample import Sample
 from yacht_sim.simulation.tally import Tally, tally_chunk
-from yacht_sim.strategy.policies import PolicyLike, check_fit, load_policy, tabulate
+from yacht_sim.strategy.policies import PolicyLike, check_tables_fit_rules, load_policy, tabulate
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.table import Table, policy_arrays_of
 
@@ -52,7 +52,7 @@ _MIN_CHUNKS_PER_WORKER = 4  # so that the workers finish at about the same time
 
 
 @dataclass(frozen=True)
-class Effort:
+class SimulationOptions:
     """How many runs to simulate, with which seed, and on which workers."""
 
     runs: int | None  # None for the default, which depends on whether every policy has a table
@@ -61,12 +61,12 @@ class Effort:
     executor: Executor | None
 
 
-def read_effort(
+def read_simulation_options(
     runs: Count | None, seed: Count | None, workers: Count | None, executor: Executor | None
-) -> Effort:
+) -> SimulationOptions:
     """Check these arguments of a simulation. Call it before making tables, which can be slow."""
-    return Effort(
-        runs=None if runs is None else whole(runs, "runs", 1, MAX_RUNS),
+    return SimulationOptions(
+        runs=None if runs is None else to_whole_number(runs, "runs", 1, MAX_RUNS),
         seed=read_seed(seed),
         workers=count_workers(workers, executor),
         executor=executor,
@@ -106,7 +106,7 @@ def simulate(
     0.32
     """
     policy, rules = load_policy(policy), load_rules(rules)
-    options = read_effort(runs, seed, workers, executor)
+    options = read_simulation_options(runs, seed, workers, executor)
     policies = {policy_name(policy): policy}
     [sample] = simulate_together(policies, make_tables(policies, rules), rules, options)
     return sample
@@ -114,7 +114,7 @@ def simulate(
 
 def make_tables(policies: Mapping[str, Policy], rules: Rules) -> dict[str, Table | None]:
     """Return each policy's table, by name. One that is random or has memory gets None."""
-    check_fit(policies, rules)
+    check_tables_fit_rules(policies, rules)
     decisions = len(map_run(rules)) * rules.rerolls * len(ROLLS)
     if decisions * len(policies) > _MAX_DECISIONS_IN_ALL_TABLES:
         raise YachtError(
@@ -136,7 +136,7 @@ def simulate_together(
     policies: Mapping[str, Policy],
     tables: Mapping[str, Table | None],
     rules: Rules,
-    options: Effort,
+    options: SimulationOptions,
     goals: Iterable[int] = (),
 ) -> list[Sample]:
     """Simulate several policies on the same draws, and return samples in the order of `tables`.
@@ -169,8 +169,8 @@ def simulate_together(
         sample = Sample(
             policy=name,
             rules=rules,
-            survival=frozen((runs - losses_by_stage.cumsum()) / runs),
-            lost_at_stage=frozen(losses_by_stage / runs),
+            survival=make_read_only((runs - losses_by_stage.cumsum()) / runs),
+            lost_at_stage=make_read_only(losses_by_stage / runs),
             mean_score=tally.score_sum / runs,
             runs=runs,
             seed=options.seed,

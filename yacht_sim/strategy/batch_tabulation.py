@@ -23,12 +23,12 @@ from yacht_sim.game.policy import policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State
 from yacht_sim.strategy.batching import read_answer
-from yacht_sim.strategy.plays import Mixes
 from yacht_sim.strategy.policy_arrays import PolicyArrays, TableBuilder
 from yacht_sim.strategy.runmap import RunMap, map_run
+from yacht_sim.strategy.single_play import Mixes
 from yacht_sim.strategy.states import SITUATION_FIELDS, situation_field, states_at
 from yacht_sim.strategy.tabulation import sample_decisions
-from yacht_sim.strategy.totalmap import Goals, split
+from yacht_sim.strategy.totalmap import Goals, split_by_total
 
 _MAX_ROWS_PER_CALL = 2**16
 _DECISIONS_CHECKED_ALONE = 24
@@ -49,7 +49,7 @@ def tabulate_batched(policy: Any, rules: Rules, goals: Goals) -> PolicyArrays:
     fields_read: set[str] = set()
     while True:
         if "total" in fields_read:
-            run_map = split(run_map, goals)
+            run_map = split_by_total(run_map, goals)
         first_nodes, group_of = _group_situations(run_map, fields_read)
         builder = TableBuilder(rules)
         table_of_group = _tabulate_situations(policy, run_map, first_nodes, fields_read, builder)

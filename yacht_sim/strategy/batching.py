@@ -14,13 +14,13 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.user_code import FileFunction
-from yacht_sim.game.lattice import ACTIONS, ROLL_INDEX, keep_of_action
+from yacht_sim.game.lattice import ACTION_COUNT, ROLL_INDEX, keep_of_action
 from yacht_sim.game.policy import as_answer, policy_name
 from yacht_sim.game.state import State
-from yacht_sim.strategy.plays import Mixes
 from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.single_play import Mixes
 from yacht_sim.strategy.states import States, padded_relics
-from yacht_sim.strategy.totalmap import Goals, split
+from yacht_sim.strategy.totalmap import Goals, split_by_total
 
 _BIT_OF_DIE = np.array([1, 2, 4, 8, 16], np.uint8)
 _SUM_TOLERANCE = 1e-5  # A wide softmax in single precision can sum this far from 1.
@@ -54,8 +54,8 @@ class Batched:
         """Return one field of a single state, as an array with one row."""
         if name == "total" and self.goals:
             # Show the same stand-in total as tabulation does, so that the answers agree.
-            run_map = split(map_run(state.rules), self.goals)
-            node = run_map.find(state)
+            run_map = split_by_total(map_run(state.rules), self.goals)
+            node = run_map.node_of_state(state)
             if node is not None:
                 return run_map.totals[[node]]
         if name == "relics":
@@ -99,13 +99,13 @@ def read_answer(answer: Any, rolls: Ints, policy: object) -> Mixes:
     rows = as_array(answer)
     if rows.shape == (len(rolls), 5) and (rows.dtype == bool or np.isin(rows, (0, 1)).all()):
         return _choices_from_masks(rows, rolls)
-    if rows.shape == (len(rolls), ACTIONS) and rows.dtype.kind in "biuf":  # any real numbers
+    if rows.shape == (len(rolls), ACTION_COUNT) and rows.dtype.kind in "biuf":  # any real numbers
         action_chances = _normalise_chances(rows.astype(np.float64), policy)
         return _choices_from_chances(action_chances, rolls)
     raise PolicyError(
         f"the batched policy {policy_name(policy)!r} returned {answer_text(answer)}. It must "
         f"return a mask of shape ({len(rolls)}, 5), like state.dice, that is True for each die to "
-        f"keep, or probabilities of shape ({len(rolls)}, {ACTIONS})."
+        f"keep, or probabilities of shape ({len(rolls)}, {ACTION_COUNT})."
     )
 
 
@@ -128,7 +128,7 @@ def answer_text(answer: Any) -> str:
 def _choices_from_masks(masks: Any, rolls: Ints) -> Mixes:
     actions = masks.astype(bool, copy=False).view(np.uint8) @ _BIT_OF_DIE
     # A flat `take` is a faster form of `keep_of_action()[rolls, actions]`.
-    keeps = keep_of_action().take(rolls * ACTIONS + actions)[:, None]
+    keeps = keep_of_action().take(rolls * ACTION_COUNT + actions)[:, None]
     return Mixes(keeps, np.broadcast_to(1.0, keeps.shape))
 
 
@@ -150,7 +150,7 @@ def _normalise_chances(rows: Floats, policy: object) -> Floats:
 def _choices_from_chances(action_chances: Floats, rolls: Ints) -> Mixes:
     """Turn the chances of actions into those of keeps, by adding actions that keep equal faces."""
     keep_of_slot, slot_of_action = _mix_slots()
-    row_starts = np.arange(0, action_chances.size, ACTIONS)[:, None]
+    row_starts = np.arange(0, action_chances.size, ACTION_COUNT)[:, None]
     flat_slots = (row_starts + slot_of_action[rolls]).ravel()
     sums = np.bincount(flat_slots, action_chances.ravel(), minlength=action_chances.size)
     return Mixes(

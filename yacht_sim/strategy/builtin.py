@@ -11,9 +11,9 @@ from yacht_sim.game.dice import Dice, Faces
 from yacht_sim.game.policy import Policy
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State
-from yacht_sim.game.transition import opening
+from yacht_sim.game.transition import opening_situation
 from yacht_sim.strategy.objectives import OBJECTIVES, SCORE
-from yacht_sim.strategy.solver import Optimal, solved
+from yacht_sim.strategy.solver import OptimalPolicy, solve_rules_cached
 from yacht_sim.strategy.tabulation import depends_on
 
 _TRIPLE_OR_BETTER = {
@@ -80,8 +80,8 @@ def max_points(state: State) -> Faces:
 def _best_for_one_play(dice: Dice, rerolls_left: int, rules: Rules) -> Faces:
     """Return the keep that maximises one play's mean points, by solving a game of one play."""
     one_play = _one_play_rules(rules)
-    state = State(dice, min(rerolls_left, one_play.rerolls), *opening(one_play), one_play)
-    return solved(one_play, SCORE).keep(state)
+    state = State(dice, min(rerolls_left, one_play.rerolls), *opening_situation(one_play), one_play)
+    return solve_rules_cached(one_play, SCORE).keep(state)
 
 
 @functools.lru_cache(maxsize=16)
@@ -103,4 +103,6 @@ BUILT_IN: dict[str, Policy] = {
 # Results show a policy's `name` attribute if it has one, and otherwise the function's own name.
 for _name, _policy in BUILT_IN.items():
     vars(_policy)["name"] = _name
-BUILT_IN |= {objective.policy: Optimal(objective) for objective in OBJECTIVES.values()}
+BUILT_IN |= {
+    objective.best_policy_name: OptimalPolicy(objective) for objective in OBJECTIVES.values()
+}

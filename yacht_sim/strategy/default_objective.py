@@ -6,9 +6,9 @@ Every tool that advises or ranks asks here, so that no two of them disagree abou
 import functools
 
 from yacht_sim.game.rules import Rules
+from yacht_sim.strategy.node_values import ValueColumn
 from yacht_sim.strategy.objectives import SCORE, WIN, Objective, read_objective
-from yacht_sim.strategy.outlook import Ahead
-from yacht_sim.strategy.solver import solved
+from yacht_sim.strategy.solver import solve_rules_cached
 
 SELDOM_LOST = 0.01  # A game counts as seldom lost if its chance of a loss is below this.
 
@@ -24,5 +24,5 @@ def default_objective(rules: Rules) -> Objective:
 
     Where nearly every run can be won, only the score tells good play from bad.
     """
-    values_at_start = solved(rules, WIN).outlook.by_node[0]
-    return SCORE if values_at_start[Ahead.LOSS] < SELDOM_LOST else WIN
+    values_at_start = solve_rules_cached(rules, WIN).node_values.by_node[0]
+    return SCORE if values_at_start[ValueColumn.LOSS] < SELDOM_LOST else WIN

@@ -32,16 +32,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, frozen
+from yacht_sim.base.arrays import Floats, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules_file import RulesLike
-from yacht_sim.strategy.flow import Flow, flow_of
-from yacht_sim.strategy.kernels import TIE
+from yacht_sim.strategy.kernels import TIE_TOLERANCE
+from yacht_sim.strategy.occupancy import Occupancy, compute_occupancy
 from yacht_sim.strategy.policies import PolicyLike, tabulate
 from yacht_sim.strategy.policy_arrays import PolicyArrays
-from yacht_sim.strategy.results import Result, goal_chances, tidy
-from yacht_sim.strategy.scores import ScoreDistribution, score_spread
+from yacht_sim.strategy.results import Result, goal_chances, make_result_frame
+from yacht_sim.strategy.scores import ScoreDistribution, compute_score_distribution
 from yacht_sim.strategy.table import policy_arrays_of
 from yacht_sim.strategy.totalmap import TooManyTotalsError
 
@@ -53,7 +53,7 @@ if TYPE_CHECKING:
 class Exact(Result):
     """A policy's exact results. Every chance is a share of all runs."""
 
-    _occupancy: Flow = field(repr=False)
+    _occupancy: Occupancy = field(repr=False)
 
     @property
     def hands_per_run(self) -> dict[str, float]:
@@ -86,18 +86,18 @@ class Exact(Result):
         scores, chances = self._distribution
         # Sum from the nearer end, so that the small chances in that tail are not rounded away.
         if percent <= 50:
-            share_below = percent / 100 * (1 - TIE)
+            share_below = percent / 100 * (1 - TIE_TOLERANCE)
             return int(scores[np.searchsorted(chances.cumsum(), share_below)])
-        share_above = (100 - percent) / 100 * (1 + TIE)
+        share_above = (100 - percent) / 100 * (1 + TIE_TOLERANCE)
         scores_above = np.searchsorted(chances[::-1].cumsum(), share_above, side="right")
         return int(scores[-1 - scores_above])
 
     @functools.cached_property
     def _distribution(self) -> ScoreDistribution:
-        return score_spread(self._occupancy)
+        return compute_score_distribution(self._occupancy)
 
     def _make_frame(self, **columns: object) -> pd.DataFrame:
-        return tidy({"policy": self.policy, **columns}, self.rules, policy=self.policy)
+        return make_result_frame({"policy": self.policy, **columns}, self.rules, policy=self.policy)
 
 
 @goal_chances.register
@@ -137,14 +137,16 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
 
 def evaluate_arrays(name: str, policy_arrays: PolicyArrays) -> Exact:
     """Return the exact results of a policy that has already been tabulated."""
-    return summarise(name, flow_of(policy_arrays.map, policy_arrays.hands()))
+    return summarise_occupancy(
+        name, compute_occupancy(policy_arrays.map, policy_arrays.hand_chances())
+    )
 
 
-def summarise(name: str, occupancy: Flow) -> Exact:
+def summarise_occupancy(name: str, occupancy: Occupancy) -> Exact:
     """Turn the chance of reaching each node into the results of the policy called `name`."""
     run_map = occupancy.map
-    cleared_stage = _sum_by_stage(occupancy, run_map.cleared)
-    lost_at_stage = np.minimum(_sum_by_stage(occupancy, run_map.lost), 1.0)
+    cleared_stage = _sum_by_stage(occupancy, run_map.cleared_nodes)
+    lost_at_stage = np.minimum(_sum_by_stage(occupancy, run_map.lost_nodes), 1.0)
     lost_so_far = lost_at_stage.cumsum()
     # Survival is both "cleared" and "1 - lost so far". Use whichever sum is the smaller, as it is
     # the more precise, and do not let rounding make survival rise from one stage to the next.
@@ -153,15 +155,17 @@ def summarise(name: str, occupancy: Flow) -> Exact:
     return Exact(
         name,
         run_map.rules,
-        frozen(survival),
-        frozen(lost_at_stage.astype(np.float64)),
+        make_read_only(survival),
+        make_read_only(lost_at_stage.astype(np.float64)),
         mean_score,
         occupancy,
     )
 
 
-def _sum_by_stage(occupancy: Flow, nodes: slice) -> Floats:
+def _sum_by_stage(occupancy: Occupancy, nodes: slice) -> Floats:
     """Return, for each stage, the chance of reaching any of `nodes` in that stage."""
     run_map = occupancy.map
     stages = run_map.stage_of[nodes] - 1
-    return np.asarray(np.bincount(stages, occupancy.reach[nodes], minlength=run_map.rules.stages))
+    return np.asarray(
+        np.bincount(stages, occupancy.node_chances[nodes], minlength=run_map.rules.stages)
+    )

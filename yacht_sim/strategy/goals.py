@@ -17,13 +17,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints, frozen
+from yacht_sim.base.arrays import Floats, Ints, make_read_only
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.jit import allocating_kernel, inner
+from yacht_sim.base.jit import allocating_kernel, kernel_helper
 from yacht_sim.base.progress import progress
-from yacht_sim.game.lattice import KEEP_INDEX, KEEPS, ONE_MORE
+from yacht_sim.game.lattice import KEEP_INDEX, KEEP_PLUS_DIE, KEEPS
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.totalmap import divide_rounding_up, gain_units
 
@@ -43,7 +43,7 @@ _LANES = 32  # The kernel solves this many goals side by side, so that its loops
 _GOALS_PER_CALL = 2**16  # Ctrl-C is noticed only between calls of the kernel.
 
 # Once a run is over, it is certain to gain nothing more.
-_TERMINAL_CURVE = frozen(np.array([1.0, 0.0]))
+_TERMINAL_CURVE = make_read_only(np.array([1.0, 0.0]))
 
 
 def best_chances(rules: RulesLike = None) -> pd.DataFrame:
@@ -63,18 +63,20 @@ def best_chances(rules: RulesLike = None) -> pd.DataFrame:
     rules = load_rules(rules)
     run_map = map_run(rules)
     curve = _solve_start_curve(run_map)
-    goals = np.arange(run_map.most_to_come[0] + 1)
+    goals = np.arange(run_map.max_future_gain[0] + 1)
     chances = np.trim_zeros(_chances_of_gaining(goals, curve, gain_units(run_map)[0]), "b")
     # Rounding must not push a chance past 1, or make a higher goal look easier than a lower one.
     chances = np.minimum.accumulate(chances.clip(0, 1))
-    return tidy({"goal": np.arange(len(chances)), "chance": chances}, rules, policy="reach-N")
+    return make_result_frame(
+        {"goal": np.arange(len(chances)), "chance": chances}, rules, policy="reach-N"
+    )
 
 
 def curve_lengths(run_map: RunMap) -> Ints:
     """Return the length of each node's curve, or raise an error if there is too much to solve."""
     # Besides the gains within reach, a curve has one entry for 0 and a last one for "out of reach".
-    lengths: Ints = run_map.most_to_come // gain_units(run_map) + 2
-    highest_goal = int(run_map.most_to_come[0])
+    lengths: Ints = run_map.max_future_gain // gain_units(run_map) + 2
+    highest_goal = int(run_map.max_future_gain[0])
     plays = float(lengths[: len(run_map)].sum(dtype=float))
     if highest_goal > MAX_GOALS or plays > MAX_PLAYS_SOLVED:
         raise YachtError(
@@ -90,7 +92,7 @@ def _solve_start_curve(run_map: RunMap) -> Floats:
     lengths = curve_lengths(run_map)
     next_stage_curves: dict[int, Floats] = {}
     with progress("Solving every goal", int(lengths[: len(run_map)].sum())) as advance:
-        for clears, layers in run_map.backwards():
+        for clears, layers in run_map.stages_in_reverse():
             curves = {}
             for node in (len(run_map) + clears).tolist():
                 curves[node] = _curve_after_clear(run_map, node, lengths[node], next_stage_curves)
@@ -104,7 +106,7 @@ def _curve_after_clear(
     run_map: RunMap, node: int, length: int, next_stage_curves: dict[int, Floats]
 ) -> Floats:
     """Return a cleared node's curve: the mean of the next stage's curves over the relics."""
-    if run_map.won[node]:
+    if run_map.is_won[node]:
         return _TERMINAL_CURVE
     units = gain_units(run_map)
     points = np.arange(length) * units[node]
@@ -132,14 +134,16 @@ def _solve_curve(
         part = curve[start : start + _GOALS_PER_CALL]
         points = np.arange(start, start + len(part)) * units[node]
         after_hand = []
-        for next_node, gain in zip(run_map.links[node].tolist(), run_map.gains[node], strict=True):
+        for next_node, gain in zip(
+            run_map.successors[node].tolist(), run_map.gains[node], strict=True
+        ):
             next_curve = curves.get(next_node, _TERMINAL_CURVE)
             after_hand.append(_chances_of_gaining(points - gain, next_curve, units[next_node]))
         _solve_play_for_goals(
             np.array(after_hand),
             run_map.rules.rerolls,
             run_map.hand_of_roll,
-            ONE_MORE,
+            KEEP_PLUS_DIE,
             _one_fewer(),
             part,
         )
@@ -164,7 +168,7 @@ def _one_fewer() -> Ints:
         for column in range(5):
             die = min(column, len(keep) - 1)
             table[number, column] = KEEP_INDEX[keep[:die] + keep[die + 1 :]]
-    return frozen(table)
+    return make_read_only(table)
 
 
 @allocating_kernel
@@ -192,7 +196,7 @@ def _solve_play_for_goals(
             best[first_goal + lane] = values[0, lane]  # A play starts from keep 0, with no dice.
 
 
-@inner
+@kernel_helper
 def _average_over_throws(values: Floats, one_more: Ints) -> None:
     """Give each keep of fewer than five dice the mean value of its six one-die extensions."""
     for keep in range(_FIRST_ROLL - 1, -1, -1):
@@ -204,7 +208,7 @@ def _average_over_throws(values: Floats, one_more: Ints) -> None:
             values[keep, lane] = (so_far + values[d, lane] + values[e, lane] + values[f, lane]) / 6
 
 
-@inner
+@kernel_helper
 def _take_best_subsets(values: Floats, one_fewer: Ints) -> None:
     """Give each keep the greatest value among itself and all its subsets."""
     for keep in range(1, _KEEPS):

@@ -22,9 +22,11 @@ from typing import Any
 import numpy as np
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import inner, kernel
+from yacht_sim.base.jit import kernel, kernel_helper
 
-TIE = 1e-12  # Values within this relative distance differ only by rounding, and count as equal.
+TIE_TOLERANCE = (
+    1e-12  # Values within this relative distance differ only by rounding, and count as equal.
+)
 
 # These are stated here, not imported, because Numba's cache sees edits to this file only.
 _FACES = 6
@@ -76,7 +78,7 @@ def new_solver_scratch() -> tuple[Any, ...]:
     return hand_costs, cost_bits, primary, secondary, best_keep
 
 
-@inner
+@kernel_helper
 def _average_over_throws(values: Floats, one_more: Ints) -> None:
     """Given the value of each roll, fill in the mean value of throwing on from each other keep."""
     for keep in range(_FIRST_ROLL - 1, -1, -1):
@@ -86,7 +88,7 @@ def _average_over_throws(values: Floats, one_more: Ints) -> None:
         values[keep] = total / _FACES
 
 
-@inner
+@kernel_helper
 def _throw_missing_dice(chances: Floats, one_more: Ints) -> None:
     """Move the chance of each keep of fewer than five dice on to the rolls that it can become."""
     for keep in range(_FIRST_ROLL):
@@ -96,7 +98,7 @@ def _throw_missing_dice(chances: Floats, one_more: Ints) -> None:
             chances[one_more[keep, face]] += share
 
 
-@inner
+@kernel_helper
 def _choose_best_subsets(
     primary: Floats, secondary: Floats, one_more: Ints, best_keep: Ints
 ) -> None:
@@ -111,9 +113,9 @@ def _choose_best_subsets(
         offer_primary = primary[keep]
         offer_secondary = secondary[keep]
         offer_keep = best_keep[keep]
-        tie_low = offer_primary - TIE * abs(offer_primary)
-        tie_high = offer_primary + TIE * abs(offer_primary)
-        secondary_tie_high = offer_secondary + TIE * abs(offer_secondary)
+        tie_low = offer_primary - TIE_TOLERANCE * abs(offer_primary)
+        tie_high = offer_primary + TIE_TOLERANCE * abs(offer_primary)
+        secondary_tie_high = offer_secondary + TIE_TOLERANCE * abs(offer_secondary)
         for face in range(_FACES):
             larger = one_more[keep, face]
             old_primary = primary[larger]
@@ -128,7 +130,7 @@ def _choose_best_subsets(
             best_keep[larger] = offer_keep if offer_wins else old_keep
 
 
-@inner
+@kernel_helper
 def _solve_play(
     play: Floats, hand_of_roll: Ints, one_more: Ints, scratch: Any, keep_table: Ints
 ) -> None:
@@ -153,7 +155,7 @@ def _solve_play(
     play[_MEAN_COSTS], play[_MEAN_COSTS + 1] = primary[0], secondary[0]
 
 
-@inner
+@kernel_helper
 def _find_cache_row(hand_costs: Floats, cost_bits: Ints, play_cache: Floats) -> int:
     """Return the row of the cache for a play with these costs.
 

@@ -18,10 +18,18 @@ from typing import NamedTuple
 import numpy as np
 
 from yacht_sim.base.arrays import Flags, Floats
-from yacht_sim.base.errors import located
-from yacht_sim.base.names import choose
-from yacht_sim.base.wording import are_rare, chance_gap, figure, fine_percent, odds, one_in, percent
-from yacht_sim.strategy.outlook import Ahead, Outlook
+from yacht_sim.base.errors import prefix_errors
+from yacht_sim.base.names import match_name
+from yacht_sim.base.wording import (
+    are_rare,
+    format_chance_gap,
+    format_fine_percent,
+    format_number,
+    format_odds,
+    format_one_in,
+    format_percent,
+)
+from yacht_sim.strategy.node_values import NodeValues, ValueColumn
 from yacht_sim.strategy.results import Result, goal_chances, read_goal
 from yacht_sim.strategy.runmap import RunMap
 
@@ -55,33 +63,40 @@ class Objective:
     """
 
     name: str  # what users call the objective, such as "win"
-    policy: str  # the name of its best policy, such as "optimal"
-    unit: str  # the words for what it maximises, such as "chance of winning"
+    best_policy_name: str  # the name of its best policy, such as "optimal"
+    quantity: str  # the words for what it maximises, such as "chance of winning"
     column: str  # the name of that figure's column in a comparison
     heading: str = "Wins run"  # the heading over a keep's chance of success
     goals: tuple[int, ...] = ()  # the run totals on which success depends, if any
 
     chance_first = True  # If false, the mean score comes first and the chance breaks ties.
-    chance_columns = (Ahead.FAILURE, Ahead.SUCCESS)  # the chances by which keeps are compared
+    chance_columns = (
+        ValueColumn.FAILURE,
+        ValueColumn.SUCCESS,
+    )  # the chances by which keeps are compared
 
     # What the objective values on a run map.
 
     def succeeds(self, run_map: RunMap) -> Flags:
         """Return, for each node, whether a run that ends there is a success."""
-        return run_map.won
+        return run_map.is_won
 
     def solver_inputs(self, run_map: RunMap) -> SolverInputs:
         success = self.succeeds(run_map)
         end_values = np.column_stack(
-            [run_map.over & ~success, run_map.over & success, np.zeros(run_map.node_count)]
+            [
+                run_map.is_terminal & ~success,
+                run_map.is_terminal & success,
+                np.zeros(run_map.node_count),
+            ]
         )
         carried_over = CarriedOver(failure=True, success=True, points=True)
         return SolverInputs(end_values, carried_over, run_map.gains.astype(np.float64))
 
     def rewards(self, run_map: RunMap) -> Floats:
         """Return rewards by [situation, hand], whose sum over a run is the run's value."""
-        ends_in_success = run_map.over & self.succeeds(run_map)
-        return ends_in_success[run_map.links].astype(np.float64)
+        ends_in_success = run_map.is_terminal & self.succeeds(run_map)
+        return ends_in_success[run_map.successors].astype(np.float64)
 
     def relative_success(self, values: Floats) -> Floats:
         """Return each alternative's chance of success, give or take a constant that they share.
@@ -93,20 +108,20 @@ class Objective:
         success_unlikely = success.max(axis=-1, keepdims=True) < 0.5
         return np.where(success_unlikely, success, -failure)
 
-    def stakes(self, node_values: Outlook, situations: slice) -> Floats:
+    def hand_values(self, node_values: NodeValues, situations: slice) -> Floats:
         """Return, by [situation, hand], the value of ending the play on the hand.
 
         Only the differences within a row have meaning: each row may be shifted by a constant.
         """
-        return self.relative_success(node_values.after(situations))
+        return self.relative_success(node_values.after_each_hand(situations))
 
     def for_any_policy(self) -> Objective:
         """Return this objective in a form whose hand values do not assume the best policy."""
         return self
 
-    def worth(self, values: Floats, total: int) -> Floats:
+    def expected_result(self, values: Floats, total: int) -> Floats:
         """Return a run's expected result, from rows of node values and its total so far."""
-        return values[..., Ahead.SUCCESS]
+        return values[..., ValueColumn.SUCCESS]
 
     # How it compares the results of whole policies.
 
@@ -124,18 +139,18 @@ class Objective:
         success, failure = self.chances(result)
         return failure, -success, -result.mean_score
 
-    def place(self, result: Result) -> tuple[float, ...]:
+    def sort_key(self, result: Result) -> tuple[float, ...]:
         """Return `exact_sort_key` to 11 digits, so that equally good policies sort as equal."""
         return tuple(float(f"{part:.11g}") for part in self.exact_sort_key(result))
 
-    def merit(self, result: Result) -> tuple[float, float]:
+    def merit_ratio(self, result: Result) -> tuple[float, float]:
         """Return the numerator and denominator of a ratio that grows with the value.
 
         For a chance this is the odds of success, a scale that suits losses of 0.7 and of 1e-11.
         """
         return self.chances(result)
 
-    def lag(self, result: Result, other: Result) -> float:
+    def shortfall(self, result: Result, other: Result) -> float:
         """Return the value of `other` minus that of `result`, without losing precision."""
         success, failure = self.chances(result)
         other_success, other_failure = self.chances(other)
@@ -145,20 +160,20 @@ class Objective:
 
     def gap(self, result: Result, optimum: Result) -> float:
         """Return how far `result` falls short of the best policy's. It is never negative."""
-        return max(self.lag(result, optimum), 0.0)
+        return max(self.shortfall(result, optimum), 0.0)
 
     # How it words its figures. A cost is a difference between two values.
 
     def cost_text(self, cost: float, *, in_full: bool = False) -> str:
         """Format a cost, briefly for a table or in full for a sentence."""
-        return chance_gap(cost, "percentage points" if in_full else "pp")
+        return format_chance_gap(cost, "percentage points" if in_full else "pp")
 
     def cost_column(self, costs: Sequence[float]) -> list[str]:
         """Format the sizes of several costs as a table's cells, all in the same unit."""
         sizes = [abs(cost) for cost in costs]
         if are_rare(sizes):
-            return [one_in(size) if size else "0" for size in sizes]
-        return [fine_percent(size, " pp") if size else "0" for size in sizes]
+            return [format_one_in(size) if size else "0" for size in sizes]
+        return [format_fine_percent(size, " pp") if size else "0" for size in sizes]
 
     def cost_unit(self, costs: Sequence[float]) -> str:
         """Return a clause that explains the unit of `cost_column`, or "" if none is needed."""
@@ -170,27 +185,27 @@ class Objective:
     @property
     def meaning(self) -> str:
         """A sentence that tells the user what "best" means."""
-        return f"Best here means the highest {self.unit}."
+        return f"Best here means the highest {self.quantity}."
 
     def amount_text(self, amount: float) -> str:
         """Format an amount in a review of a run, such as its luck or its mistakes."""
         if amount > 1 + 1e-9:  # These amounts are sums of chances, and so can pass 100%.
             return f"{amount:.2%}"
         if 0 < amount < 1e-4:
-            return odds(amount)
-        return percent(amount)
+            return format_odds(amount)
+        return format_percent(amount)
 
     @property
     def result_name(self) -> str:
         """What a review calls the outcome of one run."""
-        return self.unit.capitalize()
+        return self.quantity.capitalize()
 
     def gap_text(self, result: Result, best: Result) -> str:
         """Return a sentence that compares a policy's result with the best possible."""
         gap = self.cost_text(self.gap(result, best), in_full=True)
         return (
-            f"Its {self.unit} is {odds(self.value(result))} against the best possible "
-            f"{odds(self.value(best))}: a gap of {gap}."
+            f"Its {self.quantity} is {format_odds(self.value(result))} against the best possible "
+            f"{format_odds(self.value(best))}: a gap of {gap}."
         )
 
 
@@ -202,7 +217,7 @@ class Win(Objective):
     stage's risk of 1e-15 would be rounded away beside a later stage's 0.4.
     """
 
-    chance_columns = (Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR)
+    chance_columns = (ValueColumn.STAGE_LOSS, ValueColumn.STAGE_CLEAR)
 
     def solver_inputs(self, run_map: RunMap) -> SolverInputs:
         # Equally safe keeps lead on to the same stages, so only this stage's points can break a
@@ -211,13 +226,13 @@ class Win(Objective):
         gains = run_map.gains / run_map.multipliers[:, None]
         return SolverInputs(_stage_end_values(run_map), carried_over, gains)
 
-    def stakes(self, node_values: Outlook, situations: slice) -> Floats:
+    def hand_values(self, node_values: NodeValues, situations: slice) -> Floats:
         # The chance of winning is that of clearing this stage, times that of winning after it.
         run_map = node_values.map
-        entry_of_clear = run_map.stage_entry_of[run_map.cleared]
+        entry_of_clear = run_map.stage_entry_of[run_map.cleared_nodes]
         clears = entry_of_clear.searchsorted(run_map.stage_entry_of[situations])
-        win_after_clear = node_values.by_node[len(run_map) + clears, Ahead.WIN]
-        return np.asarray(super().stakes(node_values, situations) * win_after_clear[:, None])
+        win_after_clear = node_values.by_node[len(run_map) + clears, ValueColumn.WIN]
+        return np.asarray(super().hand_values(node_values, situations) * win_after_clear[:, None])
 
     def for_any_policy(self) -> Objective:
         # If a policy reads the total, how it clears this stage can change how it plays the next.
@@ -228,12 +243,12 @@ class Win(Objective):
         gap = self.cost_text(self.gap(result, best), in_full=True)
         if best.loss < 0.01:  # Where nearly every run can be won, the losses say more.
             return (
-                f"It loses {odds(result.loss)} against the best possible {odds(best.loss)}: "
-                f"a gap of {gap}."
+                f"It loses {format_odds(result.loss)} against the best possible "
+                f"{format_odds(best.loss)}: a gap of {gap}."
             )
         return (
-            f"It wins {odds(result.win)} against the best possible {odds(best.win)}: "
-            f"a gap of {gap}, and {percent(result.win / best.win)} of that rate."
+            f"It wins {format_odds(result.win)} against the best possible {format_odds(best.win)}: "
+            f"a gap of {gap}, and {format_percent(result.win / best.win)} of that rate."
         )
 
 
@@ -241,7 +256,7 @@ class Score(Objective):
     """Maximise the mean score, and break ties by the chance of clearing the current stage."""
 
     chance_first = False
-    chance_columns = (Ahead.STAGE_LOSS, Ahead.STAGE_CLEAR)
+    chance_columns = (ValueColumn.STAGE_LOSS, ValueColumn.STAGE_CLEAR)
     result_name = "Score"
 
     def solver_inputs(self, run_map: RunMap) -> SolverInputs:
@@ -252,11 +267,11 @@ class Score(Objective):
     def rewards(self, run_map: RunMap) -> Floats:
         return run_map.gains.astype(np.float64)
 
-    def stakes(self, node_values: Outlook, situations: slice) -> Floats:
-        return node_values.after(situations)[..., Ahead.SCORE]
+    def hand_values(self, node_values: NodeValues, situations: slice) -> Floats:
+        return node_values.after_each_hand(situations)[..., ValueColumn.SCORE]
 
-    def worth(self, values: Floats, total: int) -> Floats:
-        return values[..., Ahead.SCORE] + total
+    def expected_result(self, values: Floats, total: int) -> Floats:
+        return values[..., ValueColumn.SCORE] + total
 
     def value(self, result: Result) -> float:
         return result.mean_score
@@ -264,15 +279,15 @@ class Score(Objective):
     def exact_sort_key(self, result: Result) -> tuple[float, ...]:
         return -result.mean_score, result.loss, -result.win
 
-    def merit(self, result: Result) -> tuple[float, float]:
+    def merit_ratio(self, result: Result) -> tuple[float, float]:
         return result.mean_score, 1
 
-    def lag(self, result: Result, other: Result) -> float:
+    def shortfall(self, result: Result, other: Result) -> float:
         return other.mean_score - result.mean_score
 
     def cost_text(self, cost: float, *, in_full: bool = False) -> str:
         if cost >= 0.005:  # Anything less would show as zero with two decimals.
-            return figure(cost)
+            return format_number(cost)
         if cost >= 0.0001:
             return f"{cost:.4f}"
         return "<0.0001"
@@ -284,12 +299,12 @@ class Score(Objective):
         return ""
 
     def amount_text(self, amount: float) -> str:
-        return figure(amount)
+        return format_number(amount)
 
     def gap_text(self, result: Result, best: Result) -> str:
         return (
-            f"It scores {figure(result.mean_score)} against the best possible "
-            f"{figure(best.mean_score)}: a gap of {figure(self.gap(result, best))}."
+            f"It scores {format_number(result.mean_score)} against the best possible "
+            f"{format_number(best.mean_score)}: a gap of {format_number(self.gap(result, best))}."
         )
 
 
@@ -315,7 +330,7 @@ def read_objective(name: object) -> Objective:
     reach = read_reach(name)
     if reach is not None:
         return reach
-    return OBJECTIVES[choose(name, OBJECTIVES, "objective", otherwise=_REACH_USAGE)]
+    return OBJECTIVES[match_name(name, OBJECTIVES, "objective", otherwise=_REACH_USAGE)]
 
 
 def read_reach(name: object) -> Objective | None:
@@ -323,7 +338,7 @@ def read_reach(name: object) -> Objective | None:
     match = _REACH_PATTERN.fullmatch(str(name))
     if match is None:
         return None
-    with located(f"{name!r} must be {_REACH_USAGE}"):
+    with prefix_errors(f"{name!r} must be {_REACH_USAGE}"):
         goal = read_goal(match[1].strip())
     standard_name = f"reach-{goal}"  # It names both the objective and its best policy.
     return Reach(
@@ -340,6 +355,6 @@ def _stage_end_values(run_map: RunMap) -> Floats:
     """Return the solver's end values for which success means clearing the current stage."""
     end_values = np.zeros((run_map.node_count, 3))
     failure, success, _ = end_values.T  # These are views of the columns.
-    failure[run_map.lost] = 1
-    success[run_map.cleared] = 1
+    failure[run_map.lost_nodes] = 1
+    success[run_map.cleared_nodes] = 1
     return end_values

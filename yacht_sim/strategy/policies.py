@@ -14,8 +14,8 @@ from typing import TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
 from yacht_sim.base.files import PathLike, check_writable, to_path
-from yacht_sim.base.names import choose, told_apart
-from yacht_sim.base.user_code import FileFunction, at_home, load_function
+from yacht_sim.base.names import match_name, number_duplicates
+from yacht_sim.base.user_code import FileFunction, import_isolation_of, load_function
 from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
@@ -26,10 +26,10 @@ from yacht_sim.strategy.builtin import BUILT_IN
 from yacht_sim.strategy.objectives import read_reach
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import as_solution
-from yacht_sim.strategy.solver import Optimal, solved
+from yacht_sim.strategy.solver import OptimalPolicy, solve_rules_cached
 from yacht_sim.strategy.table import Table, check_same_rules, policy_arrays_of
 from yacht_sim.strategy.tabulation import tabulate_function
-from yacht_sim.strategy.totalmap import split
+from yacht_sim.strategy.totalmap import split_by_total
 
 PolicyLike: TypeAlias = Policy | PathLike
 PoliciesLike: TypeAlias = Iterable[PolicyLike] | Mapping[str, PolicyLike] | PolicyLike | None
@@ -62,16 +62,16 @@ def load_policy(policy: PolicyLike) -> Policy:
     if file_or_module:
         return _load_user_policy(file_or_module, name)
     if objective := read_reach(name):
-        return Optimal(objective)
+        return OptimalPolicy(objective)
     other_forms = "reach-N, module:function, file.py:function, or a saved table's file.npz"
-    return BUILT_IN[choose(name, BUILT_IN, "policy", otherwise=other_forms)]
+    return BUILT_IN[match_name(name, BUILT_IN, "policy", otherwise=other_forms)]
 
 
 def _load_user_policy(file_or_module: str, name: str) -> Policy:
     function = load_function(file_or_module, name, "state", PolicyError)
     # What comes from a file is wrapped. A table or an optimal policy is taken out of the wrapper,
     # so that `tabulate` recognises it and does not ask it about every decision.
-    if isinstance(function, FileFunction) and isinstance(function.func, Table | Optimal):
+    if isinstance(function, FileFunction) and isinstance(function.func, Table | OptimalPolicy):
         return function.func
     return function
 
@@ -102,7 +102,7 @@ def _load_and_name(given: list[PolicyLike]) -> dict[str, Policy]:
             names.append(own_name)
         else:
             names.append(os.fspath(as_given))
-    return dict(zip(told_apart(names), policies, strict=True))
+    return dict(zip(number_duplicates(names), policies, strict=True))
 
 
 def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
@@ -125,10 +125,12 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
     rules = load_rules(rules)
     if isinstance(policy, Table):
         return _table_under(policy, rules)
-    if isinstance(policy, Optimal):
-        return as_solution(solved(rules, policy.objective))
+    if isinstance(policy, OptimalPolicy):
+        return as_solution(solve_rules_cached(rules, policy.objective))
     is_built_in = any(policy is built_in for built_in in BUILT_IN.values())
-    with at_home(policy):  # A policy from a file may import the modules beside that file.
+    with import_isolation_of(
+        policy
+    ):  # A policy from a file may import the modules beside that file.
         if batched := find_batched(policy):
             arrays = tabulate_batched(policy, rules, batched.goals)
         else:
@@ -143,7 +145,7 @@ def _table_under(table: Table, rules: Rules) -> Table:
         return table
     # Results show the rules' name, so the table moves to a map that has the name asked for.
     arrays = policy_arrays_of(table)
-    run_map = split(map_run(rules), arrays.map.goals)
+    run_map = split_by_total(map_run(rules), arrays.map.goals)
     return Table(table.name, replace(arrays, map=run_map))
 
 
@@ -173,7 +175,7 @@ def save_policy(policy: PolicyLike, path: PathLike, rules: RulesLike = None) -> 
     policy_file.write_table(tabulate(policy, rules), path)
 
 
-def check_fit(policies: Mapping[str, Policy], rules: Rules) -> None:
+def check_tables_fit_rules(policies: Mapping[str, Policy], rules: Rules) -> None:
     """Raise an error if any policy is a table made for other rules. Call it before long work."""
     for policy in policies.values():
         if isinstance(policy, Table):

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints, frozen
+from yacht_sim.base.arrays import Floats, Ints, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.lattice import KEEP_INDEX, KEEPS, ROLL_INDEX, ROLLS
 from yacht_sim.game.policy import Choice, Mix
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State
-from yacht_sim.strategy.plays import NO_MIXES, Mixes, hand_chances
 from yacht_sim.strategy.runmap import RunMap
+from yacht_sim.strategy.single_play import NO_MIXES, Mixes, hand_chances
 
 MAX_MIXES = 1_000_000
 
@@ -31,7 +31,7 @@ class PolicyArrays:
     mixes: Mixes = NO_MIXES  # the keeps and chances that each choice number stands for
 
     @property
-    def mixed(self) -> bool:
+    def has_mixes(self) -> bool:
         """Whether the policy ever picks a keep at random."""
         return len(self.mixes.keeps) > len(KEEPS)
 
@@ -39,12 +39,12 @@ class PolicyArrays:
         """Return the choice numbers by [situation, rerolls left - 1, roll]."""
         return self.keep_tables[self.keep_table_of[situations]]
 
-    def hands(self) -> Floats:
+    def hand_chances(self) -> Floats:
         """Return, by [situation, hand], the chance that the play ends on the hand."""
         by_table = hand_chances(self.keep_tables, self.map.hand_of_roll, self.mixes)
         return by_table[self.keep_table_of]
 
-    def on(self, finer: RunMap) -> "PolicyArrays":
+    def on_finer_map(self, finer: RunMap) -> "PolicyArrays":
         """Return the same policy on a map that is split further by the run's total."""
         keep_table_of = self.keep_table_of[self.map.containing_situations(finer)]
         return replace(self, map=finer, keep_table_of=keep_table_of)
@@ -89,7 +89,9 @@ class TableBuilder:
         keep_tables = np.empty((len(self._table_numbers), *self.table_shape), choice_dtype(mixes))
         for table_bytes, number in self._table_numbers.items():
             keep_tables[number] = np.frombuffer(table_bytes, np.uint32).reshape(self.table_shape)
-        return PolicyArrays(run_map, frozen(keep_tables), frozen(keep_table_of), mixes)
+        return PolicyArrays(
+            run_map, make_read_only(keep_tables), make_read_only(keep_table_of), mixes
+        )
 
     def _build_mixes(self) -> Mixes:
         mixes = [choice for choice in self.choice_numbers if isinstance(choice, Mix)]
@@ -98,7 +100,7 @@ class TableBuilder:
         for number, mix in enumerate(mixes, start=len(KEEPS)):
             keeps[number, : len(mix.keeps)] = [KEEP_INDEX[keep] for keep in mix.keeps]
             chances[number, : len(mix.keeps)] = mix.chances
-        return Mixes(frozen(keeps), frozen(chances))
+        return Mixes(make_read_only(keeps), make_read_only(chances))
 
 
 def choice_dtype(mixes: Mixes) -> type[np.uint16 | np.uint32]:

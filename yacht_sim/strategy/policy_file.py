@@ -17,20 +17,20 @@ from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints, frozen
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, replacing, to_path
-from yacht_sim.base.toml import check_format
+from yacht_sim.base.arrays import Ints, make_read_only
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.files import PathLike, replace_atomically, to_path
+from yacht_sim.base.toml import check_format_version
 from yacht_sim.base.version import __version__
 from yacht_sim.game.lattice import KEEPS, ROLLS, allowed_keeps
 from yacht_sim.game.rules import Rules
-from yacht_sim.strategy.plays import NO_MIXES, Mixes
 from yacht_sim.strategy.policy_arrays import PolicyArrays, choice_dtype
 from yacht_sim.strategy.results import read_goal
 from yacht_sim.strategy.runmap import RunMap, map_run
+from yacht_sim.strategy.single_play import NO_MIXES, Mixes
 from yacht_sim.strategy.states import situation_field
 from yacht_sim.strategy.table import Table, policy_arrays_of
-from yacht_sim.strategy.totalmap import split
+from yacht_sim.strategy.totalmap import split_by_total
 
 FORMAT = 1
 SUFFIX = ".npz"
@@ -50,7 +50,7 @@ def write_table(table: Table, path: PathLike) -> None:
         "rules": table.rules.to_dict(),
         "goals": policy.map.goals,
     }
-    with replacing(path, read_table) as draft, draft.open("wb") as file:
+    with replace_atomically(path, read_table) as draft, draft.open("wb") as file:
         np.savez_compressed(
             file,
             header=json.dumps(header),
@@ -64,7 +64,7 @@ def write_table(table: Table, path: PathLike) -> None:
 
 def read_table(path: PathLike) -> Table:
     """Return the table in a file, or raise a `YachtError` if the file is missing or unsound."""
-    with located(path):
+    with prefix_errors(path):
         try:
             with to_path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
                 assert archive.zip
@@ -85,10 +85,10 @@ def read_table(path: PathLike) -> Table:
 def _read_archive(archive: Any) -> Table:
     header = json.loads(str(archive["header"]))
     _require(header["kind"] == _KIND, "a file of another kind")
-    check_format(header["format"], FORMAT)
+    check_format_version(header["format"], FORMAT)
 
     goals = None if header["goals"] is None else tuple(map(read_goal, header["goals"]))
-    run_map = split(map_run(Rules(**header["rules"])), goals)
+    run_map = split_by_total(map_run(Rules(**header["rules"])), goals)
     same_situations = np.array_equal(archive["situations"], _situation_rows(run_map))
     _require(same_situations, "not its rules' situations")
 
@@ -103,8 +103,8 @@ def _read_archive(archive: Any) -> Table:
 
     policy = PolicyArrays(
         run_map,
-        frozen(keep_tables.astype(choice_dtype(mixes), order="C")),
-        frozen(keep_table_of.astype(np.intp)),
+        make_read_only(keep_tables.astype(choice_dtype(mixes), order="C")),
+        make_read_only(keep_table_of.astype(np.intp)),
         mixes,
     )
     return Table(str(header["name"]), policy)
@@ -120,7 +120,7 @@ def _read_mixes(archive: Any) -> Mixes:
     mixes = NO_MIXES.padded(*keeps.shape)
     mixes.keeps[len(KEEPS) :] = keeps
     mixes.chances[len(KEEPS) :] = chances
-    return Mixes(frozen(mixes.keeps), frozen(mixes.chances))
+    return Mixes(make_read_only(mixes.keeps), make_read_only(mixes.chances))
 
 
 def _check_choices(keep_tables: Ints, mixes: Mixes) -> None:

@@ -17,9 +17,16 @@ import numpy as np
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.numbers import Count, whole
+from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.version import __version__
-from yacht_sim.base.wording import chance_column, figure, joined, odds, percent, plural
+from yacht_sim.base.wording import (
+    format_chance_column,
+    format_count,
+    format_number,
+    format_odds,
+    format_percent,
+    join_items,
+)
 from yacht_sim.game.engine import Play, Run
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.rules import Rules, under_rules
@@ -29,7 +36,9 @@ if TYPE_CHECKING:
 
 HEADLINE_FIGURES = ("win", "loss", "mean_stages", "mean_score")
 STAGE_HEADINGS = ("Stage", "Target", "Clear it", "Lost here")
-STAGE_KEY = "'Clear it' and 'Lost here' are shares of all runs, not of those that reach the stage."
+STAGE_LEGEND = (
+    "'Clear it' and 'Lost here' are shares of all runs, not of those that reach the stage."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,17 +87,17 @@ class Result:
             "lost_at_stage": self.lost_at_stage,
             "stage_loss": self.lost_at_stage / np.where(reached > 0, reached, np.nan),
         }
-        return tidy(columns, self.rules, policy=self.policy)
+        return make_result_frame(columns, self.rules, policy=self.policy)
 
     def __repr__(self) -> str:
         return f"<{self.policy} under {self.rules.name}, {_summary_text(self)}>"
 
     def _repr_html_(self) -> str:
-        return html.table(headline(self), STAGE_HEADINGS, stage_rows(self), STAGE_KEY)
+        return html.table(headline(self), STAGE_HEADINGS, stage_rows(self), STAGE_LEGEND)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sampled(Result):
+class SampledResult(Result):
     """A result that was estimated by simulating some runs."""
 
     runs: int
@@ -97,7 +106,7 @@ class Sampled(Result):
 
 def read_goal(goal: object) -> int:
     """Return a goal total that a user gave, such as 10000 or "10k", as a checked integer."""
-    return whole(goal, "the goal", 0, MAX_SCORE)
+    return to_whole_number(goal, "the goal", 0, MAX_SCORE)
 
 
 @functools.singledispatch
@@ -116,42 +125,42 @@ def headline(result: Result) -> str:
 
 def _summary_text(result: Result) -> str:
     method = "exact"
-    loss_text = odds(result.loss)
-    if isinstance(result, Sampled):
-        method = f"{plural(result.runs, 'run')} with seed {result.seed}"
+    loss_text = format_odds(result.loss)
+    if isinstance(result, SampledResult):
+        method = f"{format_count(result.runs, 'run')} with seed {result.seed}"
         if not result.loss:
             loss_text = "none seen"  # A sample cannot show that the chance is 0.
     return (
-        f"{method}: wins {percent(result.win, result.loss)}, loses {loss_text}, "
-        f"mean score {figure(result.mean_score)}"
+        f"{method}: wins {format_percent(result.win, result.loss)}, loses {loss_text}, "
+        f"mean score {format_number(result.mean_score)}"
     )
 
 
 def stage_rows(result: Result) -> list[tuple[object, ...]]:
     """Return a row for each stage, with the cells that go under `STAGE_HEADINGS`."""
-    loss_texts = chance_column(result.lost_at_stage)
-    if isinstance(result, Sampled):
+    loss_texts = format_chance_column(result.lost_at_stage)
+    if isinstance(result, SampledResult):
         loss_texts = [
             text if share_lost else "none seen"
             for text, share_lost in zip(loss_texts, result.lost_at_stage, strict=True)
         ]
     stages = range(1, result.rules.stages + 1)
-    survival_texts = map(percent, result.survival, result.lost_at_stage.cumsum())
+    survival_texts = map(format_percent, result.survival, result.lost_at_stage.cumsum())
     return list(zip(stages, result.rules.targets, survival_texts, loss_texts, strict=True))
 
 
-def stamp(rules: Rules, **facts: Any) -> dict[str, Any]:
+def result_metadata(rules: Rules, **facts: Any) -> dict[str, Any]:
     """Return what every result records: its rules, policy, seed and version, and any `facts`."""
     basics = {"rules_name": rules.name, "rules": rules.to_dict(), "policy": None, "seed": None}
     return basics | facts | {"version": __version__}
 
 
-def tidy(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
-    """Return a DataFrame of `data`, whose `attrs` are what `stamp` returns."""
+def make_result_frame(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
+    """Return a DataFrame of `data`, whose `attrs` are what `result_metadata` returns."""
     import pandas as pd
 
     frame = pd.DataFrame(data)
-    frame.attrs.update(stamp(rules, **facts))
+    frame.attrs.update(result_metadata(rules, **facts))
     return frame
 
 
@@ -162,17 +171,17 @@ def run_frame(run: Run, /, **facts: Any) -> pd.DataFrame:
     columns["rolls"] = [_sequence_text(play.rolls) for play in run.plays]
     columns["keeps"] = [_sequence_text(play.keeps) for play in run.plays]
     columns["relic"] = [play.relic or 0 for play in run.plays]
-    return tidy(columns, run.rules, **facts)
+    return make_result_frame(columns, run.rules, **facts)
 
 
 def _sequence_text(steps: Iterable[Iterable[int]]) -> str:
     """Format a play's rolls or keeps as text, such as "12356 > 23456" or "none > 125"."""
-    return joined((joined(digits, "") or "none" for digits in steps), " > ")
+    return join_items((join_items(digits, "") or "none" for digits in steps), " > ")
 
 
 def check_columns(frame: object, columns: Iterable[str], maker: str) -> None:
     """Raise an error unless `frame` has rows and these columns, as the function `maker` gives."""
     missing = [name for name in columns if name not in getattr(frame, "columns", ())]
     if missing or not len(frame):  # type: ignore[arg-type]
-        cause = f"it lacks {joined(missing, ', ')}" if missing else "it is empty"
+        cause = f"it lacks {join_items(missing, ', ')}" if missing else "it is empty"
         raise YachtError(f"this needs a DataFrame from {maker}(), but {cause}.")

@@ -8,7 +8,7 @@ the level between plays, the run map:
 - The states are called nodes. A node is either a situation (the stage, plays left, stage score and
   relics as a play begins), or the end of a stage, cleared or lost.
 - The actions are the keeps made during the play. They decide how likely each of the nine hands is.
-- The transition is fixed once the hand is known, and the array `RunMap.links` holds it. From
+- The transition is fixed once the hand is known, and the array `RunMap.successors` holds it. From
   a cleared stage, the relic that is drawn decides which situation starts the next stage.
 - The reward is the points that the hand adds to the run's total, which `RunMap.gains` holds.
 - The terminal states are a lost stage and a cleared last stage.
@@ -31,7 +31,7 @@ cleared stage, and node 4 the lost one.
 >>> hands = [HANDS.index(name) for name in ("chance", "one_pair", "two_pair")]
 >>> run_map.gains[0, hands].tolist()
 [0, 1, 2]
->>> run_map.links[:, hands].tolist()
+>>> run_map.successors[:, hands].tolist()
 [[1, 2, 3], [4, 4, 3], [4, 3, 3]]
 """
 
@@ -42,20 +42,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Flags, Floats, Ints, frozen
+from yacht_sim.base.arrays import Flags, Floats, Ints, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.dice import Dice
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_DECISIONS, MAX_SCORE, MAX_SITUATIONS
-from yacht_sim.game.relics import fewest_holdings
+from yacht_sim.game.relics import min_relic_set_count
 from yacht_sim.game.rules import Rules, check_total, hand_of_roll
-from yacht_sim.game.state import State, Total, situation_of
+from yacht_sim.game.state import State, TrackedTotal, situation_of
 from yacht_sim.game.transition import (
-    Scored,
+    ScoredHand,
     Situation,
     next_stage,
-    opening,
+    opening_situation,
     points_needed,
     score_hand,
     take_relic,
@@ -104,14 +104,14 @@ class RunMap:
     stage_entry_of: Ints  # for each node, the index of its stage entry
     plays_left: Ints  # for each situation, the plays left in the stage, counting this one
     scores: Ints  # for each situation, the score so far in the stage
-    links: Ints  # by [situation, hand], the node that scoring the hand leads to
+    successors: Ints  # by [situation, hand], the node that scoring the hand leads to
     gains: Ints  # by [situation, hand], what the hand adds to the total, with any bonus
     hand_of_roll: Ints  # for each of the 252 sorted rolls, the index of its hand in `HANDS`
     next_entries: Ints  # by [clear, relic branch], the node at which the next stage starts
     next_chances: Floats  # by [clear, relic branch], the branch's chance; rows are padded with 0
 
     def __len__(self) -> int:
-        return len(self.links)
+        return len(self.successors)
 
     @property
     def base(self) -> "RunMap":
@@ -138,14 +138,14 @@ class RunMap:
         return len(self.stage_entry_of)
 
     @property
-    def cleared(self) -> slice:
+    def cleared_nodes(self) -> slice:
         """The nodes at which a stage has just been cleared."""
         return slice(len(self), len(self) + len(self.next_entries))
 
     @property
-    def lost(self) -> slice:
+    def lost_nodes(self) -> slice:
         """The nodes at which the run has been lost."""
-        return slice(self.cleared.stop, self.node_count)
+        return slice(self.cleared_nodes.stop, self.node_count)
 
     @functools.cached_property
     def stage_of(self) -> Ints:
@@ -154,17 +154,17 @@ class RunMap:
         return stages[self.stage_entry_of]
 
     @functools.cached_property
-    def won(self) -> Flags:
+    def is_won(self) -> Flags:
         """For each node, whether it is a clear of the last stage."""
         flags = np.zeros(self.node_count, bool)
-        flags[self.cleared] = self.stage_of[self.cleared] == self.rules.stages
+        flags[self.cleared_nodes] = self.stage_of[self.cleared_nodes] == self.rules.stages
         return flags
 
     @functools.cached_property
-    def over(self) -> Flags:
+    def is_terminal(self) -> Flags:
         """For each node, whether the run ends there, won or lost."""
-        flags = self.won.copy()
-        flags[self.lost] = True
+        flags = self.is_won.copy()
+        flags[self.lost_nodes] = True
         return flags
 
     @functools.cached_property
@@ -196,22 +196,22 @@ class RunMap:
         return {situation: node for node, situation in enumerate(self.situations)}
 
     @functools.cached_property
-    def most_to_come(self) -> Ints:
+    def max_future_gain(self) -> Ints:
         """For each node, an upper bound on the points that a run can still gain from there."""
         most = np.zeros(self.node_count, np.int64)
-        for clears, layers in self.backwards():
+        for clears, layers in self.stages_in_reverse():
             is_branch = self.next_chances[clears] > 0
             after_branch = np.where(is_branch, most[self.next_entries[clears]], 0)
             most[len(self) + clears] = after_branch.max(axis=1)
             for layer in layers:
-                most[layer] = (self.gains[layer] + most[self.links[layer]]).max(axis=1)
+                most[layer] = (self.gains[layer] + most[self.successors[layer]]).max(axis=1)
         return most
 
     def node_of(self, situation: Situation, total: int) -> int | None:
         """Return the node of a situation with this run total, or None if no run reaches it."""
         return self.index.get(situation)
 
-    def find(self, state: State) -> int | None:
+    def node_of_state(self, state: State) -> int | None:
         """Return the node of a state's situation, or None if no run reaches it."""
         # A state records whether its total was read. Only a split map may read it, or else every
         # policy that is built on a table would seem to depend on the total.
@@ -228,11 +228,11 @@ class RunMap:
     def situation(self, node: int) -> Situation:
         return self.base.situations[self.base_node.item(node)]
 
-    def total(self, node: int) -> Total:
+    def total(self, node: int) -> TrackedTotal:
         """Return the run's total for a `State` at this node. It is blank unless this is split."""
         if self.base is self:
-            return Total()
-        return Total(self.totals.item(node), matters=True)
+            return TrackedTotal()
+        return TrackedTotal(self.totals.item(node), matters=True)
 
     def states(self, node: int, rerolls_left: int, rolls: Iterable[Dice] = ROLLS) -> list[State]:
         """Return the `State` that a policy sees at this node, for each of `rolls`."""
@@ -244,12 +244,12 @@ class RunMap:
         """Return the `State` that a policy sees at this node, for the roll `ROLLS[roll]`."""
         return self.states(node, rerolls_left, [ROLLS[roll]])[0]
 
-    def backwards(self) -> Iterator[StageNodes]:
+    def stages_in_reverse(self) -> Iterator[StageNodes]:
         """Yield the nodes of each stage, last stage first, in the order of backward induction."""
         first_stage = self.stage_entries[0].start.stage
         stages = range(first_stage, self.rules.stages + 2)  # one extra, to bound the last stage
         first_situations = np.searchsorted(self.stage_of[: len(self)], stages).tolist()
-        first_clears = np.searchsorted(self.stage_of[self.cleared], stages).tolist()
+        first_clears = np.searchsorted(self.stage_of[self.cleared_nodes], stages).tolist()
         for offset in reversed(range(len(stages) - 1)):
             start, stop = first_situations[offset : offset + 2]
             plays_left = self.plays_left[start:stop]
@@ -259,13 +259,13 @@ class RunMap:
 
 def map_run(rules: Rules, start: Situation | None = None) -> RunMap:
     """Return the map of a whole run, or of the rest of a run from `start`. Maps are cached."""
-    return build_run_map(rules, start or opening(rules))
+    return build_run_map(rules, start or opening_situation(rules))
 
 
 @functools.lru_cache(maxsize=16)
 def build_run_map(rules: Rules, start: Situation) -> RunMap:
     """Build the map of every node that can follow `start`, which becomes node 0."""
-    limit = room_for(rules)
+    limit = max_situations(rules)
     starts, branches = _find_stage_entries(rules, start, limit)
     entry_numbers = np.arange(len(starts))
 
@@ -288,22 +288,22 @@ def build_run_map(rules: Rules, start: Situation) -> RunMap:
         rules,
         stage_entries,
         # Each stage entry has one cleared end and one lost end, which follow the situations.
-        frozen(np.concatenate([entry_of_situation, entry_numbers, entry_numbers])),
-        frozen(plays_left),
-        frozen(scores),
-        frozen(next_nodes.astype(np.uint32)),
-        frozen(scored.gain + scored.bonus),
+        make_read_only(np.concatenate([entry_of_situation, entry_numbers, entry_numbers])),
+        make_read_only(plays_left),
+        make_read_only(scores),
+        make_read_only(next_nodes.astype(np.uint32)),
+        make_read_only(scored.gain + scored.bonus),
         hand_of_roll(rules),
         next_entries,
         next_chances,
     )
     # A crude bound on the total usually spares working out the close one.
     if int(run_map.gains.max()) * rules.stages * rules.plays > MAX_SCORE:
-        check_total(run_map.most_to_come[0])
+        check_total(run_map.max_future_gain[0])
     return run_map
 
 
-def room_for(rules: Rules) -> int:
+def max_situations(rules: Rules) -> int:
     """Return the most situations that a map of these rules is allowed to have."""
     decisions_per_situation = len(ROLLS) * max(rules.rerolls, 1)
     return min(MAX_SITUATIONS, MAX_DECISIONS // decisions_per_situation)
@@ -345,7 +345,7 @@ class _SituationSearch:
         entry_numbers, plays_used = np.divmod(entries_and_plays, self.rules.plays)
         return entry_numbers, self.rules.plays - plays_used, scores
 
-    def score_every_hand(self, keys: Any) -> tuple[Scored, Any]:
+    def score_every_hand(self, keys: Any) -> tuple[ScoredHand, Any]:
         """Return, by [situation, hand], what scoring does and the next key if the stage goes on."""
         entry_numbers, plays_left, scores = self.unpack(keys[:, None])
         stages = self.stages[entry_numbers]
@@ -368,7 +368,7 @@ def _find_stage_entries(
     rules: Rules, start: Situation, limit: int
 ) -> tuple[list[Situation], list[tuple[RelicBranch, ...]]]:
     """Return the first situation of every stage entry, and the relic branches out of each."""
-    _check_size(fewest_holdings(rules.relics, start.relics, rules.stages - start.stage), limit)
+    _check_size(min_relic_set_count(rules.relics, start.relics, rules.stages - start.stage), limit)
     starts = [start]
     number_of = {start: 0}
     all_branches = []
@@ -405,7 +405,7 @@ def _branch_arrays(stage_entries: tuple[StageEntry, ...]) -> tuple[Ints, Floats]
         for column, branch in enumerate(entry.branches):
             nodes[row, column] = stage_entries[branch.stage_entry].span.start
             chances[row, column] = branch.chance
-    return frozen(nodes), frozen(chances)
+    return make_read_only(nodes), make_read_only(chances)
 
 
 def _check_size(situation_count: int, limit: int) -> None:

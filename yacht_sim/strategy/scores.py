@@ -18,7 +18,7 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.limits import MAX_TOTALS
-from yacht_sim.strategy.flow import Flow
+from yacht_sim.strategy.occupancy import Occupancy
 from yacht_sim.strategy.runmap import RunMap, pair_keys, unpair_keys
 from yacht_sim.strategy.totalmap import TooManyTotalsError
 
@@ -47,7 +47,7 @@ class _StageGains(NamedTuple):
 _NO_RUNS = ScoreDistribution(np.zeros(0, np.int64), np.zeros(0))
 
 
-def score_spread(occupancy: Flow) -> ScoreDistribution:
+def compute_score_distribution(occupancy: Occupancy) -> ScoreDistribution:
     """Return the distribution of the final score, given where a policy's runs go on the map."""
     run_map = occupancy.map
     if run_map.base is not run_map:  # The map is split by total, so the policy reads the total.
@@ -74,7 +74,7 @@ def score_spread(occupancy: Flow) -> ScoreDistribution:
     return final
 
 
-def _distribution_from_split_map(occupancy: Flow) -> ScoreDistribution:
+def _distribution_from_split_map(occupancy: Occupancy) -> ScoreDistribution:
     """Split the map by every total, and read the distribution off its terminal nodes."""
     try:
         by_total = occupancy.with_totals(None)
@@ -87,7 +87,7 @@ def _distribution_from_split_map(occupancy: Flow) -> ScoreDistribution:
     return _merge([ScoreDistribution(*by_total.final_totals())])
 
 
-def _find_stage_gains(occupancy: Flow) -> list[_StageGains]:
+def _find_stage_gains(occupancy: Occupancy) -> list[_StageGains]:
     """Return the gains of each stage entry, by following all of them at once, play by play."""
     run_map = occupancy.map
     entry_count = len(run_map.stage_entries)
@@ -99,8 +99,8 @@ def _find_stage_gains(occupancy: Flow) -> list[_StageGains]:
     end_keys = []
     end_chances = []
     while len(nodes):
-        keys = pair_keys(run_map.links[nodes], gained[:, None] + run_map.gains[nodes])
-        chances = chances[:, None] * occupancy.hands[nodes]
+        keys = pair_keys(run_map.successors[nodes], gained[:, None] + run_map.gains[nodes])
+        chances = chances[:, None] * occupancy.hand_chances[nodes]
         keys, chances = _sum_by_key(keys.ravel(), chances.ravel())
         # The keys sort by node, and the ends of stages are numbered after all the situations.
         first_end = keys.searchsorted(len(run_map))

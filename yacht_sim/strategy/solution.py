@@ -18,13 +18,13 @@ from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import KEEP_INDEX, keeps_of
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
-from yacht_sim.strategy.decisions import value_frame
-from yacht_sim.strategy.kernels import TIE
+from yacht_sim.strategy.decision_frames import value_frame
+from yacht_sim.strategy.kernels import TIE_TOLERANCE
+from yacht_sim.strategy.node_values import ValueColumn
 from yacht_sim.strategy.objectives import read_objective
-from yacht_sim.strategy.outlook import Ahead
-from yacht_sim.strategy.plays import hand_chances_after_keeps
 from yacht_sim.strategy.runmap import map_run
-from yacht_sim.strategy.solver import BestPlay, solve_map
+from yacht_sim.strategy.single_play import hand_chances_after_keeps
+from yacht_sim.strategy.solver import SolvedMap, solve_map
 from yacht_sim.strategy.table import Table, check_same_rules
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Solution(Table):
     """The best policy for an objective. It answers in any legal state."""
 
     objective: str
-    _best: BestPlay = field(repr=False)
+    _best: SolvedMap = field(repr=False)
 
     def __call__(self, state: State) -> Faces:
         check_same_rules(self, state.rules)
@@ -89,11 +89,11 @@ def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
     return as_solution(solve_map(map_run(load_rules(rules)), chosen_objective))
 
 
-def as_solution(best: BestPlay) -> Solution:
-    return Solution(best.objective.policy, best.policy_arrays, best.objective.name, best)
+def as_solution(best: SolvedMap) -> Solution:
+    return Solution(best.objective.best_policy_name, best.policy_arrays, best.objective.name, best)
 
 
-def rank_keeps(best: BestPlay, state: State) -> list[Option]:
+def rank_keeps(best: SolvedMap, state: State) -> list[Option]:
     """Return an `Option` for every distinct keep in `state`, best first."""
     best, node = best.locate(state)
     best_keep = best.keep(state)
@@ -101,10 +101,10 @@ def rank_keeps(best: BestPlay, state: State) -> list[Option]:
 
     # Each of these arrays has a row for each keep.
     chances_by_hand = _hand_chances_after(keeps, best, node, state.rerolls_left)
-    values = chances_by_hand @ best.outlook.after(node)
-    costs = _gaps_to_best(chances_by_hand @ best.stakes(slice(node, node + 1))[0])
+    values = chances_by_hand @ best.node_values.after_each_hand(node)
+    costs = _gaps_to_best(chances_by_hand @ best.hand_values(slice(node, node + 1))[0])
     chance_gaps = _gaps_to_best(best.objective.relative_success(values))
-    score_gaps = _gaps_to_best(values[:, Ahead.SCORE])
+    score_gaps = _gaps_to_best(values[:, ValueColumn.SCORE])
     if best.objective.chance_first:
         primary_gaps, secondary_gaps = chance_gaps, score_gaps
     else:
@@ -114,7 +114,7 @@ def rank_keeps(best: BestPlay, state: State) -> list[Option]:
         """Put the policy's own keep first, even where others tie with it."""
         return keeps[row] != best_keep, primary_gaps[row], secondary_gaps[row]
 
-    def chance(row: int, column: Ahead) -> float:
+    def chance(row: int, column: ValueColumn) -> float:
         return min(values.item(row, column), 1.0)  # Rounding can push a sum past 1.
 
     return [
@@ -122,20 +122,22 @@ def rank_keeps(best: BestPlay, state: State) -> list[Option]:
             keep=tuple(keeps[row]),
             positions=positions_of(keeps[row], state.dice),
             rank=1 + int(np.count_nonzero(primary_gaps < primary_gaps[row])),
-            stage_loss=chance(row, Ahead.STAGE_LOSS),
-            loss=chance(row, Ahead.LOSS),
-            win=chance(row, Ahead.WIN),
-            mean_score=state.score + float(values[row, Ahead.SCORE]),
+            stage_loss=chance(row, ValueColumn.STAGE_LOSS),
+            loss=chance(row, ValueColumn.LOSS),
+            win=chance(row, ValueColumn.WIN),
+            mean_score=state.score + float(values[row, ValueColumn.SCORE]),
             cost=float(costs[row]),
             hands=dict(zip(HANDS, chances_by_hand[row].tolist(), strict=True)),
-            success=chance(row, Ahead.SUCCESS),
-            failure=chance(row, Ahead.FAILURE),
+            success=chance(row, ValueColumn.SUCCESS),
+            failure=chance(row, ValueColumn.FAILURE),
         )
         for row in sorted(range(len(keeps)), key=sort_key)
     ]
 
 
-def _hand_chances_after(keeps: list[Faces], best: BestPlay, node: int, rerolls_left: int) -> Floats:
+def _hand_chances_after(
+    keeps: list[Faces], best: SolvedMap, node: int, rerolls_left: int
+) -> Floats:
     """Return, by [keep, hand], the chance that the play ends on the hand after making the keep."""
     arrays = best.policy_arrays
     keep_table = arrays.keep_tables[arrays.keep_table_of[node]]
@@ -149,7 +151,7 @@ def _gaps_to_best(values: Floats) -> Floats:
     """Return how far each value is below the greatest. Values that nearly tie get the same gap."""
     levelled = values.copy()
     for higher, lower in pairwise(np.argsort(-values)):
-        if levelled[higher] - values[lower] <= TIE * abs(levelled[higher]):
+        if levelled[higher] - values[lower] <= TIE_TOLERANCE * abs(levelled[higher]):
             levelled[lower] = levelled[higher]
     gaps: Floats = levelled.max() - levelled
     return gaps

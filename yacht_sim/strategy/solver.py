@@ -38,58 +38,60 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, frozen
+from yacht_sim.base.arrays import Floats, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.progress import progress
 from yacht_sim.game.dice import Faces
-from yacht_sim.game.lattice import KEEPS, ONE_MORE, ROLLS
+from yacht_sim.game.lattice import KEEP_PLUS_DIE, KEEPS, ROLLS
 from yacht_sim.game.limits import MAX_DECISIONS
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.state import State, situation_of
 from yacht_sim.strategy import kernels
+from yacht_sim.strategy.node_values import NodeValues, compute_node_values
 from yacht_sim.strategy.objectives import Objective
-from yacht_sim.strategy.outlook import Outlook, look_ahead
-from yacht_sim.strategy.plays import batches
 from yacht_sim.strategy.policy_arrays import PolicyArrays, blank_keep_tables
 from yacht_sim.strategy.runmap import RunMap, map_run
-from yacht_sim.strategy.totalmap import split
+from yacht_sim.strategy.single_play import batches
+from yacht_sim.strategy.totalmap import split_by_total
 
 _MAX_CACHED_PLAYS = 16_381  # rows in the kernel's hash table of solved plays; a prime
 
 
 @dataclass(frozen=True, eq=False)
-class BestPlay:
+class SolvedMap:
     """The best policy for one objective on one run map, and the values that it achieves."""
 
     objective: Objective
     policy_arrays: PolicyArrays
 
     @functools.cached_property
-    def outlook(self) -> Outlook:
+    def node_values(self) -> NodeValues:
         """The value of every node under this policy."""
         run_map = self.policy_arrays.map
-        return look_ahead(run_map, self.policy_arrays.hands(), self.objective.succeeds(run_map))
+        return compute_node_values(
+            run_map, self.policy_arrays.hand_chances(), self.objective.succeeds(run_map)
+        )
 
-    def stakes(self, situations: slice) -> Floats:
+    def hand_values(self, situations: slice) -> Floats:
         """Return, by [situation, hand], the value of ending the play on the hand.
 
         Only the differences within a row have meaning: each row may be shifted by a constant.
         """
-        return self.objective.stakes(self.outlook, situations)
+        return self.objective.hand_values(self.node_values, situations)
 
-    def locate(self, state: State) -> tuple[BestPlay, int]:
+    def locate(self, state: State) -> tuple[SolvedMap, int]:
         """Return a solved map that has the state's situation, and the situation's node on it.
 
         That map is usually this one. If the rules never lead to the state, as when a user types in
         an unusual multiplier, the rest of the run from that state is mapped and solved.
         """
-        node = self.policy_arrays.map.find(state)
+        node = self.policy_arrays.map.node_of_state(state)
         if node is not None:
             return self, node
         goals = self.objective.goals
         total = state.total if goals else 0
-        rest_of_run = split(map_run(state.rules, situation_of(state)), goals, total)
-        return solved_on(rest_of_run, self.objective), 0
+        rest_of_run = split_by_total(map_run(state.rules, situation_of(state)), goals, total)
+        return solve_map_cached(rest_of_run, self.objective), 0
 
     def keep(self, state: State) -> Faces:
         """Return the best faces to keep in any legal state."""
@@ -100,24 +102,24 @@ class BestPlay:
 
 
 @dataclass(frozen=True)
-class Optimal:
+class OptimalPolicy:
     """The best policy for an objective. It solves whatever rules it is asked about."""
 
     objective: Objective
 
     @property
     def name(self) -> str:
-        return self.objective.policy
+        return self.objective.best_policy_name
 
     __name__ = name
 
     def __call__(self, state: State) -> Faces:
-        return solved(state.rules, self.objective).keep(state)
+        return solve_rules_cached(state.rules, self.objective).keep(state)
 
 
-def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
+def solve_map(run_map: RunMap, objective: Objective) -> SolvedMap:
     """Find the best keep at every decision of a run map. An objective's goal splits the map."""
-    run_map = split(run_map, objective.goals)
+    run_map = split_by_total(run_map, objective.goals)
     _check_size(run_map, objective)
     problem = objective.solver_inputs(run_map)
     values = problem.end_values  # The kernel fills in the values of the other nodes.
@@ -132,13 +134,13 @@ def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
                 batch.stop,
                 objective.chance_first,
                 np.array(problem.carried_over, np.float64),
-                run_map.links,
+                run_map.successors,
                 problem.gains,
                 run_map.stage_entry_of,
                 run_map.next_entries,
                 run_map.next_chances,
                 run_map.hand_of_roll,
-                ONE_MORE,
+                KEEP_PLUS_DIE,
                 values,
                 play_cache,
                 keep_tables,
@@ -148,19 +150,21 @@ def solve_map(run_map: RunMap, objective: Objective) -> BestPlay:
             )
             advance(batch.stop - batch.start)
     used_tables = keep_tables[: counters[kernels.TABLES_USED]]
-    return BestPlay(objective, PolicyArrays(run_map, frozen(used_tables), frozen(keep_table_of)))
+    return SolvedMap(
+        objective, PolicyArrays(run_map, make_read_only(used_tables), make_read_only(keep_table_of))
+    )
 
 
 @functools.lru_cache(maxsize=8)
-def solved_on(run_map: RunMap, objective: Objective) -> BestPlay:
+def solve_map_cached(run_map: RunMap, objective: Objective) -> SolvedMap:
     """Return what `solve_map` does, from a cache of recent solutions if it is there."""
     return solve_map(run_map, objective)
 
 
 @functools.lru_cache(maxsize=8)
-def solved(rules: Rules, objective: Objective) -> BestPlay:
+def solve_rules_cached(rules: Rules, objective: Objective) -> SolvedMap:
     """Return the best policy for a whole run under these rules. Recent solutions are cached."""
-    return solved_on(map_run(rules), objective)
+    return solve_map_cached(map_run(rules), objective)
 
 
 def _check_size(run_map: RunMap, objective: Objective) -> None:

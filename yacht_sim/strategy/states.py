@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints, frozen
+from yacht_sim.base.arrays import Ints, make_read_only
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.rules import Rules, hand_of_roll
@@ -36,7 +36,7 @@ class States:
     def __getattr__(self, name: str) -> Any:
         if name not in FIELDS:
             raise AttributeError(f"a state has no {name!r}, only {', '.join(FIELDS)} and rules")
-        values = frozen(self._make_field(name))
+        values = make_read_only(self._make_field(name))
         setattr(self, name, values)  # Later reads find the attribute and do not come here.
         return values
 

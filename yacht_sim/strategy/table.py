@@ -13,7 +13,7 @@ from yacht_sim.game.dice import Faces
 from yacht_sim.game.policy import as_answer
 from yacht_sim.game.rules import Rules, same_game
 from yacht_sim.game.state import State
-from yacht_sim.strategy.decisions import decision_frame
+from yacht_sim.strategy.decision_frames import decision_frame
 from yacht_sim.strategy.policy_arrays import PolicyArrays
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Table:
         check_same_rules(self, state.rules)
         if not state.rerolls_left:
             return state.dice
-        node = self._policy_arrays.map.find(state)
+        node = self._policy_arrays.map.node_of_state(state)
         if node is None:
             raise YachtError(
                 f"the rules '{self.rules.name}' never reach {state}. Ask the function."

@@ -19,17 +19,17 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError, YachtError, located
-from yacht_sim.base.names import choose
+from yacht_sim.base.errors import PolicyError, UnsteadyPolicyError, YachtError, prefix_errors
+from yacht_sim.base.names import match_name
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import ROLLS
-from yacht_sim.game.policy import Choice, Mix, Policy, ask, policy_name, shares
+from yacht_sim.game.policy import Choice, Mix, Policy, ask_policy, chance_of_each_keep, policy_name
 from yacht_sim.game.rules import Rules
-from yacht_sim.game.state import State, Total
+from yacht_sim.game.state import State, TrackedTotal
 from yacht_sim.strategy.policy_arrays import PolicyArrays, TableBuilder
 from yacht_sim.strategy.runmap import RunMap, map_run, pair_keys
 from yacht_sim.strategy.states import FIELDS, SITUATION_FIELDS
-from yacht_sim.strategy.totalmap import TooManyTotalsError, split
+from yacht_sim.strategy.totalmap import TooManyTotalsError, split_by_total
 
 AnyPolicy = TypeVar("AnyPolicy", bound=Callable[..., object])
 
@@ -59,7 +59,7 @@ def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
     >>> ys.evaluate(enough).policy
     'enough'
     """
-    names = [choose(name, (*FIELDS, "rules"), "state attribute") for name in attributes]
+    names = [match_name(name, (*FIELDS, "rules"), "state attribute") for name in attributes]
 
     def declare(policy: AnyPolicy) -> AnyPolicy:
         declared = tuple(name for name in names if name in SITUATION_FIELDS)
@@ -135,7 +135,7 @@ def _tabulate_situation(policy: Policy, run_map: RunMap, node: int, builder: Tab
     """Return a situation's keep table, with `_READS_TOTAL` wherever the policy read the total."""
     keep_table = np.empty(builder.table_shape, np.int64)
     situation = run_map.situation(node)
-    blank_total = Total()
+    blank_total = TrackedTotal()
     for rerolls_left in range(run_map.rules.rerolls, 0, -1):
         numbers = []
         for dice in ROLLS:
@@ -146,24 +146,24 @@ def _tabulate_situation(policy: Policy, run_map: RunMap, node: int, builder: Tab
     return keep_table
 
 
-def _ask_without_total(policy: Policy, state: State, blank_total: Total) -> Choice | None:
+def _ask_without_total(policy: Policy, state: State, blank_total: TrackedTotal) -> Choice | None:
     """Return the policy's choice, or None if it tried to read the state's blank total."""
     # Reading a blank total raises an error. The policy may catch that, so the reads are counted.
-    reads_before = blank_total.looks
+    reads_before = blank_total.read_count
     try:
-        choice = ask(policy, state)
+        choice = ask_policy(policy, state)
     except PolicyError:
-        if blank_total.looks == reads_before:
+        if blank_total.read_count == reads_before:
             raise
         return None
-    return choice if blank_total.looks == reads_before else None
+    return choice if blank_total.read_count == reads_before else None
 
 
 def _split_by_every_total(policy: Policy, run_map: RunMap) -> RunMap:
     """Return the map split by every total, or raise an error that names the policy as the cause."""
-    with located(f"the policy {policy_name(policy)!r} reads state.total"):
+    with prefix_errors(f"the policy {policy_name(policy)!r} reads state.total"):
         try:
-            return split(run_map, None)
+            return split_by_total(run_map, None)
         except TooManyTotalsError as error:
             raise TooManyTotalsError(
                 f"{error} The limit holds for ys.batched too; reach-N has far fewer."
@@ -205,7 +205,7 @@ def _finish_for_each_total(
             total = run_map.total(first_nodes[subgroup])
             for row, roll in open_decisions[group]:  # The row is the rerolls left, less one.
                 state = State(ROLLS[roll], row + 1, *situation, run_map.rules, total)
-                keep_table[row, roll] = builder.add_choice(ask(policy, state))
+                keep_table[row, roll] = builder.add_choice(ask_policy(policy, state))
             table_of_subgroup[subgroup] = builder.add_keep_table(keep_table)
             advance(len(open_decisions[group]))
     return table_of_subgroup[subgroup_of]
@@ -250,7 +250,7 @@ def _check_repeatable(
         nodes.tolist(), rows.tolist(), rolls.tolist(), recorded_numbers.tolist(), strict=True
     ):
         state = State(ROLLS[roll], row + 1, *state_fields(node))
-        second_choice = ask(policy, state)
+        second_choice = ask_policy(policy, state)
         if choice_numbers.get(second_choice) != recorded_number:
             raise _unsteady_error(policy, state, arrays.choice(node, state), second_choice)
 
@@ -271,4 +271,4 @@ def _unsteady_error(
 
 
 def _choice_text(choice: Choice) -> str:
-    return str(shares(choice) if isinstance(choice, Mix) else list(choice))
+    return str(chance_of_each_keep(choice) if isinstance(choice, Mix) else list(choice))

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from yacht_sim.base.arrays import Ints, frozen
+from yacht_sim.base.arrays import Ints, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.limits import MAX_TOTALS
 from yacht_sim.game.transition import Situation
@@ -71,7 +71,7 @@ class TotalMap(RunMap):
         return np.asarray(self._keys.searchsorted(keys))
 
 
-def split(run_map: RunMap, goals: Goals, total: int = 0) -> RunMap:
+def split_by_total(run_map: RunMap, goals: Goals, total: int = 0) -> RunMap:
     """Return a map that is split for `goals` as well as for any that `run_map` already has.
 
     That is `run_map` itself if it needs no further split. `total` is the run's total at node 0.
@@ -92,14 +92,14 @@ def gain_units(base: RunMap) -> Ints:
     With a multiplier of 6 and no bonuses, for example, the total can only rise in steps of 6.
     """
     units = np.zeros(base.node_count, np.int64)
-    for clears, layers in base.backwards():
+    for clears, layers in base.stages_in_reverse():
         is_branch = base.next_chances[clears] > 0
         after_branch = np.where(is_branch, units[base.next_entries[clears]], 0)
         units[len(base) + clears] = np.gcd.reduce(after_branch, axis=1)
         for layer in layers:
-            by_hand = np.gcd(base.gains[layer], units[base.links[layer]])
+            by_hand = np.gcd(base.gains[layer], units[base.successors[layer]])
             units[layer] = np.gcd.reduce(by_hand, axis=1)
-    return frozen(units.clip(1))
+    return make_read_only(units.clip(1))
 
 
 def divide_rounding_up(amounts: Any, units: Any) -> Any:
@@ -110,7 +110,7 @@ def divide_rounding_up(amounts: Any, units: Any) -> Any:
 def _build_total_map(base: RunMap, goals: Goals, start_total: int) -> TotalMap:
     keys = _find_all_keys(base, goals, start_total)
     base_nodes, _ = unpair_keys(keys)
-    first_cleared, first_lost = base_nodes.searchsorted([len(base), base.lost.start])
+    first_cleared, first_lost = base_nodes.searchsorted([len(base), base.lost_nodes.start])
     base_situations = base_nodes[:first_cleared]
     base_clears = base_nodes[first_cleared:first_lost] - len(base)
 
@@ -121,14 +121,14 @@ def _build_total_map(base: RunMap, goals: Goals, start_total: int) -> TotalMap:
     return TotalMap(
         base.rules,
         base.stage_entries,
-        frozen(base.stage_entry_of[base_nodes]),
-        frozen(base.plays_left[base_situations]),
-        frozen(base.scores[base_situations]),
-        frozen(after_hand.astype(np.uint32)),
-        frozen(base.gains[base_situations]),
+        make_read_only(base.stage_entry_of[base_nodes]),
+        make_read_only(base.plays_left[base_situations]),
+        make_read_only(base.scores[base_situations]),
+        make_read_only(after_hand.astype(np.uint32)),
+        make_read_only(base.gains[base_situations]),
         base.hand_of_roll,
-        frozen(next_entries.astype(np.uint32)),
-        frozen(next_chances),
+        make_read_only(next_entries.astype(np.uint32)),
+        make_read_only(next_chances),
         base,
         goals,
         keys,
@@ -154,7 +154,7 @@ def _find_all_keys(base: RunMap, goals: Goals, start_total: int) -> Any:
                 f"{MAX_TOTALS:,} situations, which is the limit. Use fewer stages or plays."
             )
         next_keys = np.unique(_keys_after_hands(base, goals, layer))
-        cuts = next_keys.searchsorted([len(base), base.lost.start])
+        cuts = next_keys.searchsorted([len(base), base.lost_nodes.start])
         layer, cleared_keys, lost_keys = np.split(next_keys, cuts)
         clears_of_stage.append(cleared_keys)
         end_keys += [cleared_keys, lost_keys]
@@ -175,7 +175,7 @@ def _keys_after_hands(base: RunMap, goals: Goals, situation_keys: Any) -> Any:
     """Return, by [situation, hand], the key that scoring the hand leads to."""
     base_nodes, totals = unpair_keys(situation_keys)
     next_totals = totals[:, None] + base.gains[base_nodes]
-    return _make_keys(base, goals, base.links[base_nodes], next_totals)
+    return _make_keys(base, goals, base.successors[base_nodes], next_totals)
 
 
 def _keys_after_relics(base: RunMap, goals: Goals, cleared_keys: Any) -> Any:
@@ -193,6 +193,6 @@ def _make_keys(base: RunMap, goals: Goals, base_nodes: Any, totals: Any) -> Any:
     for goal in goals:
         # Gains come in whole units, so being 4 short of a goal may be the same as being 6 short.
         shortfall = divide_rounding_up(np.maximum(goal - totals, 0), units) * units
-        within_reach = shortfall <= base.most_to_come[base_nodes]
+        within_reach = shortfall <= base.max_future_gain[base_nodes]
         least_equivalent = np.maximum(least_equivalent, np.where(within_reach, goal - shortfall, 0))
     return pair_keys(base_nodes, least_equivalent)

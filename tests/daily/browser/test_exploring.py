@@ -10,18 +10,18 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import pytest
-from cases import pairwise, usually
+from cases import pairwise, with_default_cases
 
 import yacht_sim as ys
 from yacht_sim.daily.browser import exploring
 from yacht_sim.daily.browser.exploring import Explorer, StopReason
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.planner.search import best_line, hoped_line, merit, run_along
-from yacht_sim.daily.recipes.day import Day, SureDay
+from yacht_sim.daily.planner.search import best_line, follow_line, optimistic_line, run_value
+from yacht_sim.daily.recipes.day import Day, NoGuessDay
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
-from yacht_sim.daily.recipes.functions import PythonFunction
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Layout
+from yacht_sim.daily.recipes.user_functions import PythonFunction
 from yacht_sim.daily.sources.explored_date import describe_proof
 from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 
@@ -46,7 +46,7 @@ def random_day(layout, seed, rules=RULES):
 
 def best_run(day, played):
     """Return the planner's best way to finish `played`, given all of the day's dice."""
-    return run_along(best_line(day, deal(played, day)), played, day)
+    return follow_line(best_line(day, deal(played, day)), played, day)
 
 
 @dataclass
@@ -82,7 +82,7 @@ class FakeGame:
 def assert_finds_and_proves_best_run(game, played):
     run, stop_reason = game.explore(played)
     assert run in game.runs_played
-    assert merit(run) == merit(best_run(game.day, played))
+    assert run_value(run) == run_value(best_run(game.day, played))
     assert stop_reason is None
 
 
@@ -90,7 +90,7 @@ def assert_stops_with_best_run_played(game, run_count, expected_reason):
     for _ in range(2):  # Asking a second time must play no more runs.
         run, stop_reason = game.explore()
         assert len(game.runs_played) == run_count
-        assert run == max(game.runs_played, key=merit)
+        assert run == max(game.runs_played, key=run_value)
         assert stop_reason is expected_reason
 
 
@@ -100,7 +100,7 @@ def test_the_best_run_is_found_from_the_start_and_from_mid_run(layout, request):
         reason = "no layout that the explorer tries has a die counter that runs on across stages"
         request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
     game = FakeGame(random_day(layout, seed=1))
-    some_run = game.day.played_by(lambda state: state.dice[:2])
+    some_run = game.day.play_with(lambda state: state.dice[:2])
     points = [point for point, _ in retrace(some_run)]
     for played in (points[7], points[4], points[0]):
         assert_finds_and_proves_best_run(game, played)
@@ -143,13 +143,13 @@ def best_merit_by_brute_force(day, played):
                 next_run = deal(run.keep(keep), day)
                 key = next_run.situation, day.layout.play_start(next_run)
                 groups.setdefault(key, []).append(next_run)
-        best_runs = [max(group, key=merit) for group in groups.values()]
+        best_runs = [max(group, key=run_value) for group in groups.values()]
         finished += [run for run in best_runs if run.finished]
         unfinished = [run for run in best_runs if not run.finished]
-    return max(merit(run) for run in finished)
+    return max(run_value(run) for run in finished)
 
 
-@pytest.mark.parametrize("seed", usually(range(1, 7), range(8)))
+@pytest.mark.parametrize("seed", with_default_cases(range(1, 7), range(8)))
 def test_a_relic_may_depend_on_the_hand_that_clears_the_stage(seed):
     # The seed also picks the layout. Seeds 1 to 6 give each of the six layouts once.
     counters = [(), ("stage",), ("stage", "play")][seed % 3]
@@ -162,7 +162,7 @@ def test_a_relic_may_depend_on_the_hand_that_clears_the_stage(seed):
     after_first_play = deal(new_run(rules), game.day).confirm()
     for played in (new_run(rules), after_first_play):
         run, stop_reason = game.explore(played)
-        assert merit(run) == best_merit_by_brute_force(game.day, played)
+        assert run_value(run) == best_merit_by_brute_force(game.day, played)
         assert stop_reason is None
 
 
@@ -170,7 +170,7 @@ def test_a_relic_may_depend_on_the_hand_that_clears_the_stage(seed):
 def test_the_upper_bound_is_never_below_the_best_run_and_equals_it_once_all_is_seen(seed):
     rng = random.Random(seed)
     layout = Layout(kept_dice_draw=seed % 2 == 1, relics="dice-stream")
-    addresses = [Address((), draw) for draw in range(layout.tape_length(RULES) + 1)]
+    addresses = [Address((), draw) for draw in range(layout.sequence_length(RULES) + 1)]
     dice = {address: rng.randint(1, 6) for address in addresses}
     relics = {address: rng.choice([2, 3]) for address in addresses}
 
@@ -179,15 +179,15 @@ def test_the_upper_bound_is_never_below_the_best_run_and_equals_it_once_all_is_s
             return {key: value for key, value in by_address.items() if rng.random() < share_seen}
 
         seen = ObservedFaces(sample(dice), sample(relics))
-        return SureDay(DATE, RULES, Hypothesis(seen, layout))
+        return NoGuessDay(DATE, RULES, Hypothesis(seen, layout))
 
     whole_day = partly_seen_day(1)
     start = deal(new_run(RULES), whole_day)
-    best = merit(best_run(whole_day, start))
-    assert hoped_line(whole_day, start).upper_bound == best
+    best = run_value(best_run(whole_day, start))
+    assert optimistic_line(whole_day, start).upper_bound == best
     for share_seen in (0.99, 0.9, 0.5):
-        assert hoped_line(partly_seen_day(share_seen), start).upper_bound >= best
-    assert hoped_line(partly_seen_day(0), start).upper_bound > best
+        assert optimistic_line(partly_seen_day(share_seen), start).upper_bound >= best
+    assert optimistic_line(partly_seen_day(0), start).upper_bound > best
 
 
 class GameThatShowsOnlyTheTotal(FakeGame):
@@ -244,18 +244,18 @@ def test_the_search_stops_if_no_layout_fits_the_game():
 def test_a_hypothesis_is_dropped_once_the_game_contradicts_it():
     rules = ys.load_rules()
     day = random_day(Layout(relics="dice-stream"), seed=6, rules=rules)
-    first_run = to_observed_run(ys.Record(day.played_by(lambda state: state.dice), DATE))
+    first_run = to_observed_run(ys.Record(day.play_with(lambda state: state.dice), DATE))
     game = FakeGame(day, observed_runs=[first_run])
 
     # The hypothesis is right about that first run, and says that all the other dice are sixes.
-    addresses = first_run.placed(day.layout)
+    addresses = first_run.addresses(day.layout)
     dice = {Address((), draw): 6 for draw in range(400)}
     dice.update(zip(addresses.dice, first_run.dice, strict=True))
     relics = dict(zip(addresses.relics, first_run.relics, strict=True))
     wrong_hypothesis = replace(day.hypothesis, draw_source=ObservedFaces(dice, relics))
 
     run, stop_reason = game.explore(hypotheses=[wrong_hypothesis])
-    assert merit(run) == merit(best_run(day, new_run(rules)))
+    assert run_value(run) == run_value(best_run(day, new_run(rules)))
     assert stop_reason is None
 
 

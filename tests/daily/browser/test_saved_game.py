@@ -1,7 +1,8 @@
 """Planning from a saved game, which is played in a real Chromium.
 
-The game is our own, from `tests/saved_games`. `saved_game` writes it as a HAR file in a chosen
-style, and `truth` tells the planner what it deals, which gives the right answer without a browser.
+The game is our own, from `tests/saved_games`. `write_saved_game` writes it as a HAR file in a
+chosen style. `known_day_arguments` tells the planner what it deals, which gives the right answer
+without a browser.
 """
 
 import base64
@@ -21,9 +22,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from javascript import CHROMIUM, LEAN, needs_chromium
-from saved_games import COOKIE, saved_game, truth
-from support import dealt_by, keep_pairs, refused
+from javascript import CHROMIUM, LEAN_CHROMIUM_FLAGS, needs_chromium
+from saved_games import COOKIE, known_day_arguments, write_saved_game
+from support import keep_pairs, refused, source_deals_plan
 
 import yacht_sim as ys
 from yacht_sim.base import dates, har
@@ -33,7 +34,7 @@ from yacht_sim.daily.browser.discovery import discover_page
 from yacht_sim.daily.browser.opener import GameOpener
 from yacht_sim.daily.browser.pips import count_pips
 from yacht_sim.daily.calibration import from_saved_game
-from yacht_sim.game.record import written_plays
+from yacht_sim.game.record import write_play_lines
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
@@ -58,7 +59,7 @@ def faster_browser():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
-        patch.setattr(browser, "_OFFLINE_FLAGS", REAL_OFFLINE_FLAGS + LEAN)
+        patch.setattr(browser, "_OFFLINE_FLAGS", REAL_OFFLINE_FLAGS + LEAN_CHROMIUM_FLAGS)
         patch.setattr(dice_reader, "count_pips", count_pips_once)
         yield
 
@@ -72,7 +73,7 @@ def empty_cache(monkeypatch):
 def quick_page_model(tmp_path_factory):
     """Discover the dice and controls of a game in the quick style."""
     folder = tmp_path_factory.mktemp("quick")
-    archive = Archive(har.read_har(saved_game(path=folder / "game.har", **QUICK_STYLE)))
+    archive = Archive(har.read_har(write_saved_game(path=folder / "game.har", **QUICK_STYLE)))
     chromium = browser.Browser()
     try:
         opener = GameOpener(chromium, archive, {}, folder / "screenshot.png")
@@ -119,7 +120,7 @@ def stages_total_and_rerolls(plan):
 
 def assert_verified_and_best(plan, deal="each play", date=DATE, rules=None):
     """Check a plan against the one made with full knowledge of what the game deals on `date`."""
-    real = truth(date, deal, rules)
+    real = known_day_arguments(date, deal, rules)
     assert plan.trust == "verified"
     assert plan.dispute is None
     assert plan.verdict.proven_best
@@ -157,7 +158,7 @@ def test_an_unknown_page_gives_the_best_plan(name, short_rules):
     style = {"deal": "each play"} | PAGE_STYLES[name]
     # With these numbers of stages, the day takes the fewest runs to explore.
     rules = short_rules(4 if style["deal"] == "stream" else 5)
-    plan = ys.plan_day(DATE, rules, saved_game(**style, stages=rules.stages))
+    plan = ys.plan_day(DATE, rules, write_saved_game(**style, stages=rules.stages))
     assert_verified_and_best(plan, style["deal"], rules=rules)
     assert plan.verdict.runs_played <= 20
 
@@ -186,11 +187,11 @@ def plans_in_phone_page(path):
 def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
     command, remove_browser
 ):
-    game = saved_game(**QUICK_STYLE)
-    real = truth(DATE, "each play")
+    game = write_saved_game(**QUICK_STYLE)
+    real = known_day_arguments(DATE, "each play")
     best = ys.plan_day(DATE, **real)
     ordinary_run = ys.play_day(keep_pairs, DATE, **real)
-    first_two_plays = "\n".join([f"date: {DATE}", *written_plays(ordinary_run)[:2]])
+    first_two_plays = "\n".join([f"date: {DATE}", *write_play_lines(ordinary_run)[:2]])
     Path("begun.txt").write_text(first_two_plays)
     Path("whole.txt").write_text(str(ys.Record(ordinary_run, dt.date.fromisoformat(DATE))))
 
@@ -215,7 +216,7 @@ def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
         assert second[name]["plays"] == first[name]["plays"]
     for name in ("dice", "days", "page"):
         assert second[name] == first[name]
-    assert dealt_by(game, best)
+    assert source_deals_plan(game, best)
     with refused("no-such-browser, which does not start"):  # Another date does need one.
         ys.plan_day(NEXT_DATE, source=game)
 
@@ -226,8 +227,8 @@ def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
 
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_record_that_the_game_does_not_deal_is_refused(remove_browser):
-    game = saved_game(**QUICK_STYLE)
-    *first_four, fifth = ys.day_dice(DATE, 5, truth(DATE, "each play")["source"])
+    game = write_saved_game(**QUICK_STYLE)
+    *first_four, fifth = ys.day_dice(DATE, 5, known_day_arguments(DATE, "each play")["source"])
     wrong_roll = "".join(map(str, [*first_four, fifth % 6 + 1]))
     complaint = f"die 5 in roll 1 of play 1.1.* deals a {fifth}"
 
@@ -248,7 +249,7 @@ def test_a_date_is_played_at_noon_and_today_at_the_present_time(
     command, monkeypatch, remove_browser
 ):
     # The game's day begins at midnight in Seoul, which is 11:00 for a player in UTC-4.
-    game = saved_game(**QUICK_STYLE, zone="Asia/Seoul")
+    game = write_saved_game(**QUICK_STYLE, zone="Asia/Seoul")
 
     def plan_today_at(time):
         now = dt.datetime.fromisoformat(f"{DATE}T{time}-04:00")
@@ -283,7 +284,7 @@ def test_a_common_recipe_saves_runs_and_calibrates_for_every_date(
 ):
     days_ahead = 150
     monkeypatch.setattr(from_saved_game, "DAYS_AHEAD", days_ahead)
-    game = saved_game(dice="digits", deal="plain", relics="dice")
+    game = write_saved_game(dice="digits", deal="plain", relics="dice")
 
     plan = ys.plan_day(DATE, source=game)
     assert plan.trust == "verified"
@@ -306,13 +307,15 @@ def test_a_common_recipe_saves_runs_and_calibrates_for_every_date(
 
 def plays_of_first_run(rules):
     """Return the plays of the first run that yacht_sim makes in a game, which keeps no dice."""
-    return ys.play_day(lambda state: (), DATE, **truth(DATE, "each play", rules)).plays
+    return ys.play_day(
+        lambda state: (), DATE, **known_day_arguments(DATE, "each play", rules)
+    ).plays
 
 
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_game_that_uses_all_plays_is_disputed_until_the_rules_say_so(short_rules):
     rules = short_rules(2)
-    game = saved_game(**QUICK_STYLE, allPlays=True, stages=rules.stages)
+    game = write_saved_game(**QUICK_STYLE, allPlays=True, stages=rules.stages)
 
     plan = ys.plan_day(DATE, rules, game)
     assert plan.trust == "disputed"
@@ -327,7 +330,7 @@ def test_a_game_that_uses_all_plays_is_disputed_until_the_rules_say_so(short_rul
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_game_that_scores_a_hand_differently_is_disputed_at_that_hand(short_rules):
     rules = short_rules(5)  # Other points can be told only from a running total over some stages.
-    game = saved_game(**QUICK_STYLE, points={2: 3}, stages=rules.stages)
+    game = write_saved_game(**QUICK_STYLE, points={2: 3}, stages=rules.stages)
 
     plan = ys.plan_day(DATE, rules, game)
     assert plan.trust == "disputed"
@@ -338,7 +341,7 @@ def test_a_game_that_scores_a_hand_differently_is_disputed_at_that_hand(short_ru
 
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button():
-    plan = ys.plan_day(DATE, "no-relics", saved_game(**QUICK_STYLE))
+    plan = ys.plan_day(DATE, "no-relics", write_saved_game(**QUICK_STYLE))
     assert re.search("gives the relic x.*Plan again with --rules guide", plan.verdict.explanation)
 
 
@@ -349,7 +352,7 @@ def test_dice_that_are_not_found_are_pictured_and_need_naming_only_once(command,
     rules = short_rules(2)
     ys.save_rules(rules, "rules.toml")
     # The margin makes the canvas too tall to be taken for a row of dice.
-    game = saved_game(dice="canvas", margin=60, deal="each play", stages=rules.stages)
+    game = write_saved_game(dice="canvas", margin=60, deal="each play", stages=rules.stages)
 
     def today(date, *options):
         return command(
@@ -357,7 +360,7 @@ def test_dice_that_are_not_found_are_pictured_and_need_naming_only_once(command,
         )
 
     def best_total(date):
-        return ys.plan_day(date, **truth(date, "each play", rules)).total
+        return ys.plan_day(date, **known_day_arguments(date, "each play", rules)).total
 
     failed = today(DATE)
     assert failed.status == 2
@@ -406,16 +409,16 @@ def assert_refused_cleanly(game, message, monkeypatch):
 @pytest.mark.parametrize("script", ["for (;;) {}", "setTimeout(() => { for (;;) {} }, 500)"])
 def test_a_page_that_hangs_is_given_up(script, monkeypatch):
     shorten_timeout_for_page(monkeypatch)
-    assert_refused_cleanly(saved_game(script, **QUICK_STYLE), "the page hangs", monkeypatch)
+    assert_refused_cleanly(write_saved_game(script, **QUICK_STYLE), "the page hangs", monkeypatch)
 
 
 def test_a_page_that_was_saved_without_its_script_is_refused(monkeypatch):
-    game = saved_game(with_game=False, **QUICK_STYLE)
+    game = write_saved_game(with_game=False, **QUICK_STYLE)
     assert_refused_cleanly(game, "scripts are not all in it. Save it again", monkeypatch)
 
 
 def test_a_game_with_random_dice_is_refused(monkeypatch):
-    game = saved_game("STYLE.date = Math.random()", **QUICK_STYLE)
+    game = write_saved_game("STYLE.date = Math.random()", **QUICK_STYLE)
     assert_refused_cleanly(game, "other dice each time", monkeypatch)
 
 
@@ -427,18 +430,18 @@ def test_an_empty_cut_or_oversized_file_is_refused_before_any_browser_starts(
     with refused("holds no page"):
         ys.plan_day(source="empty.har")
 
-    Path("cut.har").write_text(Path(saved_game()).read_text()[:-50])
+    Path("cut.har").write_text(Path(write_saved_game()).read_text()[:-50])
     with refused("not a whole HAR"):
         ys.plan_day(source="cut.har")
 
     monkeypatch.setattr(har, "MAX_BYTES", 2**20)
     with refused("over the limit of 1 MB"):
-        ys.plan_day(source=saved_game(" " * 2**20))
+        ys.plan_day(source=write_saved_game(" " * 2**20))
 
 
 def test_misuse_of_a_saved_game_is_refused_before_any_browser_starts(remove_browser):
     remove_browser()
-    game = saved_game()
+    game = write_saved_game()
     with refused("unknown control 'rerol'"):
         ys.load_source(game, controls={"rerol": "Throw"})
     with refused("only a saved game has controls"):
@@ -491,7 +494,9 @@ def page_reaches_our_server(browser_flags, monkeypatch):
         host, port = tcp.getsockname()
         udp.bind((host, port))
         # A game with a fixed date is opened several times, and then refused before any long run.
-        game = saved_game(CONNECTING_SCRIPT.replace("PORT", str(port)), **QUICK_STYLE, date=DATE)
+        game = write_saved_game(
+            CONNECTING_SCRIPT.replace("PORT", str(port)), **QUICK_STYLE, date=DATE
+        )
         with refused("same dice whatever the clock says"):
             ys.plan_day(DATE, source=game)
         reached, _, _ = select.select([tcp, udp], [], [], 0)
@@ -513,7 +518,7 @@ def test_the_same_page_does_reach_our_server_without_the_offline_flags(monkeypat
 
 def test_only_the_user_can_name_a_game_to_run(remove_browser):
     remove_browser()
-    game = saved_game()
+    game = write_saved_game()
     Path("run.txt").write_text(f"date: {DATE}\nsource: {game}\n11111 ...")
     with refused("a record never runs code"):
         ys.plan_day(record="run.txt")
@@ -538,7 +543,7 @@ cli.main()
 @pytest.mark.usefixtures("skip_discovery")
 def test_ctrl_c_keeps_the_runs_played_and_leaves_no_browser(command, monkeypatch):
     monkeypatch.setenv("YACHT_SIM_QUIET", "0")
-    arguments = ["today", "--source", saved_game(**QUICK_STYLE), "--date", DATE]
+    arguments = ["today", "--source", write_saved_game(**QUICK_STYLE), "--date", DATE]
     mark = uuid.uuid4().hex
     with subprocess.Popen(
         [sys.executable, "-c", INTERRUPTIBLE_CLI, *arguments],

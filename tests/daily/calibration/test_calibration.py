@@ -10,9 +10,18 @@ from pathlib import Path
 
 import pytest
 from cases import sweep_only
-from javascript import in_node, needs_node
+from javascript import needs_node, run_in_node
 from stored_sources import THREE_DATES, game_with_relics_among_dice, without_rules
-from support import CHRISTMAS, KNOWN, SAMPLES, dealt_by, keep_pairs, recorded, refused, source_from
+from support import (
+    CHRISTMAS,
+    KNOWN,
+    SAMPLES,
+    keep_pairs,
+    play_and_record,
+    refused,
+    source_deals_plan,
+    source_from,
+)
 
 import yacht_sim as ys
 
@@ -28,7 +37,7 @@ def digits(dice):
 
 def dice_from_javascript(game, dates, count=25):
     """Return the first dice that `game.js` deals on each date, as text, by date."""
-    dice = in_node(*(game | {"date": date, "count": count} for date in dates))
+    dice = run_in_node(*(game | {"date": date, "count": count} for date in dates))
     return dict(zip(dates, dice, strict=True))
 
 
@@ -132,7 +141,7 @@ def test_a_game_in_another_time_zone_is_found_a_day_off():
 )
 def test_records_settle_how_kept_dice_and_relics_use_draws(settings, about_keeps, about_relics):
     game = settings | {"hash": "times31"}
-    runs = in_node(*(game | {"date": date} for date in TWO_DATES))
+    runs = run_in_node(*(game | {"date": date} for date in TWO_DATES))
     calibration = ys.calibrate([run["record"] for run in runs], search=False)
     keeps_claim, relics_claim = calibration.settled
     assert about_keeps in keeps_claim
@@ -141,7 +150,7 @@ def test_records_settle_how_kept_dice_and_relics_use_draws(settings, about_keeps
     calibration.save("site.toml")
     plan = ys.plan_day(UNSEEN_DATE, source="site.toml")
     keeps = [play.keeps for play in plan.plays]
-    [followed] = in_node(game | {"date": UNSEEN_DATE, "keeps": keeps})
+    [followed] = run_in_node(game | {"date": UNSEEN_DATE, "keeps": keeps})
     assert followed["total"] == plan.total
 
 
@@ -192,7 +201,7 @@ RECIPES_AND_DRAWS = [
 @pytest.mark.parametrize(("recipe", "draws"), RECIPES_AND_DRAWS)
 def test_three_runs_give_the_best_plan_for_an_unseen_date(recipe, draws):
     game = source_from(recipe, draws)
-    ys.calibrate([recorded(game, date) for date in THREE_DATES]).save("site.toml")
+    ys.calibrate([play_and_record(game, date) for date in THREE_DATES]).save("site.toml")
     best = ys.plan_day(UNSEEN_DATE, source=game)
     # A game that says nothing of relics gets those of the default recipe. They have nothing to do
     # with its own recipe, so the search cannot find them, and the plan has to be told them.
@@ -215,7 +224,7 @@ def test_factors_are_found_for_counters_that_first_move_together(operation, firs
         return cleared_first_stage_at_once and len(run.plays) > run.rules.stages
 
     dates = [dt.date(2027, 1, 1) + dt.timedelta(days=19 * number) for number in range(30)]
-    records = [recorded(game, date, policy=play_badly_in_stage_two) for date in dates]
+    records = [play_and_record(game, date, policy=play_badly_in_stage_two) for date in dates]
     chosen = [record for record in records if counters_move_together_and_then_apart(record.run)]
     calibration = ys.calibrate(chosen[:3])
     assert calibration.status == "every-date"
@@ -231,7 +240,9 @@ def test_recipes_that_differ_only_in_the_seeds_sign_have_different_descriptions(
 
 
 def test_one_run_is_enough_if_the_salt_is_the_games_name():
-    calibration = ys.calibrate(recorded(source_from("suffix = ':yacht-roguelike'"), CHRISTMAS))
+    calibration = ys.calibrate(
+        play_and_record(source_from("suffix = ':yacht-roguelike'"), CHRISTMAS)
+    )
     assert calibration.status == "every-date"
     assert "YYYY-MM-DD + ':yacht-roguelike'" in calibration.summary
 
@@ -239,7 +250,7 @@ def test_one_run_is_enough_if_the_salt_is_the_games_name():
 def test_uneven_relic_odds_are_estimated_and_reported_with_their_range():
     uneven_rules = {"relics": {"weights": [7, 3]}}
     game = game_with_relics_among_dice()
-    records = [without_rules(recorded(game, date, uneven_rules)) for date in THREE_DATES]
+    records = [without_rules(play_and_record(game, date, uneven_rules)) for date in THREE_DATES]
     calibration = ys.calibrate(records)
 
     claim = "from the dice stream, and about 70% of them are x2 (any share from 69% to 76% fits)"
@@ -291,9 +302,9 @@ def test_two_dates_of_a_salted_game_give_every_date(game):
 def test_one_run_gives_its_dates_seed_and_the_factors_of_its_counters():
     recipe = "seed = 4e9\nsteps = ['add-counters']\nfactors = [1000, 100, 10]"
     game = source_from(recipe, SEED_PER_ROLL)
-    calibration = ys.calibrate(recorded(game, CHRISTMAS))
+    calibration = ys.calibrate(play_and_record(game, CHRISTMAS))
     assert calibration.status == "seen-dates"
-    assert dealt_by(game, ys.plan_day(CHRISTMAS, source=calibration.source))
+    assert source_deals_plan(game, ys.plan_day(CHRISTMAS, source=calibration.source))
 
 
 @pytest.mark.slow

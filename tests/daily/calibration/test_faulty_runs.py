@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from stored_sources import THREE_DATES, THREE_RUNS
-from support import recorded, refused, source_from
+from support import play_and_record, refused, source_from
 
 import yacht_sim as ys
 
@@ -19,11 +19,11 @@ FAR_DATE = "2027-11-14"
 
 
 def good_runs():
-    return [recorded("default", date) for date in THREE_DATES]
+    return [play_and_record("default", date) for date in THREE_DATES]
 
 
 def run_of_another_game(date):
-    return recorded(source_from("seed = 77\ngenerator = 'sfc32'"), date)
+    return play_and_record(source_from("seed = 77\ngenerator = 'sfc32'"), date)
 
 
 def with_wrong_date(record, days_late):
@@ -58,7 +58,7 @@ def assert_no_backup():
 )
 def test_a_wrong_relic_is_named_and_does_not_hide_how_relics_are_drawn(draws):
     game = source_from("", draws)
-    records = [recorded(game, date) for date in THREE_DATES]
+    records = [play_and_record(game, date) for date in THREE_DATES]
     line = save_with_wrong_relic(records[2], stage=7, path="wrong.txt")
     calibration = ys.calibrate([*records[:2], "wrong.txt"])
     [slip] = calibration.slips
@@ -77,7 +77,7 @@ def test_the_calibration_and_its_plans_both_name_a_run_that_is_a_day_off():
 
 
 def test_a_plan_for_a_record_that_is_a_day_off_is_refused_with_the_right_date():
-    record = with_wrong_date(recorded("default", "2027-03-02"), days_late=1)
+    record = with_wrong_date(play_and_record("default", "2027-03-02"), days_late=1)
     with refused("has the dice of 2027-03-02"):
         ys.plan_day(record=record)
 
@@ -120,7 +120,7 @@ def test_two_good_runs_against_one_keep_their_recipe_but_its_plans_are_disputed(
 def test_a_run_that_starts_right_and_goes_wrong_puts_every_plan_in_doubt():
     # This game has the built-in dice in its first stage only.
     similar_game = source_from("steps = ['add-counters']\nfactors = [3e9]", "counters = ['stage']")
-    record = recorded(similar_game, "2026-11-01")
+    record = play_and_record(similar_game, "2026-11-01")
     shutil.copy(THREE_RUNS, "site.toml")
     ys.calibrate(["site.toml", record], search=False).save("site.toml")
     assert "run of 2026-11-01" in ys.plan_day(FAR_DATE, source="site.toml").dispute.reason
@@ -129,7 +129,7 @@ def test_a_run_that_starts_right_and_goes_wrong_puts_every_plan_in_doubt():
 @pytest.mark.parametrize("days_late", [1, 30])
 def test_saving_a_run_with_its_right_date_replaces_the_misdated_copy(days_late):
     shutil.copy(THREE_RUNS, "site.toml")
-    record = recorded("default", "2027-04-01")
+    record = play_and_record("default", "2027-04-01")
     ys.calibrate(["site.toml", with_wrong_date(record, days_late)], search=False).save("site.toml")
     ys.calibrate(["site.toml", record]).save("site.toml")
 

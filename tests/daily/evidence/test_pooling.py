@@ -10,11 +10,11 @@ from pathlib import Path
 
 import plain
 import pytest
-from support import CHRISTMAS, dealt_by, keep_pairs, near, recorded, refused
+from support import CHRISTMAS, keep_pairs, near, play_and_record, refused, source_deals_plan
 
 import yacht_sim as ys
 from yacht_sim.base.toml import to_toml
-from yacht_sim.game.record import written_plays
+from yacht_sim.game.record import write_play_lines
 
 # Each pair has the counters that the game seeds by, and whether its kept dice use up draws.
 LAYOUTS = [
@@ -48,7 +48,7 @@ def four_different_runs(game):
         return state.dice
 
     policies = (None, keep_pairs, reroll_all, stand)
-    return [recorded(game, CHRISTMAS, policy=policy) for policy in policies]
+    return [play_and_record(game, CHRISTMAS, policy=policy) for policy in policies]
 
 
 def source_of_runs(runs, rules=None):
@@ -63,7 +63,7 @@ def source_of_runs(runs, rules=None):
 
 def assert_plan_comes_true_and_beats_the_records(source, game, records):
     plan = ys.plan_day(CHRISTMAS, source=source)
-    assert dealt_by(game, plan)
+    assert source_deals_plan(game, plan)
     # A plan that goes beyond the dice that were seen has only a mean total.
     total = plan.horizon.mean_total if plan.horizon else plan.total
     assert total >= max(record.run.total for record in records)
@@ -73,7 +73,7 @@ def assert_plan_comes_true_and_beats_the_records(source, game, records):
 def test_overlapping_runs_settle_what_a_keep_does_and_give_a_plan(counters, kept_dice_draw):
     game = game_with_no_recipe(counters, kept_dice_draw)
     records = four_different_runs(game)
-    source = source_of_runs([written_plays(record.run) for record in records])
+    source = source_of_runs([write_play_lines(record.run) for record in records])
     possible_days = source.explore_date(dt.date.fromisoformat(CHRISTMAS), ys.Rules())
     assert {day.layout.kept_dice_draw for day in possible_days} == {kept_dice_draw}
     assert_plan_comes_true_and_beats_the_records(source, game, records)
@@ -96,7 +96,7 @@ def test_a_calibration_with_no_match_reports_and_saves_what_the_runs_show(kept_d
 
 def test_one_run_alone_leaves_the_layout_in_dispute():
     game = game_with_no_recipe(["play", "roll"], kept_dice_draw=True)
-    Path("run.txt").write_text(str(recorded(game, CHRISTMAS)))
+    Path("run.txt").write_text(str(play_and_record(game, CHRISTMAS)))
     plan = ys.plan_day(CHRISTMAS, source="run.txt")
     assert (plan.trust, plan.dispute.stage) == ("disputed", 1)
 
@@ -119,9 +119,9 @@ def test_known_dice_still_count_when_they_come_after_unknown_ones():
 
 def test_a_run_in_progress_adds_its_dice_and_is_checked_against_the_rest():
     game = game_with_no_recipe([], kept_dice_draw=False)
-    source = source_of_runs([written_plays(recorded(game, CHRISTMAS).run)])
+    source = source_of_runs([write_play_lines(play_and_record(game, CHRISTMAS).run)])
     just_begun = ys.play(CHRISTMAS, source=game).run
-    assert dealt_by(game, ys.plan_day(CHRISTMAS, source=source, record=just_begun))
+    assert source_deals_plan(game, ys.plan_day(CHRISTMAS, source=source, record=just_begun))
 
     wrong_first_die = just_begun.rolls[0][0] % 6 + 1
     with refused("die 1 in roll 1 of play 1.1"):

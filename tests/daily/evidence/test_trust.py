@@ -8,8 +8,8 @@ import datetime as dt
 from types import SimpleNamespace
 
 import pytest
-from invented import try_game
-from javascript import in_node, needs_node
+from invented import run_calibration_trial
+from javascript import needs_node, run_in_node
 from stored_sources import (
     CHRISTMAS_DICE,
     LATER_DATES,
@@ -21,7 +21,7 @@ from stored_sources import (
     game_with_relics_among_dice,
     without_rules,
 )
-from support import CHRISTMAS, SAMPLES, dealt_by, recorded, source_from
+from support import CHRISTMAS, SAMPLES, play_and_record, source_deals_plan, source_from
 
 import yacht_sim as ys
 
@@ -33,7 +33,9 @@ def assert_true_as_far_as_promised(plan, game):
         return
     disputed_play = plan.dispute.stage, plan.dispute.play
     earlier_plays = [play for play in plan.plays if (play.stage, play.number) < disputed_play]
-    assert dealt_by(game, SimpleNamespace(date=plan.date, rules=plan.rules, plays=earlier_plays))
+    assert source_deals_plan(
+        game, SimpleNamespace(date=plan.date, rules=plan.rules, plays=earlier_plays)
+    )
 
 
 def test_two_recipes_that_fit_are_disputed_on_dates_where_they_differ():
@@ -68,7 +70,7 @@ def test_a_hash_that_outgrows_32_bits_makes_no_false_promise(hash_name, prefix, 
     game = {"hash": hash_name, "prefix": prefix, "generator": generator, "steps": steps}
     unseen_dates = [str(dt.date(2027, 4, 1) + dt.timedelta(days)) for days in range(0, 1500, 50)]
     dates = [*THREE_DATES, *unseen_dates]
-    results = in_node(*(game | {"date": date, "count": 30} for date in dates))
+    results = run_in_node(*(game | {"date": date, "count": 30} for date in dates))
     real_dice = dict(zip(dates, results, strict=True))
     source = ys.calibrate({date: real_dice[date] for date in THREE_DATES}).source
 
@@ -83,7 +85,7 @@ def test_a_hash_that_outgrows_32_bits_makes_no_false_promise(hash_name, prefix, 
 
 def test_december_cannot_show_whether_dates_are_padded_but_a_first_roll_in_march_does():
     game = source_from("date = 'YYYY-M-D'", "relics = 'fixed-order'\nrelic_order = [3, 2]")
-    source = ys.calibrate([recorded(game, f"2026-12-{day}") for day in range(20, 26)]).source
+    source = ys.calibrate([play_and_record(game, f"2026-12-{day}") for day in range(20, 26)]).source
     for date, trust in [("2027-03-04", "disputed"), ("2027-11-14", "calibrated")]:
         plan = ys.plan_day(date, source=source)
         assert plan.trust == trust
@@ -130,7 +132,7 @@ def test_a_relic_is_disputed_if_its_draw_lies_between_those_seen_for_each_kind()
 def test_relics_drawn_among_the_dice_are_not_fixed_by_the_run_that_saw_them():
     """Other keeps lead to other draws, so a plan for the same date may get other relics."""
     game = game_with_relics_among_dice()
-    source = ys.calibrate(recorded(game, CHRISTMAS)).source
+    source = ys.calibrate(play_and_record(game, CHRISTMAS)).source
     assert ys.plan_day(CHRISTMAS, source=source).run == ys.plan_day(CHRISTMAS, source=game).run
     # The same goes for a file in format 1, which lists the relics that were seen on the date.
     assert ys.plan_day(CHRISTMAS, source=SAMPLES / "source.toml").total == 35032
@@ -143,7 +145,9 @@ def test_relics_drawn_among_the_dice_are_not_fixed_by_the_run_that_saw_them():
 @pytest.mark.slow
 @needs_node
 def test_invented_games_get_their_best_plan_and_no_false_promise(tmp_path):
-    results = [try_game(game, tmp_path / str(game)) for game in (1, 3, 5, 7, 8, 11, 13)]
+    results = [
+        run_calibration_trial(game, tmp_path / str(game)) for game in (1, 3, 5, 7, 8, 11, 13)
+    ]
     assert not [result.parts for result in results if result.false_promise or not result.best]
     assert "calibrated" in [plan.trust for result in results for plan in result.plans]
 
@@ -152,7 +156,7 @@ def test_invented_games_get_their_best_plan_and_no_false_promise(tmp_path):
 @needs_node
 def test_an_absolute_value_that_no_run_showed_is_disputed_where_it_matters(tmp_path):
     """Invented game 977 takes the absolute value of its hash, and its three runs hide that."""
-    plan_from_the_start, _ = try_game(977, tmp_path).plans
+    plan_from_the_start, _ = run_calibration_trial(977, tmp_path).plans
     assert plan_from_the_start.trust == "disputed"
     assert not plan_from_the_start.honoured
     assert "times31, abs" in str(plan_from_the_start.dispute)

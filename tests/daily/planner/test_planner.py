@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import plain
 import pytest
-from cases import pairwise, usually
-from javascript import in_node, needs_node
+from cases import pairwise, with_default_cases
+from javascript import needs_node, run_in_node
 from support import CHRISTMAS, KNOWN, PRESETS, refused, small_rules, source_from
 
 import yacht_sim as ys
@@ -104,7 +104,7 @@ def test_plans_match_the_independent_model(date, expected):
 
 @pytest.mark.slow
 @pytest.mark.bounds
-@pytest.mark.parametrize("preset", usually(["guide"], PRESETS))
+@pytest.mark.parametrize("preset", with_default_cases(["guide"], PRESETS))
 def test_an_exhaustive_search_confirms_the_presets(preset):
     date = dt.date(2027, 3, 1)
     rules = ys.load_rules(preset)
@@ -227,7 +227,7 @@ def test_a_year_of_plans_replay_to_their_totals():
 def test_following_the_plan_in_a_javascript_game_gives_its_total(recipe, draws, game_options):
     plan = ys.plan_day(CHRISTMAS, source=source_from(recipe, draws))
     keeps = [play.keeps for play in plan.plays]
-    [result] = in_node(game_options | {"date": CHRISTMAS, "keeps": keeps})
+    [result] = run_in_node(game_options | {"date": CHRISTMAS, "keeps": keeps})
     assert (result["stages"], result["total"]) == (plan.stages_cleared, plan.total)
 
 

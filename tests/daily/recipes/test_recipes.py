@@ -9,12 +9,12 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from javascript import in_node, needs_node
+from javascript import needs_node, run_in_node
 from support import CHRISTMAS, KNOWN, refused
 
 import yacht_sim as ys
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.hashes import UNCUT
+from yacht_sim.daily.recipes.hashes import UNCUT_VARIANTS
 from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
 from yacht_sim.daily.recipes.recipe_table import read_recipe
 from yacht_sim.daily.recipes.spellings import Spelling
@@ -29,7 +29,7 @@ def as_digits(faces):
 def first_dice(recipe, date, count):
     """Return the first dice of a recipe that never reseeds, as a string of digits."""
     only_stream = ((), count)  # its key is empty
-    return as_digits(recipe.roll(dt.date.fromisoformat(date), (only_stream,)))
+    return as_digits(recipe.stream_faces(dt.date.fromisoformat(date), (only_stream,)))
 
 
 @pytest.mark.parametrize(("date", "expected"), KNOWN["days"].items())
@@ -54,12 +54,12 @@ def test_seeds_and_dice_match_those_recorded_from_node(recipe, seed, dice):
 
 
 def test_a_lossy_generator_drops_the_low_bits_that_javascript_drops():
-    assert GENERATORS["lcg-1103515245"].values(20260115, 2)[1] == 654031177
-    assert GENERATORS["lcg-1103515245-lossy"].values(20260115, 2)[1] == 654031104
+    assert GENERATORS["lcg-1103515245"].first_outputs(20260115, 2)[1] == 654031177
+    assert GENERATORS["lcg-1103515245-lossy"].first_outputs(20260115, 2)[1] == 654031104
 
 
 def test_seedrandom_gives_the_librarys_draws_for_a_text_seed():
-    draws = GENERATORS["seedrandom"].values("hello.", 2).tolist()
+    draws = GENERATORS["seedrandom"].first_outputs("hello.", 2).tolist()
     assert draws == [0.9282578795792454, 0.3752569768646784]
 
 
@@ -91,7 +91,7 @@ def recipes_for_each_generator(generators):
 
 def recipes_for_each_uncut_hash():
     """Yield recipe tables in which a hash's sign or its bits beyond 32 affect the dice."""
-    for hash_name, prefix in product(UNCUT.values(), ("", "yacht:", "daily-dice-")):
+    for hash_name, prefix in product(UNCUT_VARIANTS.values(), ("", "yacht:", "daily-dice-")):
         common = {"hash": hash_name, "prefix": prefix}
         yield common | {"steps": ["magnitude", "unsigned"], "generator": "mulberry32"}
         # The sine generator counts up from its seed. A lossy hash can pass 2**53, and beyond that
@@ -102,7 +102,7 @@ def recipes_for_each_uncut_hash():
 
 @needs_node
 def test_every_spelling_hash_and_generator_deals_what_javascript_deals():
-    [names] = in_node({"list": True})
+    [names] = run_in_node({"list": True})
     tables = [
         *recipes_for_each_hash(names["spellings"], names["hashes"]),
         *recipes_for_each_generator(names["generators"]),
@@ -113,14 +113,14 @@ def test_every_spelling_hash_and_generator_deals_what_javascript_deals():
     jobs = [
         table | {"spelling": table.get("date"), "date": date, "count": 400} for table, date in cases
     ]
-    for (table, date), expected in zip(cases, in_node(*jobs), strict=True):
+    for (table, date), expected in zip(cases, run_in_node(*jobs), strict=True):
         assert first_dice(read_recipe(table), date, 400) == expected, table
 
 
 @needs_node
 def test_the_default_recipe_matches_javascript_for_four_years():
     dates = [str(dt.date(2026, 1, 1) + dt.timedelta(days)) for days in range(4 * 365 + 1)]
-    expected = in_node(*({"date": date, "count": 20} for date in dates))
+    expected = run_in_node(*({"date": date, "count": 20} for date in dates))
     assert [as_digits(ys.day_dice(date, 20)) for date in dates] == expected
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from javascript import needs_node
-from support import CHRISTMAS, keep_pairs, recorded, refused
+from support import CHRISTMAS, keep_pairs, play_and_record, refused
 
 import yacht_sim as ys
 
@@ -81,7 +81,7 @@ def test_a_record_reveals_the_layout_of_a_function_that_states_none():
 
     draws_with_layout.kept_dice_draw = True
     draws_with_layout.relics = "dice-stream"
-    record = recorded(draws_with_layout, CHRISTMAS, policy=keep_pairs)
+    record = play_and_record(draws_with_layout, CHRISTMAS, policy=keep_pairs)
     opening = "\n".join(str(record).splitlines()[:7])
 
     stated = ys.plan_day(source=draws_with_layout, record=opening)

@@ -10,7 +10,7 @@ from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import TEXT_HASHES
 from yacht_sim.daily.recipes.layout import Address
 from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
-from yacht_sim.daily.recipes.steps import CUTS, SCRAMBLES, Step
+from yacht_sim.daily.recipes.steps import RANGE_STEPS, SCRAMBLE_STEPS, Step
 from yacht_sim.daily.seed_search.hash_kernels import hash_texts, text_table
 from yacht_sim.daily.seed_search.seed_kernels import (
     PLACEHOLDER,
@@ -30,10 +30,10 @@ HASHES = NARROW_HASHES + [RANDOM.randrange(1, 2**41) for _ in range(150)]
 
 MULBERRY32 = GeneratorConfig("mulberry32")
 CONFIGS = [GeneratorConfig(name, face) for name in GENERATORS for face in face_mappings(name)[:2]]
-SCANNED = [config for config in CONFIGS if GENERATORS[config.generator].scanned]
+SCANNED = [config for config in CONFIGS if GENERATORS[config.generator].fully_searched]
 WITH_A_STRIDE = [config for config in SCANNED if GENERATORS[config.generator].stride]
 WITHOUT_A_STRIDE = [config for config in SCANNED if config not in WITH_A_STRIDE]
-STEPS = [Step(name) for name in (*SCRAMBLES, *CUTS)]
+STEPS = [Step(name) for name in (*SCRAMBLE_STEPS, *RANGE_STEPS)]
 STEPS += [Step(name, 2**31 + 7) for name in ("add", "xor", "mod")]
 
 HEADS = ["2026-12-25", "yacht:2027-1-5", "요트 🎲 20261225" * 3]
@@ -47,7 +47,7 @@ def config_id(config):
 
 def roll_in_python(config, seed, count, steps=()):
     recipe = Recipe(None, "none", *config, number=seed, steps=steps)
-    return recipe.roll(dt.date.min, (((), count),))
+    return recipe.stream_faces(dt.date.min, (((), count),))
 
 
 def assert_kernel_matches_python(steps, config, max_wrong=0):
@@ -123,7 +123,7 @@ def test_an_unhashed_text_gives_seedrandoms_first_twelve_faces():
     packed = hash_texts("text", text_table(HEADS), text_table(TAILS))
     texts = [head + tail for tail in TAILS for head in HEADS]
     for number, text in zip(packed, texts, strict=True):
-        faces = (GENERATORS["seedrandom"].values(text, 12) * 6).astype(int).tolist()
+        faces = (GENERATORS["seedrandom"].first_outputs(text, 12) * 6).astype(int).tolist()
         assert [(number >> (3 * die)) & 7 for die in range(12)] == faces
 
 
@@ -140,7 +140,7 @@ def test_a_scan_finds_every_place_in_a_stream_where_a_roll_recurs(config):
 
 @pytest.mark.parametrize("config", WITHOUT_A_STRIDE, ids=config_id)
 def test_a_scan_keeps_an_output_only_if_the_right_dice_follow_it(config):
-    outputs = GENERATORS[config.generator].values(SEED, 51).astype(int).tolist()
+    outputs = GENERATORS[config.generator].first_outputs(SEED, 51).astype(int).tolist()
     faces = np.array(roll_in_python(config, SEED, 55))
     face_ranges = config.face_ranges()
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from saved_games import saved_game
-from support import CHRISTMAS, recorded, refused, source_from
+from saved_games import write_saved_game
+from support import CHRISTMAS, play_and_record, refused, source_from
 
 import yacht_sim as ys
 from yacht_sim.daily.evidence.check import check
@@ -147,7 +147,7 @@ def test_a_page_without_the_game_gives_a_warning_as_well_as_its_clues(name):
     clues = read_page(name)
     assert clues.warning.startswith(f"The game's script is not in {name}. Save a HAR file")
     assert "kept" in clues.texts
-    assert not read_page([name, saved_game()]).warning
+    assert not read_page([name, write_saved_game()]).warning
 
 
 @pytest.mark.parametrize(
@@ -289,7 +289,7 @@ def test_an_arbitrary_salt_is_found_only_with_the_page_and_survives_saving(comma
     game = source_from(RECIPE_WITH_THAT_SALT)
     records = [f"{date}.txt" for date in DATES]
     for date, path in zip(DATES, records, strict=True):
-        recorded(game, date).save(path)
+        play_and_record(game, date).save(path)
     options = "--no-search", "--save", "site.toml"
     assert command("calibrate", *records, *options).status == 1
     pages = "--page", save_page("html"), "--page", save_page("har")
@@ -303,7 +303,9 @@ def test_a_page_is_no_evidence_if_the_dice_do_not_confirm_it():
 
 
 def observe_runs(game):
-    return [to_observed_run(recorded(game, date), dt.date.fromisoformat(date)) for date in DATES]
+    return [
+        to_observed_run(play_and_record(game, date), dt.date.fromisoformat(date)) for date in DATES
+    ]
 
 
 def test_a_seed_for_each_die_is_found_from_a_sum_in_the_page():
@@ -317,7 +319,9 @@ def test_a_seed_for_each_die_is_found_from_a_sum_in_the_page():
     best = find_recipes(observe_runs(game), clues, CATALOGUE).hypotheses[0]
     assert best.date is None  # It holds for every date.
     assert best.recipe.factors == tuple(factors)
-    unseen_run = to_observed_run(recorded(game, UNSEEN_DATE), dt.date.fromisoformat(UNSEEN_DATE))
+    unseen_run = to_observed_run(
+        play_and_record(game, UNSEEN_DATE), dt.date.fromisoformat(UNSEEN_DATE)
+    )
     assert not check(best, unseen_run).wrong_dice
 
 
@@ -342,7 +346,7 @@ def test_a_cut_in_the_page_is_preferred_but_the_alternative_is_kept():
 def test_a_threshold_in_the_page_picks_the_relics_that_the_runs_left_open():
     runs, rules = observe_runs(None), ys.Rules()
     without_a_page = find_recipes(runs, Clues(), CATALOGUE).hypotheses
-    below, above = without_a_page[0].relic_odds.spans
+    below, above = without_a_page[0].relic_odds.ranges
     # The runs allow this threshold, but the rules' own is 0.5. The draw lies between the two.
     allowed = math.floor(above.low * 1000) / 1000
     draw = (0.5 + allowed) / 2
@@ -352,12 +356,12 @@ def test_a_threshold_in_the_page_picks_the_relics_that_the_runs_left_open():
         result = find_recipes(runs, clues, CATALOGUE, earlier=without_a_page)
         odds = result.hypotheses[0].relic_odds
         assert odds.pick(rules, (), draw) == relic
-        assert not odds.sure_of(rules, (), draw)
+        assert not odds.is_certain(rules, (), draw)
 
 
 def test_a_threshold_in_the_page_is_kept_when_calibrating_again_without_it():
     page = write_beside_a_generator("x=r()<.501?2:3")
-    ys.calibrate([recorded(None, date) for date in DATES], page=page).save("first.toml")
+    ys.calibrate([play_and_record(None, date) for date in DATES], page=page).save("first.toml")
     ys.calibrate("first.toml").save("second.toml")
     saved = tomllib.loads(Path("second.toml").read_text("utf-8"))
     assert saved["draws"]["relic_threshold"] == 0.501

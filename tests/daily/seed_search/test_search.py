@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import CHRISTMAS, ROOT, python, recorded, source_from
+from support import CHRISTMAS, ROOT, play_and_record, run_python, source_from
 
 import yacht_sim as ys
 from yacht_sim.daily.evidence.observed_run import to_observed_run
@@ -24,26 +24,31 @@ def assert_predicts(calibration, game):
 
 def test_one_date_is_enough_for_a_game_with_a_seed_for_each_die():
     game = source_from("steps = ['add-counters']\nfactors = [7]", "counters = ['die']")
-    assert_predicts(ys.calibrate(recorded(game, CHRISTMAS), search=False), game)
+    assert_predicts(ys.calibrate(play_and_record(game, CHRISTMAS), search=False), game)
 
 
 def test_a_rare_salt_is_found_with_labels_that_share_its_separator():
     recipe = "prefix = 'gwirae|'\nlabels = ['|round|', '|roll|']\nfirst = [1, 1]"
     game = source_from(recipe, "counters = ['play', 'roll']")
-    assert_predicts(ys.calibrate([recorded(game, date) for date in DATES]), game)
+    assert_predicts(ys.calibrate([play_and_record(game, date) for date in DATES]), game)
 
 
 @pytest.mark.parametrize(
     ("settings", "relic_recipe"),
     [
         ("prefix = 'yacht-', suffix = '-relic'", Recipe(prefix="yacht-", suffix="-relic")),
-        ("prefix = 'relic-', labels = ['-']", Recipe(prefix="relic-", labels=("-",), first=(0,))),
+        (
+            "prefix = 'relic-', labels = ['-']",
+            Recipe(prefix="relic-", labels=("-",), counter_starts=(0,)),
+        ),
     ],
 )
 def test_the_relics_stream_is_found_when_the_dice_have_a_salt_and_labels(settings, relic_recipe):
     draws = f"counters = ['stage']\nrelic_recipe = {{{settings}}}"
     game = source_from("prefix = 'yacht-'\nlabels = ['-stage-']\nfirst = [1]", draws)
-    runs = [to_observed_run(recorded(game, date), dt.date.fromisoformat(date)) for date in DATES]
+    runs = [
+        to_observed_run(play_and_record(game, date), dt.date.fromisoformat(date)) for date in DATES
+    ]
     assert find_recipes(runs, Clues(), CATALOGUE).hypotheses[0].relic_recipe == relic_recipe
 
 
@@ -54,8 +59,8 @@ def test_the_scan_uses_the_run_with_the_longest_first_stage():
     def stand_in_the_first_stage(state):
         return state.dice if state.stage == 1 else []
 
-    short_first_stage = recorded(game, DATES[0], policy=stand_in_the_first_stage)
-    long_first_stage = recorded(game, DATES[1], policy=lambda state: [])
+    short_first_stage = play_and_record(game, DATES[0], policy=stand_in_the_first_stage)
+    long_first_stage = play_and_record(game, DATES[1], policy=lambda state: [])
     assert_predicts(ys.calibrate([short_first_stage, long_first_stage]), game)
 
 
@@ -71,7 +76,9 @@ def test_a_seed_is_found_although_the_very_first_die_was_mistyped():
 def test_a_fixed_order_of_relics_is_found_across_dates_that_have_only_their_seeds():
     seeds = dict(zip(DATES, (3_000_000_000, 1_700_000_000, 900_000_000), strict=True))
     order = "relics = 'fixed-order'\nrelic_order = [2, 2, 3]"
-    runs = [recorded(source_from(f"seed = {seed}", order), date) for date, seed in seeds.items()]
+    runs = [
+        play_and_record(source_from(f"seed = {seed}", order), date) for date, seed in seeds.items()
+    ]
     # Stating the seeds spares a scan for each.
     tables = [f"[days.{date}]\nseed = {seed}\n" for date, seed in seeds.items()]
     Path("seeds.toml").write_text("".join(tables))
@@ -100,4 +107,4 @@ def draws(date):
 
 print(ys.calibrate({{d: ys.day_dice(d, 25, draws) for d in {DATES}}}, search=False).summary)
 """
-    assert "hashed by sdbm, into lcg-69069" in python("-c", script).stdout
+    assert "hashed by sdbm, into lcg-69069" in run_python("-c", script).stdout

@@ -10,7 +10,7 @@ import yacht_sim as ys
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.recipes.hypothesis import DEFAULT_HYPOTHESIS
-from yacht_sim.game.record import written_plays
+from yacht_sim.game.record import write_play_lines
 
 BOXING_DAY = "2026-12-26"
 
@@ -19,7 +19,7 @@ class DayLate(ys.Source):
     """A new kind of source, which deals the built-in dice of the day before."""
 
     def explore_date(self, date, rules, relics=None, played=None):
-        return [Day(date, rules, DEFAULT_HYPOTHESIS.shifted(-1))]
+        return [Day(date, rules, DEFAULT_HYPOTHESIS.with_day_shift(-1))]
 
     def assess(self, days):
         return Assessment(days, "These are yesterday's dice.", trust="stated")
@@ -35,7 +35,7 @@ def test_a_new_kind_of_source_gives_dice_plans_and_a_verdict():
 def test_a_new_kind_of_source_resumes_and_reviews_a_run():
     run = ys.play_day("greedy", BOXING_DAY, source=DayLate())
     assert run == ys.play_day("greedy", CHRISTMAS)
-    begun = "\n".join(written_plays(run)[:2])
+    begun = "\n".join(write_play_lines(run)[:2])
     resumed = ys.plan_day(BOXING_DAY, source=DayLate(), record=begun)
     assert resumed.total == ys.plan_day(CHRISTMAS, record=begun).total
     assert resumed.played.plays == run.plays[:2]

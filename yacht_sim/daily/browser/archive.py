@@ -90,7 +90,7 @@ def _mentions_game(page: Response) -> bool:
 
 
 def _is_page(response: Response) -> bool:
-    return response.method == "GET" and "html" in response.kind
+    return response.method == "GET" and "html" in response.content_type
 
 
 def _without_query(url: str) -> str:

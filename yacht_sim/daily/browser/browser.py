@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from yacht_sim.base.errors import SavedGameError
-from yacht_sim.base.extras import require
+from yacht_sim.base.extras import import_optional
 
 Result = TypeVar("Result")
 
@@ -83,7 +83,7 @@ class Browser:
     async def new_context(self, **settings: Any) -> Any:
         """Return a fresh browser profile that stores nothing, launching Chromium if need be."""
         if self._chromium is None:
-            api = require("playwright.async_api", "browser", "Playing a saved game")
+            api = import_optional("playwright.async_api", "browser", "Playing a saved game")
             self._playwright = asyncio.ensure_future(api.async_playwright().start())
             # The start is shielded so that, if this call is cancelled, `close` can still stop it.
             playwright = await asyncio.shield(self._playwright)

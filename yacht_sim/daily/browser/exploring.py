@@ -25,13 +25,13 @@ from yacht_sim.daily.browser.keeps import (
     repeat_keeps,
     reroll_all,
 )
-from yacht_sim.daily.browser.scoreboard import common_start
+from yacht_sim.daily.browser.scoreboard import common_prefix
 from yacht_sim.daily.evidence.matching import matching_days
 from yacht_sim.daily.evidence.observed_run import ObservedRun, to_observed_run
-from yacht_sim.daily.evidence.pooling import ExactPools, Pool, pool
+from yacht_sim.daily.evidence.pooling import ExactPools, Pool, pool_runs
 from yacht_sim.daily.evidence.verdict import Dispute
-from yacht_sim.daily.planner.search import Merit, hoped_line, merit
-from yacht_sim.daily.recipes.day import Day, SureDay
+from yacht_sim.daily.planner.search import RunValue, optimistic_line, run_value
+from yacht_sim.daily.recipes.day import Day, NoGuessDay
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.game.dice import POSITIONS
 from yacht_sim.game.engine import Awaits, Run, deal, retrace
@@ -78,7 +78,9 @@ class Explorer:
 
     def use_hypotheses(self, hypotheses: Sequence[Hypothesis]) -> None:
         """Plan on these, rather than on the dice seen alone, until a run contradicts them."""
-        days: list[Day] = [SureDay(self.date, self.rules, hypothesis) for hypothesis in hypotheses]
+        days: list[Day] = [
+            NoGuessDay(self.date, self.rules, hypothesis) for hypothesis in hypotheses
+        ]
         for observed in self.observed_runs:
             days = matching_days(days, observed)
         self._predicted_days = days
@@ -91,7 +93,7 @@ class Explorer:
         if len(possible_runs) > 1:
             expected = [run for run in possible_runs if self._is_expected(run)]
             possible_runs = expected or possible_runs
-        run = common_start(possible_runs)
+        run = common_prefix(possible_runs)
         if _moves(run) in self._runs:
             return False
         observed = to_observed_run(Record(run), self.date)
@@ -147,7 +149,7 @@ class Explorer:
             return [ours == theirs for ours, theirs in zip(moves, played_moves, strict=False)]
 
         closest = self._runs[max(self._runs, key=agreement)]
-        pools = pool([to_observed_run(Record(closest), self.date)])
+        pools = pool_runs([to_observed_run(Record(closest), self.date)])
         return [self._day_of_pool(pools[0])]
 
     def known_next_step(self, run: Run) -> Any:
@@ -211,11 +213,11 @@ class Explorer:
             self.observed_runs.append(observed)
             self._runs[_moves(observed.run)] = observed.run
             self._pools.add(observed)
-        self._pooled_days = [self._day_of_pool(pooled) for pooled in self._pools.standing()]
+        self._pooled_days = [self._day_of_pool(pooled) for pooled in self._pools.plausible_pools()]
 
     def _day_of_pool(self, pooled: Pool) -> Day:
         hypothesis = pooled.hypothesis(self.date)
-        return SureDay(self.date, self.rules, hypothesis, pooled.relics_apart(self.date))
+        return NoGuessDay(self.date, self.rules, hypothesis, pooled.fixed_relics(self.date))
 
     def _is_expected(self, run: Run) -> bool:
         return bool(matching_days(self._days, to_observed_run(Record(run), self.date)))
@@ -229,23 +231,23 @@ class Explorer:
         return [run for moves, run in self._runs.items() if moves[: len(start)] == start]
 
 
-def _rank(run: Run) -> tuple[bool, Merit]:
-    return run.finished, merit(run)
+def _rank(run: Run) -> tuple[bool, RunValue]:
+    return run.finished, run_value(run)
 
 
 def _skip_exhausted_days(days: list[Day], played: Run, best: Run) -> list[Day]:
     """Return `days` from the first one whose upper bound is better than the run `best`."""
     for index, day in enumerate(days):
-        if not best.finished or _upper_bound(day, played) > merit(best):
+        if not best.finished or _upper_bound(day, played) > run_value(best):
             return days[index:]
     return []
 
 
-def _upper_bound(day: Day, played: Run) -> Merit:
+def _upper_bound(day: Day, played: Run) -> RunValue:
     run = deal(played, day)
     if run.finished:
-        return merit(run)
-    bound, _ = hoped_line(day, run)
+        return run_value(run)
+    bound, _ = optimistic_line(day, run)
     return bound
 
 

@@ -5,11 +5,11 @@ from typing import TypeAlias
 
 from yacht_sim.daily.evidence.matching import matching_days
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.planner.search import best_line, hoped_line, run_along
+from yacht_sim.daily.planner.search import best_line, follow_line, optimistic_line
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.dice import Positions, positions_of
 from yacht_sim.game.engine import Awaits, Run, retrace
-from yacht_sim.game.policy import Mix, Policy, ask
+from yacht_sim.game.policy import Mix, Policy, ask_policy
 from yacht_sim.game.record import Record
 from yacht_sim.strategy.policies import load_policy
 
@@ -48,12 +48,12 @@ class PlannedKeeps:
 
     def _plan(self, day: Day, run: Run) -> dict[object, Positions]:
         if self._optimistic:
-            _, line = hoped_line(day, run)
+            _, line = optimistic_line(day, run)
         else:
             line = best_line(day, run)
         return {
             _rolls_and_keeps(point): keep
-            for point, keep in retrace(run_along(line, run, day))
+            for point, keep in retrace(follow_line(line, run, day))
             if point.awaits is Awaits.DECISION
         }
 
@@ -81,7 +81,7 @@ def keeps_of_policy(policy: Policy) -> Keeps:
     """Keep what a policy would. If it gives several keeps with chances, take the first."""
 
     def keeps(runs: Sequence[Run]) -> Positions:
-        choice = ask(policy, runs[0].state)
+        choice = ask_policy(policy, runs[0].state)
         faces = choice.keeps[0] if isinstance(choice, Mix) else choice
         return positions_of(faces, runs[0].rolls[-1])
 

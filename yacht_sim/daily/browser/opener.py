@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from yacht_sim.base.errors import SavedGameError
-from yacht_sim.base.files import replacing
+from yacht_sim.base.files import replace_atomically
 from yacht_sim.daily.browser.archive import Archive
 from yacht_sim.daily.browser.browser import Browser
 from yacht_sim.daily.browser.game_page import GamePage
@@ -73,7 +73,7 @@ class GameOpener:
         raise self.not_found_error("dice", page.tab.screenshot())
 
     def save_screenshot(self, png: bytes) -> Path:
-        with replacing(self._screenshot_path) as draft:
+        with replace_atomically(self._screenshot_path) as draft:
             draft.write_bytes(png)
         return self._screenshot_path
 

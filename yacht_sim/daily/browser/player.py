@@ -71,7 +71,7 @@ class Player:
         self._model = discover_page(self._opener, moment + _REDISCOVERY_OFFSET)
         return self._play_run(self._model, moment, rules, keeps)
 
-    def opening(self, moment: dt.datetime) -> tuple[Faces, ...]:
+    def read_first_rolls(self, moment: dt.datetime) -> tuple[Faces, ...]:
         """Return the first roll at `moment`, and the roll that follows if no die is kept.
 
         Ten dice are enough to tell whether two moments fall in the same one of the game's days.

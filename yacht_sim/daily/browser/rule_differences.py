@@ -19,7 +19,12 @@ from yacht_sim.daily.browser.interpretations import (
 from yacht_sim.game.engine import Awaits, Play, Run, new_run
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.rules import Rules, preset_of
-from yacht_sim.game.suggest_rules import changed, fewest_changes, open_settings, that_fit
+from yacht_sim.game.suggest_rules import (
+    apply_rule_changes,
+    candidate_rule_changes,
+    describe_fitting_changes,
+    find_fewest_changes,
+)
 
 # The values that are tried for each kind of setting.
 _RELIC_MULTIPLIERS = ((2, 3), (2, 3, 4), (2, 3, 5), (2, 3, 4, 5))
@@ -53,9 +58,9 @@ def find_fitting_changes(rules: Rules, runs: Sequence[Sequence[ShownPlay]]) -> l
         return all(interpret_whole_run(other_rules, plays) for plays in runs)
 
     return (
-        fewest_changes(rules, _rule_variants(rules), fits_running_totals)
-        or fewest_changes(rules, _other_figures(rules), fits_running_totals, most=1)
-        or fewest_changes(rules, _rule_variants(rules), fits_final_totals)
+        find_fewest_changes(rules, _rule_variants(rules), fits_running_totals)
+        or find_fewest_changes(rules, _other_figures(rules), fits_running_totals, most=1)
+        or find_fewest_changes(rules, _rule_variants(rules), fits_final_totals)
     )
 
 
@@ -63,9 +68,9 @@ def explain_difference(
     rules: Rules, plays: Sequence[ShownPlay], fitting_changes: Sequence[dict[str, Any]]
 ) -> RuleDifference:
     """Say where a run left the rules, and suggest the changes that `find_fitting_changes` found."""
-    game_run = interpret_whole_run(changed(rules, fitting_changes[0]), plays)[0].run
+    game_run = interpret_whole_run(apply_rule_changes(rules, fitting_changes[0]), plays)[0].run
     difference = _first_difference(rules, game_run)
-    reason = f"{difference.reason}.{that_fit(fitting_changes)}".removesuffix(".")
+    reason = f"{difference.reason}.{describe_fitting_changes(fitting_changes)}".removesuffix(".")
     preset = preset_of(game_run.rules)
     if preset:
         reason += f". Plan again with --rules {preset}"
@@ -109,7 +114,7 @@ def _has_running_total(rules: Rules, plays: Sequence[ShownPlay]) -> bool:
 
 def _rule_variants(rules: Rules) -> Iterator[tuple[str, Any]]:
     """Yield each setting and value that the game's guide leaves possible."""
-    for setting, value in open_settings(rules, []):
+    for setting, value in candidate_rule_changes(rules, []):
         # We never try an extra reroll in the page, so a run says nothing about that setting.
         if setting != "rerolls":
             yield setting, value

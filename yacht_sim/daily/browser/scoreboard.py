@@ -138,7 +138,7 @@ class Scoreboard:
         return latest
 
 
-def common_start(runs: list[Run]) -> Run:
+def common_prefix(runs: list[Run]) -> Run:
     """Return the part that these runs share, which ends at the first relic on which they differ."""
     # Each run is retraced as pairs: the run so far, and the roll, keep or relic that came next.
     for points_and_steps in zip(*map(retrace, runs), strict=False):

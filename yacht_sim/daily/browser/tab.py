@@ -16,7 +16,7 @@ from contextlib import suppress
 from importlib import resources
 from typing import Any
 
-from yacht_sim.base.scripts import bundled
+from yacht_sim.base.scripts import bundle_scripts
 from yacht_sim.daily.browser.archive import Archive
 from yacht_sim.daily.browser.browser import Browser, PageNavigatedError
 
@@ -145,7 +145,7 @@ def _init_script(moment: dt.datetime, names: Mapping[str, str]) -> str:
 
 @functools.cache
 def _web_scripts() -> str:
-    return bundled(resources.files(__package__) / "web")
+    return bundle_scripts(resources.files(__package__) / "web")
 
 
 def _timezone_id(moment: dt.datetime) -> str | None:

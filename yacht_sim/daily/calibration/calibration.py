@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import PathLike, check_writable, locked
+from yacht_sim.base.files import PathLike, check_writable, lock_file
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import joined, odds, plural
+from yacht_sim.base.wording import format_count, format_odds, join_items
 from yacht_sim.daily.calibration.inputs import data_of
 from yacht_sim.daily.calibration.merging import Evidence, merge_evidence, runs_dropped_from_file
 from yacht_sim.daily.calibration.no_recipe import describe_contradictions, suggest_next_steps
 from yacht_sim.daily.calibration.report import settled_and_assumed
 from yacht_sim.daily.evidence.check import check_runs
-from yacht_sim.daily.evidence.pooling import pool
+from yacht_sim.daily.evidence.pooling import pool_runs
 from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.find_recipes import SearchResult, find_recipes
 from yacht_sim.daily.seed_search.search import CATALOGUE
@@ -60,7 +60,7 @@ class Calibration:
 
         If anything in that file would be lost, the file is first copied to `NAME.bak`.
         """
-        with locked(check_writable(path)):
+        with lock_file(check_writable(path)):
             old = read_existing_source(path)
             merged = self._merge_with_file(old, path) if old else self
             for slip in merged.slips:
@@ -92,7 +92,9 @@ def describe_details(calibration: Calibration) -> list[str]:
     """Return the paragraphs that follow a calibration's summary."""
     paragraphs = []
     if calibration.coincidence is not None:
-        paragraphs.append(f"Chance that this is a coincidence: {odds(calibration.coincidence)}.")
+        paragraphs.append(
+            f"Chance that this is a coincidence: {format_odds(calibration.coincidence)}."
+        )
     paragraphs += [f"Settled: {claim}" for claim in calibration.settled]
     paragraphs += [f"Assumed: {claim}" for claim in calibration.assumed]
     paragraphs += [f"Next: {step}" for step in calibration.next_steps]
@@ -183,7 +185,7 @@ def _report_recipe(data: SourceData, result: SearchResult) -> Calibration:
         finding = "the recipe for every date"
     else:
         status = "seen-dates"
-        finding = f"the dice of {joined(result.dates, ', ')} only"
+        finding = f"the dice of {join_items(result.dates, ', ')} only"
         has_several_dates = len({run.date for run in result.runs}) > 1
         next_steps = (_NO_SALT if has_several_dates else _ONE_MORE_DAY,)
     return Calibration(
@@ -204,11 +206,11 @@ def _report_no_match(
 ) -> Calibration:
     slips = describe_contradictions(result.runs)
     dates = sorted({run.date for run in result.runs})
-    hypotheses = [pooled.hypothesis(dates[-1]) for pooled in pool(result.runs)]
+    hypotheses = [pooled.hypothesis(dates[-1]) for pooled in pool_runs(result.runs)]
     settled, assumed = settled_and_assumed(hypotheses, result.runs, load_rules(data.rules))
     return Calibration(
         "no-match",
-        summary=f"No match: no recipe that was tried deals the dice of {joined(dates, ', ')}.",
+        summary=f"No match: no recipe that was tried deals the dice of {join_items(dates, ', ')}.",
         settled=settled,
         assumed=slips + assumed,
         next_steps=tuple(suggest_next_steps(result, clues, depth)),
@@ -226,7 +228,7 @@ def _report_too_few_dice(data: SourceData, result: SearchResult) -> Calibration:
     )
     return Calibration(
         "too-few-dice",
-        summary=f"Too few dice: {plural(count, 'die', 'dice')} cannot single out a recipe.",
+        summary=f"Too few dice: {format_count(count, 'die', 'dice')} cannot single out a recipe.",
         next_steps=(next_step,),
         evidence=ObservedDice(data),
     )

@@ -11,7 +11,7 @@ from yacht_sim.base.dates import DateLike, add_days, to_date
 from yacht_sim.base.errors import SavedGameError
 from yacht_sim.base.progress import note
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
-from yacht_sim.daily.browser.scoreboard import GameDiffersError, common_start
+from yacht_sim.daily.browser.scoreboard import GameDiffersError, common_prefix
 from yacht_sim.daily.calibration.calibration import Calibration, calibrate_evidence
 from yacht_sim.daily.calibration.inputs import Inputs, data_of
 from yacht_sim.daily.calibration.merging import StatedRelics, merge_evidence
@@ -83,7 +83,7 @@ def _play(game: SavedGame, date: dt.date, rules: Rules, keeps: Keeps, number: in
         raise SavedGameError(
             f"it does not go by the rules '{rules.name}'. {error.dispute}"
         ) from None
-    return to_observed_run(Record(common_start(possible_runs), date))
+    return to_observed_run(Record(common_prefix(possible_runs), date))
 
 
 def _prolong_early_stages(runs: Sequence[Run]) -> Positions:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 from yacht_sim.base.dates import to_date
-from yacht_sim.base.errors import YachtError, located
+from yacht_sim.base.errors import YachtError, prefix_errors
 from yacht_sim.base.files import is_file
 from yacht_sim.daily.evidence.observed_run import ObservedRun, dice_to_observed_run, to_observed_run
-from yacht_sim.daily.recipes.functions import names_code
+from yacht_sim.daily.recipes.user_functions import is_code_reference
 from yacht_sim.daily.sources.reading import is_source_file, read_source
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.daily.sources.source_data import SourceData
@@ -58,7 +58,7 @@ def data_of(source: Source) -> SourceData:
 
 
 def _is_source(item: Any) -> bool:
-    if callable(item) or names_code(item):
+    if callable(item) or is_code_reference(item):
         raise YachtError("a generator of your own needs no calibration. Give it as the source.")
     return isinstance(item, Source) or is_source_file(item)
 
@@ -80,7 +80,7 @@ def _read_run(item: Any, rules: RulesLike, source_rules: Rules | None) -> Observ
 
 def _read_dice(date: Any, dice: DiceLike) -> ObservedRun:
     day = to_date(date)
-    with located(day):
+    with prefix_errors(day):
         return dice_to_observed_run(read_faces(dice), day, load_rules())
 
 

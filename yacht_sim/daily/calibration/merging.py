@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, real_path
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.evidence.observed_run import ObservedRun, without_duplicates
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.sources.known_relics import check_relics, warn_of_spare_relics
@@ -118,7 +118,7 @@ def _runs_to_drop(
     faulty = [run for data in earlier for run in data.faulty_runs if run.date == date]
     if chosen := faulty or [run for run in runs if run.date == date]:
         return chosen
-    dates = joined(sorted({run.date for run in runs}), ", ") or "no date"
+    dates = join_items(sorted({run.date for run in runs}), ", ") or "no date"
     raise YachtError(f"there is no run of {date} to drop. The sources given have runs of {dates}.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.evidence.check import check
 from yacht_sim.daily.evidence.observed_run import ObservedRun
-from yacht_sim.daily.evidence.pooling import pool
+from yacht_sim.daily.evidence.pooling import pool_runs
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import LAYOUTS
 from yacht_sim.daily.seed_search.clues import Clues
@@ -36,7 +36,7 @@ def describe_contradictions(runs: Sequence[ObservedRun]) -> tuple[str, ...]:
 
     The runs are refused if they differ too often for that to be a typing mistake.
     """
-    likeliest = pool(runs)[0]
+    likeliest = pool_runs(runs)[0]
     too_many = likeliest.overlap < _AGREEMENTS_PER_TYPO * len(likeliest.clashes)
     sentences = []
     for (run, index), (other_run, other_index) in likeliest.clashes.values():
@@ -78,8 +78,8 @@ def _most_dice_dealt(result: SearchResult) -> int:
     most = 0
     for recipe in result.near_misses:
         for layout in LAYOUTS:
-            if len(recipe.first) == layout.key_size:
+            if len(recipe.counter_starts) == layout.counter_count:
                 wrong_dice = check(Hypothesis(recipe, layout), observed).wrong_dice
-                dealt = wrong_dice[0].at if wrong_dice else len(observed.placed(layout).dice)
+                dealt = wrong_dice[0].at if wrong_dice else len(observed.addresses(layout).dice)
                 most = max(most, dealt)
     return most

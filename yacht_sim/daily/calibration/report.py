@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
-from yacht_sim.base.wording import joined, plural
+from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import LATER_ROLLS, describe_day_off, untested_counters
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
@@ -95,14 +95,14 @@ def _one_per_other_recipe(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
 
 def _first_dice(hypothesis: Hypothesis, date: dt.date) -> Faces:
     streams = hypothesis.layout.streams(Rules(), 1, _DICE_COMPARED)
-    return hypothesis.draw_source.roll(date, streams)
+    return hypothesis.draw_source.stream_faces(date, streams)
 
 
 def _about_untested_counters(best: Hypothesis, runs: Sequence[ObservedRun]) -> _Claim | None:
     counters = list(untested_counters(best, runs))
     if not counters:
         return None
-    rolls = joined((LATER_ROLLS[counter] for counter in counters), " and ")
+    rolls = join_items((LATER_ROLLS[counter] for counter in counters), " and ")
     run = "A run in which a stage takes several plays" if counters == ["play"] else "A whole run"
     return _Claim(
         f"the recipe holds for {rolls}, of which too little was seen", f"{run} would tell"
@@ -111,22 +111,26 @@ def _about_untested_counters(best: Hypothesis, runs: Sequence[ObservedRun]) -> _
 
 def _about_seeding(hypotheses: Sequence[Hypothesis]) -> _Claim | None:
     best = hypotheses[0]
-    if len({hypothesis.layout.seeding for hypothesis in hypotheses}) > 1:
-        return _Claim(best.layout.seeding, "A run with other keeps and more plays would test it")
+    if len({hypothesis.layout.seeding_description for hypothesis in hypotheses}) > 1:
+        return _Claim(
+            best.layout.seeding_description, "A run with other keeps and more plays would test it"
+        )
     if best.recipe:
         return None  # the recipe's own description says how it seeds
-    return _Claim(best.layout.seeding)
+    return _Claim(best.layout.seeding_description)
 
 
 def _about_keeps(hypotheses: Sequence[Hypothesis]) -> _Claim:
     best = hypotheses[0]
-    if len({hypothesis.layout.keeping for hypothesis in hypotheses}) == 1:
-        return _Claim(best.layout.keeping)
+    if len({hypothesis.layout.keeping_description for hypothesis in hypotheses}) == 1:
+        return _Claim(best.layout.keeping_description)
     if best.recipe:
-        return _Claim(best.layout.keeping, "A record with a partial keep would settle it")
+        return _Claim(
+            best.layout.keeping_description, "A record with a partial keep would settle it"
+        )
     # With no recipe, only runs that overlap can show what a keep does.
     test = "Two records of one day, with different partial keeps, may settle it"
-    return _Claim(best.layout.keeping, test)
+    return _Claim(best.layout.keeping_description, test)
 
 
 def _about_relics(
@@ -136,17 +140,18 @@ def _about_relics(
     if not best.recipe or len(rules.relics.chances(())) < 2:
         return None
     odds = best.relic_odds
-    if best.layout.relics == "unknown" or (odds and not odds.possible):
-        seen = plural(sum(len(run.relics) for run in runs), "relic")
+    if best.layout.relics == "unknown" or (odds and not odds.is_consistent):
+        seen = format_count(sum(len(run.relics) for run in runs), "relic")
         reason = f"no known way of drawing them is singled out by the {seen} seen"
         return _Claim(f"relics come at random, as {reason}", _MORE_DAYS)
+    order = join_items(best.relic_order, ",")
     text = {
         "dice-stream": "each relic takes a draw from the dice stream",
         "next-seed": "each relic takes the next seed of the dice's",
-        "fixed-order": f"relics come in the fixed order {joined(best.relic_order, ',')}, repeating",
+        "fixed-order": f"relics come in the fixed order {order}, repeating",
         "own-stream": "relics come from a stream of their own",
     }[best.layout.relics]
-    if odds and len(odds.spans) > 1 and not odds.pool:
+    if odds and len(odds.ranges) > 1 and not odds.modulus:
         text += f", and {_describe_odds(odds, rules)}"
     methods = {(hypothesis.layout.relics, hypothesis.relic_order) for hypothesis in hypotheses}
     relic_recipes = {
@@ -159,8 +164,12 @@ def _about_relics(
 
 def _describe_odds(odds: RelicOdds, rules: Rules) -> str:
     """Say how common the relic of the lowest draws is, and which other shares would fit."""
-    lowest, next_lowest = odds.spans[:2]
-    share = rules.relics.chances(()).get(lowest.relic) if odds.follow(rules) else odds.cuts[0]
+    lowest, next_lowest = odds.ranges[:2]
+    share = (
+        rules.relics.chances(()).get(lowest.relic)
+        if odds.favours_rules(rules)
+        else odds.boundaries[0]
+    )
     least = math.floor(100 * lowest.high)
     most = math.ceil(100 * next_lowest.low)
     return (

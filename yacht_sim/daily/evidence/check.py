@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from yacht_sim.base.dates import add_days
 from yacht_sim.daily.evidence.observed_run import ObservedRun
-from yacht_sim.daily.recipes.day import Day, SureDay
+from yacht_sim.daily.recipes.day import Day, NoGuessDay
 from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 
@@ -40,19 +40,19 @@ class Check:
         return len(self.wrong_dice) <= 1 + len(self.run.dice) // _DICE_PER_TYPO
 
     @property
-    def foreign(self) -> bool:
+    def is_unrelated(self) -> bool:
         """Whether even the first roll differs, which suggests another game or another date."""
         return not self.fits and sum(wrong.at < 5 for wrong in self.wrong_dice) > 1
 
     @property
-    def offset(self) -> int:
+    def days_off(self) -> int:
         """How many days after the run's own date the hypothesis deals its dice."""
         return (self.day.date - self.run.date).days
 
     @functools.cached_property
     def wrong_relics(self) -> tuple[Mismatch, ...]:
         mismatches = []
-        for index, arguments in enumerate(self.run.relic_places(self.day.layout)):
+        for index, arguments in enumerate(self.run.relic_contexts(self.day.layout)):
             dealt = self.day.known_relic(*arguments)
             if dealt and dealt != self.run.relics[index]:
                 mismatches.append(Mismatch(index, dealt))
@@ -61,12 +61,12 @@ class Check:
     @property
     def exact(self) -> bool:
         """Whether the date, every die and every relic agree."""
-        return not (self.wrong_dice or self.offset or self.wrong_relics)
+        return not (self.wrong_dice or self.days_off or self.wrong_relics)
 
     def describe_difference(self) -> str:
         """Say what first keeps the check from being exact."""
         run = self.run
-        if self.offset:
+        if self.days_off:
             return f"{run.title} has the dice of {self.day.date}"
         if self.wrong_dice:
             index, dealt = self.wrong_dice[0]
@@ -101,13 +101,13 @@ def check(hypothesis: Hypothesis, run: ObservedRun, day: Day | None = None) -> C
 
     A caller who knows more of the date's relics than the hypothesis does may pass that `day`.
     """
-    result = _check_on_day(day or SureDay(run.date, run.rules, hypothesis), run)
+    result = _check_on_day(day or NoGuessDay(run.date, run.rules, hypothesis), run)
     depends_on_date = hypothesis.recipe and hypothesis.recipe.date
-    if depends_on_date and run.known_date and result.foreign:
+    if depends_on_date and run.known_date and result.is_unrelated:
         # The game's date is within a day of the player's, whatever shift the hypothesis has.
         shift = hypothesis.day_shift
         for offset in {-1 - shift, -shift, 1 - shift} - {0}:
-            other_day = SureDay(add_days(run.date, offset), run.rules, hypothesis)
+            other_day = NoGuessDay(add_days(run.date, offset), run.rules, hypothesis)
             other = _check_on_day(other_day, run)
             if other.fits:
                 return other
@@ -135,7 +135,7 @@ def first_by_date(hypotheses: Sequence[Hypothesis]) -> dict[dt.date | None, Hypo
 def _check_on_day(day: Day, run: ObservedRun) -> Check:
     draw_source = day.hypothesis.draw_source
     result = Check(day, run, ())
-    for first_index, lookup in run.placed(day.layout).lookups:
+    for first_index, lookup in run.addresses(day.layout).readers:
         faces = draw_source.faces(lookup.outputs(draw_source, day.date)).tolist()
         mismatches = (
             Mismatch(index, face)

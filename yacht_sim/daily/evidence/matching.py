@@ -37,8 +37,8 @@ def _learn_relics(day: Day, observed: ObservedRun) -> Day:
         known = day.given_relics
         day = replace(day, given_relics=known + observed.relics[len(known) :])
     if odds := day.hypothesis.relic_odds:
-        draws = [day.relic_draw(*arguments) for arguments in observed.relic_places(day.layout)]
-        narrowed = odds.seeing(observed.picks(draws))
-        if narrowed.possible:
+        draws = [day.relic_draw(*arguments) for arguments in observed.relic_contexts(day.layout)]
+        narrowed = odds.with_observations(observed.pair_relics_with_draws(draws))
+        if narrowed.is_consistent:
             return replace(day, hypothesis=replace(day.hypothesis, relic_odds=narrowed))
     return day

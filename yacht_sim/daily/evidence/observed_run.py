@@ -13,7 +13,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from yacht_sim.daily.recipes.draw_source import Lookup
+from yacht_sim.daily.recipes.draw_source import AddressReader
 from yacht_sim.daily.recipes.layout import Address, Layout
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.engine import Awaits, Run, new_run, retrace, thrown_dice
@@ -46,17 +46,17 @@ def next_roll_number(run: Run) -> RollNumber:
 
 
 @dataclass
-class Placed:
+class RunAddresses:
     """Which of the game's random draws gave a run's dice and relics, according to one layout."""
 
     dice: list[Address]  # from the first die on; it stops where a die's stage is not certain
     relics: list[Address]  # empty unless the relics depend on how the stages were played
-    causes: list[int]  # for each of those relics, what decided it; see `Layout.relic_cause`
+    stage_endings: list[int]  # for each of those relics, what decided it; see `Layout.stage_ending`
 
     @functools.cached_property
-    def lookups(self) -> list[tuple[int, Lookup]]:
+    def readers(self) -> list[tuple[int, AddressReader]]:
         """The dice's addresses in batches, each with the index of its first die."""
-        return [(low, Lookup(self.dice[low:high])) for low, high in pairwise(_BATCH_STARTS)]
+        return [(low, AddressReader(self.dice[low:high])) for low, high in pairwise(_BATCH_STARTS)]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class ObservedRun:
     run: Run | None = None  # None for a list of dice
     file_name: str = field(default="", compare=False)
     line_numbers: tuple[int, ...] = field(default=(), compare=False)  # of each play in that file
-    _placed: dict[Layout, Placed] = field(default_factory=dict, init=False, compare=False)
+    _addresses: dict[Layout, RunAddresses] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def known_date(self) -> dt.date | None:
@@ -82,14 +82,14 @@ class ObservedRun:
         """Whether the run shows the dice of `date`. A run with no date applies to every date."""
         return self.known_date in (date, None)
 
-    def placed(self, layout: Layout) -> Placed:
+    def addresses(self, layout: Layout) -> RunAddresses:
         """Return which draw gave each die and relic, if the game uses `layout`."""
-        if layout not in self._placed:
-            self._placed[layout] = self._place(layout)
-        return self._placed[layout]
+        if layout not in self._addresses:
+            self._addresses[layout] = self._find_addresses(layout)
+        return self._addresses[layout]
 
     @functools.cached_property
-    def throws(self) -> list[Run]:
+    def before_rolls(self) -> list[Run]:
         """The run as it stood just before each roll."""
         return [point for point in self._history if point.awaits is Awaits.DICE]
 
@@ -101,7 +101,7 @@ class ObservedRun:
             return False
         if not (_starts_with(self.dice, other.dice) and _starts_with(self.relics, other.relics)):
             return False
-        return self.run is None or _starts_with(self.throws, other.throws)
+        return self.run is None or _starts_with(self.before_rolls, other.before_rolls)
 
     def resembles(self, other: "ObservedRun") -> bool:
         """Whether these look like two copies of one run, with a wrong date or a few wrong dice."""
@@ -109,13 +109,15 @@ class ObservedRun:
             return False
         return SequenceMatcher(None, self.dice, other.dice, autojunk=False).ratio() >= 0.9
 
-    def relic_places(self, layout: Layout) -> list[tuple[tuple[int, ...], int, int]]:
+    def relic_contexts(self, layout: Layout) -> list[tuple[tuple[int, ...], int, int]]:
         """Return, for each relic, the arguments that `Day.known_relic` needs to deal it.
 
         They are the relics already held, the stage just cleared, and what decided the relic.
         """
         relics = self.relics[: self.rules.stages - 1]
-        causes = self.placed(layout).causes if layout.relics_follow_dice else [0] * len(relics)
+        causes = (
+            self.addresses(layout).stage_endings if layout.relics_follow_dice else [0] * len(relics)
+        )
         arguments = []
         for index, cause in enumerate(causes):
             held = tuple(sorted(relics[:index]))
@@ -124,7 +126,7 @@ class ObservedRun:
         return arguments
 
     @functools.cached_property
-    def free_relics(self) -> dict[int, int]:
+    def relics_at_first_odds(self) -> dict[int, int]:
         """The relics that were drawn at the same odds as the first one, by their index.
 
         Only these can show what those odds are. There are none if the rules offer just one relic.
@@ -140,11 +142,11 @@ class ObservedRun:
             if chances(relics[:index]) == first_odds
         }
 
-    def picks(self, draws: Sequence[float]) -> list[tuple[float, int]]:
-        """Pair each of `free_relics` with its draw, leaving out those whose draw is not known."""
+    def pair_relics_with_draws(self, draws: Sequence[float]) -> list[tuple[float, int]]:
+        """Pair each of `relics_at_first_odds` with its draw, if that is known."""
         return [
             (draws[index], relic)
-            for index, relic in self.free_relics.items()
+            for index, relic in self.relics_at_first_odds.items()
             if index < len(draws) and not math.isnan(draws[index])
         ]
 
@@ -159,7 +161,7 @@ class ObservedRun:
         """Say where the player can find `dice[index]` in what they typed."""
         if self.run is None:
             return f"die {index + 1} of {self.date}"
-        thrown = [(point, position) for point in self.throws for position in point.thrown]
+        thrown = [(point, position) for point in self.before_rolls for position in point.thrown]
         point, position = thrown[index]
         return f"die {position} in {next_roll_number(point)}{self._locate_play(len(point.plays))}"
 
@@ -176,27 +178,27 @@ class ObservedRun:
             return f", on line {self.line_numbers[number]} of {self.title}"
         return f" of {self.title}"
 
-    def _place(self, layout: Layout) -> Placed:
+    def _find_addresses(self, layout: Layout) -> RunAddresses:
         rules = self.rules
         dice: list[Address] = []
         causes = []
         play_start = 0
         for point in self._history:
             if point.awaits is Awaits.RELIC and layout.relics_follow_dice:
-                causes.append(layout.relic_cause(point))
+                causes.append(layout.stage_ending(point))
             elif point.awaits is Awaits.DICE:
                 if not point.rolls:
                     play_start = layout.play_start(point)
                 slots = layout.throw_slots(play_start, point)
                 dice.extend(layout.address(rules, point.situation.stage, slot) for slot in slots)
-        if self.run is None and layout.one_tape and not layout.relic_slots(rules):
+        if self.run is None and layout.has_one_sequence and not layout.relic_slots(rules):
             # In this layout it does not matter where the stages end, so every die can be placed.
             dice = [layout.address(rules, 1, slot) for slot in range(len(self.dice))]
         causes = causes[: len(self.relics)]
         relics = [
             layout.relic_address(rules, stage, cause) for stage, cause in enumerate(causes, 1)
         ]
-        return Placed(dice[: len(self.dice)], relics, causes)
+        return RunAddresses(dice[: len(self.dice)], relics, causes)
 
     @functools.cached_property
     def _history(self) -> list[Run]:

@@ -21,7 +21,7 @@ from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.relic_widths import layouts_that_fit
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
-from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, BY_HAND, Address, Layout
+from yacht_sim.daily.recipes.layout import LAYOUTS_BY_SEED_PER_DIE, RELIC_BY_HAND, Address, Layout
 
 DatedAddress: TypeAlias = tuple[dt.date, Address]
 
@@ -33,7 +33,7 @@ _BITS_TO_RULE_OUT = 10  # a layout is dropped when it scores this far below the 
 
 # Dice alone cannot reveal a seed for each die, because that puts them in the same order as a stream
 # would. So those layouts are left out.
-_CANDIDATE_LAYOUTS = BY_FIRST_ROLL[False]
+_CANDIDATE_LAYOUTS = LAYOUTS_BY_SEED_PER_DIE[False]
 
 
 class ObservedDie(NamedTuple):
@@ -63,7 +63,7 @@ class Pool:
 
     def add(self, run: ObservedRun) -> None:
         """Add a run's dice and relics, and score them against those already in the pool."""
-        addresses = run.placed(self.layout)
+        addresses = run.addresses(self.layout)
         for die_index, address in enumerate(addresses.dice):
             self._add_die((run.date, address), run, die_index)
 
@@ -104,7 +104,7 @@ class Pool:
         }
         return Hypothesis(ObservedFaces(faces, self._relics_on(date)), self.layout, date=date)
 
-    def relics_apart(self, date: dt.date) -> tuple[int, ...]:
+    def fixed_relics(self, date: dt.date) -> tuple[int, ...]:
         """Return the date's relics in order, or nothing if they depend on how the day is played."""
         if self.layout.relics_follow_dice:
             return ()
@@ -116,7 +116,7 @@ class Pool:
         }
 
 
-def pool(runs: Sequence[ObservedRun]) -> list[Pool]:
+def pool_runs(runs: Sequence[ObservedRun]) -> list[Pool]:
     """Pool runs that may contain mistakes, and return the plausible pools, likeliest first."""
     return _select_plausible([_build_pool(layout, runs) for layout in _CANDIDATE_LAYOUTS])
 
@@ -131,7 +131,7 @@ class ExactPools:
     def __init__(self) -> None:
         self._runs: list[ObservedRun] = []
         layouts_with_relic_by_hand = [
-            replace(layout, relics=BY_HAND)
+            replace(layout, relics=RELIC_BY_HAND)
             for layout in _CANDIDATE_LAYOUTS
             if layout.relics == "unknown"
         ]
@@ -146,7 +146,7 @@ class ExactPools:
             candidate.add(run)
         self._pools = [candidate for candidate in self._pools if candidate.is_consistent]
 
-    def standing(self) -> list[Pool]:
+    def plausible_pools(self) -> list[Pool]:
         """Return the plausible pools, likeliest first. The list is empty if no layout fits."""
         if self._pools:
             return _select_plausible(self._pools)

@@ -52,7 +52,7 @@ def layouts_that_fit(runs: Sequence[ObservedRun]) -> Iterator[Layout]:
 
 def _split_into_stages(run: ObservedRun, layout: Layout) -> list[_StageDice]:
     """Split a run's dice at its relics. The layout has one stream, and one slot for each relic."""
-    addresses = run.placed(layout)
+    addresses = run.addresses(layout)
     dice = [(address.draw, face) for address, face in zip(addresses.dice, run.dice, strict=True)]
     stages = []
     start = 0

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.evidence.check import Check, check
 from yacht_sim.daily.evidence.observed_run import ObservedRun, next_roll_number
 from yacht_sim.daily.evidence.verdict import Dispute, Verdict
@@ -119,10 +119,10 @@ class Assessment:
             return f"a game that is a day off ({sign or 'by its time zone'})"
         if theirs.recipe and theirs.recipe != ours.recipe:
             return f"another recipe that fits ({theirs.recipe.describe(theirs.layout)})"
-        if theirs.layout.seeding != ours.layout.seeding:
-            return f"a game in which {theirs.layout.seeding}"
-        if theirs.layout.keeping != ours.layout.keeping:
-            return f"a game whose {theirs.layout.keeping}"
+        if theirs.layout.seeding_description != ours.layout.seeding_description:
+            return f"a game in which {theirs.layout.seeding_description}"
+        if theirs.layout.keeping_description != ours.layout.keeping_description:
+            return f"a game whose {theirs.layout.keeping_description}"
         return "a game that draws its relics another way"
 
     def _dispute_roll(self, run: Run, faces: Faces) -> str:
@@ -130,15 +130,15 @@ class Assessment:
         for alternative in self.days[1:]:
             other = alternative.throw(run)
             if other != faces:
-                theirs = joined(other) if other else "dice that nobody has seen"
+                theirs = join_items(other) if other else "dice that nobody has seen"
                 name = self.describe_alternative(alternative)
-                return f"this throws {joined(faces)}, and {name} throws {theirs}"
+                return f"this throws {join_items(faces)}, and {name} throws {theirs}"
         return ""
 
     def _dispute_relic(self, run: Run, relic: int) -> str:
         """Say why the run's next relic may not be `relic`, if there is a reason."""
         for day in self.days:
-            held, stage, cause = day.relic_place(run)
+            held, stage, cause = day.relic_context(run)
             if len(day.rules.relics.chances(held)) == 1:
                 return ""
             other: int | None
@@ -148,9 +148,9 @@ class Assessment:
             elif day.rules.relics.offer > 1:
                 return "a game that offers several relics may take a draw for each"
             else:
-                other = day.dealt_relic(held, stage, cause)
+                other = day.predicted_relic(held, stage, cause)
                 odds = day.hypothesis.relic_odds
-                is_certain = not odds or odds.sure_of(
+                is_certain = not odds or odds.is_certain(
                     day.rules, held, day.relic_draw(held, stage, cause)
                 )
             if not other:
@@ -183,7 +183,7 @@ def doubt_from_runs_set_aside(checks: Sequence[Check], date: dt.date) -> str:
     last_fit = max((fitting for fitting in fitting_dates if fitting <= date), default=date)
     for result in set_aside:
         is_latest = last_fit <= result.run.date <= date
-        if is_latest or not outweighed or not result.foreign:
+        if is_latest or not outweighed or not result.is_unrelated:
             return (
                 f"the recipe does not deal all of the evidence, as {result.describe_difference()}. "
                 "Check that run, and save it again or remove it with calibrate --drop "
@@ -220,7 +220,7 @@ def _count_dice_by_counter(layout: Layout, runs: Sequence[ObservedRun]) -> dict[
     dice_seen: dict[str, Counter[int]] = {counter: Counter() for counter in LATER_ROLLS}
     for observed in runs:
         dice_left = len(observed.dice)
-        for point in observed.throws:
+        for point in observed.before_rolls:
             for counter, value in layout.counts_at(point).items():
                 dice_seen[counter][value] += min(dice_left, len(point.thrown))
             dice_left -= len(point.thrown)
@@ -231,7 +231,7 @@ def describe_day_off(runs: Sequence[ObservedRun], hypothesis: Hypothesis) -> str
     """Name the first run that has another date's dice by this recipe, if there is one."""
     if hypothesis.recipe:
         for run in runs:
-            result = check(hypothesis.shifted(0), run)
-            if result.offset:
+            result = check(hypothesis.with_day_shift(0), run)
+            if result.days_off:
                 return result.describe_difference()
     return ""

@@ -94,6 +94,6 @@ def _find_next_rows(run_map: RunMap, relic_depends_on_hand: bool) -> Ints:
     if relic_depends_on_hand:
         cleared_row = cleared_row + np.arange(len(HANDS))
 
-    links = run_map.links.astype(np.intp)
-    end_row = np.where(links < run_map.lost.start, cleared_row, lost_row)
+    links = run_map.successors.astype(np.intp)
+    end_row = np.where(links < run_map.lost_nodes.start, cleared_row, lost_row)
     return np.where(links < situation_count, links - first_situation[entry_of_situation], end_row)

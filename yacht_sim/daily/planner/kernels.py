@@ -21,7 +21,7 @@ import numpy as np
 from numpy import uint64 as u64  # Numba does not test an unsigned index for being negative
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import inner, kernel
+from yacht_sim.base.jit import kernel, kernel_helper
 
 UNKNOWN_DIGIT = 6
 THROW_MASKS = 32  # one for each subset of the five dice
@@ -210,7 +210,7 @@ def pick_best_hands(
                     group_gains[start] = old_gain ^ ((old_gain ^ gain) & replace)
 
 
-@inner
+@kernel_helper
 def _try_hand_group(
     start_range: tuple[int, int],
     first_hand: int,

@@ -5,7 +5,7 @@ Five dice take one octal digit each, the leftmost die lowest. The digit is the f
 thrown, again with the leftmost die lowest.
 
 A keep number is an index into `KEEPS`, which lists every unordered set of up to five dice. The
-numbers from `FIRST_ROLL` on are whole rolls.
+numbers from `FIRST_FIVE_DICE_KEEP` on are whole rolls.
 """
 
 import functools
@@ -17,7 +17,7 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.planner.kernels import THROW_MASKS, UNKNOWN_DIGIT
 from yacht_sim.game.dice import POSITIONS, Faces, Positions
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, ONE_MORE, ROLLS
+from yacht_sim.game.lattice import FIRST_FIVE_DICE_KEEP, KEEP_PLUS_DIE, KEEPS, ROLLS
 from yacht_sim.game.rules import Rules, hand_of_roll
 
 
@@ -56,8 +56,8 @@ def unpack_keeps(keep_sequence: int) -> list[Positions]:
 def keep_number_table() -> Ints:
     """Return a table from packed dice to the keep number of those dice that are known."""
     # `add_digit[keep, digit]` is the keep with one more die. The digits 6 and 7 add no die.
-    unchanged = np.arange(FIRST_ROLL)
-    add_digit = np.column_stack([ONE_MORE, unchanged, unchanged])
+    unchanged = np.arange(FIRST_FIVE_DICE_KEEP)
+    add_digit = np.column_stack([KEEP_PLUS_DIE, unchanged, unchanged])
     keep_numbers = np.zeros(1, np.intp)
     for _ in range(5):
         keep_numbers = add_digit[keep_numbers].ravel()
@@ -71,7 +71,7 @@ def hand_table(rules: Rules) -> Ints:
     Dice that are not all known have no hand. Their entry is the number of hands plus the keep
     number of the known dice.
     """
-    partly_known = len(HANDS) + np.arange(FIRST_ROLL)
+    partly_known = len(HANDS) + np.arange(FIRST_FIVE_DICE_KEEP)
     by_keep_number = np.concatenate([partly_known, hand_of_roll(rules)])
     return by_keep_number.astype(np.uint8)[keep_number_table()]
 
@@ -90,12 +90,14 @@ def reroll_hands_table(rules: Rules) -> Ints:
         kept_faces = np.array([list(combinations(roll, 5 - thrown_count)) for roll in ROLLS], int)
         kept = np.zeros(kept_faces.shape[:2], int)
         for faces in np.moveaxis(kept_faces, 2, 0):
-            kept = ONE_MORE[kept, faces - 1]
+            kept = KEEP_PLUS_DIE[kept, faces - 1]
 
         # `results[throw, roll, choice]` is the keep number once the new faces are added.
         throws = [number for number, keep in enumerate(KEEPS) if len(keep) == thrown_count]
         results = kept[None]
         for faces in np.array([KEEPS[number] for number in throws]).T:
-            results = ONE_MORE[results, faces[:, None, None] - 1]
-        table[throws, FIRST_ROLL:] = np.bitwise_or.reduce(hand_bits[results - FIRST_ROLL], axis=2)
+            results = KEEP_PLUS_DIE[results, faces[:, None, None] - 1]
+        table[throws, FIRST_FIVE_DICE_KEEP:] = np.bitwise_or.reduce(
+            hand_bits[results - FIRST_FIVE_DICE_KEEP], axis=2
+        )
     return table

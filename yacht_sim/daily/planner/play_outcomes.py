@@ -24,7 +24,7 @@ from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
 from yacht_sim.daily.recipes.layout import Layout, play_width
 from yacht_sim.game.dice import Faces, Positions
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import FIRST_ROLL, KEEP_INDEX
+from yacht_sim.game.lattice import FIRST_FIVE_DICE_KEEP, KEEP_INDEX
 from yacht_sim.game.rules import Rules
 
 NO_KEEP_SEQUENCE = -1
@@ -89,7 +89,7 @@ class PlayOutcomes:
         self._in_progress = in_progress
 
         width = play_width(self.rules)
-        digits = _pad_as_digits(day.tape(stage), start_count + width + 5)
+        digits = _pad_as_digits(day.dice_sequence(stage), start_count + width + 5)
         self._throws = np.zeros((start_count + width, kernels.THROW_MASKS), np.uint16)
         kernels.pack_throws(digits, self.layout.kept_dice_draw, self._throws)
 
@@ -99,7 +99,9 @@ class PlayOutcomes:
         uncertain_count = start_count - self.first_uncertain_slot
         self.has_chance_outcomes = uncertain_count > 0 and not optimistic
         max_rolls = self.rules.rerolls + 1
-        self.keeps_to_unknown = np.full((uncertain_count, max_rolls, FIRST_ROLL), NO_KEEP_SEQUENCE)
+        self.keeps_to_unknown = np.full(
+            (uncertain_count, max_rolls, FIRST_FIVE_DICE_KEEP), NO_KEEP_SEQUENCE
+        )
 
         shape = self.advances.shape[1], start_count
         # `_reachable[rerolls, extra slots, start]` has a bit for each hand.
@@ -146,7 +148,7 @@ class PlayOutcomes:
 
     def _search_new_plays(self) -> None:
         """Search from every slot at which the layout lets a play start."""
-        stride = self.layout.next_play(self.rules, 1)
+        stride = self.layout.next_play_start(self.rules, 1)
         starts = range(0, self.start_count, stride)
         certain_count = len(range(0, self.first_uncertain_slot, stride))
         batch_size = max(1, _STARTS_PER_CALL // 4**self.rules.rerolls)
@@ -276,4 +278,4 @@ def _advance_table(layout: Layout, rules: Rules) -> Ints:
     lengths = np.arange(5, play_width(rules) + 1)
     if layout.kept_dice_draw:
         lengths[lengths % 5 != 0] = 0
-    return np.array([layout.next_play(rules, lengths), lengths])
+    return np.array([layout.next_play_start(rules, lengths), lengths])

@@ -15,8 +15,8 @@ and the value of this state is 15 points.
 The search solves one stage entry (a stage entered with certain relics) at a time, from the last
 stage back to the current one. It then follows the stored choices forwards to read off the line.
 
-Where a die or a relic is not known, `best_line` uses expected values. `hoped_line` assumes the best
-case instead, and so gives an upper bound.
+Where a die or a relic is not known, `best_line` uses expected values. `optimistic_line` assumes the
+best case instead, and so gives an upper bound.
 
 What a hand does comes only from the run map, and where the dice lie comes only from the layout.
 """
@@ -41,7 +41,7 @@ from yacht_sim.daily.planner.unknown_dice import (
     value_chance_plays,
 )
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.recipes.layout import BY_HAND, Layout, play_width
+from yacht_sim.daily.recipes.layout import RELIC_BY_HAND, Layout, play_width
 from yacht_sim.game.dice import POSITIONS, Faces
 from yacht_sim.game.engine import Awaits, Run, deal, new_run
 from yacht_sim.game.hands import HANDS
@@ -55,7 +55,7 @@ MAX_STATES_PER_STAGE = 40_000_000
 _STATES_PER_CALL = 2**19  # Ctrl-C cannot stop a kernel, so each call is kept short
 
 
-class Merit(NamedTuple):
+class RunValue(NamedTuple):
     """How good a run is. Of two such tuples, the greater belongs to the better run."""
 
     stages_cleared: int
@@ -87,13 +87,13 @@ class Line(NamedTuple):
     stages_cleared: int
     total: int
     guessed_relics: int  # how many of its relics are not known, and were taken to be the likeliest
-    beyond: ExpectedRest | None  # None unless the line stops at an unknown die
+    expected_rest: ExpectedRest | None  # None unless the line stops at an unknown die
 
 
 class OptimisticLine(NamedTuple):
     """An upper bound on what a run can achieve, and a line that aims for it."""
 
-    upper_bound: Merit
+    upper_bound: RunValue
     line: Line
 
 
@@ -107,7 +107,7 @@ def best_line(day: Day, run: Run | None = None) -> Line:
     return search.trace_line()
 
 
-def hoped_line(day: Day, run: Run) -> OptimisticLine:
+def optimistic_line(day: Day, run: Run) -> OptimisticLine:
     """Plan from `run` as if every unknown die and relic will turn out as well as it could.
 
     No real line can beat the upper bound. When the line gets to a play that counts on unknown
@@ -119,8 +119,8 @@ def hoped_line(day: Day, run: Run) -> OptimisticLine:
     search = _LineSearch(day, run, optimistic=True)
     search.solve()
     stages_missed, points, rerolls = map(int, search.initial_value())
-    so_far = merit(run)
-    upper_bound = Merit(
+    so_far = run_value(run)
+    upper_bound = RunValue(
         stages_cleared=day.rules.stages - stages_missed,
         total=so_far.total + points,
         minus_rerolls=so_far.minus_rerolls - rerolls,
@@ -128,20 +128,20 @@ def hoped_line(day: Day, run: Run) -> OptimisticLine:
     return OptimisticLine(upper_bound, search.trace_line())
 
 
-def merit(run: Run) -> Merit:
+def run_value(run: Run) -> RunValue:
     """Return the figures by which the planner compares runs, for the plays finished so far."""
     rerolls = sum(len(play.keeps) for play in run.plays)
-    return Merit(run.stages_cleared, run.total, -rerolls)
+    return RunValue(run.stages_cleared, run.total, -rerolls)
 
 
-def run_along(line: Line, run: Run, day: Day) -> Run:
+def follow_line(line: Line, run: Run, day: Day) -> Run:
     """Play a line that was planned from `run` on the engine, as far as the day's dice are known."""
     keep_sequences = [
         play.outcomes.find_keep_sequence(play.start, play.hand_group, play.extra_slots)
         for play in line.plays
     ]
-    if line.beyond:
-        keep_sequences.append(line.beyond.keep_sequence)
+    if line.expected_rest:
+        keep_sequences.append(line.expected_rest.keep_sequence)
 
     run = deal(run, day)
     for keep_sequence in keep_sequences:
@@ -175,7 +175,7 @@ class _LineSearch:
         self.layout = day.layout
         self.run = run
         self.optimistic = optimistic
-        self.relic_depends_on_hand = self.layout.relics == BY_HAND
+        self.relic_depends_on_hand = self.layout.relics == RELIC_BY_HAND
         self.run_map = map_run(self.rules, run.situation)
         self.hand_groups = group_hands(self.run_map, self.relic_depends_on_hand)
 
@@ -247,7 +247,7 @@ class _LineSearch:
             entry_number, relic_is_guessed = self._next_entry(entry_number, stage_ending)
             if relic_is_guessed:
                 guessed_relics += 1
-            slot = self.layout.next_stage(self.rules, end_slot, _earns_relic(entry))
+            slot = self.layout.next_stage_start(self.rules, end_slot, _earns_relic(entry))
 
     def _count_start_slots(self) -> int:
         """Return how many slots need solving as the start of a play.
@@ -255,11 +255,11 @@ class _LineSearch:
         If the known dice run out, the count stops at the first start that has no known die ahead.
         """
         rules, layout = self.rules, self.layout
-        sequences = [self.day.tape(stage) for stage in layout.tapes(rules)]
+        sequences = [self.day.dice_sequence(stage) for stage in layout.sequence_numbers(rules)]
         if self.optimistic or all(faces.all() for faces in sequences):  # an unknown face is 0
-            return layout.tape_length(rules) - play_width(rules) + 1
+            return layout.sequence_length(rules) - play_width(rules) + 1
         last_known_slot = max(np.flatnonzero(faces).max(initial=-1) for faces in sequences)
-        last_start = layout.next_play(rules, max(last_known_slot, self.first_slot) + 1)
+        last_start = layout.next_play_start(rules, max(last_known_slot, self.first_slot) + 1)
         return int(last_start) + 1
 
     def _find_reachable_entries(self) -> list[int]:
@@ -286,7 +286,7 @@ class _LineSearch:
         if len(branches) < 2:
             return [_Successor(branch.stage_entry, 1.0) for branch in branches]
 
-        endings = self.layout.relic_causes(self.rules)
+        endings = self.layout.possible_stage_endings(self.rules)
         if not self.relic_depends_on_hand:
             # These are end slots, counted from 1. The last column must stay unknown.
             endings = endings[: self.column_count - 2]
@@ -310,11 +310,11 @@ class _LineSearch:
 
     def _play_outcomes(self, stage: int) -> PlayOutcomes:
         """Return the outcomes of a play in this stage. Stages that share their dice share these."""
-        sequence = self.layout.tape_of(stage)
+        sequence = self.layout.sequence_number(stage)
         if sequence not in self._outcomes_by_sequence:
             run = self.run
             in_progress = None
-            if run.rolls and sequence == self.layout.tape_of(run.situation.stage):
+            if run.rolls and sequence == self.layout.sequence_number(run.situation.stage):
                 in_progress = PlayInProgress(self.first_slot, self._dice_on_table(), run.keeps)
             self._outcomes_by_sequence[sequence] = PlayOutcomes(
                 self.day,
@@ -427,7 +427,7 @@ class _LineSearch:
         entry = self.run_map.stage_entries[entry_number]
         held, stage = entry.start.relics, entry.start.stage
         is_guess = self.day.known_relic(held, stage, stage_ending) is None
-        relic = self.day.shown_relic(held, stage, stage_ending)
+        relic = self.day.known_or_likeliest_relic(held, stage, stage_ending)
         branch = next(branch for branch in entry.branches if branch.relic == relic)
         return branch.stage_entry, is_guess
 
@@ -451,7 +451,9 @@ def _next_stage_starts(
 ) -> Ints | slice:
     """Return an index from the slot at which a stage ends to the slot at which the next starts."""
     end_slots = range(column_count)
-    starts = np.array([layout.next_stage(run_map.rules, end, earns_relic) for end in end_slots])
+    starts = np.array(
+        [layout.next_stage_start(run_map.rules, end, earns_relic) for end in end_slots]
+    )
     if np.array_equal(starts, end_slots):
         return slice(None)  # indexing by a slice makes no copy
     return starts.clip(max=column_count - 1)
@@ -482,7 +484,7 @@ def _situation_tables(
     earliest = earliest_entry + 5 * plays_made
     latest = latest_entry + play_width(rules) * plays_made
 
-    hand_groups = group_hands(run_map, layout.relics == BY_HAND)
+    hand_groups = group_hands(run_map, layout.relics == RELIC_BY_HAND)
     return _SituationTables(
         start_ranges=np.column_stack([earliest, latest + 1]).clip(max=start_count),
         groups=hand_groups.groups[entry.span],

@@ -20,11 +20,11 @@ from yacht_sim.daily.planner.hand_groups import HandGroups
 from yacht_sim.daily.planner.kernels import POINTS, REROLLS, STAGES_MISSED
 from yacht_sim.daily.planner.play_outcomes import NO_KEEP_SEQUENCE, PlayOutcomes
 from yacht_sim.daily.recipes.layout import play_width
-from yacht_sim.game.lattice import FIRST_ROLL
+from yacht_sim.game.lattice import FIRST_FIVE_DICE_KEEP
 from yacht_sim.strategy.objectives import WIN
-from yacht_sim.strategy.plays import keep_values
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.solver import solved_on
+from yacht_sim.strategy.single_play import keep_values
+from yacht_sim.strategy.solver import solve_map_cached
 
 # The expected number of stages missed is compared to this many decimal places. Otherwise the plan
 # would give up thousands of points to avoid one loss in 1e15.
@@ -90,7 +90,7 @@ def _group_starts_by_next_slot(outcomes: PlayOutcomes) -> list[tuple[Ints, int]]
     """
     starts = np.arange(outcomes.first_uncertain_slot, outcomes.start_count)
     width = play_width(outcomes.rules)
-    plays_have_fixed_starts = outcomes.layout.next_play(outcomes.rules, 1) == width
+    plays_have_fixed_starts = outcomes.layout.next_play_start(outcomes.rules, 1) == width
     if not plays_have_fixed_starts:
         return [(starts, UNKNOWN_SLOT)]
     pairs = [(np.array([start]), start + width) for start in starts[starts % width == 0]]
@@ -110,9 +110,9 @@ def _value_candidates(
     points_by_hand = after_hand[:, POINTS] + run_map.gains[situation]
 
     # The same policy is evaluated twice, once for each of the two payoffs.
-    policy = solved_on(run_map, WIN).policy_arrays.keeps([situation, situation])
+    policy = solve_map_cached(run_map, WIN).policy_arrays.keeps([situation, situation])
     payoffs = np.array([missed_by_hand, points_by_hand])
     expected = keep_values(policy, payoffs, run_map.hand_of_roll)
-    stages_missed, points = expected[:, :, :FIRST_ROLL].reshape(2, -1)
-    rerolls_made = np.arange(run_map.rules.rerolls, -1, -1).repeat(FIRST_ROLL)
+    stages_missed, points = expected[:, :, :FIRST_FIVE_DICE_KEEP].reshape(2, -1)
+    rerolls_made = np.arange(run_map.rules.rerolls, -1, -1).repeat(FIRST_FIVE_DICE_KEEP)
     return np.array([stages_missed, points, rerolls_made])

@@ -5,7 +5,7 @@ whole sequence of dice, and the relic that would follow each way of ending a sta
 
 Three things decide a relic, and several methods take them: `held` is the relics that the player
 already has, `stage` is the stage just cleared, and `ending` says how that stage ended, as
-`Layout.relic_cause` numbers it.
+`Layout.stage_ending` numbers it.
 """
 
 import datetime as dt
@@ -52,19 +52,21 @@ class Day:
     def layout(self) -> Layout:
         return self.hypothesis.layout
 
-    def tape(self, stage: int) -> Ints:
+    def dice_sequence(self, stage: int) -> Ints:
         """Return the sequence of dice that a stage reads: a face or `UNKNOWN_FACE` in each slot."""
-        number = self.layout.tape_of(stage)
+        number = self.layout.sequence_number(stage)
         if number not in self._sequences:
             draw_source = self.hypothesis.draw_source
-            streams = self.layout.streams(self.rules, number, self.layout.tape_length(self.rules))
+            streams = self.layout.streams(
+                self.rules, number, self.layout.sequence_length(self.rules)
+            )
             self._sequences[number] = draw_source.faces(draw_source.outputs(self.date, streams))
         return self._sequences[number]
 
     def faces(self, run: Run) -> Faces:
         """Return the dice that the run throws next, with `UNKNOWN_FACE` for any not known."""
         slots = self.layout.throw_slots(self.layout.play_start(run), run)
-        return tuple(map(self.tape(run.situation.stage).item, slots))
+        return tuple(map(self.dice_sequence(run.situation.stage).item, slots))
 
     def throw(self, run: Run) -> Faces | None:
         """Return the dice that the run throws next, or None unless all of them are known."""
@@ -73,7 +75,7 @@ class Day:
 
     def relic(self, run: Run) -> int | None:
         """Return the relic that the run awaits."""
-        return self.shown_relic(*self.relic_place(run))
+        return self.known_or_likeliest_relic(*self.relic_context(run))
 
     def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
         """Choose among the keeps of a random policy, and return the index of the one chosen.
@@ -83,15 +85,15 @@ class Day:
         rng = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
         return rng.choices(range(len(chances)), chances)[0]
 
-    def played_by(self, policy: Policy) -> Run:
+    def play_with(self, policy: Policy) -> Run:
         """Play the day with a policy, and return the run."""
         return play_run(policy, self, self.rules)
 
-    def relic_place(self, run: Run) -> RelicContext:
+    def relic_context(self, run: Run) -> RelicContext:
         """Return what decides the relic that the run awaits."""
-        return RelicContext(run.situation.relics, run.stages_cleared, self.layout.relic_cause(run))
+        return RelicContext(run.situation.relics, run.stages_cleared, self.layout.stage_ending(run))
 
-    def shown_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int:
+    def known_or_likeliest_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int:
         """Return the next relic if it is known, and otherwise the likeliest under the rules."""
         relic = self.known_relic(held, stage, ending)
         if relic:
@@ -103,7 +105,7 @@ class Day:
         """Return the next relic from `given_relics` or the hypothesis, or None if neither says."""
         if len(held) < len(self.given_relics):
             return self.given_relics[len(held)]
-        return self.dealt_relic(held, stage, ending)
+        return self.predicted_relic(held, stage, ending)
 
     def known_relics(self, held: tuple[int, ...], stage: int, endings: range) -> list[int]:
         """Return the `known_relic` for each of `endings`, with 0 in place of None."""
@@ -111,13 +113,13 @@ class Day:
         # so many sets of held relics can share one list.
         follows_dice = self.layout.relics_follow_dice and len(held) >= len(self.given_relics)
         held_key = tuple(self.rules.relics.on_offer(held)) if follows_dice else held
-        key = follows_dice, held_key, self.layout.tape_of(stage), endings
+        key = follows_dice, held_key, self.layout.sequence_number(stage), endings
         if key not in self._known_relic_lists:
             relics = [self.known_relic(held, stage, ending) or 0 for ending in endings]
             self._known_relic_lists[key] = relics
         return self._known_relic_lists[key]
 
-    def dealt_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
+    def predicted_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
         """Return the next relic by the hypothesis alone, or None if it does not say."""
         hypothesis = self.hypothesis
         possible = _possible_relics(self.rules, held)
@@ -148,9 +150,9 @@ class Day:
         if not layout.relics_follow_dice:
             return math.nan
 
-        number = layout.tape_of(stage)
+        number = layout.sequence_number(stage)
         if number not in self._relic_draws_by_end_slot:
-            end_slots = range(1, layout.tape_length(self.rules) + 1)
+            end_slots = range(1, layout.sequence_length(self.rules) + 1)
             addresses = [layout.relic_address(self.rules, number, end) for end in end_slots]
             draws = self.hypothesis.relic_draws(self.date, 0, addresses).tolist()
             self._relic_draws_by_end_slot[number] = [math.nan, *draws]  # no stage ends at slot 0
@@ -161,19 +163,19 @@ class Day:
         return list(self.hypothesis.relic_draws(self.date, self.rules.stages, ()).tolist())
 
 
-class SureDay(Day):
+class NoGuessDay(Day):
     """A dealer that never guesses a relic. It answers None unless the evidence settles it."""
 
     def relic(self, run: Run) -> int | None:
-        return self.known_relic(*self.relic_place(run))
+        return self.known_relic(*self.relic_context(run))
 
-    def dealt_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
+    def predicted_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
         odds = self.hypothesis.relic_odds
         if odds and len(_possible_relics(self.rules, held)) > 1:
             draw = self.relic_draw(held, stage, ending)
-            if not odds.sure_of(self.rules, held, draw):
+            if not odds.is_certain(self.rules, held, draw):
                 return None
-        return super().dealt_relic(held, stage, ending)
+        return super().predicted_relic(held, stage, ending)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -37,7 +37,7 @@ class DrawSource(ABC):
     def faces(self, outputs: Floats) -> Ints:
         """Convert raw outputs to faces, with `UNKNOWN_FACE` for any that is not known."""
 
-    def roll(self, date: dt.date, streams: Streams) -> Faces:
+    def stream_faces(self, date: dt.date, streams: Streams) -> Faces:
         """Return the faces of the streams, end to end."""
         return tuple(self.faces(self.outputs(date, streams)).tolist())
 
@@ -49,7 +49,7 @@ class DrawSource(ABC):
         """Return the observed relics that this source holds. A computed source has none."""
         return {}
 
-    def basis(self, layout: Layout) -> str:
+    def describe_origin(self, layout: Layout) -> str:
         """Return a sentence that tells the user where these dice come from.
 
         It is empty for a recipe, because what can be said of one depends on the evidence for it.
@@ -83,11 +83,11 @@ class ObservedFaces(DrawSource):
     def relics_seen(self) -> Mapping[Address, int]:
         return self.relics
 
-    def basis(self, layout: Layout) -> str:
+    def describe_origin(self, layout: Layout) -> str:
         return f"No recipe is known, so this rests on {len(self.dice):,} dice that were seen."
 
 
-class Lookup:
+class AddressReader:
     """Reads the outputs at a fixed list of addresses from any source, on any date.
 
     A source gives each stream from its beginning. This class works out once how much of each

@@ -19,7 +19,7 @@ import numpy as np
 
 from yacht_sim.base.arrays import Floats
 from yacht_sim.daily.recipes.hashes import code_units
-from yacht_sim.daily.recipes.steps import MASK, murmur3, signed
+from yacht_sim.daily.recipes.steps import MASK_32, murmur3, to_int32
 
 Seed: TypeAlias = int | str
 
@@ -45,40 +45,40 @@ class Generator:
     """
 
     algorithm: Callable[[Any], Any]
-    kernel: tuple[Any, ...]
-    bits: float
-    signature: str = ""
+    kernel_spec: tuple[Any, ...]
+    prior_bits: float
+    code_pattern: str = ""
     stride: int = 0
     modulus: int = 2**32
-    states: int = 2**32
-    wraps: bool = True
-    scanned: bool = True
+    state_count: int = 2**32
+    truncates_seed: bool = True
+    fully_searched: bool = True
 
-    def values(self, seed: Any, length: int) -> Floats:
+    def first_outputs(self, seed: Any, length: int) -> Floats:
         """Return the first `length` raw outputs from a seed."""
-        if self.wraps:
-            seed = seed & MASK
+        if self.truncates_seed:
+            seed = seed & MASK_32
         if not self.stride:
             return np.fromiter(self.algorithm(seed), np.float64, length)
         offsets = np.arange(1, length + 1, dtype=np.uint32) * np.uint32(self.stride)
         return np.asarray(self.algorithm(offsets + np.uint32(seed)), np.float64)
 
-    def streams(self, face_mapping: str) -> int:
+    def count_distinct_streams(self, face_mapping: str) -> int:
         """Return how many different streams of dice it can deal."""
         if face_mapping == "modulo" and self.modulus % 6 == 0:
             return 6  # each remainder fixes the next, so the first die decides them all
-        return self.states
+        return self.state_count
 
-    def alternates(self, face_mapping: str) -> bool:
+    def alternates_parity(self, face_mapping: str) -> bool:
         """Return whether its faces are odd and even by turns, as with an LCG of even modulus."""
-        is_lcg = "LCG" in self.kernel[0]
+        is_lcg = "LCG" in self.kernel_spec[0]
         return face_mapping == "modulo" and is_lcg and self.modulus % 2 == 0
 
 
 def _mulberry_scramble(state: Any) -> Any:
     """Do all of mulberry32's mixing but its last step, on an int or an array of `uint32`."""
-    state = ((state ^ (state >> 15)) * (state | 1)) & MASK
-    return state ^ ((state + (state ^ (state >> 7)) * (state | 61)) & MASK)
+    state = ((state ^ (state >> 15)) * (state | 1)) & MASK_32
+    return state ^ ((state + (state ^ (state >> 7)) * (state | 61)) & MASK_32)
 
 
 def _mulberry32(prior_bits: float) -> Generator:
@@ -94,12 +94,12 @@ def _mulberry_feedback(prior_bits: float, *, feeds_output: bool) -> Generator:
 
     def outputs(state: int) -> Iterator[int]:
         while True:
-            scrambled = _mulberry_scramble((state + _MULBERRY_STRIDE) & MASK)
+            scrambled = _mulberry_scramble((state + _MULBERRY_STRIDE) & MASK_32)
             output = scrambled ^ (scrambled >> 14)
             yield output
             state = output if feeds_output else scrambled
 
-    kernel = "FEEDBACK", _MULBERRY_STRIDE, 0 if feeds_output else MASK
+    kernel = "FEEDBACK", _MULBERRY_STRIDE, 0 if feeds_output else MASK_32
     return Generator(outputs, kernel, prior_bits)
 
 
@@ -142,28 +142,28 @@ def _lcg(
         outputs,
         (kind, int(factor), increment),
         prior_bits,
-        signature=str(int(factor)),
+        code_pattern=str(int(factor)),
         modulus=modulus,
-        states=states or modulus,
-        wraps=is_exact,
-        scanned=scanned,
+        state_count=states or modulus,
+        truncates_seed=is_exact,
+        fully_searched=scanned,
     )
 
 
 def _sign_fill(shift: int, signed_shift: bool) -> int:
     """Return the top bits that a right shift sets in a 32-bit number whose highest bit is set."""
-    return MASK ^ (MASK >> shift) if signed_shift else 0
+    return MASK_32 ^ (MASK_32 >> shift) if signed_shift else 0
 
 
 def _xorshift(prior_bits: float, *, signed_shift: bool) -> Generator:
     """Build Marsaglia's xorshift32."""
-    as_shifted = signed if signed_shift else int
+    as_shifted = to_int32 if signed_shift else int
 
     def outputs(state: int) -> Iterator[int]:
         while True:
-            state ^= (state << 13) & MASK
-            state ^= (as_shifted(state) >> 17) & MASK
-            state ^= (state << 5) & MASK
+            state ^= (state << 13) & MASK_32
+            state ^= (as_shifted(state) >> 17) & MASK_32
+            state ^= (state << 5) & MASK_32
             yield state
 
     kernel = "XORSHIFT", _sign_fill(17, signed_shift)
@@ -172,18 +172,18 @@ def _xorshift(prior_bits: float, *, signed_shift: bool) -> Generator:
 
 def _multiply_with_carry(prior_bits: float, *, signed_shift: bool) -> Generator:
     """Build Marsaglia's pair of 16-bit multiply-with-carry generators."""
-    as_shifted = signed if signed_shift else int
+    as_shifted = to_int32 if signed_shift else int
 
     def outputs(seed: int) -> Iterator[int]:
-        high = (987654321 - seed) & MASK
-        low = (123456789 + seed) & MASK
+        high = (987654321 - seed) & MASK_32
+        low = (123456789 + seed) & MASK_32
         while True:
-            high = (36969 * (high & 0xFFFF) + (as_shifted(high) >> 16)) & MASK
-            low = (18000 * (low & 0xFFFF) + (as_shifted(low) >> 16)) & MASK
-            yield ((high << 16) | (low & 0xFFFF)) & MASK
+            high = (36969 * (high & 0xFFFF) + (as_shifted(high) >> 16)) & MASK_32
+            low = (18000 * (low & 0xFFFF) + (as_shifted(low) >> 16)) & MASK_32
+            yield ((high << 16) | (low & 0xFFFF)) & MASK_32
 
     kernel = "MWC", _sign_fill(16, signed_shift)
-    return Generator(outputs, kernel, prior_bits, "36969", scanned=False)
+    return Generator(outputs, kernel, prior_bits, "36969", fully_searched=False)
 
 
 class _Seeding(IntEnum):
@@ -215,15 +215,15 @@ def _sfc32(seeding: _Seeding, warm_up: int, prior_bits: float, *, early: bool = 
         if early:
             counter += 1
         for step in itertools.count():
-            output = (a + b + counter + step) & MASK
+            output = (a + b + counter + step) & MASK_32
             a = b ^ (b >> 9)
-            b = (c + (c << 3)) & MASK
-            c = (((c << 21) | (c >> 11)) + output) & MASK
+            b = (c + (c << 3)) & MASK_32
+            c = (((c << 21) | (c >> 11)) + output) & MASK_32
             if step >= warm_up:
                 yield output
 
     kernel = "SFC32", int(seeding), early, warm_up
-    return Generator(outputs, kernel, prior_bits, r"<< ?21\b.{1,20}>>> ?11\b", scanned=False)
+    return Generator(outputs, kernel, prior_bits, r"<< ?21\b.{1,20}>>> ?11\b", fully_searched=False)
 
 
 def _sine(scale: float, prior_bits: float) -> Generator:
@@ -237,7 +237,9 @@ def _sine(scale: float, prior_bits: float) -> Generator:
     whole_part, ten_thousandths = divmod(round(scale * 10_000), 10_000)
     kernel = "SINE", whole_part, ten_thousandths  # the compiled code takes only integers
     pattern = r"Math\.sin\(.{1,20}(?:1e4|10000|43758)|(?:1e4|10000|43758\.5453) ?\* ?Math\.sin"
-    return Generator(outputs, kernel, prior_bits, pattern, modulus=1, wraps=False, scanned=False)
+    return Generator(
+        outputs, kernel, prior_bits, pattern, modulus=1, truncates_seed=False, fully_searched=False
+    )
 
 
 def _arc4_bytes(key: bytes) -> Iterator[int]:
@@ -277,7 +279,9 @@ def _seedrandom(number_suffix: str, prior_bits: float) -> Generator:
 
     kernel = "SEEDRANDOM", len(number_suffix)
     pattern = "seedrandom"
-    return Generator(outputs, kernel, prior_bits, pattern, modulus=1, wraps=False, scanned=False)
+    return Generator(
+        outputs, kernel, prior_bits, pattern, modulus=1, truncates_seed=False, fully_searched=False
+    )
 
 
 GENERATORS = {

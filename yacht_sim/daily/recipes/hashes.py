@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from yacht_sim.daily.recipes.steps import GOLDEN, MASK, murmur3, signed
+from yacht_sim.daily.recipes.steps import KNUTH_MULTIPLIER, MASK_32, murmur3, to_int32
 
 # Takes a hash's state and the code of one character, and returns another state.
 HashUpdate: TypeAlias = Callable[[Any, int], Any]
@@ -59,25 +59,25 @@ class Hash:
         cut: whether the result is cut to 32 bits.
     """
 
-    kernels: tuple[StateWord, ...]
-    bits: float
-    signature: str
+    state_words: tuple[StateWord, ...]
+    prior_bits: float
+    code_pattern: str
     update: HashUpdate | None = None
     undo: HashUpdate | None = None
     hash_whole_text: Callable[[str], int] | None = None
-    cut: bool = True
+    cuts_to_32_bits: bool = True
 
     def __call__(self, text: str, start: Any = None) -> Any:
         """Return the hash of `text`. With `start`, continue from that state."""
         if self.hash_whole_text:
             return self.hash_whole_text(text)
         assert self.update
-        state = self.kernels[0].start if start is None else start
+        state = self.state_words[0].start if start is None else start
         for code in code_units(text):
             state = self.update(state, code)
-        return state & MASK if self.cut else state
+        return state & MASK_32 if self.cuts_to_32_bits else state
 
-    def before(self, text: str, state: Any) -> Any:
+    def state_before(self, text: str, state: Any) -> Any:
         """Run the hash backwards, and return the state from which `text` leads to `state`.
 
         This recovers the state that an unknown prefix left behind.
@@ -92,14 +92,14 @@ def _exact_hash(kind: str, start: int, factor: int, prior_bits: float, pattern: 
     """Build a hash that works in exact 32-bit arithmetic, and so can be run backwards."""
     inverse = pow(factor, -1, 2**32)
     updates: dict[str, HashUpdate] = {
-        "MULTIPLY_ADD": lambda state, code: (state * factor + code) & MASK,
-        "XOR_MULTIPLY": lambda state, code: ((state ^ code) * factor) & MASK,
-        "MULTIPLY_XOR": lambda state, code: ((state * factor) & MASK) ^ code,
+        "MULTIPLY_ADD": lambda state, code: (state * factor + code) & MASK_32,
+        "XOR_MULTIPLY": lambda state, code: ((state ^ code) * factor) & MASK_32,
+        "MULTIPLY_XOR": lambda state, code: ((state * factor) & MASK_32) ^ code,
     }
     undos: dict[str, HashUpdate] = {
-        "MULTIPLY_ADD": lambda state, code: ((state - code) * inverse) & MASK,
-        "XOR_MULTIPLY": lambda state, code: ((state * inverse) & MASK) ^ code,
-        "MULTIPLY_XOR": lambda state, code: ((state ^ code) * inverse) & MASK,
+        "MULTIPLY_ADD": lambda state, code: ((state - code) * inverse) & MASK_32,
+        "XOR_MULTIPLY": lambda state, code: ((state * inverse) & MASK_32) ^ code,
+        "MULTIPLY_XOR": lambda state, code: ((state ^ code) * inverse) & MASK_32,
     }
     return Hash((StateWord(kind, start, factor),), prior_bits, pattern, updates[kind], undos[kind])
 
@@ -109,11 +109,11 @@ def _inexact_hash(kind: str, start: int, factor: int, prior_bits: float, pattern
 
     def multiply_signed(state: int, code: int) -> int:
         """`h = (h ^ code) * factor`"""
-        return int(float(signed(state ^ code)) * factor)
+        return int(float(to_int32(state ^ code)) * factor)
 
     def multiply_unsigned(state: int, code: int) -> int:
         """`h = ((h ^ code) >>> 0) * factor`"""
-        return int(float((state ^ code) & MASK) * factor)
+        return int(float((state ^ code) & MASK_32) * factor)
 
     def multiply_and_add(state: int, code: int) -> int:
         """`h = h * factor + code`"""
@@ -122,11 +122,11 @@ def _inexact_hash(kind: str, start: int, factor: int, prior_bits: float, pattern
 
     def shift_and_add(state: int, code: int) -> int:
         """`h = (h << 5) - h + code` for the factor 31, or with `+ h` for 33"""
-        return int(signed(state << 5) + (factor - 32) * state + code)
+        return int(to_int32(state << 5) + (factor - 32) * state + code)
 
     def sum_fnv_shifts(state: int, code: int) -> int:
         """`h ^= code; h += (h << 1) + (h << 4) + (h << 7) + (h << 8) + (h << 24)`"""
-        return sum(signed((state ^ code) << shift) for shift in _FNV_PRIME_BITS)
+        return sum(to_int32((state ^ code) << shift) for shift in _FNV_PRIME_BITS)
 
     updates = {
         "LOSSY_SIGNED": multiply_signed,
@@ -137,7 +137,9 @@ def _inexact_hash(kind: str, start: int, factor: int, prior_bits: float, pattern
         "UNCUT_PRODUCT": multiply_signed,
     }
     words = (StateWord(kind, start, factor),)
-    return Hash(words, prior_bits, pattern, updates[kind], cut=not kind.startswith("UNCUT"))
+    return Hash(
+        words, prior_bits, pattern, updates[kind], cuts_to_32_bits=not kind.startswith("UNCUT")
+    )
 
 
 def _xmur3(prior_bits: float) -> Hash:
@@ -147,8 +149,8 @@ def _xmur3(prior_bits: float) -> Hash:
         codes = code_units(text)
         state = word.start ^ len(codes)
         for code in codes:
-            state = ((state ^ code) * word.factor) & MASK
-            state = ((state << 13) | (state >> 19)) & MASK
+            state = ((state ^ code) * word.factor) & MASK_32
+            state = ((state << 13) | (state >> 19)) & MASK_32
         return int(murmur3(state))
 
     return Hash((word,), prior_bits, "3432918353", hash_whole_text=hash_text)
@@ -157,7 +159,7 @@ def _xmur3(prior_bits: float) -> Hash:
 def _cyrb53(prior_bits: float) -> Hash:
     """Build the hash that gives the low 32 of cyrb53's 53 bits."""
     words = (
-        StateWord("CYRB53_LOW", 0xDEADBEEF, GOLDEN),
+        StateWord("CYRB53_LOW", 0xDEADBEEF, KNUTH_MULTIPLIER),
         StateWord("CYRB53_HIGH", 0x41C6CE57, 1597334677),
     )
     hash_low, hash_high = (
@@ -167,7 +169,9 @@ def _cyrb53(prior_bits: float) -> Hash:
     def hash_text(text: str) -> int:
         low = hash_low(text)
         high = hash_high(text)
-        return int(((low ^ (low >> 16)) * 2246822507) ^ ((high ^ (high >> 13)) * 3266489909)) & MASK
+        return (
+            int(((low ^ (low >> 16)) * 2246822507) ^ ((high ^ (high >> 13)) * 3266489909)) & MASK_32
+        )
 
     return Hash(words, prior_bits, "1597334677", hash_whole_text=hash_text)
 
@@ -194,5 +198,5 @@ TEXT_HASHES = {
     "fnv1a-lossy-uncut": _inexact_hash("UNCUT_PRODUCT", _FNV_BASIS, _FNV_PRIME, 7.9, _FNV_PATTERN),
 }
 # For each hash that has an uncut variant, this gives the variant's name.
-UNCUT = {name: f"{name}-uncut" for name in TEXT_HASHES if f"{name}-uncut" in TEXT_HASHES}
+UNCUT_VARIANTS = {name: f"{name}-uncut" for name in TEXT_HASHES if f"{name}-uncut" in TEXT_HASHES}
 HASHES = (NO_HASH, *TEXT_HASHES, UNHASHED_TEXT)

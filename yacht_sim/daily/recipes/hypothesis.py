@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from yacht_sim.base.arrays import Floats
-from yacht_sim.daily.recipes.draw_source import DrawSource, Lookup
+from yacht_sim.daily.recipes.draw_source import AddressReader, DrawSource
 from yacht_sim.daily.recipes.layout import Address, Layout, Streams
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.relic_odds import RelicOdds
@@ -50,11 +50,13 @@ class Hypothesis:
             return self.recipe.date.day_shift
         return 0
 
-    def shifted(self, days: int) -> "Hypothesis":
+    def with_day_shift(self, days: int) -> "Hypothesis":
         """Return a copy whose `day_shift` is `days`. The dice must come from a recipe."""
         assert self.recipe
-        relic_recipe = self.relic_recipe.shifted(days) if self.relic_recipe else None
-        return replace(self, draw_source=self.recipe.shifted(days), relic_recipe=relic_recipe)
+        relic_recipe = self.relic_recipe.with_day_shift(days) if self.relic_recipe else None
+        return replace(
+            self, draw_source=self.recipe.with_day_shift(days), relic_recipe=relic_recipe
+        )
 
     def relic_draws(self, date: dt.date, count: int, addresses: Sequence[Address]) -> Floats:
         """Return the draws that pick relics, with NaN for any that is not known.
@@ -66,20 +68,20 @@ class Hypothesis:
         if self.relic_recipe and count:
             outputs = draw_source.outputs(date, _relic_streams(self.relic_recipe, count))
         else:
-            outputs = Lookup(addresses).outputs(draw_source, date)
+            outputs = AddressReader(addresses).outputs(draw_source, date)
         draws = draw_source.draws(outputs)
 
-        if self.relic_odds and self.relic_odds.pool:
+        if self.relic_odds and self.relic_odds.modulus:
             # The game picks by the remainder of the raw output. Spread the remainders evenly
             # between 0 and 1, so that they can be treated as draws.
-            modulus = self.relic_odds.pool
+            modulus = self.relic_odds.modulus
             return np.where(np.isnan(draws), np.nan, (outputs % modulus + 0.5) / modulus)
         return draws
 
 
 def _relic_streams(relic_recipe: Recipe, count: int) -> Streams:
     """Return the streams to read for the first `count` relics."""
-    is_reseeded_each_stage = bool(relic_recipe.first)
+    is_reseeded_each_stage = bool(relic_recipe.counter_starts)
     if is_reseeded_each_stage:
         return tuple(((stage_index,), 1) for stage_index in range(count))
     return (((), count),)

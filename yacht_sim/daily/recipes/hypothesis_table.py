@@ -13,15 +13,15 @@ relics are picked. For example:
 from contextlib import suppress
 from typing import Any
 
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.names import choose, settings
-from yacht_sim.base.numbers import listed, share, whole
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.names import match_keys, match_name
+from yacht_sim.base.numbers import to_list, to_probability, to_whole_number
 from yacht_sim.daily.recipes.draw_source import DrawSource
 from yacht_sim.daily.recipes.hypothesis import DEFAULT_RELICS, Hypothesis
 from yacht_sim.daily.recipes.layout import COUNTERS, RELIC_SOURCES, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.recipe_table import read_recipe, recipe_table, tweaked
-from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
+from yacht_sim.daily.recipes.recipe_table import derive_recipe, read_recipe, recipe_table
+from yacht_sim.daily.recipes.relic_odds import DrawRange, RelicOdds
 from yacht_sim.game.relics import read_relics
 
 _LAYOUT_KEYS = ("counters", "running_on", "kept_dice_draw", "relics")
@@ -43,11 +43,11 @@ def draws_table(hypothesis: Hypothesis) -> dict[str, Any]:
 
 def _relic_odds_entries(odds: RelicOdds) -> dict[str, Any]:
     entries: dict[str, Any] = {}
-    if odds.pool:
-        entries["relic_pool"] = odds.pool
+    if odds.modulus:
+        entries["relic_pool"] = odds.modulus
     if odds.threshold:
         entries["relic_threshold"] = odds.threshold
-    entries["relic_draws"] = {f"x{relic}": [low, high] for low, high, relic in odds.spans}
+    entries["relic_draws"] = {f"x{relic}": [low, high] for low, high, relic in odds.ranges}
     return entries
 
 
@@ -64,7 +64,7 @@ def _relic_recipe_entries(hypothesis: Hypothesis) -> dict[str, Any]:
             candidates.append(f"+{relic_recipe.steps[-2].constant}")
         for relic_seed in candidates:
             with suppress(YachtError):  # the candidate does not suit this recipe
-                if tweaked(dice_recipe, relic_seed, "relic_seed") == relic_recipe:
+                if derive_recipe(dice_recipe, relic_seed, "relic_seed") == relic_recipe:
                     return {"relic_seed": relic_seed}
     return {"relic_recipe": recipe_table(relic_recipe)}
 
@@ -74,7 +74,7 @@ def read_hypothesis(draw_source: DrawSource, table: object, default_relics: str)
 
     `default_relics` is the relic source to assume if the table names none.
     """
-    given = settings(table, _LAYOUT_KEYS + _RELIC_SOURCE_KEYS + _RELIC_ODDS_KEYS, "draws setting")
+    given = match_keys(table, _LAYOUT_KEYS + _RELIC_SOURCE_KEYS + _RELIC_ODDS_KEYS, "draws setting")
     dice_recipe = draw_source if isinstance(draw_source, Recipe) else None
     layout = _read_layout(given, dice_recipe, default_relics)
 
@@ -89,16 +89,16 @@ def read_hypothesis(draw_source: DrawSource, table: object, default_relics: str)
 
 def _read_layout(given: dict[str, Any], dice_recipe: Recipe | None, default_relics: str) -> Layout:
     # If the recipe has one counter and the table does not name it, it counts plays.
-    default_counters = ["play"] if dice_recipe and len(dice_recipe.first) == 1 else []
-    counters = listed(given.get("counters", default_counters), "counters")
+    default_counters = ["play"] if dice_recipe and len(dice_recipe.counter_starts) == 1 else []
+    counters = to_list(given.get("counters", default_counters), "counters")
     layout = Layout(
-        counters=tuple(choose(name, COUNTERS, "counter") for name in counters),
+        counters=tuple(match_name(name, COUNTERS, "counter") for name in counters),
         kept_dice_draw=_read_flag(given, "kept_dice_draw"),
-        relics=choose(given.get("relics", default_relics), RELIC_SOURCES, "relic source"),
+        relics=match_name(given.get("relics", default_relics), RELIC_SOURCES, "relic source"),
         running_on=_read_flag(given, "running_on"),
     )
     layout.validate()
-    if dice_recipe and len(dice_recipe.first) != layout.key_size:
+    if dice_recipe and len(dice_recipe.counter_starts) != layout.counter_count:
         raise YachtError("each of the counters needs a label or a factor in the recipe. Add it.")
     return layout
 
@@ -118,13 +118,13 @@ def _read_relic_recipe(
         return None
 
     if table is not None:
-        with located("relic_recipe"):
+        with prefix_errors("relic_recipe"):
             relic_recipe = read_recipe(table)
-            if len(relic_recipe.first) > 1:
+            if len(relic_recipe.counter_starts) > 1:
                 raise YachtError("its only counter can be the stage. Give one label or factor.")
             return relic_recipe
     if dice_recipe and relic_seed:
-        return tweaked(dice_recipe, relic_seed, "relic_seed")
+        return derive_recipe(dice_recipe, relic_seed, "relic_seed")
     return DEFAULT_RELICS
 
 
@@ -138,17 +138,19 @@ def _read_relic_odds(given: dict[str, Any]) -> RelicOdds | None:
     ranges = []
     for name, pair in table.items():
         [relic] = read_relics([name])
-        low, high = listed(pair, "a span")
-        ranges.append(Span(share(low, "a draw"), share(high, "a draw"), relic))
-    modulus = whole(given.get("relic_pool", 0), "relic_pool", 0, _MAX_RELIC_POOL)
-    threshold = share(given.get("relic_threshold", 0), "relic_threshold")
-    return RelicOdds(tuple(sorted(ranges)), modulus).hinted([threshold])
+        low, high = to_list(pair, "a span")
+        ranges.append(
+            DrawRange(to_probability(low, "a draw"), to_probability(high, "a draw"), relic)
+        )
+    modulus = to_whole_number(given.get("relic_pool", 0), "relic_pool", 0, _MAX_RELIC_POOL)
+    threshold = to_probability(given.get("relic_threshold", 0), "relic_threshold")
+    return RelicOdds(tuple(sorted(ranges)), modulus).with_threshold_from([threshold])
 
 
 def _is_pair(value: object) -> bool:
-    return len(listed(value, "a span")) == 2
+    return len(to_list(value, "a span")) == 2
 
 
 def _read_flag(given: dict[str, Any], key: str) -> bool:
     """Read a setting that is false by default. It may be a boolean, or the same word as text."""
-    return choose(given.get(key, False), ("true", "false"), key) == "true"
+    return match_name(given.get(key, False), ("true", "false"), key) == "true"

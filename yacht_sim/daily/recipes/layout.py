@@ -40,7 +40,7 @@ RELIC_SOURCES = (
     "unknown",
 )
 # The hand that clears a stage decides its relic. This is tried only against a saved game's runs.
-BY_HAND = "clearing-hand"
+RELIC_BY_HAND = "clearing-hand"
 
 # These are priors. A feature of n bits makes a layout 2**n times less likely.
 _COUNTER_BITS = {"stage": 1, "play": 1.1, "roll": 1.2, "die": 2}
@@ -66,7 +66,7 @@ class Layout:
             numbers those of each stage.
         kept_dice_draw: whether every roll takes five draws, one for each position, even for dice
             that are kept.
-        relics: where the relics come from. It is one of `RELIC_SOURCES`, or `BY_HAND`.
+        relics: where the relics come from. It is one of `RELIC_SOURCES`, or `RELIC_BY_HAND`.
         running_on: whether the counter after "stage" counts on through the run, and does not
             restart with each stage.
         relic_widths: how many slots a relic may use up when it shares a single stream with the
@@ -87,15 +87,15 @@ class Layout:
     @property
     def relics_follow_dice(self) -> bool:
         """Whether a relic depends on how its stage ended, so that the player can influence it."""
-        return self.relics in ("dice-stream", "next-seed", BY_HAND)
+        return self.relics in ("dice-stream", "next-seed", RELIC_BY_HAND)
 
     @property
-    def key_size(self) -> int:
+    def counter_count(self) -> int:
         """How many counters go into a seed."""
         return len(self.counters)
 
     @property
-    def one_tape(self) -> bool:
+    def has_one_sequence(self) -> bool:
         """Whether all the stages read the same sequence of dice."""
         return "stage" not in self.counters
 
@@ -110,7 +110,7 @@ class Layout:
         return "stage" in self.counters and not self.running_on
 
     @property
-    def bits(self) -> float:
+    def prior_bits(self) -> float:
         """The layout's prior in bits, relative to the simplest layout, which has 0."""
         total = float(sum(_COUNTER_BITS[counter] for counter in self.counters))
         if self.kept_dice_draw:
@@ -121,7 +121,7 @@ class Layout:
         return total
 
     @property
-    def seeding(self) -> str:
+    def seeding_description(self) -> str:
         """A clause that tells the user when the game reseeds."""
         if not self.counters:
             return "one stream serves the run"
@@ -131,7 +131,7 @@ class Layout:
         return clause
 
     @property
-    def keeping(self) -> str:
+    def keeping_description(self) -> str:
         """A clause that tells the user whether kept dice use draws."""
         return "kept dice use up draws" if self.kept_dice_draw else "kept dice use no draws"
 
@@ -145,7 +145,9 @@ class Layout:
         Plays are counted within the stage if the stage goes into the seed, and otherwise through
         the whole run.
         """
-        play = len(run.plays) if self.one_tape else run.rules.plays - run.situation.plays_left
+        play = (
+            len(run.plays) if self.has_one_sequence else run.rules.plays - run.situation.plays_left
+        )
         return {"stage": run.situation.stage - 1, "play": play, "roll": len(run.rolls)}
 
     def as_one_stream(self) -> "Layout":
@@ -173,15 +175,15 @@ class Layout:
 
     # Which draw is in each slot.
 
-    def tape_of(self, stage: int) -> int:
+    def sequence_number(self, stage: int) -> int:
         """Return the number of the dice sequence that a stage reads: 1, or the stage's own."""
-        return 1 if self.one_tape else stage
+        return 1 if self.has_one_sequence else stage
 
-    def tapes(self, rules: Rules) -> range:
+    def sequence_numbers(self, rules: Rules) -> range:
         """Return the numbers of all the dice sequences. Each is also the first stage to read it."""
-        return range(1, self.tape_of(rules.stages) + 1)
+        return range(1, self.sequence_number(rules.stages) + 1)
 
-    def tape_length(self, rules: Rules) -> int:
+    def sequence_length(self, rules: Rules) -> int:
         """Return how many slots a dice sequence needs for the longest possible run."""
         stages = 1 if self._restarts_each_stage else rules.stages
         return stages * self._max_stage_slots(rules)
@@ -197,7 +199,7 @@ class Layout:
 
     def address(self, rules: Rules, stage: int, slot: int) -> Address:
         """Return the address of the draw in one slot of a stage's sequence."""
-        key = [] if self.one_tape else [stage - 1]
+        key = [] if self.has_one_sequence else [stage - 1]
         draw = slot
         for width in _counter_widths(self.counters, rules.rerolls):
             count, draw = divmod(draw, width)
@@ -215,15 +217,15 @@ class Layout:
             return five_per_roll - len(keeps[-1])
         return five_per_roll - sum(map(len, keeps))
 
-    def next_play(self, rules: Rules, end_slot: Any) -> Any:
+    def next_play_start(self, rules: Rules, end_slot: Any) -> Any:
         """Return the slot at which the next play starts. `end_slot` is an int or an array."""
         widths = _counter_widths(self.counters, rules.rerolls)
         width = widths[0] if widths else 1
         return (end_slot + width - 1) // width * width  # rounds up to the counter's next step
 
-    def next_stage(self, rules: Rules, end_slot: int, relic_drawn: bool) -> int:
+    def next_stage_start(self, rules: Rules, end_slot: int, relic_drawn: bool) -> int:
         """Return the slot at which the next stage starts."""
-        start: int = 0 if self._restarts_each_stage else self.next_play(rules, end_slot)
+        start: int = 0 if self._restarts_each_stage else self.next_play_start(rules, end_slot)
         if relic_drawn:
             start += dict(self.widths_seen).get(end_slot, self.relic_slots(rules))
         return start
@@ -257,9 +259,9 @@ class Layout:
         for play in plays:
             end_slot = slot + self.slots_used(play.keeps)
             if play.cleared:
-                slot = self.next_stage(rules, end_slot, play.relic is not None)
+                slot = self.next_stage_start(rules, end_slot, play.relic is not None)
             else:
-                slot = self.next_play(rules, end_slot)
+                slot = self.next_play_start(rules, end_slot)
         return slot
 
     def _max_stage_slots(self, rules: Rules) -> int:
@@ -267,28 +269,30 @@ class Layout:
 
     # Which draw is each relic.
 
-    def relic_cause(self, run: Run) -> int:
+    def stage_ending(self, run: Run) -> int:
         """Return how the stage just cleared ended, as the one number that can decide its relic.
 
         This is the stage's end slot. If the clearing hand decides the relic, it is instead that
         hand's index in `HANDS`.
         """
         last_play = run.plays[-1]
-        if self.relics == BY_HAND:
+        if self.relics == RELIC_BY_HAND:
             return HANDS.index(last_play.hand)
         return self._start_after(run.rules, run.plays[:-1]) + self.slots_used(last_play.keeps)
 
-    def relic_causes(self, rules: Rules) -> range:
-        """Return every value of `relic_cause`, or just one if the relics do not depend on it."""
-        if self.relics == BY_HAND:
+    def possible_stage_endings(self, rules: Rules) -> range:
+        """Return every value of `stage_ending`, or just one if the relics do not depend on it."""
+        if self.relics == RELIC_BY_HAND:
             return range(len(HANDS))
         if self.relics_follow_dice:
-            return range(1, self.tape_length(rules) + 1)
+            return range(1, self.sequence_length(rules) + 1)
         return range(1, 2)
 
     def relic_address(self, rules: Rules, stage: int, ending: int) -> Address:
-        """Return the address of a stage's relic, where `ending` comes from `relic_cause`."""
-        if self.relics == BY_HAND:  # there is no draw, so the hand itself serves as the address
+        """Return the address of a stage's relic, where `ending` comes from `stage_ending`."""
+        if (
+            self.relics == RELIC_BY_HAND
+        ):  # there is no draw, so the hand itself serves as the address
             return Address((), ending)
         key, last_draw = self.address(rules, stage, ending - 1)
         if self.relics == "next-seed":
@@ -336,16 +340,16 @@ def _valid_layouts() -> Iterator[Layout]:
 
 # Every way to place the dice, likeliest first. Relics that do not come from the dice's streams all
 # leave the dice in the same places, so "unknown" stands for them all.
-LAYOUTS = tuple(sorted(_valid_layouts(), key=lambda layout: layout.bits))
-ONE_STREAM = tuple(layout for layout in LAYOUTS if not layout.counters)
+LAYOUTS = tuple(sorted(_valid_layouts(), key=lambda layout: layout.prior_bits))
+ONE_STREAM_LAYOUTS = tuple(layout for layout in LAYOUTS if not layout.counters)
 # The layouts, split by whether each die has its own seed. If so, a first roll reads five streams.
-BY_FIRST_ROLL = {
+LAYOUTS_BY_SEED_PER_DIE = {
     False: tuple(layout for layout in LAYOUTS if "die" not in layout.counters),
     True: tuple(layout for layout in LAYOUTS if "die" in layout.counters),
 }
 # The layouts that reseed, without any of the rarer features.
-PLAINLY_RESEEDED = tuple(
+SIMPLE_RESEEDING_LAYOUTS = tuple(
     layout
-    for layout in BY_FIRST_ROLL[False]
+    for layout in LAYOUTS_BY_SEED_PER_DIE[False]
     if layout.counters and layout.relics != "next-seed" and not layout.running_on
 )

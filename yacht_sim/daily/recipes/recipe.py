@@ -14,14 +14,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints, frozen
-from yacht_sim.base.wording import joined
+from yacht_sim.base.arrays import Floats, Ints, make_read_only
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.recipes.draw_source import DrawSource
 from yacht_sim.daily.recipes.generators import GENERATORS, Seed
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.layout import Key, Layout, Streams
 from yacht_sim.daily.recipes.spellings import Spelling
-from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, apply
+from yacht_sim.daily.recipes.steps import COUNTER_STEPS, UNSIGNED, Step, apply_steps
 
 # The ways in which a raw output becomes a face, each with its description for the user.
 FACE_MAPPINGS = {
@@ -68,15 +68,15 @@ class Recipe(DrawSource):
     steps: tuple[Step, ...] = UNSIGNED
     labels: tuple[str, ...] = ()
     factors: tuple[int, ...] = ()
-    first: tuple[int, ...] = ()
+    counter_starts: tuple[int, ...] = ()
 
     def text(self, date: dt.date, key: Key = ()) -> str:
         """Return the text that the game hashes for one stream."""
         assert self.date
-        counters = counters_text(self.labels, self.first, key)
+        counters = counters_text(self.labels, self.counter_starts, key)
         return self.prefix + self.date.spell(date) + self.suffix + counters
 
-    def hashed(self, date: dt.date, key: Key = ()) -> int:
+    def hash_value(self, date: dt.date, key: Key = ()) -> int:
         """Return the number that the `steps` start from, which is usually the text's hash."""
         if self.date is None:
             return self.number
@@ -86,14 +86,14 @@ class Recipe(DrawSource):
 
     def seed(self, date: dt.date, key: Key = ()) -> Seed:
         """Return the seed of one stream, by default the run's first."""
-        key = key or (0,) * len(self.first)
+        key = key or (0,) * len(self.counter_starts)
         if self.hash == UNHASHED_TEXT:
             return self.text(date, key)
         counter_terms = [
             factor * (first + count)
-            for factor, first, count in zip(self.factors, self.first, key, strict=False)
+            for factor, first, count in zip(self.factors, self.counter_starts, key, strict=False)
         ]
-        return int(apply(self.steps, self.hashed(date, key), counter_terms))
+        return int(apply_steps(self.steps, self.hash_value(date, key), counter_terms))
 
     def outputs(self, date: dt.date, streams: Streams) -> Floats:
         parts = [
@@ -117,7 +117,7 @@ class Recipe(DrawSource):
         """Whether the seed is made from text, so that a prefix, a suffix or labels can be added."""
         return self.date is not None and self.hash != NO_HASH
 
-    def shifted(self, days: int) -> "Recipe":
+    def with_day_shift(self, days: int) -> "Recipe":
         """Return a copy for a game whose date is `days` ahead of the player's."""
         if self.date is None:
             return self
@@ -125,14 +125,14 @@ class Recipe(DrawSource):
 
     def without_counters(self) -> "Recipe":
         """Return a copy that puts no counter into its seed."""
-        steps = tuple(step for step in self.steps if step.name not in MIXES)
-        return replace(self, steps=steps, labels=(), factors=(), first=())
+        steps = tuple(step for step in self.steps if step.name not in COUNTER_STEPS)
+        return replace(self, steps=steps, labels=(), factors=(), counter_starts=())
 
     def describe(self, layout: Layout) -> str:
         """Return the recipe in words, for the user. The layout gives its counters their names."""
         counter_names = [
             f"{name} + 1" if first else name
-            for name, first in layout.by_counter(self.first).items()
+            for name, first in layout.by_counter(self.counter_starts).items()
         ]
         if self.date is None:
             clauses = [f"seed {self.number}"]
@@ -145,7 +145,7 @@ class Recipe(DrawSource):
         if self.skip:
             clauses.append(f"skipping {self.skip}")
         clauses.append(f"faces by {FACE_MAPPINGS[self.face]}")
-        return joined(clauses, ", ")
+        return join_items(clauses, ", ")
 
     def _describe_text(self, spelling: Spelling, counter_names: list[str]) -> str:
         """Describe the hashed text, as in `'yacht:' + YYYY-MM-DD + ':s{stage}'`."""
@@ -166,7 +166,9 @@ class Recipe(DrawSource):
         # The usual last step is not worth naming if it is the only one, or if the generator would
         # cut the seed to 32 bits anyway.
         steps = self.steps
-        if steps == UNSIGNED or (GENERATORS[self.generator].wraps and steps[-1:] == UNSIGNED):
+        if steps == UNSIGNED or (
+            GENERATORS[self.generator].truncates_seed and steps[-1:] == UNSIGNED
+        ):
             steps = steps[:-1]
 
         counter_terms = [
@@ -175,10 +177,10 @@ class Recipe(DrawSource):
         ]
         clauses = []
         for step in steps:
-            if step.name in MIXES:
-                mix = MIXES[step.name]
+            if step.name in COUNTER_STEPS:
+                mix = COUNTER_STEPS[step.name]
                 operator = " + " if mix.between_terms == "add" else " xor "
-                clauses.append(f"{mix.with_seed} {joined(counter_terms, operator)}")
+                clauses.append(f"{mix.with_seed} {join_items(counter_terms, operator)}")
             else:
                 clauses.append(str(step))
         return clauses
@@ -198,9 +200,9 @@ def face_mappings(generator: str) -> tuple[str, ...]:
 def _generate(generator: str, seed: Seed, count: int) -> Floats:
     if count <= _CACHED_OUTPUT_COUNT:
         return _cached_outputs(generator, seed)[:count]
-    return GENERATORS[generator].values(seed, count)
+    return GENERATORS[generator].first_outputs(seed, count)
 
 
 @functools.lru_cache(maxsize=8192)
 def _cached_outputs(generator: str, seed: Seed) -> Floats:
-    return frozen(GENERATORS[generator].values(seed, _CACHED_OUTPUT_COUNT))
+    return make_read_only(GENERATORS[generator].first_outputs(seed, _CACHED_OUTPUT_COUNT))

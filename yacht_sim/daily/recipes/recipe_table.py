@@ -17,13 +17,13 @@ from typing import Any
 
 from yacht_sim.base.dates import to_date, to_zone
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.names import choose, settings
-from yacht_sim.base.numbers import listed, whole
+from yacht_sim.base.names import match_keys, match_name
+from yacht_sim.base.numbers import to_list, to_whole_number
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import HASHES, NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
 from yacht_sim.daily.recipes.spellings import FORMS, Spelling
-from yacht_sim.daily.recipes.steps import MIXES, STEPS, UNSIGNED, WITH_A_CONSTANT, Step
+from yacht_sim.daily.recipes.steps import CONSTANT_STEPS, COUNTER_STEPS, STEPS, UNSIGNED, Step
 
 _DATE_KEYS = ("date", "day_shift", "launch", "zone")
 _SEED_KEYS = ("seed", "prefix", "after_prefix", "suffix", "hash", "xor", "add", "steps")
@@ -69,7 +69,7 @@ def recipe_table(recipe: Recipe) -> dict[str, Any]:
     if steps != UNSIGNED:
         table["steps"] = [str(step) for step in steps]
     return table | _drop_empty(
-        labels=list(recipe.labels), factors=list(recipe.factors), first=list(recipe.first)
+        labels=list(recipe.labels), factors=list(recipe.factors), first=list(recipe.counter_starts)
     )
 
 
@@ -90,8 +90,8 @@ def _drop_empty(**entries: Any) -> dict[str, Any]:
 
 def read_recipe(table: object) -> Recipe:
     """Return the recipe that a table states, or raise a `YachtError` that says what to correct."""
-    given = settings(table, RECIPE_KEYS, "recipe setting")
-    generator = choose(given.get("generator", "mulberry32"), GENERATORS, "generator")
+    given = match_keys(table, RECIPE_KEYS, "recipe setting")
+    generator = match_name(given.get("generator", "mulberry32"), GENERATORS, "generator")
     hash_name, steps = _read_hash_and_steps(given)
     labels = tuple(str(label) for label in _read_list(given.get("labels", []), "labels"))
     factors = _read_numbers(given.get("factors", []), "factors", -_MAX_NUMBER, _MAX_NUMBER)
@@ -101,8 +101,10 @@ def read_recipe(table: object) -> Recipe:
         date=None if "seed" in given else _read_spelling(given),
         hash=hash_name,
         generator=generator,
-        face=choose(given.get("face", "floor"), face_mappings(generator), f"face for {generator}"),
-        skip=whole(given.get("skip", 0), "skip", 0, _MAX_SKIP),
+        face=match_name(
+            given.get("face", "floor"), face_mappings(generator), f"face for {generator}"
+        ),
+        skip=to_whole_number(given.get("skip", 0), "skip", 0, _MAX_SKIP),
         prefix=str(given.get("prefix", "")),
         after_prefix=None if after_prefix is None else _read_number(after_prefix, "after_prefix"),
         suffix=str(given.get("suffix", "")),
@@ -110,18 +112,18 @@ def read_recipe(table: object) -> Recipe:
         steps=steps,
         labels=labels,
         factors=factors,
-        first=_read_numbers(given.get("first", all_from_zero), "first", 0, 1),
+        counter_starts=_read_numbers(given.get("first", all_from_zero), "first", 0, 1),
     )
     each_play = str(given.get("each_play", ""))
     if each_play:
-        first_play = whole(given.get("first_play", 0), "first_play", 0, 1)
+        first_play = to_whole_number(given.get("first_play", 0), "first_play", 0, 1)
         recipe = _add_play_counter(recipe, each_play, first_play)
     _check_parts_fit(recipe)
     return recipe
 
 
 def _read_hash_and_steps(given: dict[str, Any]) -> tuple[str, tuple[Step, ...]]:
-    hash_name = choose(given.get("hash", "fnv1a"), (*HASHES, *_HASH_SHORTHANDS), "hash")
+    hash_name = match_name(given.get("hash", "fnv1a"), (*HASHES, *_HASH_SHORTHANDS), "hash")
     steps = []
     if hash_name in _HASH_SHORTHANDS:
         hash_name, step_name = _HASH_SHORTHANDS[hash_name]
@@ -139,10 +141,12 @@ def _read_hash_and_steps(given: dict[str, Any]) -> tuple[str, tuple[Step, ...]]:
 def _read_step(text: object) -> Step:
     """Read a step such as "murmur3" or "add 7"."""
     name, _, constant = str(text).strip().partition(" ")
-    name = choose(name, STEPS, "step")
-    if name in WITH_A_CONSTANT:
+    name = match_name(name, STEPS, "step")
+    if name in CONSTANT_STEPS:
         least = 1 if name == "mod" else -_MAX_NUMBER
-        return Step(name, whole(constant, f"the number after '{name}'", least, _MAX_NUMBER))
+        return Step(
+            name, to_whole_number(constant, f"the number after '{name}'", least, _MAX_NUMBER)
+        )
     if constant:
         raise YachtError(f"the step '{name}' takes no number. Remove it.")
     return Step(name)
@@ -159,23 +163,23 @@ def _read_spelling(given: dict[str, Any]) -> Spelling:
         )
     zone = str(given.get("zone", _DEFAULT_SPELLING.zone))
     to_zone(zone)  # raises if there is no such zone
-    day_shift = whole(given.get("day_shift", 0), "day_shift", -1, 1)
+    day_shift = to_whole_number(given.get("day_shift", 0), "day_shift", -1, 1)
     launch = to_date(given.get("launch", _DEFAULT_SPELLING.launch))
     return Spelling(matches[0], day_shift, launch, zone)
 
 
 def _read_list(values: object, setting: str) -> list[Any]:
     """Read a list. A string is one item, and is not split, because items may contain spaces."""
-    return [values] if isinstance(values, str) else listed(values, setting)
+    return [values] if isinstance(values, str) else to_list(values, setting)
 
 
 def _read_number(value: object, setting: str) -> int:
-    return whole(value, setting, -_MAX_NUMBER, _MAX_NUMBER)
+    return to_whole_number(value, setting, -_MAX_NUMBER, _MAX_NUMBER)
 
 
 def _read_numbers(values: object, setting: str, least: int, most: int) -> tuple[int, ...]:
-    items = listed(values, setting)
-    return tuple(whole(item, f"each of {setting}", least, most) for item in items)
+    items = to_list(values, setting)
+    return tuple(to_whole_number(item, f"each of {setting}", least, most) for item in items)
 
 
 def _check_parts_fit(recipe: Recipe) -> None:
@@ -193,15 +197,15 @@ def _check_parts_fit(recipe: Recipe) -> None:
     if recipe.after_prefix is not None and not (text_hash and text_hash.update):
         raise YachtError(f"after_prefix has no meaning for the hash '{recipe.hash}'. Remove it.")
 
-    counter_steps = [step for step in recipe.steps if step.name in MIXES]
+    counter_steps = [step for step in recipe.steps if step.name in COUNTER_STEPS]
     if len(counter_steps) != (1 if recipe.factors else 0):
         raise YachtError("factors need one step that mixes them in, such as add-counters.")
     counter_count = len(recipe.labels) + len(recipe.factors)
-    if (recipe.labels and recipe.factors) or len(recipe.first) != counter_count:
+    if (recipe.labels and recipe.factors) or len(recipe.counter_starts) != counter_count:
         raise YachtError("give labels or factors, not both, and as many numbers in first.")
 
 
-def tweaked(recipe: Recipe, change: str, setting: str) -> Recipe:
+def derive_recipe(recipe: Recipe, change: str, setting: str) -> Recipe:
     """Return a recipe for a second stream on the same date, such as one for relics.
 
     A `change` such as "+1" is added to the seed. Any other text is added to the suffix. The result
@@ -219,9 +223,9 @@ def _add_play_counter(recipe: Recipe, each_play: str, first_play: int) -> Recipe
     """Apply `each_play`: "+" adds the play's number to the seed, and other text is its label."""
     if each_play == "+" and recipe.hash != UNHASHED_TEXT:
         steps = _append_step(recipe.steps, Step("add-counters"))
-        return replace(recipe, steps=steps, factors=(1,), first=(first_play,))
+        return replace(recipe, steps=steps, factors=(1,), counter_starts=(first_play,))
     if _SHORT_SUFFIX.fullmatch(each_play) and recipe.takes_text:
-        return replace(recipe, labels=(each_play,), first=(first_play,))
+        return replace(recipe, labels=(each_play,), counter_starts=(first_play,))
     raise _unsuitable_change_error("each_play")
 
 

@@ -19,7 +19,7 @@ from yacht_sim.game.rules import Rules
 _ROUND_DENOMINATORS = ((2,), (10, 4), (3,), (20,), (100,), (10**4,))
 
 
-class Span(NamedTuple):
+class DrawRange(NamedTuple):
     """The lowest and the highest draw that were seen to give a relic."""
 
     low: float
@@ -37,54 +37,54 @@ class RelicOdds:
         threshold: a boundary between two relics that the game's page suggests.
     """
 
-    spans: tuple[Span, ...] = ()
-    pool: int = 0
+    ranges: tuple[DrawRange, ...] = ()
+    modulus: int = 0
     threshold: float | None = None
 
     @property
-    def possible(self) -> bool:
+    def is_consistent(self) -> bool:
         """Whether one interval for each relic can explain what was seen: no ranges overlap."""
-        return all(lower.high < upper.low for lower, upper in pairwise(self.spans))
+        return all(lower.high < upper.low for lower, upper in pairwise(self.ranges))
 
     @functools.cached_property
-    def cuts(self) -> list[float]:
+    def boundaries(self) -> list[float]:
         """The best guess at the boundary between each two neighbouring ranges."""
         if self.threshold:
             return [self.threshold]
-        return [_roundest_between(lower.high, upper.low) for lower, upper in pairwise(self.spans)]
+        return [_roundest_between(lower.high, upper.low) for lower, upper in pairwise(self.ranges)]
 
-    def seeing(self, observations: Iterable[tuple[float, int]]) -> "RelicOdds":
+    def with_observations(self, observations: Iterable[tuple[float, int]]) -> "RelicOdds":
         """Return a copy whose ranges are widened to cover more (draw, relic) pairs."""
-        ranges = {seen.relic: seen for seen in self.spans}
+        ranges = {seen.relic: seen for seen in self.ranges}
         for draw, relic in observations:
             if relic in ranges:
                 low, high, _ = ranges[relic]
-                ranges[relic] = Span(min(low, draw), max(high, draw), relic)
+                ranges[relic] = DrawRange(min(low, draw), max(high, draw), relic)
             else:
-                ranges[relic] = Span(draw, draw, relic)
-        widened = replace(self, spans=tuple(sorted(ranges.values())))
-        return widened.hinted([self.threshold])  # the threshold may no longer fit
+                ranges[relic] = DrawRange(draw, draw, relic)
+        widened = replace(self, ranges=tuple(sorted(ranges.values())))
+        return widened.with_threshold_from([self.threshold])  # the threshold may no longer fit
 
-    def hinted(self, candidates: Iterable[float | None]) -> "RelicOdds":
+    def with_threshold_from(self, candidates: Iterable[float | None]) -> "RelicOdds":
         """Return a copy whose threshold is the first candidate that separates its two ranges.
 
         The copy has no threshold if no candidate does, or if there are not exactly two ranges.
         """
-        if len(self.spans) == 2:
-            lower, upper = self.spans
+        if len(self.ranges) == 2:
+            lower, upper = self.ranges
             for candidate in candidates:
                 if candidate and lower.high < candidate <= upper.low:
                     return replace(self, threshold=candidate)
         return replace(self, threshold=None)
 
-    def agree_with(self, rules: Rules) -> bool:
+    def fits_rules(self, rules: Rules) -> bool:
         """Return whether the weights in the rules would have given every relic that was seen."""
         pick = rules.relics.pick
-        return all(pick((), low) == pick((), high) == relic for low, high, relic in self.spans)
+        return all(pick((), low) == pick((), high) == relic for low, high, relic in self.ranges)
 
-    def follow(self, rules: Rules) -> bool:
+    def favours_rules(self, rules: Rules) -> bool:
         """Return whether the rules' weights are the best guess: they fit, and no page differs."""
-        return self.threshold is None and self.agree_with(rules)
+        return self.threshold is None and self.fits_rules(rules)
 
     def pick(self, rules: Rules, held: tuple[int, ...], draw: float) -> int | None:
         """Return the likeliest relic for a draw, or None if the observations are contradictory.
@@ -92,31 +92,31 @@ class RelicOdds:
         The page's threshold is used if there is one. Otherwise the rules' weights are used if they
         fit, and the roundest boundaries if they do not.
         """
-        if not self.possible:
+        if not self.is_consistent:
             return None
         if _should_use_rules(self, rules, held):
             return rules.relics.pick(held, draw)
-        return self.spans[bisect.bisect(self.cuts, draw)].relic
+        return self.ranges[bisect.bisect(self.boundaries, draw)].relic
 
-    def sure_of(self, rules: Rules, held: tuple[int, ...], draw: float) -> bool:
+    def is_certain(self, rules: Rules, held: tuple[int, ...], draw: float) -> bool:
         """Return whether all the boundaries that fit would give the same relic for this draw."""
-        if not (self.spans and self.possible and _odds_apply(self, rules, held)):
+        if not (self.ranges and self.is_consistent and _odds_apply(self, rules, held)):
             return False
-        if len(self.spans) == len(rules.relics.chances(())):
+        if len(self.ranges) == len(rules.relics.chances(())):
             # Every relic has been seen, so the outer ranges must extend to 0 and to 1.
-            draw = min(max(draw, self.spans[0].low), self.spans[-1].high)
-        return any(seen.low <= draw <= seen.high for seen in self.spans)
+            draw = min(max(draw, self.ranges[0].low), self.ranges[-1].high)
+        return any(seen.low <= draw <= seen.high for seen in self.ranges)
 
 
 def _odds_apply(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
     """Return whether the ranges bear on the next relic. They describe only the opening offer."""
     offer = rules.relics.chances(held)
-    return offer == rules.relics.chances(()) and all(seen.relic in offer for seen in odds.spans)
+    return offer == rules.relics.chances(()) and all(seen.relic in offer for seen in odds.ranges)
 
 
 @functools.lru_cache(maxsize=1024)  # the planner picks a relic for every draw of the day
 def _should_use_rules(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
-    return not _odds_apply(odds, rules, held) or odds.follow(rules)
+    return not _odds_apply(odds, rules, held) or odds.favours_rules(rules)
 
 
 def _roundest_between(low: float, high: float) -> float:

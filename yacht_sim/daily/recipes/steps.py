@@ -10,19 +10,19 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-MASK = 2**32 - 1
-GOLDEN = 2654435761  # Knuth's multiplier: a prime near 2**32 divided by the golden ratio
-MERSENNE = 2**31 - 1  # the prime modulus of the Park-Miller generator
+MASK_32 = 2**32 - 1
+KNUTH_MULTIPLIER = 2654435761  # Knuth's multiplier: a prime near 2**32 divided by the golden ratio
+MERSENNE_31 = 2**31 - 1  # the prime modulus of the Park-Miller generator
 
 
 class Step(NamedTuple):
-    """One operation on the seed. Only those in `WITH_A_CONSTANT` use `constant`."""
+    """One operation on the seed. Only those in `CONSTANT_STEPS` use `constant`."""
 
     name: str
     constant: int = 0
 
     def __str__(self) -> str:
-        return f"{self.name} {self.constant}" if self.name in WITH_A_CONSTANT else self.name
+        return f"{self.name} {self.constant}" if self.name in CONSTANT_STEPS else self.name
 
 
 Steps: TypeAlias = tuple[Step, ...]
@@ -39,22 +39,22 @@ class CounterMix(NamedTuple):
     between_terms: str
 
 
-def signed(number: Any) -> Any:
+def to_int32(number: Any) -> Any:
     """Return the low 32 bits as a signed integer, as JavaScript's `number | 0` does."""
-    return ((number & MASK) ^ 2**31) - 2**31
+    return ((number & MASK_32) ^ 2**31) - 2**31
 
 
 def murmur3(number: Any) -> Any:
     """Scramble the low 32 bits with the finaliser of MurmurHash3."""
-    number = number & MASK
-    number = ((number ^ (number >> 16)) * 2246822507) & MASK
-    number = ((number ^ (number >> 13)) * 3266489909) & MASK
+    number = number & MASK_32
+    number = ((number ^ (number >> 16)) * 2246822507) & MASK_32
+    number = ((number ^ (number >> 13)) * 3266489909) & MASK_32
     return number ^ (number >> 16)
 
 
 def _lossy_knuth_multiply(number: Any) -> Any:
     """Return `(number * 2654435761) >>> 0`, whose product is rounded to a double."""
-    product = number * float(GOLDEN) % 2**32
+    product = number * float(KNUTH_MULTIPLIER) % 2**32
     return product.astype(np.int64) if isinstance(product, np.ndarray) else int(product)
 
 
@@ -62,66 +62,66 @@ def _park_miller_seed(number: Any) -> Any:
     """Return the result of `s %= m; if (s <= 0) s += m - 1`, where m is 2**31 - 1."""
     # JavaScript's remainder keeps the number's sign, and Python's does not. Modulo m, adding m - 1
     # is subtracting 1. The condition is subtracted so that this works on arrays too.
-    remainder_is_not_positive = (number < 0) | (number % MERSENNE == 0)
-    return (number - remainder_is_not_positive) % MERSENNE
+    remainder_is_not_positive = (number < 0) | (number % MERSENNE_31 == 0)
+    return (number - remainder_is_not_positive) % MERSENNE_31
 
 
 # Steps that combine the seed with a constant.
-WITH_A_CONSTANT: dict[str, Callable[[Any, Any], Any]] = {
+CONSTANT_STEPS: dict[str, Callable[[Any, Any], Any]] = {
     "add": lambda number, constant: number + constant,
-    "xor": lambda number, constant: signed(number ^ constant),
+    "xor": lambda number, constant: to_int32(number ^ constant),
     "mod": lambda number, constant: number % constant,
 }
 # Steps that scramble the seed's bits.
-SCRAMBLES: dict[str, Callable[[Any], Any]] = {
+SCRAMBLE_STEPS: dict[str, Callable[[Any], Any]] = {
     "murmur3": murmur3,
-    "times2654435761": lambda number: ((number & MASK) * GOLDEN) & MASK,
+    "times2654435761": lambda number: ((number & MASK_32) * KNUTH_MULTIPLIER) & MASK_32,
     "times2654435761-lossy": _lossy_knuth_multiply,
 }
 # Steps that bring the seed into a range.
-CUTS: dict[str, Callable[[Any], Any]] = {
-    "unsigned": lambda number: number & MASK,
-    "signed": signed,
-    "abs": lambda number: abs(signed(number)),
+RANGE_STEPS: dict[str, Callable[[Any], Any]] = {
+    "unsigned": lambda number: number & MASK_32,
+    "signed": to_int32,
+    "abs": lambda number: abs(to_int32(number)),
     "magnitude": abs,
-    "31-bit": lambda number: number & MERSENNE,
-    "halve": lambda number: (number & MASK) >> 1,
+    "31-bit": lambda number: number & MERSENNE_31,
+    "halve": lambda number: (number & MASK_32) >> 1,
     "park-miller": _park_miller_seed,
 }
 # Steps that mix the counters into the seed.
-MIXES = {
+COUNTER_STEPS = {
     "add-counters": CounterMix(with_seed="add", between_terms="add"),
     "xor-counters": CounterMix(with_seed="xor", between_terms="xor"),
     "xor-sum-of-counters": CounterMix(with_seed="xor", between_terms="add"),
 }
-STEPS = (*WITH_A_CONSTANT, *SCRAMBLES, *CUTS, *MIXES)
+STEPS = (*CONSTANT_STEPS, *SCRAMBLE_STEPS, *RANGE_STEPS, *COUNTER_STEPS)
 
 # Most recipes have just this one step, which is JavaScript's `>>> 0`.
 UNSIGNED: Steps = (Step("unsigned"),)
 
-_UNARY_STEPS = SCRAMBLES | CUTS
+_UNARY_STEPS = SCRAMBLE_STEPS | RANGE_STEPS
 
 
-def combined(step_name: str, counter_terms: Iterable[Any]) -> Any:
-    """Combine the counters' terms into one number, in the way that a step in `MIXES` does."""
-    combine = WITH_A_CONSTANT[MIXES[step_name].between_terms]
+def combine_counter_terms(step_name: str, counter_terms: Iterable[Any]) -> Any:
+    """Combine the counters' terms into one number, as a step in `COUNTER_STEPS` does."""
+    combine = CONSTANT_STEPS[COUNTER_STEPS[step_name].between_terms]
     total = 0
     for term in counter_terms:
         total = combine(total, term)
     return total
 
 
-def apply(steps: Iterable[Step], number: Any, counter_terms: Iterable[Any] = ()) -> Any:
+def apply_steps(steps: Iterable[Step], number: Any, counter_terms: Iterable[Any] = ()) -> Any:
     """Return `number` after all the steps.
 
     `counter_terms` holds each counter times its factor, for the step that mixes them in.
     """
     for name, constant in steps:
-        if name in MIXES:
-            mix_in = WITH_A_CONSTANT[MIXES[name].with_seed]
-            number = mix_in(number, combined(name, counter_terms))
-        elif name in WITH_A_CONSTANT:
-            number = WITH_A_CONSTANT[name](number, constant)
+        if name in COUNTER_STEPS:
+            mix_in = CONSTANT_STEPS[COUNTER_STEPS[name].with_seed]
+            number = mix_in(number, combine_counter_terms(name, counter_terms))
+        elif name in CONSTANT_STEPS:
+            number = CONSTANT_STEPS[name](number, constant)
         else:
             number = _UNARY_STEPS[name](number)
     return number

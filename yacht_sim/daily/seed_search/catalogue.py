@@ -24,8 +24,8 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.pool import run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
-from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, COUNTERS, Key
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT_VARIANTS, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import COUNTERS, LAYOUTS_BY_SEED_PER_DIE, Key
 from yacht_sim.daily.recipes.recipe import Recipe, counters_text
 from yacht_sim.daily.recipes.spellings import Spelling
 from yacht_sim.daily.recipes.steps import UNSIGNED, Step, Steps
@@ -220,7 +220,7 @@ def _seed_groups(
         constant_steps: tuple[str, ...] = ()
         if constants is not NO_CONSTANT:
             constant_steps = ("xor",) if constants.combined_by == "xor" else ("add", "xor")
-        all_steps = step_groups(hash_name, GENERATORS[generator].wraps, constant_steps)
+        all_steps = step_groups(hash_name, GENERATORS[generator].truncates_seed, constant_steps)
         if constants.can_be_salted:
             all_steps = all_steps + salted_step_groups(all_steps[0], page_numbers)
         for steps in all_steps:
@@ -311,7 +311,7 @@ def _hash_nanoseconds(hash_name: str) -> int:
         return 0
     if hash_name == UNHASHED_TEXT:
         return 2000
-    works_in_doubles = "lossy" in hash_name or hash_name in UNCUT.values()
+    works_in_doubles = "lossy" in hash_name or hash_name in UNCUT_VARIANTS.values()
     return 5 if works_in_doubles else 2
 
 
@@ -343,9 +343,9 @@ class Candidate(NamedTuple):
     def first_roll(self, date: dt.date) -> Faces:
         """Return the date's first roll. It is not right if labels give each die its own seed."""
         if not self.later_dice:
-            return self.recipe.roll(date, (((), 5),))
+            return self.recipe.stream_faces(date, (((), 5),))
         recipes = [self.recipe, *self.later_dice]
-        return tuple(recipe.roll(date, (((), 1),))[0] for recipe in recipes)
+        return tuple(recipe.stream_faces(date, (((), 1),))[0] for recipe in recipes)
 
 
 def find_candidates(
@@ -443,7 +443,7 @@ class _Job(NamedTuple):
         shared = self.shared
         prefix, suffix = shared.salts.choices[row[_SALT]]
         labels = shared.labels.choices[row[_LABELS]]
-        keeps_sign = self.hash_name == NO_HASH or self.hash_name in UNCUT.values()
+        keeps_sign = self.hash_name == NO_HASH or self.hash_name in UNCUT_VARIANTS.values()
         default_steps = () if keeps_sign else UNSIGNED
         keys = [(die,) for die in range(5 if shared.die_factor_step else 1)]
         constants = self._constants_by_stream(np.array([row[_OFFSET:_STEPS]]), keys)
@@ -456,7 +456,7 @@ class _Job(NamedTuple):
                 suffix=suffix,
                 steps=_fill_placeholder(shared.steps[row[_STEPS]], constant) or default_steps,
                 labels=labels.texts,
-                first=labels.first,
+                counter_starts=labels.first,
             )
             for constant in constants[:, 0].tolist()
         ]
@@ -567,10 +567,10 @@ def _filter_by_next_dice(inputs: SearchInput, job: _Job, rows: Ints, max_wrong: 
 def _next_dice(inputs: SearchInput, seed_per_die: bool) -> tuple[tuple[int, TargetDice], ...]:
     """Return each layout's number of counters, and where it puts the dice after the first roll."""
     targets = []
-    for layout in BY_FIRST_ROLL[seed_per_die]:
+    for layout in LAYOUTS_BY_SEED_PER_DIE[seed_per_die]:
         faces = inputs.faces_by_address(inputs.first_date, layout)
         next_faces = islice(faces.items(), 5, 5 + _DICE_AFTER_FIRST_ROLL)
-        targets.append((layout.key_size, TargetDice.from_faces(next_faces)))
+        targets.append((layout.counter_count, TargetDice.from_faces(next_faces)))
     return unique(targets)
 
 

@@ -21,10 +21,10 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT, UNHASHED_TEXT
+from yacht_sim.daily.recipes.hashes import NO_HASH, UNCUT_VARIANTS, UNHASHED_TEXT
 from yacht_sim.daily.recipes.layout import COUNTERS
 from yacht_sim.daily.recipes.spellings import FORMS, Spelling
-from yacht_sim.daily.recipes.steps import MASK, MERSENNE, UNSIGNED, Step, Steps, signed
+from yacht_sim.daily.recipes.steps import MASK_32, MERSENNE_31, UNSIGNED, Step, Steps, to_int32
 from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.seed_kernels import PLACEHOLDER, TEXT_AS_SEED
 
@@ -454,7 +454,7 @@ def arbitrary_number_bits(number: int) -> float:
 
     For each length in binary digits, we expect one game in 256 to use some number of that length.
     """
-    return min(abs(signed(number)).bit_length() + 7, 34)
+    return min(abs(to_int32(number)).bit_length() + 7, 34)
 
 
 def constant_groups(clues: Clues, include_seed_per_die: bool) -> Iterator[Group[Any]]:
@@ -567,14 +567,14 @@ _OTHER_STEP_BITS = 3
 _USUAL_CUTS: list[Steps] = [(Step(name),) for name in ("unsigned", "abs", "31-bit")]
 _RARE_CUTS: list[Steps] = [
     (Step("halve"),),
-    (Step("mod", MERSENNE),),
-    (Step("abs"), Step("mod", MERSENNE)),
+    (Step("mod", MERSENNE_31),),
+    (Step("abs"), Step("mod", MERSENNE_31)),
 ]
 # These only serve to keep an LCG's seed away from 0.
 _NONZERO_CUTS: list[Steps] = [
     (Step("signed"), Step("park-miller")),
-    (Step("mod", MERSENNE - 1), Step("add", 1)),
-    (Step("abs"), Step("mod", MERSENNE - 1), Step("add", 1)),
+    (Step("mod", MERSENNE_31 - 1), Step("add", 1)),
+    (Step("abs"), Step("mod", MERSENNE_31 - 1), Step("add", 1)),
 ]
 _USUAL_SCRAMBLES: list[Steps] = [(), (Step("murmur3"),)]
 _MULTIPLYING_SCRAMBLES: list[Steps] = [
@@ -615,7 +615,9 @@ def step_groups(hash_name: str, wraps: bool, constant_steps: tuple[str, ...]) ->
 
 
 def _scrambles_and_cuts(hash_name: str, wraps: bool, has_constant: bool) -> list[Steps]:
-    if hash_name in UNCUT.values():  # Any other step would give what the 32-bit hash gives.
+    if (
+        hash_name in UNCUT_VARIANTS.values()
+    ):  # Any other step would give what the 32-bit hash gives.
         return [(Step("magnitude"),)] if wraps else [(Step("magnitude"),), ()]
     scrambles = list(_USUAL_SCRAMBLES)
     if hash_name == NO_HASH or not has_constant:
@@ -656,7 +658,7 @@ def salted_step_groups(unsalted: Group[Steps], page_numbers: tuple[int, ...]) ->
         for steps in unsalted.choices
         if steps[0].constant != PLACEHOLDER or Step("unsigned") in steps
     ]
-    large_numbers = [number for number in page_numbers if 1000 < number <= MASK]
+    large_numbers = [number for number in page_numbers if 1000 < number <= MASK_32]
     groups = []
     for salts in _disjoint_groups((3.8, SALT_NUMBERS), (3.1, large_numbers)):
         choices: list[Steps] = []

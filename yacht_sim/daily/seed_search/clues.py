@@ -25,7 +25,7 @@ import numpy as np
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import TEXT_HASHES
 from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
-from yacht_sim.daily.recipes.steps import MASK
+from yacht_sim.daily.recipes.steps import MASK_32
 
 _Clue = TypeVar("_Clue")
 _Located: TypeAlias = tuple[_Clue, int]  # a clue and its position in the script
@@ -88,7 +88,7 @@ def find_clues(sources: Sequence[str]) -> Clues:
         numbers=numbers,
         dates=ranked(_find_dates),
         algorithms=_find_algorithms(sources),
-        factor_names={number & MASK: name for number, name in reversed(factor_names)},
+        factor_names={number & MASK_32: name for number, name in reversed(factor_names)},
         templates=ranked(lambda script: script.templates),
         sums=ranked(_find_sums),
         cuts=ranked(_find_cuts, game_score),
@@ -205,7 +205,7 @@ _RELIC_LIST = re.compile(r"\[[2-9](?:, ?[2-9]){1,19}\]")
 
 
 def _find_algorithms(sources: Sequence[str]) -> tuple[str, ...]:
-    signatures = {name: row.signature for name, row in (TEXT_HASHES | GENERATORS).items()}
+    signatures = {name: row.code_pattern for name, row in (TEXT_HASHES | GENERATORS).items()}
     present = {
         signature
         for signature in set(signatures.values())

@@ -23,7 +23,7 @@ from yacht_sim.daily.seed_search.clues import CUT_PATTERNS, Clues
 from yacht_sim.daily.seed_search.fitting import Fitter
 from yacht_sim.daily.seed_search.prior import Prior
 from yacht_sim.daily.seed_search.relics import explain_relics
-from yacht_sim.daily.seed_search.search import CATALOGUE, EVERYTHING, GLANCE, ONE_SCAN, Search
+from yacht_sim.daily.seed_search.search import CATALOGUE, EVERYTHING, ONE_SCAN, QUICK, Search
 from yacht_sim.daily.seed_search.search_input import DICE_FOR_A_SCAN, Fit, SearchInput
 from yacht_sim.daily.seed_search.seed_kernels import GeneratorConfig
 from yacht_sim.daily.seed_search.state_scan import scan_for_seeds
@@ -77,7 +77,9 @@ def _value_as_first_run(run: ObservedRun) -> tuple[int, int, int]:
 
     Once a run has plenty of dice, a long first stage counts most, because it shows the first seed.
     """
-    in_first_stage = sum(len(throw.thrown) for throw in run.throws if not throw.stages_cleared)
+    in_first_stage = sum(
+        len(throw.thrown) for throw in run.before_rolls if not throw.stages_cleared
+    )
     return min(len(run.dice), 2 * DICE_FOR_A_SCAN), in_first_stage, len(run.dice)
 
 
@@ -142,7 +144,7 @@ def _search_leaving_out_a_date(search: Search, depth: int) -> Iterator[Recipe]:
     for suspect in suspects:
         worth_a_scan = depth == EVERYTHING and (suspect == dates[0] or search.best_fits)
         others = search.inputs.for_dates(*(date for date in dates if date != suspect))
-        fits = Search(others).run_until(ONE_SCAN if worth_a_scan else GLANCE)
+        fits = Search(others).run_until(ONE_SCAN if worth_a_scan else QUICK)
         if fits and fits[0].recipe.date:
             yield fits[0].recipe
 
@@ -157,7 +159,7 @@ def _fit_most_runs(
     checks_by_layout = [
         [check(Hypothesis(recipe, layout), run) for run in inputs.runs]
         for layout in LAYOUTS
-        if layout.key_size == len(recipe.first)
+        if layout.counter_count == len(recipe.counter_starts)
     ]
     checks = max(checks_by_layout, key=lambda checks: sum(checked.fits for checked in checks))
     kept = replace(inputs, runs=[checked.run for checked in checks if checked.fits])
@@ -168,7 +170,7 @@ def _fit_most_runs(
         )
     else:
         outnumbered = len(kept.first_rolls) >= DATES_TO_OUTWEIGH_A_RUN * len(failed)
-        can_set_aside = outnumbered and all(checked.foreign for checked in failed)
+        can_set_aside = outnumbered and all(checked.is_unrelated for checked in failed)
     if not (kept.runs and can_set_aside):
         return []
     fits = Fitter(kept).fit_recipes([recipe])
@@ -269,11 +271,13 @@ def _make_hypotheses(
     hypotheses = explain_relics(inputs, fits)
     if standing := _earlier_hypothesis_that_stands(earlier, hypotheses[0], fits[0]):
         hypotheses.insert(0, standing)
-    shifts = {checked.offset + checked.day.hypothesis.day_shift for checked in fits[0].checks}
+    shifts = {checked.days_off + checked.day.hypothesis.day_shift for checked in fits[0].checks}
     if shifts != {0}:
         # A game in another time zone may be a day off at some hours only, so 0 stays possible.
         order = [*shifts, 0] if len(shifts) == 1 else [0, *shifts]
-        hypotheses = [hypothesis.shifted(shift) for shift in order for hypothesis in hypotheses]
+        hypotheses = [
+            hypothesis.with_day_shift(shift) for shift in order for hypothesis in hypotheses
+        ]
     return list(unique(hypotheses)[:_MAX_HYPOTHESES])
 
 

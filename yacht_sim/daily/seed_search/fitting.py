@@ -21,10 +21,19 @@ import numpy as np
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.recipes.generators import GENERATORS
-from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNCUT, UNHASHED_TEXT
-from yacht_sim.daily.recipes.layout import BY_FIRST_ROLL, COUNTERS
+from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNCUT_VARIANTS, UNHASHED_TEXT
+from yacht_sim.daily.recipes.layout import COUNTERS, LAYOUTS_BY_SEED_PER_DIE
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import CUTS, MASK, MIXES, UNSIGNED, Step, Steps, apply, signed
+from yacht_sim.daily.recipes.steps import (
+    COUNTER_STEPS,
+    MASK_32,
+    RANGE_STEPS,
+    UNSIGNED,
+    Step,
+    Steps,
+    apply_steps,
+    to_int32,
+)
 from yacht_sim.daily.seed_search import choices
 from yacht_sim.daily.seed_search.catalogue import Candidate
 from yacht_sim.daily.seed_search.search_input import BITS_PER_DIE, Fit, SearchInput
@@ -85,7 +94,9 @@ class Fitter:
         """Try the candidates as they stand, then with common factors, then with any factors."""
         fits: list[Fit] = []
         for candidate in candidates[:_MAX_CANDIDATES]:
-            fits += self.inputs.find_fits(candidate.recipe, BY_FIRST_ROLL[candidate.seed_per_die])
+            fits += self.inputs.find_fits(
+                candidate.recipe, LAYOUTS_BY_SEED_PER_DIE[candidate.seed_per_die]
+            )
         if self.inputs.convincing_fits(fits):
             return fits
 
@@ -132,9 +143,16 @@ class Fitter:
         if thorough:
             limit = int(min(FACTOR_LIMIT, _THOROUGH_NANOSECONDS / config.nanoseconds_per_seed))
         factors = factors_to_try(inputs.prior, candidate.likely_factors, limit)
-        layouts = [layout for layout in BY_FIRST_ROLL[candidate.seed_per_die] if layout.key_size]
+        layouts = [
+            layout
+            for layout in LAYOUTS_BY_SEED_PER_DIE[candidate.seed_per_die]
+            if layout.counter_count
+        ]
         for before, after in _counter_positions(recipe):
-            seeds = {date: int(apply(before, recipe.hashed(date))) for date in inputs.first_rolls}
+            seeds = {
+                date: int(apply_steps(before, recipe.hash_value(date)))
+                for date in inputs.first_rolls
+            }
             # Many candidates make the same seeds, and would repeat the same search.
             key = tuple(seeds.values()), after, config, len(factors), candidate.seed_per_die
             if key in self._failed_searches:
@@ -161,7 +179,7 @@ def _counter_positions(recipe: Recipe) -> Iterator[tuple[Steps, Steps]]:
     for index, step in enumerate(steps):
         if step.name != "add":  # Just before an addition is the same as just after it.
             yield steps[:index], steps[index:]
-    wraps = GENERATORS[recipe.generator].wraps
+    wraps = GENERATORS[recipe.generator].truncates_seed
     if not (wraps and steps[-1:] == UNSIGNED):
         yield steps, ()
     if not wraps:
@@ -242,7 +260,7 @@ def _variants(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
         return
     if recipe.date and recipe.hash != NO_HASH and recipe.after_prefix is None:
         for name in TEXT_HASHES:
-            if name not in UNCUT.values():
+            if name not in UNCUT_VARIANTS.values():
                 yield replace(recipe, hash=name)
     family = recipe.generator.split("-")[0]
     for name in GENERATORS:
@@ -259,16 +277,16 @@ def _variants(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
 
 def _uncut_variants(recipe: Recipe) -> Iterator[Recipe]:
     """Yield the recipe with its hash not cut to 32 bits, but used whole or through `Math.abs`."""
-    if not (recipe.date and recipe.hash in UNCUT):
+    if not (recipe.date and recipe.hash in UNCUT_VARIANTS):
         return
     states: Sequence[int | None] = [None]
     if recipe.after_prefix is not None:
-        states = [signed(recipe.after_prefix) + overflow * 2**32 for overflow in _OVERFLOWS]
+        states = [to_int32(recipe.after_prefix) + overflow * 2**32 for overflow in _OVERFLOWS]
     steps = recipe.steps
-    if steps and steps[0].name in CUTS:
+    if steps and steps[0].name in RANGE_STEPS:
         steps = steps[1:]
     for state, new_steps in product(states, [(Step("magnitude"), *steps), steps]):
-        yield replace(recipe, hash=UNCUT[recipe.hash], after_prefix=state, steps=new_steps)
+        yield replace(recipe, hash=UNCUT_VARIANTS[recipe.hash], after_prefix=state, steps=new_steps)
 
 
 def _variants_with_play_counter(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
@@ -278,21 +296,25 @@ def _variants_with_play_counter(recipe: Recipe, play_factors: list[int]) -> Iter
     dice or, if it starts at 1, it looked like a constant.
     """
     steps = recipe.steps
-    mix_index = next((i for i, step in enumerate(steps) if step.name in MIXES), None)
+    mix_index = next((i for i, step in enumerate(steps) if step.name in COUNTER_STEPS), None)
     if mix_index is None or len(recipe.factors) == len(COUNTERS):
         return
 
     def with_counter(factor: int, start: int) -> Recipe:
         factors = (recipe.factors[0], factor, *recipe.factors[1:])
-        return replace(recipe, factors=factors, first=(recipe.first[0], start, *recipe.first[1:]))
+        return replace(
+            recipe,
+            factors=factors,
+            counter_starts=(recipe.counter_starts[0], start, *recipe.counter_starts[1:]),
+        )
 
     for factor in play_factors[:2]:
         yield with_counter(factor, 0)
-    known_factors = tuple(factor & MASK for factor in recipe.factors[:2])
+    known_factors = tuple(factor & MASK_32 for factor in recipe.factors[:2])
     for stage_factor, play_factor, roll_factor, _ in choices.FACTOR_SETS:
         if (stage_factor, roll_factor) == known_factors:
             yield with_counter(play_factor, 0)
-    step_name, _ = MIXES[steps[mix_index].name]
+    step_name, _ = COUNTER_STEPS[steps[mix_index].name]
     if mix_index > 0 and steps[mix_index - 1].name == step_name:
         without_constant = steps[: mix_index - 1] + steps[mix_index:]
         yield replace(with_counter(steps[mix_index - 1].constant, 1), steps=without_constant)
@@ -302,23 +324,23 @@ def _step_variants(steps: Steps) -> Iterator[Steps]:
     """Yield the steps with one replaced, two neighbours swapped, or a cut removed or added."""
     for index, step in enumerate(steps):
         before, after = steps[:index], steps[index + 1 :]
-        if step.name in CUTS:
+        if step.name in RANGE_STEPS:
             yield before + after
         for replacement in _similar_steps(step):
             yield (*before, replacement, *after)
         if after:
             yield (*before, after[0], step, *after[1:])
-    if sum(step.name in CUTS for step in steps) < 2:
+    if sum(step.name in RANGE_STEPS for step in steps) < 2:
         for index, cut in product(range(len(steps) + 1), _COMMON_CUTS):
             yield (*steps[:index], cut, *steps[index:])
 
 
 def _similar_steps(step: Step) -> list[Step]:
-    if step.name in MIXES:
-        return [Step(name) for name in MIXES]
+    if step.name in COUNTER_STEPS:
+        return [Step(name) for name in COUNTER_STEPS]
     if step.name in ("add", "xor"):
         return [Step("add", step.constant), Step("xor", step.constant)]
-    if step.name in CUTS:
+    if step.name in RANGE_STEPS:
         return _COMMON_CUTS
     if step.name.startswith("times"):
         return [Step("times2654435761"), Step("times2654435761-lossy")]
@@ -327,33 +349,33 @@ def _similar_steps(step: Step) -> list[Step]:
 
 def _same_first_roll(variant: Recipe, recipe: Recipe, date: dt.date) -> bool:
     """Compare how two recipes open. This quick test spares most variants a check of every run."""
-    if variant.generator == recipe.generator and GENERATORS[variant.generator].states == 2**32:
+    if variant.generator == recipe.generator and GENERATORS[variant.generator].state_count == 2**32:
         variant_seed, seed = variant.seed(date), recipe.seed(date)
         if isinstance(variant_seed, int) and isinstance(seed, int):
-            return variant_seed & MASK == seed & MASK
+            return variant_seed & MASK_32 == seed & MASK_32
         return variant_seed == seed
     five_dice = (((), 5),)
-    return variant.roll(date, five_dice) == recipe.roll(date, five_dice)
+    return variant.stream_faces(date, five_dice) == recipe.stream_faces(date, five_dice)
 
 
 def _fingerprint(recipe: Recipe) -> Hashable:
     """Return a value that two recipes share just when they deal alike throughout the sample."""
-    kind = GeneratorConfig.from_recipe(recipe), len(recipe.first)
+    kind = GeneratorConfig.from_recipe(recipe), len(recipe.counter_starts)
     if recipe.hash == UNHASHED_TEXT:
         return kind, recipe
     # The parts after the hash are blanked, so that more recipes share a cached result.
     hashes = _sample_hashes(replace(recipe, generator="", face="", skip=0, steps=(), factors=()))
-    counters = zip(recipe.factors, recipe.first, _SAMPLE_COUNTS, strict=False)
+    counters = zip(recipe.factors, recipe.counter_starts, _SAMPLE_COUNTS, strict=False)
     products = [factor * (counts + start) for factor, start, counts in counters]
-    seeds = apply(recipe.steps, hashes, products)
+    seeds = apply_steps(recipe.steps, hashes, products)
     generator = GENERATORS[recipe.generator]
-    if generator.wraps or generator.states == generator.modulus > 1:
+    if generator.truncates_seed or generator.state_count == generator.modulus > 1:
         seeds = seeds % generator.modulus  # Nothing else of the seed affects such a generator.
     return kind, seeds.tobytes()
 
 
 @functools.lru_cache(maxsize=256)
 def _sample_hashes(recipe: Recipe) -> Ints:
-    keys = _SAMPLE_COUNTS[: len(recipe.first)].T.tolist()
+    keys = _SAMPLE_COUNTS[: len(recipe.counter_starts)].T.tolist()
     samples = zip(_SAMPLE_DATES, keys, strict=True)
-    return np.array([recipe.hashed(date, tuple(key)) for date, key in samples])
+    return np.array([recipe.hash_value(date, tuple(key)) for date, key in samples])

@@ -17,7 +17,7 @@ from numpy import int64 as i64
 from numpy import uint32 as u32
 
 from yacht_sim.base.arrays import Floats, Ints
-from yacht_sim.base.jit import allocating_kernel, inner, kernel
+from yacht_sim.base.jit import allocating_kernel, kernel, kernel_helper
 from yacht_sim.daily.recipes.hashes import TEXT_HASHES
 from yacht_sim.daily.seed_search.seed_kernels import pack_seedrandom
 
@@ -75,7 +75,8 @@ def hash_texts(hash_name: str, heads: Ints, tails: Ints = EMPTY_TEXT) -> Ints:
     hashes = np.empty((len(tails), len(heads)), np.int64)
     if hash_name in TEXT_HASHES:
         words = [
-            (_KINDS[kind], start, factor) for kind, start, factor in TEXT_HASHES[hash_name].kernels
+            (_KINDS[kind], start, factor)
+            for kind, start, factor in TEXT_HASHES[hash_name].state_words
         ]
         _hash_texts(np.array(words), heads, tails, hashes)
     else:
@@ -103,7 +104,7 @@ def _join_texts(
         texts[i, 0] = length
 
 
-@inner
+@kernel_helper
 def _absorb(state: Any, code: Any, settings: Any) -> Any:
     """Return the state of a 32-bit hash after one more character.
 
@@ -115,7 +116,7 @@ def _absorb(state: Any, code: Any, settings: Any) -> Any:
     return u32(u32(state << turn | state >> u32((u32(32) - turn) & u32(31))) ^ (code & xor_after))
 
 
-@inner
+@kernel_helper
 def _finish(kind: int, states: Ints, hashes: Ints) -> None:
     """Turn the states after the last character into hashes. cyrb53's two words are xored."""
     if kind < _XMUR3:
@@ -174,7 +175,7 @@ def _hash_texts(words: Ints, heads: Ints, tails: Ints, hashes: Ints) -> None:
                 _finish(kind, states, hashes[tail, low : low + size])
 
 
-@inner
+@kernel_helper
 def _absorb_in_doubles(kind: int, factor: int, state: float, code: Any) -> Any:
     """Return the state after one more character, for a hash that rounds as JavaScript does."""
     if kind == _NEVER_WRAPPED:  # Its low bits are all 0 well before 2**90, so it can stop there.
@@ -190,7 +191,7 @@ def _absorb_in_doubles(kind: int, factor: int, state: float, code: Any) -> Any:
     return (float(u32(mixed)) if kind == _LOSSY_UNSIGNED else float(np.int32(mixed))) * factor
 
 
-@inner
+@kernel_helper
 def _hash_in_doubles(word: Ints, heads: Ints, tails: Ints, hashes: Ints, scratch: Floats) -> None:
     """Do the work of `_hash_texts` for the kinds that work in doubles.
 

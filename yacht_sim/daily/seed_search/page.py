@@ -95,7 +95,11 @@ def _read_bodies(file: Path) -> list[bytes]:
     if not is_har(file):
         return [read_bytes(file, _MAX_BYTES + 1)]
     responses = read_har(file)
-    return [response.body for response in responses if not _NON_SCRIPT_TYPE.search(response.kind)]
+    return [
+        response.body
+        for response in responses
+        if not _NON_SCRIPT_TYPE.search(response.content_type)
+    ]
 
 
 def _has_game_code(script: str) -> bool:

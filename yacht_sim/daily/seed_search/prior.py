@@ -18,7 +18,7 @@ from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.layout import COUNTERS, Layout
 from yacht_sim.daily.recipes.recipe import Recipe, face_mappings
-from yacht_sim.daily.recipes.steps import MASK, SCRAMBLES
+from yacht_sim.daily.recipes.steps import MASK_32, SCRAMBLE_STEPS
 from yacht_sim.daily.seed_search import choices
 from yacht_sim.daily.seed_search.choices import Group, Labels, Salt, group_by_kind
 from yacht_sim.daily.seed_search.clues import Clues
@@ -58,8 +58,8 @@ class Prior:
             if name not in TEXT_HASHES:
                 return name
             row = TEXT_HASHES[name]
-            kernel_kind = row.kernels[0][0]
-            return row.cut, "LOSSY" in kernel_kind, self._hash_bits(name) // 2
+            kernel_kind = row.state_words[0][0]
+            return row.cuts_to_32_bits, "LOSSY" in kernel_kind, self._hash_bits(name) // 2
 
         return group_by_kind([*TEXT_HASHES, *_UNHASHED_BITS], self._hash_bits, kind_of)
 
@@ -67,7 +67,7 @@ class Prior:
         """Return the generator configurations, grouped likewise. A slow generator is kept apart."""
 
         def kind_of(config: GeneratorConfig) -> object:
-            wraps = GENERATORS[config.generator].wraps
+            wraps = GENERATORS[config.generator].truncates_seed
             slow_generator = config.generator if config.nanoseconds_per_seed > 10 else ""
             generator_bits = round(self.config_bits(GeneratorConfig(config.generator)))
             return wraps, slow_generator, generator_bits, config.face, bool(config.skip)
@@ -92,14 +92,14 @@ class Prior:
             return bits + _ANY_NUMBER_BITS
         spelling_bits = _least_bits(self.spelling_groups, recipe.date, _ANY_SPELLING_BITS)
         bits += spelling_bits + self._hash_bits(recipe.hash)
-        labels = Labels(recipe.labels, recipe.first[: len(recipe.labels)])
+        labels = Labels(recipe.labels, recipe.counter_starts[: len(recipe.labels)])
         bits += self._cached_text_bits((recipe.prefix, recipe.suffix), labels)
         if recipe.after_prefix is not None:
             bits += _ANY_NUMBER_BITS + 1
         return bits
 
     def config_bits(self, config: GeneratorConfig) -> float:
-        bits = GENERATORS[config.generator].bits
+        bits = GENERATORS[config.generator].prior_bits
         in_page = GENERATORS.keys() & self.clues.algorithms
         if config.generator in in_page:
             # Between them, the generators in the page become nearly as likely as mulberry32.
@@ -109,7 +109,7 @@ class Prior:
 
     def reseeding_bits(self, recipe: Recipe) -> float:
         """Return the bits of the factors by which the recipe multiplies its counters."""
-        factors = [factor & MASK for factor in recipe.factors]
+        factors = [factor & MASK_32 for factor in recipe.factors]
         return sum(
             _EXPECTED_FACTOR_BITS
             if (previous, factor) in _EXPECTED_FACTOR_PAIRS
@@ -119,7 +119,7 @@ class Prior:
 
     def factor_bits(self, factor: int) -> float:
         limit = choices.arbitrary_number_bits(factor) - 4
-        forms = factor & MASK, factor | ~MASK  # the same 32 bits, as positive and as negative
+        forms = factor & MASK_32, factor | ~MASK_32  # the same 32 bits, as positive and as negative
         return min(_least_bits(self.factor_groups, form, limit) for form in forms)
 
     def layout_bits(self, layout: Layout, recipe: Recipe) -> float:
@@ -128,12 +128,14 @@ class Prior:
         A label such as ":s", or `7919 * e.stage` in the page, says which counter is meant. A layout
         that agrees becomes likelier, and one that disagrees less likely.
         """
-        page_names = [self.clues.factor_names.get(factor & MASK, "") for factor in recipe.factors]
+        page_names = [
+            self.clues.factor_names.get(factor & MASK_32, "") for factor in recipe.factors
+        ]
         names = layout.by_counter(recipe.labels or page_names)
         factors = layout.by_counter(recipe.factors)
-        bits = layout.bits
+        bits = layout.prior_bits
         # A date and a bare number is what a source's `each_play` means, so prefer that reading.
-        counts_plays = names in ({"play": ":"}, {"play": "-"}) and layout.key_size == 1
+        counts_plays = names in ({"play": ":"}, {"play": "-"}) and layout.counter_count == 1
         if counts_plays and not (recipe.prefix or recipe.suffix):
             bits -= 0.2
         for counter, name in names.items():
@@ -146,12 +148,12 @@ class Prior:
         return bits
 
     def _hash_bits(self, name: str) -> float:
-        bits = TEXT_HASHES[name].bits if name in TEXT_HASHES else _UNHASHED_BITS[name]
+        bits = TEXT_HASHES[name].prior_bits if name in TEXT_HASHES else _UNHASHED_BITS[name]
         return bits - 1 if name in self.clues.algorithms else bits
 
     def _number_bits(self, number: int) -> float:
         limit = choices.arbitrary_number_bits(number)
-        forms = number, number & MASK, number | ~MASK
+        forms = number, number & MASK_32, number | ~MASK_32
         return min(_least_bits(self._number_groups, form, limit) for form in forms)
 
     def _salt_and_label_bits(self, salt: Salt, labels: Labels) -> float:
@@ -174,7 +176,7 @@ class Prior:
         indices = [index for index, step in enumerate(recipe.steps) if step.name in self.clues.cuts]
         if not indices:
             return 0.0
-        scramble_count = sum(step.name in SCRAMBLES for step in recipe.steps)
+        scramble_count = sum(step.name in SCRAMBLE_STEPS for step in recipe.steps)
         return 3.2 if scramble_count in indices else 3.0
 
 

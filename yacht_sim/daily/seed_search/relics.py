@@ -25,8 +25,8 @@ from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import UNHASHED_TEXT
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.relic_odds import RelicOdds, Span
-from yacht_sim.daily.recipes.steps import MIXES, UNSIGNED, Step, combined
+from yacht_sim.daily.recipes.relic_odds import DrawRange, RelicOdds
+from yacht_sim.daily.recipes.steps import COUNTER_STEPS, UNSIGNED, Step, combine_counter_terms
 from yacht_sim.daily.seed_search import choices
 from yacht_sim.daily.seed_search.choices import SEPARATORS, unique
 from yacht_sim.daily.seed_search.clues import Clues
@@ -94,7 +94,7 @@ def explain_relics(inputs: SearchInput, fits: Sequence[Fit]) -> list[Hypothesis]
 def _find_explanations(inputs: SearchInput, fits: Sequence[Fit]) -> list[_Explanation]:
     """Make one pass after another, until some explanation is far better than "unknown"."""
     unknown_bits = _UNKNOWN_BITS + _unpredicted_bits(fits[0].runs)
-    relic_count = sum(len(run.free_relics) for run in inputs.runs)
+    relic_count = sum(len(run.relics_at_first_odds) for run in inputs.runs)
     fits_by_recipe: dict[Recipe, list[Fit]] = {}
     for fit in fits:
         if not fit.layout.relics_follow_dice:
@@ -126,7 +126,7 @@ def _explain_by_dice_stream(inputs: SearchInput, fit: Fit, typos: int) -> list[_
     hypothesis = Hypothesis(fit.recipe, fit.layout)
     # Dice given without a record may stop short of some stated relics. Those stay unpredicted.
     reached = [
-        replace(run, relics=run.relics[: len(run.placed(fit.layout).relics)]) for run in fit.runs
+        replace(run, relics=run.relics[: len(run.addresses(fit.layout).relics)]) for run in fit.runs
     ]
     unpredicted_bits = _unpredicted_bits(fit.runs)
     base_bits = _DICE_STREAM_BITS + unpredicted_bits - _unpredicted_bits(reached)
@@ -136,7 +136,9 @@ def _explain_by_dice_stream(inputs: SearchInput, fit: Fit, typos: int) -> list[_
     ]
     if explanations or typos:
         return explanations
-    impossible_odds = RelicOdds().seeing(chain.from_iterable(_picks_by_run(fit, hypothesis)))
+    impossible_odds = RelicOdds().with_observations(
+        chain.from_iterable(_picks_by_run(fit, hypothesis))
+    )
     hypothesis = replace(hypothesis, relic_odds=impossible_odds)
     return [_Explanation(hypothesis, fit, _NO_ODDS_FIT_BITS + unpredicted_bits)]
 
@@ -147,7 +149,7 @@ def _explain_without_draws(inputs: SearchInput, fit: Fit, typos: int) -> Iterato
     unpredicted_bits = _unpredicted_bits(fit.runs)
     if not typos:
         bits = unpredicted_bits
-        if GENERATORS[fit.recipe.generator].alternates(fit.recipe.face):
+        if GENERATORS[fit.recipe.generator].alternates_parity(fit.recipe.face):
             bits = min(bits, _ALTERNATING_BITS)
         yield _Explanation(hypothesis, fit, _UNKNOWN_BITS + bits)
     # A fixed order holds on every date, so it gets credit for runs that this fit does not cover.
@@ -214,9 +216,9 @@ def _picks_by_run(fit: Fit, hypothesis: Hypothesis) -> Iterator[list[tuple[float
     """Yield for each run the pairs of a draw, by this hypothesis, and the relic that was seen."""
     for checked in fit.checks:
         run = checked.run
-        addresses = () if hypothesis.relic_recipe else run.placed(fit.layout).relics
+        addresses = () if hypothesis.relic_recipe else run.addresses(fit.layout).relics
         draws = hypothesis.relic_draws(checked.day.date, len(run.relics), addresses)
-        yield run.picks(draws.tolist())
+        yield run.pair_relics_with_draws(draws.tolist())
 
 
 def _fit_odds(
@@ -229,29 +231,34 @@ def _fit_odds(
     """
     pools = (0, *_POOL_SIZES) if fit.recipe.face == "modulo" else (0,)
     for pool in pools:
-        blank = RelicOdds(pool=pool)
+        blank = RelicOdds(modulus=pool)
         drawing = replace(hypothesis, relic_odds=blank) if pool else hypothesis
         picks: list[tuple[float, int]] = []
         for run_picks in _picks_by_run(fit, drawing):
             picks += run_picks
-            if not typos and not blank.seeing(picks).possible:
+            if not typos and not blank.with_observations(picks).is_consistent:
                 break  # Most streams fail on the first run, so do not draw for the others.
         for odds in _possible_odds(blank, picks, typos):
             bits = _odds_bits(odds, fit.runs[0].rules) + typos * _TYPO_BITS
             if pool:
                 bits += _POOL_BITS + math.log2(pool)
-            yield replace(hypothesis, relic_odds=odds.hinted(inputs.prior.clues.thresholds)), bits
+            yield (
+                replace(
+                    hypothesis, relic_odds=odds.with_threshold_from(inputs.prior.clues.thresholds)
+                ),
+                bits,
+            )
 
 
 def _possible_odds(blank: RelicOdds, picks: list[tuple[float, int]], typos: int) -> list[RelicOdds]:
     """Return the odds that give every pick or, with a typo, up to two that give all but one."""
-    odds = blank.seeing(picks)
+    odds = blank.with_observations(picks)
     if not typos:
-        return [odds] if odds.possible else []
-    if odds.possible:
+        return [odds] if odds.is_consistent else []
+    if odds.is_consistent:
         return []  # No typo is needed, so an earlier pass has found these odds.
-    without_one = (blank.seeing(picks[:i] + picks[i + 1 :]) for i in range(len(picks)))
-    return list(islice((odds for odds in without_one if odds.possible), 2))
+    without_one = (blank.with_observations(picks[:i] + picks[i + 1 :]) for i in range(len(picks)))
+    return list(islice((odds for odds in without_one if odds.is_consistent), 2))
 
 
 def _odds_bits(odds: RelicOdds, rules: Rules) -> float:
@@ -259,7 +266,7 @@ def _odds_bits(odds: RelicOdds, rules: Rules) -> float:
 
     The game either has the rules' odds, perhaps with the relics in the other order, or any odds.
     """
-    spans = odds.spans
+    spans = odds.ranges
     if not spans:
         return 0
     # Random thresholds must fall into the gaps between the spans, or beside the only span.
@@ -269,10 +276,10 @@ def _odds_bits(odds: RelicOdds, rules: Rules) -> float:
     in_rules_order = order == [relic for relic in rules.relics.multipliers if relic in order]
     if_random *= 0.75 if in_rules_order else 0.25
 
-    mirrored = RelicOdds(tuple(Span(1 - high, 1 - low, relic) for low, high, relic in spans))
+    mirrored = RelicOdds(tuple(DrawRange(1 - high, 1 - low, relic) for low, high, relic in spans))
     # Given the rules' odds, the game is likelier to have them in order than mirrored.
-    if_rules = 0.85 if odds.agree_with(rules) else 0.0
-    if mirrored.agree_with(rules):
+    if_rules = 0.85 if odds.fits_rules(rules) else 0.0
+    if mirrored.fits_rules(rules):
         if_rules = min(if_rules + 0.25, 1)
     return _mixture_bits(if_rules, if_random)
 
@@ -280,7 +287,11 @@ def _odds_bits(odds: RelicOdds, rules: Rules) -> float:
 def _unpredicted_bits(runs: Sequence[ObservedRun]) -> float:
     """Return the bits of the chance of the relics seen, if each is an independent random draw."""
     # Runs of one date may share their relics, so each position counts once for each date.
-    relics = {(run.date, index): relic for run in runs for index, relic in run.free_relics.items()}
+    relics = {
+        (run.date, index): relic
+        for run in runs
+        for index, relic in run.relics_at_first_odds.items()
+    }
     chances = runs[0].rules.relics.chances(())
     if_rules = math.prod(chances.get(relic, 0) for relic in relics.values())
     # This is the chance of the sequence averaged over all possible odds (a uniform Dirichlet).
@@ -359,14 +370,14 @@ def _base_recipes(dice_recipe: Recipe) -> Iterator[Recipe]:
 
     # Counters that start at 1 may have been mistaken for a constant, or for part of one.
     steps, factors = dice_recipe.steps, dice_recipe.factors
-    mix_index = next((index for index, step in enumerate(steps) if step.name in MIXES), 0)
+    mix_index = next((index for index, step in enumerate(steps) if step.name in COUNTER_STEPS), 0)
     if mix_index and steps[mix_index - 1].name in ("add", "xor"):
         yield replace(base, steps=base.steps[: mix_index - 1] + base.steps[mix_index:])
     may_hide_counters = base.after_prefix is not None or base.date is None or mix_index > 0
-    if factors and may_hide_counters and not any(dice_recipe.first):
+    if factors and may_hide_counters and not any(dice_recipe.counter_starts):
         mix = steps[mix_index].name
         for count in range(1, len(factors) + 1):
-            total = combined(mix, factors[:count])
+            total = combine_counter_terms(mix, factors[:count])
             undo = Step("add", -total) if mix == "add-counters" else Step("xor", total)
             yield replace(base, steps=(*base.steps[:mix_index], undo, *base.steps[mix_index:]))
 
@@ -407,7 +418,7 @@ def _add_word(
         return []  # Nothing can be hashed ahead of an unknown prefix.
     if stage_label:
         label = separator if stage_label.after_separator else ""
-        changes |= {"labels": (label,), "first": (stage_label.start,)}
+        changes |= {"labels": (label,), "counter_starts": (stage_label.start,)}
     return [replace(base, **changes)]
 
 
@@ -445,9 +456,9 @@ def _add_number(
     if stage_term:
         factor, start = stage_term
         new_steps.append(Step(f"{step_name}-counters"))
-        base = replace(base, factors=(factor,), first=(start,))
+        base = replace(base, factors=(factor,), counter_starts=(start,))
     steps = base.steps
-    wraps = GENERATORS[base.generator].wraps
+    wraps = GENERATORS[base.generator].truncates_seed
     index = len(steps) - steps_from_end
     if wraps and steps[-1:] == UNSIGNED:  # That last cut changes nothing, so it does not count.
         index -= 1

@@ -35,7 +35,7 @@ from yacht_sim.daily.seed_search.state_scan import scan_for_seeds
 from yacht_sim.game.dice import Faces
 
 # How deep a search may go. Each depth includes those before it.
-GLANCE = 0  # the likeliest recipes, for under half a second
+QUICK = 0  # the likeliest recipes, for under half a second
 CATALOGUE = 1  # the catalogue, for up to two seconds
 ONE_SCAN = 2  # every state of mulberry32
 LIKELY_STATES = 3  # the same, with faces taken modulo 6
@@ -92,14 +92,14 @@ class Search:
     def _all_steps(self) -> Iterator[_SearchStep]:
         """Yield the steps in order. One date can prove little, so it gets fewer."""
         several_dates = self._several_dates
-        generators = [name for name, generator in GENERATORS.items() if generator.scanned]
+        generators = [name for name, generator in GENERATORS.items() if generator.fully_searched]
         configs = [
             GeneratorConfig(name, face) for face in ("floor", "modulo") for name in generators
         ]
         configs.sort(key=lambda config: config.generator != LIKELIEST_CONFIG.generator)
 
-        yield _SearchStep(GLANCE, self._try_likeliest_on_first_date)
-        yield self._catalogue_step(GLANCE, seconds=0.4 if several_dates else 0.25)
+        yield _SearchStep(QUICK, self._try_likeliest_on_first_date)
+        yield self._catalogue_step(QUICK, seconds=0.4 if several_dates else 0.25)
         yield self._catalogue_step(CATALOGUE, seconds=2 if several_dates else 0.7)
         yield from self._scan_steps(ONE_SCAN, configs[0])
         yield from self._scan_steps(LIKELY_STATES, configs[1])
@@ -154,7 +154,7 @@ class Search:
         run = inputs.runs[0]
         first_die = 0
         if from_second_play:
-            first_die = sum(len(throw.thrown) for throw in run.throws if not throw.plays)
+            first_die = sum(len(throw.thrown) for throw in run.before_rolls if not throw.plays)
         if not inputs.enough_for_a_scan or len(run.dice) < first_die + 5:
             return []
         thorough = config == LIKELIEST_CONFIG or (
@@ -192,7 +192,9 @@ class Search:
         first_dice = (((), _DICE_TO_IDENTIFY_A_SEED),)
         seeds_by_dice: dict[Faces, list[Recipe]] = {}
         for seed in seeds:
-            seeds_by_dice.setdefault(seed.roll(self.inputs.first_date, first_dice), []).append(seed)
+            seeds_by_dice.setdefault(
+                seed.stream_faces(self.inputs.first_date, first_dice), []
+            ).append(seed)
 
         candidates = []
         for dice, alike in seeds_by_dice.items():

@@ -58,7 +58,7 @@ class Fit:
     @property
     def faults(self) -> Faults:
         return Faults(
-            runs_a_day_off=sum(checked.offset != 0 for checked in self.checks),
+            runs_a_day_off=sum(checked.days_off != 0 for checked in self.checks),
             wrong_dice=sum(len(checked.wrong_dice) for checked in self.checks),
         )
 
@@ -68,7 +68,7 @@ class Fit:
         return [
             (checked.day.date, address)
             for checked in self.checks
-            for address in checked.run.placed(self.layout).dice
+            for address in checked.run.addresses(self.layout).dice
         ]
 
 
@@ -110,7 +110,7 @@ class SearchInput:
         """Return a date's observed faces, where the layout puts them, in the order thrown."""
         faces: dict[Address, int] = {}
         for run in self.for_dates(date).runs:
-            faces.update(zip(run.placed(layout).dice, run.dice, strict=False))
+            faces.update(zip(run.addresses(layout).dice, run.dice, strict=False))
         return faces
 
     def find_fits(self, recipe: Recipe, layouts: Iterable[Layout] = LAYOUTS) -> list[Fit]:
@@ -121,7 +121,9 @@ class SearchInput:
         runs = self.runs if recipe.date else self.for_dates(self.first_date).runs
         fits = []
         for layout in layouts:
-            if layout.key_size != len(recipe.first):  # They differ in their number of counters.
+            if layout.counter_count != len(
+                recipe.counter_starts
+            ):  # They differ in their number of counters.
                 continue
             hypothesis = Hypothesis(recipe, layout)
             checks = []
@@ -143,14 +145,16 @@ class SearchInput:
         a chance of `6**-n`.
         """
         recipe = fit.recipe
-        if GENERATORS[recipe.generator].streams(recipe.face) <= 6:
+        if GENERATORS[recipe.generator].count_distinct_streams(recipe.face) <= 6:
             return 1.0  # Such dice say nothing about the seed.
         die_count = len(set(fit.dice_explained))
         # However unlikely its parts, a recipe is no worse than stating each date's seed outright.
         stated_seed_bits = 32 * len(fit.dates) + 8 * len(recipe.labels) + 2
         bits = min(self.prior.first_seed_bits(recipe), stated_seed_bits)
         bits += self.prior.config_bits(GeneratorConfig.from_recipe(recipe))
-        bits = max(bits + self.prior.reseeding_bits(recipe) + fit.layout.bits, _MIN_RECIPE_BITS)
+        bits = max(
+            bits + self.prior.reseeding_bits(recipe) + fit.layout.prior_bits, _MIN_RECIPE_BITS
+        )
         # A mistyped die could have been any of the dice, with any of five other faces.
         runs_a_day_off, wrong_dice = fit.faults
         bits += wrong_dice * math.log2(5 * die_count) + _DAY_OFF_BITS * runs_a_day_off
@@ -166,7 +170,9 @@ class SearchInput:
         for checked in fit.checks:
             date = checked.day.date
             longest_run[date] = max(longest_run.get(date, 0), len(checked.run.dice))
-        seed_bits = math.log2(GENERATORS[fit.recipe.generator].streams(fit.recipe.face))
+        seed_bits = math.log2(
+            GENERATORS[fit.recipe.generator].count_distinct_streams(fit.recipe.face)
+        )
         evidence_bits = sum(min(seed_bits, count * BITS_PER_DIE) for count in longest_run.values())
         bits = self.prior.first_seed_bits(fit.recipe) + _DAY_OFF_BITS * fit.faults.runs_a_day_off
         return math.exp2(min(bits - evidence_bits, 0))

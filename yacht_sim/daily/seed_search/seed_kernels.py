@@ -24,11 +24,11 @@ from numpy import uint32 as u32
 from numpy import uint64 as u64
 
 from yacht_sim.base.arrays import Ints
-from yacht_sim.base.jit import allocating_kernel, inner
+from yacht_sim.base.jit import allocating_kernel, kernel_helper
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.layout import Address, Key
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import MASK, MERSENNE, Step, Steps
+from yacht_sim.daily.recipes.steps import MASK_32, MERSENNE_31, Step, Steps
 
 # `Step("add", PLACEHOLDER)` adds whichever constant is being tried, and likewise for "xor".
 PLACEHOLDER = 2**62
@@ -47,11 +47,11 @@ _OPERATIONS = {
     "murmur3": (_MURMUR3, 0),
     "times2654435761": (_GOLDEN, 0),
     "times2654435761-lossy": (_LOSSY_GOLDEN, 0),
-    "unsigned": (_AND, MASK),
+    "unsigned": (_AND, MASK_32),
     "signed": (_XOR, 0),
     "abs": (_ABS, 0),
     "magnitude": (_MAGNITUDE, 0),
-    "31-bit": (_AND, MERSENNE),
+    "31-bit": (_AND, MERSENNE_31),
     "halve": (_HALVE, 0),
     "park-miller": (_PARK_MILLER, 0),
 }
@@ -103,7 +103,7 @@ class GeneratorConfig(NamedTuple):
 
     @property
     def nanoseconds_per_seed(self) -> float:
-        return _NANOSECONDS.get(GENERATORS[self.generator].kernel[0], _USUAL_NANOSECONDS)
+        return _NANOSECONDS.get(GENERATORS[self.generator].kernel_spec[0], _USUAL_NANOSECONDS)
 
     def face_ranges(self) -> Ints:
         """Return a row for each face: the lowest output that gives it, and how many outputs do.
@@ -118,7 +118,7 @@ class GeneratorConfig(NamedTuple):
     def kernel_row(self, packed: bool = False) -> list[int]:
         """Return the row of integers that describes this configuration to the kernels."""
         generator = GENERATORS[self.generator]
-        name, *constants = generator.kernel
+        name, *constants = generator.kernel_spec
         return [
             _PACKED if packed else _KINDS[name],
             *[*constants, 0, 0, 0][:3],
@@ -131,7 +131,7 @@ class GeneratorConfig(NamedTuple):
     def _kernel_modulus(self) -> int:
         """Return how many outputs there are. The kernels turn fractional outputs into integers."""
         generator = GENERATORS[self.generator]
-        return {"SINE": 2**32, "SEEDRANDOM": 6}.get(generator.kernel[0], generator.modulus)
+        return {"SINE": 2**32, "SEEDRANDOM": 6}.get(generator.kernel_spec[0], generator.modulus)
 
 
 class TargetDice(NamedTuple):
@@ -232,21 +232,21 @@ def _config_table(configs: tuple[GeneratorConfig, ...], packed: bool) -> Ints:
 # starts at one more than the number of wrong dice allowed, and each wrong die takes one away.
 
 
-@inner
+@kernel_helper
 def _murmur3(bits: Any) -> Any:
     bits = u32(u32(bits ^ bits >> u32(16)) * u32(2246822507))
     bits = u32(u32(bits ^ bits >> u32(13)) * u32(3266489909))
     return u32(bits ^ bits >> u32(16))
 
 
-@inner
+@kernel_helper
 def _mulberry(bits: Any) -> Any:
     bits = u32(u32(bits ^ (bits >> u32(15))) * u32(bits | u32(1)))
     bits = u32(bits ^ u32(bits + u32(u32(bits ^ (bits >> u32(7))) * u32(bits | u32(61)))))
     return u32(bits ^ (bits >> u32(14)))
 
 
-@inner
+@kernel_helper
 def _lcg_in_doubles(state: float, factor: float, increment: float, modulus: float) -> Any:
     """Return `(state * factor + increment) % modulus`, rounded as JavaScript rounds it."""
     product = state * factor + increment
@@ -254,7 +254,7 @@ def _lcg_in_doubles(state: float, factor: float, increment: float, modulus: floa
     return u32(np.int32(remainder - 2.0**31)) ^ u32(2**31)  # A signed result converts faster.
 
 
-@inner
+@kernel_helper
 def _sine(angle: int, scale: float) -> Any:
     """Return the fractional part of `sin(angle) * scale`, as a 32-bit integer.
 
@@ -265,7 +265,7 @@ def _sine(angle: int, scale: float) -> Any:
     return u32((scaled - np.floor(scaled)) * (2.0**32 - 1))
 
 
-@inner
+@kernel_helper
 def _seedrandom_faces(key: Ints, box: Ints) -> int:
     """Return the first faces that seedrandom rolls, from 0, in three bits each, the first lowest.
 
@@ -307,7 +307,7 @@ def pack_seedrandom(texts: Ints, packed: Ints) -> None:
         packed[i] = _seedrandom_faces(texts[i], box)
 
 
-@inner
+@kernel_helper
 def _write_decimal(number: int, nuls: int, key: Ints) -> None:
     """Write a number into `key` as text for seedrandom, followed by `nuls` (0 or 1) NULs."""
     rest = abs(number)
@@ -323,7 +323,7 @@ def _write_decimal(number: int, nuls: int, key: Ints) -> None:
         rest, key[position] = rest // 10, 48 + rest % 10  # 48 is "0"
 
 
-@inner
+@kernel_helper
 def _mix_counts(config: Ints, counts: Ints, ahead: Any, outputs: Ints) -> None:
     """Fill `outputs` for the states `counts + ahead` of mulberry32 or splitmix32.
 
@@ -342,7 +342,7 @@ def _mix_counts(config: Ints, counts: Ints, ahead: Any, outputs: Ints) -> None:
             outputs[i] = bits ^ (bits >> last_shift)
 
 
-@inner
+@kernel_helper
 def _advance(config: Ints, state: Ints, outputs: Ints) -> None:
     """Replace each generator's last output with its next one.
 
@@ -386,7 +386,7 @@ def _advance(config: Ints, state: Ints, outputs: Ints) -> None:
             b[i], c[i] = c[i] * u32(9), u32(c[i] << u32(21) | c[i] >> u32(11)) + outputs[i]
 
 
-@inner
+@kernel_helper
 def _start(config: Ints, seeds: Ints, state: Ints, outputs: Ints) -> int:
     """Seed a generator with each of `seeds`, ready for `_mix_counts` or `_advance`.
 
@@ -428,7 +428,7 @@ def _start(config: Ints, seeds: Ints, state: Ints, outputs: Ints) -> int:
     return 0
 
 
-@inner
+@kernel_helper
 def _count_wrong_faces(outputs: Ints, low: Any, width: Any, lives: Ints) -> None:
     """Take a life for each output that misses a face, given as a row of `face_ranges`."""
     low, width = u32(low), u32(width)
@@ -445,7 +445,7 @@ def _count_wrong_faces(outputs: Ints, low: Any, width: Any, lives: Ints) -> None
             lives[i] = u8(lives[i] - min(missed, lives[i]))
 
 
-@inner
+@kernel_helper
 def _append_matches(first: int, stride: int, lives: Ints, matches: Ints, count: int) -> int:
     """Append `first + i * stride` to `matches` for each `i` with a life left. Return the new count.
 
@@ -460,7 +460,7 @@ def _append_matches(first: int, stride: int, lives: Ints, matches: Ints, count: 
     return count
 
 
-@inner
+@kernel_helper
 def _test_block(
     config: Ints, seeds: Ints, dice: Ints, outputs: Ints, lives: Ints, scratch: Any
 ) -> None:
@@ -501,7 +501,7 @@ def _test_block(
             return
 
 
-@inner
+@kernel_helper
 def _apply_steps(steps: Ints, hashes: Ints, constants: Ints, seeds: Ints) -> None:
     """Fill `seeds` with what the rows of (operation, operand) in `steps` make of each hash."""
     lanes = range(len(hashes))
@@ -540,7 +540,7 @@ def _apply_steps(steps: Ints, hashes: Ints, constants: Ints, seeds: Ints) -> Non
                 seeds[i] = _apply_rare_step(operation, operand, seeds[i])
 
 
-@inner
+@kernel_helper
 def _apply_rare_step(operation: int, operand: int, seed: int) -> int:
     if operation == _LOSSY_GOLDEN:
         product = seed * 2654435761.0
@@ -554,7 +554,7 @@ def _apply_rare_step(operation: int, operand: int, seed: int) -> int:
     return seed % operand
 
 
-@inner
+@kernel_helper
 def _fill_pairs(
     hashes: Ints, constants: Ints, first: int, block_hashes: Ints, block_constants: Ints
 ) -> None:
@@ -628,7 +628,7 @@ def _try_combinations(
     return count
 
 
-@inner
+@kernel_helper
 def _count_from(first: Any, stride: Any, values: Ints) -> None:
     value = u32(first)
     for i in range(len(values)):
@@ -636,7 +636,7 @@ def _count_from(first: Any, stride: Any, values: Ints) -> None:
         value = u32(value + u32(stride))
 
 
-@inner
+@kernel_helper
 def _match_five_in_a_row(outputs: Ints, ranges: Ints, faces: Ints, lives: Ints) -> None:
     """Set `lives[i]` to whether the five outputs from `i` on lie in the five `ranges`.
 

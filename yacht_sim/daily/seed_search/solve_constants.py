@@ -19,16 +19,16 @@ from yacht_sim.daily.recipes.hashes import NO_HASH, TEXT_HASHES, UNHASHED_TEXT
 from yacht_sim.daily.recipes.recipe import Recipe
 from yacht_sim.daily.recipes.spellings import UNIX_EPOCH
 from yacht_sim.daily.recipes.steps import (
-    GOLDEN,
-    MASK,
-    MIXES,
+    CONSTANT_STEPS,
+    COUNTER_STEPS,
+    KNUTH_MULTIPLIER,
+    MASK_32,
     UNSIGNED,
-    WITH_A_CONSTANT,
     Step,
     Steps,
-    apply,
-    combined,
-    signed,
+    apply_steps,
+    combine_counter_terms,
+    to_int32,
 )
 from yacht_sim.daily.seed_search import choices
 from yacht_sim.daily.seed_search.catalogue import Candidate
@@ -89,15 +89,15 @@ def counter_offsets(recipe: Recipe, hidden_factors: int = 0) -> list[Step]:
     A counter that starts at 1 and never moved in the runs leaves its factor in the seed too. To
     allow for one, give `hidden_factors`: so many of the commonest factors are tried for it.
     """
-    mix = next((step.name for step in recipe.steps if step.name in MIXES), None)
+    mix = next((step.name for step in recipe.steps if step.name in COUNTER_STEPS), None)
     if mix is None:
         return []
     totals = []
     for starts in product((0, 1), repeat=len(recipe.factors)):
         products = [factor * start for factor, start in zip(recipe.factors, starts, strict=True)]
         for hidden in choices.CONSTANTS[:hidden_factors] or [0]:
-            totals.append(combined(mix, [*products, hidden]))
-    step_name, _ = MIXES[mix]
+            totals.append(combine_counter_terms(mix, [*products, hidden]))
+    step_name, _ = COUNTER_STEPS[mix]
     return [Step(step_name, total) for total in unique(totals) if total][:_MAX_OFFSETS]
 
 
@@ -116,22 +116,23 @@ def _solve_for_constant(
     ]
     # Every array from here on has an entry for each of those recipes.
     hashes = {
-        date: np.array([recipe.hashed(date) for recipe in recipes]) for date in _test_dates(inputs)
+        date: np.array([recipe.hash_value(date) for recipe in recipes])
+        for date in _test_dates(inputs)
     }
     shapes = product(_STEPS_AROUND_CONSTANT, ("add", "xor"), [None, *offsets])
     for (before, ending), step_name, offset in shapes:
         if offset and offset.name == step_name and ending in ((), UNSIGNED):
             continue  # The offset would simply be part of the constant.
         after = (*ending, offset) if offset else ending
-        values = {date: apply(before, hashes[date]) for date in hashes}
+        values = {date: apply_steps(before, hashes[date]) for date in hashes}
         first_values = values[inputs.first_date]
-        bring_in = WITH_A_CONSTANT[step_name]
+        bring_in = CONSTANT_STEPS[step_name]
         for needed in _undo_steps(after, seed):
             if step_name == "add":
-                constants = signed(needed - first_values)
+                constants = to_int32(needed - first_values)
             else:
-                constants = (needed ^ first_values) & MASK
-            seeds = {date: apply(after, bring_in(values[date], constants)) for date in values}
+                constants = (needed ^ first_values) & MASK_32
+            seeds = {date: apply_steps(after, bring_in(values[date], constants)) for date in values}
             for index in _match_other_dates(inputs, base, seeds):
                 constant_step = Step(step_name, int(constants[index]))
                 yield replace(recipes[index], steps=(*before, constant_step, *after))
@@ -162,10 +163,12 @@ def _solve_for_prefix(
         # To a sum of characters a prefix is just a constant, which `_solve_for_constant` finds.
         if not hasher.undo or hash_name == "character-sum":
             continue
-        after_date = np.array([hasher.before(text, np.array(needed_hashes)) for text in suffixes])
+        after_date = np.array(
+            [hasher.state_before(text, np.array(needed_hashes)) for text in suffixes]
+        )
         # This is indexed by [spelling, suffix, ending].
         after_prefix = np.array(
-            [hasher.before(text, after_date) for text in date_texts[inputs.first_date]]
+            [hasher.state_before(text, after_date) for text in date_texts[inputs.first_date]]
         )
         seeds = {
             date: _seeds_after_prefix(hash_name, after_prefix, texts, suffixes, endings)
@@ -196,7 +199,7 @@ def _seeds_after_prefix(
     for index, suffix in enumerate(suffixes):
         values[:, index] = hasher(suffix, values[:, index])
     for index, ending in enumerate(endings):
-        values[:, :, index] = apply(ending, values[:, :, index])
+        values[:, :, index] = apply_steps(ending, values[:, :, index])
     return values.ravel()
 
 
@@ -219,26 +222,26 @@ def _match_other_dates(inputs: SearchInput, base: Recipe, seeds: dict[dt.date, I
 
 def _undo_steps(steps: Steps, seed: int) -> list[int]:
     """Return every 32-bit number that the steps turn into `seed`."""
-    numbers = [seed & MASK]
+    numbers = [seed & MASK_32]
     for step in reversed(steps):
         if step.name == "abs":
             numbers = [number for number in numbers if number < 2**31]
-            numbers += [-number & MASK for number in numbers]
+            numbers += [-number & MASK_32 for number in numbers]
         elif step.name == "31-bit":
             numbers = [number for number in numbers if number < 2**31]
             numbers += [number + 2**31 for number in numbers]
         elif step.name == "murmur3":
             numbers = [_undo_murmur3(number) for number in numbers]
         elif step.name == "times2654435761":
-            numbers = [number * pow(GOLDEN, -1, 2**32) & MASK for number in numbers]
+            numbers = [number * pow(KNUTH_MULTIPLIER, -1, 2**32) & MASK_32 for number in numbers]
         elif step.name == "add":
-            numbers = [(number - step.constant) & MASK for number in numbers]
+            numbers = [(number - step.constant) & MASK_32 for number in numbers]
         elif step.name == "xor":
-            numbers = [(number ^ step.constant) & MASK for number in numbers]
+            numbers = [(number ^ step.constant) & MASK_32 for number in numbers]
     return numbers
 
 
 def _undo_murmur3(bits: int) -> int:
-    bits = (bits ^ bits >> 16) * pow(3266489909, -1, 2**32) & MASK
-    bits = (bits ^ bits >> 13 ^ bits >> 26) * pow(2246822507, -1, 2**32) & MASK
+    bits = (bits ^ bits >> 16) * pow(3266489909, -1, 2**32) & MASK_32
+    bits = (bits ^ bits >> 13 ^ bits >> 26) * pow(2246822507, -1, 2**32) & MASK_32
     return bits ^ bits >> 16

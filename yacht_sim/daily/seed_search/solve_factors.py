@@ -4,8 +4,10 @@ Say that each play's seed is `first + 7919 * stage + 31 * play`, counting from 0
 the second play in the first stage depend on the 31 alone. So the factors are found one counter at a
 time, by trying many numbers on dice that depend on no other unknown factor.
 
-A `mix` names one of the ways, listed in `MIXES`, in which those products go into the seed: they may
-be added, xored, or summed and then xored. A *stream* is the draws from one seed, and its key holds
+A `mix` names one of the ways, listed in `COUNTER_STEPS`, in which those products go into the
+seed: they may be added, xored, or summed and then xored.
+
+A *stream* is the draws from one seed, and its key holds
 the counters' values.
 
 Guesses are kept in an integer table. With `n` counters, a row holds the index of a first seed, then
@@ -26,7 +28,15 @@ from yacht_sim.base.arrays import Ints
 from yacht_sim.base.pool import run_jobs
 from yacht_sim.daily.recipes.layout import Address, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import MASK, MIXES, Step, Steps, apply, combined, signed
+from yacht_sim.daily.recipes.steps import (
+    COUNTER_STEPS,
+    MASK_32,
+    Step,
+    Steps,
+    apply_steps,
+    combine_counter_terms,
+    to_int32,
+)
 from yacht_sim.daily.seed_search.choices import unique
 from yacht_sim.daily.seed_search.prior import Prior
 from yacht_sim.daily.seed_search.search_input import Fit, SearchInput
@@ -48,7 +58,7 @@ def factors_to_try(prior: Prior, likeliest: Sequence[int], limit: int) -> Ints:
     common = [factor for group in prior.factor_groups for factor in group.choices]
     common.sort(key=prior.factor_bits)
     in_page = prior.clues.numbers[: 3000 if limit else 200]
-    listed = unique(factor for factor in (*likeliest, *common, *in_page) if abs(factor) <= MASK)
+    listed = unique(factor for factor in (*likeliest, *common, *in_page) if abs(factor) <= MASK_32)
     already_listed = [factor - 1 for factor in listed if 0 < factor < limit]
     return np.append(listed, np.delete(np.arange(1, limit), already_listed))
 
@@ -91,9 +101,9 @@ class FactorSearch:
             rounds = _plan_rounds(self.inputs, tuple(self.first_seeds), layout)
             if not rounds:
                 continue
-            counter_count = layout.key_size
+            counter_count = layout.counter_count
             # With one counter, xoring a sum of products is the same as xoring the product.
-            mixes = list(MIXES)[: 2 if counter_count == 1 else 3]
+            mixes = list(COUNTER_STEPS)[: 2 if counter_count == 1 else 3]
             for mix in mixes:
                 for seed_index, *rest in self._solve(rounds, mix, counter_count).tolist():
                     factors, starts = tuple(rest[:counter_count]), tuple(rest[counter_count:])
@@ -194,7 +204,7 @@ class FactorSearch:
 
         `columns` holds the factors and then the starts. They are broadcast with `seeds`.
         """
-        seed_step, product_step = MIXES[mix]
+        seed_step, product_step = COUNTER_STEPS[mix]
         counter_count = len(columns) // 2
         factors, starts = columns[:counter_count], columns[counter_count:]
         shape = np.broadcast_shapes(seeds.shape, *map(np.shape, columns))
@@ -244,7 +254,7 @@ def _cache_key(
     first_guesses = guesses[:_MAX_GUESSES_KEPT, columns].tobytes()
     counts = tuple(tuple(key[index] for index in in_use) for key in target.keys)
     # How products combine with each other matters only if there are two or more.
-    mixing = MIXES[mix][: len(in_use)]
+    mixing = COUNTER_STEPS[mix][: len(in_use)]
     position = in_use.index(counter)
     return len(guesses), first_guesses, date, counts, position, target.dice, mixing, start
 
@@ -260,7 +270,7 @@ def _plan_rounds(inputs: SearchInput, dates: tuple[dt.date, ...], layout: Layout
     faces = {date: inputs.faces_by_address(date, layout) for date in dates}
     all_dice = [(date, address) for date in dates for address in faces[date]]
     rounds: list[_Round] = []
-    unsolved = tuple(range(layout.key_size))
+    unsolved = tuple(range(layout.counter_count))
     while unsolved:
         usable_sizes = (1, 2) if rounds else (0,)
         dice_by_moved: dict[tuple[int, ...], list[tuple[dt.date, Address]]] = {}
@@ -310,24 +320,26 @@ def _insert_counters(
     """
     split = len(recipe.steps) - final_step_count
     before, after = list(recipe.steps[:split]), recipe.steps[split:]
-    step_name, _ = MIXES[mix]
+    step_name, _ = COUNTER_STEPS[mix]
     constant = 0
     if before and before[-1].name == step_name:
         constant = before.pop().constant
 
     def remaining_constant(starts: Sequence[int]) -> int:
         products = [factor * start for factor, start in zip(factors, starts, strict=True)]
-        total = combined(mix, products)
-        return int(constant - total if step_name == "add" else (constant ^ total) & MASK)
+        total = combine_counter_terms(mix, products)
+        return int(constant - total if step_name == "add" else (constant ^ total) & MASK_32)
 
     if step_name == "add":  # The constant may be nothing but counters that start at 1.
         for other_starts in product((0, 1), repeat=len(factors)):
-            if not signed(remaining_constant(other_starts)):
+            if not to_int32(remaining_constant(other_starts)):
                 starts = other_starts
                 break
-    if signed(remaining_constant(starts)):
+    if to_int32(remaining_constant(starts)):
         before.append(Step(step_name, remaining_constant(starts)))
     if recipe.date is None:  # The recipe is just a seed, which can absorb those steps.
-        recipe = replace(recipe, number=apply(before, recipe.number) & MASK)
+        recipe = replace(recipe, number=apply_steps(before, recipe.number) & MASK_32)
         before = []
-    return replace(recipe, steps=(*before, Step(mix), *after), factors=factors, first=starts)
+    return replace(
+        recipe, steps=(*before, Step(mix), *after), factors=factors, counter_starts=starts
+    )

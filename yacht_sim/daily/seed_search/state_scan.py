@@ -20,9 +20,9 @@ from yacht_sim.base.pool import run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.recipes.generators import GENERATORS
 from yacht_sim.daily.recipes.hashes import NO_HASH
-from yacht_sim.daily.recipes.layout import ONE_STREAM, PLAINLY_RESEEDED, Address
+from yacht_sim.daily.recipes.layout import ONE_STREAM_LAYOUTS, SIMPLE_RESEEDING_LAYOUTS, Address
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.steps import MASK
+from yacht_sim.daily.recipes.steps import MASK_32
 from yacht_sim.daily.seed_search.choices import unique
 from yacht_sim.daily.seed_search.search_input import Fit, SearchInput
 from yacht_sim.daily.seed_search.seed_kernels import (
@@ -68,7 +68,8 @@ def scan_for_seeds(
         factors = factors_to_try(inputs.prior, (), FACTOR_LIMIT)
         search = FactorSearch(inputs, {inputs.first_date: possible_seeds}, (), config, factors)
         with_factors = search.find_fits(
-            PLAINLY_RESEEDED, lambda index: replace(seedless, number=possible_seeds.item(index))
+            SIMPLE_RESEEDING_LAYOUTS,
+            lambda index: replace(seedless, number=possible_seeds.item(index)),
         )
         fits = inputs.convincing_fits(with_factors) or fits
     return ScanResult(sorted(fits, key=lambda fit: fit.faults), recipes)
@@ -101,7 +102,7 @@ class _Scan:
             return []
         max_wrong = 1 if allow_typo and margin > 5 * len(faces) else 0
 
-        seeds = (self.seeds - roll_draw * stride) & MASK
+        seeds = (self.seeds - roll_draw * stride) & MASK_32
         draws_made = 0 if stride else 1
         remaining = sorted(faces.items())[draws_made:]
         dice = [(Address((), draw - draws_made), face) for draw, face in remaining]
@@ -126,13 +127,15 @@ class _FirstStream(NamedTuple):
 def _first_seeds(inputs: SearchInput, scan: _Scan, first_die: int) -> Iterator[int]:
     """Yield the seeds that deal the first stream under any layout, the longest stream first."""
     streams = set()
-    for layout in ONE_STREAM if first_die else ONE_STREAM + PLAINLY_RESEEDED:
-        addresses = inputs.runs[0].placed(layout).dice
+    for layout in (
+        ONE_STREAM_LAYOUTS if first_die else ONE_STREAM_LAYOUTS + SIMPLE_RESEEDING_LAYOUTS
+    ):
+        addresses = inputs.runs[0].addresses(layout).dice
         all_faces = inputs.faces_by_address(inputs.first_date, layout)
         faces = tuple((draw, face) for (key, draw), face in all_faces.items() if not any(key))
         if len(faces) >= _MIN_DICE_FOR_A_SEED and len(addresses) >= first_die + 5:
             roll_draw = addresses[first_die].draw
-            streams.add(_FirstStream(len(faces), faces, roll_draw, layout in ONE_STREAM))
+            streams.add(_FirstStream(len(faces), faces, roll_draw, layout in ONE_STREAM_LAYOUTS))
     for stream in sorted(streams, reverse=True):
         # If a typo were allowed in a short stream, some seed would fit it by chance, and there
         # would be no later dice from that seed to expose it.
@@ -142,12 +145,12 @@ def _first_seeds(inputs: SearchInput, scan: _Scan, first_die: int) -> Iterator[i
 
 def _scan_for_roll(config: GeneratorConfig, roll: Faces, workers: int) -> _Scan:
     generator = GENERATORS[config.generator]
-    if generator.alternates(config.face) and any(a % 2 == b % 2 for a, b in pairwise(roll)):
+    if generator.alternates_parity(config.face) and any(a % 2 == b % 2 for a, b in pairwise(roll)):
         return _Scan(config, np.zeros(0, np.int64), workers)  # Its faces are odd and even by turns.
     ranges = config.face_ranges()[np.array(roll) - 1]
     if stride := generator.stride:
         states = matching_states(config, range(0, 2**32 * stride, stride), ranges, workers)
-        return _Scan(config, (states - stride) & MASK, workers)
+        return _Scan(config, (states - stride) & MASK_32, workers)
     # The output is the state, so only the sixth of them that show the first die need be tried.
     low, width = ranges[0].tolist()
     first_outputs = range(low, low + width) if width else range(low, generator.modulus, 6)
@@ -164,8 +167,8 @@ def matching_states(config: GeneratorConfig, states: range, ranges: Ints, worker
 
     def scan_part(part: range) -> Ints:
         matches = np.empty(len(part), np.int64)  # Only the pages that get written take up memory.
-        count = scan_states(config_row, part.start & MASK, part.step, len(part), ranges, matches)
-        return matches[:count] & MASK
+        count = scan_states(config_row, part.start & MASK_32, part.step, len(part), ranges, matches)
+        return matches[:count] & MASK_32
 
     starts = range(0, len(states), _STATES_PER_JOB)
     parts = [states[start : start + _STATES_PER_JOB] for start in starts]
@@ -199,5 +202,5 @@ def _outputs_to_seeds(config: GeneratorConfig, outputs: Ints) -> Ints:
 
 def _last_shift_mask(config: GeneratorConfig) -> int:
     """Return all ones if the generator's output is `state ^ state >> 14`, or 0 if it is `state`."""
-    kind, *constants = GENERATORS[config.generator].kernel
+    kind, *constants = GENERATORS[config.generator].kernel_spec
     return int(constants[1]) if kind == "FEEDBACK" else 0

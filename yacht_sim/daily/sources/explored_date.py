@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.files import write_text
 from yacht_sim.base.progress import note
-from yacht_sim.base.wording import plural
+from yacht_sim.base.wording import format_count
 from yacht_sim.daily.browser import exploring
 from yacht_sim.daily.browser.exploring import Explorer, StopReason
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
@@ -163,7 +163,7 @@ class ExploredDate:
             sentences.append(f"The game deals other dice from {dice_change_at:%H:%M}.")
         sentences.append(
             "To learn the day's dice, yacht_sim played its own copy of the game "
-            f"{plural(runs_played, 'time')}."
+            f"{format_count(runs_played, 'time')}."
         )
         if not played.finished:
             sentences.append(describe_proof(self.explorer.stop_reason, played))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.extras import require
+from yacht_sim.base.extras import import_optional
 from yacht_sim.base.files import PathLike, to_path, write_text
 from yacht_sim.game.rules import Rules
 
@@ -34,7 +34,9 @@ class GameCache:
     def __init__(self, game: PathLike) -> None:
         root = os.environ.get(CACHE_VARIABLE, "")
         if not root:
-            root = require("platformdirs", "browser", "A saved game").user_cache_dir("yacht-sim")
+            root = import_optional("platformdirs", "browser", "A saved game").user_cache_dir(
+                "yacht-sim"
+            )
         with to_path(game).open("rb") as file:
             self.folder = to_path(root) / hashlib.file_digest(file, "sha256").hexdigest()[:16]
         try:

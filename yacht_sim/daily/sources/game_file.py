@@ -6,10 +6,10 @@ import functools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from yacht_sim.base.errors import located
+from yacht_sim.base.errors import prefix_errors
 from yacht_sim.base.files import PathLike
 from yacht_sim.base.har import read_har
-from yacht_sim.base.names import settings
+from yacht_sim.base.names import match_keys
 from yacht_sim.daily.browser.archive import Archive
 from yacht_sim.daily.browser.controls import ROLES
 from yacht_sim.daily.browser.keeps import Keeps
@@ -24,10 +24,10 @@ _QUARTERS_A_DAY = 96
 class GameFile:
     def __init__(self, path: PathLike, control_names: Mapping[str, str] | None) -> None:
         self.path = path
-        given = settings(control_names or {}, ROLES, "control")
+        given = match_keys(control_names or {}, ROLES, "control")
         self._control_names = {role: str(name) for role, name in given.items()}
         responses = read_har(path)
-        with located(path):
+        with prefix_errors(path):
             self._archive = Archive(responses)
         self.cache = GameCache(path)
 
@@ -35,7 +35,7 @@ class GameFile:
     def browser_session(self) -> Iterator[None]:
         """Play within this. The browser starts only if it is needed, and is closed at the end."""
         try:
-            with located(self.path):
+            with prefix_errors(self.path):
                 yield
         finally:
             self._player.browser.close()
@@ -53,7 +53,7 @@ class GameFile:
         The game's day may begin at another zone's midnight. This opens the game at other times of
         day, and compares the first dice.
         """
-        first_dice = functools.cache(self._player.opening)
+        first_dice = functools.cache(self._player.read_first_rolls)
 
         def differs(moment: dt.datetime) -> bool:
             return first_dice(moment) != first_dice(now)

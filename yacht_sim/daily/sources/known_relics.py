@@ -8,7 +8,7 @@ import datetime as dt
 import warnings
 from collections.abc import Sequence
 
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.sources.source import RelicsLike
@@ -64,8 +64,8 @@ def warn_of_spare_relics(rules: Rules, stated: tuple[int, ...]) -> None:
         dealt = f"only {used}" if used else "no relics"
         verb = "is" if len(spare) == 1 else "are"
         warnings.warn(
-            f"the rules '{rules.name}' deal {dealt}, so x{joined(spare, ', x')} cannot come and "
-            f"{verb} left out. Check the relics and the rules.",
+            f"the rules '{rules.name}' deal {dealt}, so x{join_items(spare, ', x')} cannot come "
+            f"and {verb} left out. Check the relics and the rules.",
             stacklevel=5,
         )
 
@@ -78,7 +78,7 @@ def _relics_in_runs(data: SourceData, date: dt.date) -> tuple[int, ...]:
     doubtful = [
         result.run
         for result in data.checks
-        if not result.fits or result.offset or result.wrong_relics
+        if not result.fits or result.days_off or result.wrong_relics
     ]
     runs = [run for run in runs if run not in doubtful]
     agreed: list[int] = []

@@ -10,7 +10,7 @@ import functools
 from dataclasses import dataclass, replace
 
 from yacht_sim.daily.evidence.observed_run import ObservedRun, without_duplicates
-from yacht_sim.daily.evidence.pooling import Pool, pool
+from yacht_sim.daily.evidence.pooling import Pool, pool_runs
 from yacht_sim.daily.evidence.trust import Assessment, doubt_from_rules
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
@@ -44,7 +44,7 @@ class ObservedDice(Source):
 
     def assess(self, days: list[Day]) -> Assessment:
         day = days[0]
-        origin = day.hypothesis.draw_source.basis(day.layout)
+        origin = day.hypothesis.draw_source.describe_origin(day.layout)
         return Assessment(days, origin, doubt=doubt_from_rules(self.rules, day.rules))
 
     def why_incomplete(self, date: dt.date) -> str:
@@ -62,7 +62,7 @@ class ObservedDice(Source):
             return []
         # A list of dice has no partial keeps to rule a layout out, so all remain alternatives.
         run = ObservedRun(date, rules, listed[0].draw_source.dice_seen())
-        return listed + [pooled.hypothesis(date) for pooled in pool([run])]
+        return listed + [pooled.hypothesis(date) for pooled in pool_runs([run])]
 
     def _from_runs(self, date: dt.date) -> list[Hypothesis]:
         run_dates = {run.date for run in self.data.runs if run.applies_to(date)}
@@ -74,4 +74,4 @@ class ObservedDice(Source):
     @functools.cached_property
     def _pools(self) -> list[Pool]:
         """Runs of every date are pooled, because they all say something about the layout."""
-        return pool(self.data.runs)
+        return pool_runs(self.data.runs)

@@ -11,18 +11,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from yacht_sim.base.wording import figure, joined, plural
+from yacht_sim.base.wording import format_count, format_number, join_items
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.evidence.verdict import Dispute, Verdict
-from yacht_sim.daily.planner.search import Line, best_line, run_along
+from yacht_sim.daily.planner.search import Line, best_line, follow_line
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.game.engine import (
     Awaits,
     Play,
     Run,
-    dice_and_rules,
-    outcome,
-    play_on,
+    continue_run,
+    describe_dice_and_rules,
+    describe_run_outcome,
     retrace,
     run_html,
 )
@@ -71,7 +71,7 @@ class Plan:
     @functools.cached_property
     def run(self) -> Run:
         """The plan, played on the readable engine."""
-        return self._tested_run or run_along(self._line, self.played, self._assessment.days[0])
+        return self._tested_run or follow_line(self._line, self.played, self._assessment.days[0])
 
     @functools.cached_property
     def verdict(self) -> Verdict:
@@ -86,7 +86,7 @@ class Plan:
     @property
     def horizon(self) -> Horizon | None:
         """Where the plan meets a die that is not known; None if it never does."""
-        beyond = self._line.beyond
+        beyond = self._line.expected_rest
         if beyond is None:
             return None
         situation = self.run.situation
@@ -161,14 +161,14 @@ def make_plan(
 def _deal_pending_step(run: Run, day: Day) -> Run:
     """Deal the relic or the reroll that `run` is waiting for, since the planner starts after it."""
     if run.awaits is Awaits.RELIC:
-        return run.take(day.shown_relic(*day.relic_place(run)))
+        return run.take(day.known_or_likeliest_relic(*day.relic_context(run)))
     if run.awaits is Awaits.DICE and run.rolls and (faces := day.throw(run)):
         return _deal_pending_step(run.roll(faces), day)
     return run
 
 
 def _awaits_unknown_relic(run: Run, day: Day) -> bool:
-    return run.awaits is Awaits.RELIC and day.known_relic(*day.relic_place(run)) is None
+    return run.awaits is Awaits.RELIC and day.known_relic(*day.relic_context(run)) is None
 
 
 def has_begun(run: Run) -> bool:
@@ -197,7 +197,7 @@ def next_step(plan: Plan) -> Run | None:
 def play_policies(plan: Plan, names: Iterable[str]) -> dict[str, Run]:
     """Let each policy play the plan's dice from the same point. The best run comes first."""
     day = plan._assessment.days[0]
-    runs = {name: play_on(load_policy(name), day, plan.played) for name in names}
+    runs = {name: continue_run(load_policy(name), day, plan.played) for name in names}
     ranked = sorted(runs, key=lambda name: (-runs[name].stages_cleared, -runs[name].total))
     return {name: runs[name] for name in ranked}
 
@@ -209,8 +209,8 @@ def plan_headline(plan: Plan) -> str:
         title = "Best plan from here"
     else:
         title = "Best plan"
-    setting = dice_and_rules(plan.rules.name, plan._assessment.trust == "guess")
-    return f"{title} for {plan.date} {setting}: {outcome(plan.run)}"
+    setting = describe_dice_and_rules(plan.rules.name, plan._assessment.trust == "guess")
+    return f"{title} for {plan.date} {setting}: {describe_run_outcome(plan.run)}"
 
 
 def reading_notes(plan: Plan) -> list[str]:
@@ -225,12 +225,12 @@ def reading_notes(plan: Plan) -> list[str]:
         notes.append(
             f"The known dice run out in stage {horizon.stage}, play {horizon.play}. Playing to "
             f"win from there averages {horizon.mean_stages:.2f} stages and a total of "
-            f"{figure(horizon.mean_total)}; 'yacht-sim advise' takes over."
+            f"{format_number(horizon.mean_total)}; 'yacht-sim advise' takes over."
         )
     if guessed := plan._line.guessed_relics:
         notes.append(
-            f"The plan has {plural(guessed, 'relic')} not known, and is the best on average "
-            f"over those that may come. It is shown for {joined(plan.run.relics, ',')}; if you "
+            f"The plan has {format_count(guessed, 'relic')} not known, and is the best on average "
+            f"over those that may come. It is shown for {join_items(plan.run.relics, ',')}; if you "
             "get others, plan again with --record or --relics."
         )
     return notes

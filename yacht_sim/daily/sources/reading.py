@@ -10,20 +10,24 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.files import PathLike, is_file, read_typed, real_path
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.files import PathLike, is_file, read_typed_file, real_path
 from yacht_sim.base.har import is_har
-from yacht_sim.base.names import fold
+from yacht_sim.base.names import normalize_name
 from yacht_sim.base.toml import parse_toml
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
-from yacht_sim.daily.recipes.functions import Function, load_generator, names_code
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.hypothesis_table import read_hypothesis
-from yacht_sim.daily.recipes.layout import ONE_STREAM, Layout
+from yacht_sim.daily.recipes.layout import ONE_STREAM_LAYOUTS, Layout
 from yacht_sim.daily.recipes.recipe import Recipe
-from yacht_sim.daily.recipes.recipe_table import tweaked
+from yacht_sim.daily.recipes.recipe_table import derive_recipe
 from yacht_sim.daily.recipes.relic_odds import RelicOdds
+from yacht_sim.daily.recipes.user_functions import (
+    UserFunction,
+    is_code_reference,
+    load_user_function,
+)
 from yacht_sim.daily.sources.mixed_source import make_source
 from yacht_sim.daily.sources.observed_dice import ObservedDice
 from yacht_sim.daily.sources.recipe_source import BUILT_IN_SOURCE, RecipeSource
@@ -36,7 +40,7 @@ from yacht_sim.daily.sources.source_file import (
 )
 from yacht_sim.game.dice import DiceLike, read_faces
 from yacht_sim.game.pasting import pasted_lines
-from yacht_sim.game.record import Record, has_words, parse_record
+from yacht_sim.game.record import Record, looks_like_a_record, parse_record
 from yacht_sim.game.relics import read_relics
 
 # A line that opens a table or sets a key. Neither a record nor a list of dice has one.
@@ -50,9 +54,9 @@ def read_source(source: Source | Record | PathLike | Callable[[dt.date], Any]) -
         return source
     if isinstance(source, Record):
         return _from_record(source)
-    if callable(source) or names_code(source):
-        return _from_function(load_generator(source))
-    if isinstance(source, str) and fold(source) == "default":
+    if callable(source) or is_code_reference(source):
+        return _from_function(load_user_function(source))
+    if isinstance(source, str) and normalize_name(source) == "default":
         return BUILT_IN_SOURCE
     return _from_file(source)
 
@@ -81,9 +85,9 @@ def source_that_dealt(record: Record) -> Source | None:
     """Return the source or the seed that a record names; None if the player typed its dice."""
     if record.seed is not None:
         recipe = Recipe(None, number=record.seed)
-        relic_recipe = tweaked(recipe, _RELIC_SEED_OFFSET, "")
+        relic_recipe = derive_recipe(recipe, _RELIC_SEED_OFFSET, "")
         return RecipeSource(SourceData(hypotheses=(Hypothesis(recipe, Layout(), relic_recipe),)))
-    if names_code(record.source) or is_har(record.source):
+    if is_code_reference(record.source) or is_har(record.source):
         raise YachtError(
             f"the record's dice came from {record.source}, and a record never runs code or a saved "
             "game. If you trust it, name it as the source again, with --source."
@@ -93,20 +97,20 @@ def source_that_dealt(record: Record) -> Source | None:
 
 def is_source_file(path: Any) -> bool:
     """Whether `path` is a file of TOML, rather than a run record or a list of dice."""
-    return is_file(path) and bool(_TOML_LINE.search(read_typed(path)))
+    return is_file(path) and bool(_TOML_LINE.search(read_typed_file(path)))
 
 
 def read_existing_source(path: PathLike) -> SourceData | None:
     """Return the data in a source file, or None if the file is missing, damaged or not one."""
     try:
-        return _parse_source_file(read_typed(path), path) if is_source_file(path) else None
+        return _parse_source_file(read_typed_file(path), path) if is_source_file(path) else None
     except YachtError:
         return None
 
 
 def _from_file(path: PathLike) -> Source:
-    text = read_typed(path)
-    with located(path):
+    text = read_typed_file(path)
+    with prefix_errors(path):
         if _TOML_LINE.search(text):
             return make_source(_parse_source_file(text, path))
         if not any(line.content for line in pasted_lines(text)):
@@ -114,7 +118,7 @@ def _from_file(path: PathLike) -> Source:
                 "the file is empty, or all comments. A source is a saved game, a calibration, a "
                 "run record or a list of dice: save it again, or name another file."
             )
-        if has_words(text):
+        if looks_like_a_record(text):
             return _from_record(parse_record(text, near=path))
         return recorded_dice(text)
 
@@ -130,13 +134,15 @@ def _from_record(record: Record) -> Source:
     return ObservedDice(SourceData(runs=(observed,), rules=observed.rules))
 
 
-def _from_function(function: Function) -> Source:
+def _from_function(function: UserFunction) -> Source:
     stated = function.settings
     if not stated:
         # The function says nothing of keeps or relics, so a run in progress may settle those.
-        hypotheses = [Hypothesis(function, layout, relic_odds=RelicOdds()) for layout in ONE_STREAM]
+        hypotheses = [
+            Hypothesis(function, layout, relic_odds=RelicOdds()) for layout in ONE_STREAM_LAYOUTS
+        ]
         return RecipeSource(SourceData(hypotheses=tuple(hypotheses)))
-    with located(function.name):
+    with prefix_errors(function.name):
         hypothesis = read_hypothesis(function, stated, "unknown")
     if hypothesis.relic_recipe:
         warnings.warn(

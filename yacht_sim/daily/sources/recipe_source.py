@@ -8,7 +8,7 @@ import datetime as dt
 from dataclasses import dataclass
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined, odds
+from yacht_sim.base.wording import format_odds, join_items
 from yacht_sim.daily.evidence.trust import Assessment, doubt_from_rules, doubt_from_runs_set_aside
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.recipes.hypothesis import DEFAULT_HYPOTHESIS
@@ -58,17 +58,17 @@ class RecipeSource(Source):
         return f"<{self.data.describe()}>"
 
     def _origin(self, day: Day) -> str:
-        if own_account := day.hypothesis.draw_source.basis(day.layout):
+        if own_account := day.hypothesis.draw_source.describe_origin(day.layout):
             return own_account  # a user's function names itself
         if self.coincidence is None:
             return _BUILT_IN if self.is_built_in else _UNCALIBRATED
         origin = (
-            f"The recipe was calibrated on dice seen on {joined(self.calibrated_on, ', ')} "
-            f"(chance of coincidence: {odds(self.coincidence)})."
+            f"The recipe was calibrated on dice seen on {join_items(self.calibrated_on, ', ')} "
+            f"(chance of coincidence: {format_odds(self.coincidence)})."
         )
         set_aside = sorted({result.run.date for result in self.data.checks if not result.fits})
         if set_aside:
-            origin += f" A run of {joined(set_aside, ', ')} does not fit it, and is set aside."
+            origin += f" A run of {join_items(set_aside, ', ')} does not fit it, and is set aside."
         return origin
 
     def _doubt(self, day: Day) -> str:
@@ -89,7 +89,7 @@ class RecipeSource(Source):
         dice. The relics that are written for a date may then be those of one run only.
         """
         return self._lacks_its_evidence() and any(
-            hypothesis.layout.key_size and hypothesis.layout.relics == "unknown"
+            hypothesis.layout.counter_count and hypothesis.layout.relics == "unknown"
             for hypothesis in self.data.hypotheses
         )
 

@@ -14,7 +14,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.browser.keeps import Keeps, keeps_of_policy, reroll_all
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import Assessment
-from yacht_sim.daily.recipes.day import Day, SureDay
+from yacht_sim.daily.recipes.day import Day, NoGuessDay
 from yacht_sim.daily.sources.explored_date import ExploredDate
 from yacht_sim.daily.sources.game_cache import TimeSpan
 from yacht_sim.daily.sources.game_file import GameFile
@@ -117,7 +117,7 @@ class SavedGame(Source):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _BrowserDay(SureDay):
+class _BrowserDay(NoGuessDay):
     """A day that plays the game whenever it must deal a roll or a relic that it does not know."""
 
     explored: ExploredDate
@@ -129,7 +129,7 @@ class _BrowserDay(SureDay):
     def relic(self, run: Run) -> int | None:
         return cast(int | None, self._explore_next_step(run))
 
-    def played_by(self, policy: Policy) -> Run:
+    def play_with(self, policy: Policy) -> Run:
         # If the game's run follows the policy too, one run shows all the dice that are needed.
         return play_run(policy, replace(self, then=keeps_of_policy(policy)), self.rules)
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from yacht_sim.base.comments import write_toml
 from yacht_sim.base.files import PathLike
+from yacht_sim.base.toml_saving import write_toml
 from yacht_sim.daily.sources.reading import read_existing_source
 from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.daily.sources.source_file import source_toml

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.evidence.check import Check, check_runs, first_by_date
 from yacht_sim.daily.evidence.observed_run import ObservedRun, dice_to_observed_run
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
@@ -54,7 +54,7 @@ class SourceData:
         for date in sorted(set(self.calibrated_on) - {run.date for run in self.runs}):
             if hypothesis := first.get(date) or first.get(None):
                 streams = hypothesis.layout.streams(rules, 1, play_width(rules))
-                dice = hypothesis.draw_source.roll(date, streams)
+                dice = hypothesis.draw_source.stream_faces(date, streams)
                 stand_ins.append(ObservedRun(date, rules, dice))
         return tuple(stand_ins)
 
@@ -86,7 +86,7 @@ class SourceData:
     def unknown_date_error(self, date: dt.date) -> YachtError:
         dates = {hypothesis.date for hypothesis in self.hypotheses + self.dice_lists}
         dates |= {run.known_date for run in self.runs}
-        known = joined(sorted(known for known in dates if known), ", ")
+        known = join_items(sorted(known for known in dates if known), ", ")
         return YachtError(
             f"this dice source knows only {known}, not {date}. Choose that date, or calibrate "
             "with dice from two days to get every date."
@@ -95,7 +95,7 @@ class SourceData:
     def describe(self) -> str:
         run_dates = {run.date for run in self.runs if run.known_date}
         if dates := self.calibrated_on or sorted(run_dates):
-            return f"dice source, from dice seen on {joined(dates, ', ')}"
+            return f"dice source, from dice seen on {join_items(dates, ', ')}"
         return "dice source"
 
 

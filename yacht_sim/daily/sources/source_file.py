@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any
 
 from yacht_sim.base.dates import to_date
-from yacht_sim.base.errors import YachtError, located
-from yacht_sim.base.names import choose, fold, settings
-from yacht_sim.base.numbers import listed, share
-from yacht_sim.base.toml import check_format, to_toml
-from yacht_sim.base.wording import joined
+from yacht_sim.base.errors import YachtError, prefix_errors
+from yacht_sim.base.names import match_keys, match_name, normalize_name
+from yacht_sim.base.numbers import to_list, to_probability
+from yacht_sim.base.toml import check_format_version, to_toml
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.evidence.check import first_by_date
 from yacht_sim.daily.evidence.observed_run import (
     ObservedRun,
@@ -28,7 +28,7 @@ from yacht_sim.daily.recipes.recipe_table import RECIPE_KEYS, read_recipe, recip
 from yacht_sim.daily.sources.known_relics import check_relics
 from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.dice import Faces, read_faces
-from yacht_sim.game.record import parse_record, written_plays
+from yacht_sim.game.record import parse_record, write_play_lines
 from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import PRESETS, Rules, preset_of
 from yacht_sim.game.rules_file import load_rules
@@ -124,7 +124,7 @@ def _write_draw_source(hypothesis: Hypothesis) -> dict[str, Any]:
     if hypothesis.recipe:
         return recipe_table(hypothesis.recipe)
     if dice := hypothesis.draw_source.dice_seen():
-        return {"dice": joined(dice, "")}
+        return {"dice": join_items(dice, "")}
     raise YachtError("a source file never runs code, so a function cannot be saved in one.")
 
 
@@ -133,9 +133,9 @@ def _write_run(observed: ObservedRun, usual_rules: Rules | None) -> dict[str, An
     if observed.rules != load_rules(usual_rules):
         table["rules"] = _write_rules(observed.rules)
     if observed.run is None:
-        table["dice"] = joined(observed.dice, "")
+        table["dice"] = join_items(observed.dice, "")
     else:
-        table["plays"] = written_plays(observed.run)
+        table["plays"] = write_play_lines(observed.run)
     relics_in_plays = observed.run.relics if observed.run else ()
     if observed.relics != relics_in_plays:
         table["relics"] = list(observed.relics)
@@ -151,17 +151,17 @@ def _write_date(date: dt.date | None) -> str:
 
 
 def read_source_table(table: dict[str, Any]) -> SourceData:
-    table = settings(table, _SECTIONS, "section")
-    check_format(table.get("format", FORMAT), FORMAT)
+    table = match_keys(table, _SECTIONS, "section")
+    check_format_version(table.get("format", FORMAT), FORMAT)
     rules = _read_rules(table["rules"]) if "rules" in table else None
     hypotheses, relics = _read_likeliest(table)
     likeliest = first_by_date(hypotheses)
-    for number, entry in enumerate(listed(table.get("rivals", []), "rivals"), 1):
-        with located(f"rival {number}"):
+    for number, entry in enumerate(to_list(table.get("rivals", []), "rivals"), 1):
+        with prefix_errors(f"rival {number}"):
             hypotheses.append(_read_alternative(entry, likeliest))
     runs = []
-    for number, entry in enumerate(listed(table.get("evidence", []), "evidence"), 1):
-        with located(f"evidence {number}"):
+    for number, entry in enumerate(to_list(table.get("evidence", []), "evidence"), 1):
+        with prefix_errors(f"evidence {number}"):
             runs.append(_read_run(entry, rules))
     if not hypotheses and not runs:
         raise YachtError("it has no dice. Add a [recipe], or dice under [days.2026-12-25].")
@@ -171,7 +171,7 @@ def read_source_table(table: dict[str, Any]) -> SourceData:
         runs=tuple(runs),
         relics=relics,
         rules=rules,
-        built_in=choose(table.get("guess", False), ("true", "false"), "guess") == "true",
+        built_in=match_name(table.get("guess", False), ("true", "false"), "guess") == "true",
     )
     if "calibration" in table:
         return _add_calibration(data, table["calibration"])
@@ -189,7 +189,7 @@ def _read_likeliest(
     hypotheses = []
     relics = {}
     for date, day in days.items():
-        with located(f"days.{_write_date(date)}"):
+        with prefix_errors(f"days.{_write_date(date)}"):
             if day_relics := read_relics(day.pop("relics", ())):
                 relics[date] = day_relics
             day_draws = day.pop("draws", draws)
@@ -205,11 +205,11 @@ def _read_days(table: object) -> dict[dt.date | None, dict[str, Any]]:
         raise YachtError("days must hold one table for each date, such as [days.2026-12-25].")
     days = {}
     for name, day in table.items():
-        with located(f"days.{name}"):
+        with prefix_errors(f"days.{name}"):
             date = _read_date(name)
             if date in days:
                 raise YachtError("that date is given twice. Keep one.")
-            days[date] = settings(day, ("dice", "relics", "draws", *RECIPE_KEYS), "day setting")
+            days[date] = match_keys(day, ("dice", "relics", "draws", *RECIPE_KEYS), "day setting")
     return days
 
 
@@ -225,7 +225,11 @@ def _read_day(
         if not isinstance(draws, dict):
             raise YachtError(f"expected a table of draws setting = value, not {draws!r}.")
         # A relic seed changes a recipe's seed, so it cannot apply to a list of dice.
-        draws = {key: value for key, value in draws.items() if fold(key) != fold("relic_seed")}
+        draws = {
+            key: value
+            for key, value in draws.items()
+            if normalize_name(key) != normalize_name("relic_seed")
+        }
         template = read_hypothesis(ObservedFaces({}), draws, default_relics)
         return make_dice_list(dice, template, date)
     if not recipe:
@@ -250,7 +254,7 @@ def check_enough_dice(dice: Faces) -> None:
 def _read_alternative(
     table: object, likeliest_by_date: dict[dt.date | None, Hypothesis]
 ) -> Hypothesis:
-    given = settings(table, ("day", "recipe", "draws"), "rival setting")
+    given = match_keys(table, ("day", "recipe", "draws"), "rival setting")
     date = _read_date(given.get("day", _EVERY_DATE))
     if date not in likeliest_by_date:
         raise YachtError("there is no recipe for it to rival. Remove it, or calibrate again.")
@@ -261,7 +265,7 @@ def _read_alternative(
 
 
 def _read_run(table: object, usual_rules: Rules | None) -> ObservedRun:
-    given = settings(table, ("date", "rules", "dice", "plays", "relics"), "evidence setting")
+    given = match_keys(table, ("date", "rules", "dice", "plays", "relics"), "evidence setting")
     if "date" not in given or ("dice" in given) == ("plays" in given):
         raise YachtError("it needs a date, and either dice or plays. Add what is missing.")
     date = _read_date(given["date"])
@@ -269,7 +273,7 @@ def _read_run(table: object, usual_rules: Rules | None) -> ObservedRun:
     if "dice" in given:
         observed = dice_to_observed_run(read_faces(given["dice"]), date, rules)
     else:
-        text = joined(listed(given["plays"], "plays"), "\n")
+        text = join_items(to_list(given["plays"], "plays"), "\n")
         record = parse_record(text or "rules: guide", usual=rules)
         # Line numbers within the list of plays would point at the wrong lines of this file.
         observed = to_observed_run(replace(record, lines=(), date=date))
@@ -279,9 +283,9 @@ def _read_run(table: object, usual_rules: Rules | None) -> ObservedRun:
 
 
 def _add_calibration(data: SourceData, table: object) -> SourceData:
-    given = settings(table, ("dates", "coincidence", "assumed"), "calibration key")
-    dates = tuple(to_date(date) for date in listed(given.get("dates", []), "dates"))
-    coincidence = share(given.get("coincidence"), "coincidence")
+    given = match_keys(table, ("dates", "coincidence", "assumed"), "calibration key")
+    dates = tuple(to_date(date) for date in to_list(given.get("dates", []), "dates"))
+    coincidence = to_probability(given.get("coincidence"), "coincidence")
     assumed = given.get("assumed", [])
     if not isinstance(assumed, list):
         assumed = [assumed]
@@ -292,9 +296,11 @@ def _add_calibration(data: SourceData, table: object) -> SourceData:
 
 
 def _read_rules(entry: Any) -> Rules:
-    with located("rules"):
-        return load_rules(entry if isinstance(entry, dict) else choose(entry, PRESETS, "preset"))
+    with prefix_errors("rules"):
+        return load_rules(
+            entry if isinstance(entry, dict) else match_name(entry, PRESETS, "preset")
+        )
 
 
 def _read_date(name: Any) -> dt.date | None:
-    return None if fold(name) == _EVERY_DATE else to_date(name)
+    return None if normalize_name(name) == _EVERY_DATE else to_date(name)

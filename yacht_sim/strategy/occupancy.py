@@ -11,43 +11,43 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.strategy import kernels
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.totalmap import Goals, split
+from yacht_sim.strategy.totalmap import Goals, split_by_total
 
 
 @dataclass(frozen=True, eq=False)
-class Flow:
+class Occupancy:
     """Where the runs of one policy go on a run map."""
 
     map: RunMap
-    hands: Floats  # by [situation, hand], the chance that the play ends on the hand
-    reach: Floats  # for each node, the share of all runs that reach it
+    hand_chances: Floats  # by [situation, hand], the chance that the play ends on the hand
+    node_chances: Floats  # for each node, the share of all runs that reach it
 
     @property
     def hand_counts(self) -> Floats:
         """By [situation, hand], the share of all runs that score the hand in the situation."""
-        return self.reach[: len(self.map), None] * self.hands
+        return self.node_chances[: len(self.map), None] * self.hand_chances
 
-    def with_totals(self, goals: Goals) -> "Flow":
+    def with_totals(self, goals: Goals) -> "Occupancy":
         """Return the same policy's occupancy on a map that is split by total for `goals`."""
-        finer = split(self.map, goals)
+        finer = split_by_total(self.map, goals)
         if finer is self.map:
             return self
-        return flow_of(finer, self.hands[self.map.containing_situations(finer)])
+        return compute_occupancy(finer, self.hand_chances[self.map.containing_situations(finer)])
 
     def final_totals(self) -> tuple[Ints, Floats]:
         """Return the total and the chance of each terminal node of a map split by total."""
-        return self.map.totals[self.map.over], self.reach[self.map.over]
+        return self.map.totals[self.map.is_terminal], self.node_chances[self.map.is_terminal]
 
 
-def flow_of(run_map: RunMap, hand_chances: Floats) -> Flow:
+def compute_occupancy(run_map: RunMap, hand_chances: Floats) -> Occupancy:
     """Return the occupancy of a policy whose plays end as `hand_chances[situation, hand]` says."""
     chance_of_node = np.zeros(run_map.node_count)
     kernels.fill_node_chances(
         hand_chances,
-        run_map.links,
+        run_map.successors,
         run_map.stage_entry_of,
         run_map.next_entries,
         run_map.next_chances,
         chance_of_node,
     )
-    return Flow(run_map, hand_chances, chance_of_node)
+    return Occupancy(run_map, hand_chances, chance_of_node)

@@ -45,7 +45,7 @@ _NODE_TIMEOUT_SECONDS = 30
 _REPLY_PREFIX = '{"yacht_sim"'  # tells the script's reply from a line that the user's code printed
 
 
-class Function(DrawSource):
+class UserFunction(DrawSource):
     """A source whose raw outputs are the draws that a user's function gives."""
 
     name: str  # what messages call it
@@ -75,8 +75,8 @@ class Function(DrawSource):
     def faces(self, outputs: Floats) -> Ints:
         return np.asarray(np.nan_to_num(np.floor(outputs * 6) + 1, nan=UNKNOWN_FACE), np.uint8)
 
-    def basis(self, layout: Layout) -> str:
-        return f"These dice come from {self.name}, taking it that {layout.keeping}."
+    def describe_origin(self, layout: Layout) -> str:
+        return f"These dice come from {self.name}, taking it that {layout.keeping_description}."
 
     def _check_draws(self, draws: list[Any], date: dt.date) -> None:
         for number, draw in enumerate(draws, 1):
@@ -89,7 +89,7 @@ class Function(DrawSource):
 
 
 @dataclass(frozen=True)
-class PythonFunction(Function):
+class PythonFunction(UserFunction):
     """A Python function, which is called in this process."""
 
     name: str
@@ -111,7 +111,7 @@ class PythonFunction(Function):
 
 
 @dataclass(frozen=True)
-class NodeFunction(Function):
+class NodeFunction(UserFunction):
     """A JavaScript function. Each request runs `ask.cjs` in a new Node process to call it."""
 
     name: str
@@ -164,12 +164,12 @@ def _take_draws(stream: Any, count: int) -> list[Any]:
     return list(islice(stream, count))
 
 
-def names_code(source: object) -> bool:
+def is_code_reference(source: object) -> bool:
     """Return whether `source` names a Python or JavaScript file, or a function in one."""
     return isinstance(source, str | Path) and bool(_CODE_REFERENCE.fullmatch(str(source).strip()))
 
 
-def load_generator(source: Any) -> Function:
+def load_user_function(source: Any) -> UserFunction:
     """Wrap a callable, or load the function named by text such as `mine.js:draws`.
 
     If the text names only a file, the function is taken to be called `draws`.

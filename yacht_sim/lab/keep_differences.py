@@ -18,11 +18,11 @@ from yacht_sim.base.progress import progress
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import KEEPS
-from yacht_sim.strategy.flow import Flow
-from yacht_sim.strategy.kernels import TIE
-from yacht_sim.strategy.plays import Mixes, batches, decision_chances, keep_values
+from yacht_sim.strategy.kernels import TIE_TOLERANCE
+from yacht_sim.strategy.occupancy import Occupancy
 from yacht_sim.strategy.policy_arrays import PolicyArrays
 from yacht_sim.strategy.runmap import RunMap
+from yacht_sim.strategy.single_play import Mixes, batches, decision_chances, keep_values
 
 # The names of the kinds of keep, such as "keep two pairs", and each keep's index among them.
 _KEEP_KINDS, _KIND_OF_KEEP = np.unique([keep_kind(keep) for keep in KEEPS], return_inverse=True)
@@ -47,7 +47,7 @@ class DifferingDecision(NamedTuple):
     their_keep: int
 
 
-class Habit(NamedTuple):
+class KeepDifference(NamedTuple):
     """One kind of difference between the two policies, in words, and what it costs."""
 
     hand: str  # the hand showing
@@ -56,17 +56,17 @@ class Habit(NamedTuple):
     their_keep: str
     per_run: float  # how often it comes up in one of our runs, on average
     cost: float  # its part of the gap, which is negative if our keeps are the better ones
-    case: DifferingDecision  # the decision of this kind that weighs most in the cost
+    example: DifferingDecision  # the decision of this kind that weighs most in the cost
 
 
-def find_habits(
+def find_keep_differences(
     ours: PolicyArrays,
-    our_flow: Flow,
+    our_flow: Occupancy,
     theirs: PolicyArrays,
     hand_values: Callable[[slice], Floats],
     *,
     only_costly: bool = True,
-) -> list[Habit]:
+) -> list[KeepDifference]:
     """Return the kinds of difference between two policies, the largest cost or gain first.
 
     Args:
@@ -102,12 +102,17 @@ def find_habits(
     differences = []
     for kind in largest_first[is_listed[largest_first]].tolist():
         example = DifferingDecision(*examples[kind].tolist())
-        differences.append(Habit(*_describe_kind(kind), per_run[kind], total_cost[kind], example))
+        differences.append(
+            KeepDifference(*_describe_kind(kind), per_run[kind], total_cost[kind], example)
+        )
     return differences
 
 
 def _compare_decisions(
-    ours: PolicyArrays, our_flow: Flow, theirs: PolicyArrays, hand_values: Callable[[slice], Floats]
+    ours: PolicyArrays,
+    our_flow: Occupancy,
+    theirs: PolicyArrays,
+    hand_values: Callable[[slice], Floats],
 ) -> Iterator[tuple[Ints, Floats, Floats]]:
     """Yield, in batches, the decisions that our policy meets and at which the two differ.
 
@@ -123,11 +128,11 @@ def _compare_decisions(
             our_choices = ours.keeps(batch)
             their_choices = theirs.keeps(batch)
             chances_in_play = decision_chances(our_choices, run_map.hand_of_roll, ours.mixes)
-            frequencies = our_flow.reach[batch, None, None] * chances_in_play
+            frequencies = our_flow.node_chances[batch, None, None] * chances_in_play
 
             reached = np.nonzero(frequencies)
             differing, our_keep, their_keep, pair_chance = _pair_differing_keeps(
-                ours.mixes.rows(our_choices[reached]), theirs.mixes.rows(their_choices[reached])
+                ours.mixes.select(our_choices[reached]), theirs.mixes.select(their_choices[reached])
             )
             situation, reroll_index, roll = (indices[differing] for indices in reached)
 
@@ -136,7 +141,7 @@ def _compare_decisions(
             )
             their_value = values[situation, reroll_index, their_keep]
             regret = their_value - values[situation, reroll_index, our_keep]
-            beyond_rounding = abs(regret) > TIE * abs(their_value)
+            beyond_rounding = abs(regret) > TIE_TOLERANCE * abs(their_value)
             fields = [batch.start + situation, reroll_index, roll, our_keep, their_keep]
             yield (
                 np.column_stack(fields),

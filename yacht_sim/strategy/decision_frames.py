@@ -13,19 +13,19 @@ import numpy as np
 
 from yacht_sim.base.arrays import Flags, Floats, Ints
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.wording import joined
+from yacht_sim.base.wording import join_items
 from yacht_sim.game.dice import POSITIONS, positions_of
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import FIRST_ROLL, KEEPS, ROLLS, allowed_keeps
+from yacht_sim.game.lattice import FIRST_FIVE_DICE_KEEP, KEEPS, ROLLS, allowed_keeps
 from yacht_sim.game.rules import Rules
-from yacht_sim.strategy.flow import flow_of
-from yacht_sim.strategy.kernels import TIE
-from yacht_sim.strategy.outlook import Ahead
-from yacht_sim.strategy.plays import decision_chances, keep_values
+from yacht_sim.strategy.kernels import TIE_TOLERANCE
+from yacht_sim.strategy.node_values import ValueColumn
+from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.policy_arrays import PolicyArrays
-from yacht_sim.strategy.results import tidy
+from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap
-from yacht_sim.strategy.solver import BestPlay
+from yacht_sim.strategy.single_play import decision_chances, keep_values
+from yacht_sim.strategy.solver import SolvedMap
 from yacht_sim.strategy.states import situation_field
 
 if TYPE_CHECKING:
@@ -34,10 +34,10 @@ if TYPE_CHECKING:
 MAX_ROWS = 10_000_000  # A row takes about 220 bytes.
 
 _CHANCE_COLUMNS = {
-    "stage_loss": Ahead.STAGE_LOSS,
-    "loss": Ahead.LOSS,
-    "win": Ahead.WIN,
-    "success": Ahead.SUCCESS,
+    "stage_loss": ValueColumn.STAGE_LOSS,
+    "loss": ValueColumn.LOSS,
+    "win": ValueColumn.WIN,
+    "success": ValueColumn.SUCCESS,
 }
 
 
@@ -69,7 +69,7 @@ def decision_frame(name: str, arrays: PolicyArrays) -> pd.DataFrame:
     rows = _Rows(situation, table_row, roll, keep=mixes.keeps[choice, slot])
     columns = _state_and_keep_columns(run_map, rows)
 
-    chance_of_node = flow_of(run_map, arrays.hands()).reach
+    chance_of_node = compute_occupancy(run_map, arrays.hand_chances()).node_chances
     chance_in_play = decision_chances(arrays.keep_tables, run_map.hand_of_roll, mixes)
     columns["chance"] = mixes.chances[choice, slot]
     columns["per_run"] = (
@@ -80,7 +80,7 @@ def decision_frame(name: str, arrays: PolicyArrays) -> pd.DataFrame:
     return _make_frame(columns, run_map.rules, policy=name)
 
 
-def value_frame(best: BestPlay) -> pd.DataFrame:
+def value_frame(best: SolvedMap) -> pd.DataFrame:
     """Return a row for every legal keep at every decision, with its values under the best policy.
 
     `cost` is how much worse the keep is than the policy's own, which `best` marks.
@@ -97,18 +97,22 @@ def value_frame(best: BestPlay) -> pd.DataFrame:
         return by_keep[rows.situation, rows.table_row, rows.keep]
 
     all_situations = slice(0, len(run_map))
-    after_hand = best.outlook.after(all_situations)
+    after_hand = best.node_values.after_each_hand(all_situations)
     for name, column in _CHANCE_COLUMNS.items():
         columns[name] = mean_after_keep(after_hand[..., column]).clip(0, 1)
-    columns["mean_score"] = mean_after_keep(after_hand[..., Ahead.SCORE]) + columns["score"]
+    columns["mean_score"] = mean_after_keep(after_hand[..., ValueColumn.SCORE]) + columns["score"]
 
-    value_by_keep = keep_values(keep_tables, best.stakes(all_situations), run_map.hand_of_roll)
+    value_by_keep = keep_values(keep_tables, best.hand_values(all_situations), run_map.hand_of_roll)
     best_value = value_by_keep[rows.situation, rows.table_row, best_keep]
     cost = best_value - value_by_keep[rows.situation, rows.table_row, rows.keep]
-    columns["cost"] = np.where(cost > TIE * abs(best_value), cost, 0)  # Mere rounding costs 0.
+    columns["cost"] = np.where(
+        cost > TIE_TOLERANCE * abs(best_value), cost, 0
+    )  # Mere rounding costs 0.
     columns["best"] = rows.keep == best_keep
     objective = best.objective
-    return _make_frame(columns, run_map.rules, policy=objective.policy, objective=objective.name)
+    return _make_frame(
+        columns, run_map.rules, policy=objective.best_policy_name, objective=objective.name
+    )
 
 
 def _rows_for_every_keep(run_map: RunMap) -> _Rows:
@@ -134,9 +138,9 @@ def _state_and_keep_columns(run_map: RunMap, rows: _Rows) -> dict[str, Any]:
         name: situation_field(run_map, name, rows.situation) for name in fields
     }
 
-    relic_texts = pd.Index([joined(entry.start.relics, ",") for entry in run_map.stage_entries])
-    keep_texts = pd.Index([joined(faces, "") for faces in KEEPS])
-    roll_texts = keep_texts[FIRST_ROLL:]
+    relic_texts = pd.Index([join_items(entry.start.relics, ",") for entry in run_map.stage_entries])
+    keep_texts = pd.Index([join_items(faces, "") for faces in KEEPS])
+    roll_texts = keep_texts[FIRST_FIVE_DICE_KEEP:]
     hand = run_map.hand_of_roll[rows.roll]
     columns["relics"] = relic_texts[run_map.stage_entry_of[rows.situation]]
     columns["rerolls_left"] = rows.table_row + np.int64(1)
@@ -167,7 +171,7 @@ def _make_frame(columns: dict[str, Any], rules: Rules, **facts: Any) -> pd.DataF
     import pandas as pd
 
     # By default pandas would copy the columns, and so double the memory needed.
-    return tidy(pd.DataFrame(columns, copy=False), rules, **facts)
+    return make_result_frame(pd.DataFrame(columns, copy=False), rules, **facts)
 
 
 def _check_size(row_count: int) -> None:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yacht_sim.base.arrays import Floats, Ints, frozen
+from yacht_sim.base.arrays import Floats, Ints, make_read_only
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.lattice import KEEPS, ONE_MORE
+from yacht_sim.game.lattice import KEEP_PLUS_DIE, KEEPS
 from yacht_sim.game.policy import Choice, Mix
 from yacht_sim.strategy import kernels
 
@@ -37,7 +37,7 @@ class Mixes(NamedTuple):
         keeps, chances = zip(*used_slots, strict=True)
         return Mix(keeps, chances) if len(keeps) > 1 else keeps[0]
 
-    def rows(self, numbers: Ints) -> "Mixes":
+    def select(self, numbers: Ints) -> "Mixes":
         """Return the choices with these numbers."""
         return Mixes(self.keeps[numbers], self.chances[numbers])
 
@@ -49,8 +49,8 @@ class Mixes(NamedTuple):
 
 # The choices of a policy that never picks at random: each plain keep, with a chance of 1.
 NO_MIXES = Mixes(
-    frozen(np.arange(len(KEEPS), dtype=np.uint16).reshape(-1, 1).copy()),
-    frozen(np.ones((len(KEEPS), 1))),
+    make_read_only(np.arange(len(KEEPS), dtype=np.uint16).reshape(-1, 1).copy()),
+    make_read_only(np.ones((len(KEEPS), 1))),
 )
 
 
@@ -92,7 +92,13 @@ def keep_values(
     values = np.empty((len(keep_tables), keep_tables.shape[1] + 1, len(KEEPS)))
     payoffs = np.array(payoffs, np.float64, order="C")
     kernels.fill_keep_values(
-        _read_only(keep_tables), mixes.keeps, mixes.chances, payoffs, hand_of_roll, ONE_MORE, values
+        _read_only(keep_tables),
+        mixes.keeps,
+        mixes.chances,
+        payoffs,
+        hand_of_roll,
+        KEEP_PLUS_DIE,
+        values,
     )
     return values
 
@@ -113,7 +119,7 @@ def _follow_plays(
         mixes.keeps,
         mixes.chances,
         hand_of_roll,
-        ONE_MORE,
+        KEEP_PLUS_DIE,
         by_hand,
         by_decision,
         scratch,
@@ -122,4 +128,4 @@ def _follow_plays(
 
 def _read_only(keep_tables: Ints) -> Ints:
     """Return a read-only view, or Numba would compile a second kernel for writable arrays."""
-    return frozen(keep_tables.view())
+    return make_read_only(keep_tables.view())

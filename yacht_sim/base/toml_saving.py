@@ -11,7 +11,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from yacht_sim.base.errors import YachtError
-from yacht_sim.base.files import PathLike, decode, locked, read_bytes, read_typed, write_text
+from yacht_sim.base.files import (
+    PathLike,
+    decode,
+    lock_file,
+    read_bytes,
+    read_typed_file,
+    write_text,
+)
 from yacht_sim.base.progress import note
 from yacht_sim.base.toml import parse_toml, repair_toml
 
@@ -22,7 +29,7 @@ def write_toml(path: PathLike, text: str, expendable: Callable[[Path], object]) 
     The old file is first copied to `NAME.bak` if it is not TOML, if one of its comments cannot
     be kept, or if `expendable`, given its path, says that it may not be lost.
     """
-    with locked(path):
+    with lock_file(path):
         if not _is_toml_file(path):
             write_text(path, text, _never_expendable)
             return
@@ -42,7 +49,7 @@ def write_toml(path: PathLike, text: str, expendable: Callable[[Path], object]) 
 
 def _is_toml_file(path: PathLike) -> bool:
     try:
-        parse_toml(read_typed(path))
+        parse_toml(read_typed_file(path))
     except YachtError:
         return False
     return True

@@ -13,7 +13,7 @@ from yacht_sim.base.arrays import Flags, Floats, Ints
 from yacht_sim.strategy.runmap import RunMap
 
 
-class Ahead(enum.IntEnum):
+class ValueColumn(enum.IntEnum):
     """The columns of an array of values.
 
     Each chance is stored along with its complement. A float near 1 cannot show a difference of
@@ -30,23 +30,23 @@ class Ahead(enum.IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class NodeValues:
     """What a run can expect from each node on, under one policy."""
 
     map: RunMap
-    by_node: Floats  # a row for each node, and a column for each member of `Ahead`
+    by_node: Floats  # a row for each node, and a column for each member of `ValueColumn`
 
-    def after(self, situations: int | slice | Ints) -> Floats:
+    def after_each_hand(self, situations: int | slice | Ints) -> Floats:
         """Return the values after scoring each hand, by [situation, hand, column].
 
         The score includes the hand's own gain. For a single situation there is no first axis.
         """
-        values: Floats = self.by_node[self.map.links[situations]]
-        values[..., Ahead.SCORE] += self.map.gains[situations]
+        values: Floats = self.by_node[self.map.successors[situations]]
+        values[..., ValueColumn.SCORE] += self.map.gains[situations]
         return values
 
 
-def look_ahead(run_map: RunMap, hand_chances: Floats, succeeds: Flags) -> Outlook:
+def compute_node_values(run_map: RunMap, hand_chances: Floats, succeeds: Flags) -> NodeValues:
     """Return the value of every node under a policy.
 
     Args:
@@ -55,25 +55,29 @@ def look_ahead(run_map: RunMap, hand_chances: Floats, succeeds: Flags) -> Outloo
         succeeds: For each node, whether a run that ends there counts as a success.
     """
     values = _terminal_values(run_map, succeeds)
-    result = Outlook(run_map, values)
-    cleared_values = values[run_map.cleared]  # This is a view, so writing to it fills `values`.
-    for clears, layers in run_map.backwards():
+    result = NodeValues(run_map, values)
+    cleared_values = values[
+        run_map.cleared_nodes
+    ]  # This is a view, so writing to it fills `values`.
+    for clears, layers in run_map.stages_in_reverse():
         by_branch = run_map.next_chances[clears, :, None] * values[run_map.next_entries[clears]]
         cleared_values[clears] += by_branch.sum(axis=1)
         # These two columns are about the stage just cleared, not about the next one.
-        cleared_values[clears, Ahead.STAGE_LOSS] = 0
-        cleared_values[clears, Ahead.STAGE_CLEAR] = 1
+        cleared_values[clears, ValueColumn.STAGE_LOSS] = 0
+        cleared_values[clears, ValueColumn.STAGE_CLEAR] = 1
         for layer in layers:
-            values[layer] = (hand_chances[layer, :, None] * result.after(layer)).sum(axis=1)
+            values[layer] = (hand_chances[layer, :, None] * result.after_each_hand(layer)).sum(
+                axis=1
+            )
     return result
 
 
 def _terminal_values(run_map: RunMap, succeeds: Flags) -> Floats:
     """Return an array of values that is filled in where a run ends, and 0 elsewhere."""
-    values = np.zeros((run_map.node_count, len(Ahead)))
-    values[run_map.lost, Ahead.STAGE_LOSS] = 1
-    values[run_map.lost, Ahead.LOSS] = 1
-    values[:, Ahead.WIN] = run_map.won
-    values[:, Ahead.FAILURE] = run_map.over & ~succeeds
-    values[:, Ahead.SUCCESS] = run_map.over & succeeds
+    values = np.zeros((run_map.node_count, len(ValueColumn)))
+    values[run_map.lost_nodes, ValueColumn.STAGE_LOSS] = 1
+    values[run_map.lost_nodes, ValueColumn.LOSS] = 1
+    values[:, ValueColumn.WIN] = run_map.is_won
+    values[:, ValueColumn.FAILURE] = run_map.is_terminal & ~succeeds
+    values[:, ValueColumn.SUCCESS] = run_map.is_terminal & succeeds
     return values
