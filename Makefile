@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick sweep lab bench browsers notebooks test-oldest
+.PHONY: demo test test-all quick sweep lab bench browsers notebooks test-oldest
 
 demo: .venv/has-parquet .venv/has-browser
 	$(BIN)/yacht-sim compare --runs 5M
@@ -13,10 +13,13 @@ test: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not long"
+
+test-all: test
+	$(BIN)/pytest -n auto --dist worksteal -m long
 
 quick: .venv/has-dev
-	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow and not long"
 
 sweep: .venv/has-dev
 	$(BIN)/pytest -n auto --dist worksteal --sweep

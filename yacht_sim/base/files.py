@@ -22,6 +22,7 @@ from yacht_sim.base.progress import note
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+_NOT_TEXT = "this is not text in an encoding that can be read. Save it as UTF-8."
 _MAX_TYPED_BYTES = 4 * 2**20
 
 # Maps what word processors and chat programs put in a text to the characters that were typed.
@@ -86,7 +87,7 @@ def decode(data: bytes) -> str:
         preemptive_behaviour=False,  # An encoding that the text itself names may be out of date.
     ).best()
     if match is None:
-        raise YachtError("this is not text in an encoding that can be read. Save it as UTF-8.")
+        raise YachtError(_NOT_TEXT)
     return str(match)
 
 
@@ -121,6 +122,8 @@ def read_typed_file(path: PathLike, protect: Callable[[str], str] = str) -> str:
         raise YachtError(f"{path} is 4 MB or more, so it is not the file meant. Check the path.")
     with prefix_errors(path):
         text = decode(data)
+        if "\0" in text:  # as in a binary file, or UTF-16 with no byte-order mark
+            raise YachtError(_NOT_TEXT)
     return normalize_text(protect(text))
 
 

@@ -9,7 +9,6 @@ import datetime as dt
 from pathlib import Path
 
 import pytest
-from cases import sweep_only
 from javascript import needs_node, run_in_node
 from stored_sources import THREE_DATES, game_with_relics_among_dice, without_rules
 from support import (
@@ -308,7 +307,7 @@ def test_one_run_gives_its_dates_seed_and_the_factors_of_its_counters():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("depth", ["--no-search", sweep_only("--search")])
+@pytest.mark.parametrize("depth", ["--no-search", pytest.param("--search", marks=pytest.mark.long)])
 def test_with_no_match_the_command_says_what_to_try_and_saves_the_dice(command, depth):
     seen = f"{CHRISTMAS}={DICE_WITH_NO_RECIPE}"
     printed = command("calibrate", seen, depth, "--save", "site.toml")

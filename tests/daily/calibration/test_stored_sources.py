@@ -3,17 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from cases import with_default_cases
-from stored_sources import CALIBRATIONS, CHRISTMAS_DICE, THREE_RUNS
+from stored_sources import CALIBRATIONS
 from support import near
 
 import yacht_sim as ys
 
-# The other files serve one test each, so to check them every time would save no search.
-STORED_PATHS = with_default_cases([CHRISTMAS_DICE, THREE_RUNS], list(CALIBRATIONS))
 
-
-@pytest.mark.parametrize("path", STORED_PATHS, ids=lambda path: path.stem)
+@pytest.mark.long
+@pytest.mark.parametrize("path", CALIBRATIONS, ids=lambda path: path.stem)
 def test_calibrate_still_writes_the_stored_source(path):
     calibrate = CALIBRATIONS[path]
     calibrate().save("fresh.toml")

@@ -109,6 +109,12 @@ def test_an_unusual_har_file_still_gives_the_clues_in_its_script(oddity, name):
     assert replace(clues, warning="") == replace(clues_in(SCRIPT), warning="")
 
 
+def test_binary_data_in_a_har_file_is_passed_over():
+    binary = {"mimeType": "application/octet-stream", "encoding": "base64", "text": "gf+B/w=="}
+    clues = read_page(write_har("game.har", binary, response(SCRIPT)))
+    assert replace(clues, warning="") == replace(clues_in(SCRIPT), warning="")
+
+
 @pytest.mark.parametrize(
     ("page", "message"),
     [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -65,7 +66,11 @@ def _read_scripts(paths: list[PathLike]) -> list[str]:
                 raise YachtError(
                     f"the page is over the limit of {_MAX_BYTES >> 20} MB. Name just its scripts."
                 )
-    return [decode(body) for body in bodies]
+    scripts = []
+    for body in bodies:
+        with suppress(YachtError):  # A page may also load binary data, which holds no clues.
+            scripts.append(decode(body))
+    return scripts
 
 
 def _files_to_read(given: PathLike) -> list[Path]:
