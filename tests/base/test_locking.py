@@ -16,10 +16,10 @@ ADD_TWENTY = """
 import time
 from pathlib import Path
 from yacht_sim.base.toml_saving import write_toml
-from yacht_sim.base.files import locked
+from yacht_sim.base.files import lock_file
 
 for _ in range(20):
-    with locked("count.toml"):
+    with lock_file("count.toml"):
         count = int(Path("count.toml").read_text().split()[-1])
         time.sleep(0.005)
         write_toml("count.toml", f"count = {count + 1}\\n", lambda path: True)

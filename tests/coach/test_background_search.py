@@ -59,7 +59,7 @@ class HeldSearches:
 @pytest.fixture
 def searches(monkeypatch):
     held = HeldSearches()
-    monkeypatch.setattr(live_calibration, "in_background", held.start)
+    monkeypatch.setattr(live_calibration, "run_in_background", held.start)
     yield held
     held.release_all()
 
@@ -171,13 +171,13 @@ def test_a_first_game_can_be_left_while_its_search_is_still_compiling(tmp_path):
 
 ABANDON_LONG_WORK = """
 import time
-from yacht_sim.base.pool import in_background
+from yacht_sim.base.pool import run_in_background
 
 def work():
     time.sleep(60)
     print("The program waited.")
 
-with in_background(work):
+with run_in_background(work):
     time.sleep(0.1)
 """
 

@@ -108,6 +108,7 @@ def test_after_a_mistake_the_plan_is_the_best_from_there():
     assert run.total == after_mistake.best.total
 
 
+@pytest.mark.long
 def test_a_source_that_the_dice_contradict_is_dropped_and_the_recipe_is_found_afresh():
     real_source = source_from("prefix = 'yacht:'", ONLY_DOUBLES)
     wrong_source = source_from("hash = 'djb2'")

@@ -88,7 +88,7 @@ def test_a_larger_size_gives_the_same_card_or_a_better_one(rules, objective):
     assert sizes["gap"].tolist() == [card.gap for card in cards]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_up_to_the_largest_size_a_card_changes_only_for_the_better(seed):
     rules = small_rules(seed, rerolls=(1, 2)).replace(targets=[10, 19])

@@ -24,6 +24,7 @@ window.setTimeout = (callback) => { window.resume = callback; };
 """
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     ("rules", "policy", "goal"),

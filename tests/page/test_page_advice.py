@@ -99,6 +99,7 @@ def assert_same_rankings(rules, objective, states, page_rankings):
     np.testing.assert_allclose(page_costs, python_costs, rtol=1e-4, equal_nan=False)
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     "rules",

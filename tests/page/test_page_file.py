@@ -31,6 +31,7 @@ def test_a_page_with_a_year_of_plans_is_within_the_size_limit(rules):
     assert Path("yacht.html").stat().st_size < 400_000
 
 
+@pytest.mark.long
 def test_some_hypotheses_but_not_all_are_left_out_to_keep_within_the_size_limit():
     layout = Layout(relics="dice-stream")
     hypotheses = tuple(Hypothesis(Recipe(suffix=f":{number}"), layout) for number in range(12))

@@ -67,6 +67,7 @@ def assert_page_plans_as_python_does(phone, source, rules, run_count):
         assert page_plan["firstDoubtedStage"] == disputed_stage
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     "rules",
@@ -80,7 +81,9 @@ def test_the_new_line_is_pythons_under_any_rules(open_page, rules):
 @in_a_browser
 @pytest.mark.parametrize("layout", [*pairwise(LAYOUTS), Layout(relics=RELIC_BY_HAND)])
 def test_the_new_line_is_pythons_in_any_layout(open_page, layout):
-    recipe = Recipe(labels=(":",) * layout.counter_count, counter_starts=(0,) * layout.key_size)
+    recipe = Recipe(
+        labels=(":",) * layout.counter_count, counter_starts=(0,) * layout.counter_count
+    )
     source = RecipeSource(SourceData(hypotheses=(Hypothesis(recipe, layout),)))
     assert_page_plans_as_python_does(open_page("guide", source), source, "guide", run_count=4)
 

@@ -41,6 +41,7 @@ def play_practice_run(phone):
     return tutor_reasons
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     ("rules", "goal", "graded_for"),

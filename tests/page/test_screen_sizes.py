@@ -55,6 +55,7 @@ TOUR = [
 ]
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize("text_percent", [100, 200])
 @pytest.mark.parametrize(

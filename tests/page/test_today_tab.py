@@ -153,6 +153,7 @@ def test_a_relic_that_is_not_known_is_asked_for(open_page):
     assert f"total of {new_plan.total:,}," in phone.text(".promise")
 
 
+@pytest.mark.long
 @in_a_browser
 def test_a_saved_games_line_is_verified_and_a_new_one_is_not(open_page, monkeypatch):
     monkeypatch.setenv("YACHT_SIM_BROWSER", CHROMIUM)

@@ -10,7 +10,7 @@ from yacht_sim.base import pool
 from yacht_sim.lab import cluster
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.skipif(os.name != "posix", reason="kills a worker with a POSIX signal")
 def test_a_dask_cluster_gives_identical_results_even_when_a_worker_dies():
     assert run_python(ROOT / "tests" / "system" / "on_a_cluster.py").stdout.strip() == "identical"

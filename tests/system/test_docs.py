@@ -65,6 +65,7 @@ def check_console_examples(text, command):
         assert matches, printed.out
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
 def test_a_pages_examples_print_what_they_show(page, command):
     """The blocks run in order, and share their variables and their folder."""

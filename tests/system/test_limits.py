@@ -11,7 +11,7 @@ from yacht_sim.strategy import scores
 from yacht_sim.strategy.runmap import map_run
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("draw", ["random", "unique", "none"])
 def test_a_game_far_larger_than_the_real_one_works(draw):
     # There are twenty stages. Without relics to multiply the score, the targets must be lower.

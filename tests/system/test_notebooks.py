@@ -35,7 +35,7 @@ def run_cells(*sources, tags=()):
     return run_notebook("cells.ipynb").cells
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_cleanly_and_is_stored_with_its_pictures(path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")  # The tests' own backend would show no pictures.
@@ -80,7 +80,7 @@ def test_a_bar_shows_the_percentage_done_and_the_time_left(monkeypatch):
     assert shown == ["Working: 10%", "Working: 25%, 0:02:30 left", "Working: 55%, 0:01:30 left", ""]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_an_error_opens_with_its_message_and_shows_only_the_users_code():
     cells = run_cells(
         "import yacht_sim as ys\nys.evaluate('stand', {'plays': 0})",
@@ -95,7 +95,7 @@ def test_an_error_opens_with_its_message_and_shows_only_the_users_code():
     assert "yacht_sim" not in rules_error + policy_error
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("date", ["2026-12-25", "2026-12-26"])
 def test_the_players_notebook_runs_on_a_source_that_knows_one_day(date):
     """The sample source has a seed for the first date, and only a few dice for the second."""

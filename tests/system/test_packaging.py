@@ -32,7 +32,7 @@ def install_in_new_environment(wheel):
     return programs / "yacht-sim"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_wheel_runs_the_main_commands_in_a_clean_environment(monkeypatch):
     # Otherwise a checkout could be imported in place of the wheel.
     monkeypatch.delenv("PYTHONPATH", raising=False)

@@ -128,6 +128,7 @@ def test_several_threads_get_the_same_results_as_one():
     assert together == list(map(simulate_plan_and_advise, range(12)))
 
 
+@pytest.mark.long
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize(
     "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
@@ -162,6 +163,7 @@ ys.sweep({"plays": [1, 9, 10]}, slow_policy, rules, workers=2)
 WARM_UP = "import time, yacht_sim as ys; ys.compare(runs=1); print(flush=True)\n"
 
 
+@pytest.mark.long
 @posix_only
 @pytest.mark.parametrize("work", ENDLESS_WORK)
 def test_ctrl_c_stops_endless_work(work):
@@ -206,6 +208,7 @@ def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
     assert done.stderr.split()[-1] == "KeyboardInterrupt"
 
 
+@pytest.mark.long
 def test_a_command_works_with_nowhere_to_write_a_cache(tmp_path):
     shutil.copytree(ROOT / "yacht_sim", "yacht_sim", ignore=shutil.ignore_patterns("__pycache__"))
     # A file where each cache folder should be stops even the superuser, as permissions would not.
@@ -240,6 +243,7 @@ print(answer(), "cached" if answer.stats.cache_hits else "compiled")
     return run_python("-B", "-c", script, NUMBA_CACHE_DIR=cache, **environment).stdout.strip()
 
 
+@pytest.mark.long
 @posix_only
 def test_a_kernel_is_compiled_again_if_its_cache_is_damaged_stale_or_unwritable():
     write_kernel(returning=1)
@@ -263,6 +267,7 @@ def test_a_kernel_is_compiled_again_if_its_cache_is_damaged_stale_or_unwritable(
     assert run_kernel(NUMBA_BOUNDSCHECK="1") == "2 compiled"
 
 
+@pytest.mark.long
 def test_numba_disable_jit_affects_only_the_users_own_code(tmp_path):
     script = """
 import numba, yacht_sim as ys
@@ -308,6 +313,7 @@ def test_a_chart_is_drawn_whatever_backend_is_set():
     assert Path("hands.png").stat().st_size > 10_000
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 @pytest.mark.parametrize(
     ("expression", "max_rows"),
@@ -347,6 +353,7 @@ def test_a_reader_that_stops_early_causes_no_traceback(arguments):
     assert done.stderr == ""
 
 
+@pytest.mark.long
 def test_the_kernels_stay_within_their_arrays(sweeping, monkeypatch):
     """Run the tests that are marked `bounds` again, with Numba checking every index.
 

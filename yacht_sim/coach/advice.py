@@ -1,4 +1,10 @@
-"""Advice on one roll: every keep, ranked by the solver, with no knowledge of the dice to come."""
+"""Advice on one roll: every keep, ranked by the solver, with no knowledge of the dice to come.
+
+The objective says what best means: the mean score, the chance of winning, or the chance of reaching
+a goal such as 10,000 points. A keep's cost is how far it falls below the best keep in that measure.
+The advice also explains its choice against the most tempting of the worse keeps, which is the one
+that scores most in this play.
+"""
 
 from __future__ import annotations
 
@@ -91,13 +97,13 @@ def advise(
 
     Args:
         dice: Five faces as shown, such as `"33456"` or a list.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings. The
+            default is the preset `guide`.
         stage: The stage, from 1.
         score: The score so far in this stage.
         plays_left: The plays left in the stage, this one included; all by default.
         rerolls_left: The rerolls left in this play; all by default.
-        multiplier: The product of the relics held; that of `relics`, or else 1.
+        multiplier: The product of the relics held. By default it follows from `relics`, or is 1.
         relics: The relics held, as `[2, 3]`.
         total: The run's total before this play; by default `score`.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
@@ -135,7 +141,7 @@ def advise(
 def _doubts(state: State) -> Iterator[str]:
     """Yield a warning if no run under these rules could be in this state."""
     run_map = map_run(state.rules)
-    rules = under_rules(state.rules.name)
+    under_these_rules = under_rules(state.rules.name)
     entries = [
         stage_entry.start
         for stage_entry in run_map.stage_entries
@@ -148,31 +154,34 @@ def _doubts(state: State) -> Iterator[str]:
         else:
             listed = f"x{possible[0]} and up"
         yield (
-            f"Stage {state.stage} cannot have x{state.multiplier:,} {rules}, only {listed}. "
-            "Give the multiplier or the relics that you hold."
+            f"Stage {state.stage} cannot have x{state.multiplier:,} {under_these_rules}, only "
+            f"{listed}. Give the multiplier or the relics that you hold."
         )
     elif state.relics not in (entry.relics for entry in entries):
-        yield f"Those are not relics that can come by stage {state.stage} {rules}. Check them."
+        yield (
+            f"Those are not relics that can come by stage {state.stage} {under_these_rules}. "
+            "Check them."
+        )
     elif run_map.node_of_state(state) is None:
-        yield f"No plays lead to this score {rules}. Check it, and the plays left."
+        yield f"No plays lead to this score {under_these_rules}. Check it, and the plays left."
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
     """Return the advice for `state`, whose dice lie on the screen in the order `shown`."""
     total = state.total
-    best = solve_rules_cached(state.rules, objective)
-    ranked = rank_keeps(best, state)
+    solution = solve_rules_cached(state.rules, objective)
+    ranked = rank_keeps(solution, state)
     options = [
         replace(
             option,
             positions=positions_of(option.keep, shown),
-            # The solver counts from the start of this stage, but the player wants the run's total.
+            # The solver's mean includes this stage's score so far, but not the earlier stages'.
             mean_score=option.mean_score + (total - state.score),
         )
         for option in ranked
     ]
-    why = reason(best, state, ranked, None)
-    tempting = most_tempting(best, state, ranked)
+    why = reason(solution, state, ranked, yours=None)
+    tempting = most_tempting(solution, state, ranked)
     keep = tempting.keep if tempting else None
     return Advice(shown, state, total, objective.name, tuple(options), reason=why, _tempting=keep)
 
@@ -218,17 +227,19 @@ def key_to_figures(advice: Advice, options: Sequence[Option]) -> str:
     return key
 
 
-def explain_best(advice: Advice, shown: Sequence[Option]) -> str:
+def explain_best(advice: Advice, listed_keeps: Sequence[Option]) -> str:
     """Say which hands the best keep leads to, and why it is best.
 
-    The reason names another keep. If that is not among those `shown`, it is introduced first.
+    The reason names another keep. If that is not among `listed_keeps`, it is introduced first.
     """
     ranked = sorted(advice.best.hands.items(), key=lambda item: -item[1])
     hands = [
         f"{HAND_NAMES[hand]} {chance:.0%}" for hand, chance in ranked if chance >= _LEAST_CHANCE
     ]
     sentences = [f"After the best keep, this play ends on: {', '.join(hands)}."]
-    if advice._tempting is not None and all(option.keep != advice._tempting for option in shown):
+    if advice._tempting is not None and all(
+        option.keep != advice._tempting for option in listed_keeps
+    ):
         sentences.append(f"It may be tempting to {keep_text(advice._tempting)}, which ranks lower.")
     return " ".join([*sentences, advice.reason]).strip()
 

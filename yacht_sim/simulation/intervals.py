@@ -1,7 +1,8 @@
 """Standard errors and 95% confidence intervals for the results of a simulation.
 
-Shares get Wilson's interval, because the usual normal interval shrinks to a point when no run, or
-every run, is won. Under the game guide's rules that is the common case.
+A share of the runs, such as those won, estimates a chance. It gets Wilson's interval, because the
+usual normal interval shrinks to a point when no run, or every run, is won. Under the default rules
+it is common for every run to be won.
 """
 
 import math
@@ -41,7 +42,9 @@ def for_paired_shares(only_first: int, only_second: int, runs: int) -> Interval:
     first_share, second_share = only_first / runs, only_second / runs
     first, second = for_share(only_first, runs), for_share(only_second, runs)
 
-    # No run is in both counts, so they are negatively correlated. This is the size of that.
+    # No run is in both counts, so their correlation is negative: minus the root below, as for any
+    # two cells of a multinomial. In the variance of a difference the two minus signs cancel, so
+    # only its size is kept.
     correlation = 0.0
     if first_share and second_share:
         odds_product = first_share * second_share / ((1 - first_share) * (1 - second_share))
@@ -50,6 +53,7 @@ def for_paired_shares(only_first: int, only_second: int, runs: int) -> Interval:
     def combine(margin: float, other_margin: float) -> float:
         return math.sqrt(margin**2 + other_margin**2 + 2 * correlation * margin * other_margin)
 
+    # The difference is lowest if the first chance is at its lowest and the second at its highest.
     difference = first_share - second_share
     return Interval(
         low=difference - combine(first_share - first.low, second.high - second_share),
@@ -64,6 +68,7 @@ def standard_error(total: int, sum_of_squares: int, runs: int) -> float:
     """
     if runs < 2:
         return math.nan
+    # The variance is arranged so that the subtraction is between whole numbers, and so is exact.
     return math.sqrt(max(sum_of_squares * runs - total**2, 0) / (runs**2 * (runs - 1)))
 
 

@@ -1,8 +1,12 @@
 """A policy stored as arrays, which is the form that exact evaluation and the simulator read.
 
-A keep table holds the policy's choices for one play, by rerolls left and roll. Each situation of
-the run map has one, and situations that are played alike share it. A choice is stored as a number.
-Below 462 it is a keep's index in `KEEPS`. From 462 up it is a mix, a random pick from some keeps.
+A situation is where a run stands as a play begins: its stage, plays left, score and relics. The run
+map numbers every situation that the rules can reach. For each, the policy has a keep table, which
+gives its choice for every roll and number of rerolls left. Situations played alike share a table.
+
+A choice is stored as a number. There are 462 ways to keep 0 to 5 dice when order does not matter,
+and a number below 462 is that keep's index in `KEEPS`. A higher number stands for a mix, which is
+a random pick from several keeps.
 """
 
 from dataclasses import dataclass, replace
@@ -28,7 +32,9 @@ class PolicyArrays:
     map: RunMap
     keep_tables: Ints  # choice numbers, by [table, rerolls left - 1, roll]
     keep_table_of: Ints  # for each situation, its index in `keep_tables`
-    mixes: Mixes = NO_MIXES  # the keeps and chances that each choice number stands for
+    # A row of keeps and chances for each choice number. The 462 plain keeps always come first, so
+    # even `NO_MIXES` has those rows.
+    mixes: Mixes = NO_MIXES
 
     @property
     def has_mixes(self) -> bool:
@@ -45,18 +51,21 @@ class PolicyArrays:
         return by_table[self.keep_table_of]
 
     def on_finer_map(self, finer: RunMap) -> "PolicyArrays":
-        """Return the same policy on a map that is split further by the run's total."""
+        """Return the same policy on a map that also tells situations apart by the run's total.
+
+        The chance of reaching a goal such as 10,000 points can be worked out only on such a map.
+        """
         keep_table_of = self.keep_table_of[self.map.containing_situations(finer)]
         return replace(self, map=finer, keep_table_of=keep_table_of)
 
-    def choice_number(self, node: int, state: State) -> int:
-        """Return the number of the choice made in `state`, whose situation is at `node`."""
-        table = self.keep_table_of.item(node)
+    def choice_number(self, situation: int, state: State) -> int:
+        """Return the number of the choice made in `state`, which must have a reroll left."""
+        table = self.keep_table_of.item(situation)
         return int(self.keep_tables.item(table, state.rerolls_left - 1, ROLL_INDEX[state.dice]))
 
-    def choice(self, node: int, state: State) -> Choice:
-        """Return the faces kept, or the mix of keeps, in `state`, whose situation is at `node`."""
-        number = self.choice_number(node, state)
+    def choice(self, situation: int, state: State) -> Choice:
+        """Return the faces kept, or the mix of keeps, in `state`."""
+        number = self.choice_number(situation, state)
         return KEEPS[number] if number < len(KEEPS) else self.mixes.choice(number)
 
 
@@ -94,10 +103,10 @@ class TableBuilder:
         )
 
     def _build_mixes(self) -> Mixes:
-        mixes = [choice for choice in self.choice_numbers if isinstance(choice, Mix)]
-        slots = max((len(mix.keeps) for mix in mixes), default=1)
-        keeps, chances = NO_MIXES.padded(len(mixes), slots)
-        for number, mix in enumerate(mixes, start=len(KEEPS)):
+        random_choices = [choice for choice in self.choice_numbers if isinstance(choice, Mix)]
+        slots = max((len(mix.keeps) for mix in random_choices), default=1)
+        keeps, chances = NO_MIXES.padded(extra_choices=len(random_choices), slots=slots)
+        for number, mix in enumerate(random_choices, start=len(KEEPS)):
             keeps[number, : len(mix.keeps)] = [KEEP_INDEX[keep] for keep in mix.keeps]
             chances[number, : len(mix.keeps)] = mix.chances
         return Mixes(make_read_only(keeps), make_read_only(chances))

@@ -153,6 +153,7 @@ PAGE_STYLES = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", PAGE_STYLES)
 def test_an_unknown_page_gives_the_best_plan(name, short_rules):
     style = {"deal": "each play"} | PAGE_STYLES[name]
@@ -183,6 +184,7 @@ def plans_in_phone_page(path):
     return json.loads(zlib.decompress(base64.b64decode(packed)))["dates"]
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
     command, remove_browser
@@ -244,6 +246,7 @@ def test_a_record_that_the_game_does_not_deal_is_refused(remove_browser):
     assert re.search(complaint, coached.notes[-1])
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_date_is_played_at_noon_and_today_at_the_present_time(
     command, monkeypatch, remove_browser
@@ -278,6 +281,7 @@ def test_a_date_is_played_at_noon_and_today_at_the_present_time(
     assert_verified_and_best(ys.plan_day(DATE, source=game, tz="UTC-4"), date=NEXT_DATE)
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_common_recipe_saves_runs_and_calibrates_for_every_date(
     command, remove_browser, monkeypatch
@@ -312,6 +316,7 @@ def plays_of_first_run(rules):
     ).plays
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_game_that_uses_all_plays_is_disputed_until_the_rules_say_so(short_rules):
     rules = short_rules(2)
@@ -327,6 +332,7 @@ def test_a_game_that_uses_all_plays_is_disputed_until_the_rules_say_so(short_rul
     assert_verified_and_best(ys.plan_day(DATE, right_rules, game), rules=right_rules)
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_game_that_scores_a_hand_differently_is_disputed_at_that_hand(short_rules):
     rules = short_rules(5)  # Other points can be told only from a running total over some stages.
@@ -339,6 +345,7 @@ def test_a_game_that_scores_a_hand_differently_is_disputed_at_that_hand(short_ru
     assert (plan.dispute.stage, plan.dispute.play) == (two_pair.stage, two_pair.number)
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button():
     plan = ys.plan_day(DATE, "no-relics", write_saved_game(**QUICK_STYLE))
@@ -348,6 +355,7 @@ def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_butt
 # Pages and files that cannot be played.
 
 
+@pytest.mark.long
 def test_dice_that_are_not_found_are_pictured_and_need_naming_only_once(command, short_rules):
     rules = short_rules(2)
     ys.save_rules(rules, "rules.toml")
@@ -406,17 +414,20 @@ def assert_refused_cleanly(game, message, monkeypatch):
     assert not processes_marked(mark)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("script", ["for (;;) {}", "setTimeout(() => { for (;;) {} }, 500)"])
 def test_a_page_that_hangs_is_given_up(script, monkeypatch):
     shorten_timeout_for_page(monkeypatch)
     assert_refused_cleanly(write_saved_game(script, **QUICK_STYLE), "the page hangs", monkeypatch)
 
 
+@pytest.mark.long
 def test_a_page_that_was_saved_without_its_script_is_refused(monkeypatch):
     game = write_saved_game(with_game=False, **QUICK_STYLE)
     assert_refused_cleanly(game, "scripts are not all in it. Save it again", monkeypatch)
 
 
+@pytest.mark.long
 def test_a_game_with_random_dice_is_refused(monkeypatch):
     game = write_saved_game("STYLE.date = Math.random()", **QUICK_STYLE)
     assert_refused_cleanly(game, "other dice each time", monkeypatch)
@@ -539,6 +550,7 @@ cli.main()
 """
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
 @pytest.mark.usefixtures("skip_discovery")
 def test_ctrl_c_keeps_the_runs_played_and_leaves_no_browser(command, monkeypatch):

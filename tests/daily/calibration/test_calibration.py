@@ -62,6 +62,7 @@ def test_the_default_recipe_is_found_and_its_assumptions_listed():
     assert "may not be" not in " ".join(ys.plan_day(UNSEEN_DATE, source=calibration.source).notes)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("count", [1, 5, 8])
 def test_too_few_dice_are_saved_without_a_recipe(count):
     calibration = ys.calibrate({CHRISTMAS: CHRISTMAS_DIGITS[:count]})
@@ -95,6 +96,7 @@ def test_a_mistyped_die_of_a_record_is_named_with_its_line():
     assert slip.startswith("die 5 in roll 2 of play 3.1, on line 6 of run.txt was mistyped")
 
 
+@pytest.mark.long
 def test_the_place_where_a_die_was_left_out_is_named():
     dice = CHRISTMAS_DIGITS[:17] + CHRISTMAS_DIGITS[18:]
     calibration = ys.calibrate({CHRISTMAS: dice}, search=False)
@@ -196,7 +198,7 @@ RECIPES_AND_DRAWS = [
 ]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("recipe", "draws"), RECIPES_AND_DRAWS)
 def test_three_runs_give_the_best_plan_for_an_unseen_date(recipe, draws):
     game = source_from(recipe, draws)
@@ -281,7 +283,7 @@ def test_one_date_of_a_salted_game_gives_the_rest_of_that_dates_dice():
         ys.plan_day(UNSEEN_DATE, source="site.toml")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @needs_node
 @pytest.mark.parametrize(
     "game",
@@ -297,7 +299,7 @@ def test_two_dates_of_a_salted_game_give_every_date(game):
     assert_predicts_an_unseen_date(ys.calibrate(dice_from_javascript(game, TWO_DATES)), game)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_one_run_gives_its_dates_seed_and_the_factors_of_its_counters():
     recipe = "seed = 4e9\nsteps = ['add-counters']\nfactors = [1000, 100, 10]"
     game = source_from(recipe, SEED_PER_ROLL)

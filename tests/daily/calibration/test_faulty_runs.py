@@ -53,6 +53,7 @@ def assert_no_backup():
     assert not list(Path().glob("*.bak"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "draws", ["", "relics = 'dice-stream'", "relics = 'fixed-order'\nrelic_order = [2, 2, 3]"]
 )
@@ -82,6 +83,7 @@ def test_a_plan_for_a_record_that_is_a_day_off_is_refused_with_the_right_date():
         ys.plan_day(record=record)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("added", ["with the others", "by saving", "by the command"])
 def test_a_run_of_another_game_is_named_and_set_aside(added, command):
     run_of_another_game("2027-02-10").save("stray.txt")
@@ -117,6 +119,7 @@ def test_two_good_runs_against_one_keep_their_recipe_but_its_plans_are_disputed(
     assert "does not deal all" in ys.plan_day(FAR_DATE, source=calibration.source).dispute.reason
 
 
+@pytest.mark.long
 def test_a_run_that_starts_right_and_goes_wrong_puts_every_plan_in_doubt():
     # This game has the built-in dice in its first stage only.
     similar_game = source_from("steps = ['add-counters']\nfactors = [3e9]", "counters = ['stage']")
@@ -126,6 +129,7 @@ def test_a_run_that_starts_right_and_goes_wrong_puts_every_plan_in_doubt():
     assert "run of 2026-11-01" in ys.plan_day(FAR_DATE, source="site.toml").dispute.reason
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("days_late", [1, 30])
 def test_saving_a_run_with_its_right_date_replaces_the_misdated_copy(days_late):
     shutil.copy(THREE_RUNS, "site.toml")

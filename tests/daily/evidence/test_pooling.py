@@ -79,6 +79,7 @@ def test_overlapping_runs_settle_what_a_keep_does_and_give_a_plan(counters, kept
     assert_plan_comes_true_and_beats_the_records(source, game, records)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("kept_dice_draw", "claim"),
     [(False, "kept dice use no draws."), (True, "kept dice use up draws.")],

@@ -142,7 +142,7 @@ def test_relics_drawn_among_the_dice_are_not_fixed_by_the_run_that_saw_them():
     assert with_stated_relics.trust == "disputed"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @needs_node
 def test_invented_games_get_their_best_plan_and_no_false_promise(tmp_path):
     results = [

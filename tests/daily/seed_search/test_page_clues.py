@@ -291,6 +291,7 @@ def test_a_salt_written_with_escapes_gives_the_recipe():
     assert ys.day_dice(UNSEEN_DATE, 50, source) == ys.day_dice(UNSEEN_DATE, 50, game)
 
 
+@pytest.mark.long
 def test_an_arbitrary_salt_is_found_only_with_the_page_and_survives_saving(command):
     game = source_from(RECIPE_WITH_THAT_SALT)
     records = [f"{date}.txt" for date in DATES]

@@ -27,6 +27,7 @@ def test_one_date_is_enough_for_a_game_with_a_seed_for_each_die():
     assert_predicts(ys.calibrate(play_and_record(game, CHRISTMAS), search=False), game)
 
 
+@pytest.mark.long
 def test_a_rare_salt_is_found_with_labels_that_share_its_separator():
     recipe = "prefix = 'gwirae|'\nlabels = ['|round|', '|roll|']\nfirst = [1, 1]"
     game = source_from(recipe, "counters = ['play', 'roll']")
@@ -52,6 +53,7 @@ def test_the_relics_stream_is_found_when_the_dice_have_a_salt_and_labels(setting
     assert find_recipes(runs, Clues(), CATALOGUE).hypotheses[0].relic_recipe == relic_recipe
 
 
+@pytest.mark.long
 def test_the_scan_uses_the_run_with_the_longest_first_stage():
     """This game reseeds each stage, so only that run shows fifteen dice from one seed."""
     game = source_from("prefix = 'q7#'\nlabels = [':']\nhash = 'times31'", "counters = ['stage']")

@@ -1,8 +1,13 @@
-"""Find the first roll or relic of a run that the evidence does not settle.
+"""Decide how far to trust a plan that was made on predicted dice.
 
-A plan is made from the likeliest hypothesis, but others may fit the evidence too. A step of the
-plan is in dispute if one of those alternatives deals it differently, or if it rests on an
-assumption that the evidence never tested.
+We predict the game's dice by working out its random generator from runs that players saw. A
+hypothesis is one complete guess at it. Its recipe says how a date becomes a seed and then random
+draws, and its layout says which draw becomes which die or relic. A `Day` is what one hypothesis
+predicts for one date.
+
+Several hypotheses may fit the runs, and a plan is made on the likeliest. This module replays the
+plan, and finds the first roll or relic that is in dispute. That is one which another hypothesis
+predicts differently, or which lies in a part of the game that the runs hardly tested.
 """
 
 import datetime as dt
@@ -27,16 +32,19 @@ from yacht_sim.game.rules import Rules, same_game
 # A game may mix a counter into its seed: the number of the stage, the play or the roll. These are
 # the words for the rolls at which each counter is past 0.
 LATER_ROLLS = {"stage": "a later stage", "play": "a stage's later plays", "roll": "rerolls"}
-# One run that does not fit is put down to a mistake only if this many dates do fit.
+# Runs that do not fit are put down to mistakes only if, for each of them, this many dates do fit.
 DATES_TO_OUTWEIGH_A_RUN = 3
+# How many dice must be seen with a counter past 0 to show that the seed does not depend on it.
 _DICE_TO_RULE_OUT_A_COUNTER = 5
-_DICE_TO_CONFIRM_A_FACTOR = 12  # more, since the search chose it from up to a million
+# If the seed does, as in `seed + 7919 * stage`, 7919 is that counter's factor. Calibration tries up
+# to a million factors, so it takes more dice to be sure that one did not fit by chance.
+_DICE_TO_CONFIRM_A_FACTOR = 12
 
 
 class Assumption(NamedTuple):
-    """Rolls with `counter >= least` are unverified. `layout` says how the counter counts."""
+    """Rolls with `counter >= least` are unverified."""
 
-    layout: Layout
+    layout: Layout  # which says, for instance, whether plays are counted by stage or by run
     counter: str
     least: int
     reason: str
@@ -46,16 +54,18 @@ class Assumption(NamedTuple):
 class Assessment:
     """What a source can say for its dice on one date. It judges any run played on them."""
 
-    days: Sequence[Day]  # the date by each hypothesis; the first deals, the rest are alternatives
+    # Each hypothesis's prediction for this one date. Plans are made on the first, the likeliest.
+    days: Sequence[Day]
     origin: str  # a sentence on where the dice come from
-    trust: str = "calibrated"  # of a run that nothing disputes
+    trust: str = "calibrated"  # or "stated" or "guess", if no observed run supports the dice
     checks: Sequence[Check] = ()  # of the observed runs against the source's recipe
     doubt: str = ""  # if set, why no roll at all can be promised
-    serves_other_keeps: bool = True  # if not, the dice hold only for the run that showed them
+    # False if the dice were read off one run, and other keeps might meet quite different ones.
+    serves_other_keeps: bool = True
 
     @property
     def rests_on_evidence(self) -> bool:
-        """Whether there is anything to dispute. A guess or a stated recipe promises nothing."""
+        """Whether observed runs support the dice. Only then is a run checked for disputes."""
         return self.trust == "calibrated"
 
     def judge(self, run: Run, start: Run | None = None) -> Verdict:
@@ -73,6 +83,7 @@ class Assessment:
 
     def first_dispute(self, run: Run, start: Run | None = None) -> Dispute | None:
         steps_played = len(list(retrace(start))) if start else 0
+        # `point` is the run before each step, and `step` is the roll, keep or relic that came next.
         for point, step in islice(retrace(run), steps_played, None):
             if point.awaits is Awaits.DICE:
                 reason = self.untested_assumption(point) or self._dispute_roll(point, step)
@@ -81,7 +92,8 @@ class Assessment:
             elif point.awaits is Awaits.RELIC:
                 reason = self._dispute_relic(point, step)
                 if reason:
-                    return Dispute(point.plays[-1].stage, point.plays[-1].number, None, reason)
+                    play = point.plays[-1]
+                    return Dispute(play.stage, play.number, roll=None, reason=reason)
         return None
 
     def untested_assumption(self, run: Run) -> str:
@@ -94,15 +106,17 @@ class Assessment:
     @functools.cached_property
     def assumptions(self) -> list[Assumption]:
         if self.doubt:
+            # Every roll has a number of at least 0, so this covers the whole run.
             return [Assumption(self.days[0].layout, "roll", 0, self.doubt)]
         runs = [result.run for result in self.checks if result.fits]
         if not runs:
             return []
         # Hypotheses that use the same counters make the same assumptions, so the likeliest of
-        # each kind stands for the rest.
+        # each kind stands for the rest. It is written last, and so is the one left in the dict.
         by_counters = {}
         for day in reversed(self.days):
-            by_counters[tuple(day.layout.by_counter(COUNTERS))] = day
+            counters_used = tuple(day.layout.by_counter(COUNTERS))
+            by_counters[counters_used] = day
         assumptions = []
         for day in by_counters.values():
             for counter, least in untested_counters(day.hypothesis, runs).items():
@@ -115,8 +129,8 @@ class Assessment:
         """Name an alternative by the way in which it differs from the first hypothesis."""
         ours, theirs = self.days[0].hypothesis, alternative.hypothesis
         if ours.day_shift != theirs.day_shift:
-            sign = describe_day_off([result.run for result in self.checks], ours)
-            return f"a game that is a day off ({sign or 'by its time zone'})"
+            example = describe_day_off([result.run for result in self.checks], ours)
+            return f"a game that is a day off ({example or 'by its time zone'})"
         if theirs.recipe and theirs.recipe != ours.recipe:
             return f"another recipe that fits ({theirs.recipe.describe(theirs.layout)})"
         if theirs.layout.seeding_description != ours.layout.seeding_description:
@@ -138,20 +152,24 @@ class Assessment:
     def _dispute_relic(self, run: Run, relic: int) -> str:
         """Say why the run's next relic may not be `relic`, if there is a reason."""
         for day in self.days:
-            held, stage, cause = day.relic_context(run)
+            # In some games the relic depends on how the stage ended, such as on which draw.
+            held, stage, ending = day.relic_context(run)
             if len(day.rules.relics.chances(held)) == 1:
-                return ""
+                return ""  # the rules offer just one relic, whatever the hypothesis
             other: int | None
             if len(held) < len(day.given_relics) and not day.layout.relics_follow_dice:
+                # A player saw this relic, and no keeps could have changed it.
                 other = day.given_relics[len(held)]
                 is_certain = True
             elif day.rules.relics.offer > 1:
                 return "a game that offers several relics may take a draw for each"
             else:
-                other = day.predicted_relic(held, stage, cause)
+                other = day.predicted_relic(held, stage, ending)
+                # Odds that were estimated from a few relics may leave this draw undecided. With no
+                # estimate, the rules' own odds are taken as exact.
                 odds = day.hypothesis.relic_odds
                 is_certain = not odds or odds.is_certain(
-                    day.rules, held, day.relic_draw(held, stage, cause)
+                    day.rules, held, day.relic_draw(held, stage, ending)
                 )
             if not other:
                 return f"it is shown as x{relic}, but the evidence does not say which it will be"
@@ -173,17 +191,18 @@ def doubt_from_rules(seen_under: Rules | None, asked: Rules) -> str:
 def doubt_from_runs_set_aside(checks: Sequence[Check], date: dt.date) -> str:
     """Return a reason to doubt every roll of `date` if a run that does not fit could matter.
 
-    Such a run is harmless only if all of these hold. It is plainly of some other game, rather than
-    a sign that the recipe goes wrong partway. Enough dates do fit. And it is not the latest news
-    before `date`, which could mean that the game has changed.
+    It matters in three cases. No run fits between it and `date`, so the game may have changed that
+    day. Or too few dates fit to outweigh it. Or it starts with the predicted dice, which suggests
+    that it is of this game, and that the recipe goes wrong partway.
     """
     set_aside = [result for result in checks if not result.fits]
     fitting_dates = {result.run.date for result in checks if result.fits}
     outweighed = len(fitting_dates) >= DATES_TO_OUTWEIGH_A_RUN * len(set_aside)
+    # If no run up to `date` fits, only a run of that very date could mark a change.
     last_fit = max((fitting for fitting in fitting_dates if fitting <= date), default=date)
     for result in set_aside:
-        is_latest = last_fit <= result.run.date <= date
-        if is_latest or not outweighed or not result.is_unrelated:
+        may_mark_a_change = last_fit <= result.run.date <= date
+        if may_mark_a_change or not outweighed or not result.is_unrelated:
             return (
                 f"the recipe does not deal all of the evidence, as {result.describe_difference()}. "
                 "Check that run, and save it again or remove it with calibrate --drop "
@@ -210,7 +229,8 @@ def untested_counters(hypothesis: Hypothesis, runs: Sequence[ObservedRun]) -> di
         if dice_by_value.total() - dice_by_value[0] < needed:
             untested[counter] = 1
         elif counter in factors and mixes_by_xor and max(dice_by_value) < 2:
-            # Under xor, two values cannot show whether the game counts from 0 or from 1.
+            # With xor, counting from 0 and from 1 can give the same first two seeds, and then
+            # differ on the third.
             untested[counter] = 2
     return untested
 
@@ -228,7 +248,7 @@ def _count_dice_by_counter(layout: Layout, runs: Sequence[ObservedRun]) -> dict[
 
 
 def describe_day_off(runs: Sequence[ObservedRun], hypothesis: Hypothesis) -> str:
-    """Name the first run that has another date's dice by this recipe, if there is one."""
+    """Name the first run that was dealt the dice of the day before or after, if any was."""
     if hypothesis.recipe:
         for run in runs:
             result = check(hypothesis.with_day_shift(0), run)

@@ -3,9 +3,14 @@
 //
 // Sort the hands from the lowest score to the highest. Each step up from one hand to the next changes
 // what the run is worth. The best keep's lead is a sum over those steps: the change in worth, times
-// how much more often the best keep gets past that step. The sentence is about the step that adds most
-// to the lead. A step can also lower the worth, when the higher hand ends the stage early and so
-// forfeits its remaining plays.
+// how much more often the best keep gets past that step. A step can also lower the worth, when the
+// higher hand ends the stage early and so forfeits its remaining plays.
+//
+// The sentence names whichever cause gives most of the lead: keeping the stage open, the risk of failing
+// it, this play's points, or the chance of one hand.
+//
+// The aim is what the player plays for: "win", "score", or a total to reach. A keep's cost is how far it
+// falls below the best keep in that aim. A situation is the number of the run's position between plays.
 
 import { indexOfMax, indicesByValue, sumOf } from "./arrays.js";
 import { KEEPS } from "./keeps.js";
@@ -38,7 +43,7 @@ import { risksOf, solveSituation } from "./solver.js";
  * @property {number} leadByAvoiding What it adds, if it lowers the worth.
  */
 
-// Multiplying by this makes halves round up, and ties go to the higher hand, whatever the rounding noise.
+// Multiplying by this makes halves round up, whatever the rounding noise. It also breaks ties in `handSteps`.
 const NUDGE = 1 + 1e-9;
 
 /**
@@ -65,8 +70,10 @@ export function explainBestKeep(aim, state, options, yours) {
 
   // A simpler cause is given if it accounts for over half of the lead.
   const halfLead = (leadByReaching + leadByAvoiding) / 2;
+  // Failing the stage forfeits roughly the points still to come after this play, or the chance of success.
   const atStake = byPoints ? best.option.score - best.gain : best.option.success;
   const leadFromStageRisk = (worse.option.stageLoss - best.option.stageLoss) * atStake;
+  // In the last stage a failure forfeits no later stages, so the risk is not given as the cause there.
   const isLastStage = stageEntryAt(situation).stage === GAME.stages;
   if (!isLastStage && leadFromStageRisk > halfLead) return explainStageRisk(situation, best, worse);
   if (byPoints && best.gain - worse.gain > halfLead) return explainPointsNow(best, worse);
@@ -95,7 +102,7 @@ function comparedKeep(situation, option, name) {
 }
 
 /**
- * Return, by hand, what the run is worth after scoring it: in points, or else in chance of success.
+ * Return, by hand, what the run is worth after scoring it: in points, or else as minus the risk.
  * @param {Aim} aim @param {State} state @param {boolean} byPoints
  */
 function worthOfHands(aim, { node, total }, byPoints) {
@@ -112,10 +119,12 @@ function worthOfHands(aim, { node, total }, byPoints) {
 function handSteps(situation, worthOfHand, best, worse) {
   const hands = indicesByValue(GAME.gains[situation]);
   return hands.slice(1).map((hand, index) => {
-    const handsAbove = hands.slice(index + 1);
-    const bestChance = sumOf(handsAbove.map((above) => best.handChances[above]));
-    const worseChance = sumOf(handsAbove.map((above) => worse.handChances[above]));
-    const change = worthOfHand[hand] - worthOfHand[hands[index]];
+    const lowerHand = hands[index];
+    const thisHandOrHigher = hands.slice(index + 1);
+    const bestChance = sumOf(thisHandOrHigher.map((above) => best.handChances[above]));
+    const worseChance = sumOf(thisHandOrHigher.map((above) => worse.handChances[above]));
+    const change = worthOfHand[hand] - worthOfHand[lowerHand];
+    // Each higher step is nudged a little more, so that of two equal steps the higher one is named.
     const lead = change * (bestChance - worseChance) * NUDGE ** index;
     return {
       hand,
@@ -139,26 +148,29 @@ function explainHoldingBack(situation, steps, best, worse, byPoints) {
   const step = steps[indexOfMax(steps.map(({ leadByAvoiding }) => leadByAvoiding))];
   const worseName = capitalize(worse.name);
   const bestName = capitalize(best.confirms ? `scoring ${formatGain(best.gain)}` : best.name);
-  if (isSituation(GAME.links[situation][step.hand])) {
+  // A hand leads to another situation of this stage, unless it clears or fails the stage.
+  const stageGoesOn = isSituation(GAME.links[situation][step.hand]);
+  if (stageGoesOn) {
     return (
       `${worseName} ${describeGain(worse)}. ` +
       `${bestName} leaves more room under the target, so that the next play need not end the stage.`
     );
   }
   const when = worse.confirms ? "now" : "with this play";
-  const price = `, for ${formatGain(worse.gain)}${worse.confirms ? "" : " on average"}`;
+  // If the worse keep always clears the stage, the sentence gives its points in place of "100%".
+  const points = `, for ${formatGain(worse.gain)}${worse.confirms ? "" : " on average"}`;
   const verb = best.confirms ? "keeps" : "leaves";
   const morePlays = describePlayCount(GAME.playsLeft[situation] - 1, "more play");
   const benefit = byPoints ? "more points" : "more tries at the hand that the goal needs";
   return (
-    `${worseName} clears the stage ${when}${howOften(step.worseChance) || price}. ` +
+    `${worseName} clears the stage ${when}${howOften(step.worseChance) || points}. ` +
     `${bestName} ${verb} it open for ${morePlays}${howOften(1 - step.bestChance)}. ` +
     `More plays mean ${benefit}.`
   );
 }
 
 /**
- * Compare the keeps' chances of clearing the stage or, if both nearly always do, of failing it.
+ * Compare the keeps' chances of clearing the stage or, if even the worse nearly always does, of failing it.
  * @param {number} situation @param {ComparedKeep} best @param {ComparedKeep} worse
  */
 function explainStageRisk(situation, best, worse) {
@@ -180,10 +192,10 @@ function explainStageRisk(situation, best, worse) {
  * @param {ComparedKeep} best @param {ComparedKeep} worse
  */
 function explainPointsNow(best, worse) {
-  const precise = formatGain(worse.gain) === formatGain(best.gain);
+  const lookAlike = formatGain(worse.gain) === formatGain(best.gain);
   return (
-    `In this play, ${worse.name} ${describeGain(worse, precise)}, ` +
-    `and ${best.name} ${describeGain(best, precise)}.`
+    `In this play, ${worse.name} ${describeGain(worse, lookAlike)}, ` +
+    `and ${best.name} ${describeGain(best, lookAlike)}.`
   );
 }
 
