@@ -43,7 +43,8 @@ app = typer.Typer(
 def _add_commands() -> None:
     for heading, commands in _COMMANDS_BY_HEADING.items():
         for command in commands:
-            # `play` runs no policy that could print, and its prompts need standard output.
+            # A user's policy may print, so stray output is sent to standard error. `play` is
+            # exempt: it runs no such policy, and its prompts need standard output.
             guarded = command if command is play else output.reserving_stdout()(command)
             app.command(cls=RepeatWarningCommand, rich_help_panel=heading)(guarded)
 

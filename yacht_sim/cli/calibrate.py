@@ -1,4 +1,8 @@
-"""The `calibrate` command: work out the site's recipe from dice that were seen."""
+"""The `calibrate` command: work out the site's recipe from dice that were seen.
+
+A recipe is the steps by which the game turns a date into dice. It is saved in a source file, which
+other commands take as `--source`.
+"""
 
 from typing import Annotated, Any
 

@@ -37,21 +37,25 @@ def chances(
 
     files = OutputFiles(out, plot)
     goals = sorted(set(map(read_goal, goal or ())))
-    best, others = compute_goal_and_score_chances(policies or ["optimal", "optimal-score"], rules)
-    shown = chances_at_goals(best, others, goals or pick_round_goals(best))
+    best_chances, others = compute_goal_and_score_chances(
+        policies or ["optimal", "optimal-score"], rules
+    )
+    at_goals = chances_at_goals(best_chances, others, goals or pick_round_goals(best_chances))
     if json:
-        output.print_json(output.frame_json(best) | {"goals": shown.to_dict("records")})
+        output.print_json(output.frame_json(best_chances) | {"goals": at_goals.to_dict("records")})
     else:
-        output.heading(f"The chance of reaching each total {under_rules(best.attrs['rules_name'])}")
-        write = pick_chance_formatter(shown.iloc[:, 1:].to_numpy().ravel())
-        best_name, *names = shown.columns[1:]
-        cells = {"Best possible": map(write, shown[best_name])}
-        cells |= {name: map(write, shown[name]) for name in names}
-        output.columns({"Goal": map("{:,}".format, shown["goal"]), **cells}, ">")
+        output.heading(
+            f"The chance of reaching each total {under_rules(best_chances.attrs['rules_name'])}"
+        )
+        format_chance = pick_chance_formatter(at_goals.iloc[:, 1:].to_numpy().ravel())
+        best_name, *names = at_goals.columns[1:]
+        cells = {"Best possible": map(format_chance, at_goals[best_name])}
+        cells |= {name: map(format_chance, at_goals[name]) for name in names}
+        output.columns({"Goal": map("{:,}".format, at_goals["goal"]), **cells}, ">")
         output.paragraphs(
             [
                 "Each goal has its own best keeps. To play for 10,000, add --objective reach-10000 "
                 "to 'yacht-sim advise' or 'yacht-sim play'."
             ]
         )
-    files.save(best, "chances", beside=others)
+    files.save(best_chances, "chances", beside=others)

@@ -90,10 +90,12 @@ def _show_ranking(frame: Any) -> None:
 
 def _chance_columns(frame: Any, name: str, heading: str) -> dict[str, list[str]]:
     exact, simulated = frame[name], frame[f"sim_{name}"]
-    write = pick_chance_formatter(exact.fillna(simulated))
+    format_chance = pick_chance_formatter(exact.fillna(simulated))
     return {
-        f"{heading}\nexact": [write(chance) for chance in exact],
-        f"{heading}\nsimulated": [write(chance) if chance else "none seen" for chance in simulated],
+        f"{heading}\nexact": [format_chance(chance) for chance in exact],
+        f"{heading}\nsimulated": [
+            format_chance(chance) if chance else "none seen" for chance in simulated
+        ],
     }
 
 

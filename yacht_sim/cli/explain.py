@@ -1,4 +1,8 @@
-"""The `explain` command: which decisions cost a policy most."""
+"""The `explain` command: which decisions cost a policy most.
+
+A decision's cost is how far it lowers the mean score or the chance of success, compared with the
+best keep or with another policy's.
+"""
 
 from typing import Annotated, Any, NamedTuple
 

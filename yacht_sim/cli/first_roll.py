@@ -1,4 +1,8 @@
-"""What `today` does when nobody has said which dice the game deals: it asks the player."""
+"""What `today` does when nobody has said which dice the game deals: it asks the player.
+
+The built-in dice are yacht_sim's own, and may not be the real game's. If the first roll matches
+them, their plan is shown. Otherwise the player types each roll, and gets advice on it.
+"""
 
 import datetime as dt
 from contextlib import suppress
@@ -29,7 +33,7 @@ class NextStep(Enum):
 
 
 def ask_for_first_roll(date: dt.date, rules: str | None, objective: str | None) -> NextStep:
-    """Ask for the first roll. Unless it is the built-in dice's, advise the player roll by roll."""
+    """Ask for the first roll. If it differs from the built-in dice, advise roll by roll."""
     from yacht_sim.game.dice import read_roll
 
     earlier, unused = _record_paths(date, rules)

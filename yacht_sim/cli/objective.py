@@ -1,4 +1,7 @@
-"""Notes that say which objective a command used, and how to ask for another."""
+"""Notes that say which objective a command used, and how to ask for another.
+
+An objective is what best play aims for: the mean score, winning, or reaching some total.
+"""
 
 TWO_OPTIMAL_POLICIES = "The policy optimal loses least often; optimal-score scores most."
 

@@ -82,15 +82,15 @@ def simulate(
     files = OutputFiles(out)
     goals = _read_goals(policy, goal)
     OutputFiles(rows)  # to refuse a bad path before the simulation
-    number = None
+    run_number = None
     if replay is not None:
         if seed is None:
             raise YachtError("--replay needs the --seed of the simulation that the run was in.")
         count = read_simulation_options(runs, seed, workers, None).runs or DEFAULT_RUNS
-        number = to_whole_number(replay, "the run", 0, count - 1)
+        run_number = to_whole_number(replay, "the run", 0, count - 1)
     with connect(scheduler) as executor:
         sample = ys.simulate(policy, rules, runs, seed, workers, executor=executor)
-    run = None if number is None else sample.replay(number)
+    run = None if run_number is None else sample.replay(run_number)
     if json:
         names = ("win_interval", "loss_interval", "mean_score_interval")
         intervals = {name: getattr(sample, name) for name in names}
@@ -103,12 +103,12 @@ def simulate(
         wins = format_chance_interval(*sample.win_interval)
         output.say(f"95% intervals: wins {wins}, mean score {scores}")
         if run:
-            output.heading(f"\nRun {number}")
+            output.heading(f"\nRun {run_number}")
             show_run(run)
     if run is None:
         files.save(sample)
     elif out is not None:
-        files.save(run_frame(run, policy=sample.policy, seed=sample.seed, run=number))
+        files.save(run_frame(run, policy=sample.policy, seed=sample.seed, run=run_number))
     if rows is not None:
         ys.export_rows(sample, rows)
         note(f"Wrote {rows}")

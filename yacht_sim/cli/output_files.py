@@ -46,6 +46,7 @@ def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:
     if kind in ("jpg", "jpeg"):
         mark = {"pil_kwargs": {"comment": _MARK}}
     try:
+        # The lambda says whether the old file is one of our charts, and so needs no backup.
         with replace_atomically(path, lambda old: _MARK.encode() in read_bytes(old)) as draft:
             figure.savefig(draft, format=kind, dpi=120, **mark)
     finally:

@@ -1,4 +1,8 @@
-"""What the game in the terminal says about the plan, when it plays with foresight."""
+"""What the game in the terminal says about the plan, when it plays with foresight.
+
+With foresight, yacht_sim tries to know the dice to come, and the plan is the best keeps for them.
+When the player is typing the real game's dice, a plan can appear, change or vanish at any roll.
+"""
 
 from typing import NamedTuple
 

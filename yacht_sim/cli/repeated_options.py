@@ -10,6 +10,8 @@ from typer.core import TyperCommand, TyperOption
 
 class RepeatWarningCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # A trial parse, on a copy since it consumes its list. `as_given` has each option once for
+        # every time that it was typed.
         values, _, as_given = self.make_parser(ctx).parse_args(list(args))
         options = [
             option

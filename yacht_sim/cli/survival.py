@@ -83,8 +83,8 @@ def _show_all_policies(frame: Any) -> None:
     from yacht_sim.lab.comparison import fill_with_simulated, worst_stages
 
     known = fill_with_simulated(frame)
-    rules = under_rules(frame.attrs["rules_name"])
-    output.heading(f"Percentage of runs that clear each stage {rules}")
+    rules_phrase = under_rules(frame.attrs["rules_name"])
+    output.heading(f"Percentage of runs that clear each stage {rules_phrase}")
     for _, block in known.groupby((known["stage"] - 1) // _STAGES_A_TABLE):
         rows = [
             (policy, *map(format_percent, stages["survival"], stages["lost_so_far"], repeat("")))
@@ -93,12 +93,12 @@ def _show_all_policies(frame: Any) -> None:
         output.table(("Safest first", *map(str, block["stage"].unique())), rows, tight=True)
     output.heading("Where most runs are lost, as shares of all runs")
     worst = worst_stages(known)
-    stages = zip(worst["stage"], worst["lost_at_stage"], strict=True)
+    worst_losses = zip(worst["stage"], worst["lost_at_stage"], strict=True)
     output.columns(
         {
             "Policy": worst["policy"],
             "Lost in all": format_chance_column(worst["loss"]),
-            "Worst\nstage": [stage if lost else "-" for stage, lost in stages],
+            "Worst\nstage": [stage if lost else "-" for stage, lost in worst_losses],
             "Lost there": format_chance_column(worst["lost_at_stage"]),
             "Mean\nscore": map(format_number, worst["mean_score"]),
         }

@@ -85,7 +85,8 @@ def _show_sweep(frame: Any) -> None:
     output.heading(f"Exact results {under_rules(frame.attrs['rules_name'])}{changed}")
     output.columns(columns, "<" * (len(names) + 1))
     if names == parameters:
+        # A family is a policy's name without its parameters. Skip policies that took none.
         members = frame[frame["policy"] != frame["family"]]
         for _, rows in members.groupby("family", sort=False):
-            best = rows["policy"][rows["rank"].idxmin()]
-            output.paragraphs([f"Best for {objective.name}: {best}"])
+            best_policy = rows["policy"][rows["rank"].idxmin()]
+            output.paragraphs([f"Best for {objective.name}: {best_policy}"])

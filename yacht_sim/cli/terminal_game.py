@@ -1,4 +1,8 @@
-"""The dialogue of the game in the terminal: show where the run stands, and take the next move."""
+"""The dialogue of the game in the terminal: show where the run stands, and take the next move.
+
+The `play` and `today` commands run this. It only reads and prints; the `Game` holds the run, and
+saves it after every move.
+"""
 
 import shlex
 from contextlib import suppress
@@ -69,21 +73,21 @@ class TerminalGame:
         from yacht_sim.coach.session import searching_in_background
 
         game = self.game
-        shown = None  # the run as it was last shown
+        last_shown = None  # the run as it was last shown
         self._introduce(path)
         with searching_in_background(game):
             if first_roll:
-                shown = game.run
+                last_shown = game.run
                 game.roll(first_roll)
             while not game.run.finished:
-                if game.run is not shown:
-                    self._show(shown)
-                    shown = game.run
+                if game.run is not last_shown:
+                    self._show(last_shown)
+                    last_shown = game.run
                 if not self._take_a_move():
                     words = shlex.join(["--record", path, *resume_options])
                     output.say("\nStopped. Resume with:", f"yacht-sim play {words}")
                     return
-        self._show(shown)
+        self._show(last_shown)
         self._conclude(path)
 
     def _introduce(self, path: str) -> None:
@@ -170,12 +174,12 @@ class TerminalGame:
         if self.plan_messages and self.plan_messages.show_next():
             return
         advice = self.game.hint()
-        shown = advice.options[:_HINTED_KEEPS]
+        top_options = advice.options[:_HINTED_KEEPS]
         output.heading(f"Best: {instruction(advice.best)}")
-        show_keeps(advice, shown)
-        output.paragraphs([explain_best(advice, shown)])
+        show_keeps(advice, top_options)
+        output.paragraphs([explain_best(advice, top_options)])
         if not self.shown_a_hint:
-            output.paragraphs([key_to_figures(advice, shown)])
+            output.paragraphs([key_to_figures(advice, top_options)])
         self.shown_a_hint = True
 
     def _take_a_move(self) -> bool:

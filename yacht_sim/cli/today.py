@@ -1,4 +1,8 @@
-"""The `today` command: the best keeps for a day."""
+"""The `today` command: the best keeps for a day.
+
+A plan is the best keeps for a run whose dice are known in advance. It is shown beside what some
+policies, which cannot see ahead, make of the same dice.
+"""
 
 import os
 from dataclasses import asdict
@@ -82,17 +86,17 @@ def today(
         dice_source = ys.load_source(dice_source, controls=opt.read_controls(control))
     request = explore_request(date, rules, dice_source, relics, tz, record)
     plan = request.source.explore_plan(request.days, request.record.run)
-    chosen = choose_objective(objective or request.record.objective, plan.rules)
+    chosen_objective = choose_objective(objective or request.record.objective, plan.rules)
     names = ys.POLICIES if everything or json else [_SIMPLE_POLICY]
-    runs = play_policies(plan, dict.fromkeys([*names, chosen.best_policy_name]))
+    runs = play_policies(plan, dict.fromkeys([*names, chosen_objective.best_policy_name]))
     whole_day = None  # the best plan from the first roll, to set beside a plan from mid-run
     if has_begun(plan.played):
         whole_day = request.source.explore_plan(request.days, new_run(plan.rules))
     if json:
-        output.print_json(_plan_json(plan, whole_day, runs) | {"objective": chosen.name})
+        output.print_json(_plan_json(plan, whole_day, runs) | {"objective": chosen_objective.name})
     else:
         _show_plan(plan, whole_day)
-        _show_policies(plan, runs, chosen.name, everything)
+        _show_policies(plan, runs, chosen_objective.name, everything)
     files.save(plan)
 
 
@@ -148,11 +152,13 @@ def _compare_with_whole_day(plan: "ys.Plan", whole_day: "ys.Plan") -> str:
     if lost is None:
         return "The day's best cannot be given, because some dice or relics are not known."
     trust = "" if whole_day.trust == plan.trust else f" (trust: {whole_day.trust})"
-    best = f"The day's best, from the first roll{trust}: {describe_run_outcome(whole_day.run)}."
+    about_best = (
+        f"The day's best, from the first roll{trust}: {describe_run_outcome(whole_day.run)}."
+    )
     amounts = [format_count(lost["stages"], "stage")] if lost["stages"] else []
     if lost["points"] > 0:
         amounts.append(format_count(lost["points"], "point"))
-    return f"{best} Your keeps have lost {' and '.join(amounts) or 'nothing'}."
+    return f"{about_best} Your keeps have lost {' and '.join(amounts) or 'nothing'}."
 
 
 def _show_policies(
@@ -175,8 +181,10 @@ def _show_policies(
     else:
         others = f"{_SIMPLE_POLICY} keeps the commonest face. --all shows more policies."
     best_policy = read_objective(objective).best_policy_name
-    best = f"{best_policy} takes the best keep on average at every roll."
-    output.paragraphs([f"A policy is a way of playing: {best} {others}", objective_note(objective)])
+    about_best = f"{best_policy} takes the best keep on average at every roll."
+    output.paragraphs(
+        [f"A policy is a way of playing: {about_best} {others}", objective_note(objective)]
+    )
 
 
 def _describe_ending(run: "ys.Run") -> str:

@@ -1,7 +1,9 @@
 """Work out the real game's dice while the player is typing a run, and then plan the rest of it.
 
-After each roll, the seed search tries to find a recipe for the dice typed so far. It searches
-deeper as the run gets longer. Once a recipe predicts the dice to come, there is a plan.
+After each roll, the seed search tries to find a recipe for the dice typed so far: the steps by
+which the game computes its dice from the date. A search's depth says how many kinds of recipe it
+tries, and grows as the run gets longer. A recipe that is found comes back in a `Source`. Once that
+predicts the dice to come, there is a plan.
 """
 
 import datetime as dt
@@ -27,7 +29,7 @@ from yacht_sim.game.record import Record
 
 # How many dice the run must have before a search of each depth is worth its time.
 _DICE_NEEDED = {QUICK: 5, LIKELY_STATES: 20, EVERYTHING: 40}
-# A search in the background gets this long at once, so that a quick one serves the roll just typed.
+# How long to wait for a new background search, so that a quick one can serve the roll just typed.
 _SECONDS_TO_WAIT = 0.2
 
 
@@ -145,7 +147,7 @@ class LiveCalibration:
         return QUICK if max(possible) in failed else max(possible)
 
     def _search(self, observed: ObservedRun, depth: int, earlier: Source | None) -> _Attempt:
-        """This may run on another thread, so it changes nothing."""
+        """Run one search. This may be on another thread, so it must not change `self`."""
         try:
             calibration = self._calibrate(observed, depth, earlier)
         except YachtError:  # the run contradicts one that the source holds

@@ -1,8 +1,12 @@
 """Say in a sentence or two why one keep is better than another.
 
-Sort the nine hands by the points that they give. Going from each hand up to the next changes the
-value of the run by some step. The better keep's lead is then a sum over those steps: the size of
-the step, times how much more often that keep reaches the higher hand or a better one.
+Each keep arrives as an `Option`, whose cost is how far it falls short of the best keep. The
+solver's `SolvedMap` gives a run's value, which is what best play can expect, in every situation
+(the stage, plays left, stage score and relics as a play begins).
+
+Sort the nine hands by the points that they give. Ending the play on the next hand up changes the
+run's value by some amount, which is called a step. Each step adds to the better keep's lead: the
+step's size, times how much more often that keep reaches the higher hand or a better one.
 
 Most steps gain value. A step loses value when the higher hand ends the stage, or nearly does, and
 so gives up plays that would have scored more. The sentence names whatever gives most of the lead:
@@ -45,8 +49,8 @@ class _Keep(NamedTuple):
 
 def most_tempting(best: SolvedMap, state: State, options: Sequence[Option]) -> Option | None:
     """Of the keeps that are worse than the first, return the one that scores most in this play."""
-    best, situation = best.locate(state)
-    gains = best.policy_arrays.map.gains[situation]
+    solved, situation = best.locate(state)
+    gains = solved.policy_arrays.map.gains[situation]
 
     def order(option: Option) -> tuple[float, int, tuple[int, ...]]:
         return -round(_hand_chances(option) @ gains, 6), len(option.keep), option.keep
@@ -56,41 +60,46 @@ def most_tempting(best: SolvedMap, state: State, options: Sequence[Option]) -> O
 
 
 def reason(best: SolvedMap, state: State, options: Sequence[Option], yours: Option | None) -> str:
-    """Say why the first option beats the player's keep or, with none, the most tempting one.
+    """Say why the first option beats the player's keep `yours`.
 
-    The result is empty if that keep is as good.
+    If `yours` is None, the most tempting worse keep takes its place. The result is empty if that
+    keep is as good as the first.
     """
     top = options[0]
     other = yours or most_tempting(best, state, options)
     if other is None or not _is_worse(other, top):
         return ""
-    best, situation = best.locate(state)
-    run_map = best.policy_arrays.map
+    solved, situation = best.locate(state)
+    run_map = solved.policy_arrays.map
     gains = run_map.gains[situation]
     hands = np.argsort(gains, kind="stable")  # from the fewest points to the most
     better = _measure(top, _name(top), gains, hands)
     worse = _measure(other, "yours" if yours else _name(other), gains, hands)
-    if other.cost and best.objective.name == "win":
+    if other.cost and solved.objective.name == "win":
         return _about_risk(state, worse, better)
 
     # If the keeps are equally likely to reach a goal, it is their mean scores that differ.
-    by_points = not (other.cost and best.objective.chance_first)
+    by_points = not (other.cost and solved.objective.chance_first)
     if by_points:
-        hand_values = best.node_values.after_each_hand(situation)[:, ValueColumn.SCORE]
+        hand_values = solved.node_values.after_each_hand(situation)[:, ValueColumn.SCORE]
     else:
-        hand_values = best.hand_values(slice(situation, situation + 1)).ravel()
+        hand_values = solved.hand_values(slice(situation, situation + 1)).ravel()
     steps = np.diff(hand_values[hands])
     more_often = (better.passes - worse.passes) * _NUDGE ** np.arange(len(steps))
+    # Split the lead between the steps that gain value and those that lose it. The better keep
+    # profits from a losing step by passing it less often.
     from_gains = steps.clip(min=0) * more_often
     from_losses = steps.clip(max=0) * more_often
     half_the_lead = (from_gains + from_losses).sum() / 2
 
     if from_losses.sum() > from_gains.sum():
         step = int(from_losses.argmax())
+        # The map numbers its situations first, so any higher number is an end of the stage.
         stage_goes_on = run_map.successors[situation, hands[step + 1]] < len(run_map)
         if stage_goes_on:
             return _about_room_under_target(worse, better)
         return _about_keeping_stage_open(state, worse, better, step, by_points)
+    # What failing the stage would forfeit: the points after this play, or the chance of the goal.
     at_stake = top.mean_score - state.score - better.mean_points if by_points else top.success
     from_less_risk = (other.stage_loss - top.stage_loss) * at_stake
     if state.stage < state.rules.stages and from_less_risk > half_the_lead:

@@ -3,6 +3,9 @@
 At every point of a run, its value is the result that best play would average from there, without
 knowing the dice to come. The value at the start is the expectation. Each roll or relic changes the
 value by luck, and each keep lowers it by that keep's cost, which is zero for a best keep.
+
+Values come from the solver's `SolvedMap`, called `best` here. It numbers every situation (the
+stage, plays left, stage score and relics as a play begins), and holds the best keeps for each.
 """
 
 from __future__ import annotations
@@ -154,8 +157,10 @@ def review(
     loaded = load_source(source)
     record = read_record(record, rules, loaded.rules)
     run = record.run
-    chosen = choose_objective(record.objective if objective is None else objective, run.rules)
-    best = solve_rules_cached(run.rules, chosen)
+    chosen_objective = choose_objective(
+        record.objective if objective is None else objective, run.rules
+    )
+    best = solve_rules_cached(run.rules, chosen_objective)
 
     steps = list(retrace(run))
     values = [_value(point, best) for point, _ in steps]
@@ -169,7 +174,7 @@ def review(
             luck.append(after - before)
     return Review(
         record,
-        chosen.name,
+        chosen_objective.name,
         tuple(decisions),
         result=values[-1],
         expectation=values[0],
@@ -278,6 +283,7 @@ def _value(run: Run, best: SolvedMap) -> float:
         rerolls_after = run.rules.rerolls - len(run.keeps)
     situation, hand_values = _hand_values(run, best)
     arrays = best.policy_arrays
+    # The result is indexed by [situation, rerolls left after this one, keep].
     values = keep_values(arrays.keeps([situation]), hand_values[None], arrays.map.hand_of_roll)
     return float(values[0, rerolls_after, KEEP_INDEX[keep]])
 

@@ -1,4 +1,9 @@
-"""A game in progress: dealt here or followed from the real one, and saved after every move."""
+"""A game in progress: dealt here or followed from the real one, and saved after every move.
+
+A dealt game gets its dice from a `Day`, the dealer that a source of dice gives for one date. In a
+followed game the player types what the real game rolled. With foresight, a game also has a plan:
+the best keeps given the dice to come, which a followed game must first work out from those typed.
+"""
 
 import datetime as dt
 import functools
@@ -142,6 +147,7 @@ class Game:
 
     def undo(self) -> None:
         """Take back the last thing that the player entered."""
+        # The player entered something at just those points where there was nothing to deal.
         moves = [point for point, _ in retrace(self.run) if self._deal(point) is point]
         if not moves:
             raise YachtError("there is nothing to undo yet. Make a move first.")
@@ -230,15 +236,15 @@ def play(
     """Start a game, or resume one. Its dice come from a date, a seed, or the real game.
 
     Args:
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; today by default.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         source: Where the dice come from, as for `load_source`.
         seed: A number, or `"random"`, to play on in place of a date.
         follow: Whether you will enter the real game's rolls and relics yourself.
         record: A file in which the run is saved after every move. If it exists, it is resumed.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
+            local one.
         foresight: Whether the game has a `plan`. When following, that comes from calibrating on the
             run as it goes, helped by any `source` and `page`.
         page: The game's page as you saved it, which is searched for salts and constants.
@@ -262,18 +268,20 @@ def play(
         raise YachtError("a page serves only to calibrate while following. Add foresight.")
     objective = None if objective is None else read_objective(objective).name
     path = None if record is None else check_writable(record)
-    day = None if date is None else to_date(date, tz)
+    given_date = None if date is None else to_date(date, tz)
 
     @functools.cache
     def get_source() -> Source:
-        """Load it only if the game needs it, so that a bad default source spoils no other game."""
+        """Load the source on demand, so that a bad default one fails only games that use it."""
         return load_source(source).for_player(tz, playing_now=date is None)
 
     if path and _has_content(path):
         source_rules = get_source().rules if foresight or source is not None else None
         start = read_record(path, rules, source_rules)
         source_only_helps = foresight and _is_followed(start)
-        _check_same_game(start, path, day, seed, follow, None if source_only_helps else source)
+        _check_same_game(
+            start, path, given_date, seed, follow, None if source_only_helps else source
+        )
         if objective and start.objective and objective != start.objective:
             start = replace(start, objective=objective)
             write_text(path, str(start))
@@ -283,7 +291,7 @@ def play(
         if foresight or not follow:
             rules = get_source().choose_rules(rules)
         source_name = None if follow else _source_name(source)
-        start = Record(new_run(load_rules(rules)), to_date(day, tz), source=source_name)
+        start = Record(new_run(load_rules(rules)), to_date(given_date, tz), source=source_name)
     objective = objective or start.objective or _default_objective_name(start.run)
     start = replace(start, objective=objective)
 
@@ -349,7 +357,7 @@ def _default_objective_name(run: Run) -> str | None:
 def record_name(
     date: DateLike, rules: RulesLike, seed: int | None, follow: bool, tz: str | None
 ) -> str:
-    """Return the default file for a game. It depends only on these, so one command resumes it."""
+    """Return the default file for a game. The same command gets the same file, to resume."""
     dice = str(to_date(date, tz)) if seed is None else f"seed-{seed}"
     parts = ["yacht-run", dice]
     preset = preset_of(load_rules(rules)) or "custom"

@@ -1,4 +1,9 @@
-"""The public `calibrate`, which takes typed dice, records, sources or a saved game."""
+"""The public `calibrate`, which takes typed dice, records, sources or a saved game.
+
+To calibrate is to guess the game's random generator from dice that were seen. The answer is a
+recipe: the steps from a date to its dice. It is returned in a source, the object that gives a
+date's dice to the rest of the package. A saved game is a copy of the game's page in a HAR file.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -44,15 +49,16 @@ def calibrate(
     Args:
         seen: `{date: dice}`, or any of `"DATE=DICE"`, run records and sources, which are pooled.
             A saved game among them is played on the dates that best single out its recipe.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         relics: Relics seen beside bare dice: a list, or `{date: list}`.
-        search: Whether to go on past the plain recipes. Finding nothing can then take minutes.
+        search: Whether to try unusual recipes and every 32-bit seed, after the common recipes.
+            A search that finds nothing can then take minutes.
         workers: How many threads to use; one a core by default. It never changes the result.
         page: The game's page as you saved it, which is searched for salts and constants.
-        tz: The time zone at whose noon a saved game is played; none is the local one.
-        drop: A date, or several, whose runs are taken out of the sources given. Of a date's
-            several runs, just those at fault are taken, if any is.
+        tz: The time zone at whose noon a saved game is played; by default the local one.
+        drop: A date, or several, whose runs are taken out of the sources given. If some of a
+            date's runs contradict the recipe, only those runs are taken out.
 
     Returns:
         A `Calibration`. Look at its `status`, and plan on its `source` or `save` it.

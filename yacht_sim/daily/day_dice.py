@@ -1,6 +1,10 @@
 """List a date's dice, as thrown by a player who rerolls all five every time.
 
-This needs no planner, and so does not load Numba.
+The dice come from a source, which may have several hypotheses of how the game deals. It gives a
+`Day`, the dealer for one date, for each hypothesis. The likeliest one's dice are listed, and they
+are in dispute from the first roll that another deals differently.
+
+This module needs no planner, and so does not load Numba.
 """
 
 import functools
@@ -54,16 +58,16 @@ def day_dice(
 ) -> DayDice:
     """The first `count` dice of the day's stream, or as many as are known, with their `trust`.
 
-    Where the game is seeded again as it goes, they are the dice of a run that rerolls all five
-    every time, and so the rules matter.
+    If the game reseeds its generator during a run, there is no single stream. The result is then
+    the dice of a run that rerolls all five every time, and so depends on the rules.
 
     Args:
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; today by default.
         count: How many dice.
         source: Where the dice come from, as for `load_source`.
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
+            local one.
 
     Returns:
         `Dice`, which also have a `trust`.

@@ -1,4 +1,8 @@
-"""Turn whatever a user names into a source of dice, and save a source to a file."""
+"""Turn whatever a user names into a source of dice, and save a source to a file.
+
+A source is the object that gives a date's dice, and the best plan for them. It may compute the
+dice, remember ones that a player saw, or play a saved copy of the game (a HAR file) in a browser.
+"""
 
 import datetime as dt
 import os
@@ -24,8 +28,8 @@ def load_source(source: SourceLike = None, *, controls: Mapping[str, str] | None
     Args:
         source: The path of a saved game (`game.har`), a calibration, a file of dice or a run
             record; or a generator of your own, which takes a `datetime.date` and yields draws in
-            [0, 1), or its place, as `mine.py:draws` or `mine.js:draws`. None means what
-            `YACHT_SIM_SOURCE` names, or else the built-in dice, which `"default"` always means.
+            [0, 1), or a reference to one, as `mine.py:draws` or `mine.js:draws`. `"default"` means
+            the built-in dice. So does None, unless `YACHT_SIM_SOURCE` names a source.
         controls: For a saved game, the text or CSS selector of any control that was not found, as
             `{"reroll": "Throw again"}`. Once they have worked, they are remembered for that file.
 

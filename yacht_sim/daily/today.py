@@ -1,4 +1,9 @@
-"""The public functions that plan a date, and that let a policy play it."""
+"""The public functions that plan a date, and that let a policy play it.
+
+A plan is the best keeps for a run whose dice are known in advance, whereas a policy chooses each
+keep without seeing ahead. The dice come from a source. It gives a `Day`, the dealer for one date,
+for each of its hypotheses of how the game deals.
+"""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -23,7 +28,7 @@ class PlanRequest(NamedTuple):
     """The arguments of `plan_day`, once they have been read."""
 
     source: Source
-    days: list[Day]  # the date by each hypothesis that deals the record
+    days: list[Day]  # one for each hypothesis that agrees with the record, likeliest first
     record: Record  # the run so far, which may not have begun
 
 
@@ -39,12 +44,12 @@ def plan_day(
     """Find the provably best plan for a date's dice. Look at its `trust` before you follow it.
 
     Args:
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; today by default.
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
         source: Where the dice come from, as for `load_source`.
         relics: The first relics that you saw, in order.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
+            local one.
         record: A run in progress. The plan goes on from where it stands, on its date.
 
     Returns:
@@ -94,12 +99,12 @@ def play_day(
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        date: As `2026-12-25`, `yesterday` or a `datetime.date`; none is today.
+        date: As `2026-12-25`, `yesterday` or a `datetime.date`; today by default.
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
         source: Where the dice come from, as for `load_source`.
         relics: The first relics that you saw, in order.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
+            local one.
 
     Returns:
         The `Run`.

@@ -1,4 +1,9 @@
-"""Play a range of dates with each policy and with the best plan, and rank the dates."""
+"""Play a range of dates with each policy and with the best plan, and rank the dates.
+
+A policy chooses each keep without seeing ahead. The plan, named `foresight` in the results, is the
+best that can be done knowing the date's dice. Those dice come from a source, and `trust` says how
+sure it is that they are the real game's.
+"""
 
 from __future__ import annotations
 
@@ -68,14 +73,14 @@ def compare_days(
     Args:
         start: The first date; by default four weeks before `end`, or one week on a saved game.
         end: The last date; today by default.
-        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
+        policies: One policy, several, or a dict of them by name; by default the ten built-ins.
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
         source: Where the dice come from, as for `load_source`.
         workers: How many threads to use; one a core by default. It never changes the result.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; none is the local
-            one.
+        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
+            local one.
 
     Returns:
         A DataFrame with a row for each date and policy. `luck` is the day's total less the policy's
@@ -99,7 +104,8 @@ def compare_days(
 
     tables = make_tables(named, rules)
     means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
-    # A policy that has no table may remember earlier days, so it must meet the days in order.
+    # A table lists a policy's keep in every state. A policy that has none is random or remembers
+    # earlier days, so it must meet the days in order.
     if len(means) < len(named) or not loaded.works_in_parallel:
         threads, executor = 1, None
     players = {name: tables[name] or named[name] for name in named}
@@ -138,8 +144,8 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
     """One row a date, from `compare_days`, ranked from 1 in three ways.
 
     Each policy puts the days in order, and a day is ranked by its mean position, so one policy's
-    disaster or windfall is only one vote. For `hardest` they go by stages cleared and then by
-    total, and for `luckiest` by total. The highest day has foresight's best total.
+    disaster or windfall is only one vote. For `hardest` the days are ordered by stages cleared
+    and then by total, and for `luckiest` by total. `highest` goes by the foresight plan's total.
 
     Args:
         days: The result of `compare_days`.
@@ -181,6 +187,7 @@ def rank_days(days: pd.DataFrame) -> pd.DataFrame:
 
 def trust_notes(ranked: pd.DataFrame) -> list[tuple[pd.DataFrame, str]]:
     """Group the days of `rank_days` by trust, the surest first, and explain each group."""
+    # `reindex` supplies an empty column if the frame has no `trust`.
     trusts = ranked.reindex(columns=["trust"])["trust"].astype(object)
     trusts = trusts.where(trusts.isin(list(_TRUST_MEANS)), "not recorded")
     notes = []
@@ -200,6 +207,7 @@ def all_built_in(ranked: pd.DataFrame) -> bool:
 
 def _mean_ranks(runs: pd.DataFrame, columns: list[str]) -> pd.Series[float]:
     """Rank the dates for each policy, from the worst, and return each date's mean rank."""
+    # `ngroup` numbers the distinct outcomes in sorted order, which makes several columns one key.
     outcomes = runs[["date", "policy"]].assign(order=runs.groupby(columns).ngroup().to_numpy())
     return outcomes.pivot(index="date", columns="policy", values="order").rank().mean(axis=1)
 

@@ -10,6 +10,10 @@ The explorer plays nothing itself. Its caller plays each run that it asks for:
 
     for request in explorer.choose_runs(played):
         explorer.add_run(play_in_the_browser(request.keeps))
+
+Which dice a keep leads to depends on the game's layout: which of its random numbers becomes which
+die. Several layouts may fit the runs, so the explorer holds a `Day`, a dealer of the known dice,
+for each. The bound must be reached on all of them.
 """
 
 import datetime as dt
@@ -72,7 +76,7 @@ class Explorer:
         self._runs: dict[_Moves, Run] = {}
         self._pools = ExactPools()
         self._pooled_days: list[Day] = []  # the dice seen, under each layout that fits them
-        self._predicted_days: list[Day] = []  # by hypotheses that know dice not yet seen
+        self._predicted_days: list[Day] = []  # from `use_hypotheses`; they know unseen dice too
         if runs:
             self._add_observed_runs(runs)
 
@@ -137,7 +141,7 @@ class Explorer:
         return max(run.total for run in self._runs.values())
 
     def days(self, played: Run) -> list[Day]:
-        """Return the date by each hypothesis that fits all the runs.
+        """Return a `Day` for each hypothesis that fits all the runs.
 
         If none does, return the dice of the one run that stayed closest to `played`.
         """
@@ -148,6 +152,7 @@ class Explorer:
         def agreement(moves: _Moves) -> list[bool]:
             return [ours == theirs for ours, theirs in zip(moves, played_moves, strict=False)]
 
+        # Lists compare item by item, so the run that agrees for longest from the start wins.
         closest = self._runs[max(self._runs, key=agreement)]
         pools = pool_runs([to_observed_run(Record(closest), self.date)])
         return [self._day_of_pool(pools[0])]
@@ -193,6 +198,7 @@ class Explorer:
             untried = self._untried_variations(max(runs, key=_rank), played)
             if not untried:
                 return
+            # Seeded, so that exploring the same day again makes the same choices.
             variation = random.Random(len(runs)).choice(untried)
             is_new = yield from self._request(variation, best_on_average)
             if not is_new:

@@ -1,4 +1,8 @@
-"""Ways of choosing the keeps while a run is played in the saved game."""
+"""Ways of choosing the keeps while a run is played in the saved game.
+
+A saved game is a copy of the game's page, played in a browser to learn a date's dice. A `Day` is
+one guess at those dice, and may know only some of them.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import TypeAlias

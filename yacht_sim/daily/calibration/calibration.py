@@ -1,4 +1,10 @@
-"""Run the seed search on some evidence, and hold the result as a `Calibration`."""
+"""Run the seed search on some evidence, and hold the result as a `Calibration`.
+
+The seed search guesses the game's random generator from runs that were seen. It returns the
+hypotheses that fit, likeliest first. Each has a recipe, which turns a date into random numbers, and
+a layout, which says how those become dice. They are stored in a source, on which dates can be
+planned.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -36,16 +42,16 @@ _NO_SALT = (
 class Calibration:
     """What `calibrate` found. `status` is `every-date`, `seen-dates`, `too-few-dice` or `no-match`.
 
-    `source` is None unless a recipe was found. `evidence` is a source in either case. It is what
-    `save` writes, and a day that was seen can be planned on it even without a recipe.
+    `source` is None unless a recipe was found. `evidence` is always a source, and is what `save`
+    writes. Even without a recipe, it can plan a day whose dice were seen.
     """
 
     status: str
     summary: str
     source: Source | None = None
-    coincidence: float | None = None
-    settled: tuple[str, ...] = ()
-    assumed: tuple[str, ...] = ()
+    coincidence: float | None = None  # the chance that the recipe fits by accident
+    settled: tuple[str, ...] = ()  # claims on which all the hypotheses that fit agree
+    assumed: tuple[str, ...] = ()  # claims that the evidence leaves open
     next_steps: tuple[str, ...] = ()
     evidence: Source = field(default_factory=lambda: ObservedDice(SourceData()))
     slips: tuple[str, ...] = ()  # what was mistyped or set aside; `assumed` starts with them
@@ -69,7 +75,10 @@ class Calibration:
             write_source(data_of(merged.evidence), path)
 
     def _merge_with_file(self, old: SourceData, path: PathLike) -> "Calibration":
-        """A search takes a while, so the file may have gained or lost runs since it was read."""
+        """Return this calibration combined with `old`, which is what the file at `path` now holds.
+
+        A search takes a while, so the file may have gained or lost runs since it was first read.
+        """
         ours = data_of(self.evidence)
         dropped = runs_dropped_from_file(ours, path, old)
         if not dropped and supersedes(ours, old):
@@ -141,7 +150,7 @@ def add_to_or_replace(
     """
     try:
         combined = calibrate_with(old)
-    except YachtError:  # their dice contradict each other
+    except YachtError:  # the new runs contradict the old source's dice
         return calibrate_with(None)
     if _fits_most_evidence(combined) or not (old.hypotheses or old.dice_lists):
         return combined
@@ -160,12 +169,12 @@ def _fits_most_evidence(calibration: Calibration) -> bool:
 
 
 def _report_recipe(data: SourceData, result: SearchResult) -> Calibration:
-    best = result.hypotheses[0]
-    assert best.recipe
+    likeliest = result.hypotheses[0]
+    assert likeliest.recipe
     checks = check_runs(result.hypotheses, result.runs)
     slips = tuple(mistake for check in checks for mistake in check.describe_mistakes())
     settled, assumed = settled_and_assumed(
-        [hypothesis for hypothesis in result.hypotheses if hypothesis.date == best.date],
+        [hypothesis for hypothesis in result.hypotheses if hypothesis.date == likeliest.date],
         [check.run for check in checks if check.fits],
         load_rules(data.rules),
     )
@@ -180,7 +189,7 @@ def _report_recipe(data: SourceData, result: SearchResult) -> Calibration:
         )
     )
     next_steps: tuple[str, ...] = ()
-    if best.date is None:
+    if likeliest.date is None:
         status = "every-date"
         finding = "the recipe for every date"
     else:
@@ -190,7 +199,7 @@ def _report_recipe(data: SourceData, result: SearchResult) -> Calibration:
         next_steps = (_NO_SALT if has_several_dates else _ONE_MORE_DAY,)
     return Calibration(
         status,
-        summary=f"Found {finding}: {best.recipe.describe(best.layout)}.",
+        summary=f"Found {finding}: {likeliest.recipe.describe(likeliest.layout)}.",
         source=source,
         coincidence=result.coincidence,
         settled=settled,

@@ -1,7 +1,11 @@
 """Calibrate on a saved game, by playing it on the dates that tell the most about its recipe.
 
-It starts with a few dates. Then it plans each date of the next two years, and whenever the
-hypotheses that fit disagree about a plan, it plays that plan in the game to see which is right.
+A saved game is a copy of the game's page that can be played in a browser with its clock set to any
+date. Its recipe is the steps by which it turns a date into dice.
+
+Calibration starts with a few dates, after which several hypotheses of how the game deals may still
+fit. Then it plans each date of the next two years, and whenever those hypotheses disagree about a
+plan, it plays that plan in the game to see which is right.
 """
 
 import datetime as dt
@@ -26,10 +30,10 @@ from yacht_sim.game.rules import Rules
 
 MOST_RUNS = 40
 DAYS_AHEAD = 732
-# The first dates, in days from today. Two days in a row show the salt, and dates in other months
-# show how the game spells a date.
+# The first dates, in days from today. Two days in a row show the salt (any text that the game
+# adds to the date), and dates in other months show how the game spells a date.
 _FIRST_DAYS = (0, 1, 45, 130)
-_MOST_FRUITLESS_RUNS = 3  # in a row, that rule no hypothesis out
+_MOST_FRUITLESS_RUNS = 3  # stop after this many runs in a row that rule no hypothesis out
 _STAGES_TO_PROLONG = 3
 
 
@@ -47,19 +51,19 @@ def calibrate_saved_game(
     today = to_date(None, game.zone)
     with game.game.browser_session():
         played = [
-            _play(game, add_days(today, days), rules, _prolong_early_stages, number)
-            for number, days in enumerate(_FIRST_DAYS, 1)
+            _play(game, add_days(today, days_from_today), rules, _prolong_early_stages, number)
+            for number, days_from_today in enumerate(_FIRST_DAYS, 1)
         ]
         evidence = merge_evidence([*played, *inputs.new_runs], inputs.earlier, rules, relics, drop)
         calibration = calibrate_evidence(evidence, clues, depth, workers, strict=True)
         fruitless_runs = 0
-        for days in range(DAYS_AHEAD):
+        for days_from_today in range(DAYS_AHEAD):
             if calibration.status != "every-date":
                 break
             if fruitless_runs == _MOST_FRUITLESS_RUNS or len(played) == MOST_RUNS:
                 break
             source = calibration.evidence
-            date = add_days(today, days)
+            date = add_days(today, days_from_today)
             plan = source.explore_plan(source.explore_date(date, rules), new_run(rules))
             if not plan.dispute:
                 continue

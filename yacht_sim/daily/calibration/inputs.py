@@ -1,4 +1,8 @@
-"""Read whatever a player gives `calibrate`: typed dice, run records and earlier sources."""
+"""Read whatever a player gives `calibrate`: typed dice, run records and earlier sources.
+
+This is the first step in guessing the game's random generator. Dice and records become observed
+runs. An earlier source, such as the file that a past calibration saved, gives its runs and recipes.
+"""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -65,7 +69,7 @@ def _is_source(item: Any) -> bool:
 
 def _read_run(item: Any, rules: RulesLike, source_rules: Rules | None) -> ObservedRun:
     if isinstance(item, tuple) and len(item) == 2:
-        return _read_dice(*item)
+        return _read_dice(*item)  # a (date, dice) pair
     if isinstance(item, str) and "\n" not in item and not is_file(item):
         date, equals_sign, dice = item.partition("=")
         if equals_sign:
@@ -81,6 +85,7 @@ def _read_run(item: Any, rules: RulesLike, source_rules: Rules | None) -> Observ
 def _read_dice(date: Any, dice: DiceLike) -> ObservedRun:
     day = to_date(date)
     with prefix_errors(day):
+        # The default rules are a placeholder, which `read_inputs` replaces with the chosen ones.
         return dice_to_observed_run(read_faces(dice), day, load_rules())
 
 

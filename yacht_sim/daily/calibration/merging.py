@@ -1,5 +1,8 @@
 """Combine new runs with earlier sources into the evidence for one calibration.
 
+A calibration looks for a recipe, a way of turning dates into dice, that deals every run in the
+evidence. An earlier source is what a past calibration saved, or a file that the user wrote.
+
 Evidence only adds up: every run of every source is kept, unless the user drops it.
 """
 
@@ -28,10 +31,10 @@ MAX_DICE = 5000
 class Evidence:
     """What a calibration has to explain, and what earlier ones had found."""
 
-    runs: tuple[ObservedRun, ...]  # all that a recipe must deal
+    runs: tuple[ObservedRun, ...]  # every run that a recipe must deal
     data: SourceData  # the source to build on; it has only the runs that someone really saw
-    earlier_hypotheses: tuple[Hypothesis, ...]  # which the search tries first
-    earlier_coincidence: float | None = None
+    earlier_hypotheses: tuple[Hypothesis, ...]  # the search tries these first
+    earlier_coincidence: float | None = None  # the chance that those fitted by accident
 
 
 def merge_evidence(
@@ -55,6 +58,8 @@ def merge_evidence(
     runs = without_duplicates(_add_relics(list(new_runs), old_runs, relics))
     _check_sizes(runs)
     seen = [*new_runs, *(run for data in earlier for run in data.runs)]
+    # A stand-in run was made up from an earlier recipe, for a date whose real run was not kept. The
+    # search must explain it, but it is not saved as something that a player saw.
     stand_ins = [run for data in earlier for run in data.stand_in_runs if run not in seen]
     merged = SourceData(
         runs=tuple(run for run in runs if run not in stand_ins),
@@ -89,7 +94,7 @@ def add_live_run(
 def runs_dropped_from_file(
     data: SourceData, path: PathLike, file_now: SourceData
 ) -> tuple[ObservedRun, ...]:
-    """Return the runs that `data` once read from the file at `path`, and that it no longer has."""
+    """Return the runs that `data` once read from the file at `path`, which now lacks them."""
     return tuple(
         run
         for run in data.runs_by_file.get(real_path(path), ())
@@ -98,7 +103,10 @@ def runs_dropped_from_file(
 
 
 def _highest_coincidence(earlier: Sequence[SourceData]) -> float | None:
-    """A recipe or a list of dice that was never calibrated counts as a sure coincidence."""
+    """Return the highest chance that an earlier source fits its evidence only by accident.
+
+    That chance is taken to be 1 for a recipe or a list of dice that was never calibrated.
+    """
     chances = [data.coincidence or 1.0 for data in earlier if data.hypotheses or data.dice_lists]
     return max(chances, default=None)
 

@@ -1,4 +1,8 @@
-"""What to tell a player when no recipe fits their dice."""
+"""What to tell a player when no recipe fits their dice.
+
+A recipe is a guess at how the game turns a date into dice. When the search for one fails, the cause
+may be a typing mistake, so this module looks for signs of one and suggests what to try next.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -78,6 +82,7 @@ def _most_dice_dealt(result: SearchResult) -> int:
     most = 0
     for recipe in result.near_misses:
         for layout in LAYOUTS:
+            # The two must agree on how many counters (stage, play and so on) go into a seed.
             if len(recipe.counter_starts) == layout.counter_count:
                 wrong_dice = check(Hypothesis(recipe, layout), observed).wrong_dice
                 dealt = wrong_dice[0].at if wrong_dice else len(observed.addresses(layout).dice)

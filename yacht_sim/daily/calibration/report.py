@@ -1,5 +1,9 @@
 """Say in words what the hypotheses that fit agree on, and what they leave open.
 
+This is the end of a calibration, which guesses the game's random generator. A hypothesis is one
+complete guess. Its recipe turns a date into random numbers, and its layout says which number
+becomes which die or relic. The hypotheses arrive with the likeliest first.
+
 A claim is settled if they all agree on it. Otherwise the likeliest one's claim is assumed, and
 comes with advice on how to test it.
 """
@@ -46,13 +50,14 @@ def settled_and_assumed(
 
 
 def _about_dates(hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun]) -> _Claim | None:
+    """Warn if some hypothesis fits only by taking the game's date to differ from the player's."""
     if not any(hypothesis.day_shift for hypothesis in hypotheses):
         return None
-    best = hypotheses[0]
-    sign = describe_day_off(runs, best) or "the game's date was a day off yours"
-    dates = "Dates are shifted to match" if best.day_shift else "Dates here are the game's"
+    likeliest = hypotheses[0]
+    symptom = describe_day_off(runs, likeliest) or "the game's date was a day off yours"
+    dates = "Dates are shifted to match" if likeliest.day_shift else "Dates here are the game's"
     return _Claim(
-        f"{sign}, so it is misdated or the game keeps another zone's time",
+        f"{symptom}, so it is misdated or the game keeps another zone's time",
         f"{dates}; if its dice change at another hour than your midnight, use --tz",
     )
 
@@ -61,20 +66,20 @@ def _about_other_recipes(
     hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun]
 ) -> _Claim | None:
     """Name the nearest date on which another recipe that fits would deal other dice."""
-    best = hypotheses[0]
-    if not best.recipe or best.date:
+    likeliest = hypotheses[0]
+    if not likeliest.recipe or likeliest.date:
         return None
     last_date = max(run.date for run in runs)
     alternatives = [
         alternative
         for alternative in _one_per_other_recipe(hypotheses)
-        if _first_dice(alternative, last_date) == _first_dice(best, last_date)
+        if _first_dice(alternative, last_date) == _first_dice(likeliest, last_date)
     ]
     if not alternatives:
         return None
     for offset in [*range(1, _DAYS_COMPARED), *range(-1, -_DAYS_COMPARED, -1)]:
         date = add_days(last_date, offset)
-        dice = _first_dice(best, date)
+        dice = _first_dice(likeliest, date)
         for alternative in alternatives:
             if _first_dice(alternative, date) != dice:
                 assert alternative.recipe
@@ -88,6 +93,7 @@ def _about_other_recipes(
 
 def _one_per_other_recipe(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
     """Return the likeliest hypothesis of each recipe but the best one."""
+    # A later entry overwrites an earlier one, so going in reverse leaves each recipe's likeliest.
     by_recipe = {hypothesis.recipe: hypothesis for hypothesis in reversed(hypotheses)}
     del by_recipe[hypotheses[0].recipe]
     return list(reversed(by_recipe.values()))
@@ -99,6 +105,10 @@ def _first_dice(hypothesis: Hypothesis, date: dt.date) -> Faces:
 
 
 def _about_untested_counters(best: Hypothesis, runs: Sequence[ObservedRun]) -> _Claim | None:
+    """Name the kinds of roll of which too little was seen to tell whether the game reseeds there.
+
+    A counter is the number of the stage, play or roll, which a game may mix into its seed.
+    """
     counters = list(untested_counters(best, runs))
     if not counters:
         return None
@@ -110,52 +120,55 @@ def _about_untested_counters(best: Hypothesis, runs: Sequence[ObservedRun]) -> _
 
 
 def _about_seeding(hypotheses: Sequence[Hypothesis]) -> _Claim | None:
-    best = hypotheses[0]
+    likeliest = hypotheses[0]
     if len({hypothesis.layout.seeding_description for hypothesis in hypotheses}) > 1:
         return _Claim(
-            best.layout.seeding_description, "A run with other keeps and more plays would test it"
+            likeliest.layout.seeding_description,
+            "A run with other keeps and more plays would test it",
         )
-    if best.recipe:
+    if likeliest.recipe:
         return None  # the recipe's own description says how it seeds
-    return _Claim(best.layout.seeding_description)
+    return _Claim(likeliest.layout.seeding_description)
 
 
 def _about_keeps(hypotheses: Sequence[Hypothesis]) -> _Claim:
-    best = hypotheses[0]
+    likeliest = hypotheses[0]
     if len({hypothesis.layout.keeping_description for hypothesis in hypotheses}) == 1:
-        return _Claim(best.layout.keeping_description)
-    if best.recipe:
+        return _Claim(likeliest.layout.keeping_description)
+    if likeliest.recipe:
         return _Claim(
-            best.layout.keeping_description, "A record with a partial keep would settle it"
+            likeliest.layout.keeping_description, "A record with a partial keep would settle it"
         )
     # With no recipe, only runs that overlap can show what a keep does.
     test = "Two records of one day, with different partial keeps, may settle it"
-    return _Claim(best.layout.keeping_description, test)
+    return _Claim(likeliest.layout.keeping_description, test)
 
 
 def _about_relics(
     hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun], rules: Rules
 ) -> _Claim | None:
-    best = hypotheses[0]
-    if not best.recipe or len(rules.relics.chances(())) < 2:
+    likeliest = hypotheses[0]
+    if not likeliest.recipe or len(rules.relics.chances(())) < 2:
         return None
-    odds = best.relic_odds
-    if best.layout.relics == "unknown" or (odds and not odds.is_consistent):
+    odds = likeliest.relic_odds
+    if likeliest.layout.relics == "unknown" or (odds and not odds.is_consistent):
         seen = format_count(sum(len(run.relics) for run in runs), "relic")
         reason = f"no known way of drawing them is singled out by the {seen} seen"
         return _Claim(f"relics come at random, as {reason}", _MORE_DAYS)
-    order = join_items(best.relic_order, ",")
+    order = join_items(likeliest.relic_order, ",")
     text = {
         "dice-stream": "each relic takes a draw from the dice stream",
         "next-seed": "each relic takes the next seed of the dice's",
         "fixed-order": f"relics come in the fixed order {order}, repeating",
         "own-stream": "relics come from a stream of their own",
-    }[best.layout.relics]
+    }[likeliest.layout.relics]
     if odds and len(odds.ranges) > 1 and not odds.modulus:
         text += f", and {_describe_odds(odds, rules)}"
     methods = {(hypothesis.layout.relics, hypothesis.relic_order) for hypothesis in hypotheses}
     relic_recipes = {
-        hypothesis.relic_recipe for hypothesis in hypotheses if hypothesis.recipe == best.recipe
+        hypothesis.relic_recipe
+        for hypothesis in hypotheses
+        if hypothesis.recipe == likeliest.recipe
     }
     if len(methods) == 1 and len(relic_recipes) == 1:
         return _Claim(text)

@@ -1,5 +1,8 @@
 """Test a hypothesis against an observed run: would it have dealt those dice and relics?
 
+This is how guesses at the game's random generator are judged. A hypothesis is one complete guess at
+how the game deals, and a `Day` is the dice and relics that it gives for one date.
+
 Players make typing mistakes, so a run with a wrong die or two still counts as fitting. They also
 live in other time zones than the game, so a run may turn out to have a neighbouring date's dice.
 """
@@ -104,7 +107,8 @@ def check(hypothesis: Hypothesis, run: ObservedRun, day: Day | None = None) -> C
     result = _check_on_day(day or NoGuessDay(run.date, run.rules, hypothesis), run)
     depends_on_date = hypothesis.recipe and hypothesis.recipe.date
     if depends_on_date and run.known_date and result.is_unrelated:
-        # The game's date is within a day of the player's, whatever shift the hypothesis has.
+        # The game's date is within a day of the player's. The hypothesis already adds `shift` days
+        # to any date, so the offsets take that off again. Offset 0 was tried above.
         shift = hypothesis.day_shift
         for offset in {-1 - shift, -shift, 1 - shift} - {0}:
             other_day = NoGuessDay(add_days(run.date, offset), run.rules, hypothesis)
@@ -115,7 +119,7 @@ def check(hypothesis: Hypothesis, run: ObservedRun, day: Day | None = None) -> C
 
 
 def check_runs(hypotheses: Sequence[Hypothesis], runs: Iterable[ObservedRun]) -> list[Check]:
-    """Check each run against the first hypothesis for its date. A run that has none is skipped."""
+    """Check each run against the first hypothesis that covers its date, or skip it if none does."""
     first = first_by_date(hypotheses)
     checks = []
     for run in runs:
@@ -125,7 +129,7 @@ def check_runs(hypotheses: Sequence[Hypothesis], runs: Iterable[ObservedRun]) ->
 
 
 def first_by_date(hypotheses: Sequence[Hypothesis]) -> dict[dt.date | None, Hypothesis]:
-    """Return the first hypothesis for each date. The key None has the one for every date."""
+    """Return the first hypothesis for each date. One that covers all dates has the key None."""
     first: dict[dt.date | None, Hypothesis] = {}
     for hypothesis in hypotheses:
         first.setdefault(hypothesis.date, hypothesis)

@@ -1,6 +1,7 @@
 """Pick the hypotheses that would have dealt a run in progress, so that it can be played on.
 
-Each hypothesis arrives as a `Day`: its dice and relics for the run's date.
+A hypothesis is one complete guess at how the game deals. Each arrives here as a `Day`: the dice and
+relics that it gives for the run's date.
 """
 
 import math
@@ -37,6 +38,7 @@ def _learn_relics(day: Day, observed: ObservedRun) -> Day:
         known = day.given_relics
         day = replace(day, given_relics=known + observed.relics[len(known) :])
     if odds := day.hypothesis.relic_odds:
+        # Each relic seen narrows down which random draws give which relic.
         draws = [day.relic_draw(*arguments) for arguments in observed.relic_contexts(day.layout)]
         narrowed = odds.with_observations(observed.pair_relics_with_draws(draws))
         if narrowed.is_consistent:

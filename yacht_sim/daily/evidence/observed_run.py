@@ -1,7 +1,11 @@
 """One run as a player saw it: its date, its dice in the order thrown, and its relics.
 
-It comes from a run record, which also gives the keeps, or from a plain list of dice such as
+The run comes from a record, which also gives the keeps, or from a plain list of dice such as
 "61166 64226". A list of dice is read as a run in which all five dice were rerolled every time.
+
+Such runs are the evidence for guessing the game's random generator. To test a guess, each die must
+be traced to the draw, or random number, that made it. A `Layout` is one theory of which draw
+becomes which die, and an `Address` names a draw: its stream of numbers, and its index there.
 """
 
 import datetime as dt
@@ -23,8 +27,8 @@ from yacht_sim.game.rules import Rules
 # Some runs have no date, such as one played on a seed. Their dice do not depend on the date, so
 # any date will do for dealing them.
 _NO_DATE = dt.date.min
-# A run's dice are checked in batches that start at these dice. Most wrong hypotheses fail on the
-# first few, so the later dice are seldom generated.
+# A run's dice are checked in batches that start at these indexes; the last only ends a batch. Most
+# wrong hypotheses fail on the first few dice, so the later ones are seldom generated.
 _BATCH_STARTS = (0, 9, 20, 10**6)
 
 
@@ -51,7 +55,7 @@ class RunAddresses:
 
     dice: list[Address]  # from the first die on; it stops where a die's stage is not certain
     relics: list[Address]  # empty unless the relics depend on how the stages were played
-    stage_endings: list[int]  # for each of those relics, what decided it; see `Layout.stage_ending`
+    stage_endings: list[int]  # for each of those relics, `Layout.stage_ending` of its stage
 
     @functools.cached_property
     def readers(self) -> list[tuple[int, AddressReader]]:
@@ -112,17 +116,17 @@ class ObservedRun:
     def relic_contexts(self, layout: Layout) -> list[tuple[tuple[int, ...], int, int]]:
         """Return, for each relic, the arguments that `Day.known_relic` needs to deal it.
 
-        They are the relics already held, the stage just cleared, and what decided the relic.
+        They are the relics already held, the stage just cleared, and how that stage ended.
         """
         relics = self.relics[: self.rules.stages - 1]
-        causes = (
+        endings = (
             self.addresses(layout).stage_endings if layout.relics_follow_dice else [0] * len(relics)
         )
         arguments = []
-        for index, cause in enumerate(causes):
+        for index, ending in enumerate(endings):
             held = tuple(sorted(relics[:index]))
             if self.rules.relics.on_offer(held):
-                arguments.append((held, index + 1, cause))
+                arguments.append((held, index + 1, ending))
         return arguments
 
     @functools.cached_property
@@ -181,24 +185,25 @@ class ObservedRun:
     def _find_addresses(self, layout: Layout) -> RunAddresses:
         rules = self.rules
         dice: list[Address] = []
-        causes = []
+        endings = []
         play_start = 0
         for point in self._history:
             if point.awaits is Awaits.RELIC and layout.relics_follow_dice:
-                causes.append(layout.stage_ending(point))
+                endings.append(layout.stage_ending(point))
             elif point.awaits is Awaits.DICE:
                 if not point.rolls:
                     play_start = layout.play_start(point)
+                # A slot is a position in the sequence that the layout makes of all its streams.
                 slots = layout.throw_slots(play_start, point)
                 dice.extend(layout.address(rules, point.situation.stage, slot) for slot in slots)
         if self.run is None and layout.has_one_sequence and not layout.relic_slots(rules):
             # In this layout it does not matter where the stages end, so every die can be placed.
             dice = [layout.address(rules, 1, slot) for slot in range(len(self.dice))]
-        causes = causes[: len(self.relics)]
+        endings = endings[: len(self.relics)]
         relics = [
-            layout.relic_address(rules, stage, cause) for stage, cause in enumerate(causes, 1)
+            layout.relic_address(rules, stage, ending) for stage, ending in enumerate(endings, 1)
         ]
-        return RunAddresses(dice[: len(self.dice)], relics, causes)
+        return RunAddresses(dice[: len(self.dice)], relics, endings)
 
     @functools.cached_property
     def _history(self) -> list[Run]:

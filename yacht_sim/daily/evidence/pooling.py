@@ -1,8 +1,9 @@
 """Merge observed runs of the same day without knowing the recipe, and infer the layout from them.
 
-A layout says which of the day's draws each die came from. Two runs of one day share their draws, so
-under the right layout they agree wherever they used the same draw. Under a wrong one, they agree
-only one time in six.
+The recipe is the game's way of computing a day's draws, or random numbers, from the date. A layout
+says which draw each die came from, and an address names that draw. Two runs of one day share their
+draws, so under the right layout they agree wherever they used the same one. Under a wrong layout,
+they agree only one time in six.
 
 For example, two runs open with the same roll. One confirms it, and its next play begins 6 4 2 2 6.
 The other rerolls all five dice and gets 6 4 2 2 6. That is just what one stream for the whole run

@@ -1,8 +1,10 @@
 """Work out how many dice a relic displaces, when relics and dice share one stream of draws.
 
-The ordinary layouts assume that a relic takes the place of exactly one die. But a game may take two
-draws for a relic. Or it may discard the draws that would bias a die, so that a relic displaces one
-die here and none there. The number of dice that a relic displaces is its width.
+A draw is one number from the game's random generator, and a layout says which draw becomes which
+die. The ordinary layouts assume that a relic takes the place of exactly one die, and `pooling`
+turns to this module when none of them fits. A game may take two draws for a relic. Or it may
+discard the draws that would bias a die, so that a relic displaces one die here and none there. The
+number of dice that a relic displaces is its width.
 
 Each stage of each run is an unbroken piece of the same sequence of dice. Say that one run's first
 stage ends after 5 dice, and another run shows that the sequence goes on 6 4 2 2 6 6 6. If the first

@@ -1,4 +1,8 @@
-"""How far a plan or a list of dice can be trusted, and where it may first go wrong."""
+"""How far a plan or a list of dice can be trusted, and where it may first go wrong.
+
+The game's random generator has to be guessed from dice that were seen, and several guesses, called
+hypotheses, may fit. `trust` compares them, and gives its answer in these classes.
+"""
 
 from dataclasses import dataclass
 

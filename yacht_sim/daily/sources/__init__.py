@@ -1,6 +1,7 @@
 """Sources of dice: one interface, its kinds, and the TOML file that stores one.
 
-`source` defines the interface. Its kinds are:
+A source gives a date's dice, and the best plan for them. A recipe is a guess at how the game
+computes its dice from the date. `source` defines the interface, and its kinds are:
 
 - `recipe_source`: a recipe or a user's function computes the dice of a date.
 - `observed_dice`: only the dice that a player saw are known.

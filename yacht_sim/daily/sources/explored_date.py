@@ -1,7 +1,11 @@
 """One date of a saved game: play the runs that the explorer asks for, and cache them.
 
-If a few runs do not settle the day, the seed search looks for the game's recipe. A recipe tells
-the dice that no run has shown, and so can save dozens of runs.
+A saved game is a copy of the game's page, played in a browser. The `Explorer` chooses which runs to
+play there, until one of them is provably the day's best.
+
+If a few runs do not settle the day, the seed search looks for the game's recipe: how it computes
+its dice from the date. A recipe tells the dice that no run has shown, and so can save dozens of
+runs.
 """
 
 import datetime as dt
@@ -29,7 +33,7 @@ from yacht_sim.daily.sources.source_file import source_toml
 from yacht_sim.game.engine import Run
 from yacht_sim.game.rules import Rules
 
-# Many days are settled within this many runs, and the search takes seconds.
+# The search takes seconds, so it waits for this many runs, which are enough to settle many days.
 _RUNS_BEFORE_SEARCHING = 5
 
 

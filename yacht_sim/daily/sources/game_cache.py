@@ -1,5 +1,7 @@
 """What has been learnt of a saved game, kept on disk so that asking again needs no browser.
 
+A saved game is a copy of the game's page in a HAR file. Its dice are learnt by playing it.
+
 Each game has a folder, named by the digest of its file. In it, the runs of one day are stored as a
 source file, such as `2027-03-04_1a2b3c4d_0815_1045.toml`. The name gives the date, a digest of the
 time zone and the rules, and the first and last time at which the game is known to deal those dice.
@@ -68,7 +70,7 @@ class GameCache:
         return None
 
     def new_day_file(self, span: TimeSpan, rules: Rules) -> Path:
-        """Return the path for a span's runs. If it includes noon, the runs of noon move there."""
+        """Return the path for a span's runs. If it covers noon, noon's file is moved there."""
         first, last = span
         path = self.folder / f"{_file_prefix(first, rules)}_{first:%H%M}_{last:%H%M}.toml"
         noon = first.replace(hour=12, minute=0)

@@ -1,4 +1,8 @@
-"""One saved game's HAR file, with the browser that plays it and the cache that remembers it."""
+"""One saved game's HAR file, with the browser that plays it and the cache that remembers it.
+
+A HAR file is a browser's recording of everything that a page loaded. It lets the game be played
+offline, with its clock set to any moment, to find out that moment's dice.
+"""
 
 import bisect
 import datetime as dt
@@ -63,6 +67,7 @@ class GameFile:
         later = [quarter for quarter in quarters if quarter >= now]
         last = later[-1]
         if differs(last):
+            # A binary search: `differs` is False up to the change of dice, and True after it.
             first_different = bisect.bisect_left(later, True, key=differs)
             last = later[first_different - 1]
         # Of the earlier times only noon matters, as that is when a date is played by default.

@@ -1,7 +1,8 @@
 """Work out which of a date's relics are known in advance, and deal the date with them.
 
-There are three witnesses. The player's word comes first, then the relics written in the source
-file, and then the relics of the runs that were seen on that date.
+Relics may be known in three ways. Those that the player states come first, then those written in
+the source file, and then those in the runs that were seen on that date. They are handed to a `Day`,
+which deals one date according to one hypothesis of how the game works.
 """
 
 import datetime as dt
@@ -19,7 +20,7 @@ from yacht_sim.game.rules import Rules
 
 
 def stored_relics(data: SourceData, date: dt.date, rules: Rules) -> tuple[int, ...]:
-    """Return the date's first relics as the file writes them, and then as its runs show them."""
+    """Return the date's relics that are written in the file, then any more that its runs show."""
     written = data.relics.get(date) or data.relics.get(None, ())
     seen = _dealable_start(rules, _relics_in_runs(data, date))
     return written + seen[len(written) :]

@@ -1,7 +1,8 @@
 """Choose the kind of source for a file's data, which may differ from date to date.
 
-For example, a calibration that found one day's seed has a recipe for that day, and only the
-observed dice for another.
+A source gives a date's dice. It either computes them from a recipe, which is a guess at the game's
+random generator, or knows only those that a player saw. One file may need both kinds: a calibration
+that found one day's seed has a recipe for that day, and only the observed dice for another.
 """
 
 import datetime as dt

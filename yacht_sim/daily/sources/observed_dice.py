@@ -1,8 +1,12 @@
 """A source that has no recipe, and knows only the dice that a player saw.
 
-The game deals everyone the same dice on a date, so dice seen in one run can be planned on in
-another. But other keeps may reach dice that nobody has seen, and a plan stops there. Which dice a
-keep leads to depends on the game's layout, so each layout that fits is a hypothesis.
+A recipe would compute the dice from the date. But the game deals everyone the same dice on a date,
+so even without one, dice seen in one run can be planned on in another. Other keeps may reach dice
+that nobody has seen, and a plan stops there.
+
+Which dice a keep leads to depends on the game's layout: which of its random numbers becomes which
+die. So the runs are merged, or pooled, under each layout that fits, and each pool is one hypothesis
+of how the game deals.
 """
 
 import datetime as dt
@@ -33,13 +37,14 @@ class ObservedDice(Source):
 
     def explore_run(self, observed: ObservedRun, relics: RelicsLike = None) -> list[Day]:
         """The run in progress is evidence too, so it is pooled with the runs already held."""
-        days = super().explore_run(observed, relics)  # which refuses a run that contradicts them
+        days = super().explore_run(observed, relics)  # raises if it contradicts the dice held
         runs = self.data.runs
         if not runs:
             return days
         has_undated_run = any(run.known_date is None for run in runs)
         added = observed.without_date() if has_undated_run else observed
         pooled = ObservedDice(replace(self.data, runs=without_duplicates([*runs, added])))
+        # Call the base class's method on `pooled`, because this override would recurse for ever.
         return super(ObservedDice, pooled).explore_run(observed, relics)
 
     def assess(self, days: list[Day]) -> Assessment:

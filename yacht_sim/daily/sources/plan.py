@@ -1,6 +1,8 @@
 """The best keeps for a day whose dice are known, together with how far to trust them.
 
-The planner finds the keeps, and the source says how sure the dice are. A `Plan` joins the two.
+The planner finds the keeps, as a `Line`. The source of the dice says how sure they are, as an
+`Assessment`, which holds a `Day` (a dealer for the date) for each guess at how the game deals. A
+`Plan` joins the two, and is made on the first and likeliest `Day`.
 """
 
 from __future__ import annotations
@@ -70,7 +72,7 @@ class Plan:
     # finding the plan.
     @functools.cached_property
     def run(self) -> Run:
-        """The plan, played on the readable engine."""
+        """The plan as a `Run`, with every roll, keep and relic."""
         return self._tested_run or follow_line(self._line, self.played, self._assessment.days[0])
 
     @functools.cached_property

@@ -1,6 +1,8 @@
 """Make a source from a file, a run record or a user's function.
 
-A saved game is not read here, so nothing in this module can start a browser.
+A source is the object that gives a date's dice. A file may hold one as TOML, as a run record or as
+a bare list of dice, and the kind is told from its text. A saved game is not read here, so nothing
+in this module can start a browser.
 """
 
 import datetime as dt
@@ -137,7 +139,8 @@ def _from_record(record: Record) -> Source:
 def _from_function(function: UserFunction) -> Source:
     stated = function.settings
     if not stated:
-        # The function says nothing of keeps or relics, so a run in progress may settle those.
+        # The function says nothing of keeps or relics, so there is a hypothesis for each way of
+        # using its draws. A run in progress may then rule some of them out.
         hypotheses = [
             Hypothesis(function, layout, relic_odds=RelicOdds()) for layout in ONE_STREAM_LAYOUTS
         ]

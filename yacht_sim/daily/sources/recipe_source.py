@@ -1,7 +1,11 @@
 """A source that computes a date's dice, from a recipe or from a user's own function.
 
-The recipe may be the built-in one, one that the user stated, or one that a calibration found. Only
-the last has evidence behind it, so only its plans can be called calibrated or disputed.
+A recipe is the steps from a date to the game's random numbers. It may be the built-in one, one that
+the user stated, or one that a calibration found from dice that were seen. Only the last has
+evidence behind it, so only its plans can be called calibrated or disputed.
+
+Several hypotheses of how the game deals may fit that evidence, and each gives its own `Day`: the
+dice and relics of one date.
 """
 
 import datetime as dt

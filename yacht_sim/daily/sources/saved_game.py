@@ -1,6 +1,8 @@
 """A source that finds a date's dice by playing a saved copy of the game in a browser.
 
-It needs no recipe, and its plans are verified: each is a run that was really played in the game.
+This source need not guess the game's random generator, and its plans are verified: each is a run
+that was really played in the game. `ExploredDate` does the playing for one date. What it learns is
+returned as `Day` objects, which deal that date's dice and relics to the engine.
 """
 
 import datetime as dt
@@ -36,7 +38,8 @@ class SavedGame(Source):
     game: GameFile
     zone: str | None = None
     now: dt.datetime | None = None  # if set, its date is played at this time instead of at noon
-    # By cache file. Copies made by `for_player` share this, so that no date is explored twice.
+    # The dates explored so far, by their cache files. Copies made by `for_player` share this, so
+    # that no date is explored twice.
     _dates: dict[Path, ExploredDate] = field(default_factory=dict, compare=False)
 
     def explore_date(
@@ -99,6 +102,7 @@ class SavedGame(Source):
         return f"<dice source, the saved game {self.game.path}>"
 
     def _explore_clock(self, date: dt.date, rules: Rules) -> ExploredDate:
+        """Return the `ExploredDate` for the dice that the game deals at `clock_for(date)`."""
         moment = self.clock_for(date)
         cache_file = self.game.cache.find_day_file(moment, rules)
         if cache_file is None:

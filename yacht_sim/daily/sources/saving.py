@@ -1,4 +1,8 @@
-"""Write a source over a file without losing anything that a user recorded there."""
+"""Write a source over a file without losing anything that a user recorded there.
+
+A source file holds runs that were seen, and any hypotheses of how the game computes its dice. A
+hypothesis whose date is None covers every date.
+"""
 
 from pathlib import Path
 

@@ -6,6 +6,9 @@ and how far to trust that plan. A new kind of source is a subclass that defines 
 
 A method whose name starts with `explore` may have to play a saved game in a browser, and so take
 minutes. The other methods only look things up.
+
+The game's random generator has to be guessed, so a source may hold several hypotheses of how it
+deals. A date's dice are therefore a list of `Day` objects, one dealer for each hypothesis.
 """
 
 from __future__ import annotations
@@ -34,7 +37,7 @@ RelicsLike: TypeAlias = Iterable[int] | str | None
 class Source(ABC):
     """Where a date's dice come from. `load_source` and `calibrate` make these."""
 
-    # What a file would store of it. A source without this cannot be saved or calibrated further.
+    # What a source file would hold. A source without this cannot be saved or calibrated further.
     data: SourceData | None = None
     # Whether several threads or processes may each ask for a date at the same time.
     works_in_parallel: ClassVar[bool] = True
@@ -43,10 +46,10 @@ class Source(ABC):
     def explore_date(
         self, date: dt.date, rules: Rules, relics: RelicsLike = None, played: Run | None = None
     ) -> list[Day]:
-        """Return the date's dice and relics by each hypothesis, the likeliest first.
+        """Return a `Day` of this date for each hypothesis, the likeliest first.
 
-        `relics` are the first ones that the player saw. `played` is a run in progress, for a source
-        that cannot know all of the dice, and should find those that this run may meet.
+        `relics` are the first ones that the player saw. `played` is a run in progress. A source
+        that has to discover its dice by playing should look for those that this run may meet.
         """
 
     @abstractmethod

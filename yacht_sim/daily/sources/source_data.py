@@ -1,4 +1,9 @@
-"""Everything that a source file holds: recipes, observed dice, and the result of a calibration."""
+"""Everything that a source file holds: recipes, observed dice, and the result of a calibration.
+
+A recipe is a guess at how the game computes random numbers from the date, and a calibration is a
+search for recipes that fit the observed runs. A `Hypothesis` joins a recipe, or a plain list of
+dice, to a layout, which says which number becomes which die or relic.
+"""
 
 import datetime as dt
 import functools
@@ -43,10 +48,10 @@ class SourceData:
 
     @functools.cached_property
     def stand_in_runs(self) -> tuple[ObservedRun, ...]:
-        """A run for each date of the calibration that has none of its own.
+        """A made-up run for each date that was calibrated on, but whose real run is not stored.
 
-        The recipe dealt that date's dice, so its first play stands in for them. A later calibration
-        then has to explain that date too.
+        The recipe is known to fit that date, so the first play that it deals stands in for the dice
+        that were seen. A later calibration then has to explain that date too.
         """
         rules = load_rules(self.rules)
         first = first_by_date(self.hypotheses)

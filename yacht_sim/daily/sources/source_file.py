@@ -1,5 +1,9 @@
 """Convert between a source's data and the tables of its TOML file.
 
+The file stores hypotheses of how the game deals, and the runs that are evidence for them. The
+likeliest hypothesis is written as two tables: `recipe` says how a date becomes random numbers, and
+`draws` says which number becomes which die or relic. `days` holds what applies to one date only.
+
 `docs/formats.md` describes the file. Format 1 is format 2 without its `rules`, `evidence` and
 `rivals`, so the same code reads both. `rivals` is the file's word for the alternative hypotheses.
 """
@@ -274,6 +278,7 @@ def _read_run(table: object, usual_rules: Rules | None) -> ObservedRun:
         observed = dice_to_observed_run(read_faces(given["dice"]), date, rules)
     else:
         text = join_items(to_list(given["plays"], "plays"), "\n")
+        # An empty record is refused, so a run with no plays is read from a lone header.
         record = parse_record(text or "rules: guide", usual=rules)
         # Line numbers within the list of plays would point at the wrong lines of this file.
         observed = to_observed_run(replace(record, lines=(), date=date))
