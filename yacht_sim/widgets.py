@@ -19,7 +19,7 @@ from yacht_sim.strategy.objectives import OBJECTIVES
 
 __all__ = ["advisor"]
 
-# The whole-number arguments of `advise`, each with its lowest value, at which its control starts.
+# The whole-number arguments of `advise`, each with the lowest value that its control allows.
 _MINIMUMS = {
     "stage": 1,
     "score": 0,

@@ -90,6 +90,7 @@ def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
         raise YachtError(
             f"it has no '{HEADER_KEY}' column, so it is not our export. Read it with pandas."
         )
+    # The delimiter is taken to be whichever candidate is commonest in the line of names.
     delimiter = max(_DELIMITERS, key=names_line[0].count)
     raw_columns = _split_into_columns(text[names_line.start() :], delimiter)
 
@@ -110,6 +111,7 @@ def read(path: PathLike) -> tuple[Any, dict[str, list[Any]]]:
 
 def _split_into_columns(text: str, delimiter: str) -> dict[str, list[str]]:
     """Parse CSV whose first line names the columns. Blank lines and stray spaces are dropped."""
+    # The header's cell may be longer than the csv module allows by default, so raise its limit.
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), _MAX_FIELD_SIZE)))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:

@@ -56,9 +56,9 @@ def _is_indexed_by_row_number(frame: pd.DataFrame) -> bool:
 
 
 def frame_attrs(frame: pd.DataFrame) -> dict[Any, Any]:
-    """Return a frame's attrs, with any more that its remaining parts agree on.
+    """Return a frame's attrs, plus those on which all the parts that it still holds agree.
 
-    If a user selects only some parts of a stacked frame, those may have more in common.
+    If a user selects only some parts of a stacked frame, they may agree on more than all did.
     """
     attrs_by_part = frame.attrs.get("parts")
     if frame.index.name != PART_INDEX or not attrs_by_part:

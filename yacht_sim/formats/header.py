@@ -58,7 +58,7 @@ def move_index_to_columns(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Any]]
 def make_header(frame: pd.DataFrame, row_count: int, index_names: list[Any]) -> dict[str, Any]:
     """Return the header for a table, or raise if the table would not load back unchanged.
 
-    `frame` may be just the first rows of the table, and `row_count` counts them all.
+    `frame` may be just the first rows of the table, whereas `row_count` is that of the whole table.
     """
     dtypes: dict[str, str] = {}
     for name, column in frame.items():

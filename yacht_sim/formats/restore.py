@@ -113,7 +113,7 @@ def _convert_cells(cells: list[Any], dtype: str) -> list[Any]:
         texts = normalize_date_column([str(cell or "") for cell in cells])
         return [_to_timestamp(text) if text else None for text in texts]
 
-    # NumPy's integers and bools cannot be missing, so there None is converted too, and refused.
+    # NumPy's integers and bools cannot be missing, so for them `_to_value` is left to refuse None.
     may_be_missing = not dtype.startswith(("int", "uint")) and dtype != "bool"
     kind = dtype.lower()
     return [None if cell is None and may_be_missing else _to_value(cell, kind) for cell in cells]

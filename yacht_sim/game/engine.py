@@ -1,4 +1,4 @@
-"""The readable engine, which plays one run a step at a time. Every fast path is tested against it.
+"""The readable engine, which plays one run a step at a time. All faster code is tested against it.
 
 A `Run` always awaits one kind of step: a roll, a decision (a keep or a confirm), or a relic. It is
 immutable, so each step returns a new run, and to undo a step is to go back to the old one.
@@ -11,7 +11,8 @@ immutable, so each step returns a new run, and to undo a step is to go back to t
     run = run.take(3)               # a relic that triples later scores
 
 The engine has no randomness of its own. `play_run` plays a whole run by asking a `Dealer` for the
-dice and relics, and a policy for the keeps. The functions at the end show runs as text and HTML.
+dice and relics, and a policy (a function that chooses which dice to keep) for the keeps. The
+functions at the end show runs as text and HTML.
 """
 
 from __future__ import annotations
@@ -86,7 +87,7 @@ class Run:
     """A run, finished or not, with every step that led here."""
 
     rules: Rules
-    situation: Situation
+    situation: Situation  # the stage, plays left, score and relics, which change between plays
     awaits: Awaits = Awaits.DICE
     plays: tuple[Play, ...] = ()  # the finished ones
     rolls: tuple[Dice, ...] = ()  # of the play in progress
@@ -146,6 +147,7 @@ class Run:
                 f"this roll takes {format_count(len(thrown), 'face')} from 1 to 6, one for each "
                 f"die thrown, not {faces!r}."
             )
+        # A play's first roll throws all five dice, and a reroll changes only some of the last roll.
         dice = list(self.rolls[-1] if self.rolls else faces)
         for position, face in zip(thrown, faces, strict=True):
             dice[position - 1] = face
@@ -268,8 +270,8 @@ def continue_run(policy: Policy, dealer: Dealer, run: Run) -> Run:
 def retrace(run: Run) -> Iterator[tuple[Run, Any]]:
     """Yield each earlier point of a run, from its start, with the step that was taken there.
 
-    The point's `awaits` tells what the step is: the faces thrown, the positions kept (all five for
-    a confirm), or the relic taken.
+    A point is the `Run` as it was then. Its `awaits` tells what the step is: the faces thrown, the
+    positions kept (all five for a confirm), or the relic taken.
     """
     point = new_run(run.rules)
     for play in run.plays:
@@ -289,7 +291,7 @@ def _retrace_play(
         faces = tuple(dice[position - 1] for position in point.thrown)
         yield point, faces
         point = point.roll(faces)
-        # No decision follows a roll that was scored at once, or the latest of an unfinished play.
+        # A roll has no keep after it if it was scored at once, or if the player has yet to decide.
         if point.awaits is Awaits.DECISION and index < len(keeps):
             yield point, keeps[index]
             point = point.keep(keeps[index])

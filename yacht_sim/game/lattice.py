@@ -23,13 +23,13 @@ KEEPS: tuple[Faces, ...] = tuple(
 )
 KEEP_INDEX = {keep: index for index, keep in enumerate(KEEPS)}
 
-FIRST_FIVE_DICE_KEEP = KEEP_INDEX[
-    1, 1, 1, 1, 1
-]  # a roll's number plus this is its number as a keep
+# Adding this to a roll's number in `ROLLS` gives its number in `KEEPS`.
+FIRST_FIVE_DICE_KEEP = KEEP_INDEX[1, 1, 1, 1, 1]
 ROLLS = tuple(Dice(keep) for keep in KEEPS[FIRST_FIVE_DICE_KEEP:])
 ROLL_INDEX: dict[Faces, int] = {roll: index for index, roll in enumerate(ROLLS)}
 
-# [keep of up to four dice, face - 1] the number of the keep that has one more die, of that face
+# `KEEP_PLUS_DIE[keep, face - 1]` is the number of the keep that results from adding a die with that
+# face. There are rows only for the keeps of up to four dice.
 KEEP_PLUS_DIE: Ints = make_read_only(
     np.array(
         [
@@ -42,7 +42,7 @@ KEEP_PLUS_DIE: Ints = make_read_only(
 
 # An action says by position which dice of a sorted roll to keep: its bit i is set to keep die i.
 ACTION_COUNT = 32
-# [action, die] whether the action keeps the die
+# `DICE_KEPT_BY_ACTION[action, die]` is whether the action keeps that die.
 DICE_KEPT_BY_ACTION: Flags = make_read_only(
     ((np.arange(ACTION_COUNT)[:, None] >> np.arange(5)) & 1) == 1
 )
@@ -79,6 +79,7 @@ def rolls_after_keep(keep: int) -> Ints:
     With n dice thrown there are 6**n entries. An entry's index, written in base six, gives the
     faces thrown, each less one.
     """
+    # Each pass throws one more die, which turns every keep so far into six larger ones.
     keeps = np.array([keep])
     for _ in range(5 - len(KEEPS[keep])):
         keeps = KEEP_PLUS_DIE[keeps].ravel()

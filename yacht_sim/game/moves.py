@@ -1,6 +1,7 @@
 """Apply moves to a run as a player types them, in a run's record or at the prompt.
 
-A line of a record is one play: rolls and keeps in turn, and then any relic that it earned.
+A record is a run written as text (see `record.py`). Each of its lines is one play: rolls and keeps
+in turn, and then any relic that the play earned.
 
     61166 keep 666 66466 keep 6666 66266 relic 3
 
@@ -49,6 +50,8 @@ class _Phrase(NamedTuple):
 
 
 class _Move(NamedTuple):
+    """One step of a play, which has been parsed but not yet checked against the rules."""
+
     kind: str  # "roll", "keep", "confirm", "relic" or "..."
     argument: str = ""  # the dice or the relic, as typed
 
@@ -97,7 +100,7 @@ def apply_typed_roll(run: Run, faces: Faces) -> Run:
     if _are_unchanged(other_positions, previous_roll, faces):
         return apply_typed_roll(replace(run, keeps=(*run.keeps[:-1], other_positions)), faces)
 
-    # Or the dice may have been typed in another order. Those that were not kept were thrown.
+    # Or the dice were typed in another order. Take out the kept faces, and the rest were thrown.
     if not _contains_faces(faces, kept_faces):
         raise YachtError(
             f"{join_items(faces, '')} cannot follow keeping {join_items(kept_faces, '')}, since "
@@ -196,7 +199,7 @@ def _apply_keep(run: Run, typed: str, later_moves: list[_Move]) -> Run:
 
 def _apply_roll(run: Run, typed: str) -> Run:
     if run.awaits is Awaits.RELIC:
-        # The line above may leave out its relic if only one was possible.
+        # The record's previous line may leave out its relic if only one was possible.
         possible_relics = list(run.rules.relics.chances(run.situation.relics))
         if len(possible_relics) > 1:
             raise MisfitError(

@@ -1,4 +1,4 @@
-"""Clean up a run's record, or a list of dice, that was pasted from another program.
+"""Clean up a record (a run written as text) or a list of dice that was pasted from elsewhere.
 
 Chats, terminals, notes apps and spreadsheets add decoration: colours, code fences, quote marks,
 bullets, list numbers, titles and index columns. `pasted_lines` removes it, and separates comments:
@@ -141,10 +141,11 @@ def _is_index(first_column: list[int], rests: list[str]) -> bool:
         return dice_counts == {5}  # the lines are plays, and each must start with five dice
     if line_count < 2:
         return False
-    if not all(1 <= number <= 6 for number in first_column):
+    if not all(1 <= number <= 6 for number in first_column):  # no die shows 0, or 7 or more
         return True
     if dice_counts == {4}:  # the first column makes each line a whole roll
         return False
+    # The column is an index if the rest of each line is clearly whole rolls without it.
     starts_with_unspaced_rolls = all(re.match(r"\d{5}", rest) for rest in rests)
     if starts_with_unspaced_rolls or (dice_counts == {5} and line_count > 2):
         return True

@@ -50,14 +50,15 @@ def ask_policy(policy: Policy, state: State) -> Choice:
     """Return the policy's checked choice. If it fails or answers badly, raise a `PolicyError`."""
     try:
         answer: Any = policy(state)
-        # Lists and tuples are the usual answers, and skip the slow checks against abstract types.
+        # Lists and tuples are the usual answers, so they skip the slow checks of abstract types.
         is_sequence = type(answer) is list or isinstance(answer, tuple)
         if (
             not is_sequence
             and isinstance(answer, Iterable)
             and not isinstance(answer, Mapping | str)
         ):
-            answer = list(answer)  # a generator runs the policy's code only here, so may raise
+            # A generator runs the policy's code only as it is read, so it is read inside the `try`.
+            answer = list(answer)
     except (Exception, SystemExit) as error:
         raise PolicyError(
             f"the policy {policy_name(policy)!r} raised {type(error).__name__}: {error} "

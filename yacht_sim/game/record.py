@@ -69,17 +69,18 @@ class Record:
     run: Run
     date: dt.date | None = None
     seed: int | None = None
-    source: str | None = None  # the path of a source of dice, or "default" for the built-in dice
+    # The path of the file that supplied the day's dice, or "default" for the package's own guess.
+    source: str | None = None
     # The line number of each play, if the record was read from text.
     lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
     _comments: tuple[_Comment, ...] = field(default=(), compare=False, repr=False)
-    objective: str | None = None  # what the run was played for
+    objective: str | None = None  # what the run was played for, such as "win" or "score"
 
     def __str__(self) -> str:
         return "\n".join([*self._header_lines(), *self._play_and_comment_lines()]) + "\n"
 
     def save(self, path: PathLike) -> None:
-        """Write it as text. A file there is backed up, unless this record only adds to it."""
+        """Write the record as text. An existing file is backed up, unless this only adds to it."""
         write_text(path, str(self), self._extends_file)
 
     def _header_lines(self) -> list[str]:
@@ -138,7 +139,7 @@ def load_record(record: RecordLike, rules: Any = None) -> Record:
 
     Args:
         record: Its path or its text.
-        rules: As for `load_rules`, if the record names none.
+        rules: The rules to use if the record does not name its own, as for `load_rules`.
 
     Returns:
         A `Record`, with its `run` and `date`.
@@ -151,7 +152,7 @@ def load_record(record: RecordLike, rules: Any = None) -> Record:
 
 
 def read_record(record: RecordLike, rules: Any = None, usual: Rules | None = None) -> Record:
-    """Read a record as `load_record` does. If neither it nor `rules` names any, `usual` applies."""
+    """Read a record as `load_record` does, with `usual` as the rules if no others are named."""
     if isinstance(record, Run):
         record = Record(record)
     if isinstance(record, Record):
@@ -187,6 +188,7 @@ def parse_record(
         _check_rules_agree(run_rules, rules)
 
     run, line_numbers = _play_lines_on_engine(play_lines, run_rules)
+    # A comment goes with the play on its own line or, failing that, with the next play below it.
     comments = tuple(
         _Comment(
             play_index=bisect.bisect_left(line_numbers, line.number),

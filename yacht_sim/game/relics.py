@@ -52,7 +52,8 @@ class Relics:
                 'For no relics, set draw = "none".'
             )
         weights = (1,) * kind_count if weights is None else _read_weights(weights, kind_count)
-        # A run remembers only the multipliers that it holds, so could not tell which was taken.
+        # A run remembers only the multipliers that it holds. If two unique relics differed only in
+        # weight, it could not tell which of them was still to come.
         distinct_pairs = set(zip(multipliers, weights, strict=True))
         if draw == "unique" and len(distinct_pairs) > len(set(multipliers)):
             raise YachtError("unique relics that share a multiplier must share a weight too.")
@@ -93,7 +94,8 @@ class Relics:
     def pick(self, held: tuple[int, ...], draw: float) -> int:
         """Return the relic that a random number from 0 to 1 picks.
 
-        It is the first on offer whose running weight exceeds `draw` times the total weight.
+        `draw` is that number. The relics' weights are added up in order, and the relic picked is
+        the first that takes the sum above `draw` times the total weight.
         """
         pairs = self._weights_of_being_taken(held)
         threshold = draw * sum([weight for _, weight in pairs])
@@ -135,7 +137,8 @@ def _chances_of_being_largest(
 def min_relic_set_count(relics: Relics, held: tuple[int, ...], clears: int) -> int:
     """Return a lower bound on how many different sets of relics can be held within `clears` clears.
 
-    It is quick, and lets rules with too many situations be refused without listing those.
+    The solver must work out every set of relics separately. This quick bound lets it refuse rules
+    that have too many, without listing the sets first.
     """
     if relics.draw != "random":
         return 1

@@ -2,7 +2,8 @@
 
 The game's guide leaves some rules open, so each way of reading it is a setting. Every result is
 labelled with the name of its rules, and a name must never suggest rules other than those played.
-Rules that are given no name are called after the nearest preset:
+A preset is a built-in set of rules, and the default one is `guide`. Rules that are given no name
+are called after the nearest preset:
 
     Rules().name           'guide'
     Rules(plays=4).name    'guide with plays=4'
@@ -134,11 +135,12 @@ class Rules(ScoringRules):
             relic_changes = _read_relic_settings(changes["relics"])
             weights_are_equal = len(set(self.relics.weights)) <= 1
             if "multipliers" in relic_changes and weights_are_equal:
-                relic_changes.setdefault("weights", None)  # they stay equal, however many there are
+                # None gives equal weights again, for any number of new multipliers.
+                relic_changes.setdefault("weights", None)
             changes["relics"] = current["relics"] | relic_changes
         new_rules = Rules(**(current | changes))
 
-        # The new rules must not be mistaken for these, so a given name gets the changes added.
+        # The copy must not pass for the original, so the changes are added to any given name.
         if self._given_name and "name" not in changes:
             name = _name_with_changes(self._given_name, _differences(self, new_rules))
             return new_rules.replace(name=shorten(name, limits.MAX_NAME, placeholder=" ..."))
@@ -210,7 +212,7 @@ def check_score_fits(rules: Rules, stage: int = 1, multiplier: int = 1) -> None:
 
     The scoring is counted from the start of `stage`, with this multiplier. The check is quick but
     not exact: weaker hands can make a stage last longer, and score a few times more in all. The
-    run map makes the exact check.
+    exact check is made in `strategy/runmap.py`, which lists everywhere that a run can get to.
     """
     total = 0
     situation = opening_situation(rules)
@@ -307,7 +309,7 @@ def _prepare_for_file(table: dict[str, Any], off_values: Mapping[str, Any]) -> d
 
 
 def _differences(before: Rules, after: Rules) -> dict[str, Any]:
-    """Return the flat settings of `after` that differ from those of `before`."""
+    """Return the settings of `after` that differ from `before`, keyed as in `flat_settings`."""
     old = flat_settings(before)
     return {key: value for key, value in flat_settings(after).items() if value != old[key]}
 

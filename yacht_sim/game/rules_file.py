@@ -1,6 +1,7 @@
 """Load rules from a preset's name, a dict or a TOML file, and save them to a TOML file.
 
-A file needs only the settings that differ from the preset `guide`:
+A file needs only the settings that differ from the default preset, `guide`, which follows the
+game's own guide:
 
     plays = 4
 
@@ -23,15 +24,15 @@ from yacht_sim.game.rules import PRESETS, SETTINGS, Rules
 
 RulesLike: TypeAlias = Rules | PathLike | Mapping[str, Any] | None
 
-FORMAT = 1  # the version of the file's layout; a file with a later one is refused
+FORMAT = 1  # the version of the file format; a file with a later version is refused
 
 
 def load_rules(rules: RulesLike = None) -> Rules:
     """Read a set of rules.
 
     Args:
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings. By default
+            it is the preset `guide`, which follows the game's own guide.
 
     Returns:
         The `Rules`.
@@ -63,9 +64,9 @@ def save_rules(rules: RulesLike, path: PathLike) -> None:
     """Write every setting to a TOML file that `load_rules` and `--rules` read.
 
     Args:
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
-        path: Where to write it. The comments of a file that is there are kept.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings. By default
+            it is the preset `guide`, which follows the game's own guide.
+        path: Where to write it. If the file already exists, its comments are kept.
 
     >>> import yacht_sim as ys
     >>> ys.save_rules("no-relics", "mine.toml")

@@ -1,7 +1,8 @@
 """`State`, which is what a policy is shown when it must decide which dice to keep.
 
-The engine and the run map build states directly. A user builds one with `make_state`, which checks
-the figures and fills in those that are left out.
+A policy is a function that plays the game. The package builds states directly, whether to play one
+run or to tabulate a policy's answer to every decision. A user builds one with `make_state`, which
+checks the figures and fills in those that are left out.
 """
 
 import math
@@ -26,8 +27,9 @@ _MAX_RELIC_CANDIDATES = 1000  # bounds the search in `_guess_relics`
 class TrackedTotal:
     """Holds a run's total for a `State`, and records whether a policy has read it.
 
-    Most policies ignore the total, and a table for every total would be vastly larger. So a policy
-    is first asked with no value here. Only if it tries to read one is it asked again for each.
+    To evaluate a policy, the package tabulates its answer in every state. Most policies ignore the
+    total, and a table that covered every total would be vastly larger. So a policy is first asked
+    with no value here. Only if it tries to read the value is it asked again for each total.
 
     A policy may cache its answers by state. For that cache to work, states that differ only in
     their totals are equal, until one of the totals has been read. From then on a comparison counts
@@ -147,14 +149,14 @@ def make_state(
 
     Args:
         dice: Five faces as shown, such as `"33456"` or a list.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings. By default
+            it is the preset `guide`, which follows the game's own guide.
         stage: The stage, from 1.
         score: The score so far in this stage.
         plays_left: The plays left in the stage, this one included; all by default.
         rerolls_left: The rerolls left in this play; all by default.
-        multiplier: The product of the relics held; that of `relics`, or else 1.
-        relics: The relics held, as `[2, 3]`.
+        multiplier: The product of the relics held. By default it comes from `relics`, or is 1.
+        relics: The relics held, as `[2, 3]`. By default they are guessed from the multiplier.
         total: The run's total before this play; by default `score`.
 
     Returns:
@@ -195,7 +197,7 @@ def make_state(
 
 
 def _read_multiplier(given: Count | None, relics: tuple[int, ...] | None) -> int:
-    """Return the multiplier given, or else that of the relics. If given both, they must agree."""
+    """Return the multiplier given, or else the relics' product. The two must not disagree."""
     product = math.prod(relics or ())
     multiplier = to_whole_number(
         product if given is None else given, "the multiplier", 1, MAX_SCORE

@@ -1,10 +1,11 @@
 """Suggest changes to the rules that would explain a run which those rules forbid.
 
-The game's guide leaves some rules open, so a record that is refused may be right and the rules
-wrong. This module tries other settings, alone and then in combination, and words what it finds as
-a sentence to add to the error: "If the game did go this way, it fits rules with rerolls = 3."
+The game's guide leaves some rules open, so when a player's typed record of a run is refused, the
+record may be right and the rules wrong. This module tries other settings, alone and then in
+combination, and words what it finds as a sentence to add to the error: "If the game did go this
+way, it fits rules with rerolls = 3."
 
-A change is a setting's flat key, such as `plays` or `relics.draw`, with its new value.
+A change is a setting's key, such as `plays` or `relics.draw`, with its new value.
 """
 
 import json

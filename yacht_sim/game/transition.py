@@ -1,8 +1,9 @@
 """The game's state transition: what scoring a hand does to a run. It is written nowhere else.
 
-The engine calls these functions with plain numbers, to take one step of one run. The run map calls
-them with arrays, to take every possible step at once. The solver, the evaluator, the simulator and
-the planner read only that map, so a scoring rule that is added here reaches them all.
+The engine calls these functions with plain numbers, to take one step of one run.
+`strategy/runmap.py` calls them with arrays, to build the run map: a table of everywhere that a run
+can stand between plays, and where each hand leads from there. The solver, the evaluator, the
+simulator and the planner read only that map, so a scoring rule that is added here reaches them all.
 
 To work on arrays too, the code uses `&`, `|` and multiplication by a flag in place of `if`.
 """
@@ -85,7 +86,8 @@ def judge_stage(
 def next_stage(rules: ScoringRules, cleared: Situation) -> Situation:
     """Return the situation at the start of the next stage, before any new relic is taken.
 
-    The run map relies on this not depending on the score or the plays that cleared the stage.
+    The result must not depend on the score or the plays left when the stage was cleared, because
+    the run map treats all the ways of clearing a stage as leading to the same place.
     """
     return Situation(cleared.stage + 1, rules.plays, 0, cleared.multiplier, cleared.relics)
 

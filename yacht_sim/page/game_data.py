@@ -1,8 +1,9 @@
 """Export the rules of the game as the data that the phone page's scripts work from.
 
-The scripts hold no scoring rule. They are given the run map, which lists every situation that a run
-can reach and where each hand leads from it, and they find the best play on that map themselves.
-The `Game` type in `web/run_map.js` describes each key.
+A situation is where a run stands as a play begins: its stage, plays left, score and relics. The run
+map numbers every situation that a run can reach, and says where each hand leads from it. The
+scripts hold no scoring rule. They are given that map, and find the best play on it themselves.
+The `Game` type in `web/run_map.js` describes each key of the data.
 """
 
 import hashlib
@@ -26,7 +27,7 @@ from yacht_sim.strategy.table import policy_arrays_of
 
 MAX_SITUATIONS = 3_000
 
-# The drill's cards are the mistakes of these policies, which play as people tend to.
+# The page's Drill tab has flash cards of the mistakes of these policies, which play as people do.
 _ORDINARY_POLICIES = ("triple-or-better", "most-common", "greedy")
 _CARDS_PER_POLICY = 15
 
@@ -119,6 +120,7 @@ def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
     habits = []
     for policy_name in _ORDINARY_POLICIES:
         policy = policy_arrays_of(tabulate(policy_name, rules))
+        # How often the policy reaches each situation, so that common mistakes count for more.
         flow = compute_occupancy(policy.map, policy.hand_chances())
         policy_habits = find_keep_differences(
             policy, flow, best_play.policy_arrays, best_play.hand_values

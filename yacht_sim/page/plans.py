@@ -1,7 +1,11 @@
 """Plan a range of dates for the phone page, and pack the plans into text that it can embed.
 
-Each date gets its best line of play. It also gets the day's dice under each hypothesis about how
-the game deals them, so that the page can plan again after the player leaves that line. The types in
+The game derives its dice from the date, by a method that we have to guess. A hypothesis is one such
+guess, and a `Day` is the sequence of dice and the relics that it gives for one date. The layout of
+a hypothesis says which dice of that sequence each roll reads.
+
+Each date gets its best line: the moves of the best run on its dice. It also gets the dice under
+each hypothesis, so that the page can plan again after the player leaves that line. The types in
 `web/day_plans.js` describe each key of the data.
 """
 
@@ -45,8 +49,8 @@ def plan_dates(
 ) -> dict[str, DatePlan]:
     """Return a plan for each date from `start` to `end`, keyed by the date as text.
 
-    Dates whose dice the source does not know are left out. If that is all of them, the first
-    date's error is raised.
+    `source` supplies each date's dice. A date that it does not know is left out, and if it knows
+    none of them, the first date's error is raised.
     """
     dates = _choose_dates(source, start, end, tz)
     plans = {}
@@ -130,7 +134,8 @@ def _plan_date(source: Source, days: list[Day]) -> DatePlan:
     assessment = source.assess(days)
     dispute = plan.dispute
     if isinstance(dispute, ScoringDispute):
-        # A saved game scored the line otherwise than the rules do, so from there nothing is sure.
+        # A saved copy of the game's web page scored a play of the line differently from our rules,
+        # so nothing is sure from that stage on.
         reason = f"the game leaves the rules in play {dispute.stage}.{dispute.play}"
         assumptions = [_assumption_data("stage", dispute.stage - 1, reason)]
     else:
@@ -151,7 +156,11 @@ def _plan_date(source: Source, days: list[Day]) -> DatePlan:
 def _assumption_data(
     counter: str, least: int, reason: str, *, counts_plays_over_run: bool = True
 ) -> dict[str, Any]:
-    """Return a doubt about each roll whose stage, play or roll, from 0, is at least `least`."""
+    """Return the data of an untested assumption, which puts some of a run's rolls in doubt.
+
+    `counter` is "stage", "play" or "roll", each counted from 0. A roll is in doubt if that count is
+    at least `least`, so ("stage", 2) doubts every roll of the third stage and those after it.
+    """
     return {
         "counter": counter,
         "least": least,
@@ -171,7 +180,8 @@ def _date_data(plan: DatePlan, hypotheses: list[dict[str, Any]]) -> dict[str, An
 
 def _layout_data(layout: Layout, rules: Rules) -> dict[str, Any]:
     """Return what the page needs in order to tell which of a day's dice each roll reads."""
-    # A stage can end at any position in the sequence of dice. One more stands for all beyond it.
+    # A stage can end at any position in the sequence of dice. The extra position at the end stands
+    # for all those that lie beyond the sequence.
     stage_ends = range(layout.sequence_length(rules) + 2)
     return {
         "keptDiceDraw": layout.kept_dice_draw,
@@ -187,6 +197,7 @@ def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
     """Return a day's dice and relics under its hypothesis. A new layout is added to `layouts`."""
     if day.layout not in layouts:
         layouts.append(day.layout)
+    # A tape is a sequence of dice written as digits. There is one for the run, or one per stage.
     tapes = [
         "".join(map(str, day.dice_sequence(stage)))
         for stage in day.layout.sequence_numbers(day.rules)
@@ -194,7 +205,8 @@ def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
 
     sure_day = NoGuessDay(day.date, day.rules, day.hypothesis, day.given_relics)
     codes = [_relic_code(day, sure_day, entry) for entry in map_run(day.rules).stage_entries]
-    # Many stage entries have the same code, so each code is written only once.
+    # A stage entry is a stage entered with certain relics. Many of them have the same code, so each
+    # code is written only once.
     index_of_code = {code: index for index, code in enumerate(dict.fromkeys(codes))}
     return {
         "layout": layouts.index(day.layout),
@@ -208,22 +220,21 @@ def _relic_code(day: Day, sure_day: Day, entry: StageEntry) -> str:
     """Return a string that says which relic follows a stage, for each way in which it can end.
 
     The ways are the layout's `possible_stage_endings`, and each gets a letter: "A" for the
-    entry's first relic branch, "B" for its second, and so on.
+    first of the relics that can follow the stage (`entry.branches`), "B" for the second, and so on.
 
-    The letter is in lower case if the relic is only
-    likely, and is "?" if it is not known. If all the letters are alike, just one is returned, and
-    if there is no choice of relic, none.
+    The letter is in lower case if the relic is only likely, and is "?" if it is not known. If all
+    the letters are alike, just one is returned. If there is no choice of relic, the code is empty.
 
     `sure_day` is the same day, except that it deals only the relics that are certain.
     """
     if len(entry.branches) < 2:
         return ""
     held = entry.start.relics
-    causes = day.layout.possible_stage_endings(day.rules)
-    likely_relics = day.known_relics(held, entry.start.stage, causes)
-    sure_relics = sure_day.known_relics(held, entry.start.stage, causes)
-    # A game that offers several relics may take a draw for each, and we model only one draw. So
-    # there a relic is sure only if the user has given it.
+    endings = day.layout.possible_stage_endings(day.rules)
+    likely_relics = day.known_relics(held, entry.start.stage, endings)
+    sure_relics = sure_day.known_relics(held, entry.start.stage, endings)
+    # A game that offers several relics may use a random number for each, and we model only one.
+    # Under such rules a relic is sure only if the user has given it.
     can_be_sure = day.rules.relics.offer == 1 or len(held) < len(day.given_relics)
 
     relics = [branch.relic for branch in entry.branches]

@@ -22,7 +22,7 @@ _WEB_FOLDER = resources.files(__package__) / "web"
 # `index.html` marks the place of each part with a comment that names it, such as `/* style */`.
 _PLACEHOLDER = re.compile(r"/\* (?P<part>\w+) \*/")
 
-# Every page has this near its top.
+# Every page has this near its top, which is how an earlier page is told from any other file.
 _GENERATOR_TAG = b'<meta name="generator" content="yacht-sim page">'
 
 # A `//` or `/* */` comment that has no code before it on its first line or after it on its last.
@@ -42,7 +42,7 @@ def write_page(
 
     Args:
         path: Where to write it.
-        rules: As for `load_rules`. By default they are those that the source was calibrated under.
+        rules: As for `load_rules`. By default they are the rules that `source` was fitted under.
         source: Where the dice come from, as for `load_source`.
         start: The first date to plan; yesterday by default.
         end: The last date to plan; by default there are 60 dates in all.
@@ -83,8 +83,8 @@ def _read_web_file(name: str) -> str:
 def _without_comments(code: str) -> str:
     """Return JavaScript or CSS without the comments that have lines to themselves.
 
-    They would take a sixth of `MAX_BYTES`, and so leave less room for the plans. The code is not
-    parsed, so it must have no string in which a line starts as a comment does.
+    The comments would take a large part of `MAX_BYTES`, and so leave less room for the plans. The
+    code is not parsed, so it must have no string in which a line starts as a comment does.
     """
     return _WHOLE_LINE_COMMENT.sub("", code)
 

@@ -1,6 +1,8 @@
 """The calendar chart, which colours each date by how well its dice can be played.
 
-A short span has a row for each week, and a long one a row for each month.
+A short span has a row for each week, and a long one a row for each month. The default colour is
+`foresight_total`, the total of the best run for a player who knows the day's dice in advance. Those
+dice are predicted, so each date also has a level of trust, which says how good the evidence is.
 """
 
 from collections.abc import Callable

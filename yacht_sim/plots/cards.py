@@ -1,4 +1,8 @@
-"""The chart of how a strategy card improves as it is allowed more tips."""
+"""The chart of how a strategy card improves as it is allowed more tips.
+
+A strategy card is a short list of tips that a person can play by. Its value is its chance of
+success or its mean score, and its gap is how far that falls short of the best possible play.
+"""
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -32,7 +36,8 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     """
     frame = card.by_size() if isinstance(card, Card) else card
     check_columns(frame, ("size", "tips", "value", "gap"), "strategy_card().by_size")
-    attrs = frame.attrs  # its tips, value and gap are those of the user's own card
+    # Each row is the best card found of one size, whereas the attrs describe the user's own card.
+    attrs = frame.attrs
     if not _REQUIRED_ATTRS.issubset(attrs):
         raise YachtError("this frame has lost its attrs. Pass one card, or its by_size() as it is.")
     objective = read_objective(attrs["objective"])

@@ -1,4 +1,9 @@
-"""The chart of `explain`: what each kind of decision costs a policy."""
+"""The chart of `explain`: what each kind of decision costs a policy.
+
+`explain` compares a policy ("ours") with another one or with best play ("theirs"), and groups the
+decisions at which they keep different dice. A group's cost is how much it lowers our chance of
+success or our mean score, so it is negative where our keep is the better one.
+"""
 
 import pandas as pd
 from matplotlib.axes import Axes

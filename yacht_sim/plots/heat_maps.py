@@ -29,7 +29,9 @@ CAPTIONS = {
 _MAX_CELLS_WITH_TEXT = 200
 _MAX_COLUMN_LABELS = 31  # enough for the days of a month
 _MAX_ROW_LABELS = 70
-_DARK_BELOW_RED = 0.53  # the colours run from dark blue to yellow, so red measures brightness
+# A cell gets white text if the red part of its colour is below this. The colours run from dark blue
+# to yellow, so the red part serves as a measure of brightness.
+_DARK_BELOW_RED = 0.53
 
 
 def draw_heat_map(

@@ -1,8 +1,9 @@
 """Turns whatever a chart is given into the one DataFrame that it draws.
 
-A chart may be given a result, a list or a dict of results, or a frame, which the user may have
-joined from several. Charts tell results apart by the `policy` column alone, so results that share
-a name are renamed here, as "optimal, no-relics" or "optimal (2)".
+A result says how well one policy plays. It is either exact, from `evaluate`, or estimated from
+random runs, by `simulate`. A chart may be given a result, a list or a dict of results, or a frame,
+which the user may have joined from several. Charts tell results apart by the `policy` column alone,
+so results that share a name are renamed here, as "optimal, no-relics" or "optimal (2)".
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -81,7 +82,7 @@ def to_ranking_frame(data: Rankings) -> pd.DataFrame:
 
 
 def check_one_value_per_cell(frame: pd.DataFrame, cell_columns: list[str], value: str) -> None:
-    """Refuse a frame with different values for one cell of a grid, which would average them."""
+    """Refuse a frame with different values for one cell of a grid, lest they be averaged."""
     if frame.drop_duplicates([*cell_columns, value]).duplicated(cell_columns).any():
         raise YachtError("this frame holds several results for one cell. Draw each on its own.")
 
@@ -143,8 +144,9 @@ def _name_results(results: Sequence[Result]) -> list[str]:
 def _number_stage_repeats(stages: pd.DataFrame) -> "pd.Series[int]":
     """Return, for each row of a frame by stage, how many earlier results have its policy's name."""
     repeats = stages.groupby(["policy", "stage"]).cumcount()
-    # If a longer game follows a shorter one, its late stages are the first of their numbers. The
-    # running maximum keeps them with its early stages, provided that the results are not mingled.
+    # If a result with 10 stages follows one with 8, its stages 9 and 10 repeat nothing, and would
+    # be counted as part of the first result. The running maximum keeps them with their own result.
+    # That works only if each result's rows are together, and not mingled with another's.
     running_max = repeats.groupby(stages["policy"]).cummax()
     mingled = stages.assign(repeat=running_max).duplicated(["policy", "stage", "repeat"]).any()
     return repeats if mingled else running_max

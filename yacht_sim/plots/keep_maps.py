@@ -32,7 +32,7 @@ _CATEGORY_COLOURS = {
     "other": "#BBCC33",
 }
 _CATEGORIES = list(_CATEGORY_COLOURS)
-# The key is how many dice of each face are kept.
+# The key is how many dice of each face are kept, so (2, 2) stands for a keep such as 3 3 5 5.
 _CATEGORY_BY_COUNTS = {(2,): "a pair", (2, 2): "two pairs", (3,): "alike", (4,): "alike"}
 
 
@@ -66,6 +66,7 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax = style.prepare_axes(ax, width, height=1.8 + 0.24 * len(rows))
     categories = np.array([key.categories for key in rows])
     colour_map = ListedColormap(list(_CATEGORY_COLOURS.values()))
+    # The limits put each category's index in the middle of its own band of the colour map.
     ax.pcolormesh(
         categories, cmap=colour_map, vmin=-0.5, vmax=len(_CATEGORIES) - 0.5, edgecolor="w", lw=0.5
     )

@@ -30,11 +30,13 @@ def overview(data: ByStage, fig: Figure | None = None) -> Figure:
         fig = style.new_figure(width=12, height=8)
     panels = fig.subplot_mosaic([["survival", "losses"], ["scores", "losses"]])
     policies = frame.drop_duplicates("policy")
-    # The scores go first: their policies' names take most room, and each title fits what is left.
+    # The scores are drawn first, because the policies' names beside their bars take the most room,
+    # and each panel's title is wrapped to the width that is left when it is drawn.
     draw_mean_scores(style.prepare_axes(panels["scores"]), policies)
     survival(frame, panels["survival"], legend=False)
     losses(frame, panels["losses"], legend=False)
 
+    # `survival` holds exact figures only, so a policy without it has only been simulated.
     names = policies["policy"] + np.where(policies["survival"].isna(), " (simulated)", "")
     lines = panels["losses"].get_lines()
     columns = min(_MAX_LEGEND_COLUMNS, len(lines))

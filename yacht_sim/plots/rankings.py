@@ -35,7 +35,7 @@ def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = No
     frame = to_ranking_frame(comparison)
     objective = read_objective(by or frame.attrs.get("objective", "win"))
     ax = style.prepare_axes(ax, height=1.6 + 0.34 * len(frame))
-    if not objective.chance_first:
+    if not objective.chance_first:  # the objective is the mean score, and not a chance of success
         draw_mean_scores(ax, frame)
     elif objective.column == "win":
         _draw_wins_or_losses(ax, frame)

@@ -13,7 +13,8 @@ from yacht_sim.plots.inputs import Exacts, to_score_frame
 from yacht_sim.strategy.results import check_columns
 
 _QUARTILES = (0.75, 0.5, 0.25)
-# The axis leaves out the tails, and shows the scores reached by between these shares of runs.
+# The x axis leaves out the tails. It runs from the score that 97% of runs reach to the score that
+# 0.2% of them reach.
 _SHARES_AT_AXIS_ENDS = (0.97, 0.002)
 # These are ratios of the highest score shown to the lowest.
 _LOG_SCALE_ABOVE = 20
@@ -63,7 +64,7 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
 
 
 def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None = None) -> Axes:
-    """Draw the best chance of each goal, as a curve that no policy can rise above.
+    """Draw the best chance of reaching each total, as a curve that no policy can rise above.
 
     Args:
         best: The result of `best_chances`.
@@ -106,6 +107,7 @@ def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None
 def _chance_of_at_least(frame: pd.DataFrame, policy: str) -> tuple[Ints, Floats]:
     """Return the policy's final scores in rising order, and the chance of at least each."""
     rows = frame[frame["policy"] == policy].sort_values("score")
+    # The chances are summed from the highest score down.
     return rows["score"].to_numpy(), rows["chance"].to_numpy()[::-1].cumsum()[::-1]
 
 

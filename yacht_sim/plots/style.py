@@ -49,7 +49,8 @@ _CONTEXT_BEFORE_DIFFERENCE = 5
 _MIN_WRAP_WIDTH = 17
 
 _ELLIPSIS = "..."
-_FINE_TICKS_BELOW = 30  # the ratio of a log axis's top to its bottom
+# A log axis gets ticks at 2 and 5 as well as 1 if its top is less than this many times its bottom.
+_FINE_TICKS_BELOW = 30
 
 
 def prepare_axes(ax: Axes | None, width: float = 8, height: float = 4.8) -> Axes:
@@ -78,7 +79,8 @@ def line_styles(policies: Iterable[str]) -> dict[str, dict[str, Any]]:
     styles = {}
     for name in names:
         number = built_in[name] if name in built_in else next(free_numbers)
-        # Markers and dashes shift by one on each lap, so that a repeated colour looks different.
+        # The markers shift by one each time the colours run out, and the dashes each time that they
+        # run out themselves, so that two lines of the same colour still look different.
         styles[name] = {
             "color": _COLOURS[number % len(_COLOURS)],
             "marker": _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)],
@@ -118,7 +120,7 @@ def _first_difference(texts: list[str]) -> int:
 
 
 def _shorten(text: str, max_length: int, resume_at: int | None = None) -> str:
-    """Cut a long text down to its beginning and its end, or else the part from `resume_at`."""
+    """Cut a long text down to its beginning, "..." and its end (or its part from `resume_at`)."""
     if len(text) <= max_length:
         return text
     head_length = max_length // 3

@@ -1,7 +1,9 @@
 """The chart of a `sweep`: a heat map of its grid, or lines if only a policy's parameter varies.
 
-In a heat map the last key of the grid runs across, and the other keys together run down. A family
-is a policy with parameters, and the best choice of those parameters is marked.
+A sweep evaluates policies at every point of a grid such as `{"plays": [3, 4], "enough": [4, 5]}`,
+whose keys are settings of the rules or parameters of a policy. In a heat map the last key runs
+across, and the other keys together run down. A family is a policy with parameters, and the best
+choice of those parameters is marked.
 """
 
 from typing import NamedTuple
@@ -60,7 +62,8 @@ def sweep(
     check_columns(frame, ("policy", *HEADLINE_FIGURES), "sweep")
     objective = read_objective(frame.attrs.get("objective", "win"))
     columns = list(frame.columns)
-    swept_keys = columns[: columns.index("policy")] or ["policy"]  # they come before the policy
+    # A sweep's frame has a column for each key of the grid, and those come before `policy`.
+    swept_keys = columns[: columns.index("policy")] or ["policy"]
     *row_keys, column_key = swept_keys
     families = frame["family" if "family" in frame else "policy"]
     as_lines = "family" in frame and not row_keys
@@ -69,7 +72,8 @@ def sweep(
         frame = frame[families == policy]
     quantity = _choose_quantity(frame, value, objective)
 
-    # Beside a loss of 1e-20 the win rate rounds to 1.0, which would read as a certainty.
+    # If the chance of losing is as small as 1e-20, the win rate rounds to 1.0. It is lowered a
+    # little, so that it is not shown as a certainty.
     highest_win = np.where(frame["loss"] > 0, _JUST_BELOW_ONE, 1)
     frame = frame.assign(win=frame["win"].clip(upper=highest_win))
     # A setting of None must be drawn as "none", and not dropped as a missing value.

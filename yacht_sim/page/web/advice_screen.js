@@ -2,6 +2,9 @@
 //
 // The advice takes the dice to be fair, and never looks at the day's plan. The tab shows one of three
 // things: a keypad for the next dice or relic, the advice on a complete roll, or a die being corrected.
+//
+// The real run is the page's copy of the game that the player has open. A `Progress` says where a run
+// stands, and a mask has a bit set for each die that is kept.
 
 import { diceRow, dieImage } from "./dice_views.js";
 import { button, div, paragraph, span } from "./elements.js";
@@ -71,6 +74,7 @@ function adviceContents(progress) {
   const best = options[0];
   const mask = memory.picked ?? best.mask;
   const chosen = findOption(options, mask, dice);
+  // This is null unless the player has picked a keep other than the best.
   const yours = chosen === best ? null : chosen;
   const detail = yours ? comparisonSentence(aim, yours, best) : describeOutlook(aim, best, total);
 

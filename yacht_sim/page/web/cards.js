@@ -1,4 +1,5 @@
-// The drill's flash cards. A card is one decision: a situation, the rerolls left and a roll.
+// The Drill tab's flash cards. A card is one decision: a roll, the rerolls left, and a situation, which
+// is the number that `run_map.js` gives to the run's stage, score, plays left and relics.
 //
 // Cards are kept in the browser's storage as arrays, whose order must not change. This module
 // converts between those arrays and objects with named fields.

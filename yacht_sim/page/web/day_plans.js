@@ -1,7 +1,8 @@
 // The plans for each date, which `page/plans.py` works out and embeds in the page.
 //
-// A day's plan holds the best line of play. It also holds the day's dice under each hypothesis about
-// how the game deals them, so that the page can plan again after the player leaves that line.
+// The game derives its dice from the date, by a method that has to be guessed; a hypothesis is one such
+// guess. A day's plan holds the best line, which is the moves of the best run on that day's dice. It also
+// holds the dice under each hypothesis, so that the page can plan again if the player leaves that line.
 
 /**
  * How a game reads the day's dice, which are listed in a sequence. An index into it is called a slot.
@@ -21,12 +22,13 @@
  * @property {number} layout Its index in `DAY_PLANS.layouts`.
  * @property {string[]} tapes The sequence of dice as digits, with 0 for a die that is not known.
  *   There is one tape for the whole run, or else one for each stage.
- * @property {string[]} relicCodes Strings that say which relic comes; see `relicAfterClear`.
- * @property {number[]} relicCodeOf By stage entry, the index of its string in `relicCodes`.
+ * @property {string[]} relicCodes Strings that say which relic comes; see `predictions.js`.
+ * @property {number[]} relicCodeOf For each of `GAME.stageEntries`, the index of its string in `relicCodes`.
  */
 
 /**
- * Something that the evidence has not tested. It puts in doubt each roll whose `counter` is at least `least`.
+ * Something that a hypothesis takes for granted, but that no observed run has tested. It puts a roll in
+ * doubt if the number of its stage, play or roll (whichever `counter` names) is at least `least`.
  * @typedef {object} Assumption
  * @property {"stage" | "play" | "roll"} counter Each is counted from 0.
  * @property {number} least

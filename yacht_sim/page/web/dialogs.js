@@ -1,4 +1,6 @@
 // Three small dialogs: choosing a goal, changing the date, and copying a run's record.
+//
+// A goal is a total that the player wants to reach, and a record is a run written out as text.
 
 import { button, element, paragraph } from "./elements.js";
 import { DIALOG, labelledField, numberInput, openDialog, readNumber } from "./forms.js";

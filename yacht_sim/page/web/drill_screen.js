@@ -1,7 +1,8 @@
 // The Drill tab: flash cards of the decisions that cost ordinary players most.
 //
-// There is one deck for winning, one for score and one for all goals. A card that is answered rightly
-// goes to the bottom of its deck, and one that is missed soon comes back.
+// The player's aim is to win, to score most on average, or to reach a goal (a chosen total). There is a
+// deck for each of the three. A keep is right if it costs nothing, that is, if no other does better for
+// the aim. A card that is answered rightly goes to the bottom of its deck, and a missed one soon returns.
 
 import { cardKey, makeCard, readCard } from "./cards.js";
 import { diceRow } from "./dice_views.js";

@@ -20,6 +20,7 @@ function listKeeps() {
   // The loop also visits the keeps that it appends, so they come out in order of size.
   for (const faces of keeps) {
     if (faces.length === DICE_COUNT) break;
+    // Adding no face below the last keeps the faces sorted, and makes each keep only once.
     for (let face = faces.at(-1) ?? 1; face <= 6; face++) keeps.push([...faces, face]);
   }
   return keeps;

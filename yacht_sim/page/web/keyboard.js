@@ -69,6 +69,7 @@ function handleKey(key) {
 function selectorsForKey(key) {
   if (key === "Backspace") return ["main #undo"];
   if (key === "Enter") return ["main .actions .primary"];
+  // A "slot" is the button round one of the five dice. Once a keep is being picked, digits only add to it.
   const unkeptDie = `main .slot[aria-pressed=false]:has([aria-label="${key}"])`;
   if (memory.picked !== null) return [unkeptDie];
   return [`main #face-${key}`, `main #relic-${key}`, unkeptDie];

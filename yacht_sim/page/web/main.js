@@ -1,7 +1,8 @@
 // Starts the page, and draws the frame round its four screens: the header above and the tabs below.
 //
-// Nothing is updated in place. After any change to `memory`, `redraw` builds the whole page anew and
-// then puts back the scroll position and the focus.
+// The page is an offline coach for the dice game, which `page/writing.py` joins into one HTML file. All its
+// state is in `memory`, from `store.js`. Nothing is updated in place: after any change to `memory`,
+// `redraw` builds the whole page anew and then puts back the scroll position and the focus.
 
 import { adviceScreen } from "./advice_screen.js";
 import { unpackDayPlans } from "./day_plans.js";

@@ -4,7 +4,8 @@
 //   k5   the player kept the dice in mask 5 (see `masks.js`), so k31 confirms the hand
 //   r3   a ×3 relic came
 //
-// A relic is no move when it is the only one that can come, and nor is confirming after the last reroll.
+// No move is stored where there is no choice: for a relic that is the only one that can come, or for
+// confirming the hand after the last reroll.
 
 /** @param {number} face */
 export const dieMove = (face) => `d${face}`;

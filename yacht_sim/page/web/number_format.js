@@ -36,7 +36,8 @@ export const formatCount = (count, noun) => `${formatNumber(count)} ${noun}${cou
 /**
  * Return a chance such as "12.50%". Only a certainty is shown as 0% or 100%.
  * @param {number} chance
- * @param {number} opposite Worth giving when it is too small to be worked out as `1 - chance`.
+ * @param {number} opposite The chance that it does not happen. Pass this if it may be so small that
+ *   `1 - chance` would round to 0.
  */
 export function formatPercent(chance, opposite = 1 - chance) {
   if (chance <= 0) return "0%";

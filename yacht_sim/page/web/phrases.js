@@ -1,4 +1,7 @@
 // The phrases in which the screens describe keeps, their costs, and plays.
+//
+// An option is a keep together with what can be expected after it. Its cost is what it gives up against
+// the best keep: mean points if the player's aim is score, and otherwise chance of success.
 
 import { handOf } from "./keeps.js";
 import { KEEP_ALL, KEEP_NONE, keptFaces } from "./masks.js";

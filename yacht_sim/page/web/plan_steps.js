@@ -1,5 +1,8 @@
 // What the Today tab shows for one step of the plan, and the questions that it asks if the game differs.
 //
+// A plan's line is the list of moves of the best run on the day's dice, and a step is the part of it that
+// one screen shows: a roll with its keep, or a relic. The real run is the page's copy of the player's game.
+//
 // "It matches" copies the step's moves into the real run. "Mine differs" asks whether the player kept
 // other dice or the game rolled others, and corrects the run to match. `memory.mending` holds how far
 // those questions have got.
@@ -40,6 +43,7 @@ export const notice = (className, title, text) => div(`trust ${className}`, stro
  */
 export function stepContents(plan, step) {
   if (memory.mending === null) return instructionContents(plan, step);
+  // When the player is asked what they kept in some step, `memory.mending` is that step's `end`.
   const keepSteps = plan.steps.filter(({ end }) => end <= step.end && isKeepMove(plan.line[end - 1]));
   const askedIndex = keepSteps.findIndex(({ end }) => end === memory.mending);
   if (askedIndex === -1) return whichDifferedContents(plan, step, keepSteps);

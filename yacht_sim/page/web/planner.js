@@ -1,9 +1,12 @@
 // Finds the best line of play through a day's known dice, by dynamic programming. This is a twin of
 // Python's `daily/planner`, and tests hold it to the same lines, with ties broken alike.
 //
-// The day's dice are listed in a string, the tape, and an index into it is called a slot. A state is a
-// situation and the slot at which its play starts. An action is an outcome of that play: its hand and
-// the slots that it uses. With the dice known, each action leads to exactly one state, so
+// A hypothesis is a guess at how the game deals. It lists the day's dice in a string, the tape, and an
+// index into the tape is called a slot. A situation is where a run stands as a play begins; it is one kind
+// of node in `run_map.js`, and the others are a stage just cleared and a stage just lost.
+//
+// A state is a situation and the slot at which its play starts. An action is an outcome of that play: its
+// hand and the slots that it uses. With the dice known, each action leads to exactly one state, so
 //
 //   value(situation, slot) = the best, over the outcomes that can be reached from the slot, of
 //                            the outcome's gain + value(next situation, next slot)
@@ -194,8 +197,8 @@ function compareValues(a, b) {
 }
 
 /**
- * Return the lowest hand that leads to the same node and relic as `hand`. Python's planner groups hands in this
- * way and tries the groups in this order, so this is what decides its ties.
+ * Return the lowest-numbered hand that leads to the same node and relic as `hand`. Python's planner groups
+ * hands in this way and tries the groups in this order, so the same order must decide ties here.
  * @param {Hypothesis} hypothesis @param {number} situation @param {number} hand
  */
 function firstHandOfGroup(hypothesis, situation, hand) {
@@ -219,6 +222,7 @@ function valueOfScoring(hypothesis, situation, hand, end) {
     return { stagesMissed: GAME.stages - stageEntryAt(node).stage + 1, points: gain, rerolls: 0 };
   }
   const nextStart = nextPlayStart(layoutOf(hypothesis), node, end);
+  // This is undefined if the run is won, or if the hypothesis names no relic for the cleared stage.
   const nextSituation = isSituation(node)
     ? node
     : relicAfterClear(hypothesis, node, hand, end).branch?.situation;

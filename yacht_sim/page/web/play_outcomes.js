@@ -3,7 +3,8 @@
 // The day's dice are listed in a string, the tape, and an index into it is called a slot. An outcome is
 // the hand that the play ends on and the number of slots that it uses; the rest of the run depends on
 // nothing else. On the tape "4441233", confirming at once gives Three of a Kind in five slots, and
-// keeping 4 4 4 gives a Full House in seven.
+// keeping 4 4 4 gives a Full House in seven. That is under the simplest layout, which is the rule for
+// which slots a roll reads. `planner.js` chooses among the outcomes.
 //
 // Five dice are packed into one integer, with an octal digit for each and the leftmost lowest. The
 // digit is the face, or 0 if that is not known. So the roll 1 2 3 4 6 is 0o64321.
@@ -41,6 +42,7 @@ export const KEEP_OF_PACKED_DICE = tabulateKeepsOfPackedDice();
 function tabulateKeepsOfPackedDice() {
   const keeps = new Uint16Array(2 ** (BITS_PER_DIE * DICE_COUNT));
   for (let packed = 1; packed < keeps.length; packed++) {
+    // Take off the leftmost die. The other four make a smaller number, whose keep is already in the table.
     const face = packed & DIE_BITS;
     const otherDice = keeps[packed >> BITS_PER_DIE];
     keeps[packed] = face >= 1 && face <= 6 ? addDieToKeep(otherDice, face) : otherDice;
@@ -73,10 +75,10 @@ export function findPlayOutcomes(layout, tape, start, soFar) {
   function recordOutcome(play) {
     const keep = KEEP_OF_PACKED_DICE[play.packedDice];
     if (keep < FIRST_ROLL) {
-      // These are in order of the most rolls, and then of the dice that are known.
+      // Some die is not known. The key sorts plays with more rolls first, and then by their known dice.
       unknown.set(keep - FIRST_ROLL * play.rollCount, play);
     } else {
-      // These are in order of the fewest slots, and then of the hand.
+      // The key sorts plays that use fewer slots first, and then by their hands.
       const key = GAME.handNames.length * play.slotsUsed + handOfPackedDice(play.packedDice);
       if (!known.has(key)) known.set(key, play);
     }
@@ -87,6 +89,7 @@ export function findPlayOutcomes(layout, tape, start, soFar) {
   const queued = new Set();
   // The loop also visits the plays that it appends to the queue.
   for (const play of queue) {
+    // A first roll keeps nothing. Later ones try every mask but `KEEP_ALL`, which would be a confirm.
     const highestMask = play.rollCount === 0 ? KEEP_NONE : KEEP_ALL - 1;
     for (let mask = highestMask; mask >= KEEP_NONE; mask--) {
       const next = throwDice(layout, tape, start, play, mask);
@@ -123,7 +126,8 @@ function throwDice({ keptDiceDraw, fixedRolls }, tape, start, play, mask) {
   for (let position = 0; position < DICE_COUNT; position++) {
     const kept = isKept(mask, position);
     if (!kept) {
-      // A digit's character code ends in the digit's own bits. Past the end of the tape this gives 0.
+      // The last three bits of a digit's character code are its value. Past the end of the tape the
+      // code is NaN, which gives 0, an unknown die.
       const face = tape.charCodeAt(slot) & DIE_BITS;
       const shift = BITS_PER_DIE * position;
       packedDice = (packedDice & ~(DIE_BITS << shift)) | (face << shift);

@@ -3,6 +3,9 @@
 // Throwing several dice is the same as throwing them one at a time. So the value of a keep is the
 // mean of the six keeps that have one more die, and one pass over the 462 keeps of `keeps.js` works
 // out every average. Chances flow the other way, from each keep to the six larger ones.
+//
+// `solver.js` calls this for each play of a run. It gives each hand a cost, which is a number to make as
+// small as possible, such as the chance of then losing the stage, or the mean score with a minus sign.
 
 import { FIRST_ROLL, KEEPS, WITH_ONE_MORE_DIE } from "./keeps.js";
 import { GAME } from "./run_map.js";

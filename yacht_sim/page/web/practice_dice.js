@@ -1,7 +1,8 @@
 // Deals the random dice and relics of a practice run.
 //
-// Each draw is a hash of the run's seed and of the die's place in the run: its play, its roll and its
-// position. So undoing a keep and making it again brings the same dice, and cannot fish for better.
+// Each die comes from a draw, a random number from 0 to 1. The draw is a hash of the run's seed and of the
+// die's place in the run: its play, its roll and its position. So undoing a keep and making it again
+// brings the same dice, and the player cannot fish for better ones.
 
 import { DICE_COUNT } from "./masks.js";
 import { dieMove, relicMove } from "./moves.js";

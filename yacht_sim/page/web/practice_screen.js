@@ -1,7 +1,8 @@
 // The Practice tab: a run on random dice with no hints.
 //
 // A tutor stops the player only before a costly mistake, and adds that decision to the drill. When the
-// run ends, the tab shows its grade, its luck and its costliest decisions.
+// run ends, the tab shows its grade, its luck and its costliest decisions. A keep's cost is what it gives
+// up against the best keep, in mean points or in chance of success, according to the player's aim.
 
 import { openRecordDialog } from "./dialogs.js";
 import { diceRow, smallDiceRow } from "./dice_views.js";

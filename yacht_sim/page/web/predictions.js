@@ -1,8 +1,11 @@
 // Predicts a run's next die or relic under a hypothesis about the day's dice.
 //
-// A hypothesis lists the day's dice in a string, its tape, and an index into the tape is called a slot.
-// Which slots a run reads depends on its keeps. In the simplest layout, on the tape "6116624", the
-// first roll is 6 1 1 6 6; if the sixes are kept, the next two slots make it 6 2 4 6 6.
+// A hypothesis is a guess at how the game deals. It lists the day's dice in a string, its tape, and an
+// index into the tape is called a slot. Its layout is the rule for which slots a run reads, given its
+// keeps. In the simplest layout, on the tape "6116624", the first roll is 6 1 1 6 6; if the sixes are
+// kept, the next two slots make it 6 2 4 6 6.
+//
+// A node is a place in `run_map.js`: a situation in which a play starts, or a stage just cleared or lost.
 
 import { layoutOf } from "./day_plans.js";
 import { DICE_COUNT, isKept, thrownCount } from "./masks.js";
@@ -51,6 +54,7 @@ export function slotsUsed({ keptDiceDraw, fixedRolls }, masks) {
  * @param {number} end The slot just past the last die of that play.
  */
 export function nextPlayStart(layout, node, end) {
+  // Within a stage, the next play starts at the first multiple of `playStride` that is still unread.
   if (isSituation(node)) return Math.ceil(end / layout.playStride) * layout.playStride;
   const earnsRelic = Boolean(stageEntryAt(node).branches[0]?.relic);
   const startByEnd = earnsRelic ? layout.nextStageWithRelic : layout.nextStageWithoutRelic;
@@ -71,7 +75,7 @@ export function playStart(layout, earlierPlays) {
 }
 
 /**
- * Return the relic branch that follows a cleared stage, or null for it if the hypothesis does not say.
+ * Return which relic follows a cleared stage. `branch` is null if the hypothesis does not say.
  *
  * A stage entry's relic code has a letter for each way in which the stage can end: for each hand if
  * relics go by hand, and otherwise for each last slot. If the letters would all be alike it has just

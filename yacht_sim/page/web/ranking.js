@@ -1,4 +1,8 @@
 // Ranks every keep of a roll for the player's aim, as `yacht-sim advise` does.
+//
+// The aim is to win, to score most on average, or to reach a given total. An outlook, from `solver.js`, is
+// the chances and the mean score that best play can expect. A node, or situation, is the number that
+// `run_map.js` gives to the run's stage, score, plays left and relics.
 
 import { indicesByValue, sumOf } from "./arrays.js";
 import { KEEPS, keepNumber } from "./keeps.js";
@@ -44,7 +48,8 @@ export function rankKeeps(aim, { node, total, dice, rerollsLeft }) {
   const costs = costsOf(aim, outlooks);
   const mainGaps = gapsAboveLeast(costs.main);
   const tieBreakGaps = gapsAboveLeast(costs.tieBreak);
-  // For a win the gaps are chances of losing this stage, which matter only if the rest would be won.
+  // When the aim is to win, the gaps are in the chance of losing this stage. To turn them into chances
+  // of losing the run, they are multiplied by the chance of winning all the later stages.
   const costScale = aim === "win" ? winChanceAfterClear(node) : 1;
 
   // The keep table's own choice goes first, so that the advice among ties is what the solver plays.
@@ -81,6 +86,7 @@ function gapsAboveLeast(values) {
   const order = indicesByValue(values);
   const least = values[order[0]];
   const gaps = values.map(() => 0);
+  // `level` is the lowest of the present group of values that count as equal.
   let level = least;
   for (const index of order) {
     if (values[index] - level > TIE_TOLERANCE * Math.abs(level)) level = values[index];

@@ -2,7 +2,9 @@
 //
 //   result = expectation + luck - mistakes
 //
-// All four are points if the aim is score, and chances of success otherwise.
+// The expectation is what best play gets on average, the mistakes are what the player's keeps gave up
+// against the best keeps, and luck is whatever is left over. All four are points if the player's aim is
+// score, and chances of success otherwise.
 
 import { sumOf } from "./arrays.js";
 import { findOption, rankKeeps } from "./ranking.js";

@@ -3,6 +3,9 @@
 // A run is stored as nothing but a list of moves (see `moves.js`), so to undo one is to drop it from
 // the list. For example, replaying ["d6", "d1", "d1", "d6", "d6", "k25"] shows the dice 6 0 0 6 6,
 // where each 0 is a die that has been rerolled and is still to be entered.
+//
+// The run map (`run_map.js`) numbers every place where a run can be between plays. Each is a node, and a
+// node at which a play starts is a situation: a stage with its score, plays left and relics.
 
 import { FACES, handOf } from "./keeps.js";
 import { DICE_COUNT, isKept, KEEP_ALL, KEEP_NONE } from "./masks.js";

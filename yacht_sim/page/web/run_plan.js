@@ -1,6 +1,9 @@
 // Fits a day's plan to the run that is being played, and cuts it into the steps that the Today tab shows.
 //
-// While the run follows the line that Python planned, that is the line. Once it leaves it, a new line is
+// A line is the list of moves of the best run on the day's dice. A hypothesis is a guess at how the game
+// deals those dice, and several may fit what has been seen.
+//
+// The page shows the line that Python planned for as long as the run follows it. After that, a new line is
 // planned on the simplest hypothesis that still fits the run's dice. A step is marked as in doubt if
 // the other hypotheses that fit would deal it differently, or if it rests on an untested assumption.
 
@@ -55,7 +58,8 @@ export function planForRun(dayPlan, { moves, joined }) {
   else if (hypothesis) line = bestLine(hypothesis, moves);
   else return null;
 
-  // A guessed or stated source has no evidence to weigh, and Python has already weighed its own line.
+  // Dice that were guessed, or stated by the user, have no evidence that could raise doubts. Python has
+  // already checked its own line against the evidence, and calls it "disputed" if it found any.
   const hasEvidence = dayPlan.trust !== "guess" && dayPlan.trust !== "stated";
   const mayBeInDoubt = hasEvidence && (!isOriginal || dayPlan.trust === "disputed");
   const doubts = mayBeInDoubt ? doubtsAboutMoves(dayPlan, line) : [];
@@ -132,6 +136,7 @@ function doubtsAboutMoves({ hypotheses, assumptions }, line) {
 }
 
 /**
+ * Return why the game might deal something other than `move`, or "".
  * @param {string} move A die or a relic.
  * @param {Progress} progress Where the run stands before it.
  * @param {Hypothesis[]} alternatives The hypotheses that fit the run so far.

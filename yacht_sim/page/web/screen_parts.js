@@ -1,6 +1,9 @@
 // The parts that the four screens share: the layout, scoreboard, headline, buttons and list of keeps.
 //
-// The style sheet gives each part a least height, so that nothing jumps from one tap to the next.
+// The style sheet gives each part a minimum height, so that nothing jumps from one tap to the next.
+//
+// The aim is what the player plays for: to win, to score most on average, or to reach a goal. A mask has a
+// bit set for each die that is kept, and a node is the run's place in `run_map.js`.
 
 import { smallDiceRow } from "./dice_views.js";
 import { button, descriptionList, div, element, paragraph, span, strong } from "./elements.js";

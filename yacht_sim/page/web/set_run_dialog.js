@@ -1,7 +1,8 @@
 // The "Set run" dialog, in which a player who is already in mid-run says where the game stands.
 //
-// Four drop-down lists together pick one situation of the run map. Each list offers only the values
-// that are possible given the lists above it, so no impossible situation can be chosen.
+// A situation is a stage with its multiplier, plays left and score, and `run_map.js` numbers all those that
+// a run can reach. Four drop-down lists together pick one. Each list offers only the values that are
+// possible given the lists above it, so no impossible situation can be chosen.
 
 import { div, element } from "./elements.js";
 import { DIALOG, labelledField, numberInput, openDialog, readNumber } from "./forms.js";
@@ -84,6 +85,7 @@ function situationPicker(initialSituation) {
 
   /** @param {number[]} wantedValues By list. A value that is not possible gives way to the lowest. */
   function refillLists(wantedValues) {
+    // `GAME.links` has a row for each situation. Each list in turn narrows them down.
     let candidates = [...GAME.links.keys()];
     for (const [index, { valueAt, prefix }] of SITUATION_FIELDS.entries()) {
       fillList(lists[index], candidates.map(valueAt), wantedValues[index], prefix);

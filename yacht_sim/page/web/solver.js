@@ -1,7 +1,9 @@
 // Best play on fair dice, by dynamic programming over the run map.
 //
-// The outlook at a node follows from the outlooks at the nodes that come after it. Each is worked out
-// the first time that it is asked for, and cached.
+// The run map (`run_map.js`) numbers every place where a run can be between plays. Each is a node: either
+// a situation, in which a play starts, or a stage just cleared or lost. A node's outlook is the chances and
+// the mean score that best play can expect from there. It follows from the outlooks at the nodes that come
+// next. Each is worked out the first time that it is asked for, and cached.
 //
 // When the aim is to reach a goal, the outlook also depends on how many points are still needed. One
 // outlook holds for a whole range of such needs, so each node caches a short sorted list of ranges.
@@ -175,7 +177,8 @@ export function costsOf(aim, outlooks) {
  */
 export function risksOf(aim, outlooks) {
   const successes = outlooks.map((outlook) => (isGoal(aim) ? outlook.success : outlook.stageClear));
-  // Where failure is likely throughout, the chances of success are the more exact.
+  // A small chance keeps more digits than one near 1. So if success is unlikely in every outlook, use
+  // minus the chance of success, which is the chance of failure less 1.
   if (successes.every((success) => success < 0.5)) return successes.map((success) => -success);
   return outlooks.map((outlook) => (isGoal(aim) ? outlook.failure : outlook.stageLoss));
 }

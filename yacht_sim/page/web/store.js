@@ -137,7 +137,7 @@ export function startRealRun(date = gameDate()) {
   update({ real: replaceRun(memory.real, { moves: [], date }) });
 }
 
-/** Start today's run if the real run is for an earlier date, unless the player is still using that. */
+/** Start today's run if the real run is for an earlier date, unless the player is still playing it. */
 export function startNewDayIfDue() {
   const { real, touched } = memory;
   const today = gameDate();

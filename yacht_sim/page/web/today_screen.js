@@ -1,7 +1,11 @@
 // The Today tab, which leads the player through the best line for the day's dice, one step at a time.
 //
-// It shares the real run with the Advice tab, and plans again from wherever that run has got to. Where
-// the dice to come are not known, it shows the Advice tab's contents under a notice that says so.
+// The game's dice are fixed for each date, so where they can be predicted, the best line (the moves of the
+// best possible run) can be planned ahead. A plan's trust says how good the evidence for its dice is.
+//
+// The tab shares the real run, the page's copy of the player's game, with the Advice tab. It plans again
+// from wherever that run has got to. Where the dice to come are not known, it shows the Advice tab's
+// contents under a notice that says so.
 
 import { realRunContents } from "./advice_screen.js";
 import { DAY_PLANS } from "./day_plans.js";
@@ -71,6 +75,8 @@ function shownPlanScreen(dayPlan, bar) {
   const wrongGuess = wrongGuessNotice(dayPlan);
   const remedy = wrongGuess ? paragraph("", HOW_TO_GET_REAL_PLANS) : null;
 
+  // `mending` is "dice" once the player has said that the game rolled other dice than the plan's, and
+  // `fixing` is set while they correct a die.
   const isEnteringByHand = partialRollLength > 0 || mending === "dice" || fixing !== null;
   if (!plan || !step?.isKnown || isEnteringByHand) {
     const { view, controls, aside } = realRunContents(progress);

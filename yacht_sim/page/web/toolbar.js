@@ -16,7 +16,7 @@ import { cancelInteraction, memory, startRealRun, update } from "./store.js";
  */
 
 /**
- * Return the toolbar of the real run.
+ * Return the toolbar of the real run, which is the page's copy of the game that the player has open.
  * @param {Progress} progress @param {string} undoLabel @param {number} undoTo As for `toolbarFor`.
  */
 export function realRunToolbar(progress, undoLabel, undoTo) {
