@@ -1,7 +1,9 @@
 """Turn a trained agent into a policy, so that it can be evaluated exactly like any other.
 
 An agent takes the environment's observations and returns its actions, whereas a batched policy
-takes states and returns which dice to keep. `as_policy` translates in both directions.
+takes many states at once and returns which dice to keep in each. `as_policy` translates in both
+directions. An observation is a state as a row of numbers (see `observations`), and an action is a
+number from 0 to 31 whose bit i keeps die i.
 """
 
 from collections.abc import Callable
@@ -24,7 +26,8 @@ def as_policy(function: Callable[[Any], Any], objective: str = "win") -> Batched
     Args:
         function: Takes a batch of n observations. It returns n actions, or n rows of 32
             probabilities. Each row must be decided on its own.
-        objective: The environment's. Only a goal matters, as it adds an entry to the observation.
+        objective: The one that the agent was trained for. It matters only if it is a goal such as
+            `reach-10000`, which adds an entry to the observation.
 
     Returns:
         A policy like any other.

@@ -4,11 +4,13 @@ An episode is a run, and a step is one decision. An action is a number from 0 to
 keeps die i of the sorted dice, so 0 rerolls them all and 31 confirms the hand.
 
 Both classes keep their state in an integer array with a row for each environment, and leave the
-game itself to the compiled `step_runs`. The code here checks what the user passes, handles seeds,
-and returns the results in the form that Gymnasium expects.
+game itself to the compiled `step_runs`. A row locates its run by a situation, which is a number for
+the stage, plays left, score and relics as the play began (see `strategy.runmap`). The code here
+checks what the user passes, handles seeds, and returns the results in the form that Gymnasium
+expects.
 
-After `reset(seed=s)`, an environment's episodes get the same draws as runs 0, 1, 2 and so on of
-`simulate(seed=s)`. Without a seed, the dice come from `np_random`.
+After `reset(seed=s)`, an environment's episodes get the same random numbers as runs 0, 1, 2 and so
+on of `simulate(seed=s)`. Without a seed, the dice come from `np_random`.
 """
 
 import copy
@@ -102,6 +104,7 @@ class _YachtEnvBase:
         if situations is not None:
             rerolls_left = entries[..., REROLLS_LEFT_ENTRY].astype(np.int64)
             if np.all((rerolls_left >= 0) & (rerolls_left <= self.rules.rerolls)):
+                # The decisions are numbered by situation, then by rerolls left, then by roll.
                 indices = (situations * self.rules.rerolls + rerolls_left - 1) * len(ROLLS) + rolls
                 indices = np.where(rerolls_left > 0, indices, self.state_count - 1)
                 return indices[()]  # a scalar for one observation, and otherwise the array
@@ -116,6 +119,7 @@ class _YachtEnvBase:
         if situation_parts.shape[-1] != known.shape[1]:
             return None
         known_keys, wanted_keys = _rows_as_keys(known), _rows_as_keys(situation_parts)
+        # A binary search gives a position even for an unknown row, so the matches are checked.
         order = known_keys.argsort()
         positions = known_keys.searchsorted(wanted_keys, sorter=order)
         situations: Ints = order.take(positions, mode="clip")
@@ -295,7 +299,7 @@ class YachtVectorEnv(_YachtEnvBase, VectorEnv[Any, Any, Any]):
         self._episode_steps[reset_mask] = 0
         self._has_been_reset |= reset_mask
         observations, _, _, infos = self._advance(np.where(reset_mask, _RESET_ACTION, NO_ACTION))
-        for values in infos.values():  # Gymnasium reports on just those that were reset
+        for values in infos.values():  # Gymnasium reports on only the environments just reset.
             values[~reset_mask] = 0
         return observations, infos
 
@@ -347,7 +351,7 @@ class YachtVectorEnv(_YachtEnvBase, VectorEnv[Any, Any, Any]):
             "state_index": outputs.state_indices,
             "total": self._runs[:, TOTAL].copy(),
         }
-        # Gymnasium pairs each key with one that tells which environments have it.
+        # For each key, Gymnasium expects a key `_key` that flags the environments that report it.
         infos |= {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
         terminated = outputs.state_indices == self.state_count - 1
         return outputs.observations, outputs.rewards, terminated, infos

@@ -26,7 +26,7 @@ from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.states import States
 
 REROLLS_LEFT_ENTRY = 5
-ROLL_PART_WIDTH = 7  # this many entries describe the roll, and the rest describe the situation
+ROLL_PART_WIDTH = 7  # Entries 0 to 6 change with the roll; the rest last for a whole play.
 
 _FIELDS = "dice", "rerolls_left", "points", "needed", "stage", "plays_left", "score", "multiplier"
 
@@ -51,17 +51,18 @@ def _observation_dtype(rules: Rules, goals: tuple[int, ...]) -> type[np.floating
     """Return float32, which neural networks want, unless it could not hold every entry exactly."""
     run_map = map_run(rules)
     largest_entry = max(run_map.multipliers.max(), run_map.scores.max(), *rules.targets, *goals)
+    # A float32 holds every whole number up to 2**24 exactly.
     return np.float32 if largest_entry <= 2**24 else np.float64
 
 
 def action_masks(observations: Any) -> Flags:
-    """Mark one action for each distinct keep: the one that keeps the leftmost of dice alike.
+    """Mark one action for each distinct keep. Among equal dice, that action keeps the leftmost.
 
     Args:
         observations: One observation, or a batch of them.
 
     Returns:
-        32 flags for each.
+        32 flags for each observation, one for each action.
 
     >>> import yacht_sim as ys
     >>> ys.env.action_masks([6, 6, 6, 6, 6]).nonzero()[0].tolist()
@@ -75,7 +76,7 @@ def distinct_actions() -> Flags:
     """Return, by [roll, action], whether it is the lowest action that keeps those faces."""
     keeps = keep_of_action()
     same_keep = keeps[:, :, None] == keeps[:, None, :]  # [roll, action, other action]
-    lowest_equivalent_action = same_keep.argmax(axis=2)
+    lowest_equivalent_action = same_keep.argmax(axis=2)  # `argmax` finds the first True.
     return make_read_only(np.asarray(lowest_equivalent_action == np.arange(ACTION_COUNT)))
 
 

@@ -2,8 +2,9 @@
 
 The rules, the rewards and the observations are all worked out here in advance, so that a step only
 draws random bits and reads arrays. A comment such as `[situation, hand]` says how an array is
-indexed. A situation is where a run stands as a play begins, as the run map numbers it, and a roll
-is one of the 252 sets of five faces.
+indexed. A situation is where a run stands as a play begins: its stage, plays left, score and
+relics. A node is a situation or the end of a stage, and the run map numbers them all. A roll is one
+of the 252 sets of five faces, and a draw is 32 random bits.
 
 The tables for dice and relics are the simulator's, so that a seed gives the same runs in both.
 """
@@ -84,6 +85,7 @@ def _writable_copy(array: NDArray[Any]) -> NDArray[Any]:
 def _observe_rolls(run_map: RunMap, objective: Objective) -> Floats:
     """Return the first part of an observation, which is the same in every situation."""
     rolls = np.arange(len(ROLLS))
+    # Observe every roll in situation 0 with one reroll left, and then vary the rerolls left.
     states = states_at(run_map, np.zeros_like(rolls), rolls)
     by_roll = observe(states, objective.goals)[:, :ROLL_PART_WIDTH]
 

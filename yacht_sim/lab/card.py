@@ -1,6 +1,7 @@
 """A strategy card: a few ordered tips that a person can remember, and a policy like any other.
 
-This module holds the `Card` that users get, and its text. The tips are defined in `tips.py`, and
+A tip says when it applies and which dice to keep, and the first tip that applies is followed. This
+module holds the `Card` that users get, and its text. The tips are defined in `tips.py`, and
 `card_search.py` chooses among them.
 """
 
@@ -42,8 +43,8 @@ class _SizeResult(NamedTuple):
 
     size: int  # the most tips allowed
     tips: int  # how many the card has
-    value: float
-    gap: float
+    value: float  # its chance of success, or its mean score
+    gap: float  # how far that is below the best possible policy's
 
 
 @depends_on("plays_left", "needed")
@@ -52,8 +53,8 @@ class Card:
     """Tips that a person can remember, with their exact results. It is a policy too."""
 
     objective: str
-    exact: Exact
-    optimum: Exact
+    exact: Exact  # the results of playing by the card
+    optimum: Exact  # the results of the best possible policy
     worth: tuple[float, ...]  # for each tip, what the card loses without it, in the unit of `gap`
     _tips: tuple[Tip, ...] = field(repr=False)
     _size_results: tuple[_SizeResult, ...] = field(repr=False)
@@ -141,8 +142,8 @@ def strategy_card(rules: RulesLike = None, objective: str | None = None, size: C
     """Search for a few ordered tips that a person can remember: good ones, not provably best.
 
     Args:
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
             is `score` if best play loses less than one run in a hundred, and otherwise `win`.
         size: The most tips that it may have. A larger size gives a better card, or the same one.

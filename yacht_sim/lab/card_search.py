@@ -9,13 +9,15 @@ on, starting each size from the best card of the size before. One round of it ha
 1. Remove a few tips at random.
 2. Insert tips greedily until there is one too many. Evaluating every possible insertion would be
    too slow, so a first-order estimate of the gain shortlists a few, which are evaluated exactly.
-3. Prune the least useful tips, until the card fits its size and every tip earns its line.
+3. Prune the least useful tips, until the card fits its size and no tip can go without loss.
 
 A result that is only slightly worse than the best is still used as the start of the next round
 (record-to-record travel), so that the search can leave a local optimum.
 
-A card sees only the plays left and the points needed, so situations that agree on both are handled
-as one group. An array with an entry for every decision is indexed [group, rerolls left - 1, roll].
+The run map numbers every situation, which is where a run stands as a play begins: its stage, plays
+left, score and relics. A card sees only the plays left and the points needed, so situations that
+agree on both are handled as one group. An array with an entry for every decision is indexed [group,
+rerolls left - 1, roll].
 """
 
 import math
@@ -199,6 +201,7 @@ class CardSearch:
         insertions = []
         for move, gain_by_position in enumerate(gains.max(axis=2).tolist()):
             # Of the positions that promise the same gain, the last disturbs the card least.
+            # It is the one left in the dict, since a later position overwrites an earlier one.
             last_position = {gain: position for position, gain in enumerate(gain_by_position)}
             for gain, position in last_position.items():
                 tip = IndexedTip(move, best_conditions[move][position])
@@ -255,7 +258,7 @@ class CardSearch:
         return values[:, :-1].copy()  # the last row is the first roll, which is no decision
 
     def _prune(self, card: DecisionList, size: int) -> DecisionList:
-        """Drop the least useful tip until the card fits `size` and every tip earns its line."""
+        """Drop the least useful tip until the card fits `size` and no tip can go without loss."""
         while card:
             shorter = max(leave_one_out(card), key=self._fitness)
             every_tip_helps = self._fitness(shorter) < self._fitness(card) - _MIN_IMPROVEMENT
@@ -284,6 +287,7 @@ def _group_situations(run_map: RunMap) -> tuple[Ints, Ints]:
 
     Return the last situation of each group, which represents it, and the group of each situation.
     """
+    # Pack the two numbers into one key.
     keys = run_map.needed * (run_map.rules.plays + 1) + run_map.plays_left
     # `np.unique` finds the first occurrence of each key, so search from the end.
     _, offsets_from_end, groups = np.unique(keys[::-1], return_index=True, return_inverse=True)
@@ -326,6 +330,7 @@ def _list_conditions(rules: Rules) -> list[Condition]:
     # The best keep changes only where the points needed are close to some hand's points.
     near_a_hand = {points + offset for points in rules.scores.points for offset in (-1, 0, 1)}
     bounds = sorted(bound for bound in near_a_hand if bound > 0)
+    # None means no bound. The least of the bounds is used only as an upper one.
     ranges = [
         (low, high)
         for low, high in product([None, *bounds[1:]], [None, *bounds])

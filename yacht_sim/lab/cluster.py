@@ -1,4 +1,8 @@
-"""Connects to a Dask scheduler, and offers its workers as a `concurrent.futures` executor."""
+"""Connects to a Dask scheduler, and offers its workers as a `concurrent.futures` executor.
+
+Simulations and sweeps accept such an executor in place of local threads. The command line's
+`--scheduler` option gets one from here.
+"""
 
 import logging
 import re
@@ -42,7 +46,7 @@ def connect(address: str | None) -> Iterator[Executor | None]:
         try:
             for python_version in client.run(sysconfig.get_python_version).values():
                 check_worker_versions(python_version)
-            yield client.get_executor(pure=False)
+            yield client.get_executor(pure=False)  # so that Dask does not merge equal calls
         except Exception as error:
             work_was_lost = isinstance(error, CancelledError | distributed.KilledWorker)
             disconnected = client.status != "running" and not isinstance(error, YachtError)

@@ -54,11 +54,11 @@ def compare(
     """Rank policies, with exact figures beside simulated ones.
 
     Args:
-        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        policies: One policy, several, or a dict of them by name; by default the ten built-ins.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
-        seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
+        seed: Fixes the simulated dice. By default a fresh seed is drawn and recorded.
         workers: How many threads to use; one a core by default. It never changes the result.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
             is `score` if best play loses less than one run in a hundred, and otherwise `win`.
@@ -66,17 +66,18 @@ def compare(
             threads.
 
     Returns:
-        A DataFrame with a row a policy, best first. Columns that start with `sim_` are simulated.
-        The gaps are to the policy in `attrs["baseline"]`, run for run on the same draws.
+        A DataFrame with a row for each policy, best first. Columns that start with `sim_` are
+        simulated. A gap is the policy's figure less that of the policy in `attrs["baseline"]`,
+        measured run for run with the same luck.
 
     >>> import yacht_sim as ys
     >>> ys.compare(["stand", "greedy"], runs=1000)["policy"].tolist()
     ['greedy', 'stand']
     """
     rules = load_rules(rules)
-    effort = read_simulation_options(runs, seed, workers, executor)
+    options = read_simulation_options(runs, seed, workers, executor)
     chosen_objective = choose_objective(objective, rules)
-    results, baseline = _rank_policies(policies, rules, chosen_objective, effort)
+    results, baseline = _rank_policies(policies, rules, chosen_objective, options)
     rows = [
         {
             "rank": rank,
@@ -105,11 +106,11 @@ def survival(
     """Follow policies stage by stage.
 
     Args:
-        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        policies: One policy, several, or a dict of them by name; by default the ten built-ins.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
-        seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
+        seed: Fixes the simulated dice. By default a fresh seed is drawn and recorded.
         workers: How many threads to use; one a core by default. It never changes the result.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
@@ -125,8 +126,8 @@ def survival(
     import pandas as pd
 
     rules = load_rules(rules)
-    effort = read_simulation_options(runs, seed, workers, executor)
-    results, _ = _rank_policies(policies, rules, WIN, effort)
+    options = read_simulation_options(runs, seed, workers, executor)
+    results, _ = _rank_policies(policies, rules, WIN, options)
     frames = [_stage_rows(exact, sample) for exact, sample in results]
     return make_result_frame(
         pd.concat(frames, ignore_index=True), rules, **_frame_attrs(results, WIN)
@@ -137,9 +138,9 @@ def score_distributions(policies: PoliciesLike = None, rules: RulesLike = None) 
     """List every final score that each policy can end on.
 
     Args:
-        policies: One policy, several, or a dict of them by name; none means the ten built-ins.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        policies: One policy, several, or a dict of them by name; by default the ten built-ins.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
 
     Returns:
         A DataFrame of `policy`, `score` and its exact `chance`.

@@ -2,6 +2,10 @@
 
 The gap between the two is split exactly among the kinds of decision at which they keep different
 dice. Throughout, "ours" is the policy to explain, and "theirs" is the one it is measured against.
+
+A decision's cost is its part of that gap, in the objective's chance or points, and
+`keep_differences` finds it. The work is done on a run map, which numbers every situation: the
+stage, plays left, score and relics as a play begins.
 """
 
 from __future__ import annotations
@@ -46,16 +50,17 @@ def explain(
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
             is `score` if best play loses less than one run in a hundred, and otherwise `win`.
         against: A policy to take the optimum's place. Every kind of difference is then listed,
-            with a negative cost where `policy` chooses better, and the column `best` is `theirs`.
+            with a negative cost where `policy` chooses better, and `theirs` in place of `best`.
 
     Returns:
-        A DataFrame with a row for each kind of decision, the weightiest first. `cost` is `per_run`
-        times `cost_each`, and that column adds up to `attrs["gap"]`, the other's value less ours.
+        A DataFrame with a row for each kind of decision, the weightiest first. `cost` is `per_run`,
+        how often a run meets it, times `cost_each`. The costs add up to `attrs["gap"]`, which is
+        the other policy's value less that of `policy`.
 
     >>> import yacht_sim as ys
     >>> ys.explain("most-common", "no-relics")["hand"][0]
@@ -79,16 +84,17 @@ def explain(
     run_map = split_by_total(split_by_total(ours.map, chosen_objective.goals), theirs.map.goals)
     ours = ours.on_finer_map(run_map)
     theirs = theirs.on_finer_map(run_map)
+    # A flow holds the chance that a policy's runs reach each situation.
     our_flow = compute_occupancy(run_map, ours.hand_chances())
     their_flow = compute_occupancy(run_map, theirs.hand_chances())
 
-    # Value each hand by what follows it under their play. An objective's own way of doing so may
-    # take a short cut that holds only for best play.
-    outlook = compute_node_values(
+    # Value each hand by what follows it under their play. The objective `win` does so stage by
+    # stage, which is sound for best play but not for every policy; hence `for_any_policy`.
+    their_values = compute_node_values(
         run_map, their_flow.hand_chances, chosen_objective.succeeds(run_map)
     )
     valuation = chosen_objective if against_optimum else chosen_objective.for_any_policy()
-    hand_values = partial(valuation.hand_values, outlook)
+    hand_values = partial(valuation.hand_values, their_values)
     differences = find_keep_differences(
         ours, our_flow, theirs, hand_values, only_costly=against_optimum
     )

@@ -20,7 +20,7 @@ from yacht_sim.strategy.runmap import map_run
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAX_STEPS = 12  # of round goals across the uncertain range
+_MAX_STEPS = 12  # The step between round goals fits into the uncertain range fewer times than this.
 _NEARLY_SURE = 0.99
 _BARELY_POSSIBLE = 0.001
 

@@ -4,8 +4,10 @@ Call the policies ours and theirs. By the performance difference lemma, their va
 exactly a sum over decisions: how often our policy meets the decision, times the regret of our keep.
 The regret is the value of their keep less that of ours, if their policy plays on from there.
 
-There are too many decisions to read, so like ones are summed. One kind might be: with a Small
-Straight showing on the last play, short of the target, we keep a pair and they keep four in a row.
+A decision is a roll and a number of rerolls left, in one situation: the stage, plays left, score
+and relics as the play began. Its term in the sum is its cost. There are too many decisions for
+`explain` to list, so like ones are summed. One kind might be: with a Small Straight showing on the
+last play, short of the target, we keep a pair and they keep four in a row.
 """
 
 from collections.abc import Callable, Iterator
@@ -154,9 +156,9 @@ def _compare_decisions(
 def _pair_differing_keeps(ours: Mixes, theirs: Mixes) -> tuple[Ints, Ints, Ints, Floats]:
     """Return each way in which two choices differ: their row, our keep, theirs, and its chance.
 
-    Each row of the arguments is a distribution over keeps. The two are joined by a maximal
-    coupling: they agree as far as their chances overlap, and what is left of ours is paired with
-    what is left of theirs, in proportion.
+    Each row of the arguments is a distribution over keeps, with a slot (column) for each keep. The
+    two are joined by a maximal coupling: they agree as far as their chances overlap, and what is
+    left of ours is paired with what is left of theirs, in proportion.
     """
     # These two are indexed [row, slot of our keep, slot of their keep].
     same_keep = ours.keeps[:, :, None] == theirs.keeps[:, None, :]

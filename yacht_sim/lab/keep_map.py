@@ -1,7 +1,8 @@
 """Lists how a policy's keep changes with the roll and with the points that it still needs.
 
-The stage, the multiplier, and the plays and rerolls left are held fixed. Among the run map's
-situations that match them, one is picked for each number of points needed, and the policy is asked
+The stage, the multiplier, and the plays and rerolls left are held fixed. The run map gives a
+number, or node, to every situation: the stage, plays left, score and relics as a play begins. Among
+the situations that match, one is picked for each number of points needed, and the policy is asked
 about all 252 rolls there.
 """
 
@@ -47,23 +48,23 @@ def keep_map(
 ) -> pd.DataFrame:
     """List how a policy's keep changes with the roll and with the points that it still needs.
 
-    It is asked only in states that a run can reach. `needed` is in hand points, before the
-    multiplier: to the stage's target or, for `reach-N`, to the goal. Of a mix of keeps, the
-    likeliest is given.
+    The policy is asked only in states that a run can reach. `needed` counts hand points, before the
+    multiplier, to the stage's target or, for `reach-N`, to the goal. Where the policy picks a keep
+    at random, the likeliest is given.
 
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         stage: The stage; the last by default.
         plays_left: The plays left, this one included.
         rerolls_left: The rerolls left in this play; all by default.
-        multiplier: The product of the relics held; by default the stage's middle one.
+        multiplier: The product of the relics held; by default the median of those possible.
 
     Returns:
-        A DataFrame with a row for each roll and need, for `plots.keeps`. `score` and `total`
-        are those of the state that stands for the need.
+        A DataFrame with a row for each roll and value of `needed`, for `plots.keeps`. `score` and
+        `total` are those of the state in which the policy was asked.
 
     >>> import yacht_sim as ys
     >>> ys.keep_map("most-common")["keep"][1]
@@ -104,15 +105,15 @@ def keep_map(
                     "total": total.value,
                 }
             )
-    shown = run_map.situation(nodes[0])
+    first_situation = run_map.situation(nodes[0])
     return make_result_frame(
         rows,
         rules,
         policy=policy_name(policy),
         goal=goal or None,
-        stage=shown.stage,
-        multiplier=shown.multiplier,
-        plays_left=shown.plays_left,
+        stage=first_situation.stage,
+        multiplier=first_situation.multiplier,
+        plays_left=first_situation.plays_left,
         rerolls_left=requested.rerolls_left,
     )
 

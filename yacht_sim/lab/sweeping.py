@@ -86,13 +86,13 @@ def sweep(
         grid: The values for each key. A key is a setting of a rules file, such as `scores.yacht`;
             `target_scale`, which multiplies every target; or a parameter of a policy.
         policies: One policy, several, or a dict of them by name.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         workers: How many threads to use; one a core by default. It never changes the result.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
-            is that of `compare` under `rules`, at every point of the grid.
+            is the one that `compare` would choose for `rules`, and is the same at every point.
 
     Returns:
         A DataFrame with a row for each point and policy. If a parameter is swept, rows also have
@@ -298,6 +298,7 @@ def _rank_within_rules(jobs: list[_SweepJob], results: list[_JobResult]) -> list
         sort_keys_by_rules[job.rules].append(result.sort_key)
     for sort_keys in sort_keys_by_rules.values():
         sort_keys.sort()
+    # In a sorted list, `bisect_left` counts the keys that are strictly better.
     return [
         1 + bisect_left(sort_keys_by_rules[job.rules], result.sort_key)
         for job, result in zip(jobs, results, strict=True)

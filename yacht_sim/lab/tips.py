@@ -1,6 +1,7 @@
 """The vocabulary of a strategy card's tips.
 
-A `Tip` pairs a `Condition`, which says when it applies, with a `Move`, which says what to keep:
+A card is a short list of tips for a person to play by (see `card.py`). A `Tip` pairs a `Condition`,
+which says when it applies, with a `Move`, which says what to keep:
 
     On the last play, needing 6 or more: keep three or more alike.
 
@@ -62,7 +63,7 @@ class Move:
     # a lambda or a closure, so that a card can be pickled.
     keep: Callable[[Faces], Faces | None] = field(compare=False)
     notes: tuple[str, ...] = ()  # explain the terms in `words`
-    only_if_target_reached: bool = False  # by confirming the hand that is showing
+    only_if_target_reached: bool = False  # applies only if the hand showing reaches the target
 
     def __str__(self) -> str:
         if self.only_if_target_reached:
@@ -128,7 +129,7 @@ def _keep_if_weak(max_pairs: int, move: Move, dice: Faces) -> Faces | None:
     """Return the move's keep, but only for a roll with nothing better than `max_pairs` pairs."""
     if _find_alike(3, dice) or _find_in_a_row(4, dice):
         return None
-    pairs = len(dice) - len(set(dice))
+    pairs = len(dice) - len(set(dice))  # With no three alike, each repeated face is one pair.
     return move.keep(dice) if pairs <= max_pairs else None
 
 

@@ -42,14 +42,16 @@ Targets: TypeAlias = tuple[int, ...]
 
 TUNING_HEADINGS = ("Stage", "Target", "Wanted", "Survive")
 
-_RELATIVE_TOLERANCE = 0.002  # of the wanted win rate or loss rate, whichever is smaller
+# The search stops once its error is this share of the wanted win or loss rate, whichever is less.
+_RELATIVE_TOLERANCE = 0.002
 _MAX_CLIMBING_STEPS = 100
 _STEP_DIVISOR = 50  # a step changes a target by a fiftieth of itself, and by at least 1
 _MAX_STAGES_IN_TRADES = 10  # only this many late stages are changed two at a time
 
-# The user is told when one of these is exceeded.
+# The user is told when one of these is exceeded. The time taken grows with the number of
+# situations, which are the combinations of stage, plays left, score and relics that runs can reach.
 _SLOW_SITUATION_COUNT = 5_000
-_LARGE_MISS = 0.02
+_LARGE_MISS = 0.02  # see `Tuning.miss`
 _LARGE_RELIC_LUCK = 0.5  # the win rate with the best relics, less that with the worst
 
 
@@ -100,10 +102,10 @@ def tune(
         win: The wanted win rate, as `0.25` or `"25%"`. Each stage is made harder than the last.
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
-        survival: Or the share of runs that should clear each stage, which sets the number of
-            stages.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
+        survival: In place of `win`, the share of runs that should clear each stage. Its length
+            sets the number of stages.
 
     Returns:
         A `Tuning`, with the `rules` found, their `miss`, and the `relic_luck` that they leave.
@@ -194,7 +196,8 @@ def _read_wanted_survival(win: object, survival: object, stages: int) -> Floats:
         rate = to_probability(win, "the win rate")
         if not 0 < rate < 1:
             raise YachtError(f"the win rate must lie between 0 and 1, as 25% does, not {win}.")
-        # Each stage's hazard grows as the square of its number, and the curve ends at `rate`.
+        # A stage's hazard is minus the log of the chance of clearing it once reached. It is made
+        # to grow as the square of the stage's number, and scaled so that the curve ends at `rate`.
         cumulative_hazard = np.cumsum(np.arange(1, stages + 1) ** 2)
         return np.asarray(rate ** (cumulative_hazard / cumulative_hazard[-1]), np.float64)
     curve = np.array(
@@ -244,6 +247,7 @@ def _find_next_target(
     while not is_hard_enough(lowest + width - 1):
         width *= 2
     upper_half = range(lowest + width // 2, lowest + width)
+    # False sorts before True, so this finds the first target that is hard enough.
     harder = upper_half[bisect.bisect_left(upper_half, True, key=is_hard_enough)]
     easier = max(harder - 1, lowest)
     return min(easier, harder, key=lambda target: abs(survival(target) - wanted))

@@ -33,8 +33,8 @@ The modules, from the top down:
     sample          `Sample`, the result
     intervals       standard errors and confidence intervals
     tally           the sums that are kept in place of the runs themselves
-    runners         playing a batch of runs, on the kernels or else on the readable engine
-    dealer          the same draws as the kernels make, for the readable engine
+    runners         playing a batch of runs, on the kernels or else on the plain Python engine
+    dealer          the same draws as the kernels make, for that engine (`game.engine`)
     kernel_tables   the look-up tables
     kernels         the random numbers and the compiled loops
 """

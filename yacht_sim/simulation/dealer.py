@@ -1,7 +1,12 @@
 """Seeds, and a dealer that gives the readable engine the same dice as the simulator's kernels.
 
-This is how one run out of millions is replayed roll by roll, and how a policy that has no table is
-simulated: `play_run(policy, dealer_for(seed, 42), rules)` plays run 42 of that seed.
+The game can be played by the readable engine (`game.engine`, in plain Python), which asks a dealer
+for its dice and relics, or by the kernels, which are compiled loops. A draw is 32 random bits. It
+is hashed in steps: the seed gives a key, which gives one for each block of 16,384 runs, which gives
+one for each roll. The roll's key is then mixed with the run's number within its block.
+
+The dealer here is how one run out of millions is replayed roll by roll, and how a policy that has
+no table is simulated: `play_run(policy, dealer_for(seed, 42), rules)` plays run 42 of that seed.
 """
 
 import secrets
@@ -43,13 +48,14 @@ class SeededDealer:
         """Return the faces of the dice being thrown, which one draw picks all together."""
         dice_count = len(run.thrown)
         bits = self._draw_in_current_play(run, roll=len(run.rolls))
-        throw = bits * 6**dice_count >> 32  # from 0 to 6**dice_count - 1
+        throw = bits * 6**dice_count >> 32  # scales the draw down to 0 .. 6**dice_count - 1
         # Each digit of the throw in base six is one die, from the left.
         return tuple(throw // 6**power % 6 + 1 for power in reversed(range(dice_count)))
 
     def relic(self, run: Run) -> int:
         """Return the relic for the stage just cleared."""
         chances = run.rules.relics.chances(run.situation.relics)
+        # A relic, like a pick among keeps below, is drawn with a roll number that no real roll has.
         bits = self.draw(run.stages_cleared, 0, kernels.RELIC_ROLL)
         return list(chances)[_pick_option(bits, list(chances.values()))]
 
@@ -60,7 +66,7 @@ class SeededDealer:
 
     def draw(self, stage: int, play: int, roll: int) -> int:
         """Return this run's 32 random bits for a roll. Plays and rolls count from 0."""
-        counter = kernels.roll_counter(stage, play, roll)
+        counter = kernels.roll_counter(stage, play, roll)  # the three packed into one number
         roll_key = np.uint64(kernels.split_key(self.block_key, counter))
         return int(kernels.draw(roll_key, np.uint32(self.run_number)))
 

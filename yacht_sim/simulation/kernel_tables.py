@@ -1,5 +1,9 @@
 """Build the look-up tables from which the simulator's kernels play a policy.
 
+The kernels are the simulator's compiled loops. They get their luck from draws of 32 random bits. A
+draw is a hash of the seed, the run and a counter, which packs the stage, play and roll into one
+number (see `roll_counter`).
+
 `build_kernel_inputs` takes a tabulated policy with its run map, which numbers every situation and
 says where each hand leads, and lays both out as flat arrays. A comment such as `[situation, hand]`
 says how an array is indexed. These indices recur:
@@ -46,7 +50,7 @@ class KernelTables(NamedTuple):
     first_roll_counters: Ints  # [situation] the `roll_counter` of the play's first roll
     relic_counters: Ints  # [situation] the `roll_counter` of the stage's relic
     relic_thresholds: Ints  # [situation, relic] the `draw_thresholds` of all relics but the last
-    keep_table_of: Ints  # [situation] its keep table; by the split map's situations, if it is split
+    keep_table_of: Ints  # [situation] its keep table; a split map's own situations index this
     # [keep table, rerolls made, roll] A packed keep or, if the policy has any mix of keeps, the
     # first slot of a mix in `MixTables`.
     keep_tables: Ints
@@ -92,7 +96,7 @@ class ThrowTables(NamedTuple):
     """What each keep can lead to, which is the same under all rules."""
 
     roll_of_throw: Ints  # [throw]
-    packed_keeps: Ints  # [keep] its count of throws in the high 16 bits, and its first in the low
+    packed_keeps: Ints  # [keep] its count of throws << 16 | the number of its first throw
 
 
 def build_kernel_inputs(policy: PolicyArrays) -> KernelInputs:
@@ -113,7 +117,7 @@ def build_kernel_inputs(policy: PolicyArrays) -> KernelInputs:
     else:
         mixes = None
         entry_of_choice = packed_keeps
-    choices_by_rerolls_made = policy.keep_tables[:, ::-1]  # the policy's go by rerolls left
+    choices_by_rerolls_made = policy.keep_tables[:, ::-1]  # was ordered by rerolls left
 
     relics = np.arange(run_map.next_entries.shape[1])[:, None]
     outcome_of_throw = relics * len(HANDS) + run_map.hand_of_roll[roll_of_throw]
@@ -215,8 +219,9 @@ def _build_mix_tables(policy: PolicyArrays) -> MixTables:
 def _build_guide(thresholds: Ints, guide_shift: int) -> Ints:
     """Return a flat guide table: by [mix, top bits of a draw], the slots that can be skipped.
 
-    An entry counts the thresholds that every draw with those top bits exceeds. A mix's last two
-    thresholds are never counted, because the kernel ends by choosing between two slots.
+    The guide shortens the search for the keep that a draw picks from a mix. An entry counts the
+    thresholds that every draw with those top bits exceeds. A mix's last two thresholds are never
+    counted, because the kernel ends by choosing between two slots.
     """
     mix_count = len(thresholds)
     entries_per_mix = 1 << (32 - guide_shift)
@@ -251,9 +256,10 @@ def _may_reroll_after_confirm(policy: PolicyArrays) -> Flags:
 
 
 def _pack_gains(run_map: RunMap) -> Ints:
-    """Shift the gains to where a packed run holds its total, in the type that packed runs get.
+    """Return each hand's points, shifted so that the kernels can add them to a packed run.
 
-    That type has 32 bits if every total fits, which halves the memory that a block moves.
+    A packed run is one integer, with the run's total above the low bits that say which run it is.
+    It takes the type returned here. That has 32 bits if every total fits, which halves the memory.
     """
     packed_gains = run_map.gains.astype(np.uint64) << BLOCK_BITS
     highest_total = run_map.max_future_gain[0]

@@ -2,7 +2,8 @@
 
 A policy that can be written as a table is played by the compiled kernels (`KernelRunner`). One that
 is random or has memory cannot be, and is played on the readable engine (`EngineRunner`), which is
-far slower. Both have `fill(first_run, results)`, so the rest of the simulator treats them alike.
+the game in plain Python and far slower. Both have `fill(first_run, results)`, so the rest of the
+simulator treats them alike.
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ def batch_size(rules: Rules) -> int:
 
     It depends on the rules alone, so the rounding of sums cannot depend on the number of workers.
     """
+    # The shift divides by the first power of two above the most rolls in a run.
     return min(_MAX_BATCH_SIZE, _MAX_ROLLS_PER_BATCH >> max_rolls_per_run(rules).bit_length())
 
 

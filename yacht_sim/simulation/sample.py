@@ -1,7 +1,8 @@
 """`Sample`, the result of simulating one policy, and the functions that read its inner parts.
 
-A sample holds sums over its runs and not the runs themselves. The seed fixes every run, so whatever
-needs single runs, such as `rows` or `replay`, plays them again.
+A sample holds a tally, which is counts and sums over its runs, and not the runs themselves. The
+seed fixes every run, so whatever needs single runs, such as `rows` or `replay`, has the sample's
+runner play them again. Only a policy that is random or has memory has each run's result stored.
 """
 
 from __future__ import annotations
@@ -81,7 +82,7 @@ class Sample(SampledResult):
         return intervals.standard_error(total, sum_of_squares, self.runs)
 
     def to_frame(self) -> pd.DataFrame:
-        """Return one row a stage, with intervals for the survival and the losses."""
+        """Return a row for each stage, with intervals for the survival and the losses."""
         frame = super().to_frame()
         by_stages_cleared = self._tally.runs_by_stages_cleared
         survivors = [sum(by_stages_cleared[stage:]) for stage in range(1, self.rules.stages + 1)]
@@ -93,7 +94,7 @@ class Sample(SampledResult):
         return frame
 
     def rows(self) -> pd.DataFrame:
-        """Return one row a run. To keep memory flat, `export_rows` streams them to Parquet."""
+        """Return a row for each run. `export_rows` streams them to Parquet in less memory."""
         if self.runs > MAX_ROWS_IN_MEMORY:
             raise YachtError(
                 f"{self.runs:,} rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held "
@@ -175,8 +176,8 @@ def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
 def paired_gaps(sample: Sample, baseline: Sample) -> dict[str, tuple[float, Interval]]:
     """Return by how much `sample` beats `baseline` in `win` and in `score`, each with its interval.
 
-    The two are compared run by run, on the same draws. `baseline` must be the first of the samples
-    that `simulate_together` returned along with `sample`.
+    The two are compared run by run, on the same random numbers. `baseline` must be the first of the
+    samples that `simulate_together` returned along with `sample`.
     """
     tally, runs = sample._tally, sample.runs
 

@@ -1,9 +1,11 @@
 """Simulate one policy, or several on the same dice.
 
-A simulation has three steps. Each policy is turned into a table, if it can be. The runs are divided
-into chunks, which threads or an executor play and tally. The tallies are then added up into a
-`Sample` for each policy. A run depends only on the seed and its own number, so the way that the
-work is divided never changes the result.
+A simulation has three steps. Each policy is turned into a table of its keeps, which compiled loops
+can play. A policy that is random or has memory has no table, and is played on the readable engine,
+the game in plain Python. The runs are divided into chunks, which threads or an executor play and
+tally, which is to reduce to counts and sums. The tallies are then added up into a `Sample` for each
+policy. A run depends only on the seed and its own number, so the way that the work is divided never
+changes the result.
 """
 
 import warnings
@@ -90,10 +92,10 @@ def simulate(
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
         runs: How many to simulate for each policy, as `1e6` or `"10M"`; two million by default.
-        seed: Fixes the simulated dice. With none, a fresh one is drawn and recorded.
+        seed: Fixes the simulated dice. By default a fresh seed is drawn and recorded.
         workers: How many threads to use; one a core by default. It never changes the result.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
@@ -139,7 +141,7 @@ def simulate_together(
     options: SimulationOptions,
     goals: Iterable[int] = (),
 ) -> list[Sample]:
-    """Simulate several policies on the same draws, and return samples in the order of `tables`.
+    """Simulate several policies with the same luck, and return samples in the order of `tables`.
 
     `tables` is what `make_tables` returns for `policies`, in any order. Its first entry is the
     baseline, with which each of the others is compared run by run. The runs whose total reaches
@@ -165,6 +167,7 @@ def simulate_together(
 
     samples = []
     for (name, table), runner, tally in zip(tables.items(), runners, tallies, strict=True):
+        # A run that cleared k stages was lost at stage k + 1. The last count is of the wins.
         losses_by_stage = np.array(tally.runs_by_stages_cleared[:-1])
         sample = Sample(
             policy=name,

@@ -1,6 +1,10 @@
 """Play a range of simulated runs, and reduce them to the counts and sums that statistics need.
 
-Only these sums are kept, so memory does not grow with the number of runs. Each batch's sums become
+This is the job that the simulator gives each worker: a chunk of consecutive runs, played a batch at
+a time. Each policy comes as a runner (see `runners`), which fills in the results of any runs asked
+for.
+
+Only the sums are kept, so memory does not grow with the number of runs. Each batch's sums become
 Python ints, which add up to the same result in whatever order the workers finish.
 """
 

@@ -1,5 +1,8 @@
 """Policies, the tables that they become, the solver and exact evaluation.
 
+A keep is the dice held back from a reroll, and a policy is a function that picks the keep in any
+state of the game. A policy's table records its keep at every decision that a run can meet.
+
 A good order in which to read it:
 
 1. `runmap` turns a set of rules into a finite Markov decision process.

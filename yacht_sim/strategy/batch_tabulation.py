@@ -1,14 +1,20 @@
 """Turn a batched policy, which decides many states in one call, into a table.
 
+The run map numbers every situation, which is where a run stands as a play begins: its stage, plays
+left, score and relics. A situation's number is called its node. Each situation gets a keep table,
+which holds the policy's choice for every roll and number of rerolls left.
+
 Situations that agree in every field that the policy reads form a group, and the policy is asked
 about only one situation of each group. Which fields it reads is found by trial. All situations
 start in one group, and whenever the policy reads a new field, they are regrouped and the work
-starts again. Reading the run's total also splits the run map by total.
+starts again. Reading the run's total also splits the run map, so that each total has situations of
+its own (see `totalmap`).
 
 The finished table is checked by asking the policy again, in batches of other sizes and orders. That
 catches a policy that is random, or whose answer for one row depends on the other rows.
 
-A decision within a play is numbered `(rerolls left - 1) * 252 + roll`.
+A decision within a play is numbered `(rerolls left - 1) * 252 + roll`, where the roll is an index
+into the 252 sorted rolls of five dice.
 """
 
 from typing import Any
@@ -60,7 +66,7 @@ def tabulate_batched(policy: Any, rules: Rules, goals: Goals) -> PolicyArrays:
 
 
 def _group_situations(run_map: RunMap, fields: set[str]) -> tuple[Ints, Ints]:
-    """Group situations by these fields. Return each group's first, and each situation's group."""
+    """Group situations by these fields. Return each group's first node, and each node's group."""
     count = len(run_map)
     situations = np.arange(count)
     group_of = np.zeros(count, np.int64)
@@ -68,6 +74,8 @@ def _group_situations(run_map: RunMap, fields: set[str]) -> tuple[Ints, Ints]:
         # The relics have several columns, and every other field has one.
         columns = situation_field(run_map, name, situations).reshape(count, -1).T
         for column in columns:
+            # Split the groups by this column. Both numbers are below `count`, so each pair of a
+            # group and a value packs into a distinct integer, and those are numbered from 0 again.
             _, value_numbers = np.unique(column, return_inverse=True)
             _, group_of = np.unique(group_of * count + value_numbers, return_inverse=True)
     _, first_nodes = np.unique(group_of, return_index=True)
@@ -100,7 +108,7 @@ def _tabulate_situations(
 
 
 def _number_choices(choices: Mixes, builder: TableBuilder) -> Ints:
-    """Return the choice number of each row."""
+    """Return the number that stands for each row's keep, or random mix of keeps, in a table."""
     row_count, slots = choices.keeps.shape
     if slots == 1:  # These are plain keeps, whose choice numbers are their keep numbers.
         return choices.keeps
@@ -143,8 +151,9 @@ def _check_repeatable(policy: Any, arrays: PolicyArrays) -> None:
     def ask_again(batch: Ints) -> Floats:
         return _fingerprints(_ask(policy, run_map, situations[batch], decisions[batch], set()))
 
-    # Some decisions are asked alone, because a statistic such as the maximum is the same in every
-    # large batch. Each fills two rows, so that a policy that squeezes its arrays still works.
+    # A policy may wrongly use a statistic of its whole batch, such as the maximum. That is the same
+    # in every large batch, so some decisions are also asked alone. Each of those is sent as two
+    # equal rows, so that a policy that calls `squeeze` on its arrays still works.
     whole_sample = np.arange(len(rolls))
     lone_decisions = [np.array([index, index]) for index in range(_DECISIONS_CHECKED_ALONE)]
     for batch in [whole_sample, *lone_decisions]:

@@ -3,6 +3,9 @@
 A batched function is given a `States`, whose fields are arrays with a row for each decision. It
 answers each row with a mask of the five dice to keep, or with a probability for each of the 32
 actions. An action is such a mask written as a number, in which bit i keeps die i.
+
+Either kind of answer is turned into a `Mixes`, which gives each row some slots (columns). A slot
+holds one keep, as an index into the sets of faces that can be kept, and the chance of making it.
 """
 
 import functools
@@ -126,6 +129,7 @@ def answer_text(answer: Any) -> str:
 
 
 def _choices_from_masks(masks: Any, rolls: Ints) -> Mixes:
+    # The product adds up the bits of the dice kept, which gives each row's action.
     actions = masks.astype(bool, copy=False).view(np.uint8) @ _BIT_OF_DIE
     # A flat `take` is a faster form of `keep_of_action()[rolls, actions]`.
     keeps = keep_of_action().take(rolls * ACTION_COUNT + actions)[:, None]
@@ -150,6 +154,7 @@ def _normalise_chances(rows: Floats, policy: object) -> Floats:
 def _choices_from_chances(action_chances: Floats, rolls: Ints) -> Mixes:
     """Turn the chances of actions into those of keeps, by adding actions that keep equal faces."""
     keep_of_slot, slot_of_action = _mix_slots()
+    # Number the slots of all the rows end to end, so that one `bincount` does every row's sums.
     row_starts = np.arange(0, action_chances.size, ACTION_COUNT)[:, None]
     flat_slots = (row_starts + slot_of_action[rolls]).ravel()
     sums = np.bincount(flat_slots, action_chances.ravel(), minlength=action_chances.size)
@@ -160,11 +165,12 @@ def _choices_from_chances(action_chances: Floats, rolls: Ints) -> Mixes:
 
 @functools.cache
 def _mix_slots() -> tuple[Ints, Ints]:
-    """Return the keep in each slot of a mix, by [roll, slot], and each slot by [roll, action].
+    """Return the keep in each slot, by [roll, slot], and each action's slot, by [roll, action].
 
     A roll's 32 slots hold the keeps of its 32 actions, sorted. Where several actions make the same
     keep, they all use the first slot that holds it.
     """
     keep_of_slot = np.sort(keep_of_action(), axis=1)
+    # In a sorted row, a keep's first position is the number of keeps that are less than it.
     is_earlier_keep = keep_of_slot[:, None, :] < keep_of_action()[:, :, None]
     return keep_of_slot, is_earlier_keep.sum(axis=2)

@@ -2,7 +2,8 @@
 
 Eight are plain functions from a state to the faces to keep, just as a user would write them.
 Returning all five dice confirms the hand. The other two are the solver's best policies, for winning
-and for score. `depends_on` says which fields a function reads, so that it is tabulated sooner.
+and for score. `depends_on` says which fields a function reads, so that fewer calls are needed to
+record all its choices in a table.
 """
 
 import functools
@@ -41,6 +42,7 @@ def reroll_all(state: State) -> Faces:
 @depends_on("dice")
 def most_common(state: State) -> Faces:
     """Keep the dice that show the commonest face, or the higher face on a tie."""
+    # The dice are sorted and `max` takes the first of equals, so reversing favours the higher face.
     face = max(reversed(state.dice), key=state.dice.count)
     return (face,) * state.dice.count(face)
 

@@ -1,5 +1,8 @@
 """List a tabulated policy as a DataFrame, with a row for each decision or for each possible keep.
 
+This is the work behind `Table.to_frame` and `Solution.keep_values`. A decision is a roll and a
+number of rerolls left, in one situation: the stage, plays left, score and relics as the play began.
+
 A frame can have millions of rows, so each row is first described by four parallel arrays of
 indices (see `_Rows`), and every column is then looked up from those at once.
 """
@@ -44,7 +47,7 @@ _CHANCE_COLUMNS = {
 class _Rows(NamedTuple):
     """Which decision and which keep each row of a frame is about."""
 
-    situation: Ints  # a node of the run map
+    situation: Ints  # its number in the run map, which lists every situation
     table_row: Ints  # the rerolls left, less one
     roll: Ints  # an index into `ROLLS`
     keep: Ints  # an index into `KEEPS`
@@ -62,6 +65,7 @@ def decision_frame(name: str, arrays: PolicyArrays) -> pd.DataFrame:
     rows_per_table = keeps_per_choice[arrays.keep_tables].sum(axis=(1, 2))
     _check_size(int(rows_per_table[arrays.keep_table_of].sum()))
 
+    # A choice has a slot for each keep that it may make, and each slot in use becomes a row.
     choices = arrays.keeps()
     is_slot_used = mixes.chances > 0
     situation, table_row, roll, slot = np.nonzero(is_slot_used[choices])
@@ -83,7 +87,8 @@ def decision_frame(name: str, arrays: PolicyArrays) -> pd.DataFrame:
 def value_frame(best: SolvedMap) -> pd.DataFrame:
     """Return a row for every legal keep at every decision, with its values under the best policy.
 
-    `cost` is how much worse the keep is than the policy's own, which `best` marks.
+    The column `best` marks the policy's own keep. `cost` is how much worse a keep is than that one,
+    in the objective's chance or points.
     """
     run_map = best.policy_arrays.map
     rows = _rows_for_every_keep(run_map)
@@ -105,9 +110,8 @@ def value_frame(best: SolvedMap) -> pd.DataFrame:
     value_by_keep = keep_values(keep_tables, best.hand_values(all_situations), run_map.hand_of_roll)
     best_value = value_by_keep[rows.situation, rows.table_row, best_keep]
     cost = best_value - value_by_keep[rows.situation, rows.table_row, rows.keep]
-    columns["cost"] = np.where(
-        cost > TIE_TOLERANCE * abs(best_value), cost, 0
-    )  # Mere rounding costs 0.
+    # A difference that is only rounding error is shown as 0.
+    columns["cost"] = np.where(cost > TIE_TOLERANCE * abs(best_value), cost, 0)
     columns["best"] = rows.keep == best_keep
     objective = best.objective
     return _make_frame(
@@ -140,7 +144,7 @@ def _state_and_keep_columns(run_map: RunMap, rows: _Rows) -> dict[str, Any]:
 
     relic_texts = pd.Index([join_items(entry.start.relics, ",") for entry in run_map.stage_entries])
     keep_texts = pd.Index([join_items(faces, "") for faces in KEEPS])
-    roll_texts = keep_texts[FIRST_FIVE_DICE_KEEP:]
+    roll_texts = keep_texts[FIRST_FIVE_DICE_KEEP:]  # The keeps of all five dice are the rolls.
     hand = run_map.hand_of_roll[rows.roll]
     columns["relics"] = relic_texts[run_map.stage_entry_of[rows.situation]]
     columns["rerolls_left"] = rows.table_row + np.int64(1)

@@ -1,6 +1,7 @@
 """Choose the objective when the user names none.
 
-Every tool that advises or ranks asks here, so that no two of them disagree about what is best.
+An objective says what best play aims for, such as winning or scoring most. Every tool that advises
+or ranks asks here, so that no two of them disagree about what is best.
 """
 
 import functools
@@ -24,5 +25,6 @@ def default_objective(rules: Rules) -> Objective:
 
     Where nearly every run can be won, only the score tells good play from bad.
     """
+    # Node 0 is the start of the run.
     values_at_start = solve_rules_cached(rules, WIN).node_values.by_node[0]
     return SCORE if values_at_start[ValueColumn.LOSS] < SELDOM_LOST else WIN

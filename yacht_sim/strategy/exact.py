@@ -1,10 +1,11 @@
 """Work out any policy's exact results, with no sampling.
 
 A run is a finite Markov decision process (see `runmap`). Between plays its states are situations:
-the stage, plays left, stage score and relics. The actions are the keeps, the transitions are the
-dice, the scoring and the relics drawn, and the rewards are the points gained. Fixing a policy
-leaves a Markov chain, in which the play from situation s ends on each hand with a known chance.
-The policy's value, its mean reward still to come, then obeys the Bellman equation with no maximum:
+the stage, plays left, stage score and relics. These and the ends of stages, cleared or lost, are
+the nodes of the run map. The actions are the keeps, the transitions are the dice, the scoring and
+the relics drawn, and the rewards are the points gained. Fixing a policy leaves a Markov chain, in
+which the play from situation s ends on each hand with a known chance. The policy's value, its mean
+reward still to come, then obeys the Bellman equation with no maximum:
 
     V(s) = the sum over hands of chance(s, hand) * (reward(s, hand) + V(next node))
 
@@ -85,6 +86,7 @@ class Exact(Result):
             raise YachtError(f"a percentile is a number from 0 to 100, not {percent!r}.")
         scores, chances = self._distribution
         # Sum from the nearer end, so that the small chances in that tail are not rounded away.
+        # The tolerance lets a sum that is off only by rounding count as equal to the share.
         if percent <= 50:
             share_below = percent / 100 * (1 - TIE_TOLERANCE)
             return int(scores[np.searchsorted(chances.cumsum(), share_below)])
@@ -105,7 +107,8 @@ def _exact_goal_chances(result: Exact, goal: int) -> tuple[float, float]:
     try:
         totals, chances = result._occupancy.with_totals((goal,)).final_totals()
     except TooManyTotalsError:
-        # A long game without relics makes too many split nodes, but ends on few distinct scores.
+        # Following the total through every node can be too much, as in a long game without relics.
+        # Such a game still ends on few distinct scores, so their distribution is used instead.
         totals, chances = result._distribution
     reached = float(chances[totals >= goal].sum())
     missed = float(chances[totals < goal].sum())
@@ -121,8 +124,8 @@ def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
 
     Returns:
         An `Exact`, with `win`, `loss`, `mean_score`, `survival` and more.

@@ -1,8 +1,14 @@
 """Find the best chance of reaching every goal total, in one pass over the run map.
 
-Solving `reach-N` for each N would split the map by total each time. Here each node gets a curve
-instead: `curve[k]` is the best chance of gaining at least k more units from that node on. A node's
-unit is the greatest common divisor of all that can still be gained there, which keeps curves short.
+A goal is a total to reach by the end of a run, and `reach-N` is the best policy for the goal N. The
+run map (see `runmap`) is the graph of all that can happen between plays. Each of its nodes is
+either a situation (the stage, plays left, score and relics as a play begins) or the end of a stage,
+cleared or lost.
+
+Solving `reach-N` for each N would need a far larger map each time, with a node for each total so
+far. Here each node gets a curve instead: `curve[k]` is the best chance of gaining at least k more
+units from that node on. A node's unit is the greatest common divisor of all that can still be
+gained there, which keeps curves short.
 
 The curves follow by backward induction. To gain g points from a situation, a play that ends on some
 hand must gain g minus that hand's points from the next node, and that node's curve gives the
@@ -47,11 +53,11 @@ _TERMINAL_CURVE = make_read_only(np.array([1.0, 0.0]))
 
 
 def best_chances(rules: RulesLike = None) -> pd.DataFrame:
-    """Find the best chance of every goal at once. Each is that of its own policy, `reach-N`.
+    """Find, for every goal N at once, the chance that its best policy, `reach-N`, reaches it.
 
     Args:
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
 
     Returns:
         A DataFrame of `goal`, from 0 to the highest total, and `chance`.
@@ -64,6 +70,7 @@ def best_chances(rules: RulesLike = None) -> pd.DataFrame:
     run_map = map_run(rules)
     curve = _solve_start_curve(run_map)
     goals = np.arange(run_map.max_future_gain[0] + 1)
+    # "b" trims from the back, which drops the goals that no run can reach.
     chances = np.trim_zeros(_chances_of_gaining(goals, curve, gain_units(run_map)[0]), "b")
     # Rounding must not push a chance past 1, or make a higher goal look easier than a lower one.
     chances = np.minimum.accumulate(chances.clip(0, 1))
@@ -175,7 +182,11 @@ def _one_fewer() -> Ints:
 def _solve_play_for_goals(
     payoffs: Floats, rerolls: int, hand_of_roll: Ints, one_more: Ints, one_fewer: Ints, best: Floats
 ) -> None:
-    """Fill `best[goal]` with the greatest mean of `payoffs[hand, goal]` that one play can get."""
+    """Fill `best[goal]` with the greatest mean of `payoffs[hand, goal]` that one play can get.
+
+    By number, `one_more[keep]` lists the keeps with one die added, and `one_fewer[keep]` those with
+    one die removed.
+    """
     values = np.zeros((_KEEPS, _LANES))  # by [keep, lane], where each lane works on one goal
     lane_payoffs = np.zeros((len(payoffs), _LANES))
     for first_goal in range(0, len(best), _LANES):
@@ -212,6 +223,7 @@ def _average_over_throws(values: Floats, one_more: Ints) -> None:
 def _take_best_subsets(values: Floats, one_fewer: Ints) -> None:
     """Give each keep the greatest value among itself and all its subsets."""
     for keep in range(1, _KEEPS):
+        # Smaller keeps come first, so each of these already holds the best of its own subsets.
         a, b, c = one_fewer[keep, 0], one_fewer[keep, 1], one_fewer[keep, 2]
         d, e = one_fewer[keep, 3], one_fewer[keep, 4]
         for lane in range(_LANES):

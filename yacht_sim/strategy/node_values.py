@@ -1,5 +1,9 @@
 """The value of every node of the run map under one policy, found by backward induction.
 
+The run map (see `runmap`) is the graph of all that can happen between plays. Each of its nodes is
+either a situation (the stage, plays left, score and relics as a play begins) or the end of a stage,
+cleared or lost.
+
 A node has seven values, such as the chance of winning from there and the mean points still to be
 gained. Each is the mean of the same value over the nodes that can come next.
 """
@@ -56,16 +60,16 @@ def compute_node_values(run_map: RunMap, hand_chances: Floats, succeeds: Flags) 
     """
     values = _terminal_values(run_map, succeeds)
     result = NodeValues(run_map, values)
-    cleared_values = values[
-        run_map.cleared_nodes
-    ]  # This is a view, so writing to it fills `values`.
+    # This is a view, so writing to it fills `values`.
+    cleared_values = values[run_map.cleared_nodes]
     for clears, layers in run_map.stages_in_reverse():
+        # A cleared stage is worth the mean, over the relics it can earn, of the next stage's start.
         by_branch = run_map.next_chances[clears, :, None] * values[run_map.next_entries[clears]]
         cleared_values[clears] += by_branch.sum(axis=1)
         # These two columns are about the stage just cleared, not about the next one.
         cleared_values[clears, ValueColumn.STAGE_LOSS] = 0
         cleared_values[clears, ValueColumn.STAGE_CLEAR] = 1
-        for layer in layers:
+        for layer in layers:  # A layer is the stage's situations with one number of plays left.
             values[layer] = (hand_chances[layer, :, None] * result.after_each_hand(layer)).sum(
                 axis=1
             )

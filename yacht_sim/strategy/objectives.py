@@ -4,6 +4,9 @@ Every keep is judged on two things, a chance of success and the mean score. An o
 counts as success, and which of the two comes first. It also ranks finished results and supplies
 the words for its figures, so that no other code has to ask which objective it has.
 
+The solver works on a run map (see `runmap`). Each of its nodes is either a situation (the stage,
+plays left, score and relics as a play begins) or the end of a stage, cleared or lost.
+
 A chance is always carried together with its complement. A float near 1 cannot show a difference of
 1e-15 precisely, so the methods here work from whichever of the two is smaller.
 """
@@ -70,12 +73,10 @@ class Objective:
     goals: tuple[int, ...] = ()  # the run totals on which success depends, if any
 
     chance_first = True  # If false, the mean score comes first and the chance breaks ties.
-    chance_columns = (
-        ValueColumn.FAILURE,
-        ValueColumn.SUCCESS,
-    )  # the chances by which keeps are compared
+    # The chances by which keeps are compared: that of failing, and then that of succeeding.
+    chance_columns = (ValueColumn.FAILURE, ValueColumn.SUCCESS)
 
-    # What the objective values on a run map.
+    # These methods give values to the nodes and hands of a run map.
 
     def succeeds(self, run_map: RunMap) -> Flags:
         """Return, for each node, whether a run that ends there is a success."""
@@ -123,7 +124,7 @@ class Objective:
         """Return a run's expected result, from rows of node values and its total so far."""
         return values[..., ValueColumn.SUCCESS]
 
-    # How it compares the results of whole policies.
+    # These methods compare the results of whole policies.
 
     def chances(self, result: Result) -> tuple[float, float]:
         """Return a policy's chance of success, and its chance of failure."""
@@ -162,14 +163,15 @@ class Objective:
         """Return how far `result` falls short of the best policy's. It is never negative."""
         return max(self.shortfall(result, optimum), 0.0)
 
-    # How it words its figures. A cost is a difference between two values.
+    # These methods put figures into words. A cost is how much chance, or mean score, one keep or
+    # policy gives up against another.
 
     def cost_text(self, cost: float, *, in_full: bool = False) -> str:
         """Format a cost, briefly for a table or in full for a sentence."""
         return format_chance_gap(cost, "percentage points" if in_full else "pp")
 
     def cost_column(self, costs: Sequence[float]) -> list[str]:
-        """Format the sizes of several costs as a table's cells, all in the same unit."""
+        """Format several costs, without their signs, as a table's cells in one unit."""
         sizes = [abs(cost) for cost in costs]
         if are_rare(sizes):
             return [format_one_in(size) if size else "0" for size in sizes]
@@ -229,6 +231,7 @@ class Win(Objective):
     def hand_values(self, node_values: NodeValues, situations: slice) -> Floats:
         # The chance of winning is that of clearing this stage, times that of winning after it.
         run_map = node_values.map
+        # So find the node at which each situation's stage is cleared, with the same relics held.
         entry_of_clear = run_map.stage_entry_of[run_map.cleared_nodes]
         clears = entry_of_clear.searchsorted(run_map.stage_entry_of[situations])
         win_after_clear = node_values.by_node[len(run_map) + clears, ValueColumn.WIN]

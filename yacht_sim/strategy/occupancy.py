@@ -1,7 +1,12 @@
 """The chance that a run reaches each node of the run map, under one policy.
 
-These chances are the policy's occupancy measure. They come from one forward pass over the map,
-which starts with a chance of 1 at node 0 and shares each node's chance among its successors.
+The run map (see `runmap`) is the graph of all that can happen between plays. Each of its nodes is
+either a situation (the stage, plays left, score and relics as a play begins) or the end of a stage,
+cleared or lost. `exact` derives a policy's results from the chances found here.
+
+The chances are known as the policy's occupancy measure. They come from one forward pass over the
+map, which starts with a chance of 1 at node 0, the start of the run, and shares each node's chance
+among its successors.
 """
 
 from dataclasses import dataclass

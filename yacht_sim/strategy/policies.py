@@ -106,13 +106,13 @@ def _load_and_name(given: list[PolicyLike]) -> dict[str, Policy]:
 
 
 def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
-    """Ask a policy at every decision, once. Keep the table to reuse a slow function.
+    """Record a policy's keep at every decision. Reuse the table in place of a slow function.
 
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
             `file.py:function`, or a saved table's path.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
 
     Returns:
         A `Table`, which is a policy too.
@@ -128,9 +128,8 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
     if isinstance(policy, OptimalPolicy):
         return as_solution(solve_rules_cached(rules, policy.objective))
     is_built_in = any(policy is built_in for built_in in BUILT_IN.values())
-    with import_isolation_of(
-        policy
-    ):  # A policy from a file may import the modules beside that file.
+    # A policy from a file may import the modules beside that file.
+    with import_isolation_of(policy):
         if batched := find_batched(policy):
             arrays = tabulate_batched(policy, rules, batched.goals)
         else:

@@ -1,5 +1,10 @@
 """Write a policy's table to a file, and read it back.
 
+A situation is where a run stands as a play begins: its stage, plays left, score and relics. Each
+has a keep table, which gives the policy's choice for every roll and number of rerolls left. A
+choice number below 462 is an index into `KEEPS`. A higher one is a mix, a random pick among keeps,
+which has a slot for each keep.
+
 The file is a NumPy `.npz` archive. It holds no pickles, so reading one cannot run code.
 
     header       JSON with the file's kind and format, and the policy's name, rules and goals
@@ -9,7 +14,8 @@ The file is a NumPy `.npz` archive. It holds no pickles, so reading one cannot r
     mix_keeps    by [mix, slot], the keeps of each random choice; mix m is choice number 462 + m
     mix_chances  by [mix, slot], the chances of those keeps
 
-The kernels do not check bounds, so every number is checked as the file is read.
+The compiled loops that use these arrays do not check bounds, so every number is checked as the file
+is read.
 """
 
 import json

@@ -274,6 +274,7 @@ def build_run_map(rules: Rules, start: Situation) -> RunMap:
     entry_of_situation, plays_left, scores = search.unpack(keys)
 
     scored, next_keys = search.score_every_hand(keys)
+    # The cleared ends follow the situations, one for each stage entry, and then come the lost ends.
     cleared_node = len(keys) + entry_of_situation[:, None]
     end_node = np.where(scored.lost, cleared_node + len(starts), cleared_node)
     next_nodes = np.where(scored.cleared | scored.lost, end_node, keys.searchsorted(next_keys))
@@ -297,7 +298,8 @@ def build_run_map(rules: Rules, start: Situation) -> RunMap:
         next_entries,
         next_chances,
     )
-    # A crude bound on the total usually spares working out the close one.
+    # Refuse rules whose totals could pass the limit. A quick overestimate of the highest total
+    # usually shows that they cannot, so the slower `max_future_gain` is seldom needed.
     if int(run_map.gains.max()) * rules.stages * rules.plays > MAX_SCORE:
         check_total(run_map.max_future_gain[0])
     return run_map

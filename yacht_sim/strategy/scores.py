@@ -1,5 +1,9 @@
 """The exact distribution of a run's final score under one policy.
 
+The input is an `Occupancy`, which says where the policy's runs go on the run map. Each node of that
+map is either a situation (the stage, plays left, score and relics as a play begins) or the end of a
+stage, cleared or lost.
+
 A stage entry is a stage together with the relics held on entering it. Unless the policy reads the
 run's total, the points gained in a stage entry do not depend on those gained before it. So the
 distribution is built in two steps. First find what each stage entry gains when it is cleared, and
@@ -111,6 +115,7 @@ def _find_stage_gains(occupancy: Occupancy) -> list[_StageGains]:
 
     keys, chances = _sum_by_key(np.concatenate(end_keys), np.concatenate(end_chances))
     _, gained = unpair_keys(keys)
+    # Cut the sorted keys wherever one end node gives way to the next.
     cuts = keys.searchsorted(np.arange(len(run_map) + 1, run_map.node_count))
     by_end_node = list(map(ScoreDistribution, np.split(gained, cuts), np.split(chances, cuts)))
     # The end nodes are every stage entry's clear, and then every stage entry's loss.
@@ -161,8 +166,8 @@ def _check_size(run_map: RunMap, stage_gains: list[_StageGains]) -> None:
 
     The number of distinct totals on entering a stage has two upper bounds, and the lesser is used.
     One is the number of sequences of gains that lead there. The other is the size of some ranges
-    that cover the totals. Several ranges are kept, because a large bonus leaves wide gaps. They
-    are an array of two rows, the lowest and the highest total of each range.
+    that cover the totals. Several ranges are kept, because a large bonus leaves wide gaps. A set
+    of ranges is an array of two rows, the lowest and the highest total of each range.
     """
     unit = int(np.gcd.reduce(run_map.gains, axis=None)) or 1  # The ranges count in this unit.
     no_ranges: Ints = np.zeros((2, 0), np.int64)
@@ -203,6 +208,7 @@ def _extend_ranges(ranges: Ints, before: Ints, gains: Ints) -> Ints:
     lows, highs = np.sort(np.hstack([ranges, shifted]))
     gap_widths = lows[1:] - highs[:-1]
     gaps = np.flatnonzero(gap_widths > 1)
+    # Only the widest gaps are kept. Closing the others can only raise the count, so it is safe.
     widest_gaps = np.sort(gaps[np.argsort(gap_widths[gaps])[-_MOST_GAPS:]])
     merged_lows = np.r_[lows[:1], lows[widest_gaps + 1]]
     merged_highs = np.r_[highs[widest_gaps], highs[-1:]]

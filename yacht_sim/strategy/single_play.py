@@ -1,9 +1,10 @@
 """Exact results for a single play: the hands it ends on, the decisions it meets, each keep's value.
 
-The functions here take a stack of keep tables, indexed by [table, rerolls left - 1, roll], and
-treat each table as one play. An entry of a table is a choice number. The numbers below 462 are the
-plain keeps of `game.lattice`, and higher ones are rows of a `Mixes`. `hand_of_roll` gives the hand
-that each of the 252 sorted rolls scores.
+A keep table says how a policy plays one play: it holds a choice for every roll and number of
+rerolls left. The functions here take a stack of them, indexed by [table, rerolls left - 1, roll]. A
+choice is stored as a number. Those below 462 are plain keeps, the 462 sets of up to five faces in
+`game.lattice.KEEPS`. Higher ones are random picks among keeps, which are rows of a `Mixes`.
+`hand_of_roll` gives the hand that each of the 252 sorted rolls scores.
 """
 
 from collections.abc import Iterator
@@ -23,8 +24,8 @@ _BATCH_SIZE = 1024  # situations for each call of a kernel; Ctrl-C is noticed on
 class Mixes(NamedTuple):
     """Choices, each of which is a random pick from some keeps. A plain keep is a pick from one.
 
-    Both arrays are indexed by [choice, slot], and unused slots have a chance of 0. In a policy's
-    mixes, the first 462 choices are the plain keeps in order.
+    Both arrays are indexed by [choice, slot], where a slot holds one of the choice's keeps. Unused
+    slots have a chance of 0. A policy's first 462 choices are the plain keeps in order.
     """
 
     keeps: Ints
@@ -67,7 +68,7 @@ def batches(situations: int, weight: int = 1) -> Iterator[slice]:
 def hand_chances(keep_tables: Ints, hand_of_roll: Ints, mixes: Mixes = NO_MIXES) -> Floats:
     """Return, by [table, hand], the chance that the play ends on the hand."""
     by_hand = np.zeros((len(keep_tables), len(HANDS)))
-    no_decisions = np.zeros((0, 0, 0))
+    no_decisions = np.zeros((0, 0, 0))  # An empty array tells the kernel not to record decisions.
     for batch in batches(len(keep_tables)):
         _follow_plays(keep_tables[batch], hand_of_roll, mixes, by_hand[batch], no_decisions)
     return by_hand
@@ -87,7 +88,8 @@ def keep_values(
     """Return the mean of `payoffs[table, hand]` after making each keep, then following the table.
 
     The result is indexed by [table, rerolls left - 1, keep]. Its middle axis has one extra row at
-    the end for the first roll, so the value of the whole play is at [table, -1, 0].
+    the end for the first roll, so the value of the whole play is at [table, -1, 0], as keep 0
+    holds no dice.
     """
     values = np.empty((len(keep_tables), keep_tables.shape[1] + 1, len(KEEPS)))
     payoffs = np.array(payoffs, np.float64, order="C")

@@ -2,6 +2,9 @@
 
 A solution is the best policy as a table. It can also rank every keep in a state, with what each
 leads to if the rest of the run is played as well as possible. The solving itself is in `solver`.
+
+A `SolvedMap`, called `best` here, is the solver's own result. It numbers each situation, meaning
+the stage, plays left, score and relics as a play begins, and that number is called a node.
 """
 
 from __future__ import annotations
@@ -73,10 +76,10 @@ def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
     """Find the best policy.
 
     Args:
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
-        objective: `win` loses least and then scores most, and `score` is the reverse. `reach-N`
-            makes a total of N or more likeliest.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
+        objective: `win` loses least, and breaks ties by score. `score` has the highest mean score,
+            and breaks ties by safety. `reach-N` has the best chance of a total of N or more.
 
     Returns:
         A `Solution`: a policy that can also give the value of every keep.
@@ -95,6 +98,7 @@ def as_solution(best: SolvedMap) -> Solution:
 
 def rank_keeps(best: SolvedMap, state: State) -> list[Option]:
     """Return an `Option` for every distinct keep in `state`, best first."""
+    # If the rules never lead to this state, `locate` solves the rest of the run from it.
     best, node = best.locate(state)
     best_keep = best.keep(state)
     keeps = list(keeps_of(state.dice)) if state.rerolls_left else [best_keep]

@@ -6,7 +6,9 @@ keeping all five confirms the hand. The transitions are the throw of the other d
 the hand and the draw of a relic. The objective sets the reward: the points gained, say, or 1 for a
 win. A policy picks an action in each state, and a state's value is the mean reward still to come.
 
-The best values satisfy the Bellman equation. For one situation s, with r rerolls left, it is
+The run map (see `runmap`) lists the nodes, which are the situations and the ends of stages, and
+says which node each hand leads to. The best values satisfy the Bellman equation. For one situation
+s, with r rerolls left, it is
 
     confirm(roll)  = reward(s, hand of roll) + V(the node that this hand leads to)
     value(roll, 0) = confirm(roll)
@@ -97,8 +99,8 @@ class SolvedMap:
         """Return the best faces to keep in any legal state."""
         if not state.rerolls_left:
             return state.dice
-        best, node = self.locate(state)
-        return KEEPS[best.policy_arrays.choice_number(node, state)]
+        solved, node = self.locate(state)
+        return KEEPS[solved.policy_arrays.choice_number(node, state)]
 
 
 @dataclass(frozen=True)
@@ -111,20 +113,24 @@ class OptimalPolicy:
     def name(self) -> str:
         return self.objective.best_policy_name
 
-    __name__ = name
+    __name__ = name  # so that it has a name wherever a plain function would
 
     def __call__(self, state: State) -> Faces:
         return solve_rules_cached(state.rules, self.objective).keep(state)
 
 
 def solve_map(run_map: RunMap, objective: Objective) -> SolvedMap:
-    """Find the best keep at every decision of a run map. An objective's goal splits the map."""
+    """Find the best keep at every decision of a run map.
+
+    If the objective has a goal total, the map is first split so that its nodes know the total too.
+    """
     run_map = split_by_total(run_map, objective.goals)
     _check_size(run_map, objective)
     problem = objective.solver_inputs(run_map)
     values = problem.end_values  # The kernel fills in the values of the other nodes.
     keep_tables = blank_keep_tables(len(run_map), run_map.rules)
     keep_table_of = np.empty(len(run_map), np.intp)
+    # Situations in which the hands have the same values are solved once, and share a keep table.
     play_cache = kernels.new_play_cache(min(2 * len(run_map) + 1, _MAX_CACHED_PLAYS))
     counters = kernels.new_solver_counters(clear_count=len(run_map.next_entries))
     with progress("Solving", len(run_map)) as advance:

@@ -1,4 +1,9 @@
-"""Many game states at once, with each field as an array. This is what a batched policy is given."""
+"""Many game states at once, with each field as an array. This is what a batched policy is given.
+
+A batched policy decides many states in one call (see `batching`). `states_at` makes its input from
+a run map, which numbers every situation that a run can reach. A situation is where a run stands as
+a play begins: its stage, plays left, score and relics.
+"""
 
 import functools
 from collections.abc import Callable, Mapping
@@ -47,7 +52,8 @@ class States:
 def states_at(run_map: RunMap, situations: Ints, decisions: Ints) -> States:
     """Return the states whose row i is decision `decisions[i]` in situation `situations[i]`.
 
-    A decision within a play is numbered `(rerolls left - 1) * 252 + roll`.
+    A decision within a play is numbered `(rerolls left - 1) * 252 + roll`, where the roll is an
+    index into `ROLLS`, the 252 sorted rolls of five dice.
     """
     roll_fields = _roll_fields(run_map.rules)
 

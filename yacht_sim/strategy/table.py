@@ -53,7 +53,7 @@ class Table:
 
 
 def policy_arrays_of(table: Table) -> PolicyArrays:
-    """Return a table's arrays. This is a function so that it is not part of the public class."""
+    """Return a table's arrays. A method would have made them part of the public class."""
     return table._policy_arrays
 
 

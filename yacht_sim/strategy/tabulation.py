@@ -1,6 +1,10 @@
 """Turn a policy that is a plain function into a table, by asking it about every decision.
 
-Three things make this more than a loop:
+The run map numbers every situation, which is where a run stands as a play begins: its stage, plays
+left, score and relics. A situation's number is called its node. Each situation gets a keep table,
+which holds the policy's choice for every roll and number of rerolls left.
+
+Three things make filling them more than a loop:
 
 - A policy may declare with `depends_on` which fields it reads. Situations that agree in those
   fields form a group, and the policy is asked about only one situation of each group.
@@ -41,7 +45,7 @@ _MAX_DECISIONS_CHECKED = 60_000  # enough for every decision under the preset ru
 
 
 def depends_on(*attributes: str) -> Callable[[AnyPolicy], AnyPolicy]:
-    """Declare all that a policy reads of the state, so that its table is made sooner.
+    """Declare all that a policy reads of the state, so that its table takes fewer calls.
 
     The policy is then asked about only one of each group of situations that agree in those
     attributes. The dice, the rerolls left and the rules need not be declared.

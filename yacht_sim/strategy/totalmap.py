@@ -1,10 +1,12 @@
 """A run map whose nodes also know the run's total, for objectives and policies that need it.
 
-An ordinary run map (the base map) leaves the total out. Splitting it makes one node for each total
-that a run can have at each base node. That can be a great many, so a map may be split only for
-some goals, such as "end with at least 10,000". Totals then share a node when nothing still to come
-can make them differ on any goal, and the least such total stands for them all. For example, all
-totals that have passed the goal share a node, and so do all that can no longer reach it.
+An ordinary run map, called the base map, has a node for each situation (the stage, plays left,
+score and relics as a play begins) and for each end of a stage. It leaves out the total, which is
+the points of the whole run so far. Splitting it makes one node for each total that a run can have
+at each base node. That can be a great many, so a map may be split only for some goals, such as "end
+with at least 10,000". Totals then share a node when nothing still to come can make them differ on
+any goal, and the least such total stands for them all. For example, all totals that have passed the
+goal share a node, and so do all that can no longer reach it.
 
 A split node is identified by a key that pairs its base node with its total (see `pair_keys`). Its
 number is the position of that key among all the sorted keys.
@@ -87,7 +89,7 @@ def split_by_total(run_map: RunMap, goals: Goals, total: int = 0) -> RunMap:
 
 @functools.lru_cache(maxsize=16)
 def gain_units(base: RunMap) -> Ints:
-    """For each node, return the greatest common divisor of all gains from there on, or else 1.
+    """For each node, return the greatest common divisor of all gains to come, or 1 if none.
 
     With a multiplier of 6 and no bonuses, for example, the total can only rise in steps of 6.
     """
@@ -154,11 +156,12 @@ def _find_all_keys(base: RunMap, goals: Goals, start_total: int) -> Any:
                 f"{MAX_TOTALS:,} situations, which is the limit. Use fewer stages or plays."
             )
         next_keys = np.unique(_keys_after_hands(base, goals, layer))
+        # The keys sort by base node: first situations, then cleared ends, and then lost ends.
         cuts = next_keys.searchsorted([len(base), base.lost_nodes.start])
         layer, cleared_keys, lost_keys = np.split(next_keys, cuts)
         clears_of_stage.append(cleared_keys)
         end_keys += [cleared_keys, lost_keys]
-        if not len(layer):
+        if not len(layer):  # The stage is finished, so go on to the starts of the next.
             layer = _next_stage_keys(base, goals, np.unique(np.concatenate(clears_of_stage)))
             clears_of_stage = []
     return np.unique(np.concatenate(situation_keys + end_keys))
@@ -185,7 +188,10 @@ def _keys_after_relics(base: RunMap, goals: Goals, cleared_keys: Any) -> Any:
 
 
 def _make_keys(base: RunMap, goals: Goals, base_nodes: Any, totals: Any) -> Any:
-    """Return the keys for these base nodes and totals, merging totals that the goals allow."""
+    """Return the keys for these base nodes and totals, merging totals that the goals allow.
+
+    Each total is replaced by the least one that is as close to every goal still within reach.
+    """
     if goals is None:
         return pair_keys(base_nodes, totals)
     units = gain_units(base)[base_nodes]
