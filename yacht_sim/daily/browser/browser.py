@@ -1,8 +1,9 @@
 """A headless Chromium that cannot reach the network, driven through Playwright.
 
-Playwright runs in an event loop on a thread of its own, and `Browser.run` waits for it. This has
-three benefits: it works inside a notebook, which has its own event loop; Ctrl-C interrupts the
-caller in a plain wait; and we can give up on a page that hangs.
+yacht_sim plays a saved copy of the game in it, to see a day's dice. Playwright runs in an event
+loop on a thread of its own, and `Browser.run` waits for it. This has three benefits: it works
+inside a notebook, which has its own event loop; Ctrl-C interrupts the caller in a plain wait; and
+we can give up on a page that hangs.
 """
 
 import asyncio

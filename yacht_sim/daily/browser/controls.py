@@ -1,7 +1,8 @@
 """The controls of a game's page: its buttons, its links and whatever else can be pressed.
 
-Only pressing a control shows what it does. This module guesses which controls to try first, and
-recognises a control when it appears again after the page has been redrawn.
+To play a saved copy of the game, yacht_sim must find the control for each role, such as "reroll" or
+"confirm". Only pressing a control shows what it does. This module guesses which controls to try
+first, and recognises a control when it appears again after the page has been redrawn.
 """
 
 import re

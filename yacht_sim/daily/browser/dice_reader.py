@@ -1,6 +1,7 @@
 """Reading the faces of the five dice on a game's page.
 
-A page may show a face in many ways, so there are several methods of reading one:
+This is how yacht_sim sees the dice when it plays a saved copy of the game in a browser. A page may
+show a face in many ways, so there are several methods of reading one:
 
 - "text" reads a numeral or a glyph, such as 4 or ⚃, that is written on the die.
 - "pips" counts the pips in a screenshot. It works on almost any die, but it is slow.
@@ -26,7 +27,7 @@ _PIPS = "pips"
 _UNREADABLE = 0
 
 # A method replaces the pips once it has agreed with them on this many dice, and on this share of
-# the dice whose pips were counted. By then it is surer than they are.
+# the dice whose pips were counted. By then the method is more reliable than counting pips.
 _MIN_AGREEMENTS = 15
 _MIN_AGREEMENT_SHARE = 0.8
 

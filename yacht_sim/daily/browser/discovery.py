@@ -1,5 +1,9 @@
 """Finding out by experiment how an unknown game page works.
 
+yacht_sim can learn a day's dice by playing a saved copy of the game in a browser, but it must first
+learn how to work the page. A control is anything there that can be pressed, and the findings go
+into a `PageModel`.
+
 There are three things to find, in order: a route from the opening screen to dice that can be kept,
 the control that rerolls, and the control that confirms. A wrong press can spoil a run, so every
 experiment starts in a fresh tab.
@@ -22,8 +26,9 @@ _MAX_ROUTES_TRIED = 6
 _MAX_CONTROLS_TRIED = 6
 _RANDOM_GAME_FAILURES = 4  # Leading to random dice counts against a control as this many failures.
 
-# The two dice that are thrown can land as they lay, and then a real reroll seems to do nothing.
-# So if no control passes with the first of these keeps, all are tried again with the second.
+# The two dice that are thrown can show the same faces again, and then a real reroll seems to do
+# nothing. So if no control passes with the first of these keeps, all are tried again with the
+# second.
 _TRIAL_KEEPS = ((1, 2, 3), (3, 4, 5))
 
 # A later roll may take a little longer than the one that was timed.

@@ -1,8 +1,11 @@
 """Single moves in a game that is open in a tab: keeping dice, pressing, and reaching the next play.
 
-The last is the hard one. Menus, banners and dialogs may stand before the first play and between
-plays, and we do not know them in advance. So we press the likeliest control again and again, until
-the dice can be kept.
+`player.py` builds whole runs of a saved copy of the game from these moves. A control is anything on
+the page that can be pressed, and the `PageModel` holds what has been learnt about the page.
+
+Reaching the next play is the hard move. Menus, banners and dialogs may stand before the first play
+and between plays, and we do not know them in advance. So we press the likeliest control again and
+again, until the dice can be kept.
 """
 
 from collections import Counter

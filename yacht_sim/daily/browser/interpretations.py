@@ -1,9 +1,10 @@
 """Working out which relics came in a run, from the numbers that the game's page showed.
 
-We see a run's rolls and keeps, and after each play we collect every number on the page. We read no
-labels, since they could be in any language. Instead, at each cleared stage we try every relic that
-could have come, which gives several interpretations of the run. One survives for as long as some
-number on the page keeps matching its total or its multiplier.
+When we play a saved copy of the game in a browser, we see a run's rolls and keeps, and after each
+play we collect every number on the page. We read no labels, since they could be in any language.
+Instead, at each cleared stage we try every relic that could have come, which gives several
+interpretations of the run. An interpretation survives for as long as some number on the page keeps
+matching its total or its multiplier.
 
 For example, say that one number reads 6 after stage 1, and 24 after a hand of 6 points in stage 2.
 That number is the total, and the relic was x3, because x2 would have made the total 18.

@@ -1,4 +1,8 @@
-"""Opening a saved game in a fresh tab, and telling the user when part of it cannot be found."""
+"""Opening a saved game in a fresh tab, and telling the user when part of it cannot be found.
+
+A saved game is a copy of the game's site, held in an `Archive`, which yacht_sim plays in a browser
+to see a day's dice. A role names a part of its page, such as "dice" or "reroll".
+"""
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
@@ -40,7 +44,7 @@ class GameOpener:
         self, browser: Browser, archive: Archive, names: Mapping[str, str], screenshot_path: Path
     ) -> None:
         self.archive = archive
-        self.slow_mode = False  # Tabs pause at every step, for a page that needs real time.
+        self.slow_mode = False  # If set, tabs pause at every step, for a page that needs real time.
         self._browser = browser
         self._names = names
         self._screenshot_path = screenshot_path

@@ -1,4 +1,8 @@
-"""What has been learnt about how a game's page works."""
+"""What has been learnt about how a game's page works.
+
+yacht_sim needs this to play a saved copy of the game in a browser. A control is anything on the
+page that can be pressed.
+"""
 
 from dataclasses import dataclass, field
 

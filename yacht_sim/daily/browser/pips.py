@@ -1,8 +1,9 @@
 """Counting the pips in a picture of a die, whatever its colours, size and tilt.
 
-We guess the colour of the face, and mark the pixels that differ from it. Connected marks that are
-roughly round are spots. The spots are pips if they are of one size and lie symmetrically about the
-middle of the picture, as the pips of every face do.
+`dice_reader.py` uses this on screenshots of the game's page. We guess the colour of the face, and
+mark the pixels that differ from it. Connected marks that are roughly round are spots. The spots are
+pips if they are of one size and lie symmetrically about the middle of the picture, as the pips of
+every face do.
 """
 
 from collections.abc import Iterator

@@ -1,5 +1,8 @@
 """Playing whole runs in a saved game, as a person would: read the dice, keep, reroll, confirm.
 
+A saved game is a copy of the game's site, held in an `Archive`. Playing it with the clock set to
+some date shows that date's dice, with no need to know how the game computes them.
+
 A player starts its browser when it first needs it, and the caller closes it:
 
     player = Player(archive, names={}, screenshot=Path("screenshot.png"))

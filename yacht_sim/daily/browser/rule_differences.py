@@ -1,7 +1,8 @@
 """Explaining how a saved game differs from the rules that it was expected to follow.
 
-When the numbers on the page do not fit the rules, we look for the fewest changes of settings under
-which they do fit. Then we find the first play at which those changes make a difference.
+yacht_sim plays a saved copy of the game in a browser, and collects the numbers that its page shows
+after each play. When those numbers do not fit the rules, we look for the fewest changes of settings
+under which they do fit. Then we find the first play at which those changes make a difference.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,8 +1,9 @@
 """Following a run on a game's page play by play, to learn its relics and check its total.
 
 The page does not tell us plainly which relic came, so the scoreboard holds every interpretation of
-the run that fits the numbers shown so far (see `interpretations`). If none is left when the run
-ends, the game does not follow the rules, and the scoreboard says where it left them.
+the run that fits the numbers shown so far. An interpretation is the run with one guess at each of
+its relics (see `interpretations.py`). If no interpretation is left when the run ends, the game does
+not follow the rules, and the scoreboard says where it left them.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -1,8 +1,9 @@
 """A browser tab with a saved game open in it, and the link to our scripts inside its page.
 
 Each tab has a fresh profile, so the game remembers nothing of earlier runs. Its requests are
-answered from the archive. The scripts in `web/` are loaded before the game's own. They replace
-the page's clock with one that starts at a chosen moment and moves only when we advance it.
+answered from the archive, which holds the responses that the user saved from the real site. The
+scripts in `web/` are loaded before the game's own. They replace the page's clock with one that
+starts at a chosen moment and moves only when we advance it.
 """
 
 import asyncio
@@ -45,7 +46,7 @@ class Tab:
         moment: dt.datetime,
         names: Mapping[str, str],
     ) -> None:
-        self.lacks_scripts = False  # The page asked its own site for a script that was not saved.
+        self.lacks_scripts = False  # whether the page asked its site for an unsaved script
         self.min_pause = 0.0  # real seconds to wait each time before the clock is advanced
         self._browser = browser
         self._archive = archive

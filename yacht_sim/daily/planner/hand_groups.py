@@ -1,5 +1,8 @@
 """Group the hands that lead to the same next situation, so that the planner tries fewer of them.
 
+A situation is the stage, plays left, score and relics as a play begins. The run map lists every
+situation, with what each hand gains there and where it leads.
+
 Suppose that a stage needs 2 more points. Every hand from Two Pair up clears it, so among those
 hands only the reachable one that gains most can be the best. The planner finds that hand once for
 each group, and then tries one hand from each group instead of all nine.
@@ -94,6 +97,7 @@ def _find_next_rows(run_map: RunMap, relic_depends_on_hand: bool) -> Ints:
     if relic_depends_on_hand:
         cleared_row = cleared_row + np.arange(len(HANDS))
 
+    # The run map numbers its situations first, then the cleared stages, and then the lost ones.
     links = run_map.successors.astype(np.intp)
     end_row = np.where(links < run_map.lost_nodes.start, cleared_row, lost_row)
     return np.where(links < situation_count, links - first_situation[entry_of_situation], end_row)

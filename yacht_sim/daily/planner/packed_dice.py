@@ -1,8 +1,9 @@
 """Look-up tables for dice that are packed into one integer, as the planner's kernels use them.
 
-Five dice take one octal digit each, the leftmost die lowest. The digit is the face less one, or
-`UNKNOWN_DIGIT`. So the roll 1 2 3 4 6 is 0o53210. A throw mask has a bit for each die that is
-thrown, again with the leftmost die lowest.
+The planner finds the best keeps for a day whose dice are known, and its kernels are its compiled
+inner loops. Five dice take one octal digit each, the leftmost die lowest. The digit is the face
+less one, or `UNKNOWN_DIGIT`. So the roll 1 2 3 4 6 is 0o53210. A throw mask has a bit for each die
+that is thrown, again with the leftmost die lowest.
 
 A keep number is an index into `KEEPS`, which lists every unordered set of up to five dice. The
 numbers from `FIRST_FIVE_DICE_KEEP` on are whole rolls.
@@ -44,7 +45,10 @@ def pack_dice(faces: Faces) -> int:
 
 
 def unpack_keeps(keep_sequence: int) -> list[Positions]:
-    """Return the positions kept at each reroll, from throw masks packed with the first lowest."""
+    """Return the positions kept at each reroll of a keep sequence.
+
+    A keep sequence holds one throw mask in every five bits, with the first reroll's lowest.
+    """
     keeps = []
     while keep_sequence:
         keep_sequence, mask = divmod(keep_sequence, THROW_MASKS)
@@ -58,6 +62,7 @@ def keep_number_table() -> Ints:
     # `add_digit[keep, digit]` is the keep with one more die. The digits 6 and 7 add no die.
     unchanged = np.arange(FIRST_FIVE_DICE_KEEP)
     add_digit = np.column_stack([KEEP_PLUS_DIE, unchanged, unchanged])
+    # Start from the empty keep. Each pass adds an octal digit, making the table 8 times as long.
     keep_numbers = np.zeros(1, np.intp)
     for _ in range(5):
         keep_numbers = add_digit[keep_numbers].ravel()

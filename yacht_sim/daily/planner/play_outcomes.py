@@ -1,13 +1,15 @@
 """Find every outcome that one play can have, from each slot (position) of a sequence of dice.
 
-An outcome is the hand that the play ends on, and the number of extra slots that it uses beyond the
-five of its first roll. If the sequence goes 4 4 4 1 2 3 3, then confirming at once gives Three of a
-Kind with no extra slots, and keeping 4 4 4 gives a Full House with two. The rest of the run depends
-on nothing else about the play.
+This is the first part of planning a day whose dice are known. The game reads those dice in order,
+and a `Layout` says which slots each throw takes. An outcome is the hand that the play ends on, and
+the number of extra slots that it uses beyond the five of its first roll. The rest of the run
+depends on nothing else about the play. If the sequence goes 4 4 4 1 2 3 3, then confirming at once
+gives Three of a Kind with no extra slots, and keeping 4 4 4 gives a Full House with two.
 
 This module prepares the arrays for the breadth-first search in `kernels.search_plays`, and keeps
-its results. A keep sequence is an integer here, and `packed_dice.unpack_keeps` reads it. A keep
-number identifies an unordered set of dice, by its index in `game.lattice.KEEPS`.
+its results. A keep sequence is the keeps of one play, packed into an integer, and
+`packed_dice.unpack_keeps` reads it. A keep number identifies an unordered set of dice, by its index
+in `game.lattice.KEEPS`.
 """
 
 import functools
@@ -35,10 +37,12 @@ _EVERY_HAND = 2 ** len(HANDS) - 1  # a bit for each hand
 # divided by four for each reroll that the rules allow.
 _STARTS_PER_CALL = 2**14
 
-# The search's root for a new play: no dice, five slots short of a first roll, and no rolls made.
+# The search starts from a root of (packed dice, extra slots, rolls made). A new play has -5 extra
+# slots, so that its first roll brings the count to 0.
 _NEW_PLAY = np.array([0, -5, 0])
 
-# If kept dice use up draws, every throw takes five slots, and the order of the dice matters.
+# In some games a kept die still uses up its slot. Every throw then takes five slots, and the order
+# of the dice matters, so no two orders of the same faces can be searched as one class.
 _FIVE_SLOTS_EACH = np.full(kernels.THROW_MASKS, 5)
 _CLASS_FOR_EACH_ORDER: Ints = np.arange(8**5, dtype=np.uint16)
 
@@ -134,6 +138,7 @@ class PlayOutcomes:
         if self._is_assumed[extra_slots, start]:
             # Throw all five dice at every reroll that is left, which shows every unknown die.
             rerolls_made = len(in_progress.keeps) if in_progress else 0
+            # All five is the largest throw mask, so every bit of the keep sequence is set.
             return int(kernels.THROW_MASKS ** (self.rules.rerolls - rerolls_made) - 1)
 
         rerolls = self.best_rerolls.item(group, extra_slots, start)

@@ -18,7 +18,9 @@ stage back to the current one. It then follows the stored choices forwards to re
 Where a die or a relic is not known, `best_line` uses expected values. `optimistic_line` assumes the
 best case instead, and so gives an upper bound.
 
-What a hand does comes only from the run map, and where the dice lie comes only from the layout.
+The search has no game rules of its own. The run map lists every situation, with what each hand
+gains there and where it leads. The `Day` supplies the date's dice and relics, and its layout says
+which slots each play uses. A line is the plays that a plan makes, in order.
 """
 
 import functools
@@ -64,7 +66,7 @@ class RunValue(NamedTuple):
 
 
 class PlannedPlay(NamedTuple):
-    """One play of a line. `outcomes` can find its keeps from the other three fields."""
+    """One play of a line. `outcomes.find_keep_sequence` turns the other fields into its keeps."""
 
     outcomes: PlayOutcomes
     start: int
@@ -228,6 +230,7 @@ class _LineSearch:
                     rest = self._expected_rest(situation, slot)
                     return Line(plays, stage - 1, total, guessed_relics, rest)
 
+                # A choice packs two numbers: the first hand of a group, and the extra slots used.
                 hand, extra_slots = divmod(choice, len(to_next_play))
                 group = hand_groups.groups.item(situation, hand)
                 plays.append(PlannedPlay(outcomes, slot, group, extra_slots))
@@ -288,7 +291,7 @@ class _LineSearch:
 
         endings = self.layout.possible_stage_endings(self.rules)
         if not self.relic_depends_on_hand:
-            # These are end slots, counted from 1. The last column must stay unknown.
+            # These endings are end slots, from 1. Stop short of the column for `UNKNOWN_SLOT`.
             endings = endings[: self.column_count - 2]
         relics = self.day.known_relics(entry.start.relics, entry.start.stage, endings)
         if relics[0] and len(set(relics)) == 1:  # the relic is the same however the stage ends

@@ -1,12 +1,14 @@
 """Value the plays that run past the known dice, as happens when only part of a day was seen.
 
-Once a throw shows an unknown die, the rest of that play is left to chance. Its value is the
-expected value under the policy that maximises the chance of winning with random dice. The player
-still chooses how to get there: which known dice to hold, and how many rerolls to have left.
+The planner (`search.py`) values each situation (stage, plays left, score and relics) at each slot,
+which is a position in the day's sequence of dice. Once a throw shows an unknown die, the rest of
+that play is left to chance. Its value is the expected value under the policy that maximises the
+chance of winning with random dice. The player still chooses how to get there: which known dice to
+hold, and how many rerolls to have left.
 
-After such a play the slot (position) in the day's sequence of dice is unknown too, unless the
-layout fixes it again at the next play or stage. The last column of a stage's values stands for an
-unknown slot, at which no die is known.
+After such a play the slot is unknown too, unless the game takes a new seed at the next play or
+stage, which fixes the slot again. The last column of a stage's values stands for an unknown slot,
+at which no die is known.
 
 A value has three parts, each counted to the end of the run: stages missed, points and rerolls.
 """
@@ -73,8 +75,9 @@ def value_chance_plays(
 
     # The last start has no known die, so every later slot has the same value.
     values[row, :, start_count:] = values[row, :, start_count - 1 : start_count]
-    # The loop ended on that start. Store its value unrounded for the unknown slot: nothing is
-    # compared there, and rounding errors would add up to noise that breaks ties.
+    # `exact` and `best` are left from the loop's last pass, which ended with that last start.
+    # Store its value unrounded for the unknown slot: nothing is compared there, and rounding
+    # errors would add up to noise that breaks ties.
     values[row, :, UNKNOWN_SLOT] = exact[:, best[-1]]
     return ChancePlays(
         keep_sequences=best_keeps,
@@ -109,7 +112,7 @@ def _value_candidates(
     missed_by_hand = after_hand[:, STAGES_MISSED]
     points_by_hand = after_hand[:, POINTS] + run_map.gains[situation]
 
-    # The same policy is evaluated twice, once for each of the two payoffs.
+    # The same policy is evaluated twice, once for the stages missed and once for the points.
     policy = solve_map_cached(run_map, WIN).policy_arrays.keeps([situation, situation])
     payoffs = np.array([missed_by_hand, points_by_hand])
     expected = keep_values(policy, payoffs, run_map.hand_of_roll)

@@ -1,5 +1,8 @@
 // Runs a user's JavaScript function for the Python package, as: node ask.cjs FILE FUNCTION_NAME
 //
+// The function gives a date's draws, which are the random numbers behind its dice. A stream is the draws
+// from one seed, and its key lists the function's arguments after the date. See `user_functions.py`.
+//
 // The request is JSON on standard input, in one of two forms:
 //   {"settings": ["relics", ...]} asks for those properties of the function.
 //   {"date": "2026-12-25", "streams": [[key, count], ...]} asks for `count` draws of each stream.

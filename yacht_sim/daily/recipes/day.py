@@ -1,7 +1,10 @@
 """The dice and relics of one date, according to one hypothesis of how the game deals.
 
-A `Day` deals rolls and relics to the engine one at a time. It also gives the planner the day's
-whole sequence of dice, and the relic that would follow each way of ending a stage.
+The game computes its dice from the date, and a hypothesis is one complete guess at how it does so.
+A `Day` applies that guess to a date, and deals rolls and relics to the engine one at a time. It
+also gives the planner the day's whole sequence of dice, and the relic that would follow each way of
+ending a stage. A position in that sequence is called a slot. The hypothesis's `Layout` says which
+slots a run uses, and which draw (random number) lies behind each die and relic.
 
 Three things decide a relic, and several methods take them: `held` is the relics that the player
 already has, `stage` is the stage just cleared, and `ending` says how that stage ended, as

@@ -2,7 +2,8 @@
 
 A source gives raw outputs, such as a generator's 32-bit integers. It also knows how the game turns
 an output into a draw from 0 up to 1, and into the face of a die. For example, the output 3 * 2**30
-may be the draw 0.75 and the face 5.
+may be the draw 0.75 and the face 5. Outputs are asked for by stream, which is the series that one
+seed gives. An `Address` names one output by its stream and its index in that stream.
 
 `ObservedFaces` is a source that has only the dice that a player saw. The other kinds are `Recipe`
 and a user's own function.

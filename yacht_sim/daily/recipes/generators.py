@@ -1,7 +1,8 @@
 """The random number generators that browser games use, exactly as JavaScript runs them.
 
-`GENERATORS` has one row for each, under the name that a source file uses. For example,
-`GENERATORS["mulberry32"].values(42, 3)` gives the first three raw outputs from the seed 42.
+`seed_search` tries these when it guesses how the game computes a day's dice. `GENERATORS` has one
+row for each, under the name by which a saved recipe refers to it. For example,
+`GENERATORS["mulberry32"].first_outputs(42, 3)` gives the first three raw outputs from the seed 42.
 
 Common mistakes have rows of their own, because they change the dice. A "lossy" generator multiplies
 with `*` where `Math.imul` was needed, and so rounds to a double. A "signed" one shifts with `>>`
@@ -34,14 +35,14 @@ class Generator:
     Attributes:
         algorithm: takes a seed and yields the raw outputs. If there is a `stride`, it instead takes
             an array of states and returns the output of each.
-        kernel: the name of its kind in the seed search's compiled code, and then its constants.
-        bits: its prior. About one game in 2**bits is expected to use it.
-        signature: a regular expression that finds its code in a page's scripts.
+        kernel_spec: the name of its kind in the seed search's compiled code, then its constants.
+        prior_bits: its prior. About one game in 2**prior_bits is expected to use it.
+        code_pattern: a regular expression that finds its code in a page's scripts.
         stride: if its state is only a counter, how much that grows for each output.
         modulus: a raw output divided by this is a draw from 0 up to 1.
-        states: how many seeds it can tell apart.
-        wraps: whether it reads only a seed's low 32 bits, so that the seed's sign is irrelevant.
-        scanned: whether the seed search tries every one of its states.
+        state_count: how many seeds it can tell apart.
+        truncates_seed: whether it reads only a seed's low 32 bits, so that the sign is irrelevant.
+        fully_searched: whether the seed search tries every one of its states.
     """
 
     algorithm: Callable[[Any], Any]

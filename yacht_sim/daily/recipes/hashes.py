@@ -1,7 +1,8 @@
 """The hashes by which browser games turn text into a number, exactly as JavaScript runs them.
 
-`TEXT_HASHES` has one row for each, under the name that a source file uses. For example,
-`TEXT_HASHES["fnv1a"]("2026-01-15")` is 2183670930.
+A game may hash the date to get the seed for its dice, and `seed_search` tries these hashes when it
+guesses the game's method. `TEXT_HASHES` has one row for each, under the name by which a saved
+recipe refers to it. For example, `TEXT_HASHES["fnv1a"]("2026-01-15")` is 2183670930.
 
 Most hashes give 32 bits. Common mistakes have rows of their own, because they change the dice. A
 "lossy" hash multiplies with `*` where `Math.imul` was needed, and so rounds to a double. An "uncut"
@@ -40,7 +41,7 @@ def code_units(text: str) -> memoryview:
 class StateWord(NamedTuple):
     """One word of a hash's state, described for the seed search's compiled code."""
 
-    kind: str  # the name of its update rule there
+    kind: str  # the name of its update rule in `seed_search/hash_kernels.py`
     start: int
     factor: int
 
@@ -50,13 +51,13 @@ class Hash:
     """A hash function, with what the seed search needs to know about it.
 
     Attributes:
-        kernels: a description of each word of its state.
-        bits: its prior. About one game in 2**bits is expected to use it.
-        signature: a regular expression that finds its code in a page's scripts.
-        update: takes in one character. A hash that has this can continue from any state.
+        state_words: a description of each word of its state.
+        prior_bits: its prior. About one game in 2**prior_bits is expected to use it.
+        code_pattern: a regular expression that finds its code in a page's scripts.
+        update: takes in one character. A hash with an `update` can continue from any state.
         undo: the inverse of `update`, if it has one.
         hash_whole_text: used in place of `update`, if the hash is more than one such loop.
-        cut: whether the result is cut to 32 bits.
+        cuts_to_32_bits: whether the result is cut to 32 bits.
     """
 
     state_words: tuple[StateWord, ...]

@@ -1,6 +1,10 @@
 """A hypothesis: one complete account of how a game deals its dice and relics.
 
-It says where the random draws come from, which draw becomes which die, and how relics are picked.
+The game does not publish its method, so yacht_sim tests such accounts against dice that were seen.
+A hypothesis has three parts. Its draw source supplies a date's draws (random numbers), and is
+usually a `Recipe`, which computes them from the date. Its layout says which draw becomes which die.
+The remaining fields say how relics are picked.
+
 The default hypothesis, for example, reads all of a run's dice from one generator that is seeded
 with the date, and its relics from a second one that is seeded with the date and ":relics".
 """

@@ -1,7 +1,9 @@
 """Read and write the `draws` table of a source file.
 
-That table holds everything in a hypothesis except the source of its dice: the layout, and how the
-relics are picked. For example:
+A source file saves what yacht_sim has learnt about the game's dice, as hypotheses: complete guesses
+at how the game deals. The `draws` table holds everything in a hypothesis except where its random
+numbers come from. That leaves the layout, which says which random number becomes which die, and the
+way in which relics are picked. For example:
 
     [draws]
     kept_dice_draw = false

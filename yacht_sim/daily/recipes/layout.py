@@ -1,7 +1,9 @@
 """Say which random draw becomes each die and each relic. Only this module knows about reseeding.
 
-A game may read a whole run from one stream of draws. Or it may reseed, starting a new stream for
-each stage, play, roll or die. A stream is identified by its key, which holds the values of the
+A `Layout` is one part of a guess at how the game deals a day's dice. A draw is one random number,
+and a stream is the draws that one seed gives. A game may read a whole run from one stream. Or it
+may reseed, starting a new stream for each stage, play, roll or die, by putting counters such as the
+stage's number into the seed. A stream is identified by its key, which holds the values of the
 counters that went into its seed. An `Address` is a key and the index of a draw in that stream.
 
 So that other code can ignore reseeding, a layout puts the streams end to end as one sequence of
@@ -39,7 +41,8 @@ RELIC_SOURCES = (
     "fixed-order",  # a list that repeats
     "unknown",
 )
-# The hand that clears a stage decides its relic. This is tried only against a saved game's runs.
+# With this further relic source, the hand that clears a stage decides its relic. It is tried only
+# against the runs played in a saved copy of the game.
 RELIC_BY_HAND = "clearing-hand"
 
 # These are priors. A feature of n bits makes a layout 2**n times less likely.
@@ -290,9 +293,8 @@ class Layout:
 
     def relic_address(self, rules: Rules, stage: int, ending: int) -> Address:
         """Return the address of a stage's relic, where `ending` comes from `stage_ending`."""
-        if (
-            self.relics == RELIC_BY_HAND
-        ):  # there is no draw, so the hand itself serves as the address
+        if self.relics == RELIC_BY_HAND:
+            # There is no draw, so the hand itself serves as the address.
             return Address((), ending)
         key, last_draw = self.address(rules, stage, ending - 1)
         if self.relics == "next-seed":

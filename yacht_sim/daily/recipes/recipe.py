@@ -1,11 +1,13 @@
 """A recipe: the steps by which a game computes its random draws from the date.
 
-The default recipe writes the date as "2026-01-15", hashes that text with FNV-1a to 2183670930, and
-seeds mulberry32 with the hash. Each draw r of that generator shows the face floor(6r) + 1, so the
-day's dice begin 6 2 6 4 1.
+The game does not publish its method, so a recipe is a guess at it. A draw is a random number from 0
+up to 1. The default recipe writes the date as "2026-01-15", hashes that text with FNV-1a to
+2183670930, and seeds mulberry32 with the hash. Each draw r of that generator shows the face
+floor(6r) + 1, so the day's dice begin 6 2 6 4 1.
 
 A game that reseeds during a run also puts counters, such as the stage's number, into each seed. The
-values of those counters, from 0, are the key of the stream that the seed starts.
+draws that come from one seed are a stream. A stream is identified by its key, which holds the
+values of the counters, each counted from 0.
 """
 
 import datetime as dt
@@ -53,7 +55,7 @@ class Recipe(DrawSource):
         skip: how many outputs are thrown away after each seeding.
         after_prefix: if the prefix is not known, the hash's state after it has taken the prefix in.
         steps: the arithmetic that turns the hash into the seed.
-        first: for each counter, whether it starts from 0 or from 1.
+        counter_starts: for each counter, whether it starts from 0 or from 1.
     """
 
     date: Spelling | None = field(default_factory=Spelling)

@@ -7,8 +7,11 @@
     generator = "mulberry32"
     face = "floor"
 
-Most keys are the fields of `Recipe`. A few are shorthands: `xor` and `add` are first steps, and
-`each_play` puts the play's number into the seed.
+A source file is the file in which yacht_sim saves what it has learnt about the game's dice. A
+recipe is its guess at how the game computes its draws (random numbers) from the date.
+
+Most keys are the fields of `Recipe`. A few are shorthands: `xor` and `add` each put a step of
+arithmetic before those in `steps`, and `each_play` puts the play's number into the seed.
 """
 
 import re

@@ -1,9 +1,10 @@
 """Infer how a game turns a random draw into a relic, from the relics that were seen.
 
-Each relic is assumed to own one interval of the draws from 0 to 1. Say that the draws 0.10 and 0.42
-gave a Double Charm, and the draws 0.57 and 0.90 gave a Triple Charm. The boundary between the two
-then lies somewhere from 0.42 to 0.57. A draw of 0.30 is certainly a Double Charm. A draw of 0.45
-can only be guessed, and the best guess puts the boundary at a round 0.5.
+A draw is a random number from 0 up to 1, and each relic is assumed to own one interval of those.
+Say that the draws 0.10 and 0.42 gave a Double Charm, and the draws 0.57 and 0.90 gave a Triple
+Charm. The boundary between the two then lies somewhere from 0.42 to 0.57. A draw of 0.30 is
+certainly a Double Charm. A draw of 0.45 can only be guessed, and the best guess puts the boundary
+at a round 0.5.
 """
 
 import bisect
@@ -32,8 +33,8 @@ class RelicOdds:
     """What is known of which draws give which relic.
 
     Attributes:
-        spans: the range of draws seen for each relic, from the lowest up.
-        pool: if not 0, the game picks by its raw output modulo this number, and not by a draw.
+        ranges: the range of draws seen for each relic, from the lowest up.
+        modulus: if not 0, the game picks by its raw output modulo this number, and not by a draw.
         threshold: a boundary between two relics that the game's page suggests.
     """
 
@@ -83,7 +84,7 @@ class RelicOdds:
         return all(pick((), low) == pick((), high) == relic for low, high, relic in self.ranges)
 
     def favours_rules(self, rules: Rules) -> bool:
-        """Return whether the rules' weights are the best guess: they fit, and no page differs."""
+        """Return whether the rules' weights fit, and the game's page suggested no threshold."""
         return self.threshold is None and self.fits_rules(rules)
 
     def pick(self, rules: Rules, held: tuple[int, ...], draw: float) -> int | None:
@@ -109,7 +110,7 @@ class RelicOdds:
 
 
 def _odds_apply(odds: RelicOdds, rules: Rules, held: tuple[int, ...]) -> bool:
-    """Return whether the ranges bear on the next relic. They describe only the opening offer."""
+    """Return whether the ranges apply, which needs the same odds as a run's first relic has."""
     offer = rules.relics.chances(held)
     return offer == rules.relics.chances(()) and all(seen.relic in offer for seen in odds.ranges)
 

@@ -1,6 +1,7 @@
 """The ways in which games write a date before they make a seed from it.
 
-A form names one way, and a `Spelling` applies it. For 5 March 2027:
+Writing the date is the first step of a recipe, which is a guess at how the game turns a date into
+dice. A form names one way to write it, and a `Spelling` applies it. For 5 March 2027:
 
     "YYYY-MM-DD"     2027-03-05
     "D/M0/YYYY"      5/2/2027          (M0 is JavaScript's month, which counts from zero)

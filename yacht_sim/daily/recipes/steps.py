@@ -1,8 +1,9 @@
 """The arithmetic by which a game turns a hash into a seed, exactly as JavaScript does it.
 
-A recipe lists its steps in order. For example, `(hash + 7) >>> 0` is the step "add 7" followed by
-the step "unsigned". Every function here works on a Python int, and also on an array of `int64`, so
-that the seed search can try many numbers at once.
+A recipe, which is a guess at how the game computes its dice from the date, lists its steps in
+order. For example, `(hash + 7) >>> 0` is the step "add 7" followed by the step "unsigned". Every
+function here works on a Python int, and also on an array of `int64`, so that the seed search can
+try many numbers at once.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,7 +1,10 @@
 """Take a day's draws from the user's own function, written in Python or in JavaScript.
 
-The function is called with the date, followed by the counters of a stream if the game reseeds. It
-gives numbers from 0 up to 1, as an iterable or as a function that returns the next one:
+This is for a user who knows how the game computes its dice. The function is called with the date.
+If the game takes a new seed during a run, the function is called once for each seed, and also gets
+the counters that go into that seed, such as the stage and the play, each from 0. It gives the
+draws, which are random numbers from 0 up to 1, as an iterable or as a function that returns the
+next one:
 
     def draws(date):
         return random.Random(date.toordinal()).random

@@ -1,12 +1,17 @@
 """Trying the recipes that known parts can make, from the most promising to the least.
 
-`choices.py` gives groups of spellings, salts, labels, constants and steps, and the prior gives
-groups of hashes and generators. A *batch* takes one group of each part, and stands for every recipe
+A recipe is a guess at how the game computes its dice from the date. Take the seed
+`hash("yacht:2026-12-25:s3") + 7`. It has a spelling of the date, the salt "yacht:", the label ":s"
+before a counter of stages, and a step that adds the constant 7. A config is the generator that
+takes the seed, with its way of making faces. A stream is the random numbers from one seed.
+
+`choices.py` gives groups of spellings, salts, labels, constants and steps, and `prior.py` gives
+groups of hashes and configs. A *batch* takes one group of each part, and stands for every recipe
 that they combine into. There are far too many to try, so `Catalogue` orders the batches by the time
 that they take divided by the chance that they hold the game's recipe.
 
 `find_candidates` then runs batches through the kernels. It tests them on each date's first roll,
-because that roll is the same under nearly every layout:
+because that roll hardly depends on how the game treats kept dice or when it reseeds:
 
     batches = build_catalogue(inputs.prior).best_batches(seconds=2)
     candidates = find_candidates(inputs, batches)
@@ -129,7 +134,7 @@ class Catalogue:
         self._table = table[np.argsort(table[:, _COST], kind="stable")]
 
     def best_batches(self, seconds: float, *, after_scan: bool = False) -> list[Batch]:
-        """Return the most promising batches that fit into the time. None takes over a quarter.
+        """Return the most promising batches that fit into `seconds`, each taking a quarter at most.
 
         `after_scan` puts off the batches that the scan of mulberry32's states has made unlikely.
         """
@@ -188,12 +193,12 @@ def _make_sections(
 def _distinct_spellings(prior: Prior, as_number: bool) -> list[Group[Spelling]]:
     """Return the groups of spellings, keeping only the first of any that write these dates alike.
 
-    If a recipe with that one fits, the others are added later as its alternatives.
+    If a recipe with the kept spelling fits, `fitting.py` adds the others as its alternatives.
     """
     first_with_texts: dict[object, Spelling] = {}
 
     def is_wanted(spelling: Spelling) -> bool:
-        if spelling.form == "days":  # Each launch gives other numbers, so skip writing them out.
+        if spelling.form == "days":  # No two launches write a date alike, so do not compare texts.
             return first_with_texts.setdefault(spelling, spelling) is spelling
         texts = tuple(map(spelling.spell, prior.dates[:5]))
         is_first = first_with_texts.setdefault(texts, spelling) is spelling
@@ -249,8 +254,9 @@ def _cost_table(section: _Section, section_index: int, max_cost: float) -> Float
     """Return a row of the catalogue's table for each batch that costs less than `max_cost`."""
     texts, seeds = _text_costs(section), _seed_costs(section)
 
-    # There are millions of pairs of text groups and seed groups. Skip those for which the time to
-    # test the seeds alone is too much. In this order, each text keeps only the first few.
+    # There are millions of pairs of text groups and seed groups. Skip those for which testing the
+    # seeds alone costs too much. With the seed groups sorted by cost, text group i keeps the first
+    # `counts[i]` of them. `text` and `seed` then hold the two indices of each pair that is kept.
     seed_cost = seeds.nanoseconds_per_hash * seeds.odds
     order = np.argsort(seed_cost, kind="stable")
     counts = np.searchsorted(seed_cost[order], max_cost / texts.odds / texts.billions_of_hashes)

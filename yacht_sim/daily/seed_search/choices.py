@@ -1,5 +1,10 @@
 """The choices that the search tries for each part of a recipe, and how likely they are.
 
+A recipe is a guess at how the game makes its seed. It writes the date (the spelling), may add fixed
+text or a fixed number (a salt), hashes the text, and does some arithmetic (the steps). A game that
+reseeds during a run also brings in counters, such as the stage's number. Each counter is either
+written into the text after a label, or multiplied by a factor and mixed into the hash.
+
 The choices for a part come in groups. A group's *bits* are -log2 of the share of games that we
 expect to use one of its choices. So the six commonest spellings of the date, which should cover
 half of all games, are a group of 1 bit. The bits are estimates, and they set the search's order.
@@ -245,7 +250,8 @@ def salt_groups(clues: Clues) -> list[Group[Salt]]:
     """Return the texts that may surround the date, made of known words or of the page's texts."""
     likely_texts = clues.texts[:LIKELY_CLUES]
     page_pairs = [texts for texts in clues.neighbours if len(texts) == 2]
-    # In a template with counters, what follows the date is the first counter's label.
+    # A template is the texts around the variables of a concatenation in the page. If it has
+    # counters, what follows the date is the first counter's label.
     template_salts = [
         (texts[0], texts[1] if len(texts) == 2 else "")
         for texts in clues.templates[:_LIKELY_TEMPLATES]
@@ -349,7 +355,10 @@ def same_separator_groups() -> list[tuple[Group[Salt], Group[Labels]]]:
 def _make_label_groups(
     seed_per_die: bool, *rows: tuple[float, Iterable[Labels]]
 ) -> list[Group[Labels]]:
-    """Make a group of each row. Its labels are sorted by length, which speeds up xmur3."""
+    """Make a group of each row of (bits, labels), with its labels sorted by length.
+
+    The order speeds up the hash xmur3, which must start again whenever the text's length changes.
+    """
 
     def length(labels: Labels) -> int:
         return sum(len(text) + 1 for text in labels.texts)  # Each counter starts with one digit.
@@ -454,6 +463,7 @@ def arbitrary_number_bits(number: int) -> float:
 
     For each length in binary digits, we expect one game in 256 to use some number of that length.
     """
+    # That is 8 bits for the length, and one for each binary digit after the leading 1.
     return min(abs(to_int32(number)).bit_length() + 7, 34)
 
 
@@ -615,9 +625,8 @@ def step_groups(hash_name: str, wraps: bool, constant_steps: tuple[str, ...]) ->
 
 
 def _scrambles_and_cuts(hash_name: str, wraps: bool, has_constant: bool) -> list[Steps]:
-    if (
-        hash_name in UNCUT_VARIANTS.values()
-    ):  # Any other step would give what the 32-bit hash gives.
+    if hash_name in UNCUT_VARIANTS.values():
+        # After any other step, an uncut hash would give the same seed as its 32-bit form.
         return [(Step("magnitude"),)] if wraps else [(Step("magnitude"),), ()]
     scrambles = list(_USUAL_SCRAMBLES)
     if hash_name == NO_HASH or not has_constant:
@@ -641,7 +650,7 @@ def _insert_placeholder(
         ends_unsigned = steps[-1:] == UNSIGNED
         for index in range(len(steps)):
             yield (*steps[:index], new_step, *steps[index:])
-        if not (wraps and ends_unsigned):  # Otherwise this deals the same dice as the last one.
+        if not (wraps and ends_unsigned):  # Otherwise this repeats the previous yield's dice.
             yield (*steps, new_step)
         if steps and not (wraps or ends_unsigned):
             yield (*steps, new_step, *UNSIGNED)

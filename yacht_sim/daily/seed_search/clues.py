@@ -1,9 +1,10 @@
 """Finding clues to the recipe in a page's JavaScript: its texts, numbers and dates.
 
-From `hash("yacht:" + day) + 7919 * run.stage` we get the text "yacht:", the number 7919, and the
-fact that 7919 multiplies something called "stage". A page has thousands of such literals, so they
-are ranked by how near they stand to keywords such as `Math.imul` and "seed". The search tries the
-best ones first, and the dice must still confirm them.
+The recipe is the game's unpublished method of computing its dice from the date, which this package
+searches for. From `hash("yacht:" + day) + 7919 * run.stage` we get the text "yacht:", the number
+7919, and the fact that 7919 multiplies something called "stage". A page has thousands of such
+literals, so they are ranked by how near they stand to keywords such as `Math.imul` and "seed". The
+search tries the best ones first, and the dice must still confirm them.
 
 The script is read with regular expressions. Minified code cannot be cut into tokens without parsing
 it (`/"/` holds a quote but no string), so we take whatever could be a literal. Now and then that is
@@ -44,7 +45,8 @@ _KEYWORDS = re.compile(
 _HALF_WEIGHT_DISTANCE = 300  # A keyword this many characters away counts half.
 _MAX_CLUES = 60_000  # of each kind
 _MAX_NEIGHBOUR_DISTANCE, _MAX_TERM_DISTANCE = 160, 48  # in characters
-# Midnight in any time zone is a whole quarter of an hour. These run from 2017 to 2039, in ms.
+# Midnight in any time zone falls on a quarter of an hour in UTC. These are all such timestamps from
+# 2017 to 2039, in milliseconds.
 _POSSIBLE_MIDNIGHTS = range(1_500_000_300_000, 2_200_000_000_000, 900_000)
 
 
@@ -64,7 +66,7 @@ class Clues:
     # The next two only choose which of the hypotheses that fit comes first. They rule none out.
     cuts: tuple[str, ...] = ()  # keys of `CUT_PATTERNS`
     thresholds: tuple[float, ...] = ()  # relic odds: `r < .75 ? 2 : 3` and `[2, 2, 2, 3]` give 0.75
-    warning: str = ""  # says so if the game's code is not in the page, and how to save it
+    warning: str = ""  # if the page lacks the game's code, this tells the user how to save it
 
 
 def find_clues(sources: Sequence[str]) -> Clues:
@@ -277,7 +279,10 @@ def _find_factor_names(script: _Script, wanted: set[int]) -> Iterator[_Located[t
 
 
 def _find_sums(script: _Script) -> Iterator[_Located[tuple[int, ...]]]:
-    """Yield the last four factors of each sum, or xor, of products."""
+    """Yield the factors in each sum, or xor, of products: `79 * a + 31 * b` gives (79, 31).
+
+    Only the last four are kept, because a seed has at most four counters.
+    """
     if not script.keyword_positions:
         return
     code = script.code
@@ -340,6 +345,7 @@ _OPERAND = rf"(?:{_IN_QUOTES}|{_TEMPLATE}|{_VARIABLE})"
 _APPENDED = rf"(?: ?\+ ?{_OPERAND}|\.concat\({_OPERAND}(?:, ?{_OPERAND})*\))"
 
 # A string starts at a quote after an operator or `return`, or at the brace that ends a `${...}`.
+# The "n" in the look-behind is the last letter of `return`.
 _OPENING_QUOTE = re.compile(r"""["'`](?<![^=(,:\[+?|&{;!>\sn].)""")
 _CLOSING_BRACE = re.compile(r"\$\{(?=(?:[^{}]|\{[^{}]*\}){1,200}(\}))")
 _STRING = re.compile(rf"(?:{_IN_QUOTES})(?![\w$])|[`}}]{_IN_BACKTICKS}(?:`(?![\w$])|\$(?=\{{))")

@@ -1,8 +1,12 @@
 """The entry point of the seed search: from observed runs to every hypothesis that fits them.
 
-It looks first for a recipe that deals all the runs. Failing that it sets a few runs aside, since
-one may be misdated or from another game. Failing that too, it settles for a separate seed for each
-date. Each fit is then combined with the ways in which the game may draw its relics.
+A recipe is a guess at how the game computes its random numbers from the date. A fit is a recipe
+that deals the runs, with a layout that says which random number became which die. A hypothesis adds
+a way of picking relics, and so is a complete account of how the game deals.
+
+The search looks first for a recipe that deals all the runs. Failing that it sets a few runs aside,
+since one may be misdated or from another game. Failing that too, it settles for a separate seed for
+each date. Each fit is then combined with the ways in which the game may draw its relics.
 """
 
 import datetime as dt
@@ -86,8 +90,9 @@ def _value_as_first_run(run: ObservedRun) -> tuple[int, int, int]:
 def _add_earlier_hints(clues: Clues, earlier: Sequence[Hypothesis]) -> Clues:
     """Add the cuts and the relic threshold of the best earlier hypothesis to the clues.
 
-    A page may have put that hypothesis first. It should stay first when more runs are added
-    without the page.
+    A cut is a step that brings a hash into range, such as `Math.abs`. Clues from a saved page may
+    have ranked that hypothesis first, and it should stay first when more runs are added without
+    the page.
     """
     if not earlier:
         return clues
@@ -271,6 +276,7 @@ def _make_hypotheses(
     hypotheses = explain_relics(inputs, fits)
     if standing := _earlier_hypothesis_that_stands(earlier, hypotheses[0], fits[0]):
         hypotheses.insert(0, standing)
+    # For each run, this is how many days the date that dealt it is ahead of the player's date.
     shifts = {checked.days_off + checked.day.hypothesis.day_shift for checked in fits[0].checks}
     if shifts != {0}:
         # A game in another time zone may be a day off at some hours only, so 0 stays possible.

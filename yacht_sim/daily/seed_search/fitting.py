@@ -1,7 +1,9 @@
 """Turning candidates, which deal the first rolls, into all the recipes that deal the whole runs.
 
-A candidate is checked under each layout. If none fits, the game may reseed from its counters, and
-we solve for their factors.
+A recipe is a guess at how the game computes its random numbers from the date. A candidate recipe is
+checked under each layout, which is a guess at which random number becomes which die. If no layout
+fits, the game may take new seeds during a run, such as `seed + 7919 * stage`. There the stage is a
+counter and 7919 is its factor, and we solve for such factors.
 
 Once a recipe fits, we look for its alternatives: recipes that these runs cannot tell from it,
 though another date might. On 2026-12-25, for example, YYYY-MM-DD and YYYY-M-D give the same text.
@@ -44,7 +46,7 @@ from yacht_sim.daily.seed_search.solve_factors import FACTOR_LIMIT, FactorSearch
 MAX_FACTOR_SEARCHES = 60  # At most this many candidates in a list get a search for factors.
 
 _MAX_CANDIDATES = 300
-_MAX_FITS_PER_CANDIDATE = 300  # Dice that more recipes deal cannot single out any of them.
+_MAX_FITS_PER_CANDIDATE = 300  # If more recipes than this fit, the dice cannot single one out.
 # A candidate gets a quick or a thorough search for factors if its `_margin` is at least this.
 _MARGIN_FOR_QUICK_SEARCH, _MARGIN_FOR_THOROUGH_SEARCH = -10, -3
 _MAX_THOROUGH_SEARCHES = 2
@@ -53,9 +55,8 @@ _TYPO_BITS, _SEED_PER_DIE_BITS = 6, 8  # penalties in that margin
 # A recipe of more than 42 bits has a constant that was solved for from a scanned seed. It is
 # credited with the dice, beyond the first rolls, that singled out that seed.
 _SOLVED_RECIPE_BITS, _SOLVED_RECIPE_CREDIT = 42, 19
-_LOOKALIKE_BITS = (
-    14  # A recipe with a solved constant is an alternative if at most this far behind.
-)
+# A recipe with a solved constant is an alternative if it has at most this many bits over the best.
+_LOOKALIKE_BITS = 14
 
 
 @dataclass
@@ -119,7 +120,7 @@ class Fitter:
         return fits
 
     def _margin(self, candidate: Candidate) -> float:
-        """Return the bits of evidence in the first rolls that it deals, less its prior's bits.
+        """Return the bits of evidence that the first rolls give a candidate, less its prior bits.
 
         A candidate with a negative margin may well deal those rolls by chance.
         """
@@ -157,7 +158,7 @@ class Fitter:
             key = tuple(seeds.values()), after, config, len(factors), candidate.seed_per_die
             if key in self._failed_searches:
                 continue
-            self._failed_searches.add(key)
+            self._failed_searches.add(key)  # It is taken out again below if a fit is found.
             seed_arrays = {date: np.array([seed]) for date, seed in seeds.items()}
             search = FactorSearch(inputs, seed_arrays, after, config, factors)
             recipe_by_seed_index = [replace(recipe, steps=before + after)]
@@ -189,7 +190,7 @@ def _counter_positions(recipe: Recipe) -> Iterator[tuple[Steps, Steps]]:
 
 # Alternatives
 
-_MAX_ALTERNATIVES = 48  # With so many, they already disagree on nearly every date.
+_MAX_ALTERNATIVES = 48  # This many alternatives already disagree on nearly every date.
 # A cut is a step that brings a number into a generator's range, such as `>>> 0` or `Math.abs`.
 _COMMON_CUTS = [Step(name) for name in ("unsigned", "signed", "abs", "31-bit")]
 # After an unknown prefix we know only the low 32 bits of an uncut hash's state. Its true state may
@@ -266,7 +267,7 @@ def _variants(recipe: Recipe, play_factors: list[int]) -> Iterator[Recipe]:
     for name in GENERATORS:
         if name.split("-")[0] == family:
             yield replace(recipe, generator=name)
-    # With a larger modulus, these two differ on fewer than one die in a hundred million.
+    # With a larger modulus, the two face mappings differ on under one die in a hundred million.
     if 1 < GENERATORS[recipe.generator].modulus < 2**30 and recipe.face != "modulo":
         yield replace(recipe, face="floor")
         yield replace(recipe, face="floor-inclusive")

@@ -1,4 +1,9 @@
-"""Reading the scripts in the game's page, as the player saved it. Nothing is run or fetched."""
+"""Reading the scripts in the game's page, as the player saved it. Nothing is run or fetched.
+
+The search for how the game computes its dice does better with clues: texts and numbers from the
+game's own code. This module gathers the scripts, and `clues.py` picks the clues out of them. A HAR
+file is a browser's record of every response that a page received.
+"""
 
 import re
 from collections.abc import Iterable

@@ -1,8 +1,10 @@
 """How likely a game is to use a given recipe, before any dice are seen.
 
-Chances are measured in bits: a recipe of 20 bits is expected in one game in 2**20, so fewer bits
-means likelier. A recipe's bits are the sum of its parts' bits. Hashes, generators and layouts state
-their own, and most other parts get theirs from the groups in `choices.py`.
+A recipe is a guess at how the game computes its dice from the date: how it writes the date, which
+hash and generator it uses, and so on. Chances are measured in bits: a recipe of 20 bits is expected
+in one game in 2**20, so fewer bits means likelier. A recipe's bits are the sum of its parts' bits.
+Hashes, generators and layouts state their own, and most other parts get theirs from the groups in
+`choices.py`.
 
 The same figures order the search, rank the recipes that fit, and give the chance of a coincidence.
 """
@@ -25,13 +27,14 @@ from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.seed_kernels import GeneratorConfig
 
 _FACE_BITS = {"floor": 0, "floor-inclusive": 2, "modulo": 3}
-# Only seedrandom takes an unhashed text, so that figure is among the games that use seedrandom.
+# Only seedrandom takes an unhashed text, so the bits of `UNHASHED_TEXT` count only among the games
+# that use seedrandom.
 _UNHASHED_BITS = {NO_HASH: 1.2, UNHASHED_TEXT: 0}
 _SKIPS = (1, 2, 3, 4, 5, 10, 12, 15, 20)  # how many outputs a game may throw away first
 _SKIP_BITS = 8.5
 # The bits of a part that was solved for, or that is in no group.
 _ANY_NUMBER_BITS, _ANY_TEXT_BITS, _ANY_SPELLING_BITS = 32, 22, 20
-# After 1000, the factor 100 is no surprise.
+# A factor costs few bits if it follows its neighbour in a known set, as 100 follows 1000.
 _EXPECTED_FACTOR_PAIRS = {pair for factors in choices.FACTOR_SETS for pair in pairwise(factors)}
 _EXPECTED_FACTOR_BITS = 0.5
 _MISNAMED_COUNTER_BITS = 3
@@ -64,7 +67,7 @@ class Prior:
         return group_by_kind([*TEXT_HASHES, *_UNHASHED_BITS], self._hash_bits, kind_of)
 
     def config_groups(self) -> list[Group[GeneratorConfig]]:
-        """Return the generator configurations, grouped likewise. A slow generator is kept apart."""
+        """Return the generator configurations, grouped by likelihood, with slow ones kept apart."""
 
         def kind_of(config: GeneratorConfig) -> object:
             wraps = GENERATORS[config.generator].truncates_seed
@@ -134,7 +137,8 @@ class Prior:
         names = layout.by_counter(recipe.labels or page_names)
         factors = layout.by_counter(recipe.factors)
         bits = layout.prior_bits
-        # A date and a bare number is what a source's `each_play` means, so prefer that reading.
+        # In a text such as "2026-12-25:3", slightly prefer to read the number as counting plays,
+        # which is what the recipe setting `each_play` means.
         counts_plays = names in ({"play": ":"}, {"play": "-"}) and layout.counter_count == 1
         if counts_plays and not (recipe.prefix or recipe.suffix):
             bits -= 0.2

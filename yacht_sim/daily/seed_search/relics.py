@@ -1,6 +1,8 @@
 """Working out how the game draws its relics, once a recipe deals its dice.
 
-There are four kinds of explanation:
+A recipe is a guess at how the game computes a seed from the date. The draws (random numbers) that
+come from one seed are a stream. A `Fit` is a recipe that deals the observed dice, with the layout
+that says which draw became which die. There are four kinds of explanation for the relics:
 
 - The relics come from the same stream of draws as the dice.
 - They come in a fixed order.
@@ -80,7 +82,7 @@ def explain_relics(inputs: SearchInput, fits: Sequence[Fit]) -> list[Hypothesis]
             bits += fit_bits[explanation.fit] - min(fit_bits.values())
         return bits <= best_bits + _RULED_OUT_BITS
 
-    # For the same reason, "unknown" stays first unless another explanation is well ahead of it.
+    # Since a stream may fit by chance, "unknown" stays first unless another is well ahead of it.
     head_start = min(sum(len(run.relics) for run in fits[0].runs) / 2, 3)
 
     def total_bits(explanation: _Explanation) -> float:
@@ -227,7 +229,7 @@ def _fit_odds(
     """Yield the hypothesis with odds that turn its draws into the relics seen, and their bits.
 
     A game that takes its dice modulo 6 may take its relics modulo some pool size too. A pool of 0
-    means that it compares the draw with a threshold.
+    means that the game instead compares the draw with a threshold.
     """
     pools = (0, *_POOL_SIZES) if fit.recipe.face == "modulo" else (0,)
     for pool in pools:
@@ -251,7 +253,10 @@ def _fit_odds(
 
 
 def _possible_odds(blank: RelicOdds, picks: list[tuple[float, int]], typos: int) -> list[RelicOdds]:
-    """Return the odds that give every pick or, with a typo, up to two that give all but one."""
+    """Return the odds that explain every pick, which is a draw paired with the relic seen.
+
+    With a typo, return instead up to two sets of odds that each explain all the picks but one.
+    """
     odds = blank.with_observations(picks)
     if not typos:
         return [odds] if odds.is_consistent else []
@@ -308,7 +313,7 @@ def _mixture_bits(if_rules: float, if_random: float) -> float:
     return -math.log2(max(chance, 1e-200))
 
 
-# The recipes to try for a stream of the relics' own
+# The recipes to try if the relics have a stream of their own
 
 _Options: TypeAlias = list[tuple[float, Any]]  # pairs of (bits, choice), the fewest bits first
 
@@ -475,7 +480,7 @@ def _bits_of(option: tuple[float, Any]) -> float:
 
 
 def _rank(*rows: tuple[float, Iterable[Any]]) -> _Options:
-    """Make options from rows of (bits, choices). The nth choice in a row has 1/n of that chance."""
+    """Make options from rows of (bits, choices). A row's nth choice gets log2(n) bits more."""
     options: _Options = []
     for bits, row in rows:
         options += [(bits + math.log2(n), choice) for n, choice in enumerate(row, 1)]

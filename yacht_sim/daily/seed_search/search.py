@@ -1,8 +1,10 @@
 """The steps of the search for a recipe, the cheapest first, and the loop that takes them.
 
-Each step returns candidates, which are then fitted to the runs. There are three kinds of step:
+A recipe is a guess at how the game computes its dice from the date. Each step returns candidates,
+which are recipes that deal the first dice seen. They are then checked against the whole of the
+observed runs, and one that passes is a fit. There are three kinds of step:
 
-- Try the catalogue of known recipes, for so many seconds.
+- Try the catalogue, which is the recipes that known parts can make, for a given number of seconds.
 - Scan every state of one generator for the first date's seed.
 - After a scan, try to explain how the date became that seed.
 
@@ -38,7 +40,7 @@ from yacht_sim.game.dice import Faces
 QUICK = 0  # the likeliest recipes, for under half a second
 CATALOGUE = 1  # the catalogue, for up to two seconds
 ONE_SCAN = 2  # every state of mulberry32
-LIKELY_STATES = 3  # the same, with faces taken modulo 6
+LIKELY_STATES = 3  # every state of mulberry32 again, with faces taken modulo 6
 EVERYTHING = 4  # the other generators, and much more of the catalogue
 
 _FEW_FACTOR_SEARCHES = 12  # for candidates that no scanned seed supports
@@ -172,8 +174,8 @@ class Search:
     def _explain_with_labels(self, seconds: float) -> list[Candidate]:
         """Look for a text that ends in counters, for seeds whose reseeding no factors explain.
 
-        A seed with the factor 1 is tried too. To a hash that ends by adding the last character, a
-        counter at the end of the text looks just like that.
+        A seed with the factor 1 is tried too. If a hash ends by adding the last character, then a
+        counter at the end of the text raises the seed by 1 each time, just as that factor would.
         """
         seeds = [seed for seed in self._seeds if 1 in seed.factors] + self._partial_seeds
         return self._explain_by_catalogue(seeds, seconds, labelled=True)

@@ -1,9 +1,10 @@
 """The observed runs that a search works from, and the test of a recipe against them.
 
-A recipe *fits* if it deals every run under some layout, apart from the odd mistyped die. The search
-tries billions of recipes, so one may fit a few dice by accident. This module also works out that
-chance, and a fit is *convincing* only if the chance is small. Chances are handled as bits, which
-are -log2 of the chance, so that they add up.
+A recipe is a guess at how the game computes its random numbers from the date, and a layout is a
+guess at which of those numbers becomes which die. A recipe *fits* if it deals every run under some
+layout, apart from the odd mistyped die. The search tries billions of recipes, so one may fit a few
+dice by accident. This module also works out that chance, and a fit is *convincing* only if the
+chance is small. Chances are handled as bits, which are -log2 of the chance, so that they add up.
 """
 
 import datetime as dt
@@ -27,9 +28,10 @@ DICE_FOR_A_SCAN = 20  # This many dice from one date single out one of a generat
 BITS_PER_DIE = math.log2(6)
 
 _MAX_COINCIDENCE = 1e-3
-# Even if the likeliest recipe fits, we would have accepted any of about 2,500 as readily.
+# Even the likeliest recipe is counted as one of 2,500, since about that many would have been
+# accepted as readily.
 _MIN_RECIPE_BITS = math.log2(2500)
-_DAY_OFF_BITS = 2  # the cost of a run that has the dice of the day before or after
+_DAY_OFF_BITS = 2  # the penalty for a run that has the dice of the day before or after
 
 
 class Faults(NamedTuple):
@@ -121,9 +123,7 @@ class SearchInput:
         runs = self.runs if recipe.date else self.for_dates(self.first_date).runs
         fits = []
         for layout in layouts:
-            if layout.counter_count != len(
-                recipe.counter_starts
-            ):  # They differ in their number of counters.
+            if layout.counter_count != len(recipe.counter_starts):
                 continue
             hypothesis = Hypothesis(recipe, layout)
             checks = []
@@ -141,7 +141,7 @@ class SearchInput:
     def dice_coincidence(self, fit: Fit) -> float:
         """Return the chance that some recipe as likely as this would deal these dice by accident.
 
-        A recipe of `b` bits has about `2**b` that are as likely, and each deals `n` given dice with
+        About `2**b` recipes are as likely as one of `b` bits, and each deals `n` given dice with
         a chance of `6**-n`.
         """
         recipe = fit.recipe

@@ -1,10 +1,13 @@
 """Solving for the constant, or the prefix, with which a recipe makes one date's known seed.
 
+This is part of the search for the game's recipe, which is how it computes a seed from the date. It
+is used after one date's seed has been found, as by trying every state of a generator.
+
 Say that the seed is `hash(date) + k`. Then one date's seed gives `k` by subtraction. Likewise, most
 hashes can be run backwards through the date, which gives their state after an unknown prefix.
 
-Any spelling and hash can be made to give one seed in this way. So we solve for all of them, and
-keep those that also deal the first rolls of other dates.
+Any spelling of the date and any hash can be made to give one seed in this way. So we solve for all
+of them, and keep those that also deal the first rolls of other dates.
 """
 
 import datetime as dt
@@ -57,7 +60,7 @@ _MAX_PREFIXES_PER_HASH = 200
 def solve_for_seed(inputs: SearchInput, known: Recipe, hidden_factors: int = 0) -> list[Candidate]:
     """Return recipes that make the same first seed as `known`, and deal the other first rolls.
 
-    They have its generator, and the likeliest comes first. For `hidden_factors`, see
+    They all use the generator of `known`, and the likeliest comes first. For `hidden_factors`, see
     `counter_offsets`.
     """
     if len(inputs.first_rolls) == 1 or known.labels or known.hash == UNHASHED_TEXT:
@@ -87,7 +90,7 @@ def counter_offsets(recipe: Recipe, hidden_factors: int = 0) -> list[Step]:
     """Return the steps that the recipe's counters would put into the first seed by starting at 1.
 
     A counter that starts at 1 and never moved in the runs leaves its factor in the seed too. To
-    allow for one, give `hidden_factors`: so many of the commonest factors are tried for it.
+    allow for one, give `hidden_factors`, the number of common factors to try for that counter.
     """
     mix = next((step.name for step in recipe.steps if step.name in COUNTER_STEPS), None)
     if mix is None:
@@ -242,6 +245,7 @@ def _undo_steps(steps: Steps, seed: int) -> list[int]:
 
 
 def _undo_murmur3(bits: int) -> int:
+    """Invert `steps.murmur3`, by undoing its shifts and multiplications in reverse order."""
     bits = (bits ^ bits >> 16) * pow(3266489909, -1, 2**32) & MASK_32
     bits = (bits ^ bits >> 13 ^ bits >> 26) * pow(2246822507, -1, 2**32) & MASK_32
     return bits ^ bits >> 16

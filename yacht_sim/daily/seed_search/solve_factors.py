@@ -1,14 +1,17 @@
 """Finding the factors by which a game's counters turn a run's first seed into its later seeds.
 
-Say that each play's seed is `first + 7919 * stage + 31 * play`, counting from 0. Then the dice of
-the second play in the first stage depend on the 31 alone. So the factors are found one counter at a
-time, by trying many numbers on dice that depend on no other unknown factor.
+This is part of the search for how the game computes its dice. Say that each play's seed is
+`first + 7919 * stage + 31 * play`, counting from 0. Here `stage` and `play` are the counters, and
+7919 and 31 are their factors. The dice of the second play in the first stage depend on the 31
+alone. So the factors are found one counter at a time, by trying many numbers on dice that depend on
+no other unknown factor.
 
 A `mix` names one of the ways, listed in `COUNTER_STEPS`, in which those products go into the
 seed: they may be added, xored, or summed and then xored.
 
-A *stream* is the draws from one seed, and its key holds
-the counters' values.
+A *stream* is the draws (random numbers) from one seed, and its key holds the counters' values. A
+layout says which counters there are, and so which stream each observed die came from. A *target* is
+a few observed dice that a guess must reproduce.
 
 Guesses are kept in an integer table. With `n` counters, a row holds the index of a first seed, then
 `n` factors, and then the `n` numbers that the counters start from. An unsolved factor is 0.
@@ -295,6 +298,7 @@ def _make_targets(
 ) -> list[_DatedTarget]:
     """Split dice into up to three targets for each date, starting at a whole roll if any."""
     draws = [address.draw for _, address in dice]
+    # A whole roll is five dice in a row that are draws 0 to 4 of a stream.
     whole_rolls = [i for i in range(len(draws) - 4) if draws[i] == 0 and draws[i + 4] == 4]
     if whole_rolls:
         dice = dice[whole_rolls[0] :] + dice[: whole_rolls[0]]

@@ -1,10 +1,11 @@
 """Finding one date's seed by trying every state of a 32-bit generator.
 
-This needs no idea of how the game made the seed. A scan keeps the states that throw one observed
-roll, about half a million of the 2**32, and the date's other dice then narrow those to one or two.
+The search for how the game computes its dice turns to this when no known method fits, because it
+needs no idea of how the game made the seed. A scan keeps the states that throw one observed roll,
+about half a million of the 2**32, and the date's other dice then narrow those to one or two.
 
-Some generators, such as mulberry32, have a *stride*: each draw only adds that much to the state.
-They are the quickest to scan, and can be stepped backwards by subtraction.
+Some generators, such as mulberry32, have a *stride*: each draw (random number) only adds that fixed
+amount to the state. They are the quickest to scan, and can be stepped backwards by subtraction.
 """
 
 import functools
@@ -42,7 +43,7 @@ _FEW_DICE, _MANY_DICE = 13, 60
 
 
 class ScanResult(NamedTuple):
-    fits: list[Fit]  # to all of the date's runs, those with the fewest faults first
+    fits: list[Fit]  # each deals all of the date's runs; the fewest faults come first
     first_seeds: list[Recipe]  # each deals the dice at least until the game first reseeds
 
 
@@ -94,7 +95,7 @@ class _Scan:
         `roll_draw` is the draw at which the scanned roll began.
         """
         stride = GENERATORS[self.config.generator].stride
-        # This is the odds against any seed passing by chance, times a tolerance. The tolerance is
+        # `margin` is the odds against any seed passing by chance, times a tolerance that is
         # strict without a stride, because the second scan takes seconds for each seed.
         margin = 6.0 ** (min(len(faces), _MANY_DICE) - 5) / max(len(self.seeds), 1)
         margin *= 99 if stride else 0.01
@@ -151,7 +152,8 @@ def _scan_for_roll(config: GeneratorConfig, roll: Faces, workers: int) -> _Scan:
     if stride := generator.stride:
         states = matching_states(config, range(0, 2**32 * stride, stride), ranges, workers)
         return _Scan(config, (states - stride) & MASK_32, workers)
-    # The output is the state, so only the sixth of them that show the first die need be tried.
+    # Without a stride the output gives the state, so try only the outputs that show the first die.
+    # A width of 0 means that faces are taken modulo 6, and `low` is then the remainder.
     low, width = ranges[0].tolist()
     first_outputs = range(low, low + width) if width else range(low, generator.modulus, 6)
     outputs = matching_states(config, first_outputs, ranges[1:], workers)

@@ -1,8 +1,8 @@
 // Skipping the page's animations to their end.
 //
-// The browser runs CSS animations, and those of `Element.animate`, in real time and not by our
-// clock. A game may wait for one to end before it goes on. So we finish each at once, and send its
-// end event ourselves, because the browser would not send it until the next real frame.
+// The browser runs CSS animations, and those of `Element.animate`, in real time and not by the fake
+// clock of `clock.js`. A game may wait for one to end before it goes on. So we finish each at once, and
+// send its end event ourselves, because the browser would not send it until the next real frame.
 
 import { roots } from "./changes.js";
 

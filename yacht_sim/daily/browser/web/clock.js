@@ -13,7 +13,7 @@ const IDLE_TIME_MS = 50; // what an idle callback is told that it has
 const QUIET_MS = 3500; // A page that has not changed for this long is waiting for the player.
 
 const MAX_ANIMATION_ROUNDS = 10; // The end of one animation can start another.
-const QUIET_TURNS = 3; // A page has finished drawing after this many turns of the event loop unchanged.
+const QUIET_TURNS = 3; // A page has finished drawing once it is unchanged for this many event-loop turns.
 const MAX_TURNS = 200;
 const REAL_POLL_MS = 4;
 
@@ -24,7 +24,7 @@ const realSetTimeout = setTimeout.bind(window);
 const timers = new Map();
 let lastTimerId = 0;
 let clockMs = 0; // the time on the fake clock since the page was opened
-let pendingRealTasks = 0;
+let pendingRealTasks = 0; // unfinished calls, such as `fetch`, that take real time
 
 /**
  * Replace every way in which the page can tell the time or wait.

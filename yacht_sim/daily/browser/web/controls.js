@@ -1,7 +1,7 @@
 // Listing the page's controls: its buttons, its links and whatever else might react to a press.
 //
-// This file only reports facts about each. `controls.py` has the class `Control`, with the same
-// fields, and decides which to press.
+// This file runs inside a saved copy of the game, and only reports facts about each control. `controls.py`
+// has the class `Control`, with the same fields, and decides which to press.
 
 import {
   captionOf,
@@ -42,6 +42,7 @@ export function pressControl(index) {
  */
 export function listControls(dice, possibleDice, names) {
   const namedRoles = rolesByElement(names);
+  // `dice[2]` is the middle die of the five.
   const diceCentre = dice[2] ? centreOf(dice[2]) : { x: innerWidth / 2, y: USUAL_DICE_Y };
   const distanceToDice = (/** @type {Element} */ element) => distanceBetween(centreOf(element), diceCentre);
   const partOfDice = new Set(dice.flatMap((die) => [...selfAndDescendants(die), ...selfAndAncestors(die)]));

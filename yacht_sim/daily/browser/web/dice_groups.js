@@ -64,6 +64,7 @@ export function findDiceGroups(name) {
 }
 
 /**
+ * Compare two groups by their first elements: a clickable one comes first, and then the wider one.
  * @param {Element[]} a
  * @param {Element[]} b
  */
@@ -104,7 +105,10 @@ function groupByTags(elements) {
   return [...groupsByAncestor.values()].flatMap((groups) => Object.values(groups));
 }
 
-/** @param {Element[]} group */
+/**
+ * Return the elements of a group that are close to its median size.
+ * @param {Element[]} group
+ */
 function keepMedianSized(group) {
   const sizes = group.map(sizeOf).sort((a, b) => a.width - b.width);
   const median = sizes[Math.floor(sizes.length / 2)];

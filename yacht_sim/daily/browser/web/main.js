@@ -1,5 +1,8 @@
 // The commands that Python can run in a saved game's page, through `Tab.call` in `tab.py`.
 //
+// Python plays a saved copy of the game in a browser, to see a day's dice. A role, such as "dice" or
+// "reroll", names a part of the page that the user may point out by its text or a CSS selector.
+//
 // `install` runs before any of the game's own scripts. It takes over the page's clock, and puts the
 // commands on `window.yachtSim`. They report what the page shows and click where they are told to;
 // every decision is made in Python.

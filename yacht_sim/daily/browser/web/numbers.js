@@ -1,5 +1,6 @@
 // Collecting every number that the page shows.
 //
+// This runs inside a saved copy of the game while Python plays it.
 // We do not know which number is the run's total or its multiplier. Python finds out by following
 // each number from play to play, so each needs a key that stays the same when the page is redrawn.
 // No one kind of key always does, so a number is reported under several: by its element's place in
