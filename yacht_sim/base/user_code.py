@@ -57,7 +57,8 @@ class FileFunction:
         import cloudpickle
 
         # cloudpickle sends only the name of a module that it finds in `sys.modules`, and another
-        # machine may lack that module. A new, empty isolation hides those names.
+        # machine may lack that module. The function's own isolation may be active just now, so a
+        # new, empty one is entered, which takes the user's modules out of `sys.modules`.
         with ImportIsolation(self.isolation.folder):
             pickled = cloudpickle.dumps((self.func, self.isolation))
         return _unpickle_file_function, (pickled,)
@@ -88,7 +89,7 @@ def load_function(
     Args:
         location: A path that ends in `.py`, or else the name of a module.
         name: The function's name, in any case or spacing.
-        parameter: What the function should take. It is shown if there is no function at all.
+        parameter: The argument's name, such as "state", for the example in an error message.
         error_type: The error to raise if importing or running the code fails.
     """
     isolation = None
@@ -119,7 +120,8 @@ def load_function(
 def _import_module(name: str) -> types.ModuleType:
     """Import a module, looking in the current folder first, as `python -m` does."""
     folder = str(Path.cwd())
-    # The folder stays at the end of the path, for any imports that the module makes later.
+    # The folder goes on the path twice. The first entry is removed after this import, and the last
+    # stays for any imports that the module makes later.
     if folder not in sys.path:
         sys.path.append(folder)
     sys.path.insert(0, folder)

@@ -21,7 +21,7 @@ def evaluate(
     policy: opt.Policy = "optimal",
     rules: opt.Rules = None,
     percentiles: Annotated[
-        bool, opt.flag("--percentiles", "Work out the to_whole_number distribution of the score.")
+        bool, opt.flag("--percentiles", "Work out the whole distribution of the score.")
     ] = False,
     out: opt.Out = None,
     json: opt.Json = False,

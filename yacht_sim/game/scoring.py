@@ -23,8 +23,8 @@ def score_hands(dice: ArrayLike, rules: RulesLike = None) -> NDArray[np.int64]:
 
     Args:
         dice: One roll, or an array of rolls whose last axis has five faces.
-        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; none is
-            `guide`.
+        rules: A `Rules`, a preset's name, a TOML file's path or a dict of settings; by default
+            the preset `guide`.
 
     Returns:
         The points of each, before any multiplier.

@@ -3,6 +3,9 @@
 A situation is where a run stands as a play begins: its stage, plays left, score and relics. The run
 map numbers every situation that a run can reach, and says where each hand leads from it. The
 scripts hold no scoring rule. They are given that map, and find the best play on it themselves.
+
+Situations and the ends of stages, cleared or lost, are numbered together as nodes. The main arrays
+are `links` and `gains`: by situation and hand, the node that follows and the points earned.
 The `Game` type in `web/run_map.js` describes each key of the data.
 """
 
@@ -69,11 +72,12 @@ def export_game_data(rules: Rules) -> dict[str, Any]:
         "gains": run_map.gains.tolist(),
         "firstLostNode": run_map.lost_nodes.start,
         "defaultAim": default_objective(rules).name,
+        # The most that the keeps may cost for each grade, as a share of what random keeps would.
         "grades": [
             {"grade": grade, "maxShare": min(max_share, _JSON_INFINITY)}
             for grade, max_share in GRADES.items()
         ],
-        "mistakesExplained": MISTAKES_EXPLAINED,
+        "mistakesExplained": MISTAKES_EXPLAINED,  # how many of the worst get a reason
         "drills": {objective.name: _drill_cards(rules, objective) for objective in (WIN, SCORE)},
     }
 
@@ -97,7 +101,7 @@ def _stage_entry_data(run_map: RunMap, entry: StageEntry) -> dict[str, Any]:
     """Return the data of a stage that is entered with certain relics, and of what can follow it."""
     branches = [
         {
-            "relic": branch.relic or 0,
+            "relic": branch.relic or 0,  # its multiplier, or 0 if no relic is given
             "chance": branch.chance,
             "situation": run_map.stage_entries[branch.stage_entry].span.start,
         }
@@ -121,9 +125,9 @@ def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
     for policy_name in _ORDINARY_POLICIES:
         policy = policy_arrays_of(tabulate(policy_name, rules))
         # How often the policy reaches each situation, so that common mistakes count for more.
-        flow = compute_occupancy(policy.map, policy.hand_chances())
+        occupancy = compute_occupancy(policy.map, policy.hand_chances())
         policy_habits = find_keep_differences(
-            policy, flow, best_play.policy_arrays, best_play.hand_values
+            policy, occupancy, best_play.policy_arrays, best_play.hand_values
         )
         habits += policy_habits[:_CARDS_PER_POLICY]
     habits.sort(key=lambda habit: habit.cost, reverse=True)
@@ -131,7 +135,8 @@ def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
     cards = []
     for habit in habits:
         case = habit.example
-        card = _DrillCard(case.situation, case.reroll_index + 1, ROLLS[case.roll])
+        rerolls_left = case.reroll_index + 1  # tables are indexed by rerolls left, less one
+        card = _DrillCard(case.situation, rerolls_left, ROLLS[case.roll])
         if card not in cards:
             cards.append(card)
     return cards

@@ -197,8 +197,8 @@ def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
     """Return a day's dice and relics under its hypothesis. A new layout is added to `layouts`."""
     if day.layout not in layouts:
         layouts.append(day.layout)
-    # A tape is a sequence of dice written as digits. There is one for the run, or one per stage.
-    tapes = [
+    # Each sequence of dice is written as digits. There is one for the run, or one per stage.
+    sequences = [
         "".join(map(str, day.dice_sequence(stage)))
         for stage in day.layout.sequence_numbers(day.rules)
     ]
@@ -210,7 +210,7 @@ def _hypothesis_data(day: Day, layouts: list[Layout]) -> dict[str, Any]:
     index_of_code = {code: index for index, code in enumerate(dict.fromkeys(codes))}
     return {
         "layout": layouts.index(day.layout),
-        "tapes": tapes,
+        "sequences": sequences,
         "relicCodes": list(index_of_code),
         "relicCodeOf": [index_of_code[code] for code in codes],
     }

@@ -104,6 +104,7 @@ class Exact(Result):
 
 @goal_chances.register
 def _exact_goal_chances(result: Exact, goal: int) -> tuple[float, float]:
+    """Return the chances that the run's total reaches `goal`, and that it does not."""
     try:
         totals, chances = result._occupancy.with_totals((goal,)).final_totals()
     except TooManyTotalsError:
@@ -119,7 +120,7 @@ def _exact_goal_chances(result: Exact, goal: int) -> tuple[float, float]:
 
 
 def evaluate(policy: PolicyLike, rules: RulesLike = None) -> Exact:
-    """Work out a policy's exact results. Nothing is sampled, and tiny losses keep their digits.
+    """Work out a policy's exact results. Even a tiny chance of losing is precise.
 
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,

@@ -24,9 +24,8 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.jit import kernel, kernel_helper
 
-TIE_TOLERANCE = (
-    1e-12  # Values within this relative distance differ only by rounding, and count as equal.
-)
+# Values within this relative distance differ only by rounding, and count as equal.
+TIE_TOLERANCE = 1e-12
 
 # These are stated here, not imported, because Numba's cache sees edits to this file only.
 _FACES = 6

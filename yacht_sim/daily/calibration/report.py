@@ -65,7 +65,7 @@ def _about_dates(hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun]) 
 def _about_other_recipes(
     hypotheses: Sequence[Hypothesis], runs: Sequence[ObservedRun]
 ) -> _Claim | None:
-    """Name the nearest date on which another recipe that fits would deal other dice."""
+    """Name a date on which another recipe that fits would deal other dice: the next, if any."""
     likeliest = hypotheses[0]
     if not likeliest.recipe or likeliest.date:
         return None

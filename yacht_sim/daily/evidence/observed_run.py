@@ -4,7 +4,7 @@ The run comes from a record, which also gives the keeps, or from a plain list of
 "61166 64226". A list of dice is read as a run in which all five dice were rerolled every time.
 
 Such runs are the evidence for guessing the game's random generator. To test a guess, each die must
-be traced to the draw, or random number, that made it. A `Layout` is one theory of which draw
+be traced to the draw, or random number, that made it. A `Layout` is one account of which draw
 becomes which die, and an `Address` names a draw: its stream of numbers, and its index there.
 """
 

@@ -6,6 +6,10 @@ about half a million of the 2**32, and the date's other dice then narrow those t
 
 Some generators, such as mulberry32, have a *stride*: each draw (random number) only adds that fixed
 amount to the state. They are the quickest to scan, and can be stepped backwards by subtraction.
+
+A game may reseed during a run, as with `seed + 7919 * stage`. There the stage is a counter, and
+7919 is its factor. A layout is one guess at when the game reseeds. It gives each die an address:
+the values of the counters, which are all 0 for the first seed, and the number of the draw.
 """
 
 import functools
@@ -40,6 +44,9 @@ _MIN_DICE_FOR_A_SEED = 15
 _MAX_SEEDS = 4
 # Seeds are tested on a few dice first, which rules out nearly all of them, and then on many.
 _FEW_DICE, _MANY_DICE = 13, 60
+# How many wrong seeds may be expected to pass the test by chance. With a stride they cost nothing,
+# and are ruled out later. Without one, each costs a second scan, which takes seconds.
+_FALSE_SEEDS_WITH_STRIDE, _FALSE_SEEDS_WITHOUT = 99, 0.01
 
 
 class ScanResult(NamedTuple):
@@ -52,9 +59,10 @@ def scan_for_seeds(
 ) -> ScanResult:
     """Find the seeds that deal the runs in `inputs`, which must all be of one date.
 
-    The scan is for the roll that starts at index `first_die` of the first run's dice. A game may
-    reseed too soon for its first seed to be singled out. A `thorough` search then tries factors for
-    its counters on every seed that throws that roll.
+    The scan is for the roll that starts at index `first_die` of the first run's dice. If no seed
+    deals whole runs, the game may reseed, so factors are sought for the seeds that were found.
+    It may even reseed too soon for its first seed to be singled out. A `thorough` search therefore
+    seeks factors for every seed that throws the roll.
     """
     roll = inputs.runs[0].dice[first_die : first_die + 5]
     scan = _scan_for_roll(config, roll, inputs.workers)
@@ -95,12 +103,13 @@ class _Scan:
         `roll_draw` is the draw at which the scanned roll began.
         """
         stride = GENERATORS[self.config.generator].stride
-        # `margin` is the odds against any seed passing by chance, times a tolerance that is
-        # strict without a stride, because the second scan takes seconds for each seed.
+        # Each die beyond the scanned five leaves a sixth of the wrong seeds. `margin` is how many
+        # times fewer of them should be left than can be put up with.
         margin = 6.0 ** (min(len(faces), _MANY_DICE) - 5) / max(len(self.seeds), 1)
-        margin *= 99 if stride else 0.01
+        margin *= _FALSE_SEEDS_WITH_STRIDE if stride else _FALSE_SEEDS_WITHOUT
         if margin <= 1:
             return []
+        # Excusing one typing mistake lets more seeds pass: any die could show five other faces.
         max_wrong = 1 if allow_typo and margin > 5 * len(faces) else 0
 
         seeds = (self.seeds - roll_draw * stride) & MASK_32
@@ -150,9 +159,12 @@ def _scan_for_roll(config: GeneratorConfig, roll: Faces, workers: int) -> _Scan:
         return _Scan(config, np.zeros(0, np.int64), workers)  # Its faces are odd and even by turns.
     ranges = config.face_ranges()[np.array(roll) - 1]
     if stride := generator.stride:
+        # A stride is odd, so its multiples cover every state. In this order each state follows the
+        # one before it, which lets the kernel use each output for five rolls.
         states = matching_states(config, range(0, 2**32 * stride, stride), ranges, workers)
         return _Scan(config, (states - stride) & MASK_32, workers)
-    # Without a stride the output gives the state, so try only the outputs that show the first die.
+    # The other generators' next state follows from their last output, so the scan can take outputs
+    # in place of states. It need try only those that show the first die.
     # A width of 0 means that faces are taken modulo 6, and `low` is then the remainder.
     low, width = ranges[0].tolist()
     first_outputs = range(low, low + width) if width else range(low, generator.modulus, 6)
@@ -199,10 +211,12 @@ def _step_back(config: GeneratorConfig, seed: int, workers: int) -> list[int]:
 
 def _outputs_to_seeds(config: GeneratorConfig, outputs: Ints) -> Ints:
     """Return the generator's state after each output, which is the seed that carries on from it."""
+    # On 32 bits, this undoes `output = state ^ (state >> 14)`. With a mask of 0 it changes nothing.
     return np.asarray(outputs ^ (((outputs >> 14) ^ (outputs >> 28)) & _last_shift_mask(config)))
 
 
 def _last_shift_mask(config: GeneratorConfig) -> int:
     """Return all ones if the generator's output is `state ^ state >> 14`, or 0 if it is `state`."""
+    # Only a miscopied mulberry32 can have such a shift, and its second constant is this mask.
     kind, *constants = GENERATORS[config.generator].kernel_spec
     return int(constants[1]) if kind == "FEEDBACK" else 0

@@ -1,8 +1,11 @@
 """A source that finds a date's dice by playing a saved copy of the game in a browser.
 
-This source need not guess the game's random generator, and its plans are verified: each is a run
-that was really played in the game. `ExploredDate` does the playing for one date. What it learns is
-returned as `Day` objects, which deal that date's dice and relics to the engine.
+This source need not guess the game's random generator. It sets the game's clock to a date, and
+plays runs there, through `ExploredDate`, until it has played the best. So its plans are verified.
+
+The runs show many dice, but not which of them other keeps would meet. That depends on the game's
+layout: for example, whether it starts a new stream of dice for each stage. Several layouts may fit
+the runs, so a date comes back as several `Day` objects, each with the dice seen under one layout.
 """
 
 import datetime as dt
@@ -33,6 +36,8 @@ _DEFAULT_DAYS = 7  # few, because each date takes seconds or minutes
 
 @dataclass(frozen=True, repr=False)
 class SavedGame(Source):
+    """A saved game, as a player in one time zone sees it."""
+
     works_in_parallel: ClassVar[bool] = False  # all dates share one browser
 
     game: GameFile
@@ -45,13 +50,14 @@ class SavedGame(Source):
     def explore_date(
         self, date: dt.date, rules: Rules, relics: RelicsLike = None, played: Run | None = None
     ) -> list[Day]:
+        """Play the game until the best way to go on from `played` is known, and return the dice."""
         if relics is not None:
             warnings.warn(
                 "the saved game shows its own relics, so those given are left out.", stacklevel=3
             )
         played = played or new_run(rules)
         with self.game.browser_session():
-            explored = self._explore_clock(date, rules)
+            explored = self._explore_hours_and_open(date, rules)
             explored.explore_best_run(played)
         return [
             _BrowserDay(date, rules, day.hypothesis, day.given_relics, explored=explored)
@@ -62,25 +68,33 @@ class SavedGame(Source):
         return Assessment(days, _ORIGIN)
 
     def explore_plan(self, days: list[Day], played: Run) -> Plan:
+        """Return the best run that was really played in the game and that begins with `played`."""
         with self.game.browser_session():
-            explored = self._explore_clock(days[0].date, played.rules)
+            explored = self._explore_hours_and_open(days[0].date, played.rules)
             exploration = explored.explore_best_run(played)
         if exploration is None:
+            # No finished run in the game began that way. Plan on the dice seen, without verifying.
             return super().explore_plan(days, played)
         best_run, day, verdict = exploration
-        # Dice that no layout explains, or that break the rules, say nothing about other keeps.
-        serves_other_keeps = best_run is not None and explored.explorer.has_layout
+        game_follows_rules = best_run is not None
+        # If the player leaves the plan, the dice seen can be planned on again only if the game
+        # follows our rules, and some layout says which dice the other keeps will meet.
+        serves_other_keeps = game_follows_rules and explored.explorer.has_layout
         assessment = Assessment([day], _ORIGIN, serves_other_keeps=serves_other_keeps)
         return make_plan(assessment, played, tested_run=best_run, verdict=verdict)
 
     def explore_run_with_its_relics(self, observed: ObservedRun) -> list[Day]:
-        """The game itself is never wrong about its relics, so the run's cannot overrule them."""
+        """Do just as `explore_run`.
+
+        Other sources may have the relics wrong, and then take the run's. The game itself cannot.
+        """
         return self.explore_run(observed)
 
     def for_player(self, zone: str | None, *, playing_now: bool) -> "SavedGame":
         if not playing_now:
             return replace(self, zone=zone, now=None)
-        # A run that starts on a quarter hour is over before the game's date can change.
+        # In every time zone, the date changes on a quarter hour. Setting the game's clock to the
+        # last one gives our automatic run fifteen minutes in which its dice cannot change.
         now = now_in(zone)
         quarter_hour = now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0)
         return replace(self, zone=zone, now=quarter_hour)
@@ -101,8 +115,12 @@ class SavedGame(Source):
     def __repr__(self) -> str:
         return f"<dice source, the saved game {self.game.path}>"
 
-    def _explore_clock(self, date: dt.date, rules: Rules) -> ExploredDate:
-        """Return the `ExploredDate` for the dice that the game deals at `clock_for(date)`."""
+    def _explore_hours_and_open(self, date: dt.date, rules: Rules) -> ExploredDate:
+        """Return the `ExploredDate` for the dice that the game deals at `clock_for(date)`.
+
+        Runs are cached with the times of day for which they hold. Noon is asked for again at that
+        very time. The present moves on, so the game is opened to find how long its dice last.
+        """
         moment = self.clock_for(date)
         cache_file = self.game.cache.find_day_file(moment, rules)
         if cache_file is None:

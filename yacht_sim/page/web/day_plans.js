@@ -20,8 +20,8 @@
  * One possible account of a day's dice and relics.
  * @typedef {object} Hypothesis
  * @property {number} layout Its index in `DAY_PLANS.layouts`.
- * @property {string[]} tapes The sequence of dice as digits, with 0 for a die that is not known.
- *   There is one tape for the whole run, or else one for each stage.
+ * @property {string[]} sequences The sequence of dice as digits, with 0 for a die that is not known.
+ *   There is one sequence for the whole run, or else one for each stage.
  * @property {string[]} relicCodes Strings that say which relic comes; see `predictions.js`.
  * @property {number[]} relicCodeOf For each of `GAME.stageEntries`, the index of its string in `relicCodes`.
  */

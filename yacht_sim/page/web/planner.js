@@ -1,9 +1,9 @@
 // Finds the best line of play through a day's known dice, by dynamic programming. This is a twin of
 // Python's `daily/planner`, and tests hold it to the same lines, with ties broken alike.
 //
-// A hypothesis is a guess at how the game deals. It lists the day's dice in a string, the tape, and an
-// index into the tape is called a slot. A situation is where a run stands as a play begins; it is one kind
-// of node in `run_map.js`, and the others are a stage just cleared and a stage just lost.
+// A hypothesis is a guess at how the game deals. It lists the day's dice in one sequence, and an index into
+// the sequence is called a slot. A situation is where a run stands as a play begins; it is one kind of node
+// in `run_map.js`, and the others are a stage just cleared and a stage just lost.
 //
 // A state is a situation and the slot at which its play starts. An action is an outcome of that play: its
 // hand and the slots that it uses. With the dice known, each action leads to exactly one state, so
@@ -24,7 +24,14 @@ import {
   packDice,
 } from "./play_outcomes.js";
 import { keepValues } from "./play_solver.js";
-import { nextPlayStart, playStart, predictMove, relicAfterClear, slotsUsed, tapeAt } from "./predictions.js";
+import {
+  nextPlayStart,
+  playStart,
+  predictMove,
+  relicAfterClear,
+  sequenceAt,
+  slotsUsed,
+} from "./predictions.js";
 import { applyMove, replay } from "./run.js";
 import { GAME, isCleared, isLost, isSituation, stageEntryAt } from "./run_map.js";
 import { solveSituation } from "./solver.js";
@@ -44,7 +51,7 @@ import { checkTime, tryWithinTime } from "./time_limit.js";
 
 const BACKGROUND_SLICE_MS = 10;
 
-// After a die that is not known, the slot is not known either. This one is past the end of any tape.
+// After a die that is not known, the slot is not known either. This one is past the end of any sequence.
 const UNKNOWN_SLOT = 9_999;
 
 /** What has been worked out for the hypothesis that was planned on last. */
@@ -133,7 +140,7 @@ function nextMoveOfLine(hypothesis, progress) {
 function bestPlannedKeep(hypothesis, { node, plays, masks, dice }) {
   const layout = layoutOf(hypothesis);
   const start = playStart(layout, plays);
-  const outcomes = findPlayOutcomes(layout, tapeAt(hypothesis, node), start, {
+  const outcomes = findPlayOutcomes(layout, sequenceAt(hypothesis, node), start, {
     packedDice: packDice(dice),
     slotsUsed: slotsUsed(layout, masks),
     rollCount: masks.length + 1,
@@ -148,14 +155,14 @@ function bestPlannedKeep(hypothesis, { node, plays, masks, dice }) {
  * @returns {Value}
  */
 function stateValue(hypothesis, situation, slot) {
-  const tape = tapeAt(hypothesis, situation);
-  const start = slot < tape.length ? slot : UNKNOWN_SLOT;
+  const sequence = sequenceAt(hypothesis, situation);
+  const start = slot < sequence.length ? slot : UNKNOWN_SLOT;
   return getOrCompute(plannerCache.stateValues, `${situation} ${start}`, () => {
-    // The outcomes depend only on the dice, so all the situations that read one tape share them.
+    // The outcomes depend only on the dice, so all the situations that read one sequence share them.
     const outcomes = getOrCompute(
       plannerCache.playOutcomes,
-      `${hypothesis.tapes.indexOf(tape)} ${start}`,
-      () => findPlayOutcomes(layoutOf(hypothesis), tape, start, NEW_PLAY),
+      `${hypothesis.sequences.indexOf(sequence)} ${start}`,
+      () => findPlayOutcomes(layoutOf(hypothesis), sequence, start, NEW_PLAY),
     );
     return bestOutcome(hypothesis, situation, start, outcomes).value;
   });

@@ -1,8 +1,8 @@
 // Finds every outcome that one play can have on known dice, by a breadth-first search over its keeps.
 //
-// The day's dice are listed in a string, the tape, and an index into it is called a slot. An outcome is
+// The day's dice are listed in one sequence, and an index into it is called a slot. An outcome is
 // the hand that the play ends on and the number of slots that it uses; the rest of the run depends on
-// nothing else. On the tape "4441233", confirming at once gives Three of a Kind in five slots, and
+// nothing else. In the sequence "4441233", confirming at once gives Three of a Kind in five slots, and
 // keeping 4 4 4 gives a Full House in seven. That is under the simplest layout, which is the rule for
 // which slots a roll reads. `planner.js` chooses among the outcomes.
 //
@@ -59,12 +59,12 @@ export const handOfPackedDice = (packedDice) => GAME.handOfRoll[KEEP_OF_PACKED_D
 /**
  * Return the outcomes that a play can still have.
  * @param {Layout} layout
- * @param {string} tape
+ * @param {string} sequence
  * @param {number} start The slot of the play's first die.
  * @param {PartialPlay} soFar `NEW_PLAY`, or a play in progress whose `firstMask` is `KEEP_ALL`.
  * @returns {PlayOutcomes}
  */
-export function findPlayOutcomes(layout, tape, start, soFar) {
+export function findPlayOutcomes(layout, sequence, start, soFar) {
   // The maps' keys also set the order of the results, which breaks ties as Python's planner does.
   /** @type {Map<number, PartialPlay>} */
   const known = new Map();
@@ -92,7 +92,7 @@ export function findPlayOutcomes(layout, tape, start, soFar) {
     // A first roll keeps nothing. Later ones try every mask but `KEEP_ALL`, which would be a confirm.
     const highestMask = play.rollCount === 0 ? KEEP_NONE : KEEP_ALL - 1;
     for (let mask = highestMask; mask >= KEEP_NONE; mask--) {
-      const next = throwDice(layout, tape, start, play, mask);
+      const next = throwDice(layout, sequence, start, play, mask);
       if (play === soFar) next.firstMask = mask;
       recordOutcome(next);
 
@@ -111,24 +111,24 @@ export function findPlayOutcomes(layout, tape, start, soFar) {
 }
 
 /**
- * Return the play after one more roll, in which the dice outside `mask` are read from the tape.
+ * Return the play after one more roll, in which the dice outside `mask` are read from the sequence.
  * @param {Layout} layout
- * @param {string} tape
+ * @param {string} sequence
  * @param {number} start The slot of the play's first die.
  * @param {PartialPlay} play
  * @param {number} mask
  * @returns {PartialPlay}
  */
-function throwDice({ keptDiceDraw, fixedRolls }, tape, start, play, mask) {
+function throwDice({ keptDiceDraw, fixedRolls }, sequence, start, play, mask) {
   const slotsBefore = fixedRolls ? DICE_COUNT * play.rollCount : play.slotsUsed;
   let slot = start + slotsBefore;
   let { packedDice } = play;
   for (let position = 0; position < DICE_COUNT; position++) {
     const kept = isKept(mask, position);
     if (!kept) {
-      // The last three bits of a digit's character code are its value. Past the end of the tape the
+      // The last three bits of a digit's character code are its value. Past the end of the sequence the
       // code is NaN, which gives 0, an unknown die.
-      const face = tape.charCodeAt(slot) & DIE_BITS;
+      const face = sequence.charCodeAt(slot) & DIE_BITS;
       const shift = BITS_PER_DIE * position;
       packedDice = (packedDice & ~(DIE_BITS << shift)) | (face << shift);
     }

@@ -1,8 +1,8 @@
 // Predicts a run's next die or relic under a hypothesis about the day's dice.
 //
-// A hypothesis is a guess at how the game deals. It lists the day's dice in a string, its tape, and an
-// index into the tape is called a slot. Its layout is the rule for which slots a run reads, given its
-// keeps. In the simplest layout, on the tape "6116624", the first roll is 6 1 1 6 6; if the sixes are
+// A hypothesis is a guess at how the game deals. It lists the day's dice in one sequence, and an
+// index into the sequence is called a slot. Its layout is the rule for which slots a run reads, given its
+// keeps. In the simplest layout, in the sequence "6116624", the first roll is 6 1 1 6 6; if the sixes are
 // kept, the next two slots make it 6 2 4 6 6.
 //
 // A node is a place in `run_map.js`: a situation in which a play starts, or a stage just cleared or lost.
@@ -26,11 +26,11 @@ import { GAME, isSituation, stageEntryAt } from "./run_map.js";
  */
 
 /**
- * Return the tape that is read in a node's stage.
+ * Return the sequence that is read in a node's stage.
  * @param {Hypothesis} hypothesis @param {number} node
  */
-export function tapeAt({ tapes }, node) {
-  return tapes.length === 1 ? tapes[0] : tapes[stageEntryAt(node).stage - 1];
+export function sequenceAt({ sequences }, node) {
+  return sequences.length === 1 ? sequences[0] : sequences[stageEntryAt(node).stage - 1];
 }
 
 /**
@@ -58,7 +58,7 @@ export function nextPlayStart(layout, node, end) {
   if (isSituation(node)) return Math.ceil(end / layout.playStride) * layout.playStride;
   const earnsRelic = Boolean(stageEntryAt(node).branches[0]?.relic);
   const startByEnd = earnsRelic ? layout.nextStageWithRelic : layout.nextStageWithoutRelic;
-  // The last element serves for every end that is beyond the tape.
+  // The last element serves for every end that is beyond the sequence.
   return startByEnd[Math.min(end, startByEnd.length - 1)];
 }
 
@@ -111,7 +111,7 @@ export function predictMove(hypothesis, progress) {
     const { branch, isSure } = relicAfterClear(hypothesis, node, lastPlay.hand, end);
     return { move: branch ? relicMove(branch.relic) : null, isSure };
   }
-  const face = Number(tapeAt(hypothesis, node)[slotOfNextDie(layout, progress)] ?? BLANK);
+  const face = Number(sequenceAt(hypothesis, node)[slotOfNextDie(layout, progress)] ?? BLANK);
   return face === BLANK ? { move: null, isSure: false } : { move: dieMove(face), isSure: true };
 }
 
