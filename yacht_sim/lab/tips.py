@@ -173,7 +173,8 @@ _MIDDLE_FACE_MOVES = (
     _make_move_from_keeps("one middle die", "4", "3", "5", "2"),
 )
 
-# The order breaks ties in the search, so a change to it can change the cards that are found.
+# `card_search` builds cards from these. Their order breaks its ties, so changing it can change
+# the cards that are found.
 MOVES = (
     Move("confirm", tuple, only_if_target_reached=True),  # `tuple` keeps all five dice
     replace(_KEEP_HAND_DICE, only_if_target_reached=True),
@@ -223,7 +224,10 @@ class Condition:
     max_needed_per_play: int | None = None
 
     def holds(self, plays_left: Any, rerolls_left: Any, needed: Any) -> Any:
-        """Return whether the condition is met. The arguments may be numbers or NumPy arrays."""
+        """Return whether the condition is met. The arguments may be numbers or NumPy arrays.
+
+        `needed` is the score still needed to clear the stage, divided by the multiplier.
+        """
         needed_per_play = -(-needed // plays_left)  # rounded up
         # These use `|` and `&`, with no early return, so that arrays broadcast to their full shape.
         play_fits = (self.last_play is None) | ((plays_left == 1) == self.last_play)

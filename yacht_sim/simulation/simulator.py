@@ -147,6 +147,7 @@ def simulate_together(
     baseline, with which each of the others is compared run by run. The runs whose total reaches
     each of `goals`, or any goal that a policy plays for, are counted along the way.
     """
+    # A goal is a total for the whole run. Those that the policies play for are counted too.
     all_goals = set(goals)
     for table in tables.values():
         if table is not None:
@@ -157,6 +158,7 @@ def simulate_together(
     runners: list[Runner] = []
     for name, table in tables.items():
         if table is None:
+            # Such a policy may have a memory, so all its runs are played here and now, in order.
             runners.append(EngineRunner.play_all(policies[name], rules, runs, options.seed))
         else:
             runners.append(KernelRunner.from_table(table, options.seed))

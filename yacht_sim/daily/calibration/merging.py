@@ -3,7 +3,8 @@
 A calibration looks for a recipe, a way of turning dates into dice, that deals every run in the
 evidence. An earlier source is what a past calibration saved, or a file that the user wrote.
 
-Evidence only adds up: every run of every source is kept, unless the user drops it.
+Evidence only adds up: every dated run of every source is kept, unless the user drops it. A run with
+no date is left out, since it says nothing about how a date becomes dice.
 """
 
 import datetime as dt
@@ -47,6 +48,7 @@ def merge_evidence(
     """Merge, adding `relics` to the runs of their dates and taking out the runs of `drop`."""
     old_runs = []
     for data in earlier:
+        # Its runs with their stand-ins (see below), and any dice that were typed into its file.
         old_runs += [*data.evidence, *data.dice_lists_as_runs(rules)]
     old_runs = [run for run in old_runs if run.known_date]
 
@@ -63,10 +65,13 @@ def merge_evidence(
     stand_ins = [run for data in earlier for run in data.stand_in_runs if run not in seen]
     merged = SourceData(
         runs=tuple(run for run in runs if run not in stand_ins),
+        # Relics that the files list under a date, apart from any run.
         relics={date: written for data in earlier for date, written in data.relics.items()},
         rules=rules,
         # A run that the user gives again is wanted, whoever dropped it before.
         dropped=tuple(run for run in dropped if run not in new_runs),
+        # When this is saved, a run that came from a file and has since gone from it stays out.
+        # A run that the user gives again counts as new, and not as coming from the file.
         runs_by_file={
             path: tuple(run for run in file_runs if run not in new_runs)
             for data in earlier
@@ -122,7 +127,7 @@ def _check_sizes(runs: Sequence[ObservedRun]) -> None:
 def _runs_to_drop(
     date: dt.date, earlier: Sequence[SourceData], runs: list[ObservedRun]
 ) -> list[ObservedRun]:
-    """Return the date's faulty runs or, if it has none, all of its runs."""
+    """Return the date's runs that contradict their source's recipe or, if none does, all."""
     faulty = [run for data in earlier for run in data.faulty_runs if run.date == date]
     if chosen := faulty or [run for run in runs if run.date == date]:
         return chosen

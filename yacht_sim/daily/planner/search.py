@@ -21,6 +21,10 @@ best case instead, and so gives an upper bound.
 The search has no game rules of its own. The run map lists every situation, with what each hand
 gains there and where it leads. The `Day` supplies the date's dice and relics, and its layout says
 which slots each play uses. A line is the plays that a plan makes, in order.
+
+The next play need not start where this one's dice end. A game that reseeds skips to the start of
+the next stream, and in some games drawing a relic uses up a slot or more. Values are stored with a
+column for each slot, and a last column, `UNKNOWN_SLOT`, for when the position has been lost.
 """
 
 import functools
@@ -230,10 +234,13 @@ class _LineSearch:
                     rest = self._expected_rest(situation, slot)
                     return Line(plays, stage - 1, total, guessed_relics, rest)
 
-                # A choice packs two numbers: the first hand of a group, and the extra slots used.
+                # A choice packs two numbers: a group of hands, and the slots used beyond the first
+                # roll's five. The hands of a group all lead to the same next state, so the play
+                # ends on the best one that it can reach. A group is named by its first hand.
                 hand, extra_slots = divmod(choice, len(to_next_play))
                 group = hand_groups.groups.item(situation, hand)
                 plays.append(PlannedPlay(outcomes, slot, group, extra_slots))
+                # Gains are stored without the multiplier, as `base + scale * relative gain`.
                 base = hand_groups.bases.item(situation, hand)
                 scale = hand_groups.scales.item(situation, hand)
                 total += int(base + scale * outcomes.best_gains.item(group, extra_slots, slot))
@@ -289,6 +296,8 @@ class _LineSearch:
         if len(branches) < 2:
             return [_Successor(branch.stage_entry, 1.0) for branch in branches]
 
+        # The relic may depend on how the stage ends. `endings` is a range over the possibilities,
+        # which are either the hands or the end slots. `relics` has the relic for each, or 0.
         endings = self.layout.possible_stage_endings(self.rules)
         if not self.relic_depends_on_hand:
             # These endings are end slots, from 1. Stop short of the column for `UNKNOWN_SLOT`.
@@ -397,6 +406,7 @@ class _LineSearch:
         for successor in successors:
             next_values = self._entry_values[successor.entry_number][:, next_start]
             expected = expected + successor.chance * next_values
+        # Round the stages missed, in place, so that a negligible risk does not outrank points.
         at_known_slots = expected[..., kernels.STAGES_MISSED, :UNKNOWN_SLOT]
         at_known_slots[:] = at_known_slots.round(RISK_DIGITS)
         return expected
@@ -404,6 +414,7 @@ class _LineSearch:
     def _best_case_of_clearing(self, successors: list[_Successor], earns_relic: bool) -> Floats:
         """Return the best value over each possible relic and each number of slots it may use."""
         cases = []
+        # In a saved game, a relic may be seen to use more slots at one time than at another.
         for relic_width in self.layout.relic_widths:
             layout = replace(self.layout, relic_widths=(relic_width,))
             next_start = _next_stage_starts(layout, self.run_map, earns_relic, self.column_count)

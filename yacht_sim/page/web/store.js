@@ -3,6 +3,10 @@
 // The screens are drawn from `memory`. They change it by calling `update`, which saves it and fires a
 // "changed" event so that the page is redrawn. Players have the keys of `memory` in their browsers'
 // storage, so those must not be renamed.
+//
+// There are two runs: the real game's, and one for practice, in which a tutor comments on poor keeps. The
+// drill is a deck of flash cards, each a roll to choose a keep for. The aim is what the player plays for:
+// to win, to score most, or to reach a goal.
 
 import { KEEP_NONE, toggleDie } from "./masks.js";
 import { replay } from "./run.js";
@@ -16,16 +20,17 @@ import { GAME } from "./run_map.js";
  */
 
 /**
- * What the player is in the middle of on the present screen. Each update resets it.
+ * What the player is in the middle of on the present screen. Each update resets it, but it is
+ * stored too, so that reloading the page does not.
  * @typedef {object} Interaction
  * @property {number | null} picked The mask of the dice that the player has tapped to keep.
  * @property {number | null} tapped The position of the die that was tapped last.
  * @property {number | null} offered The mask of a keep that the tutor or the drill is commenting on.
  * @property {Card | null} answered The drill's card that this keep was an answer to.
  * @property {number | null} fixing The position of the die that is being corrected.
- * @property {"ask" | "dice" | number | null} mending How far the player has got in saying how the
- *   game left the day's plan: being asked which way, entering the dice that came instead, or choosing
- *   the keep that they made at the step whose `end` is this number.
+ * @property {"ask" | "dice" | number | null} mending Set while the player reports that the real game
+ *   differs from the day's plan. At "ask" they say whether it was the dice or a keep. At "dice" they
+ *   enter the dice that came. A number identifies the step of the plan whose keep they are correcting.
  */
 
 /**
@@ -67,6 +72,7 @@ export const memory = {
   practice: newPracticeRun(),
   touched: 0,
   spoiled: "",
+  // No deck is made for a goal, since the player may choose any. It uses the default aim's cards.
   decks: structuredClone({ ...GAME.drills, goal: GAME.drills[GAME.defaultAim] }),
   tally: [0, 0],
 };
