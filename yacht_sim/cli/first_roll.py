@@ -36,7 +36,7 @@ def ask_for_first_roll(date: dt.date, rules: str | None, objective: str | None) 
     """Ask for the first roll. If it differs from the built-in dice, advise roll by roll."""
     from yacht_sim.game.dice import read_roll
 
-    earlier, unused = _record_paths(date, rules)
+    earlier, free_path = _record_paths(date, rules)
     resumable = earlier if earlier and _is_under_way(earlier) else None
     output.paragraphs([_QUESTION])
     if resumable:
@@ -62,7 +62,7 @@ def ask_for_first_roll(date: dt.date, rules: str | None, objective: str | None) 
         output.paragraphs([_MATCHED])
         return NextStep.SHOW_BUILT_IN_PLAN
     output.paragraphs([_NOT_MATCHED])
-    _follow(date, rules, objective, unused, roll)
+    _follow(date, rules, objective, free_path, roll)
     return NextStep.STOP
 
 
@@ -73,8 +73,15 @@ def _follow(
     path: Path,
     first_roll: "ys.Dice | None" = None,
 ) -> None:
+    """Advise on the real game as the player types it, saving to `path` or resuming from it.
+
+    Foresight means that the dice typed are searched for the game's generator meanwhile. If it is
+    found, the advice becomes a plan that knows the dice to come.
+    """
     game = ys.play(date, rules, follow=True, foresight=True, record=path, objective=objective)
-    TerminalGame(game, foresight=True).play(str(path), ["--foresight"], first_roll)
+    TerminalGame(game, foresight=True).play(
+        str(path), resume_options=["--foresight"], first_roll=first_roll
+    )
 
 
 def _record_paths(date: dt.date, rules: str | None) -> tuple[Path | None, Path]:

@@ -1,7 +1,12 @@
 """The game as Gymnasium environments: `YachtEnv` plays one run, and `YachtVectorEnv` many at once.
 
 An episode is a run, and a step is one decision. An action is a number from 0 to 31 whose bit i
-keeps die i of the sorted dice, so 0 rerolls them all and 31 confirms the hand.
+keeps die i of the sorted dice, so 0 rerolls them all and 31 confirms the hand. After the last
+reroll the hand is scored at once, so a row has no rerolls left only when its run is over.
+
+An observation has the dice, the rerolls left and where the run stands; `observations` lists its
+columns. The rewards add up to the objective: the points scored for `score`, or else 1 at the end of
+a run that wins or reaches its goal.
 
 Both classes keep their state in an integer array with a row for each environment, and leave the
 game itself to the compiled `step_runs`. A row locates its run by a situation, which is a number for

@@ -6,7 +6,9 @@
     26666 keep 6666 26666 ...
 
 The headers are optional. Every other line is one play, with its rolls and keeps in turn and any
-relic that it earned. The end of a line confirms the last roll, unless `...` leaves the play open.
+relic that it earned, given by its multiplier. A keep is the faces kept, `none`, or a pattern such
+as `---66`. The end of a line confirms the last roll, unless `...` leaves the play open.
+
 A record is read by playing it on the engine, so one that breaks the rules is refused.
 """
 
@@ -312,7 +314,11 @@ def _write_play(rolls: tuple[Faces, ...], keeps: tuple[Positions, ...]) -> str:
 
 
 def _write_keep(dice: Faces, kept: Positions, next_roll: Faces | None) -> str:
-    """Write a keep as faces (`66`), or as a pattern (`---66`) if faces would be misread."""
+    """Write a keep as faces (`66`), or as a pattern (`---66`) if faces would be misread.
+
+    With 6 6 1 6 6 showing, `66` does not say which two sixes were kept. A reader works that out
+    from the dice that are unchanged in the next roll, but sometimes several pairs would fit.
+    """
     faces = faces_at(kept, dice)
     if infer_kept_positions(faces, dice, next_roll) == kept:
         return join_items(faces, "") or "none"

@@ -84,6 +84,7 @@ def curve_lengths(run_map: RunMap) -> Ints:
     # Besides the gains within reach, a curve has one entry for 0 and a last one for "out of reach".
     lengths: Ints = run_map.max_future_gain // gain_units(run_map) + 2
     highest_goal = int(run_map.max_future_gain[0])
+    # One play is solved for each entry of each situation's curve.
     plays = float(lengths[: len(run_map)].sum(dtype=float))
     if highest_goal > MAX_GOALS or plays > MAX_PLAYS_SOLVED:
         raise YachtError(
@@ -99,6 +100,9 @@ def _solve_start_curve(run_map: RunMap) -> Floats:
     lengths = curve_lengths(run_map)
     next_stage_curves: dict[int, Floats] = {}
     with progress("Solving every goal", int(lengths[: len(run_map)].sum())) as advance:
+        # The map numbers its situations first, up to `len(run_map)`, and then the nodes at which a
+        # stage is cleared. A layer is the situations with equally many plays left, fewest first, so
+        # whatever a hand leads to has been solved already.
         for clears, layers in run_map.stages_in_reverse():
             curves = {}
             for node in (len(run_map) + clears).tolist():

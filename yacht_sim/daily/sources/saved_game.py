@@ -99,8 +99,8 @@ class SavedGame(Source):
         quarter_hour = now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0)
         return replace(self, zone=zone, now=quarter_hour)
 
-    def limit_default_days(self, days: int) -> int:
-        return min(days, _DEFAULT_DAYS)
+    def limit_default_days(self, count: int) -> int:
+        return min(count, _DEFAULT_DAYS)
 
     def clock_for(self, date: dt.date) -> dt.datetime:
         """Return the moment to which the game's clock is set in order to play `date`."""

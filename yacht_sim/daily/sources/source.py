@@ -4,11 +4,14 @@ A source answers three questions about a date: what its dice are, what the best 
 and how far to trust that plan. A new kind of source is a subclass that defines `explore_date` and
 `assess`; the other methods have defaults that are built on those two.
 
-A method whose name starts with `explore` may have to play a saved game in a browser, and so take
-minutes. The other methods only look things up.
+There are three ways to know the dice. A recipe is a reconstruction of the game's random generator,
+which computes them from the date; calibration is the search for one that fits runs a player saw.
+Those runs can also be used as they are. Or a saved game, a downloaded copy of the game's web page,
+can be played in a browser. A method whose name starts with `explore` may have to do that, and so
+take minutes. The other methods only look things up.
 
-The game's random generator has to be guessed, so a source may hold several hypotheses of how it
-deals. A date's dice are therefore a list of `Day` objects, one dealer for each hypothesis.
+The evidence may fit several hypotheses of how the game deals. So a date's dice come as `days`, a
+list with one `Day` for each hypothesis. All are of the same date, and each can deal its rolls.
 """
 
 from __future__ import annotations
@@ -83,12 +86,16 @@ class Source(ABC):
         return ""
 
     def for_player(self, zone: str | None, *, playing_now: bool) -> Source:
-        """Return this source as a player in a time zone sees it, at this moment or else at noon."""
+        """Return this source as it is for a player in a time zone.
+
+        The game may change its dice at another zone's midnight, so the time of day can matter.
+        Today is taken at this moment if `playing_now`, and any other date at the player's noon.
+        """
         return self
 
-    def limit_default_days(self, days: int) -> int:
-        """Return how many dates a command should cover by default, given that it wants `days`."""
-        return days
+    def limit_default_days(self, count: int) -> int:
+        """Return how many dates a command should cover by default, given that it wants `count`."""
+        return count
 
     def choose_rules(self, asked: RulesLike) -> Rules:
         """Return the rules that were asked for, or else the source's own, or else the default."""
