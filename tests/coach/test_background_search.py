@@ -163,6 +163,7 @@ cli.main()
 """
 
 
+@pytest.mark.long
 def test_a_first_game_can_be_left_while_its_search_is_still_compiling(tmp_path):
     empty_cache = str(tmp_path / "empty")
     process = run_python("-c", TYPE_A_ROLL_AND_QUIT, *FOLLOW_COMMAND, NUMBA_CACHE_DIR=empty_cache)

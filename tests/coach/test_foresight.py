@@ -90,6 +90,7 @@ def copy_last_keep(coach, real_game):
     real_game.keep("".join(pattern))
 
 
+@pytest.mark.long
 def test_there_is_no_plan_until_the_dice_are_known_and_then_it_is_the_best():
     run, decisions = follow_with_foresight(source_from("prefix = 'daily-'", ONLY_DOUBLES))
     has_plan = [decision.shown is not None for decision in decisions]

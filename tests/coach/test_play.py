@@ -107,7 +107,7 @@ def test_a_result_is_the_sum_of_expectation_luck_and_mistakes(policy, rules, obj
     assert review.foresight is None
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_best_play_makes_no_mistakes_and_its_luck_averages_zero():
     sample = ys.simulate("optimal-score", "no-relics", runs=200, seed=1)
     reviews = [ys.review(sample.replay(number), objective="score") for number in range(sample.runs)]

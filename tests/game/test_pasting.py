@@ -70,6 +70,7 @@ def test_a_decorated_record_gives_the_same_run(decoration, day):
     assert ys.load_record(write_decorated(play_lines, decoration)).run == run
 
 
+@pytest.mark.long
 @with_every_decoration
 def test_a_decorated_list_of_dice_gives_the_same_dice(decoration, day):
     dice = ys.day_dice(f"2026-02-{day}", 40)

@@ -72,7 +72,7 @@ def test_a_game_that_cannot_be_won_has_no_card_for_winning():
         ys.strategy_card(ys.Rules([99]))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("rules", "objective"), GAMES)
 def test_a_larger_size_gives_the_same_card_or_a_better_one(rules, objective):
     cards = [ys.strategy_card(rules, objective, size) for size in range(1, 9)]
@@ -98,7 +98,7 @@ def test_up_to_the_largest_size_a_card_changes_only_for_the_better(seed):
         assert unchanged or larger.value > smaller.value
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("rules", "objective"), GAMES)
 def test_a_reader_of_the_text_gets_the_cards_results_and_each_tips_worth(rules, objective):
     card = ys.strategy_card(rules, objective, 6)

@@ -61,6 +61,7 @@ def test_a_run_that_follows_the_advice_needs_only_its_dice_and_relics(
     assert str(record.date) == CHRISTMAS
 
 
+@pytest.mark.long
 @in_a_browser
 def test_a_goals_chance_shows_from_the_start_and_the_end_says_how_far_it_was_missed(open_page):
     phone = open_page()
@@ -90,6 +91,7 @@ def test_after_a_third_roll_it_says_to_confirm_and_any_die_can_be_corrected(open
     assert ys.load_record(phone.read_record()).run.plays[0].rolls[-1] == (6, 4, 4, 6, 6)
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     ("earlier_taps", "control_id"),

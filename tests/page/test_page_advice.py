@@ -123,6 +123,7 @@ def test_the_rankings_are_pythons_in_every_situation(open_page, rules):
         assert_same_rankings(rules, objective, states, page_rankings)
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     "rules", ["guide", "no-relics", UNUSUAL_RULES, small_rules(1, rerolls=(2,))], ids=range(4)

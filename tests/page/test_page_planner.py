@@ -88,6 +88,7 @@ def test_the_new_line_is_pythons_in_any_layout(open_page, layout):
     assert_page_plans_as_python_does(open_page("guide", source), source, "guide", run_count=4)
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize(
     "record_run",
@@ -100,6 +101,7 @@ def test_a_new_line_is_no_surer_than_the_evidence(open_page, record_run):
     assert_page_plans_as_python_does(open_page("guide", source), source, "guide", run_count=12)
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize("plays_recorded", [4, 6])
 def test_a_line_on_recorded_dice_goes_as_far_as_pythons(open_page, plays_recorded):

@@ -10,6 +10,7 @@ NEXT_DAY = "2026-12-26"
 FILL_STORAGE = "() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }"
 
 
+@pytest.mark.long
 @in_a_browser
 def test_any_step_is_undone_and_redone_and_a_reload_loses_nothing(open_page):
     phone = open_page()

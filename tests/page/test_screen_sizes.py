@@ -82,6 +82,7 @@ def test_nothing_is_cut_off_or_hidden(open_page, width, height, notch, text_perc
         assert phone.settled_page().evaluate(FIND_LAYOUT_FAULTS, notch) == []
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize("width", [320, 360])
 def test_the_keys_stay_in_place_and_in_view_for_a_whole_run(open_page, width):

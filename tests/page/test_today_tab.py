@@ -61,6 +61,7 @@ def test_the_plan_is_hidden_until_asked_for_and_its_steps_are_pythons(open_page)
     assert ys.load_record(phone.read_record()).run == plan.run
 
 
+@pytest.mark.long
 @in_a_browser
 @pytest.mark.parametrize("taps_to_another_roll", [[], ["later"], ["earlier"]])
 def test_after_a_wrong_keep_the_plan_is_the_best_that_is_left(open_page, taps_to_another_roll):

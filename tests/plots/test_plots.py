@@ -261,6 +261,7 @@ def test_long_names_are_cut_to_show_where_they_differ():
         assert max(map(len, labels)) <= 36
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", [*CHART_INPUTS, "overview", "explanation"])
 def test_titles_with_a_long_rules_name_stay_on_the_image_and_do_not_overlap(name):
     rules = ys.Rules([7, 19, 49, 129], relics={"draw": "cycle"}, stage_bonus=1)

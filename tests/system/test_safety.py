@@ -105,6 +105,7 @@ def test_another_programs_data_file_is_backed_up_once(name, write_foreign_file):
     assert backups() == [original]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("extension", ["png", "svg", "pdf", "jpg"])
 def test_another_programs_picture_is_backed_up_once(extension, command):
     path = Path(f"picture.{extension}")
@@ -280,6 +281,7 @@ print(type(numba.njit(lambda: 0)))
     assert type_of_users_function == str(FunctionType)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "change",
     [

@@ -514,10 +514,12 @@ def page_reaches_our_server(browser_flags, monkeypatch):
         return bool(reached)
 
 
+@pytest.mark.long
 def test_a_saved_game_cannot_reach_the_network(monkeypatch):
     assert not page_reaches_our_server(REAL_OFFLINE_FLAGS, monkeypatch)
 
 
+@pytest.mark.long
 def test_the_same_page_does_reach_our_server_without_the_offline_flags(monkeypatch):
     """This shows that the test above can fail, and that intercepting requests is not enough."""
     allow_only_loopback = (

@@ -128,6 +128,7 @@ def test_a_game_in_another_time_zone_is_found_a_day_off():
     assert "another zone" in calibration.assumed[0]
 
 
+@pytest.mark.long
 @needs_node
 @pytest.mark.parametrize(
     ("settings", "about_keeps", "about_relics"),
@@ -210,7 +211,7 @@ def test_three_runs_give_the_best_plan_for_an_unseen_date(recipe, draws):
     assert ys.plan_day(UNSEEN_DATE, source="site.toml", relics=relics).run == best.run
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("operation", "first"), [("add", [0, 0]), ("xor", [1, 1])])
 def test_factors_are_found_for_counters_that_first_move_together(operation, first):
     """The play counter runs on across stages, so clearing a stage in one play moves both."""
@@ -269,7 +270,7 @@ def test_a_source_remembers_the_rules_that_it_was_calibrated_under():
     assert "other rules" in ys.plan_day(UNSEEN_DATE, "guide", "site.toml").dispute.reason
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_one_date_of_a_salted_game_gives_the_rest_of_that_dates_dice():
     # With a salt that is not known, a date's seed is as good as any number.
     dice = list(ys.day_dice(CHRISTMAS, 300, source_from("seed = 4_000_000_000")))
@@ -320,6 +321,7 @@ def test_with_no_match_the_command_says_what_to_try_and_saves_the_dice(command, 
     assert digits(ys.day_dice(CHRISTMAS, source="site.toml")) == DICE_WITH_NO_RECIPE
 
 
+@pytest.mark.long
 def test_a_player_who_gave_a_record_is_not_told_to_give_one():
     record = (
         f"date: {CHRISTMAS}\n"

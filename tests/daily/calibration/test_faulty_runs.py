@@ -111,6 +111,7 @@ def test_a_run_of_another_game_is_named_and_set_aside(added, command):
     assert "--drop 2027-02-10" in next_days_plan.dispute.reason
 
 
+@pytest.mark.long
 def test_two_good_runs_against_one_keep_their_recipe_but_its_plans_are_disputed():
     records = [*good_runs()[:2], run_of_another_game("2026-11-01")]
     calibration = ys.calibrate(records, search=False)
@@ -143,6 +144,7 @@ def test_saving_a_run_with_its_right_date_replaces_the_misdated_copy(days_late):
     assert_no_backup()
 
 
+@pytest.mark.long
 def test_dropping_a_date_takes_its_faulty_run_first_and_leaves_a_backup(command):
     date = THREE_DATES[1]
     ys.calibrate([THREE_RUNS, run_of_another_game(date)], search=False).save("site.toml")

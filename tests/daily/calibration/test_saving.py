@@ -45,6 +45,7 @@ def test_evidence_adds_up(command):
     assert not list(Path().glob("*.bak"))
 
 
+@pytest.mark.long
 def test_dice_that_contradict_a_source_replace_it_and_leave_a_backup(command):
     shutil.copy(CHRISTMAS_DICE, "site.toml")
     other_game = source_from("hash = 'djb2'")
@@ -64,6 +65,7 @@ def test_new_dice_add_to_a_calibration_in_format_1(command):
     assert len(ys.load_source("site.toml").calibrated_on) == 3
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["source.toml", "run.txt", "rules.toml"])
 def test_a_file_that_cannot_be_added_to_is_backed_up(name):
     """The files are another game's source, a run record and a set of rules."""
@@ -104,6 +106,7 @@ def test_another_source_saved_over_a_calibration_leaves_a_backup_of_its_runs():
     assert dates_of_runs("site.toml.bak") == [CHRISTMAS]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("typed", ['dice = "1234512345"', "relics = [3, 3, 2]"])
 def test_what_was_typed_into_a_source_file_survives_the_next_save(typed):
     Path("site.toml").write_text(f"{CHRISTMAS_DICE.read_text()}\n[days.2027-05-05]\n{typed}\n")

@@ -53,6 +53,7 @@ def test_two_recipes_that_fit_are_disputed_on_dates_where_they_differ():
     assert ys.day_dice("2027-01-16", 25, settled) == ys.day_dice("2027-01-16", 25, game)
 
 
+@pytest.mark.long
 @needs_node
 @pytest.mark.parametrize(
     ("hash_name", "prefix", "generator", "steps"),

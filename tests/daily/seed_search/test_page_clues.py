@@ -304,6 +304,7 @@ def test_an_arbitrary_salt_is_found_only_with_the_page_and_survives_saving(comma
     assert ys.day_dice(UNSEEN_DATE, 50, "site.toml") == ys.day_dice(UNSEEN_DATE, 50, game)
 
 
+@pytest.mark.long
 def test_a_page_is_no_evidence_if_the_dice_do_not_confirm_it():
     unrelated_dice = {CHRISTMAS: "31415526535621323246264335"}
     assert ys.calibrate(unrelated_dice, page=save_page("har"), search=False).status == "no-match"
@@ -315,6 +316,7 @@ def observe_runs(game):
     ]
 
 
+@pytest.mark.long
 def test_a_seed_for_each_die_is_found_from_a_sum_in_the_page():
     factors = [0x51F3A2B7, 640_813, 275_441, 903_109]
     game = source_from(

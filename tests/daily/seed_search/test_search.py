@@ -75,6 +75,7 @@ def test_a_seed_is_found_although_the_very_first_die_was_mistyped():
     assert len(calibration.slips) == 1
 
 
+@pytest.mark.long
 def test_a_fixed_order_of_relics_is_found_across_dates_that_have_only_their_seeds():
     seeds = dict(zip(DATES, (3_000_000_000, 1_700_000_000, 900_000_000), strict=True))
     order = "relics = 'fixed-order'\nrelic_order = [2, 2, 3]"
