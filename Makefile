@@ -7,7 +7,7 @@ demo: .venv/has-parquet .venv/has-browser
 	$(BIN)/yacht-sim compare --runs 5M
 	$(BIN)/yacht-sim today --source default
 	$(BIN)/yacht-sim survival --plot survival.png
-	$(BIN)/yacht-sim page --out yacht.html
+	$(BIN)/yacht-sim page --source default --out yacht.html
 
 test: .venv/has-dev
 	$(BIN)/ruff check .
@@ -38,7 +38,7 @@ browsers: .venv/has-dev
 
 # Runs the notebooks again and stores their outputs.
 notebooks: .venv/has-dev
-	YACHT_SIM_QUIET=1 $(BIN)/python tests/system/notebook_runner.py notebooks/*.ipynb
+	YACHT_SIM_QUIET=1 YACHT_SIM_SOURCE=default $(BIN)/python tests/system/notebook_runner.py notebooks/*.ipynb
 
 # The tests on the lowest version of each dependency that pyproject.toml allows.
 test-oldest: .venv/has-dev

@@ -39,6 +39,7 @@ def main(names: list[str]) -> int:
         if name not in NAMES:
             raise SystemExit(f"Unknown benchmark {name!r}. Choose from: {', '.join(NAMES)}.")
     os.environ["YACHT_SIM_QUIET"] = "1"
+    os.environ["YACHT_SIM_SOURCE"] = "default"  # and not a game that the user has saved
     print(f"{_describe_machine()}\n")
     print("| Work | Against | Ours | Theirs | Ratio | Must | Aim |")
     print("|---|---|--:|--:|--:|---|---|")

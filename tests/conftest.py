@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,10 @@ from yacht_sim import cli
 os.environ.update(YACHT_SIM_QUIET="1", MPLBACKEND="agg", COLUMNS="80")
 for name in ("YACHT_SIM_SOURCE", "FORCE_COLOR", "GITHUB_ACTIONS"):
     os.environ.pop(name, None)
+# No test may read or write the user's own saved game or its cache. Each test has folders of its
+# own, and this one is for the fixtures that tests share.
+_SHARED_FOLDER = tempfile.TemporaryDirectory()
+os.environ.update(YACHT_SIM_DATA=_SHARED_FOLDER.name, YACHT_SIM_CACHE=_SHARED_FOLDER.name)
 
 settings.register_profile(
     "seeded",
@@ -74,6 +79,8 @@ class Printed(NamedTuple):
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("YACHT_SIM_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("YACHT_SIM_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.fixture

@@ -15,27 +15,6 @@ CHROMIUM = (
     or shutil.which("google-chrome")
 )
 
-_DISABLED_FEATURES = (
-    # Each new profile would start processes for an address bar that nobody sees, which is a third
-    # of the browser's work.
-    "WebUIOmniboxPopup",
-    "WebUIOmniboxAimPopup",
-    "WebUIOmniboxFullPopup",
-    "SpareRendererForSitePerProcess",
-    # This list replaces Playwright's own, so it repeats the features there that affect a page.
-    "AimEnabled",
-    "HttpsUpgrades",
-    "LensOverlay",
-    "MediaRouter",
-    "NetworkTimeServiceQuerying",
-    "OptimizationHints",
-    "PaintHolding",
-    "PreconnectToSearch",
-    "DestroyProfileOnBrowserClose",
-)
-# These flags make Chromium cheaper to start and to run.
-LEAN_CHROMIUM_FLAGS = ("--disable-gpu", f"--disable-features={','.join(_DISABLED_FEATURES)}")
-
 
 def skip_without(is_installed, tool_name):
     """Return a mark that skips a test when a tool is missing.

@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from javascript import CHROMIUM, LEAN_CHROMIUM_FLAGS, needs_chromium
+from javascript import CHROMIUM, needs_chromium
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import yacht_sim as ys
+from yacht_sim.daily.browser.browser import LEAN_FLAGS
 from yacht_sim.game.engine import Awaits, retrace
 
 # Settings for a browser context.
@@ -64,7 +65,7 @@ def in_a_browser(test):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        arguments = [*_NO_BACKGROUND_TRAFFIC, *LEAN_CHROMIUM_FLAGS]
+        arguments = [*_NO_BACKGROUND_TRAFFIC, *LEAN_FLAGS]
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
         yield browser
         browser.close()

@@ -1,12 +1,11 @@
 """The page's Today tab, which shows the day's plan step by step and plans again after a slip."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from javascript import CHROMIUM
 from phone import in_a_browser
-from saved_games import known_day_arguments, write_saved_game
+from saved_games import assume_learnt, known_day_arguments, write_saved_game
 from support import CHRISTMAS, source_from
 
 import yacht_sim as ys
@@ -158,7 +157,7 @@ def test_a_relic_that_is_not_known_is_asked_for(open_page):
 @in_a_browser
 def test_a_saved_games_line_is_verified_and_a_new_one_is_not(open_page, monkeypatch):
     monkeypatch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
-    monkeypatch.setenv("YACHT_SIM_CACHE", str(Path("cache").resolve()))
+    assume_learnt(monkeypatch)
     phone = open_page(source=write_saved_game(dice="digits", deal="each play"), end=CHRISTMAS)
     show_plan(phone, steps_taken=1)
     assert "Trust: verified" in phone.text(".trust")

@@ -6,11 +6,13 @@ const style = {
   dice: "pips", // or "glyphs", "digits", "cubes", "images" or "canvas"
   margin: 0, // blank pixels above and below the dice on a canvas
   korean: false, // The words are Korean, and the controls are not real buttons.
-  shows: "both", // or only the "total", or only the "relics"
+  shows: "both", // or only the "total", or only the "relics"; or icons with "tooltips", or passing "notices"
+  finalTotal: true, // The last screen gives the total.
   banner: false, // A banner half covers the dice until it is tapped.
 
   // How it flows.
   hub: false, // It opens on a menu, which also offers a warm-up with random dice.
+  dailyWarmUp: false, // The warm-up has other dice than the game, but the same all day.
   dialog: false, // A dialog must be closed after each stage.
   rollFirst: false, // A play's first roll needs a press too.
   keepsLast: true, // Kept dice stay kept after a reroll.
@@ -20,12 +22,13 @@ const style = {
 
   // What it deals.
   deal: "stream", // one stream a day; or a new one at "each play"; or a "plain" recipe that yacht_sim knows
-  relics: "shuffled", // or drawn from the stream of the "dice"
+  relics: "shuffled", // or drawn from the stream of the "dice", or "random"
   date: undefined, // a day to deal whatever the clock says
   zone: undefined, // the time zone of its days, if that is not the browser's
 
   // Its rules.
   stages: 8,
+  rerolls: 2,
   allPlays: false, // A stage is cleared only after all three plays.
   points: {}, // other points for some hands, by their usual points
 
@@ -33,7 +36,7 @@ const style = {
 };
 
 const PLAYS = 3;
-const ROLLS = 3;
+const ROLLS = 1 + style.rerolls;
 const DIE_INDICES = [0, 1, 2, 3, 4];
 const WORDS = style.korean
   ? { reroll: "한 번 더", confirm: "그만", start: "입장", total: "총점", onward: "받기" }
@@ -79,11 +82,12 @@ function toFace(fraction) {
 
 function drawRelic() {
   if (style.relics === "dice") return draw() < 0.6 ? 2 : 3;
+  if (style.relics === "random") return Math.random() < 0.5 ? 2 : 3;
   const nextSortKey = unknownGenerator(day, "relics");
   const shuffled = [2, 2, 2, 2, 3, 3, 3]
     .map((relic) => ({ relic, sortKey: nextSortKey() }))
     .sort((a, b) => a.sortKey - b.sortKey || a.relic - b.relic);
-  return shuffled[run.stage - 1].relic;
+  return shuffled[(run.stage - 1) % shuffled.length].relic;
 }
 
 function usualPoints(dice) {
@@ -159,6 +163,13 @@ function confirmHand() {
 
 function clearStage() {
   run.relics.push(drawRelic());
+  if (style.shows === "notices") {
+    const notice = addElement(
+      document.body,
+      `<p class="notice">You found a ${charmName(run.relics.at(-1))}!</p>`,
+    );
+    setTimeout(() => notice.remove(), 1500);
+  }
   run.stage++;
   run.playsUsed = 0;
   run.score = 0;
@@ -256,6 +267,10 @@ function addElement(parent, html, onClick) {
   return element;
 }
 
+function charmName(relic) {
+  return relic === 2 ? "Double Charm" : "Triple Charm";
+}
+
 function addControl(text, onClick) {
   addElement(root, style.korean ? `<div class="key">${text}</div>` : `<button>${text}</button>`, onClick);
 }
@@ -264,7 +279,10 @@ function addControl(text, onClick) {
 function render(dice = run.rollsUsed > 0 ? run.dice : [0, 0, 0, 0, 0]) {
   root.innerHTML = "";
   if (currentScreen === "over")
-    addElement(root, `<h2>${WORDS.total}: ${run.total.toLocaleString("en")}</h2>`);
+    addElement(
+      root,
+      style.finalTotal ? `<h2>${WORDS.total}: ${run.total.toLocaleString("en")}</h2>` : "<h2>The end</h2>",
+    );
   else if (localStorage.played === day) addElement(root, "<p>Come back tomorrow.</p>");
   else if (currentScreen === "dialog") renderDialog();
   else if (currentScreen === "hub") renderHub();
@@ -273,7 +291,7 @@ function render(dice = run.rollsUsed > 0 ? run.dice : [0, 0, 0, 0, 0]) {
 
 function renderHub() {
   addControl("Play a warm-up", () => {
-    draw = Math.random;
+    draw = style.dailyWarmUp ? unknownGenerator(day, "warm-up") : Math.random;
     startPlay();
   });
   addControl(WORDS.start, startPlay);
@@ -291,12 +309,16 @@ function renderDialog() {
 
 function renderPlay(dice) {
   addElement(root, `<p>Stage ${run.stage} of ${style.stages}, ${run.score} / ${2 * run.stage}</p>`);
-  if (style.shows !== "relics") {
+  if (["both", "total"].includes(style.shows)) {
     addElement(root, `<p>${WORDS.total} <b>${run.total.toLocaleString("en")}</b></p>`);
   }
-  if (style.shows !== "total") {
+  if (["both", "relics"].includes(style.shows)) {
     const relics = run.relics.map((relic) => `<i>×${relic}</i>`);
     addElement(root, `<p>${relics.join(" ")}</p>`);
+  }
+  if (style.shows === "tooltips") {
+    const icons = run.relics.map((relic) => `<i title="${charmName(relic)}">★</i>`);
+    addElement(root, `<p>${icons.join(" ")}</p>`);
   }
   if (style.dice === "canvas") addDiceCanvas(dice);
   else addDiceElements(dice);

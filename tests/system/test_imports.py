@@ -26,7 +26,7 @@ LAYERS = {
         ["seed_search", "browser"],
         ["sources"],
         ["calibration", "loading"],
-        ["calibrating", "day_dice", "today"],
+        ["calibrating", "day_dice", "saving_game", "today"],
     ],
 }
 

@@ -1,4 +1,4 @@
-"""Drawing a progress bar in a terminal or in a notebook. The bar vanishes when the work ends.
+"""Drawing a progress bar or a status line, in a terminal or a notebook, until the work ends.
 
 This module only draws. `progress.py` decides whether a bar is wanted.
 """
@@ -28,6 +28,31 @@ def draw_bar(description: str, total: int) -> AbstractContextManager[Callable[[i
     if in_a_notebook():
         return _notebook_bar(escape_unprintable(description), total)
     return _terminal_bar(escape_unprintable(description), total)
+
+
+@contextmanager
+def draw_status_line() -> Iterator[Callable[[str], None]]:
+    """Yield a function that shows a text in place of the one before."""
+    if in_a_notebook():
+        output = display_note("")
+        try:
+            yield lambda text: output.update(_grey_output(text), raw=True)
+        finally:
+            output.update({"text/plain": ""}, raw=True)
+        return
+
+    import rich.console
+    import rich.progress
+
+    with rich.progress.Progress(
+        rich.progress.SpinnerColumn("line"),
+        rich.progress.TextColumn("{task.description}", markup=False),
+        console=rich.console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task("")
+        yield lambda text: display.update(task, description=text)
 
 
 def display_note(text: str) -> Any:

@@ -6,6 +6,7 @@ as `today`, and for a timestamp that has an offset of its own.
 """
 
 import datetime as dt
+import functools
 import re
 import zoneinfo
 from collections.abc import Sequence
@@ -192,10 +193,11 @@ def to_zone(name: str) -> dt.tzinfo:
     if match := _UTC_OFFSET.fullmatch(name.strip()):
         offset = dt.timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
         return dt.timezone(offset if match["sign"] == "+" else -offset)
-    with suppress(zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+    # `ZoneInfo` alone will not do. On macOS and Windows it accepts `asia/seoul` and keeps that
+    # spelling, which browsers refuse.
+    known_zones = _known_zones()
+    if name in known_zones:
         return zoneinfo.ZoneInfo(name)
-
-    known_zones = sorted(zoneinfo.available_timezones())
     # For a short name such as KST, the zone with the nearest spelling would be a bad suggestion.
     if re.fullmatch("[A-Za-z]{2,5}", name) and normalize_name(name) not in map(
         normalize_name, known_zones
@@ -205,6 +207,11 @@ def to_zone(name: str) -> dt.tzinfo:
             f"unknown time zone {name!r}. Name a city, as {examples}, or an offset, as UTC+9."
         )
     return zoneinfo.ZoneInfo(match_name(name, known_zones, "time zone"))
+
+
+@functools.cache
+def _known_zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones())
 
 
 def _suggest_zones(name: str, known_zones: list[str]) -> list[str]:

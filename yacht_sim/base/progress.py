@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from yacht_sim.base.bars import display_note, draw_bar, in_a_notebook
+from yacht_sim.base.bars import display_note, draw_bar, draw_status_line, in_a_notebook
 from yacht_sim.base.wording import escape_unprintable
 
 _SECONDS_BEFORE_A_BAR = 0.7
@@ -54,7 +54,7 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
     Only the outermost block draws a bar, and only once its work has proved to be slow.
     """
     if not _can_draw_a_bar() or not _bar_lock.acquire(blocking=False):
-        yield lambda amount: _raise_if_cancelled()
+        yield lambda amount: raise_if_cancelled()
         return
 
     with ExitStack() as cleanup:
@@ -75,6 +75,32 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Yield a function that says what is going on, for slow work whose length is not known.
+
+    Each message replaces the last, on one line that vanishes at the end. Where a line cannot be
+    redrawn, as in a log, only the first message is shown. Within a progress bar none is.
+    """
+    with ExitStack() as cleanup:
+        redraw = None
+        has_begun = False
+
+        def show(message: str) -> None:
+            nonlocal redraw, has_begun
+            if not has_begun and _bar_lock.acquire(blocking=False):
+                cleanup.callback(_bar_lock.release)
+                if _can_draw_a_bar():
+                    redraw = cleanup.enter_context(draw_status_line())
+                else:
+                    note(message)
+            has_begun = True
+            if redraw is not None:
+                redraw(escape_unprintable(message))
+
+        yield show
+
+
+@contextmanager
 def cancellable(work: Callable[[Any], Any], quiet: bool = False) -> Iterator[Callable[[Any], Any]]:
     """Yield a version of `work` for other threads to run, which is cancelled when the block ends.
 
@@ -90,7 +116,7 @@ def cancellable(work: Callable[[Any], Any], quiet: bool = False) -> Iterator[Cal
         _this_thread.cancel_events = cancel_events
         _this_thread.quiet = quiet
         try:
-            _raise_if_cancelled()
+            raise_if_cancelled()
             return work(job)
         finally:
             # The class's defaults apply again, since this thread may go on to other work.
@@ -102,7 +128,8 @@ def cancellable(work: Callable[[Any], Any], quiet: bool = False) -> Iterator[Cal
         cancelled.set()
 
 
-def _raise_if_cancelled() -> None:
+def raise_if_cancelled() -> None:
+    """Stop this thread's work if it is part of a `cancellable` block that has ended."""
     if any(event.is_set() for event in _this_thread.cancel_events):
         raise InterruptedError("nobody is waiting for this work")
 

@@ -21,13 +21,14 @@ from yacht_sim.cli.page import page
 from yacht_sim.cli.play import play
 from yacht_sim.cli.repeated_options import RepeatWarningCommand
 from yacht_sim.cli.review import review
+from yacht_sim.cli.save_game import save_game
 from yacht_sim.cli.survival import survival
 from yacht_sim.cli.sweep import sweep
 from yacht_sim.cli.today import today
 from yacht_sim.cli.tune import tune
 
 _COMMANDS_BY_HEADING: dict[str, tuple[Callable[..., None], ...]] = {
-    "Today's game": (today, advise, play, review, page, dice, calibrate),
+    "Today's game": (today, save_game, advise, play, review, page, dice, calibrate),
     "Policies (ways of playing)": (compare, survival, evaluate, simulate, chances, explain, card),
     "Analysis": (days, sweep, tune, chart),
 }
@@ -60,8 +61,9 @@ def _start(
     """Exact solver, fast simulator and daily planner for Yacht Roguelike.
 
     Start with 'yacht-sim today', with the game open beside it: it asks for your
-    first roll and tells you what to keep. Then try 'yacht-sim compare', which
-    ranks ten ways of playing. Each command has its own --help.
+    first roll and tells you what to keep. After 'yacht-sim save-game' it gives
+    the day's best plan instead. Then try 'yacht-sim compare', which ranks ten
+    ways of playing. Each command has its own --help.
 
     Examples:
       yacht-sim today

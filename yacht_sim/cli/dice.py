@@ -33,6 +33,7 @@ def dice(
         output.print_json(
             {
                 "date": str(day),
+                "source": faces.source,
                 "dice": faces,
                 "trust": verdict.trust,
                 "dispute": asdict(verdict.dispute) if verdict.dispute else None,
@@ -42,7 +43,12 @@ def dice(
         return
     # The heading goes to standard error, so that the dice alone can be piped or saved as a source.
     which = "of the built-in dice for" if verdict.trust == "guess" else "dice of"
-    output.footnotes([f"The first {len(faces):,} {which} {day}. {verdict}"])
+    source_name = (
+        ""
+        if faces.source in verdict.explanation or verdict.trust == "guess"
+        else f", from {faces.source}"
+    )
+    output.footnotes([f"The first {len(faces):,} {which} {day}{source_name}. {verdict}"])
     rolls = [join_items(faces[start : start + 5], "") for start in range(0, len(faces), 5)]
     starts = range(0, len(rolls), _ROLLS_A_LINE)
     output.write("\n".join(join_items(rolls[start : start + _ROLLS_A_LINE]) for start in starts))

@@ -54,14 +54,15 @@ Date = Annotated[
 ]
 Zone = Annotated[
     str | None,
-    option("ZONE", "The time zone of 'today' and of a saved game, as Asia/Seoul.", "--tz"),
+    option("ZONE", "Your time zone, as Asia/Seoul, if not this computer's.", "--tz"),
 ]
 Source = Annotated[
     str | None,
     option(
         "FILE",
         "Where the dice come from: a saved game (game.har), a calibration, dice, a run record or "
-        "mine.py:draws. If unset, $YACHT_SIM_SOURCE; 'default' is the built-in dice.",
+        "mine.py:draws. If unset, $YACHT_SIM_SOURCE or the game from save-game. 'default' is the "
+        "built-in dice.",
     ),
 ]
 Controls = Annotated[

@@ -30,10 +30,10 @@ def page(
     loaded = ys.load_source(source)
     dates = ys.write_page(out, rules, loaded, start=start, end=end, tz=tz)
     if json:
-        output.print_json({"path": out, "dates": dates})
+        output.print_json({"path": out, "source": loaded.name, "dates": dates})
     else:
         output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
         output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
-        dice = " on the built-in dice" if loaded.is_built_in else ""
+        dice = " on the built-in dice" if loaded.is_built_in else f" from {loaded.name}"
         days = f"{format_count(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
         output.say(f"It has plans{dice} for {days}.")

@@ -4,7 +4,6 @@ A plan is the best keeps for a run whose dice are known in advance. It is shown 
 policies, which cannot see ahead, make of the same dice.
 """
 
-import os
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -47,10 +46,10 @@ def today(
 ) -> None:
     """The best keeps for today's game. Start here.
 
-    In a terminal, it asks for the first roll on your screen, and then advises you
-    roll by roll. Where the day's dice are known, from a saved game or another
-    --source, it prints the best plan for the whole run. Given a --date and no
-    source, it plans the built-in dice, which are yacht_sim's own.
+    Once you have run 'yacht-sim save-game', or if you give a --source, it prints
+    the best plan for the whole run. Until then it asks for the first roll on your
+    screen, and advises you roll by roll; or, given a --date, it plans the
+    built-in dice, which are yacht_sim's own.
 
     Examples:
       yacht-sim today
@@ -60,7 +59,7 @@ def today(
       yacht-sim today --source mine.js:draws --relics 2,3,2
       yacht-sim today --dice 61166642266662454632
     """
-    from yacht_sim.daily.loading import SOURCE_VARIABLE
+    from yacht_sim.daily.loading import default_source_name
     from yacht_sim.daily.sources.plan import has_begun, play_policies
     from yacht_sim.daily.today import explore_request
     from yacht_sim.game.engine import new_run
@@ -72,7 +71,7 @@ def today(
     if objective is not None:
         read_objective(objective)  # to refuse a bad one before any question or long work
     files = OutputFiles(out)
-    says_which_dice = any((date, source, dice, record, control, os.environ.get(SOURCE_VARIABLE)))
+    says_which_dice = any((date, source, dice, record, control, default_source_name()))
     if not says_which_dice and not json and output.is_interactive():
         day = to_date(None, tz)
         if ask_for_first_roll(day, rules, objective) is NextStep.STOP:
@@ -112,6 +111,10 @@ def _plan_json(
         result_metadata(plan.rules, policy="foresight", date=str(plan.date))
         | run_json(plan.run)
         | {
+            "source": plan.source,
+            "hours": [hour.astimezone(hour.tzinfo).isoformat() for hour in plan.hours]
+            if plan.hours
+            else None,
             "trust": plan.trust,
             "dispute": asdict(plan.dispute) if plan.dispute else None,
             "horizon": asdict(plan.horizon) if plan.horizon else None,

@@ -22,9 +22,8 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.coach.reasons import reason
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.loading import SourceLike, load_source, source_named_by
 from yacht_sim.daily.sources.plan import Plan
-from yacht_sim.daily.sources.reading import source_that_dealt
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, describe_run_outcome, new_run, retrace, run_title
@@ -155,7 +154,7 @@ def review(
     (6, 6, 6)
     """
     loaded = load_source(source)
-    record = read_record(record, rules, loaded.rules)
+    record = read_record(record, rules, loaded.explore_rules() if foresight else loaded.rules)
     run = record.run
     chosen_objective = choose_objective(
         record.objective if objective is None else objective, run.rules
@@ -319,8 +318,8 @@ def _percentile(run: Run, best: SolvedMap) -> float | None:
 def _explore_best_plan(record: Record, source: Source, user_named_source: bool) -> Plan:
     """Plan the whole day on a source that deals the record, or else on the record's own dice."""
     if not user_named_source:
-        source = source_that_dealt(record) or source
-    source = source.for_player(None, playing_now=True)
+        source = source_named_by(record) or source
+    source = source.for_player(None)
     observed = to_observed_run(record)
     start = new_run(observed.rules)
     try:

@@ -22,7 +22,7 @@ from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.wording import join_items
 from yacht_sim.coach.advice import Advice, advise_state
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.loading import SOURCE_VARIABLE, SourceLike, load_source
+from yacht_sim.daily.loading import SourceLike, default_source_name, load_source
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.sources.plan import Plan, has_begun, next_step
 from yacht_sim.daily.sources.reading import source_that_dealt
@@ -273,10 +273,10 @@ def play(
     @functools.cache
     def get_source() -> Source:
         """Load the source on demand, so that a bad default one fails only games that use it."""
-        return load_source(source).for_player(tz, playing_now=date is None)
+        return load_source(source).for_player(tz)
 
     if path and _has_content(path):
-        source_rules = get_source().rules if foresight or source is not None else None
+        source_rules = get_source().explore_rules() if foresight or source is not None else None
         start = read_record(path, rules, source_rules)
         source_only_helps = foresight and _is_followed(start)
         _check_same_game(
@@ -289,7 +289,7 @@ def play(
         start = Record(new_run(load_rules(rules)), seed=read_game_seed(seed))
     else:
         if foresight or not follow:
-            rules = get_source().choose_rules(rules)
+            rules = get_source().explore_rules(rules)
         source_name = None if follow else _source_name(source)
         start = Record(new_run(load_rules(rules)), to_date(given_date, tz), source=source_name)
     objective = objective or start.objective or _default_objective_name(start.run)
@@ -375,7 +375,7 @@ def read_game_seed(seed: Count) -> int:
 
 
 def _source_name(source: SourceLike) -> str:
-    name = source or os.environ.get(SOURCE_VARIABLE) or "default"
+    name = source or default_source_name() or "default"
     if not isinstance(name, str | os.PathLike):
         return _PYTHON_OBJECT
     return "default" if normalize_name(name) == "default" else str(to_path(name).resolve())

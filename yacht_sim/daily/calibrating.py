@@ -30,7 +30,7 @@ from yacht_sim.daily.sources.reading import read_existing_source
 from yacht_sim.daily.sources.saved_game import SavedGame
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.daily.sources.source_data import SourceData
-from yacht_sim.game.rules_file import RulesLike, load_rules
+from yacht_sim.game.rules_file import RulesLike
 
 
 def calibrate(
@@ -56,7 +56,7 @@ def calibrate(
             A search that finds nothing can then take minutes.
         workers: How many threads to use; one a core by default. It never changes the result.
         page: The game's page as you saved it, which is searched for salts and constants.
-        tz: The time zone at whose noon a saved game is played; by default the local one.
+        tz: Your time zone, in which a saved game is played; by default the local one.
         drop: A date, or several, whose runs are taken out of the sources given. If some of a
             date's runs contradict the recipe, only those runs are taken out.
 
@@ -79,12 +79,12 @@ def calibrate(
         return calibrate_evidence(evidence, read_page(page), depth, threads)
     if len(games) > 1:
         raise YachtError("one saved game is enough. Give the latest.")
-    game = games[0].for_player(tz, playing_now=False)
+    game = games[0].for_player(tz)
     if rules is None:
         rules = next(
             (item.rules for item in others if isinstance(item, Source) and item.rules), None
         )
-    inputs = read_inputs(others, load_rules(rules))
+    inputs = read_inputs(others, game.explore_rules(rules))
     clues = read_page([*page_paths(page), game.game.path])
     return calibrate_saved_game(game, inputs, clues, depth, threads, relics, dates_to_drop)
 

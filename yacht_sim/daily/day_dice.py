@@ -32,6 +32,7 @@ class DayDice(Dice):
     """Dice that know how far they can be trusted."""
 
     verdict: Verdict
+    source: str  # the name of their source, such as a file's path
 
     @property
     def trust(self) -> str:
@@ -78,11 +79,13 @@ def day_dice(
     """
     day = to_date(date, tz)
     length = to_whole_number(count, "the count of dice", 1, MAX_DICE)
-    loaded = load_source(source).for_player(tz, playing_now=date is None)
-    days = loaded.explore_date(day, loaded.choose_rules(rules))
-    dice = DayDice(_list_dice(days[0], length))
-    assessment = loaded.assess(days)
-    dispute = _first_dispute(assessment, dice) if assessment.rests_on_evidence else None
+    loaded = load_source(source).for_player(tz)
+    with loaded.session():
+        days = loaded.explore_date(day, loaded.explore_rules(rules))
+        dice = DayDice(_list_dice(days[0], length))
+        assessment = loaded.assess(days)
+        dispute = _first_dispute(assessment, dice) if assessment.rests_on_evidence else None
+    dice.source = loaded.name
     dice.verdict = assessment.verdict(dispute)
     return dice
 
@@ -94,7 +97,7 @@ def _list_dice(day: Day, count: int) -> Faces:
     draw_source = day.hypothesis.draw_source
     if seen := draw_source.dice_seen():
         count = min(count, len(seen))
-    faces = draw_source.stream_faces(day.date, day.layout.streams(day.rules, 1, count))
+    faces = draw_source.stream_faces(day.game_date, day.layout.streams(day.rules, 1, count))
     return tuple(takewhile(lambda face: face != UNKNOWN_FACE, faces))
 
 

@@ -13,10 +13,9 @@ from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import is_file
 from yacht_sim.daily.evidence.observed_run import to_observed_run
-from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.loading import SourceLike, load_source, source_named_by
 from yacht_sim.daily.recipes.day import Day
 from yacht_sim.daily.sources.plan import Plan
-from yacht_sim.daily.sources.reading import source_that_dealt
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record, RecordLike, read_record
@@ -73,16 +72,18 @@ def explore_request(
     record: RecordLike | None = None,
 ) -> PlanRequest:
     """Read the arguments of `plan_day`, and get the date's dice from the source."""
-    loaded = load_source(source).for_player(tz, playing_now=date is None)
-    if record is None:
-        days = loaded.explore_date(to_date(date, tz), loaded.choose_rules(rules), relics)
-        return PlanRequest(loaded, days, Record(new_run(days[0].rules)))
-    played = read_record(record, rules, loaded.rules)
-    if source is None:
-        loaded = source_that_dealt(played) or loaded
-    file_name = str(record) if is_file(record) else ""
-    observed = to_observed_run(played, _date_of(played, date, tz), file_name)
-    return PlanRequest(loaded, loaded.explore_run(observed, relics), played)
+    loaded = load_source(source).for_player(tz)
+    day = to_date(date, tz)
+    with loaded.session():
+        if record is None:
+            days = loaded.explore_date(day, loaded.explore_rules(rules), relics)
+            return PlanRequest(loaded, days, Record(new_run(days[0].rules)))
+        played = read_record(record, rules, loaded.explore_rules())
+        if source is None and (named := source_named_by(played)):
+            loaded = named.for_player(tz)
+        file_name = str(record) if is_file(record) else ""
+        observed = to_observed_run(played, _date_of(played, date, tz), file_name)
+        return PlanRequest(loaded, loaded.explore_run(observed, relics), played)
 
 
 def play_day(

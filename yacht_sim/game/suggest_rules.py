@@ -99,9 +99,11 @@ def describe_fitting_changes(change_sets: Sequence[dict[str, Any]]) -> str:
     """Word the first few sets of changes as a sentence with a leading space, or "" for none."""
     if not change_sets:
         return ""
-    suggestions = []
-    for changes in change_sets[:_MAX_SUGGESTIONS]:
-        # JSON writes these values just as a TOML rules file would.
-        settings = [f"{key} = {json.dumps(value)}" for key, value in changes.items()]
-        suggestions.append(" and ".join(settings))
+    suggestions = map(describe_changes, change_sets[:_MAX_SUGGESTIONS])
     return f" If the game did go this way, it fits rules with {', or with '.join(suggestions)}."
+
+
+def describe_changes(changes: dict[str, Any]) -> str:
+    """Return a text such as `plays = 4 and rerolls = 3`."""
+    # JSON writes these values just as a TOML rules file would.
+    return " and ".join(f"{key} = {json.dumps(value)}" for key, value in changes.items())

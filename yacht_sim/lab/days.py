@@ -91,13 +91,13 @@ def compare_days(
     >>> days["policy"].tolist()
     ['foresight', 'stand']
     """
-    loaded = load_source(source).for_player(tz, playing_now=False)
-    rules = loaded.choose_rules(rules)
+    loaded = load_source(source).for_player(tz)
     threads = count_workers(workers, executor)
     named = load_policies(policies)
     dates = _read_dates(start, end, tz, loaded.limit_default_days(DEFAULT_DAYS))
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
+    rules = loaded.explore_rules(rules)
     for date in dates:
         if reason := loaded.why_incomplete(date):
             raise YachtError(reason)
@@ -106,10 +106,13 @@ def compare_days(
     means = {name: evaluate(table, rules).mean_score for name, table in tables.items() if table}
     # A table lists a policy's keep in every state. A policy that has none is random or remembers
     # earlier days, so it must meet the days in order.
-    if len(means) < len(named) or not loaded.works_in_parallel:
+    if len(means) < len(named):
         threads, executor = 1, None
+    if not loaded.works_in_other_processes:
+        executor = None
     players = {name: tables[name] or named[name] for name in named}
-    rows = _play_in_jobs(partial(_play_days, players, rules, loaded), dates, threads, executor)
+    with loaded.session():
+        rows = _play_in_jobs(partial(_play_days, players, rules, loaded), dates, threads, executor)
 
     columns = {
         name: [getattr(row, name) for row in rows]

@@ -13,11 +13,13 @@ import base64
 import datetime as dt
 import json
 import zlib
+from functools import partial
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from yacht_sim.base.dates import DateLike, add_days, date_range, to_date
 from yacht_sim.base.errors import SavedGameError, YachtError
+from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.daily.evidence.verdict import ScoringDispute
 from yacht_sim.daily.recipes.day import Day, NoGuessDay
@@ -55,16 +57,15 @@ def plan_dates(
     dates = _choose_dates(source, start, end, tz)
     plans = {}
     errors = []
+    plan_date = partial(_plan_date_if_known, source, rules)
     with progress("Planning days", len(dates)) as advance:
-        for date in dates:
-            try:
-                days = source.explore_date(date, rules)
-            except SavedGameError:
-                raise  # the saved game is not working, so the other dates would fail too
-            except YachtError as error:
-                errors.append(error)
+        for date, result in zip(
+            dates, run_jobs(plan_date, dates, count_workers(None)), strict=True
+        ):
+            if isinstance(result, YachtError):
+                errors.append(result)
             else:
-                plans[str(date)] = _plan_date(source, days)
+                plans[str(date)] = result
             advance(1)
     if not plans:
         raise errors[0]
@@ -126,6 +127,16 @@ def _choose_dates(source: Source, start: DateLike, end: DateLike, tz: str | None
     if start is None:
         first = min(first, last)
     return date_range(first, last, MAX_DAYS)
+
+
+def _plan_date_if_known(source: Source, rules: Rules, date: dt.date) -> DatePlan | YachtError:
+    try:
+        days = source.explore_date(date, rules)
+    except SavedGameError:
+        raise  # the saved game is not working, so the other dates would fail too
+    except YachtError as error:
+        return error
+    return _plan_date(source, days)
 
 
 def _plan_date(source: Source, days: list[Day]) -> DatePlan:

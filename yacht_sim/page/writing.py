@@ -47,7 +47,7 @@ def write_page(
         start: The first date to plan; yesterday by default.
         end: The last date to plan; by default there are 60 dates in all.
         tz: The time zone in which the game's day turns, such as `Asia/Seoul` or `UTC+9`. By
-            default it is that of the device.
+            default it is that of the device. A source that knows the game's zone overrules it.
 
     Returns:
         The dates that have a plan, as text.
@@ -57,10 +57,13 @@ def write_page(
     ['2026-12-25', '2026-12-26']
     """
     check_writable(path)
-    dice_source = load_source(source).for_player(tz, playing_now=False)
-    rules = dice_source.choose_rules(rules)
-    game = export_game_data(rules)
-    plans = plan_dates(dice_source, rules, start, end, tz)
+    dice_source = load_source(source).for_player(tz)
+    with dice_source.session():
+        rules = dice_source.explore_rules(rules)
+        game = export_game_data(rules)
+        # The page goes by the game's own dates, so that it turns to a new plan when the game does.
+        tz = dice_source.explore_zone_of_dates(tz)
+        plans = plan_dates(dice_source.for_player(tz), rules, start, end, tz)
 
     template = _read_web_file("index.html")
     parts = {

@@ -11,6 +11,7 @@ from itertools import combinations
 
 import pytest
 from cases import pairwise, with_default_cases
+from support import keep_pairs
 
 import yacht_sim as ys
 from yacht_sim.daily.browser import exploring
@@ -19,10 +20,12 @@ from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.planner.search import best_line, follow_line, optimistic_line, run_value
 from yacht_sim.daily.recipes.day import Day, NoGuessDay
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
+from yacht_sim.daily.recipes.game_clock import GameClock
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import LAYOUTS, Address, Layout
 from yacht_sim.daily.recipes.user_functions import PythonFunction
-from yacht_sim.daily.sources.explored_date import describe_proof
+from yacht_sim.daily.sources.game_verdict import describe_doubts
+from yacht_sim.daily.sources.learnt_game import LearntGame
 from yacht_sim.game.engine import Awaits, deal, new_run, retrace
 
 DATE = dt.date(2027, 3, 4)
@@ -259,17 +262,29 @@ def test_a_hypothesis_is_dropped_once_the_game_contradicts_it():
     assert stop_reason is None
 
 
-def test_with_the_right_hypothesis_the_second_run_is_the_best_and_the_last():
+def test_with_the_right_hypothesis_the_first_run_is_the_best_and_the_last():
     game = FakeGame(random_day(Layout(relics="dice-stream"), seed=6))
     run, stop_reason = game.explore(hypotheses=[game.day.hypothesis])
-    assert game.runs_played[1:] == [run]
+    assert game.runs_played == [run]
     assert stop_reason is None
+
+
+def test_a_game_that_gives_other_relics_on_another_visit_is_disputed_at_once():
+    day = random_day(Layout(relics="unknown"), seed=1)
+    explorer = Explorer(DATE, RULES)
+    for relics in ((2, 2, 3), (2, 3, 3)):
+        explorer.add_run([replace(day, given_relics=relics).play_with(keep_pairs)])
+    assert (explorer.visits_dispute.stage, explorer.visits_dispute.roll) == (2, None)
+    assert not list(explorer.choose_runs(new_run(RULES)))
+
+
+CHECKED_GAME = LearntGame(GameClock(), RULES, unchecked=frozenset())
 
 
 @pytest.mark.parametrize("stop_reason", StopReason)
 def test_a_search_that_stopped_short_makes_no_promise(stop_reason):
-    assert describe_proof(stop_reason, new_run(RULES)).startswith("A better plan may exist")
+    assert describe_doubts(stop_reason, CHECKED_GAME, RULES).startswith("A better plan may exist")
 
 
-def test_a_search_that_finished_promises_the_best_plan():
-    assert describe_proof(None, new_run(RULES)) == "No plan can be better."
+def test_a_search_that_finished_under_checked_rules_leaves_no_doubt():
+    assert describe_doubts(None, CHECKED_GAME, RULES) == ""

@@ -6,8 +6,8 @@ without a browser.
 """
 
 import base64
-import copy
 import datetime as dt
+import errno
 import json
 import os
 import re
@@ -16,118 +16,34 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
+import time
 import uuid
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from javascript import CHROMIUM, LEAN_CHROMIUM_FLAGS, needs_chromium
-from saved_games import COOKIE, known_day_arguments, write_saved_game
+from javascript import needs_chromium
+from saved_games import COOKIE, assume_learnt, known_day_arguments, write_saved_game
+from saved_games.checks import (
+    DATE,
+    NEXT_DATE,
+    QUICK_STYLE,
+    assert_verified_and_best,
+    stages_total_and_rerolls,
+)
 from support import keep_pairs, refused, source_deals_plan
 
 import yacht_sim as ys
-from yacht_sim.base import dates, har
-from yacht_sim.daily.browser import browser, dice_reader, player
-from yacht_sim.daily.browser.archive import Archive
-from yacht_sim.daily.browser.discovery import discover_page
-from yacht_sim.daily.browser.opener import GameOpener
-from yacht_sim.daily.browser.pips import count_pips
+from yacht_sim.base import har
+from yacht_sim.daily.browser import browser, opener, player, tab
 from yacht_sim.daily.calibration import from_saved_game
 from yacht_sim.game.record import write_play_lines
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
-DATE = "2027-03-04"
-NEXT_DATE = "2027-03-05"
-# This style is the quickest to play. Digits need no screenshots, and a game that reseeds at each
-# play is explored in few runs.
-QUICK_STYLE = {"dice": "digits", "deal": "each play"}
 REAL_OFFLINE_FLAGS = browser._OFFLINE_FLAGS
-
-
-@pytest.fixture(scope="module", autouse=True)
-def faster_browser():
-    """Use a lean Chromium, and count the pips of each picture only once for all the tests."""
-    pips_by_picture = {}
-
-    def count_pips_once(picture):
-        key = picture.size, picture.tobytes()
-        if key not in pips_by_picture:
-            pips_by_picture[key] = count_pips(picture)
-        return pips_by_picture[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("YACHT_SIM_BROWSER", CHROMIUM)
-        patch.setattr(browser, "_OFFLINE_FLAGS", REAL_OFFLINE_FLAGS + LEAN_CHROMIUM_FLAGS)
-        patch.setattr(dice_reader, "count_pips", count_pips_once)
-        yield
-
-
-@pytest.fixture(autouse=True)
-def empty_cache(monkeypatch):
-    monkeypatch.setenv("YACHT_SIM_CACHE", str(Path("cache").resolve()))
-
-
-@pytest.fixture(scope="module")
-def quick_page_model(tmp_path_factory):
-    """Discover the dice and controls of a game in the quick style."""
-    folder = tmp_path_factory.mktemp("quick")
-    archive = Archive(har.read_har(write_saved_game(path=folder / "game.har", **QUICK_STYLE)))
-    chromium = browser.Browser()
-    try:
-        opener = GameOpener(chromium, archive, {}, folder / "screenshot.png")
-        return discover_page(opener, dt.datetime.fromisoformat(f"{DATE}T12:00"))
-    finally:
-        chromium.close()
-
-
-@pytest.fixture
-def skip_discovery(request, monkeypatch, sweeping):
-    """Reuse one page model, since all the games with digits look alike. A sweep does not."""
-    if sweeping:
-        return
-    model = request.getfixturevalue("quick_page_model")
-
-    def reuse_model(opener, moment):
-        if opener.slow_mode:  # The player has come to doubt its model, and must really look again.
-            return discover_page(opener, moment)
-        return copy.deepcopy(model)
-
-    monkeypatch.setattr(player, "discover_page", reuse_model)
-
-
-@pytest.fixture
-def short_rules(sweeping):
-    """Make rules with only the first stages, which show all that a page does. A sweep has all."""
-
-    def make_rules(stages):
-        return ys.Rules() if sweeping else ys.Rules(ys.Rules().targets[:stages])
-
-    return make_rules
-
-
-@pytest.fixture
-def remove_browser(monkeypatch):
-    """Give a function after which any attempt to start a browser fails."""
-    return lambda: monkeypatch.setenv("YACHT_SIM_BROWSER", "no-such-browser")
-
-
-def stages_total_and_rerolls(plan):
-    """Return the figures by which plans are ranked. Equally good plans can differ in the rest."""
-    return plan.stages_cleared, plan.total, sum(len(play.keeps) for play in plan.plays)
-
-
-def assert_verified_and_best(plan, deal="each play", date=DATE, rules=None):
-    """Check a plan against the one made with full knowledge of what the game deals on `date`."""
-    real = known_day_arguments(date, deal, rules)
-    assert plan.trust == "verified"
-    assert plan.dispute is None
-    assert plan.verdict.proven_best
-    assert stages_total_and_rerolls(plan) == stages_total_and_rerolls(ys.plan_day(date, **real))
-    assert list(plan.run.relics) == real["relics"]
-    # The planner would refuse this record if the game did not deal every one of its dice.
-    assert ys.plan_day(date, **real, record=plan.run).total == plan.total
 
 
 # Finding the best plan.
@@ -150,16 +66,24 @@ PAGE_STYLES = {
         "keepsLast": False,
         "shows": "relics",
     },
+    "relics only as icons with tooltips, a total only at the end": {
+        "dice": "digits",
+        "shows": "tooltips",
+    },
+    "relics only in passing notices, a total only at the end": {
+        "dice": "digits",
+        "shows": "notices",
+    },
 }
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("name", PAGE_STYLES)
-def test_an_unknown_page_gives_the_best_plan(name, short_rules):
+def test_an_unknown_page_gives_the_best_plan(name, short_game):
     style = {"deal": "each play"} | PAGE_STYLES[name]
     # With these numbers of stages, the day takes the fewest runs to explore.
-    rules = short_rules(4 if style["deal"] == "stream" else 5)
-    plan = ys.plan_day(DATE, rules, write_saved_game(**style, stages=rules.stages))
+    rules = short_game(4 if style["deal"] == "stream" else 5)
+    plan = ys.plan_day(DATE, source=write_saved_game(**style, stages=rules.stages))
     assert_verified_and_best(plan, style["deal"], rules=rules)
     assert plan.verdict.runs_played <= 20
 
@@ -187,8 +111,9 @@ def plans_in_phone_page(path):
 @pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
 def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
-    command, remove_browser
+    command, remove_browser, monkeypatch
 ):
+    assume_learnt(monkeypatch)
     game = write_saved_game(**QUICK_STYLE)
     real = known_day_arguments(DATE, "each play")
     best = ys.plan_day(DATE, **real)
@@ -200,6 +125,7 @@ def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
     first = run_every_command(command, game)
     assert first["today"]["trust"] == "verified"
     assert first["today"]["total"] == best.total
+    assert first["today"]["source"] == first["dice"]["source"] == "the saved game game.har"
     assert first["resumed"]["trust"] == "verified"
     assert first["resumed"]["total"] == ys.plan_day(**real, record=first_two_plays).total
     assert first["resumed"]["total"] < best.total
@@ -228,8 +154,8 @@ def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
 
 
 @pytest.mark.usefixtures("skip_discovery")
-def test_a_record_that_the_game_does_not_deal_is_refused(remove_browser):
-    game = write_saved_game(**QUICK_STYLE)
+def test_a_record_that_the_game_does_not_deal_is_refused(remove_browser, short_game):
+    game = write_saved_game(**QUICK_STYLE, stages=short_game(2).stages)
     *first_four, fifth = ys.day_dice(DATE, 5, known_day_arguments(DATE, "each play")["source"])
     wrong_roll = "".join(map(str, [*first_four, fifth % 6 + 1]))
     complaint = f"die 5 in roll 1 of play 1.1.* deals a {fifth}"
@@ -248,124 +174,223 @@ def test_a_record_that_the_game_does_not_deal_is_refused(remove_browser):
 
 @pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
-def test_a_date_is_played_at_noon_and_today_at_the_present_time(
-    command, monkeypatch, remove_browser
+def test_today_is_the_dice_of_this_moment_and_another_date_those_of_its_noon(
+    command, short_game, set_time, remove_browser
 ):
-    # The game's day begins at midnight in Seoul, which is 11:00 for a player in UTC-4.
-    game = write_saved_game(**QUICK_STYLE, zone="Asia/Seoul")
+    # The game's day begins at midnight in Seoul, which is 10:00 in New York.
+    rules = short_game(3, zone="Asia/Seoul")
+    game = write_saved_game(**QUICK_STYLE, zone="Asia/Seoul", stages=rules.stages)
+    in_new_york = {"source": game, "tz": "America/New_York"}
 
-    def plan_today_at(time):
-        now = dt.datetime.fromisoformat(f"{DATE}T{time}-04:00")
-        monkeypatch.setattr(dates, "_now", now.astimezone)
-        return ys.plan_day(source=game, tz="UTC-4")
+    set_time("2027-01-01T08:00-05:00")
+    noon = ys.plan_day(DATE, **in_new_york)
+    assert_verified_and_best(noon, date=NEXT_DATE, rules=rules)
+    assert str(noon.date) == DATE
+    assert f"from 10:00 on {DATE} until 10:00 on {NEXT_DATE}" in noon.verdict.explanation
 
-    morning = plan_today_at("08:20")
-    assert_verified_and_best(morning, date=DATE)
-    assert morning.verdict.dice_change_at == dt.time(11)
-    assert "11:00" in morning.verdict.explanation
-    listed = command("dice", "--source", game, "--tz", "UTC-4", "--count", 5, "--json").json
-    assert tuple(listed["dice"]) == morning.plays[0].rolls[0]
+    set_time(f"{DATE}T08:00-05:00")
+    morning = ys.plan_day(**in_new_york)
+    assert_verified_and_best(morning, date=DATE, rules=rules)
+    assert morning.hours[1].isoformat() == f"{DATE}T10:00:00-05:00"
+    first_roll = morning.plays[0].rolls[0]
+    assert ys.day_dice("today", 5, **in_new_york) == first_roll
 
-    noon = ys.plan_day(DATE, source=game, tz="UTC-4")
-    assert_verified_and_best(noon, date=NEXT_DATE)
-    assert noon.verdict.dice_change_at is None
+    remove_browser()  # Both of the game's days are known by now.
+    for date in ("today", DATE):
+        assert ys.plan_day(date, **in_new_york).plays == morning.plays
+    ys.write_page("yacht.html", start=DATE, end=NEXT_DATE, **in_new_york)
+    assert '"timeZone":"Asia/Seoul"' in Path("yacht.html").read_text()
+    assert plans_in_phone_page("yacht.html")[DATE]["line"].startswith(
+        f"d{first_roll[0]}d{first_roll[1]}"
+    )
 
-    # The runs that were played at noon serve for the afternoon, so no more may be played.
-    monkeypatch.setattr(player.Player, "play", None)
-    assert_verified_and_best(plan_today_at("13:05"), date=NEXT_DATE)
-
-    # By now the hours of both sets of dice are known, so the game need not even be opened.
-    remove_browser()
-    assert_verified_and_best(plan_today_at("10:59"), date=DATE)
-    assert_verified_and_best(plan_today_at("23:59"), date=NEXT_DATE)
-    assert_verified_and_best(ys.plan_day(DATE, source=game, tz="UTC-4"), date=NEXT_DATE)
+    # In the evening, a record of this date may be of either.
+    set_time(f"{DATE}T20:00-05:00")
+    assert ys.plan_day(**in_new_york).plays == noon.plays
+    for plan in (morning, noon):
+        record = f"date: {DATE}\n{write_play_lines(plan.run)[0]}"
+        assert ys.plan_day(record=record, **in_new_york).plays == plan.plays
 
 
 @pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
-def test_a_common_recipe_saves_runs_and_calibrates_for_every_date(
-    command, remove_browser, monkeypatch
+def test_a_common_recipe_saves_runs_and_calibrates_for_every_date_and_hour(
+    command, remove_browser, monkeypatch, set_time
 ):
     days_ahead = 150
     monkeypatch.setattr(from_saved_game, "DAYS_AHEAD", days_ahead)
-    game = write_saved_game(dice="digits", deal="plain", relics="dice")
+    game = write_saved_game(dice="digits", deal="plain", relics="dice", zone="Asia/Seoul")
+    set_time(f"{DATE}T08:00-05:00")
 
-    plan = ys.plan_day(DATE, source=game)
-    assert plan.trust == "verified"
-    assert plan.verdict.runs_played <= 10
+    plan = ys.plan_day(source=game, tz="America/New_York")
+    assert plan.verdict.proven_best
+    assert plan.verdict.runs_played <= 3
 
     calibration = command("calibrate", game, "--save", "site.toml", "--json").json
     assert calibration["status"] == "every-date"
     assert COOKIE not in Path("site.toml").read_text()
 
     remove_browser()
-    from_recipe = ys.plan_day(DATE, source="site.toml")
+    from_recipe = ys.plan_day(source="site.toml", tz="America/New_York")
     assert stages_total_and_rerolls(from_recipe) == stages_total_and_rerolls(plan)
-    for days in range(0, days_ahead, 7):
-        date = dt.date.today() + dt.timedelta(days)
+    assert from_recipe.hours == plan.hours
+    for days in range(0, days_ahead - 1, 7):
+        date = plan.date + dt.timedelta(days)
         assert ys.plan_day(date, source="site.toml").trust == "calibrated", date
 
 
-# Games that do not follow the rules.
+@pytest.mark.long
+@pytest.mark.usefixtures("skip_discovery")
+def test_several_dates_are_played_side_by_side_in_one_browser(short_game, monkeypatch):
+    rules = short_game(2)
+    game = write_saved_game(**QUICK_STYLE, stages=rules.stages)
+    launches = count_calls(monkeypatch, browser, "launch_chromium")
+    threads = set()
+    play = player.Player.play
+
+    def play_noting_thread(*arguments, **options):
+        threads.add(threading.get_ident())
+        return play(*arguments, **options)
+
+    monkeypatch.setattr(player.Player, "play", play_noting_thread)
+    days = ys.compare_days(DATE, "2027-03-06", "stand", source=game, workers=2)
+
+    plans = days[days["policy"] == "foresight"]
+    for date, total in zip(plans["date"].dt.date, plans["total"], strict=True):
+        assert total == ys.plan_day(date, **known_day_arguments(date, "each play", rules)).total
+    assert len(threads - {threading.get_ident()}) == 2
+    assert len(launches) == 1
 
 
-def plays_of_first_run(rules):
-    """Return the plays of the first run that yacht_sim makes in a game, which keeps no dice."""
-    return ys.play_day(
-        lambda state: (), DATE, **known_day_arguments(DATE, "each play", rules)
-    ).plays
+def count_calls(monkeypatch, owner, name):
+    """Return a list that grows by the arguments of each call of a function."""
+    calls = []
+    function = getattr(owner, name)
+
+    def counted(*arguments, **options):
+        calls.append(arguments)
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, counted)
+    return calls
+
+
+# What is kept.
+
+
+@pytest.mark.long
+def test_a_known_page_is_not_learnt_again_and_takes_one_call_a_move(short_game, monkeypatch):
+    rules = short_game(3)
+    game = write_saved_game(deal="each play", stages=rules.stages)
+    ys.plan_day(DATE, source=game)
+
+    discoveries = count_calls(monkeypatch, player, "discover_page")
+    calls = count_calls(monkeypatch, tab.Tab, "_call_once")
+    assert_verified_and_best(ys.plan_day(NEXT_DATE, source=game), date=NEXT_DATE, rules=rules)
+    assert not discoveries
+    moves = [command for _, command, _ in calls if command in ("reroll", "pressAndLook")]
+    assert len(calls) < 1.5 * len(moves)
+
+
+@pytest.mark.long
+def test_other_names_for_the_controls_get_a_cache_of_their_own(short_game):
+    rules = short_game(2)
+    game = write_saved_game(dice="digits", hub=True, dailyWarmUp=True, stages=rules.stages)
+
+    def plan_by(start):
+        return ys.plan_day(DATE, source=ys.load_source(game, controls={"start": start}))
+
+    warm_up = plan_by("warm-up")
+    daily = plan_by("Enter")
+    assert_verified_and_best(daily, "stream", rules=rules)
+    assert warm_up.plays[0].rolls[0] != daily.plays[0].rolls[0]
 
 
 @pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
-def test_a_game_that_uses_all_plays_is_disputed_until_the_rules_say_so(short_rules):
-    rules = short_rules(2)
-    game = write_saved_game(**QUICK_STYLE, allPlays=True, stages=rules.stages)
+def test_a_damaged_cache_is_played_again_and_a_full_disk_costs_only_the_cache(
+    short_game, monkeypatch
+):
+    rules = short_game(2)
+    game = write_saved_game(**QUICK_STYLE, stages=rules.stages)
+    first_roll = "".join(map(str, ys.plan_day(DATE, source=game).plays[0].rolls[0]))
 
-    plan = ys.plan_day(DATE, rules, game)
-    assert plan.trust == "disputed"
-    assert re.search("does not yet clear.*use_all_plays = true", plan.verdict.explanation)
-    first_clear = next(play for play in plays_of_first_run(rules) if play.cleared)
-    assert (plan.dispute.stage, plan.dispute.play) == (first_clear.stage, first_clear.number)
+    [day_file] = Path("cache").rglob(f"{DATE}*")
+    assert first_roll in day_file.read_text()
+    day_file.write_text(day_file.read_text().replace(first_roll, "66666"))
+    for other_file in Path("cache").rglob("[gp]a*.json"):
+        other_file.write_bytes(other_file.read_bytes()[:40] + b"\xff")
+    assert_verified_and_best(ys.plan_day(DATE, source=game), rules=rules)
 
-    right_rules = rules.replace(use_all_plays=True)
-    assert_verified_and_best(ys.plan_day(DATE, right_rules, game), rules=right_rules)
+    def disk_is_full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    assert_verified_and_best(ys.plan_day(NEXT_DATE, source=game), date=NEXT_DATE, rules=rules)
+    assert not list(Path("cache").rglob(f"{NEXT_DATE}*"))
+
+    monkeypatch.setenv("YACHT_SIM_CACHE", f"{game}/under-a-file")
+    assert_verified_and_best(ys.plan_day(DATE, source=game), rules=rules)
+
+
+# When the browser fails.
 
 
 @pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
-def test_a_game_that_scores_a_hand_differently_is_disputed_at_that_hand(short_rules):
-    rules = short_rules(5)  # Other points can be told only from a running total over some stages.
-    game = write_saved_game(**QUICK_STYLE, points={2: 3}, stages=rules.stages)
+def test_a_slow_start_is_not_a_hang_and_a_stall_gets_a_second_try(short_game, monkeypatch):
+    rules = short_game(2)
+    monkeypatch.setattr(opener, "USUAL_PACE", opener.USUAL_PACE._replace(max_wait=2))
+    launch, call_once = browser.launch_chromium, tab.Tab._call_once
+    stalls = []
 
-    plan = ys.plan_day(DATE, rules, game)
-    assert plan.trust == "disputed"
-    assert re.search("makes the total.*scores.two_pair = 3", plan.verdict.explanation)
-    two_pair = next(play for play in plays_of_first_run(rules) if play.hand == "two_pair")
-    assert (plan.dispute.stage, plan.dispute.play) == (two_pair.stage, two_pair.number)
+    async def launch_slowly(*arguments, **options):
+        time.sleep(3)
+        return await launch(*arguments, **options)
+
+    def stall_once(self, command, arguments):
+        if not stalls:
+            stalls.append(self._pace.max_wait)
+            self._run(self._page.evaluate("for (;;) {}"))
+        return call_once(self, command, arguments)
+
+    monkeypatch.setattr(browser, "launch_chromium", launch_slowly)
+    monkeypatch.setattr(tab.Tab, "_call_once", stall_once)
+    plan = ys.plan_day(DATE, source=write_saved_game(**QUICK_STYLE, stages=rules.stages))
+    assert_verified_and_best(plan, rules=rules)
+    assert stalls == [2]  # So the slow start had not used up the second try, which waits longer.
 
 
 @pytest.mark.long
 @pytest.mark.usefixtures("skip_discovery")
-def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button():
-    plan = ys.plan_day(DATE, "no-relics", write_saved_game(**QUICK_STYLE))
-    assert re.search("gives the relic x.*Plan again with --rules guide", plan.verdict.explanation)
+def test_after_a_slip_a_browser_that_fails_still_leaves_an_unverified_plan(
+    command, short_game, remove_browser
+):
+    rules = short_game(3)
+    game = write_saved_game(**QUICK_STYLE, stages=rules.stages)
+    real = known_day_arguments(DATE, "each play", rules)
+    ys.plan_day(DATE, source=game)
+    slip = write_play_lines(ys.play_day(lambda state: state.dice[:1], DATE, **real))[0]
+    Path("slip.txt").write_text(f"date: {DATE}\n{slip}")
+
+    remove_browser()
+    plan = command("today", "--source", game, "--record", "slip.txt", "--json").json
+    assert plan["trust"] != "verified"
+    assert re.search("not verified.*no-such-browser", plan["notes"][-1])
+    assert plan["total"] == ys.plan_day(**real, record="slip.txt").total
 
 
 # Pages and files that cannot be played.
 
 
 @pytest.mark.long
-def test_dice_that_are_not_found_are_pictured_and_need_naming_only_once(command, short_rules):
-    rules = short_rules(2)
-    ys.save_rules(rules, "rules.toml")
+def test_dice_that_are_not_found_are_pictured_and_need_naming_only_once(command, short_game):
+    rules = short_game(2)
     # The margin makes the canvas too tall to be taken for a row of dice.
     game = write_saved_game(dice="canvas", margin=60, deal="each play", stages=rules.stages)
 
     def today(date, *options):
-        return command(
-            "today", "--source", game, "--rules", "rules.toml", "--json", "--date", date, *options
-        )
+        return command("today", "--source", game, "--json", "--date", date, *options)
 
     def best_total(date):
         return ys.plan_day(date, **known_day_arguments(date, "each play", rules)).total
@@ -392,18 +417,6 @@ def processes_marked(mark):
     return marked
 
 
-def shorten_timeout_for_page(monkeypatch):
-    """Give up on a page sooner. A busy machine still needs the usual time to start the browser."""
-
-    def discover_impatiently(opener, moment):
-        opener._browser.run(opener._browser.new_context())
-        with monkeypatch.context() as patch:
-            patch.setattr(browser, "TIMEOUT_SECONDS", 3)
-            return discover_page(opener, moment)
-
-    monkeypatch.setattr(player, "discover_page", discover_impatiently)
-
-
 def assert_refused_cleanly(game, message, monkeypatch):
     """Check that planning fails with this message, leaks no cookie and leaves no browser."""
     mark = uuid.uuid4().hex
@@ -417,8 +430,10 @@ def assert_refused_cleanly(game, message, monkeypatch):
 @pytest.mark.long
 @pytest.mark.parametrize("script", ["for (;;) {}", "setTimeout(() => { for (;;) {} }, 500)"])
 def test_a_page_that_hangs_is_given_up(script, monkeypatch):
-    shorten_timeout_for_page(monkeypatch)
-    assert_refused_cleanly(write_saved_game(script, **QUICK_STYLE), "the page hangs", monkeypatch)
+    monkeypatch.setattr(opener, "USUAL_PACE", opener.USUAL_PACE._replace(max_wait=2))
+    monkeypatch.setattr(player, "_SECONDS_AFTER_A_STALL", 3)
+    game = write_saved_game(script, **QUICK_STYLE)
+    assert_refused_cleanly(game, "no answer in 3 seconds, at the second try too", monkeypatch)
 
 
 @pytest.mark.long
@@ -431,6 +446,16 @@ def test_a_page_that_was_saved_without_its_script_is_refused(monkeypatch):
 def test_a_game_with_random_dice_is_refused(monkeypatch):
     game = write_saved_game("STYLE.date = Math.random()", **QUICK_STYLE)
     assert_refused_cleanly(game, "other dice each time", monkeypatch)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("skip_discovery")
+def test_a_total_that_cannot_be_read_is_not_blamed_on_the_rules(short_game):
+    stages = short_game(3).stages
+    game = write_saved_game(**QUICK_STYLE, shows="tooltips", finalTotal=False, stages=stages)
+    with refused("could not read the run's total.*--control total=") as caught:
+        ys.plan_day(DATE, source=game)
+    assert "rules" not in str(caught.value)
 
 
 def test_an_empty_cut_or_oversized_file_is_refused_before_any_browser_starts(
@@ -508,7 +533,7 @@ def page_reaches_our_server(browser_flags, monkeypatch):
         game = write_saved_game(
             CONNECTING_SCRIPT.replace("PORT", str(port)), **QUICK_STYLE, date=DATE
         )
-        with refused("same dice whatever the clock says"):
+        with refused("same dice on every date"):
             ys.plan_day(DATE, source=game)
         reached, _, _ = select.select([tcp, udp], [], [], 0)
         return bool(reached)
@@ -556,8 +581,11 @@ cli.main()
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
 @pytest.mark.usefixtures("skip_discovery")
 def test_ctrl_c_keeps_the_runs_played_and_leaves_no_browser(command, monkeypatch):
+    assume_learnt(monkeypatch)
+    game = write_saved_game(**QUICK_STYLE)
+    ys.plan_day(NEXT_DATE, source=game)  # so that the other process finds the game learnt
     monkeypatch.setenv("YACHT_SIM_QUIET", "0")
-    arguments = ["today", "--source", write_saved_game(**QUICK_STYLE), "--date", DATE]
+    arguments = ["today", "--source", game, "--date", DATE]
     mark = uuid.uuid4().hex
     with subprocess.Popen(
         [sys.executable, "-c", INTERRUPTIBLE_CLI, *arguments],
@@ -566,16 +594,14 @@ def test_ctrl_c_keeps_the_runs_played_and_leaves_no_browser(command, monkeypatch
         text=True,
         process_group=0,
     ) as process:
-        # Read its progress notes until it has played two runs.
-        assert any("try 2 " in line for line in process.stderr)
+        while process.poll() is None and not list(Path("cache").rglob(f"{DATE}*")):
+            time.sleep(0.05)
         assert len(processes_marked(mark)) > 2  # Python, Playwright and Chromium
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 130
-        assert process.stderr.read() == ""
+        assert process.stderr.read() == f"Playing {DATE} in the saved game\n"
     assert not processes_marked(mark)
 
     resumed = command(*arguments)
     assert resumed.status == 0
-    assert "try 3 " in resumed.err
-    assert "try 1 " not in resumed.err
-    assert "try 2 " not in resumed.err
+    assert re.fullmatch(r"Playing .*: run \d, best total so far .*\n", resumed.err)

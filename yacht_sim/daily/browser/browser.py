@@ -1,32 +1,29 @@
-"""A headless Chromium that cannot reach the network, driven through Playwright.
+"""A Chromium that is driven through Playwright. Unless it is told otherwise, it has no network.
 
 yacht_sim plays a saved copy of the game in it, to see a day's dice. Playwright runs in an event
-loop on a thread of its own, and `Browser.run` waits for it. This has three benefits: it works
-inside a notebook, which has its own event loop; Ctrl-C interrupts the caller in a plain wait; and
-we can give up on a page that hangs.
+loop on a thread of its own, and `Browser.run` waits for it. This has four benefits: it works inside
+a notebook, which has its own event loop; Ctrl-C interrupts the caller in a plain wait; we can give
+up on a page that hangs; and several threads can each play in a tab of the one browser.
 """
 
 import asyncio
-import os
-import shutil
+import sys
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from yacht_sim.base.errors import SavedGameError
-from yacht_sim.base.extras import import_optional
+from yacht_sim.daily.browser.launching import launch_chromium, playwright_api
 
 Result = TypeVar("Result")
 
-BROWSER_VARIABLE = "YACHT_SIM_BROWSER"
-TIMEOUT_SECONDS = 20  # for each call of `Browser.run`
+_SECONDS_TO_STOP = 60
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
-_CHANNELS = ("chrome", "msedge", "chromium")  # Playwright knows where each system keeps these.
-# Playwright intercepts ordinary requests, and they are answered from the saved game. Some traffic
-# avoids that, such as a WebSocket, a worker's request or a preconnect. These flags send it to a
-# proxy whose name never resolves, so it is never sent.
+# A tab's requests are intercepted, and answered from the saved game. Some traffic avoids that, such
+# as a WebSocket or a preconnect. These flags send it to a proxy whose name never resolves, so it is
+# never sent.
 _OFFLINE_FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--proxy-server=http://nowhere.invalid:9",
@@ -35,6 +32,30 @@ _OFFLINE_FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
 )
+_UNUSED_FEATURES = (
+    # Each new profile would start processes for an address bar that nobody sees, which is a third
+    # of the browser's work.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's own, so it repeats the features there that affect a page.
+    "AimEnabled",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "DestroyProfileOnBrowserClose",
+)
+# These flags make a browser that nobody looks at cheaper to start and to run.
+LEAN_FLAGS = ("--disable-gpu", f"--disable-features={','.join(_UNUSED_FEATURES)}")
+
+
+class BrowserStalledError(SavedGameError):
+    """The browser gave no answer in time, or it crashed. Another try may work."""
 
 
 class PageNavigatedError(SavedGameError):
@@ -42,66 +63,76 @@ class PageNavigatedError(SavedGameError):
 
 
 class Browser:
-    """A Chromium that starts when it is first used, and starts again if used after `close`."""
+    """A Chromium that starts when it is first used, and starts again if used after `close`.
 
-    def __init__(self) -> None:
+    With `for_recording` it has a window, and reaches the network like any browser.
+    """
+
+    def __init__(self, *, for_recording: bool = False) -> None:
+        self._for_recording = for_recording
+        self._lock = threading.RLock()
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._playwright: asyncio.Future[Any] | None = None  # done once Playwright has started
-        self._chromium: Any = None
+        # Each of these is done once the program has started.
+        self._playwright: asyncio.Future[Any] | None = None
+        self._chromium: asyncio.Future[Any] | None = None
 
-    def run(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
-        """Run a coroutine on the browser's thread, and return its result.
+    async def new_profile(self, **settings: Any) -> Any:
+        """Return a fresh browser profile that stores nothing, launching Chromium if need be."""
+        if self._chromium is None or _has_failed(self._chromium):
+            self._chromium = asyncio.ensure_future(self._launch())
+        # Other tabs may be waiting for the same launch, so it is shielded from being cancelled.
+        chromium = await asyncio.shield(self._chromium)
+        # A service worker could answer requests from a cache, unseen by us.
+        return await chromium.new_context(
+            service_workers="block", accept_downloads=False, **settings
+        )
 
-        A timeout or an error of Playwright's is raised as a `SavedGameError`.
-        """
-        if self._loop is None:
-            self._loop = asyncio.new_event_loop()
-            threading.Thread(target=_run_loop, args=(self._loop,), daemon=True).start()
-        future = asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+    def submit(self, coroutine: Coroutine[Any, Any, Result]) -> Future[Result]:
+        """Start a coroutine on the browser's thread, without waiting for it."""
+        with self._lock:
+            if self._loop is None:
+                self._loop = _start_event_loop()
+            return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+
+    def run(self, coroutine: Coroutine[Any, Any, Result], max_seconds: float | None) -> Result:
+        return self.wait_for(self.submit(coroutine), max_seconds)
+
+    def wait_for(self, future: Future[Result], max_seconds: float | None) -> Result:
+        """Return a result. A timeout or an error of Playwright's is a `SavedGameError`."""
         try:
-            return future.result(TIMEOUT_SECONDS)
+            return future.result(max_seconds)
         except TimeoutError:
-            raise SavedGameError(
-                f"the page hangs: it gave no answer in {TIMEOUT_SECONDS} seconds. Check that the "
-                "game works in your own browser, and save it again."
-            ) from None
-        except Exception as error:
-            if not type(error).__module__.startswith("playwright"):
-                raise
-            if "context was destroyed" in str(error):
+            raise BrowserStalledError(f"the page gave no answer in {max_seconds} seconds") from None
+        except playwright_api().Error as error:
+            if "context was destroyed" in str(error) or "target navigated" in str(error):
                 raise PageNavigatedError(
                     "the page keeps loading itself again. Save it again."
                 ) from None
             # Playwright's own message is left out, because it may quote the page or its address,
             # and those can hold the user's tokens.
-            raise SavedGameError(
-                "the browser stopped while it ran the page. Try again; if it repeats, save the "
-                "game again."
-            ) from None
+            raise BrowserStalledError("the browser stopped while it ran the page") from None
         finally:
             future.cancel()
 
-    async def new_context(self, **settings: Any) -> Any:
-        """Return a fresh browser profile that stores nothing, launching Chromium if need be."""
-        if self._chromium is None:
-            api = import_optional("playwright.async_api", "browser", "Playing a saved game")
-            self._playwright = asyncio.ensure_future(api.async_playwright().start())
-            # The start is shielded so that, if this call is cancelled, `close` can still stop it.
-            playwright = await asyncio.shield(self._playwright)
-            self._chromium = await _launch_chromium(playwright, api.Error)
-        return await self._chromium.new_context(
-            service_workers="block", accept_downloads=False, bypass_csp=True, **settings
-        )
-
     def close(self) -> None:
         """Stop Chromium and the thread, if they are running."""
-        if self._loop:
-            with suppress(SavedGameError):
-                self.run(self._shut_down())
-            self._loop.call_soon_threadsafe(self._loop.stop)
-        self._loop = None
-        self._playwright = None
-        self._chromium = None
+        with self._lock:
+            if self._loop:
+                with suppress(SavedGameError):
+                    self.run(self._shut_down(), _SECONDS_TO_STOP)
+                self._loop.call_soon_threadsafe(self._loop.stop)
+            self._loop = None
+            self._playwright = None
+            self._chromium = None
+
+    async def _launch(self) -> Any:
+        if self._playwright is None:
+            self._playwright = asyncio.ensure_future(playwright_api().async_playwright().start())
+        # The start is shielded so that, if this call is cancelled, `close` can still stop it.
+        playwright = await asyncio.shield(self._playwright)
+        if self._for_recording:
+            return await launch_chromium(playwright, (), visible=True)
+        return await launch_chromium(playwright, _OFFLINE_FLAGS + LEAN_FLAGS, visible=False)
 
     async def _shut_down(self) -> None:
         if self._playwright:
@@ -113,39 +144,25 @@ class Browser:
         await asyncio.gather(*other_tasks, return_exceptions=True)
 
 
+def _has_failed(launch: asyncio.Future[Any]) -> bool:
+    """Return whether Chromium would not start, or has crashed since."""
+    return launch.done() and (launch.exception() is not None or not launch.result().is_connected())
+
+
+def _start_event_loop() -> asyncio.AbstractEventLoop:
+    loop: asyncio.AbstractEventLoop
+    if sys.platform == "win32":
+        # Jupyter makes another kind of loop the default there, and that kind cannot start a
+        # process, as Playwright must.
+        loop = asyncio.ProactorEventLoop()
+    else:
+        loop = asyncio.new_event_loop()
+    threading.Thread(target=_run_loop, args=(loop,), daemon=True).start()
+    return loop
+
+
 def _run_loop(loop: asyncio.AbstractEventLoop) -> None:
     # Without this, asyncio would log the failures of coroutines that we have given up on.
     loop.set_exception_handler(lambda loop, context: None)
     loop.run_forever()
     loop.close()
-
-
-async def _launch_chromium(playwright: Any, launch_error: type[Exception]) -> Any:
-    """Launch the browser that the user named, or else the first installed one that starts."""
-    named_program = os.environ.get(BROWSER_VARIABLE)
-    # Chromium's sandbox refuses to start as root.
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for location in _browser_locations(named_program):
-        with suppress(launch_error):
-            return await playwright.chromium.launch(
-                args=_OFFLINE_FLAGS, chromium_sandbox=not is_root, handle_sigint=False, **location
-            )
-    if named_program:
-        raise SavedGameError(
-            f"{BROWSER_VARIABLE} names {named_program}, which does not start. Give the path of "
-            "Chrome, Edge or Chromium, or unset it."
-        )
-    raise SavedGameError(
-        "playing it needs Chrome, Edge or Chromium, and none would start. Install one, or run "
-        f"'playwright install chromium', or put its path in {BROWSER_VARIABLE}."
-    )
-
-
-def _browser_locations(named_program: str | None) -> list[dict[str, str]]:
-    """List the browsers to try in order, each as keyword arguments for Playwright's `launch`."""
-    programs = [named_program] if named_program else _PROGRAMS
-    paths = [shutil.which(program) for program in programs]
-    locations = [{"executable_path": path} for path in paths if path]
-    if not named_program:
-        locations += [{"channel": channel} for channel in _CHANNELS]
-    return locations

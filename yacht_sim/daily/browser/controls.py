@@ -6,8 +6,9 @@ first, and recognises a control when it appears again after the page has been re
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from yacht_sim.daily.browser.tab import Tab
 
@@ -37,9 +38,6 @@ _DOUBT_PENALTY = 2
 _PIXELS_PER_PENALTY_POINT = 400
 _MAX_DISTANCE_PENALTY = 2
 
-# Thresholds for `Control.similarity`. Picking the best match on a page needs less certainty than
-# saying that two controls are the same.
-_BEST_MATCH_SIMILARITY = 0.5
 _SAME_CONTROL_SIMILARITY = 0.7
 
 
@@ -47,15 +45,19 @@ _SAME_CONTROL_SIMILARITY = 0.7
 class Control:
     """A control at one moment, as `listControls` in `web/controls.js` describes it."""
 
-    index: int  # its place in the latest list of controls, by which it is pressed
+    tag: str
     text: str  # its caption, id, first class and link, to search for telling words
-    traits: tuple[str, ...]  # what it is recognised by; the last is its caption's first word
+    traits: tuple[str, ...]  # digests to recognise it by; the last is of its caption's first word
     named_role: str  # the role that the user gave it, or ""
     distance: float  # from the dice, in pixels
     is_button: bool  # It reacts to presses, and is not just a container of other controls.
     in_site_menu: bool
     covers_dice: bool  # It is part of something that lies over the dice, such as a dialog.
     pressable: bool  # It is neither disabled nor covered.
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Control":
+        return cls(**{**fields, "traits": tuple(fields["traits"])})
 
     def similarity(self, other: "Control") -> float:
         """Return the share of their traits that two controls have in common, from 0 to 1."""
@@ -97,19 +99,4 @@ def list_controls(tab: Tab, dice_key: str) -> list[Control]:
 
     `dice_key` says which elements are the dice, and is "" until they have been found.
     """
-    return [
-        Control(**fields | {"traits": tuple(fields["traits"])})
-        for fields in tab.call("listControls", dice_key)
-    ]
-
-
-def find_again(known: Control, controls: Iterable[Control]) -> Control | None:
-    """Return the control that best matches one seen earlier, or None if that cannot be pressed."""
-    best = max(
-        controls,
-        key=lambda control: (control.named_role == known.named_role, control.similarity(known)),
-        default=None,
-    )
-    if best and best.pressable and best.similarity(known) >= _BEST_MATCH_SIMILARITY:
-        return best
-    return None
+    return [Control.from_dict(fields) for fields in tab.call("listControls", dice_key)]

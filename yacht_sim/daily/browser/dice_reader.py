@@ -14,6 +14,7 @@ the pips to a quicker method once the two have agreed often enough.
 
 import io
 from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 from PIL import Image
@@ -35,10 +36,10 @@ _MIN_AGREEMENT_SHARE = 0.8
 _FaceByMethod: TypeAlias = dict[str, Any]
 
 
-class _DieReport(TypedDict):
+class DieReport(TypedDict):
     """One die, as `describeDie` in `web/dice.js` reports it."""
 
-    markup: str  # changes whenever the die looks different
+    markup: str  # a digest, which changes whenever the die looks different
     faces: _FaceByMethod  # by every method but the pips
     boxes: list[list[float]]  # where its face may be drawn: left, top, right and bottom of each
 
@@ -54,28 +55,33 @@ class DieAppearance(NamedTuple):
         return same_face or self.markup == other.markup
 
 
+@dataclass
 class DiceReader:
     """Reads one group of five elements as dice, and learns which method suits them.
 
     `key` names the group. It comes from `findDiceGroups` in `web/dice.js`.
     """
 
-    def __init__(self, key: str) -> None:
-        self.key = key
-        self._methods: list[str] = []  # the most trusted first; empty until the first `read`
-        self._pips_by_markup: dict[str, int | None] = {}  # saves taking the same screenshot again
-        self._agreements_with_pips: Counter[str] = Counter()  # by method
+    key: str
+    methods: list[str] = field(default_factory=list)  # the most trusted first; set by `read`
+    pips_by_markup: dict[str, int | None] = field(default_factory=dict)  # saves screenshots
+    agreements_with_pips: Counter[str] = field(default_factory=Counter)  # by method
 
-    def read(self, tab: Tab, positions: Positions = POSITIONS) -> Faces | None:
+    def describe(self, tab: Tab) -> list[DieReport]:
+        """Ask the page about its dice. The list is empty if they are gone."""
+        reports: list[DieReport] = tab.call("describeDice", self.key)
+        return reports
+
+    def read(self, tab: Tab, reports: list[DieReport], positions: Positions) -> Faces | None:
         """Return the faces at these positions, or None if no method can read them all.
 
         The reader learns from what it sees, so use this only on dice that were just thrown. A
         kept or dimmed die could make a good method fail.
         """
-        dice = self._read_by_every_method(tab, positions)
+        dice = self._read_by_every_method(tab, reports, positions)
         if not dice:
             return None
-        candidates = self._methods or _rank_methods(dice)
+        candidates = self.methods or _rank_methods(dice)
         methods = [method for method in candidates if all(die.get(method) for die in dice)]
         if not methods:
             return None
@@ -83,7 +89,7 @@ class DiceReader:
             methods = self._promote_proven_methods(methods, dice)
         if _PIPS not in methods:
             methods.append(_PIPS)  # The pips always remain as a last resort.
-        self._methods = methods
+        self.methods = methods
         return tuple(die[methods[0]] for die in dice)
 
     def peek(self, tab: Tab) -> Faces | None:
@@ -91,17 +97,17 @@ class DiceReader:
 
         Return None if the dice are gone, or if there is no method to read them by.
         """
-        dice = self._read_by_every_method(tab, POSITIONS)
+        dice = self._read_by_every_method(tab, self.describe(tab), POSITIONS)
         if not dice:
             return None
-        methods = self._methods or _rank_methods(dice)
+        methods = self.methods or _rank_methods(dice)
         if not methods:
             return None
         return tuple(die.get(methods[0]) or _UNREADABLE for die in dice)
 
     def appearances(self, tab: Tab) -> dict[int, DieAppearance]:
         """Return how the die at each position looks."""
-        markups: list[object] = [report["markup"] for report in self._describe_dice(tab)]
+        markups: list[object] = [report["markup"] for report in self.describe(tab)]
         if not markups:
             # The dice are gone. A new object makes them differ from every other appearance.
             markups = [object() for _ in POSITIONS]
@@ -113,7 +119,7 @@ class DiceReader:
 
     def _promote_proven_methods(self, methods: list[str], dice: list[_FaceByMethod]) -> list[str]:
         """Count agreements with the pips, and move the methods that have enough to the front."""
-        agreements = self._agreements_with_pips
+        agreements = self.agreements_with_pips
         for die in dice:
             agreements.update(method for method in methods if die[method] == die[_PIPS])
         dice_counted = agreements[_PIPS]
@@ -121,29 +127,25 @@ class DiceReader:
         proven = [method for method in methods if method != _PIPS and agreements[method] >= needed]
         return proven + [method for method in methods if method not in proven]
 
-    def _read_by_every_method(self, tab: Tab, positions: Positions) -> list[_FaceByMethod]:
+    def _read_by_every_method(
+        self, tab: Tab, all_reports: list[DieReport], positions: Positions
+    ) -> list[_FaceByMethod]:
         """Read the dice at these positions. No screenshot is taken if a quick method will do."""
         reports = [
-            report
-            for position, report in enumerate(self._describe_dice(tab), start=1)
-            if position in positions
+            report for position, report in enumerate(all_reports, start=1) if position in positions
         ]
-        pips = self._pips_by_markup
+        pips = self.pips_by_markup
         if not self._best_method_reads(reports):
             self._count_pips(tab, [report for report in reports if not pips.get(report["markup"])])
         return [report["faces"] | {_PIPS: pips.get(report["markup"])} for report in reports]
 
-    def _best_method_reads(self, reports: list[_DieReport]) -> bool:
+    def _best_method_reads(self, reports: list[DieReport]) -> bool:
         """Return whether the most trusted method reads all these dice without a screenshot."""
-        if not self._methods:
+        if not self.methods:
             return False
-        return all(self._methods[0] in report["faces"] for report in reports)
+        return all(self.methods[0] in report["faces"] for report in reports)
 
-    def _describe_dice(self, tab: Tab) -> list[_DieReport]:
-        reports: list[_DieReport] = tab.call("describeDice", self.key)
-        return reports
-
-    def _count_pips(self, tab: Tab, reports: list[_DieReport]) -> None:
+    def _count_pips(self, tab: Tab, reports: list[DieReport]) -> None:
         """Take one screenshot that holds all these dice, and store the pips counted on each."""
         if not reports:
             return
@@ -161,7 +163,7 @@ class DiceReader:
                 count = count_pips(picture.crop((left - x, top - y, right - x, bottom - y)))
                 if count:
                     break
-            self._pips_by_markup[report["markup"]] = count
+            self.pips_by_markup[report["markup"]] = count
 
 
 def _rank_methods(dice: list[_FaceByMethod]) -> list[str]:

@@ -19,9 +19,11 @@ for each. The bound must be reached on all of them.
 import datetime as dt
 import enum
 import random
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
+from yacht_sim.base.wording import join_items
 from yacht_sim.daily.browser.keeps import (
     Keeps,
     PlannedKeeps,
@@ -31,7 +33,7 @@ from yacht_sim.daily.browser.keeps import (
 )
 from yacht_sim.daily.browser.scoreboard import common_prefix
 from yacht_sim.daily.evidence.matching import matching_days
-from yacht_sim.daily.evidence.observed_run import ObservedRun, to_observed_run
+from yacht_sim.daily.evidence.observed_run import ObservedRun, next_roll_number, to_observed_run
 from yacht_sim.daily.evidence.pooling import ExactPools, Pool, pool_runs
 from yacht_sim.daily.evidence.verdict import Dispute
 from yacht_sim.daily.planner.search import RunValue, optimistic_line, run_value
@@ -65,16 +67,26 @@ class Explorer:
     """Holds the runs played on one date, and what follows from them.
 
     Several methods take `played`, the start of a run. They look only at runs that begin with it.
+    `layout_names` is as for `ExactPools`.
     """
 
-    def __init__(self, date: dt.date, rules: Rules, runs: Sequence[ObservedRun] = ()) -> None:
+    def __init__(
+        self,
+        date: dt.date,
+        rules: Rules,
+        runs: Sequence[ObservedRun] = (),
+        layout_names: Collection[str] = (),
+    ) -> None:
         self.date = date
         self.rules = rules
         self.observed_runs: list[ObservedRun] = []
         self.rules_dispute: Dispute | None = None  # where the game was seen to break the rules
+        # Where the same keeps met another roll or relic than they had on an earlier visit.
+        self.visits_dispute: Dispute | None = None
+        self.repeated_runs: list[Run] = []  # those that came out the same on a second visit
         self.stop_reason: StopReason | None = None  # of the last `choose_runs`
         self._runs: dict[_Moves, Run] = {}
-        self._pools = ExactPools()
+        self._pools = ExactPools(layout_names)
         self._pooled_days: list[Day] = []  # the dice seen, under each layout that fits them
         self._predicted_days: list[Day] = []  # from `use_hypotheses`; they know unseen dice too
         if runs:
@@ -95,11 +107,14 @@ class Explorer:
         There are several `possible_runs` if the page never showed which relic came last.
         """
         if len(possible_runs) > 1:
-            expected = [run for run in possible_runs if self._is_expected(run)]
+            known = [run for run in possible_runs if _moves(run) in self._runs]
+            expected = known or [run for run in possible_runs if self._is_expected(run)]
             possible_runs = expected or possible_runs
         run = common_prefix(possible_runs)
         if _moves(run) in self._runs:
+            self.repeated_runs.append(run)
             return False
+        self.visits_dispute = self.visits_dispute or self._compare_with_earlier_runs(run)
         observed = to_observed_run(Record(run), self.date)
         self._add_observed_runs([observed])
         self._predicted_days = matching_days(self._predicted_days, observed)
@@ -109,8 +124,10 @@ class Explorer:
         """Yield each run to play next. The caller must add it before asking for another."""
         self.stop_reason = None
         if not any(_has_tried(run, played) for run in self._runs.values()):
-            yield from self._request(played, reroll_all)
-        while not self.rules_dispute and (runs := self._runs_from(played)):
+            predicted = self._predicted_days
+            keeps = PlannedKeeps(predicted, optimistic=True) if predicted else reroll_all
+            yield from self._request(played, keeps)
+        while not self.is_disputed and (runs := self._runs_from(played)):
             if not self.has_layout:
                 yield from self._try_variations(played)
                 self.stop_reason = StopReason.NO_LAYOUT
@@ -121,16 +138,34 @@ class Explorer:
             if len(runs) >= MOST_RUNS - 1:
                 self.stop_reason = StopReason.TOO_MANY_RUNS
             elif not (yield from self._seek_unknown_dice(played, runs[-1], promising)):
-                self.stop_reason = StopReason.NOTHING_NEW
+                if self._predicted_days:
+                    self._predicted_days = []  # Runs may yet settle what these cannot.
+                else:
+                    self.stop_reason = StopReason.NOTHING_NEW
             if self.stop_reason:
                 if len(runs) < MOST_RUNS:  # the last run makes the most of the dice that are known
                     yield from self._request(played, PlannedKeeps(self._days, optimistic=False))
                 return
 
     @property
+    def is_disputed(self) -> bool:
+        """Whether the game has shown that playing on cannot give a verified plan."""
+        return bool(self.rules_dispute or self.visits_dispute)
+
+    @property
+    def has_recipe(self) -> bool:
+        """Whether a hypothesis from `use_hypotheses` has dealt every run so far."""
+        return bool(self._predicted_days)
+
+    @property
     def has_layout(self) -> bool:
         """Whether some layout explains all the runs, so that the dice serve for other keeps too."""
         return bool(self._days)
+
+    @property
+    def layout_names(self) -> tuple[str, ...]:
+        """The layouts that fit the runs, as the next date's explorer takes them."""
+        return tuple(str(day.layout) for day in self._pooled_days)
 
     def best_run(self, played: Run) -> Run | None:
         """Return the best finished run; None if the game does not deal `played`."""
@@ -145,6 +180,10 @@ class Explorer:
 
         If none does, return the dice of the one run that stayed closest to `played`.
         """
+        if self.visits_dispute and self.visits_dispute.roll is None:
+            # The relics come by chance, but the dice may still be the day's.
+            dice_only = [replace(observed, relics=()) for observed in self.observed_runs]
+            return [Day(self.date, self.rules, pool_runs(dice_only)[0].hypothesis(self.date))]
         if self.has_layout:
             return self._days
         played_moves = _moves(played)
@@ -191,7 +230,7 @@ class Explorer:
 
     def _try_variations(self, played: Run) -> Iterator[RunRequest]:
         """With no dice to plan on, change one keep of the best run, and play on from there."""
-        while not self.rules_dispute:
+        while not self.is_disputed:
             runs = self._runs_from(played)
             if len(runs) >= _MOST_RUNS_WITH_NO_LAYOUT:
                 return
@@ -221,6 +260,16 @@ class Explorer:
             self._pools.add(observed)
         self._pooled_days = [self._day_of_pool(pooled) for pooled in self._pools.plausible_pools()]
 
+    def _compare_with_earlier_runs(self, run: Run) -> Dispute | None:
+        steps = list(retrace(run))
+        for earlier_moves in self._runs:
+            for (point, step), earlier_step in zip(steps, earlier_moves, strict=False):
+                if step != earlier_step:
+                    if point.awaits is not Awaits.DECISION:
+                        return _dispute_between_visits(point, earlier_step, step)
+                    break
+        return None
+
     def _day_of_pool(self, pooled: Pool) -> Day:
         hypothesis = pooled.hypothesis(self.date)
         return NoGuessDay(self.date, self.rules, hypothesis, pooled.fixed_relics(self.date))
@@ -235,6 +284,15 @@ class Explorer:
     def _runs_from(self, played: Run) -> list[Run]:
         start = _moves(played)
         return [run for moves, run in self._runs.items() if moves[: len(start)] == start]
+
+
+def _dispute_between_visits(point: Run, first: Any, second: Any) -> Dispute:
+    if point.awaits is Awaits.RELIC:
+        play = point.plays[-1]
+        reason = f"it was x{first} on one visit, and x{second} on another"
+        return Dispute(play.stage, play.number, None, reason)
+    reason = f"it threw {join_items(first)} on one visit, and {join_items(second)} on another"
+    return Dispute(*next_roll_number(point), reason)
 
 
 def _rank(run: Run) -> tuple[bool, RunValue]:

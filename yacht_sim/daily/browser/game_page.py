@@ -8,17 +8,19 @@ and between plays, and we do not know them in advance. So we press the likeliest
 again, until the dice can be kept.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from yacht_sim.daily.browser.controls import Control, find_again, list_controls
-from yacht_sim.daily.browser.dice_reader import DiceReader
+from yacht_sim.daily.browser.controls import Control, list_controls
+from yacht_sim.daily.browser.dice_reader import DiceReader, DieReport
 from yacht_sim.daily.browser.page_model import PageModel
-from yacht_sim.daily.browser.tab import Tab
-from yacht_sim.game.dice import Positions
+from yacht_sim.daily.browser.tab import FULL_WAIT_MS, Tab
+from yacht_sim.game.dice import POSITIONS, Faces, Positions
 
 _MAX_PRESSES = 10  # between one play and the next
 _LOADING_PAUSE = 0.25  # real seconds that the page gets to load, before we try an unknown control
+_IMAGE_LOADING_PAUSE = 0.2  # real seconds
 
 # What experience adds to a control's priority as a way to reach the next play.
 _WORKED_BEFORE_BONUS = 6
@@ -27,17 +29,38 @@ _FAILURE_PENALTY = 1.5
 _SHOWN_DURING_PLAY_PENALTY = 3
 
 
+class MissingPartError(Exception):
+    """The part of the page with this role is not there, or does not work."""
+
+    def __init__(self, role: str) -> None:
+        self.role = role
+
+
+class View(NamedTuple):
+    """What the page shows once it has come to rest, as `look` in `web/commands.js` reports it."""
+
+    numbers: dict[str, int]  # every one, by the keys of `web/numbers.js`
+    # None unless the dice can be kept, and reroll and confirm pressed as far as they are known.
+    dice_in_play: list[DieReport] | None
+    ways_on: list[Control]  # those of the controls that have led to a play that can be pressed
+    was_pressed: bool = True  # False if the control that should have led here could not be pressed
+    has_changed: bool = True  # False if that press did nothing
+
+
 class GamePage:
     """The game in one tab. Its moves rely on `model`, and add to what that knows."""
 
     def __init__(self, tab: Tab, model: PageModel) -> None:
         self.tab = tab
         self.model = model
-        # These two record the latest `advance_to_play`: every number that the page showed on the
-        # way, by the keys of `web/numbers.js`, and the controls that were pressed, in order.
-        self.numbers_shown: dict[str, int] = {}
+        # These three record the latest `advance_to_play`: the controls that were pressed, every
+        # number that the page showed on the way, and those that it had shown by the time that the
+        # run seemed to be over. Pressing on from there may wipe the total off the page.
         self.pressed: list[Control] = []
+        self.numbers_shown: dict[str, int] = {}
+        self.final_numbers: dict[str, int] | None = None
         self._already_kept: Positions = ()
+        self._dice_reports: list[DieReport] | None = None  # if the latest move brought them
 
     @property
     def dice(self) -> DiceReader:
@@ -46,90 +69,152 @@ class GamePage:
         return self.model.dice
 
     def controls(self) -> list[Control]:
-        dice_key = self.model.dice.key if self.model.dice else ""
-        return list_controls(self.tab, dice_key)
+        return list_controls(self.tab, self._dice_key)
+
+    def read_dice(self, positions: Positions = POSITIONS) -> Faces:
+        """Return the faces that were just thrown at these positions."""
+        reports = self._dice_reports or self.dice.describe(self.tab)
+        faces = self.dice.read(self.tab, reports, positions)
+        if not faces:
+            self.tab.advance_clock(0, pause=_IMAGE_LOADING_PAUSE)  # A face may still be loading.
+            faces = self.dice.read(self.tab, self.dice.describe(self.tab), positions)
+        if not faces:
+            raise MissingPartError("dice")
+        return faces
 
     def keep(self, positions: Positions) -> bool:
         """Tap dice so that the next reroll keeps just these. Return whether every tap worked."""
-        to_toggle = sorted(set(positions) ^ set(self._already_kept))
-        self._already_kept = positions if self.model.keeps_persist else ()
-        if not to_toggle:
-            return True
-        return bool(self.tab.call("tapDice", self.dice.key, to_toggle))
+        return bool(self.tab.call("tapDice", self.dice.key, self._taps_to_keep(positions)))
 
-    def press(self, known: Control) -> bool:
+    def reroll(self, roll: Faces, keep: Positions, *, is_last_roll: bool = False) -> Faces:
+        """Keep these positions of `roll`, throw the other dice, and return the new roll."""
+        model = self.model
+        assert model.reroll
+        # If the game scores this roll itself, the next play will soon replace its dice.
+        is_brief = is_last_roll and model.scores_last_roll_itself
+        wait_ms = model.roll_duration_ms if is_brief else FULL_WAIT_MS
+        taps = self._taps_to_keep(keep)
+        result, is_up_to_date = self.tab.move(
+            "reroll", self.dice.key, taps, vars(model.reroll), wait_ms
+        )
+        if result and "failed" in result:
+            raise MissingPartError(result["failed"])
+        self._dice_reports = result["dice"] if is_up_to_date else None
+        if not is_up_to_date:
+            self.tab.advance_clock(0 if is_brief else FULL_WAIT_MS)
+
+        thrown = tuple(position for position in POSITIONS if position not in keep)
+        new_roll = list(roll)
+        for position, face in zip(thrown, self.read_dice(thrown), strict=True):
+            new_roll[position - 1] = face
+        return tuple(new_roll)
+
+    def can_press(self, control: Control) -> bool:
+        return bool(self.tab.call("canPress", vars(control), self._dice_key))
+
+    def press(self, control: Control) -> bool:
         """Press a control that was seen earlier. Return False if it cannot be pressed now."""
-        control = find_again(known, self.controls())
-        if not control:
-            return False
-        return bool(self.tab.call("pressControl", control.index))
+        self._dice_reports = None
+        was_pressed, _ = self.tab.move("press", vars(control), self._dice_key)
+        return was_pressed is not False  # None means that the press led to another page.
+
+    def press_and_look(self, control: Control) -> View:
+        leads_to_play = self.model.leads_to_play
+        known = self._known_page(leads_to_play)
+        report, is_up_to_date = self.tab.move("pressAndLook", vars(control), known, FULL_WAIT_MS)
+        if report is None:
+            return self.look()
+        view = _to_view(report, leads_to_play)
+        if is_up_to_date:
+            return view
+        later = self.look()
+        return later._replace(numbers=view.numbers | later.numbers, was_pressed=view.was_pressed)
+
+    def look(self, pause: float = 0) -> View:
+        """Give the page `pause` real seconds and all the time it needs on its clock, and look."""
+        self.tab.advance_clock(pause=pause)
+        leads_to_play = self.model.leads_to_play
+        return _to_view(self.tab.call("look", self._known_page(leads_to_play), 0), leads_to_play)
 
     def advance_to_play(
-        self, is_run_over: Callable[[Mapping[str, int]], bool] | None = None
+        self,
+        view: View | None = None,
+        may_be_over: Callable[[Mapping[str, int]], bool] | None = None,
     ) -> bool:
         """Press controls until a play is under way, and return whether one was reached.
 
-        Stop early if `is_run_over` is true of the numbers shown so far.
+        `view` is what the page shows now, if that is known. Once `may_be_over` is true of the
+        numbers shown, only controls that have led to a play before are tried.
         """
-        self.numbers_shown = {}
         self.pressed = []
+        self.numbers_shown = {}
+        self.final_numbers = None
         self._already_kept = ()
-        presses: Counter[object] = Counter()  # by `_press_key`
+        guesses: set[object] = set()  # by `_press_key`
+        route: list[Control] = []  # the presses that did something
         has_waited = False
-        self.tab.advance_clock()
+        view = view or self.look()
 
         while len(self.pressed) < _MAX_PRESSES:
-            self._record_numbers()
-            if is_run_over and is_run_over(self.numbers_shown):
-                return False
-            controls = self.controls()
-            if self._is_in_play(controls):
-                self._record_numbers()
-                self._remember_route()
+            self.numbers_shown |= view.numbers
+            if self.final_numbers is None and may_be_over and may_be_over(self.numbers_shown):
+                self.final_numbers = dict(self.numbers_shown)
+            if self._is_in_play(view):
+                self._dice_reports = view.dice_in_play
+                self._remember_route(route)
                 return True
 
-            pressable = [control for control in controls if control.pressable]
-            choice = self._choose_control(pressable, presses)
-            is_safe_choice = (
-                choice is not None
-                and choice.is_among(self.model.leads_to_play)
-                and presses[_press_key(choice, pressable)] == 0
-            )
-            if not is_safe_choice and not has_waited:
-                # Before guessing or giving up, see whether the page only needs time or a nickname.
-                self.tab.call("fillEmptyFields")
-                self.tab.advance_clock(pause=_LOADING_PAUSE)
-                has_waited = True
-            elif choice:
-                presses[_press_key(choice, pressable)] += 1
-                self._press_and_wait(choice)
-                has_waited = False
-            else:
-                return False
+            choice = next((way for way in view.ways_on if not way.is_among(self.pressed)), None)
+            if not choice:
+                if self.final_numbers is not None:
+                    return False
+                if not has_waited:
+                    # Before guessing, see whether the page only needs time or a nickname.
+                    self.tab.call("fillEmptyFields")
+                    view = self.look(pause=_LOADING_PAUSE)
+                    has_waited = True
+                    continue
+                pressable = [control for control in self.controls() if control.pressable]
+                choice = self._choose_control(pressable, guesses)
+                if not choice:
+                    return False
+                guesses.add(_press_key(choice, pressable))
+            self.pressed.append(choice)
+            view = self.press_and_look(choice)
+            if view.has_changed:
+                route.append(choice)
+            has_waited = False
         return False
 
-    def _record_numbers(self) -> None:
-        self.numbers_shown |= self.tab.call("readNumbers")
+    @property
+    def _dice_key(self) -> str:
+        return self.model.dice.key if self.model.dice else ""
 
-    def _remember_route(self) -> None:
+    def _known_page(self, leads_to_play: list[Control]) -> dict[str, Any]:
+        play_controls = [self.model.reroll, self.model.confirm]
+        return {
+            "diceKey": self._dice_key,
+            "playControls": [vars(control) for control in play_controls if control],
+            "leadsToPlay": [vars(control) for control in leads_to_play],
+        }
+
+    def _taps_to_keep(self, positions: Positions) -> list[int]:
+        taps = sorted(set(positions) ^ set(self._already_kept))
+        self._already_kept = positions if self.model.keeps_persist else ()
+        return taps
+
+    def _remember_route(self, route: list[Control]) -> None:
         """Put the controls that just led to a play first among those known to do so."""
-        older = [known for known in self.model.leads_to_play if not known.is_among(self.pressed)]
-        self.model.leads_to_play = [*reversed(self.pressed), *older]
+        if self.final_numbers is None:  # Otherwise they may have begun a new run.
+            known = self.model.leads_to_play
+            older = [control for control in known if not control.is_among(route)]
+            self.model.leads_to_play = [*reversed(route), *older]
 
-    def _press_and_wait(self, control: Control) -> None:
-        self.pressed.append(control)
-        self.tab.call("pressControl", control.index)
-        self.tab.call("waitForFrame")  # A dialog fires its `close` event only with a real frame.
-        self.tab.advance_clock()
-
-    def _choose_control(self, pressable: list[Control], presses: Counter[object]) -> Control | None:
+    def _choose_control(self, pressable: list[Control], guesses: set[object]) -> Control | None:
         """Return the likeliest control that is still worth trying on this screen, if any."""
-        candidates = []
-        for control in pressable:
-            # A control that has worked before gets a second try: the page may not have been ready.
-            tries_allowed = 2 if control.is_among(self.model.leads_to_play) else 1
-            if presses[_press_key(control, pressable)] < tries_allowed:
-                candidates.append(control)
+        candidates = [
+            control for control in pressable if _press_key(control, pressable) not in guesses
+        ]
         return max(candidates, key=self._priority, default=None)
 
     def _priority(self, control: Control) -> float:
@@ -145,37 +230,36 @@ class GamePage:
             rating -= _SHOWN_DURING_PLAY_PENALTY
         return rating
 
-    def _is_in_play(self, controls: list[Control]) -> bool:
+    def _is_in_play(self, view: View) -> bool:
         """Return whether the page awaits a keep. The first time it does, this finds the dice."""
-        model = self.model
-        for known in (model.reroll, model.confirm):
-            if known and not find_again(known, controls):
-                return False
-        if model.confirm:
-            return self._responds_to_taps(self.dice)
-
-        # The page is still being discovered, so the dice get a stricter test. It uses new readers,
-        # so that the model's reader learns nothing from dice that a dialog dims or blurs.
-        keys = [model.dice.key] if model.dice else self.tab.call("listDiceGroups")
-        for key in keys:
+        if self.model.confirm:
+            return bool(view.dice_in_play)
+        # With no confirm control to go by, the dice must also be seen to show a roll.
+        if self.model.dice:
+            return bool(view.dice_in_play) and _is_a_roll(self.dice.peek(self.tab))
+        for key in self.tab.call("listDiceGroups"):
             reader = DiceReader(key)
-            if self._are_rolled_dice(reader):
-                if not model.dice:
-                    model.dice = reader
+            faces = reader.peek(self.tab)
+            # Tapping the first die twice must keep it and release it, and change no face.
+            can_be_kept = _is_a_roll(faces) and self.tab.call("tapDice", key, [1, 1])
+            if can_be_kept and reader.peek(self.tab) == faces:
+                self.model.dice = reader
                 return True
         return False
 
-    def _are_rolled_dice(self, reader: DiceReader) -> bool:
-        """Return whether five elements show a roll, and can be tapped without changing it."""
-        faces = reader.peek(self.tab)
-        # Five alike are more likely to be waiting for the first roll than to be a Yacht.
-        if not faces or len(set(faces)) == 1:
-            return False
-        return self._responds_to_taps(reader) and reader.peek(self.tab) == faces
 
-    def _responds_to_taps(self, reader: DiceReader) -> bool:
-        """Tap the first die twice. Only during a play does that keep it and then release it."""
-        return bool(self.tab.call("tapDice", reader.key, [1, 1]))
+def _is_a_roll(faces: Faces | None) -> bool:
+    """Five alike are more likely to be waiting for the first roll than to be a Yacht."""
+    return faces is not None and len(set(faces)) > 1
+
+
+def _to_view(report: dict[str, Any], leads_to_play: list[Control]) -> View:
+    ways_on = [
+        known
+        for known, traits in zip(leads_to_play, report.pop("lookalikes"), strict=False)
+        if traits and known.is_same_as(replace(known, traits=tuple(traits)))
+    ]
+    return View(**report, ways_on=ways_on)
 
 
 def _press_key(control: Control, pressable: list[Control]) -> object:

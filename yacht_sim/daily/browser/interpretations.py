@@ -8,14 +8,21 @@ matching its total or its multiplier.
 
 For example, say that one number reads 6 after stage 1, and 24 after a hand of 6 points in stage 2.
 That number is the total, and the relic was x3, because x2 would have made the total 18.
+
+A page may show neither until the run is over. So until some number has proved itself, every
+interpretation is kept, and the final total then has to choose among them.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from yacht_sim.game.dice import Faces, Positions
 from yacht_sim.game.engine import Awaits, Run, new_run
 from yacht_sim.game.rules import Rules
+
+# A number may match by chance for a stage or two. The stage's own number does, for a x2 relic.
+_RELICS_TO_PROVE_A_NUMBER = 3
+_MAX_UNSUPPORTED = 256  # A run has 128 ways to get its seven relics of two kinds.
 
 
 class ShownPlay(NamedTuple):
@@ -27,36 +34,59 @@ class ShownPlay(NamedTuple):
     numbers: Mapping[str, int]
 
 
-class Interpretation(NamedTuple):
-    """A run that could be the one on the page, with the numbers there that support it.
+class ScoreKeys(NamedTuple):
+    """The keys of the numbers on the page that have matched each figure of a run so far.
 
-    `total_keys` are the keys of the numbers that have matched the run's total so far, and
-    `multiplier_keys` likewise. Both are None until a stage has been cleared, as before then there
-    is nothing to match. An empty set means that no number matches.
+    Each is None until a stage has been cleared, as before then there is nothing to match. An empty
+    set means that no number matches.
     """
 
+    total: frozenset[str] | None = None
+    multiplier: frozenset[str] | None = None
+    newest_relic: frozenset[str] | None = None
+
+
+class Interpretation(NamedTuple):
+    """A run that could be the one on the page, with the numbers there that support it."""
+
     run: Run
-    total_keys: frozenset[str] | None = None
-    multiplier_keys: frozenset[str] | None = None
+    keys: ScoreKeys = ScoreKeys()
+    final_total_shown: bool = False
+
+    @property
+    def is_supported(self) -> bool:
+        return bool(self.keys.total or self.keys.multiplier)
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether its numbers have matched for too long for that to be chance."""
+        return self.is_supported and len(self.run.relics) >= _RELICS_TO_PROVE_A_NUMBER
 
 
-def interpret_whole_run(rules: Rules, plays: Sequence[ShownPlay]) -> list[Interpretation]:
-    """Return each interpretation by which these plays are a finished run under the rules."""
+def interpret_plays(
+    rules: Rules, plays: Sequence[ShownPlay], *, needs_support: bool
+) -> Iterator[list[Interpretation]]:
+    """Yield the interpretations that are left after each of a run's plays."""
     interpretations = [Interpretation(new_run(rules))]
     for play in plays:
-        interpretations = extend_interpretations(interpretations, play)
-    return [interpretation for interpretation in interpretations if interpretation.run.finished]
+        interpretations = extend_interpretations(interpretations, play, needs_support=needs_support)
+        yield interpretations
 
 
 def extend_interpretations(
-    interpretations: Iterable[Interpretation], play: ShownPlay
+    interpretations: Sequence[Interpretation], play: ShownPlay, *, needs_support: bool
 ) -> list[Interpretation]:
-    """Return the interpretations that survive one more play, with larger relics first."""
+    """Return the interpretations that survive one more play, the supported ones first.
+
+    If `needs_support`, a guess between relics survives only if some number supports it.
+    """
+    if len(interpretations) > _MAX_UNSUPPORTED or any(each.is_proven for each in interpretations):
+        needs_support = True
     extended: list[Interpretation] = []
     for interpretation in interpretations:
         if not interpretation.run.finished:
-            extended += _continuations(interpretation, play)
-    return extended
+            extended += _continuations(interpretation, play, needs_support)
+    return sorted(extended, key=lambda interpretation: not interpretation.is_supported)
 
 
 def apply_rolls(run: Run, rolls: Sequence[Faces], keeps: Sequence[Positions]) -> Run:
@@ -74,10 +104,15 @@ def apply_play(run: Run, rolls: Sequence[Faces], keeps: Sequence[Positions]) -> 
     return run.confirm() if run.awaits is Awaits.DECISION else run
 
 
-def _continuations(before: Interpretation, play: ShownPlay) -> Iterator[Interpretation]:
+def _continuations(
+    before: Interpretation, play: ShownPlay, needs_support: bool
+) -> Iterator[Interpretation]:
     """Yield each interpretation that follows from `before` by a play and any relic it earns."""
+    if len(play.keeps) > before.run.rules.rerolls:
+        return
     run = apply_play(before.run, play.rolls, play.keeps)
     scored = run.plays[-1]
+    numbers = play.numbers
     valid_totals = {scored.total}
     if not scored.cleared:
         # Some games add a stage's score to the total only once the stage is cleared.
@@ -85,19 +120,24 @@ def _continuations(before: Interpretation, play: ShownPlay) -> Iterator[Interpre
 
     if run.finished:
         # The last screen may be laid out differently, so the total may be under any key.
-        if not valid_totals.isdisjoint(play.numbers.values()):
-            yield before._replace(run=run)
+        is_shown = not valid_totals.isdisjoint(numbers.values())
+        if is_shown or not run.won:  # A game need not give a lost run a total.
+            yield Interpretation(run, before.keys, is_shown)
         return
 
-    total_keys = _keys_that_match(before.total_keys, valid_totals, play.numbers, scored.cleared)
+    total_keys = _keys_that_match(before.keys.total, valid_totals, numbers, scored.cleared)
     next_runs = _runs_with_each_relic(run)
     for next_run in next_runs:
         multiplier_keys = _keys_that_match(
-            before.multiplier_keys, {next_run.situation.multiplier}, play.numbers, scored.cleared
+            before.keys.multiplier, {next_run.situation.multiplier}, numbers, scored.cleared
         )
-        # A guess between relics needs some number to support it. With no guess, none is needed.
-        if total_keys or multiplier_keys or len(next_runs) == 1:
-            yield Interpretation(next_run, total_keys, multiplier_keys)
+        relic_keys = before.keys.newest_relic
+        if relic := next_run.plays[-1].relic:
+            relic_keys = _keys_that_match(relic_keys, {relic}, numbers, cleared=True)
+        after = Interpretation(next_run, ScoreKeys(total_keys, multiplier_keys, relic_keys))
+        is_a_guess = len(next_runs) > 1
+        if after.is_supported or not (is_a_guess and needs_support):
+            yield after
 
 
 def _runs_with_each_relic(run: Run) -> list[Run]:

@@ -42,13 +42,12 @@ class PlannedKeeps:
         return self._keeps.get(history, ())
 
     def _plan_again(self, runs: Sequence[Run]) -> None:
-        while self._days:
-            day = self._days[0]
-            for run in runs:
-                if matching_days([day], to_observed_run(Record(run), day.date)):
-                    self._keeps = self._plan(day, run)
-                    return
-            self._days = self._days[1:]
+        match = first_matching_day(self._days, runs)
+        if match:
+            self._days, run = match
+            self._keeps = self._plan(self._days[0], run)
+        else:
+            self._days = []
 
     def _plan(self, day: Day, run: Run) -> dict[object, Positions]:
         if self._optimistic:
@@ -60,6 +59,15 @@ class PlannedKeeps:
             for point, keep in retrace(follow_line(line, run, day))
             if point.awaits is Awaits.DECISION
         }
+
+
+def first_matching_day(days: list[Day], runs: Sequence[Run]) -> tuple[list[Day], Run] | None:
+    """Find the first day that deals one of the runs. Return the days from it on, and that run."""
+    for index, day in enumerate(days):
+        for run in runs:
+            if matching_days([day], to_observed_run(Record(run), day.date)):
+                return days[index:], run
+    return None
 
 
 def reroll_all(runs: Sequence[Run]) -> Positions:

@@ -9,18 +9,26 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from yacht_sim.base.errors import SavedGameError
+from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.files import replace_atomically
-from yacht_sim.daily.browser.archive import Archive
+from yacht_sim.daily.browser.archive import SAVE_AGAIN, Archive
 from yacht_sim.daily.browser.browser import Browser
-from yacht_sim.daily.browser.game_page import GamePage
+from yacht_sim.daily.browser.game_page import GamePage, MissingPartError
+from yacht_sim.daily.browser.offline_site import Gap, OfflineSite
 from yacht_sim.daily.browser.page_model import PageModel
-from yacht_sim.daily.browser.tab import Tab
-from yacht_sim.game.dice import POSITIONS, Faces, Positions
+from yacht_sim.daily.browser.tab import Pace, Tab
 
-_SLOW_MODE_PAUSE = 0.06  # real seconds, each time the page's clock is advanced
-_IMAGE_LOADING_PAUSE = 0.2  # real seconds
-_READ_ATTEMPTS = 2
+USUAL_PACE = Pace(max_wait=20, min_pause=0)
+
+NEEDS_MISSING_REPLY = (
+    "the game needs a reply from its server that the file does not have. It asks again for each "
+    "date, so a saved copy cannot show any given day. For advice roll by roll, run 'yacht-sim "
+    "play --follow' beside the real game."
+)
+_CUT_SCRIPT = (
+    "a script of the game is cut short in it. Firefox saves only the first 1 MB of each file. "
+    + SAVE_AGAIN
+)
 _ROLE_DESCRIPTIONS = {
     "dice": "five dice that can be read and kept",
     "reroll": "a control that rerolls the dice",
@@ -44,53 +52,81 @@ class GameOpener:
         self, browser: Browser, archive: Archive, names: Mapping[str, str], screenshot_path: Path
     ) -> None:
         self.archive = archive
-        self.slow_mode = False  # If set, tabs pause at every step, for a page that needs real time.
+        self.pace = USUAL_PACE
+        self.gaps: set[Gap] = set()  # that any tab has met
+        self._prepared_tabs: dict[tuple[int, dt.datetime], Tab] = {}
         self._browser = browser
         self._names = names
         self._screenshot_path = screenshot_path
 
     @contextmanager
-    def open(self, model: PageModel, moment: dt.datetime) -> Iterator[GamePage]:
-        """Open the model's page with its clock set to `moment`."""
-        tab = Tab(self._browser, self.archive, model.url, moment, self._names)
-        if self.slow_mode:
-            tab.min_pause = _SLOW_MODE_PAUSE
-        yield GamePage(tab, model)
-        # After an error the tab is left open, since it may hang. It goes when the browser closes.
-        tab.close()
+    def open(
+        self, model: PageModel, moment: dt.datetime, *, use_stand_ins: bool = False
+    ) -> Iterator[GamePage]:
+        """Open the model's page with its clock set to `moment`.
+
+        With `use_stand_ins`, a request that was not recorded gets the reply to a similar one.
+        """
+        prepared = self._prepared_tabs.pop((model.page_number, moment), None)
+        tab = prepared or self._new_tab(model, moment, use_stand_ins)
+        try:
+            tab.wait_until_open()
+            yield GamePage(tab, model)
+        except MissingPartError as error:
+            raise self.not_found_error(error.role, tab.screenshot(), tab.site.gaps) from None
+        finally:
+            self.gaps |= tab.site.gaps
+            tab.close()
 
     @contextmanager
-    def open_at_first_roll(self, model: PageModel, moment: dt.datetime) -> Iterator[GamePage]:
+    def open_at_first_roll(
+        self, model: PageModel, moment: dt.datetime, *, use_stand_ins: bool = False
+    ) -> Iterator[GamePage]:
         """Open the page, and go through any menus to the first roll of a run."""
-        with self.open(model, moment) as page:
+        with self.open(model, moment, use_stand_ins=use_stand_ins) as page:
             if not page.advance_to_play():
-                raise self.not_found_error("start", page.tab.screenshot())
+                raise MissingPartError("start")
             yield page
 
-    def read_dice(self, page: GamePage, positions: Positions = POSITIONS) -> Faces:
-        """Return the faces just thrown at these positions, or raise `PartNotFoundError`."""
-        for _ in range(_READ_ATTEMPTS):
-            faces = page.dice.read(page.tab, positions)
-            if faces:
-                return faces
-            page.tab.advance_clock(0, pause=_IMAGE_LOADING_PAUSE)  # A face may still be loading.
-        raise self.not_found_error("dice", page.tab.screenshot())
+    def prepare(self, model: PageModel, moment: dt.datetime) -> None:
+        """Start to load the page in the background, for a later `open` at the same moment."""
+        if (model.page_number, moment) not in self._prepared_tabs:
+            self._prepared_tabs[model.page_number, moment] = self._new_tab(model, moment, False)
 
-    def save_screenshot(self, png: bytes) -> Path:
-        with replace_atomically(self._screenshot_path) as draft:
-            draft.write_bytes(png)
-        return self._screenshot_path
+    def discard_prepared(self, moment: dt.datetime | None = None) -> None:
+        """Close the tab that was prepared for a moment, or else all of them."""
+        for key in list(self._prepared_tabs):
+            if moment in (key[1], None) and (tab := self._prepared_tabs.pop(key, None)):
+                tab.close()
 
-    def not_found_error(self, role: str, png: bytes) -> PartNotFoundError:
-        """Save a screenshot, and return an error that says how to point out the missing part."""
+    def point_to_screenshot(self, png: bytes) -> str:
+        """Save a picture, and return a sentence that says where it is, with a space before it."""
+        try:
+            with replace_atomically(self._screenshot_path) as draft:
+                draft.write_bytes(png)
+        except YachtError:  # A full disk must not hide the fault that is being reported.
+            return ""
+        return f" The page looked like {self._screenshot_path}."
+
+    def not_found_error(self, role: str, png: bytes, gaps: set[Gap]) -> PartNotFoundError:
+        """Return an error that says why a part may be missing, or else how to point it out."""
+        if Gap.CUT_SCRIPT in gaps:
+            return PartNotFoundError(_CUT_SCRIPT)
         missing = _ROLE_DESCRIPTIONS[role]
         if role in self._names:
             missing += f" by the name {self._names[role]!r}"
-        remedy = f"'today --control {role}=SELECTOR'"
+        problem = f"yacht_sim could not find {missing}.{self.point_to_screenshot(png)}"
+        remedy = f"by its text or a CSS selector, as --control {role}=SELECTOR"
         if role == "dice":
             remedy += ", and any button that leads to them with start=TEXT"
-        path = self.save_screenshot(png)
-        return PartNotFoundError(
-            f"yacht_sim could not find {missing}. The page looked like {path}. Name that once, by "
-            f"its text or a CSS selector, as {remedy}."
-        )
+        if Gap.MISSING_SCRIPT in gaps:
+            return PartNotFoundError(
+                f"the game's scripts are not all in it. {SAVE_AGAIN} Play a whole run in that "
+                f"window, since some are loaded late. {problem} If that is there, name it {remedy}."
+            )
+        return PartNotFoundError(f"{problem} Name that once, {remedy}.")
+
+    def _new_tab(self, model: PageModel, moment: dt.datetime, use_stand_ins: bool) -> Tab:
+        url = self.archive.pages[model.page_number]
+        site = OfflineSite(self.archive, url, use_stand_ins=use_stand_ins)
+        return Tab(self._browser, site, moment, self._names, self.pace)

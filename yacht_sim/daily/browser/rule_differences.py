@@ -7,25 +7,28 @@ under which they do fit. Then we find the first play at which those changes make
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
-from typing import Any, NamedTuple
+from itertools import product, takewhile
+from typing import Any, NamedTuple, TypeAlias
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.browser.interpretations import (
+    Interpretation,
     ShownPlay,
     apply_play,
     apply_rolls,
-    interpret_whole_run,
+    interpret_plays,
 )
 from yacht_sim.game.engine import Awaits, Play, Run, new_run
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.rules import Rules, preset_of
+from yacht_sim.game.rules import Rules, flat_settings
 from yacht_sim.game.suggest_rules import (
     apply_rule_changes,
     candidate_rule_changes,
     describe_fitting_changes,
     find_fewest_changes,
 )
+
+_ShownRuns: TypeAlias = Sequence[Sequence[ShownPlay]]
 
 # The values that are tried for each kind of setting.
 _RELIC_MULTIPLIERS = ((2, 3), (2, 3, 4), (2, 3, 5), (2, 3, 4, 5))
@@ -34,6 +37,8 @@ _HAND_POINTS = (*range(31), 35, 40, 50, 100)
 _FIRST_TARGETS = range(1, 11)
 _TARGET_STEPS = range(1, 6)
 _GUIDE_TARGET_STEP = 2
+_STAGE_COUNTS = range(1, 17)
+_MOST_CHANGES_IN_TURN = 6
 
 
 class RuleDifference(NamedTuple):
@@ -44,38 +49,98 @@ class RuleDifference(NamedTuple):
     reason: str
 
 
-def find_fitting_changes(rules: Rules, runs: Sequence[Sequence[ShownPlay]]) -> list[dict[str, Any]]:
-    """Return each smallest set of changes to the rules under which all these runs fit.
+def find_fitting_rules(guesses: Sequence[Rules], runs: _ShownRuns) -> Rules | None:
+    """Return rules under which all these runs fit, as near to one of the guesses as can be found.
 
     The strongest evidence is a running total: a number that matched the total all through a run.
-    Some pages show only a final total. That is enough to choose among a few rule variants, but not
-    among hundreds of figures, of which one would fit by chance.
+    Some pages show only a final total, which one of hundreds of figures may fit by chance. So that
+    is the last resort, and the caller should test the result on further runs.
     """
 
-    def fits_running_totals(other_rules: Rules) -> bool:
-        return all(_has_running_total(other_rules, plays) for plays in runs)
+    def fits_running_totals(rules: Rules) -> bool:
+        return all(any(end.keys.total for end in _endings(rules, plays, True)) for plays in runs)
 
-    def fits_final_totals(other_rules: Rules) -> bool:
-        return all(interpret_whole_run(other_rules, plays) for plays in runs)
+    def fits_multipliers(rules: Rules) -> bool:
+        return all(_endings(rules, plays, needs_support=True) for plays in runs)
 
-    return (
-        find_fewest_changes(rules, _rule_variants(rules), fits_running_totals)
-        or find_fewest_changes(rules, _other_figures(rules), fits_running_totals, most=1)
-        or find_fewest_changes(rules, _rule_variants(rules), fits_final_totals)
-    )
+    def fits_final_totals(rules: Rules) -> bool:
+        return all(_endings(rules, plays, needs_support=False) for plays in runs)
+
+    for guess in guesses:
+        if fits_final_totals(guess):
+            return guess
+    for guess in guesses:
+        variants, figures = list(_rule_variants(guess)), list(_other_figures(guess))
+        changes = (
+            find_fewest_changes(guess, variants, fits_running_totals, most=2)
+            or _change_in_turn(guess, variants + figures, runs)
+            or find_fewest_changes(guess, variants, fits_multipliers, most=2)
+            or find_fewest_changes(guess, figures, fits_multipliers, most=1)
+            or find_fewest_changes(guess, variants, fits_final_totals, most=1)
+        )
+        if changes:
+            return apply_rule_changes(guess, changes[0])
+    return None
 
 
 def explain_difference(
-    rules: Rules, plays: Sequence[ShownPlay], fitting_changes: Sequence[dict[str, Any]]
+    rules: Rules, game_rules: Rules, plays: Sequence[ShownPlay]
 ) -> RuleDifference:
-    """Say where a run left the rules, and suggest the changes that `find_fitting_changes` found."""
-    game_run = interpret_whole_run(apply_rule_changes(rules, fitting_changes[0]), plays)[0].run
+    """Say where a run that fits `game_rules` left `rules`, and which settings differ."""
+    game_run = _endings(game_rules, plays, needs_support=False)[0].run
     difference = _first_difference(rules, game_run)
-    reason = f"{difference.reason}.{describe_fitting_changes(fitting_changes)}".removesuffix(".")
-    preset = preset_of(game_run.rules)
-    if preset:
-        reason += f". Plan again with --rules {preset}"
-    return difference._replace(reason=reason)
+    suggestion = describe_fitting_changes([differing_settings(rules, game_rules)])
+    return difference._replace(reason=f"{difference.reason}.{suggestion}".removesuffix("."))
+
+
+def differing_settings(rules: Rules, other_rules: Rules) -> dict[str, Any]:
+    """Return those settings of `other_rules` that `rules` do not have."""
+    settings = flat_settings(rules)
+    return {
+        key: value for key, value in flat_settings(other_rules).items() if value != settings[key]
+    }
+
+
+def _endings(rules: Rules, plays: Sequence[ShownPlay], needs_support: bool) -> list[Interpretation]:
+    """Return each interpretation by which these plays are a finished run under the rules."""
+    *_, last = interpret_plays(rules, plays, needs_support=needs_support)
+    finished = [interpretation for interpretation in last if interpretation.run.finished]
+    return sorted(finished, key=lambda interpretation: not interpretation.final_total_shown)
+
+
+def _change_in_turn(
+    rules: Rules, candidates: list[tuple[str, Any]], runs: _ShownRuns
+) -> list[dict[str, Any]]:
+    """Make whichever change lets the running total be followed furthest, until all the runs fit.
+
+    This finds several differences, such as other points for three hands, where trying every
+    combination would take hours. The result is a list of one set of changes, or an empty list.
+    """
+
+    def plays_followed(changes: dict[str, Any]) -> int:
+        try:
+            changed = apply_rule_changes(rules, changes)
+        except YachtError:
+            return 0
+        return sum(_count_plays_followed(changed, plays) for plays in runs)
+
+    changes: dict[str, Any] = {}
+    for _ in range(_MOST_CHANGES_IN_TURN):
+        best = max((changes | {key: value} for key, value in candidates), key=plays_followed)
+        if plays_followed(best) <= plays_followed(changes):
+            break
+        changes = best
+        changed = apply_rule_changes(rules, changes)
+        if all(any(end.keys.total for end in _endings(changed, plays, True)) for plays in runs):
+            return [changes]
+    return []
+
+
+def _count_plays_followed(rules: Rules, plays: Sequence[ShownPlay]) -> int:
+    def has_total(interpretations: list[Interpretation]) -> bool:
+        return any(each.keys.total != frozenset() for each in interpretations)
+
+    return len(list(takewhile(has_total, interpret_plays(rules, plays, needs_support=True))))
 
 
 def _first_difference(rules: Rules, game_run: Run) -> RuleDifference:
@@ -109,16 +174,20 @@ def _first_difference(rules: Rules, game_run: Run) -> RuleDifference:
     return RuleDifference(run_before, play, reason)
 
 
-def _has_running_total(rules: Rules, plays: Sequence[ShownPlay]) -> bool:
-    return any(interpretation.total_keys for interpretation in interpret_whole_run(rules, plays))
-
-
 def _rule_variants(rules: Rules) -> Iterator[tuple[str, Any]]:
     """Yield each setting and value that the game's guide leaves possible."""
     for setting, value in candidate_rule_changes(rules, []):
-        # We never try an extra reroll in the page, so a run says nothing about that setting.
+        # The rerolls are counted on the page itself, and a run's numbers say nothing about them.
         if setting != "rerolls":
             yield setting, value
+    yield "plays", rules.plays - 1
+    last_step = rules.targets[-1] - rules.targets[-2] if rules.stages > 1 else _GUIDE_TARGET_STEP
+    for stages in _STAGE_COUNTS:
+        more = range(1, stages - rules.stages + 1)
+        yield (
+            "targets",
+            (*rules.targets[:stages], *(rules.targets[-1] + n * last_step for n in more)),
+        )
     for slots in (*range(1, rules.stages - 1), None):
         yield "relics.slots", slots
     for multipliers in _RELIC_MULTIPLIERS:

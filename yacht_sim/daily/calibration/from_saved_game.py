@@ -11,18 +11,20 @@ plan, it plays that plan in the game to see which is right.
 import datetime as dt
 from collections.abc import Iterable, Sequence
 
-from yacht_sim.base.dates import DateLike, add_days, to_date
+from yacht_sim.base.dates import DateLike, add_days, noon_of, to_date
 from yacht_sim.base.errors import SavedGameError
-from yacht_sim.base.progress import note
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
-from yacht_sim.daily.browser.scoreboard import GameDiffersError, common_prefix
+from yacht_sim.daily.browser.player import GameDiffersError
+from yacht_sim.daily.browser.scoreboard import common_prefix
 from yacht_sim.daily.calibration.calibration import Calibration, calibrate_evidence
 from yacht_sim.daily.calibration.inputs import Inputs, data_of
 from yacht_sim.daily.calibration.merging import StatedRelics, merge_evidence
 from yacht_sim.daily.evidence.observed_run import ObservedRun, to_observed_run
+from yacht_sim.daily.recipes.game_clock import GameClock
 from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.search import CATALOGUE
 from yacht_sim.daily.sources.saved_game import SavedGame
+from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.dice import Positions
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record
@@ -48,13 +50,20 @@ def calibrate_saved_game(
 ) -> Calibration:
     """Play `game`, and calibrate on its runs together with the other `inputs`."""
     rules = inputs.rules
-    today = to_date(None, game.zone)
-    with game.game.browser_session():
+    with game.session():
+        # The source is by the game's own dates, and carries the clock that leads to them.
+        zone = game.explore_zone_of_dates(game.player.zone)
+        game = game.for_player(zone)
+        today = to_date(None, zone)
+        earlier = list(inputs.earlier)
+        clock = game.explore_clock()
+        if clock != GameClock():
+            earlier.insert(0, SourceData(clock=clock))
         played = [
             _play(game, add_days(today, days_from_today), rules, _prolong_early_stages, number)
             for number, days_from_today in enumerate(_FIRST_DAYS, 1)
         ]
-        evidence = merge_evidence([*played, *inputs.new_runs], inputs.earlier, rules, relics, drop)
+        evidence = merge_evidence([*played, *inputs.new_runs], earlier, rules, relics, drop)
         calibration = calibrate_evidence(evidence, clues, depth, workers, strict=True)
         fruitless_runs = 0
         for days_from_today in range(DAYS_AHEAD):
@@ -62,7 +71,7 @@ def calibrate_saved_game(
                 break
             if fruitless_runs == _MOST_FRUITLESS_RUNS or len(played) == MOST_RUNS:
                 break
-            source = calibration.evidence
+            source = calibration.evidence.for_player(zone)
             date = add_days(today, days_from_today)
             plan = source.explore_plan(source.explore_date(date, rules), new_run(rules))
             if not plan.dispute:
@@ -70,7 +79,7 @@ def calibrate_saved_game(
             played.append(_play(game, date, rules, repeat_keeps(plan.run), len(played) + 1))
             before = data_of(source)
             new_runs = [played[-1], *inputs.new_runs]
-            evidence = merge_evidence(new_runs, [*inputs.earlier, before], rules, relics)
+            evidence = merge_evidence(new_runs, [*earlier, before], rules, relics)
             calibration = calibrate_evidence(evidence, clues, CATALOGUE, workers, strict=True)
             if data_of(calibration.evidence).hypotheses == before.hypotheses:
                 fruitless_runs += 1
@@ -80,12 +89,12 @@ def calibrate_saved_game(
 
 
 def _play(game: SavedGame, date: dt.date, rules: Rules, keeps: Keeps, number: int) -> ObservedRun:
-    note(f"Run {number}: {date}")
+    game.game.show(f"Calibrating on the saved game: run {number}, on {date}")
     try:
-        possible_runs = game.game.play(game.clock_for(date), rules, keeps)
+        possible_runs = game.game.play(noon_of(date, game.player.zone), rules, keeps)
     except GameDiffersError as error:
         raise SavedGameError(
-            f"it does not go by the rules '{rules.name}'. {error.dispute}"
+            f"{game.game.path}: it does not go by the rules '{rules.name}'. {error.dispute}"
         ) from None
     return to_observed_run(Record(common_prefix(possible_runs), date))
 

@@ -68,6 +68,7 @@ def merge_evidence(
         # Relics that the files list under a date, apart from any run.
         relics={date: written for data in earlier for date, written in data.relics.items()},
         rules=rules,
+        clock=next((data.clock for data in earlier if data.clock), None),
         # A run that the user gives again is wanted, whoever dropped it before.
         dropped=tuple(run for run in dropped if run not in new_runs),
         # When this is saved, a run that came from a file and has since gone from it stays out.

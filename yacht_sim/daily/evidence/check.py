@@ -50,7 +50,7 @@ class Check:
     @property
     def days_off(self) -> int:
         """How many days after the run's own date the hypothesis deals its dice."""
-        return (self.day.date - self.run.date).days
+        return (self.day.game_date - self.run.date).days
 
     @functools.cached_property
     def wrong_relics(self) -> tuple[Mismatch, ...]:
@@ -70,7 +70,7 @@ class Check:
         """Say what first keeps the check from being exact."""
         run = self.run
         if self.days_off:
-            return f"{run.title} has the dice of {self.day.date}"
+            return f"{run.title} has the dice of {self.day.game_date}"
         if self.wrong_dice:
             index, dealt = self.wrong_dice[0]
             return f"{run.name_die(index)} is a {run.dice[index]}, where it deals a {dealt}"
@@ -140,7 +140,7 @@ def _check_on_day(day: Day, run: ObservedRun) -> Check:
     draw_source = day.hypothesis.draw_source
     result = Check(day, run, ())
     for first_index, lookup in run.addresses(day.layout).readers:
-        faces = draw_source.faces(lookup.outputs(draw_source, day.date)).tolist()
+        faces = draw_source.faces(lookup.outputs(draw_source, day.game_date)).tolist()
         mismatches = (
             Mismatch(index, face)
             for index, face in enumerate(faces, first_index)

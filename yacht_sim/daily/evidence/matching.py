@@ -27,6 +27,8 @@ def describe_closest_miss(days: list[Day], observed: ObservedRun) -> str:
 
 
 def _check_days(days: list[Day], observed: ObservedRun) -> list[Check]:
+    if days and days[0].game_day:
+        observed = replace(observed, date=days[0].game_date)
     updated = [_learn_relics(day, observed) for day in days]
     return [check(day.hypothesis, observed, day) for day in updated]
 

@@ -14,7 +14,7 @@ Each layout therefore gets a pool of all the dice, and a score for how well they
 
 import datetime as dt
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
@@ -126,10 +126,11 @@ class ExactPools:
     """Pools one date's runs as they arrive, for runs that are known to contain no mistake.
 
     A single disagreement then rules a layout out. Such runs can also show whether the hand that
-    clears a stage decides its relic, so those layouts are tried too.
+    clears a stage decides its relic, so those layouts are tried too. If other dates have
+    already narrowed the layouts down, `layout_names` has the `str` of each that is left.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, layout_names: Collection[str] = ()) -> None:
         self._runs: list[ObservedRun] = []
         layouts_with_relic_by_hand = [
             replace(layout, relics=RELIC_BY_HAND)
@@ -137,7 +138,9 @@ class ExactPools:
             if layout.relics == "unknown"
         ]
         self._pools = [
-            Pool(layout) for layout in (*_CANDIDATE_LAYOUTS, *layouts_with_relic_by_hand)
+            Pool(layout)
+            for layout in (*_CANDIDATE_LAYOUTS, *layouts_with_relic_by_hand)
+            if not layout_names or str(layout) in layout_names
         ]
 
     def add(self, run: ObservedRun) -> None:

@@ -62,11 +62,19 @@ class Assessment:
     doubt: str = ""  # if set, why no roll at all can be promised
     # False if the dice were read off one run, and other keeps might meet quite different ones.
     serves_other_keeps: bool = True
+    source: str = ""  # the name of the source, such as its file
 
     @property
     def rests_on_evidence(self) -> bool:
         """Whether observed runs support the dice. Only then is a run checked for disputes."""
         return self.trust == "calibrated"
+
+    @property
+    def naming_notes(self) -> list[str]:
+        """A note that names the source, unless `origin` already does."""
+        if self.source.lower() in self.origin.lower():
+            return []
+        return [f"The source of the dice is {self.source}."]
 
     def judge(self, run: Run, start: Run | None = None) -> Verdict:
         """Return the verdict on `run`. The part that `start` had already played is not judged."""

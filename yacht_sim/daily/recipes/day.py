@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from yacht_sim.base.arrays import Ints
 from yacht_sim.daily.recipes.draw_source import UNKNOWN_FACE
+from yacht_sim.daily.recipes.game_clock import GameDay
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import Layout
 from yacht_sim.game.dice import Faces
@@ -45,6 +46,8 @@ class Day:
     rules: Rules
     hypothesis: Hypothesis
     given_relics: tuple[int, ...] = ()  # the run's first relics; these overrule the hypothesis
+    # Set if it is known when the game deals these dice. Its date may then differ from the player's.
+    game_day: GameDay | None = None
 
     # These are caches. The first two are keyed by the number of a dice sequence.
     _sequences: dict[int, Ints] = field(default_factory=dict, init=False)
@@ -55,6 +58,11 @@ class Day:
     def layout(self) -> Layout:
         return self.hypothesis.layout
 
+    @property
+    def game_date(self) -> dt.date:
+        """The date from which the game computes these dice."""
+        return self.game_day.date if self.game_day else self.date
+
     def dice_sequence(self, stage: int) -> Ints:
         """Return the sequence of dice that a stage reads: a face or `UNKNOWN_FACE` in each slot."""
         number = self.layout.sequence_number(stage)
@@ -63,7 +71,9 @@ class Day:
             streams = self.layout.streams(
                 self.rules, number, self.layout.sequence_length(self.rules)
             )
-            self._sequences[number] = draw_source.faces(draw_source.outputs(self.date, streams))
+            self._sequences[number] = draw_source.faces(
+                draw_source.outputs(self.game_date, streams)
+            )
         return self._sequences[number]
 
     def faces(self, run: Run) -> Faces:
@@ -85,7 +95,7 @@ class Day:
 
         The choice is the same each time that the day is played, and uses none of the day's draws.
         """
-        rng = random.Random(f"{self.date} {len(run.plays)} {len(run.keeps)}")
+        rng = random.Random(f"{self.game_date} {len(run.plays)} {len(run.keeps)}")
         return rng.choices(range(len(chances)), chances)[0]
 
     def play_with(self, policy: Policy) -> Run:
@@ -157,13 +167,13 @@ class Day:
         if number not in self._relic_draws_by_end_slot:
             end_slots = range(1, layout.sequence_length(self.rules) + 1)
             addresses = [layout.relic_address(self.rules, number, end) for end in end_slots]
-            draws = self.hypothesis.relic_draws(self.date, 0, addresses).tolist()
+            draws = self.hypothesis.relic_draws(self.game_date, 0, addresses).tolist()
             self._relic_draws_by_end_slot[number] = [math.nan, *draws]  # no stage ends at slot 0
         return self._relic_draws_by_end_slot[number][ending]
 
     @functools.cached_property
     def _own_stream_relic_draws(self) -> list[float]:
-        return list(self.hypothesis.relic_draws(self.date, self.rules.stages, ()).tolist())
+        return list(self.hypothesis.relic_draws(self.game_date, self.rules.stages, ()).tolist())
 
 
 class NoGuessDay(Day):

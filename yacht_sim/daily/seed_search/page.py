@@ -104,7 +104,7 @@ def _read_bodies(file: Path) -> list[bytes]:
     """Return a plain file's contents, or each response in a HAR file that could be a script."""
     if not is_har(file):
         return [read_bytes(file, _MAX_BYTES + 1)]
-    responses = read_har(file)
+    responses = read_har(file).responses
     return [
         response.body
         for response in responses

@@ -1,77 +1,88 @@
-"""One date of a saved game: play the runs that the explorer asks for, and cache them.
+"""One day of a saved game: play the runs that the explorer asks for, and cache them.
 
 A saved game is a copy of the game's page, played in a browser. The `Explorer` chooses which runs to
-play there, until one of them is provably the day's best.
+play there, until one of them is provably the day's best. That one is then played a second time.
 
-If a few runs do not settle the day, the seed search looks for the game's recipe: how it computes
-its dice from the date. A recipe tells the dice that no run has shown, and so can save dozens of
-runs.
+A recipe, which says how the game computes its dice from the date, tells the dice that no run has
+shown, and so can save dozens of runs. Usually it is found once, when the game is learnt. If what
+was found then does not serve for this day, the seed search is run again on this day's runs.
 """
 
 import datetime as dt
-from dataclasses import dataclass, replace
-from pathlib import Path
+import random
 from typing import Any, NamedTuple
 
-from yacht_sim.base.errors import SavedGameError, YachtError
-from yacht_sim.base.files import write_text
-from yacht_sim.base.progress import note
-from yacht_sim.base.wording import format_count
-from yacht_sim.daily.browser import exploring
-from yacht_sim.daily.browser.exploring import Explorer, StopReason
+from yacht_sim.base.errors import SavedGameError
+from yacht_sim.daily.browser.exploring import Explorer
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
-from yacht_sim.daily.browser.scoreboard import GameDiffersError
-from yacht_sim.daily.evidence.check import check_runs
-from yacht_sim.daily.evidence.observed_run import without_duplicates
+from yacht_sim.daily.browser.player import GameDiffersError
+from yacht_sim.daily.evidence.matching import matching_days
+from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.evidence.verdict import Verdict
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.sources.game_cache import time_dice_change
+from yacht_sim.daily.recipes.game_clock import QUARTER_HOUR, GameDay
+from yacht_sim.daily.sources import game_verdict
 from yacht_sim.daily.sources.game_file import GameFile
-from yacht_sim.daily.sources.reading import read_existing_source
+from yacht_sim.daily.sources.learnt_game import search_for_recipe
+from yacht_sim.daily.sources.plan import has_begun
 from yacht_sim.daily.sources.source_data import SourceData
-from yacht_sim.daily.sources.source_file import source_toml
+from yacht_sim.daily.sources.source_file import read_source_table, source_table
 from yacht_sim.game.engine import Run
+from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
 
 # The search takes seconds, so it waits for this many runs, which are enough to settle many days.
 _RUNS_BEFORE_SEARCHING = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class GameVerdict(Verdict):
-    """The verdict on a plan that was played in the saved game."""
-
-    runs_played: int
-    proven_best: bool
-    dice_change_at: dt.time | None  # if the game's day ends before the player's midnight
-
-
 class Exploration(NamedTuple):
     """What came of looking for the best run."""
 
-    best_run: Run | None  # None if the game broke the rules
-    day: Day
-    verdict: Verdict
+    days: list[Day]  # the dice that are known, under each hypothesis that is left
+    origin: str  # sentences on where those come from, and when they are dealt
+    best_run: Run | None = None  # set if it is verified
+    verdict: Verdict | None = None  # None if the plan has to be judged by the dice alone
 
 
 class ExploredDate:
-    def __init__(self, game: GameFile, moment: dt.datetime, rules: Rules, cache_file: Path) -> None:
+    def __init__(self, game: GameFile, game_day: GameDay, rules: Rules) -> None:
         self.game = game
-        self._moment = moment
-        self._rules = rules
-        self._cache_file = cache_file
-        # A cache file that is missing or damaged only means playing again.
-        self._cached = read_existing_source(cache_file) or SourceData(rules=rules)
-        self._has_searched = bool(self._cached.hypotheses)
-        self._explorations: dict[Run, Exploration | None] = {}
-        self.explorer = Explorer(moment.date(), rules, self._cached.runs)
-        self.explorer.use_hypotheses(self._cached.hypotheses)
+        self.origin = f"These dice are from {game.name}. {game_day.describe_hours()}".strip()
+        self._game_day = game_day
+        self._explorations: dict[Run, Exploration] = {}
+        self._has_failed = False
+        self._next_moment = self._choose_moment()
 
-    def explore_best_run(self, played: Run) -> Exploration | None:
-        """Find the best way to go on from `played`; None if the game does not deal that run."""
+        learnt = game.explore_game()
+        start = game_day.start.astimezone(game_day.start.tzinfo)
+        if learnt.clock and learnt.clock.zone:  # Then the player's own zone makes no difference.
+            start = start.astimezone(dt.UTC)
+        self._cache_name = str(game_day.date)
+        self._cache_key = [start.isoformat(), rules.to_dict()]
+        stored = game.load(self._cache_name, self._cache_key)
+        cached = read_source_table(stored["source"]) if stored else SourceData()
+        self._own_hypotheses = cached.hypotheses  # those found from this day's runs
+        self._may_search = learnt.has_recipe and not cached.hypotheses
+
+        self.explorer = Explorer(game_day.date, rules, cached.runs, learnt.layout_names)
+        self.explorer.use_hypotheses(cached.hypotheses or learnt.hypotheses)
+        for index in stored["repeated"] if stored else ():
+            run = cached.runs[index].run
+            assert run
+            self.explorer.repeated_runs.append(run)
+
+    def explore_best_run(self, played: Run) -> Exploration:
+        """Find the best way to go on from `played`."""
         if played not in self._explorations:
-            self._play_requested_runs(played)
-            self._explorations[played] = self._sum_up(played)
+            try:
+                with self.game.session():
+                    self._play_requested_runs(played)
+                    self._play_best_run_again(played)
+                    self.game.player.discard_prepared(self._next_moment)
+            except SavedGameError as error:
+                self._explorations[played] = self._make_do(played, error)
+            else:
+                self._explorations[played] = self._sum_up(played)
         return self._explorations[played]
 
     def explore_next_step(self, run: Run, then: Keeps) -> Any:
@@ -79,12 +90,17 @@ class ExploredDate:
 
         If it is not known yet, `run` is played in the game, and `then` chooses the later keeps.
         """
-        step = self.explorer.known_next_step(run)
+        explorer = self.explorer
+        step = explorer.known_next_step(run)
         if step is None:
-            self._play(repeat_keeps(run, then))
-            step = self.explorer.known_next_step(run)
-        if self.explorer.rules_dispute:
-            raise SavedGameError(f"it does not go by the rules. {self.explorer.rules_dispute}")
+            with self.game.session():
+                self._play(repeat_keeps(run, then), is_last=True)
+            step = explorer.known_next_step(run)
+        if explorer.is_disputed:
+            verdict = game_verdict.dispute(self.origin, explorer, self.game.explore_game())
+            raise SavedGameError(
+                f"{self.game.path}: the day cannot be played. {verdict.explanation}"
+            )
         return step
 
     def _play_requested_runs(self, played: Run) -> None:
@@ -92,105 +108,87 @@ class ExploredDate:
             if request.seeks_unknown_dice and self._search_for_recipe():
                 self._play_requested_runs(played)  # the explorer chooses again, with the recipe
                 return
-            self._play(request.keeps)
+            self._play(request.keeps, is_last=False)
 
-    def _play(self, keeps: Keeps) -> None:
+    def _play_best_run_again(self, played: Run) -> None:
         explorer = self.explorer
+        best_run = explorer.best_run(played)
+        if best_run and not explorer.is_disputed and best_run not in explorer.repeated_runs:
+            self._play(repeat_keeps(best_run), is_last=True)
+
+    def _play(self, keeps: Keeps, *, is_last: bool) -> None:
+        """Play one run. Unless it `is_last`, the page for the next is loaded meanwhile."""
+        explorer = self.explorer
+        runs_played = len(explorer.observed_runs)
+        status = f"Playing {explorer.date} in the saved game"
+        if runs_played:
+            status += f": run {runs_played + 1}, best total so far {explorer.highest_total():,}"
+        self.game.show(status)
+
+        moment, self._next_moment = self._next_moment, self._choose_moment()
+        if not is_last:
+            self.game.player.prepare(moment)
+            self.game.player.prepare(self._next_moment)
         try:
-            possible_runs = self.game.play(self._moment, self._rules, keeps)
+            possible_runs = self.game.play(moment, explorer.rules, keeps)
         except GameDiffersError as error:
             possible_runs = [error.run]
             explorer.rules_dispute = error.dispute
-        is_new = explorer.add_run(possible_runs)
-        if is_new and not explorer.rules_dispute:
-            self._save()
-            note(
-                f"{explorer.date}, try {len(explorer.observed_runs)} in the saved game: "
-                f"best so far {explorer.highest_total():,}"
-            )
+        explorer.add_run(possible_runs)
+        self._save()
+
+    def _choose_moment(self) -> dt.datetime:
+        """Vary the time of day, so that no run can repeat merely because our clock does."""
+        _, start, end = self._game_day
+        last_start = end - QUARTER_HOUR  # A run takes some minutes on the page's clock.
+        return start + (last_start - start) * random.Random().random()
 
     def _search_for_recipe(self) -> bool:
         """Run the seed search, once, when it is due. Return whether this call found a recipe."""
-        if self._has_searched or len(self.explorer.observed_runs) < _RUNS_BEFORE_SEARCHING:
+        runs = self.explorer.observed_runs
+        if not self._may_search or self.explorer.has_recipe or len(runs) < _RUNS_BEFORE_SEARCHING:
             return False
-        self._has_searched = True
-        # Imported here because most days need no search, and its kernels are slow to load.
-        from yacht_sim.daily.seed_search.find_recipes import find_recipes
-        from yacht_sim.daily.seed_search.page import read_page
-        from yacht_sim.daily.seed_search.search import LIKELY_STATES
-
-        runs = without_duplicates(self.explorer.observed_runs)
-        try:
-            result = find_recipes(runs, read_page(self.game.path), LIKELY_STATES, strict=True)
-        except YachtError:
-            return False  # the recipe only saves time, so the day is explored without one
-        # These runs were read by machine, so a recipe that needs a typing mistake is wrong.
-        checks = check_runs(result.hypotheses, result.runs)
-        if not result.hypotheses or any(check.wrong_dice or check.wrong_relics for check in checks):
-            return False
-        self.explorer.use_hypotheses(result.hypotheses)
-        self._cached = replace(
-            self._cached,
-            hypotheses=result.hypotheses,
-            calibrated_on=result.dates,
-            coincidence=result.coincidence,
-        )
-        self._save()
-        return True
+        self._may_search = False
+        self._own_hypotheses = search_for_recipe(runs, self.game.path)
+        if self._own_hypotheses:
+            self.explorer.use_hypotheses(self._own_hypotheses)
+            self._save()
+        return bool(self._own_hypotheses)
 
     def _save(self) -> None:
-        data = replace(self._cached, runs=tuple(self.explorer.observed_runs))
-        write_text(self._cache_file, source_toml(data))
-
-    def _sum_up(self, played: Run) -> Exploration | None:
         explorer = self.explorer
-        if dispute := explorer.rules_dispute:
-            explanation = (
-                f"The saved game does not go by the rules '{self._rules.name}', so this plan is "
-                f"untried, and may stop short. {dispute}"
-            )
-            verdict = Verdict("disputed", explanation, dispute)
-            return Exploration(None, explorer.days(played)[0], verdict)
+        if explorer.is_disputed:
+            # A dispute is not stored, so the day starts afresh next time and meets it again.
+            self.game.save(self._cache_name, None, self._cache_key)
+            return
+        runs = tuple(explorer.observed_runs)
+        data = SourceData(hypotheses=self._own_hypotheses, runs=runs, rules=explorer.rules)
+        repeated = [index for index, each in enumerate(runs) if each.run in explorer.repeated_runs]
+        stored = {"source": source_table(data), "repeated": repeated}
+        self.game.save(self._cache_name, stored, self._cache_key)
+
+    def _sum_up(self, played: Run) -> Exploration:
+        explorer = self.explorer
+        learnt = self.game.explore_game()
+        if explorer.is_disputed:
+            verdict = game_verdict.dispute(self.origin, explorer, learnt)
+            return Exploration(explorer.days(played), self.origin, verdict=verdict)
         best_run = explorer.best_run(played)
-        if best_run is None:
-            return None
-        return Exploration(best_run, explorer.days(best_run)[0], self._verified(played))
+        if best_run is None or best_run not in explorer.repeated_runs:
+            return Exploration(explorer.days(played), self.origin)
+        verdict = game_verdict.verify(self.origin, explorer, learnt, played)
+        return Exploration(explorer.days(best_run), self.origin, best_run, verdict)
 
-    def _verified(self, played: Run) -> GameVerdict:
-        runs_played = len(self.explorer.observed_runs)
-        dice_change_at = time_dice_change(self._cache_file)
-        sentences = [
-            f"This very plan was played in the saved game on {self.explorer.date}, and gave these "
-            "rolls, relics and total."
-        ]
-        if dice_change_at:
-            sentences.append(f"The game deals other dice from {dice_change_at:%H:%M}.")
-        sentences.append(
-            "To learn the day's dice, yacht_sim played its own copy of the game "
-            f"{format_count(runs_played, 'time')}."
+    def _make_do(self, played: Run, error: SavedGameError) -> Exploration:
+        """A player in the middle of a run needs a plan now, so fall back on the known dice."""
+        explorer = self.explorer
+        self._has_failed |= has_begun(played)
+        days = explorer.days(played) if explorer.has_layout and not explorer.is_disputed else []
+        days = matching_days(days, to_observed_run(Record(played), explorer.date))
+        if not (days and self._has_failed):
+            raise error
+        origin = (
+            f"This plan is not verified, because the game could not be played just now. {error} "
+            f"{self.origin} They were known before that."
         )
-        if not played.finished:
-            sentences.append(describe_proof(self.explorer.stop_reason, played))
-        return GameVerdict(
-            "verified",
-            " ".join(sentences),
-            runs_played=runs_played,
-            proven_best=self.explorer.stop_reason is None,
-            dice_change_at=dice_change_at,
-        )
-
-
-def describe_proof(stop_reason: StopReason | None, played: Run) -> str:
-    """Say whether a better plan could exist."""
-    if stop_reason:
-        reasons = {
-            StopReason.NO_LAYOUT: (
-                "this game lays out its dice in a way that yacht_sim does not know"
-            ),
-            StopReason.NOTHING_NEW: "more tries showed nothing new",
-            StopReason.TOO_MANY_RUNS: f"a day gets at most {exploring.MOST_RUNS} tries",
-        }
-        return f"A better plan may exist: {reasons[stop_reason]}."
-    if played.plays or played.keeps:
-        return "Nothing does better from here."
-    return "No plan can be better."
+        return Exploration(days, origin)

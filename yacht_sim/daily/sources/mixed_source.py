@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.game_clock import PlayerClock
+from yacht_sim.daily.sources.clocked_source import ClockedSource
 from yacht_sim.daily.sources.observed_dice import ObservedDice
 from yacht_sim.daily.sources.recipe_source import RecipeSource
 from yacht_sim.daily.sources.source import RelicsLike, Source
@@ -21,6 +23,14 @@ from yacht_sim.game.rules import Rules
 
 
 def make_source(data: SourceData) -> Source:
+    source = _source_by_game_date(data)
+    if data.clock is None:
+        return source
+    player = PlayerClock.in_zone(None)
+    return ClockedSource(data=data, by_game_date=source, clock=data.clock, player=player)
+
+
+def _source_by_game_date(data: SourceData) -> Source:
     if not data.hypotheses:
         return ObservedDice(data)
     covers_every_date = any(hypothesis.date is None for hypothesis in data.hypotheses)
@@ -48,9 +58,6 @@ class MixedSource(Source):
 
     def why_incomplete(self, date: dt.date) -> str:
         return self._source_for(date).why_incomplete(date)
-
-    def __repr__(self) -> str:
-        return f"<{self.data.describe()}>"
 
     def _source_for(self, date: dt.date) -> Source:
         """A date's own recipe comes first, then a list of dice, then a recipe for every date."""

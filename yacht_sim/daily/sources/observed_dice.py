@@ -50,16 +50,14 @@ class ObservedDice(Source):
     def assess(self, days: list[Day]) -> Assessment:
         day = days[0]
         origin = day.hypothesis.draw_source.describe_origin(day.layout)
-        return Assessment(days, origin, doubt=doubt_from_rules(self.rules, day.rules))
+        doubt = doubt_from_rules(self.rules, day.rules)
+        return Assessment(days, origin, doubt=doubt, source=self.name)
 
     def why_incomplete(self, date: dt.date) -> str:
         has_run = any(run.applies_to(date) for run in self.data.runs)
         if not (has_run or for_date(self.data.dice_lists, date)):
             raise self.data.unknown_date_error(date)
         return f"{date} has only recorded dice, which may run out. Use a recipe."
-
-    def __repr__(self) -> str:
-        return f"<{self.data.describe()}>"
 
     def _from_dice_list(self, date: dt.date, rules: Rules) -> list[Hypothesis]:
         listed = for_date(self.data.dice_lists, date)

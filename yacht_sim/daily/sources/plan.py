@@ -100,6 +100,17 @@ class Plan:
         )
 
     @property
+    def source(self) -> str:
+        """The name of the source of its dice, such as a file's path."""
+        return self._assessment.source
+
+    @property
+    def hours(self) -> tuple[dt.datetime, dt.datetime] | None:
+        """When the game starts and stops dealing its dice, by your clock; None if not known."""
+        game_day = self._assessment.days[0].game_day
+        return (game_day.start, game_day.end) if game_day else None
+
+    @property
     def trust(self) -> str:
         """`guess`, `stated`, `disputed`, `calibrated` or `verified`."""
         return self.verdict.trust
@@ -216,8 +227,8 @@ def plan_headline(plan: Plan) -> str:
 
 
 def reading_notes(plan: Plan) -> list[str]:
-    """Return the notes that say what the plan aims for, and where it has to guess."""
-    notes = []
+    """Return the notes on the plan's source, on what it aims for, and on where it has to guess."""
+    notes = plan._assessment.naming_notes
     if not plan.played.finished:
         notes.append(
             "The plan goes for the furthest stage, and then the highest total. It knows the "

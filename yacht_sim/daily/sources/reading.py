@@ -57,10 +57,11 @@ def read_source(source: Source | Record | PathLike | Callable[[dt.date], Any]) -
     if isinstance(source, Record):
         return _from_record(source)
     if callable(source) or is_code_reference(source):
-        return _from_function(load_user_function(source))
+        function = load_user_function(source)
+        return _named(_from_function(function), function.name)
     if isinstance(source, str) and normalize_name(source) == "default":
         return BUILT_IN_SOURCE
-    return _from_file(source)
+    return _named(_from_file(source), str(source))
 
 
 def recorded_dice(dice: DiceLike, relics: Iterable[int] | str = ()) -> Source:
@@ -108,6 +109,11 @@ def read_existing_source(path: PathLike) -> SourceData | None:
         return _parse_source_file(read_typed_file(path), path) if is_source_file(path) else None
     except YachtError:
         return None
+
+
+def _named(source: Source, name: str) -> Source:
+    assert source.data
+    return make_source(replace(source.data, name=name))
 
 
 def _from_file(path: PathLike) -> Source:

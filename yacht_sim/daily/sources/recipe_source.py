@@ -24,12 +24,12 @@ from yacht_sim.game.rules import Rules
 
 _BUILT_IN = (
     "The built-in dice are yacht_sim's own, and may not be the site's. For the real game, plain "
-    "'yacht-sim today' advises roll by roll, and '--source game.har' plans on a saved copy of it."
+    "'yacht-sim today' advises roll by roll, or gives a true plan after 'yacht-sim save-game'."
 )
 _UNCALIBRATED = (
     "These dice come from an uncalibrated recipe, which may not be the site's. 'yacht-sim "
-    "calibrate' works out the site's from dice that you saw, and '--source game.har' asks a saved "
-    "copy of the game."
+    "calibrate' works out the site's from dice that you saw, and 'yacht-sim save-game' asks a copy "
+    "of the game itself."
 )
 _NO_EVIDENCE = (
     "this source was saved without its evidence, so other recipes may fit. Calibrate on a record, "
@@ -56,10 +56,9 @@ class RecipeSource(Source):
             trust = "calibrated"
         else:
             trust = "guess" if self.is_built_in else "stated"
-        return Assessment(days, self._origin(day), trust, self.data.checks, self._doubt(day))
-
-    def __repr__(self) -> str:
-        return f"<{self.data.describe()}>"
+        return Assessment(
+            days, self._origin(day), trust, self.data.checks, self._doubt(day), source=self.name
+        )
 
     def _origin(self, day: Day) -> str:
         if own_account := day.hypothesis.draw_source.describe_origin(day.layout):

@@ -19,6 +19,7 @@ from __future__ import annotations
 import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from yacht_sim.base.errors import YachtError
@@ -26,6 +27,7 @@ from yacht_sim.daily.evidence.matching import describe_closest_miss, matching_da
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day
+from yacht_sim.daily.recipes.game_clock import GameClock
 from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.engine import Run
 from yacht_sim.game.rules import Rules
@@ -42,8 +44,8 @@ class Source(ABC):
 
     # What a source file would hold. A source without this cannot be saved or calibrated further.
     data: SourceData | None = None
-    # Whether several threads or processes may each ask for a date at the same time.
-    works_in_parallel: ClassVar[bool] = True
+    # Several threads may always each ask for a date. This says whether other processes may too.
+    works_in_other_processes: ClassVar[bool] = True
 
     @abstractmethod
     def explore_date(
@@ -85,25 +87,47 @@ class Source(ABC):
         """Say why some runs of `date` may meet dice that are not known; empty if none can."""
         return ""
 
-    def for_player(self, zone: str | None, *, playing_now: bool) -> Source:
-        """Return this source as it is for a player in a time zone.
+    def for_player(self, zone: str | None) -> Source:
+        """Return this source as it is for a player in a time zone, where None is the system's.
 
         The game may change its dice at another zone's midnight, so the time of day can matter.
-        Today is taken at this moment if `playing_now`, and any other date at the player's noon.
+        Today is taken at this moment, and any other date at the player's noon.
         """
         return self
+
+    def session(self) -> AbstractContextManager[None]:
+        """Return a context within which any browser stays open from one question to the next."""
+        return nullcontext()
 
     def limit_default_days(self, count: int) -> int:
         """Return how many dates a command should cover by default, given that it wants `count`."""
         return count
 
-    def choose_rules(self, asked: RulesLike) -> Rules:
+    def explore_rules(self, asked: RulesLike = None) -> Rules:
         """Return the rules that were asked for, or else the source's own, or else the default."""
         return load_rules(self.rules if asked is None else asked)
 
+    def explore_clock(self) -> GameClock | None:
+        """Return when the game turns to a new day, if the source knows."""
+        return self.data.clock if self.data else None
+
+    def explore_zone_of_dates(self, player_zone: str | None) -> str | None:
+        """Return a time zone whose dates are the game's, or the player's if that is not known."""
+        clock = self.explore_clock()
+        return clock.zone_of_dates(player_zone) if clock else player_zone
+
     def caveats(self, days: list[Day]) -> list[str]:
         """Return what to bear in mind about these days' dice, whatever the player keeps."""
-        return [self.assess(days).origin, *(f"Assumed: {text}" for text in self.assumed)]
+        assessment = self.assess(days)
+        assumptions = [f"Assumed: {text}" for text in self.assumed]
+        return [assessment.origin, *assessment.naming_notes, *assumptions]
+
+    @property
+    def name(self) -> str:
+        """What the source is called in results, such as its file's path. It may be empty."""
+        if self.is_built_in:
+            return "the built-in dice"
+        return self.data.name if self.data else ""
 
     @property
     def rules(self) -> Rules | None:
@@ -129,6 +153,9 @@ class Source(ABC):
     def assumed(self) -> tuple[str, ...]:
         """What its calibration left open."""
         return self.data.assumed if self.data else ()
+
+    def __repr__(self) -> str:
+        return f"<{self.data.describe() if self.data else 'dice source'}>"
 
     def _mismatch_error(self, difference: str) -> YachtError:
         return YachtError(

@@ -15,6 +15,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import join_items
 from yacht_sim.daily.evidence.check import Check, check_runs, first_by_date
 from yacht_sim.daily.evidence.observed_run import ObservedRun, dice_to_observed_run
+from yacht_sim.daily.recipes.game_clock import GameClock
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.layout import play_width
 from yacht_sim.game.rules import Rules
@@ -33,6 +34,10 @@ class SourceData:
     relics: Mapping[dt.date | None, tuple[int, ...]] = field(default_factory=dict)
     rules: Rules | None = None  # under which the runs were seen
     built_in: bool = False
+    # When the game's day turns, if that is known not to be at the player's midnight. The dates
+    # here are then the game's own.
+    clock: GameClock | None = None
+    name: str = field(default="", compare=False)  # of the file or function that it was read from
 
     # These three are set by a calibration. `Source` describes them.
     calibrated_on: tuple[dt.date, ...] = ()

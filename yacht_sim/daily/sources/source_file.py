@@ -4,8 +4,8 @@ The file stores hypotheses of how the game deals, and the runs that are evidence
 likeliest hypothesis is written as two tables: `recipe` says how a date becomes random numbers, and
 `draws` says which number becomes which die or relic. `days` holds what applies to one date only.
 
-`docs/formats.md` describes the file. Format 1 is format 2 without its `rules`, `evidence` and
-`rivals`, so the same code reads both. `rivals` is the file's word for the alternative hypotheses.
+`docs/formats.md` describes the file. Format 2 added `rules`, `evidence` and `rivals`, and format 3
+`clock`, so the same code reads all. `rivals` is the file's word for the alternative hypotheses.
 """
 
 import datetime as dt
@@ -25,6 +25,7 @@ from yacht_sim.daily.evidence.observed_run import (
     to_observed_run,
 )
 from yacht_sim.daily.recipes.draw_source import ObservedFaces
+from yacht_sim.daily.recipes.game_clock import GameClock
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.recipes.hypothesis_table import draws_table, read_hypothesis
 from yacht_sim.daily.recipes.layout import Address
@@ -37,11 +38,13 @@ from yacht_sim.game.relics import read_relics
 from yacht_sim.game.rules import PRESETS, Rules, preset_of
 from yacht_sim.game.rules_file import load_rules
 
-FORMAT = 2
+FORMAT = 3
+_FORMAT_WITHOUT_A_CLOCK = 2
 _SECTIONS = (
     "format",
     "guess",
     "rules",
+    "clock",
     "recipe",
     "draws",
     "days",
@@ -57,11 +60,14 @@ def source_toml(data: SourceData) -> str:
 
 
 def source_table(data: SourceData) -> dict[str, Any]:
-    table: dict[str, Any] = {"format": FORMAT}
+    # A file claims no later format than it needs, so that earlier versions can open it.
+    table: dict[str, Any] = {"format": FORMAT if data.clock else _FORMAT_WITHOUT_A_CLOCK}
     if data.built_in:
         table["guess"] = True
     if data.rules:
         table["rules"] = _write_rules(data.rules)
+    if data.clock:
+        table["clock"] = data.clock.to_dict()
     table |= _write_likeliest(data)
     if data.coincidence is not None:
         table["calibration"] = {
@@ -175,6 +181,7 @@ def read_source_table(table: dict[str, Any]) -> SourceData:
         runs=tuple(runs),
         relics=relics,
         rules=rules,
+        clock=GameClock.from_dict(table["clock"]) if "clock" in table else None,
         built_in=match_name(table.get("guess", False), ("true", "false"), "guess") == "true",
     )
     if "calibration" in table:

@@ -4,7 +4,7 @@
 // clock of `clock.js`. A game may wait for one to end before it goes on. So we finish each at once, and
 // send its end event ourselves, because the browser would not send it until the next real frame.
 
-import { roots } from "./changes.js";
+import { onChanges, roots } from "./changes.js";
 
 // This is saved before `clock.js` replaces it.
 const realRequestAnimationFrame = requestAnimationFrame.bind(window);
@@ -14,25 +14,41 @@ const realRequestAnimationFrame = requestAnimationFrame.bind(window);
  * @type {Set<unknown>}
  */
 const endEventSentTo = new Set();
-let scriptHasAnimated = false;
+/**
+ * The animations that scripts have started since the last `finishAnimations`.
+ * @type {Animation[]}
+ */
+let newScriptedAnimations = [];
+/** @type {WeakSet<Animation>} */
+const finishedAnimations = new WeakSet();
+let hasToggledDialog = false;
 
-/** Return a promise that resolves when the browser next draws the page. */
-export function nextRealFrame() {
-  return new Promise(realRequestAnimationFrame);
-}
-
-/** Take note whenever a script starts an animation, which it can do without changing the page. */
-export function trackScriptedAnimations() {
+/**
+ * Take note whenever a script starts an animation, which it can do without changing the page. Do the same
+ * for a dialog that opens or closes, since the page hears of its closing only with a real frame.
+ */
+export function trackAnimationsAndDialogs() {
   const { animate } = Element.prototype;
   Element.prototype.animate = function (...args) {
-    scriptHasAnimated = true;
-    return animate.apply(this, args);
+    const animation = animate.apply(this, args);
+    newScriptedAnimations.push(animation);
+    animation.addEventListener("finish", (event) => {
+      // Whichever of our event and the browser's comes second is kept from the page.
+      if (finishedAnimations.has(animation)) event.stopImmediatePropagation();
+      finishedAnimations.add(animation);
+    });
+    return animation;
   };
+  onChanges((changes) => {
+    hasToggledDialog ||= changes.some(
+      ({ target, attributeName }) => target.nodeName === "DIALOG" && attributeName === "open",
+    );
+  });
 }
 
-/** Return whether a script has started an animation since the last `finishAnimations`. */
-export function hasScriptedAnimation() {
-  return scriptHasAnimated;
+/** Return whether `finishAnimations` has something to do that may not have changed the page. */
+export function hasUnseenAnimation() {
+  return newScriptedAnimations.length > 0 || hasToggledDialog;
 }
 
 /**
@@ -51,15 +67,22 @@ export function blockRepeatedEndEvents(root) {
 /** Finish every running animation that has an end, and return whether there were any. */
 export async function finishAnimations() {
   const running = roots.flatMap((root) => root.getAnimations()).filter(isRunningToAnEnd);
-  const wasScripted = scriptHasAnimated;
-  scriptHasAnimated = false;
   for (const animation of running) {
+    finishedAnimations.delete(animation); // It may be playing for a second time.
     animation.finish();
-    sendEndEvent(animation);
   }
-  // A script hears that its own animation has ended only with a real frame.
-  if (wasScripted) await nextRealFrame();
-  return wasScripted || running.length > 0;
+  // One that takes no time is finished from the start, but its event has still to be sent.
+  const ended = new Set([
+    ...running,
+    ...newScriptedAnimations.filter(({ playState }) => playState === "finished"),
+  ]);
+  newScriptedAnimations = [];
+  for (const animation of ended) sendEndEvent(animation);
+
+  const needsFrame = hasToggledDialog;
+  hasToggledDialog = false;
+  if (needsFrame) await new Promise(realRequestAnimationFrame);
+  return needsFrame || ended.size > 0;
 }
 
 /** @param {Animation} animation */
@@ -78,5 +101,7 @@ function sendEndEvent(animation) {
   } else if (animation instanceof CSSTransition) {
     const propertyName = animation.transitionProperty;
     target?.dispatchEvent(new TransitionEvent("transitionend", { bubbles: true, propertyName }));
+  } else {
+    animation.dispatchEvent(new AnimationPlaybackEvent("finish"));
   }
 }

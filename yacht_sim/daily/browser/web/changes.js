@@ -6,8 +6,18 @@
  */
 export const roots = [];
 
+/** @type {((changes: MutationRecord[]) => void)[]} */
+const changeListeners = [];
 let changesSeen = 0;
-const changeObserver = new MutationObserver(() => changesSeen++);
+const changeObserver = new MutationObserver((changes) => {
+  changesSeen++;
+  for (const listener of changeListeners) listener(changes);
+});
+
+/** @param {(changes: MutationRecord[]) => void} listener */
+export function onChanges(listener) {
+  changeListeners.push(listener);
+}
 
 /** @param {Document | ShadowRoot} root */
 export function watchForChanges(root) {
@@ -18,18 +28,4 @@ export function watchForChanges(root) {
 /** Return a number that goes up whenever the page changes. */
 export function changeCount() {
   return changesSeen;
-}
-
-/**
- * Return a version of `compute` that reuses its last result until the page changes.
- * @template Result
- * @param {() => Result} compute
- */
-export function cacheUntilPageChanges(compute) {
-  /** @type {{changesSeen: number, result: Result} | undefined} */
-  let cached;
-  return () => {
-    if (cached?.changesSeen !== changesSeen) cached = { changesSeen, result: compute() };
-    return cached.result;
-  };
 }

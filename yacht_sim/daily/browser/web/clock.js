@@ -4,7 +4,7 @@
 // `advanceClock`, which jumps from one timer to the next. So waiting takes no real time, and a roll
 // is never read halfway through its animation.
 
-import { finishAnimations, hasScriptedAnimation } from "./animations.js";
+import { finishAnimations, hasUnseenAnimation } from "./animations.js";
 import { changeCount } from "./changes.js";
 
 const FRAME_MS = 32;
@@ -18,6 +18,7 @@ const MAX_TURNS = 200;
 const REAL_POLL_MS = 4;
 
 const realSetTimeout = setTimeout.bind(window);
+const turnChannel = new MessageChannel();
 
 /** @typedef {{id: number, due: number, interval?: number, callback: () => void}} Timer */
 /** @type {Map<number, Timer>} */
@@ -49,19 +50,22 @@ export async function advanceClock(maxMs, onStep) {
   const startMs = clockMs;
   let lastChangeMs = startMs;
   let lastChangeCount = -1;
+  const endMs = () => Math.min(startMs + maxMs, lastChangeMs + QUIET_MS);
   while (true) {
-    await letPageDraw();
-    if (changeCount() !== lastChangeCount || hasScriptedAnimation()) {
+    // An animation has a timer for every frame. What one frame leaves undone is done during the next.
+    const isAnimating = [...timers.values()].some(({ due }) => due <= Math.min(clockMs + FRAME_MS, endMs()));
+    await letPageDraw(isAnimating ? 1 : QUIET_TURNS);
+    if (changeCount() !== lastChangeCount || hasUnseenAnimation()) {
       await skipAnimations();
       lastChangeMs = clockMs;
       lastChangeCount = changeCount();
     }
     onStep?.(clockMs - startMs);
 
-    const endMs = Math.min(startMs + maxMs, lastChangeMs + QUIET_MS);
     const [nextTimer] = [...timers.values()].sort((a, b) => a.due - b.due);
-    if (!nextTimer || nextTimer.due > endMs) {
-      clockMs = endMs;
+    if (!nextTimer || nextTimer.due > endMs()) {
+      if (isAnimating) continue;
+      clockMs = endMs();
       return;
     }
     runTimer(nextTimer);
@@ -83,14 +87,17 @@ function runTimer(timer) {
 async function skipAnimations() {
   for (let round = 0; round < MAX_ANIMATION_ROUNDS; round++) {
     if (!(await finishAnimations())) return;
-    await letPageDraw();
+    await letPageDraw(QUIET_TURNS);
   }
 }
 
-/** Wait until the page stops changing. Frameworks draw in tasks of their own, over a few turns. */
-async function letPageDraw() {
+/**
+ * Wait until the page stops changing. Frameworks draw in tasks of their own, over a few turns.
+ * @param {number} quietTurnsNeeded
+ */
+async function letPageDraw(quietTurnsNeeded) {
   let quietTurns = 0;
-  for (let turn = 0; turn < MAX_TURNS && quietTurns < QUIET_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS && quietTurns < quietTurnsNeeded; turn++) {
     const countBefore = changeCount();
     await nextTurnOfEventLoop();
     const isQuiet = changeCount() === countBefore && pendingRealTasks === 0;
@@ -104,9 +111,8 @@ function nextTurnOfEventLoop() {
       realSetTimeout(resolve, REAL_POLL_MS);
     } else {
       // A message is delivered on the next turn, without the minimum delay that a timeout has.
-      const channel = new MessageChannel();
-      channel.port1.onmessage = resolve;
-      channel.port2.postMessage(0);
+      turnChannel.port1.onmessage = resolve;
+      turnChannel.port2.postMessage(0);
     }
   });
 }

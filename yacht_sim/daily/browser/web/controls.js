@@ -1,21 +1,24 @@
 // Listing the page's controls: its buttons, its links and whatever else might react to a press.
 //
-// This file runs inside a saved copy of the game, and only reports facts about each control. `controls.py`
-// has the class `Control`, with the same fields, and decides which to press.
+// This file runs inside a saved copy of the game. It reports facts about each control, and finds a control
+// again after the page has been redrawn. `controls.py` has the class `Control`, with the same fields, and
+// decides which to press.
 
+import { digest } from "./digest.js";
 import {
   captionOf,
   centreOf,
   distanceBetween,
   elementAt,
   findNamed,
+  findVisible,
   parentOf,
   pathOf,
   selfAndAncestors,
   selfAndDescendants,
   visibleElements,
 } from "./elements.js";
-import { aimAt, clickOn, isClickable } from "./input.js";
+import { aimAt, isClickable, WINDOW_CORNER } from "./input.js";
 
 const MAX_CONTROLS = 150;
 const MAX_CAPTION_LENGTH = 200;
@@ -23,15 +26,48 @@ const IMAGE_ADDRESS_TAIL = 40; // The end of an image's address is enough to tel
 const USUAL_DICE_Y = 400; // Until the dice are found, we expect them this far down the window.
 const SITE_MENU_SELECTOR = "nav, footer, a[target=_blank]";
 
-/** @type {Element[]} */
-let lastListed = [];
+const MIN_SIMILARITY = 0.5; // the share of its traits that a control must still have, to be found again
+
+/** @typedef {{tag: string, traits: string[], named_role: string}} KnownControl */
 
 /**
- * Click a control, and return whether it could be reached.
- * @param {number} index its place in the latest result of `listControls`
+ * Return the element that best matches a control seen earlier, or null if that cannot be pressed.
+ * Only elements with the control's tag are looked at, which is far quicker than listing every control.
+ * @param {KnownControl} known
+ * @param {Element[]} dice
+ * @param {Record<string, string>} names the text or selector that the user gave for each role
  */
-export function pressControl(index) {
-  return clickOn(lastListed[index]);
+export function findAgain(known, dice, names) {
+  const named = findNamed(names[known.named_role]);
+  const partOfDice = partsOf(dice);
+  const candidates = (named.length ? named : findVisible(CSS.escape(known.tag))).filter(
+    (element) => !partOfDice.has(element) && (named.length || mayBeKnownControl(element, known)),
+  );
+  let best = null;
+  let bestSimilarity = 0;
+  for (const element of candidates) {
+    const traits = traitsOf(element);
+    const similarity = traits.filter((trait) => known.traits.includes(trait)).length / traits.length;
+    if (similarity > bestSimilarity) {
+      best = { element, traits };
+      bestSimilarity = similarity;
+    }
+  }
+  return best && bestSimilarity >= MIN_SIMILARITY && isPressable(best.element) ? best : null;
+}
+
+/**
+ * A backdrop shows no sign of being clickable, so an element in the known control's place counts too.
+ * @param {Element} element
+ * @param {KnownControl} known
+ */
+function mayBeKnownControl(element, known) {
+  return isClickable(element) || known.traits.includes(pathTrait(element));
+}
+
+/** @param {Element[]} dice */
+function partsOf(dice) {
+  return new Set(dice.flatMap((die) => [...selfAndDescendants(die), ...selfAndAncestors(die)]));
 }
 
 /**
@@ -45,28 +81,30 @@ export function listControls(dice, possibleDice, names) {
   // `dice[2]` is the middle die of the five.
   const diceCentre = dice[2] ? centreOf(dice[2]) : { x: innerWidth / 2, y: USUAL_DICE_Y };
   const distanceToDice = (/** @type {Element} */ element) => distanceBetween(centreOf(element), diceCentre);
-  const partOfDice = new Set(dice.flatMap((die) => [...selfAndDescendants(die), ...selfAndAncestors(die)]));
+  const partOfDice = partsOf(dice);
   const overDice = new Set(possibleDice.flatMap(elementsCovering));
-  // Whatever is on top in the middle counts as a control, since a dialog may close at a tap anywhere.
-  const onTop = elementAt(diceCentre);
+  // A dialog may close at a tap anywhere on it, or on its backdrop. So whatever is on top in the middle
+  // counts as a control, and so does whatever reaches from over the dice into the window's corner.
+  const inCorner = elementAt(WINDOW_CORNER);
+  const onTop = [elementAt(diceCentre), inCorner && overDice.has(inCorner) ? inCorner : null];
 
-  lastListed = visibleElements()
-    .filter((element) => namedRoles.has(element) || isClickable(element) || element === onTop)
+  const listed = visibleElements()
+    .filter((element) => namedRoles.has(element) || isClickable(element) || onTop.includes(element))
     .filter((element) => !partOfDice.has(element))
     .sort((a, b) => distanceToDice(a) - distanceToDice(b))
     .slice(0, MAX_CONTROLS);
-  const containersOfControls = new Set(lastListed.flatMap((element) => selfAndAncestors(parentOf(element))));
+  const containersOfControls = new Set(listed.flatMap((element) => selfAndAncestors(parentOf(element))));
 
-  return lastListed.map((element, index) => {
-    const caption = captionOf(element).slice(0, MAX_CAPTION_LENGTH);
+  return listed.map((element) => {
+    const caption = shortCaptionOf(element);
     const link = element.closest("a")?.href ?? "";
     const linkPath = link.split("/").slice(3); // without the scheme and the host
     const ancestry = selfAndAncestors(element);
     const isMereContainer = containersOfControls.has(element) && !element.matches("a, button");
     return {
-      index,
+      tag: element.localName,
       text: `${caption} ${element.id} ${element.classList[0] ?? ""} ${linkPath}`,
-      traits: traitsOf(element, caption),
+      traits: traitsOf(element),
       named_role: namedRoles.get(element) ?? "",
       distance: distanceToDice(element),
       is_button: isClickable(element) && !isMereContainer,
@@ -114,14 +152,14 @@ function elementsCovering(die) {
  * List the traits by which a control can be recognised later, even when some of them have changed.
  * `controls.py` relies on the caption's first word being the last trait.
  * @param {Element} element
- * @param {string} caption
  */
-function traitsOf(element, caption) {
+function traitsOf(element) {
+  const caption = shortCaptionOf(element);
   const path = pathOf(element).split("<");
   const images = selfAndDescendants(element).map((part) =>
     part.getAttribute("src")?.slice(-IMAGE_ADDRESS_TAIL),
   );
-  return [
+  const traits = [
     `id ${element.id}`,
     `class ${element.getAttribute("class")}`,
     `first class ${element.classList[0]}`,
@@ -132,4 +170,15 @@ function traitsOf(element, caption) {
     `letters ${caption.replace(/\P{L}/gu, "")}`,
     `first word ${caption.match(/\p{L}+/u)}`,
   ];
+  return traits.map(digest);
+}
+
+/** @param {Element} element */
+function pathTrait(element) {
+  return digest(`path ${pathOf(element).split("<")}`);
+}
+
+/** @param {Element} element */
+function shortCaptionOf(element) {
+  return captionOf(element).slice(0, MAX_CAPTION_LENGTH);
 }

@@ -1,5 +1,6 @@
 // Tapping a die, and reporting every clue to its face. `dice_reader.py` decides which clue to trust.
 
+import { digest } from "./digest.js";
 import {
   centreOf,
   elementAt,
@@ -26,6 +27,10 @@ const SQUARE_TOLERANCE = 0.15; // how far a face's height may differ from its wi
 const MIN_FACE_SHARE = 0.45; // how much of the die's shorter side a face must span
 const ANGLE_STEP_DEGREES = 30;
 const HIDE_OVERLAYS_MS = 60_000; // longer than any screenshot takes
+const THUMBNAIL_PIXELS = 40; // Pips and a kept die's outline still show at this size.
+
+/** @type {OffscreenCanvasRenderingContext2D | null} */
+let thumbnailPen = null;
 
 /**
  * Click the middle of a die, and return whether it could be reached.
@@ -45,7 +50,7 @@ export async function describeDie(die) {
   await Promise.allSettled(images.map((image) => image.decode()));
   const isWholeElement = die.sliceCount === 1;
   return {
-    markup: roundAngles(markupOf(die)),
+    markup: digest(roundAngles(markupOf(die))),
     boxes: faceBoxes(die).map(toPageEdges),
     faces: isWholeElement ? { ...faceFromText(die.element), ...facesFromAttributes(die.element) } : {},
   };
@@ -55,15 +60,31 @@ export async function describeDie(die) {
  * Return a text that differs whenever the die looks different.
  * @param {Die} die
  */
-export function markupOf({ element, wrappers, slice }) {
+export function markupOf({ element, wrappers, slice, sliceCount }) {
   const contents = selfAndDescendants(element).map((part) => [
     part.localName,
     attributesOf(part),
     ownText(part),
-    part instanceof HTMLCanvasElement ? part.toDataURL() : Reflect.get(part, "checked"),
+    part instanceof HTMLCanvasElement ? thumbnailOf(part, slice, sliceCount) : Reflect.get(part, "checked"),
   ]);
   // That a die is kept may show only on its wrappers, or only in where it stands.
   return `${slice} ${pathOf(element)} ${wrappers.map(attributesOf)} ${contents}`;
+}
+
+/**
+ * Return a small copy of what is drawn on one slice of a canvas, as text.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} slice
+ * @param {number} sliceCount
+ */
+function thumbnailOf(canvas, slice, sliceCount) {
+  const side = THUMBNAIL_PIXELS;
+  thumbnailPen ??= new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
+  if (!thumbnailPen || !canvas.width || !canvas.height) return "";
+  const width = canvas.width / sliceCount;
+  thumbnailPen.clearRect(0, 0, side, side);
+  thumbnailPen.drawImage(canvas, slice * width, 0, width, canvas.height, 0, 0, side, side);
+  return String.fromCharCode(...new Uint16Array(thumbnailPen.getImageData(0, 0, side, side).data.buffer));
 }
 
 /**

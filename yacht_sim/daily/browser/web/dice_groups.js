@@ -7,6 +7,7 @@ import {
   centreOf,
   distanceBetween,
   findNamed,
+  findVisible,
   isVisible,
   parentOf,
   selfAndAncestors,
@@ -53,14 +54,58 @@ export function findDiceGroups(name) {
 
   const groups = new Map();
   for (const five of distinct) {
-    const tags = selfAndAncestors(five[0]).map((element) => element.localName);
-    let key = tags.join("<");
+    let key = tagsOf(five[0]);
     while (groups.has(key)) key += "+";
     groups.set(key, toDice(five));
   }
   const strips = named.length === 1 ? named : searched.filter(isWideCanvas);
   for (const [index, element] of strips.entries()) groups.set(`strip ${index}`, sliceIntoDice(element));
   return groups;
+}
+
+/**
+ * Return a function that gives the dice of one group, or nothing if they are not on the page.
+ * It searches the whole page only when the elements that it found last time will no longer do.
+ * @param {string} [name] the user's text or selector for the dice, or for what holds them
+ */
+export function makeDiceFinder(name) {
+  /** @type {Map<string, Element[]>} */
+  const lastFound = new Map();
+
+  /** @param {string} key */
+  return (key) => {
+    if (!key) return [];
+    const five = stillThere(lastFound.get(key) ?? []) ?? findByTags(key, name);
+    const dice = five ? toDice(five) : (findDiceGroups(name).get(key) ?? []);
+    const elements = dice.map((die) => die.element);
+    // The slices of one canvas are looked for afresh, as they are not five elements.
+    if (new Set(elements).size === DICE_COUNT) lastFound.set(key, elements);
+    return dice;
+  };
+}
+
+/** @param {Element[]} five */
+function stillThere(five) {
+  return five.length && five.every((element) => element.isConnected && isVisible(element)) ? five : null;
+}
+
+/**
+ * Return the only five die-shaped elements that have the tags in a group's key, or else null.
+ * @param {string} key
+ * @param {string} [name]
+ */
+function findByTags(key, name) {
+  if (name || !/^[\w<-]+$/.test(key)) return null;
+  const [tag] = key.split("<");
+  const alike = findVisible(tag).filter((element) => tagsOf(element) === key && isDieShaped(element));
+  return alike.length === DICE_COUNT && lieApart(alike) ? alike : null;
+}
+
+/** @param {Element} element */
+function tagsOf(element) {
+  return selfAndAncestors(element)
+    .map((outer) => outer.localName)
+    .join("<");
 }
 
 /**

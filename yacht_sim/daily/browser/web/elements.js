@@ -30,6 +30,8 @@ export function selfAndAncestors(element) {
  * @returns {Element[]}
  */
 export function selfAndDescendants(element) {
+  // The browser's own search is far quicker, and is enough unless the page has shadow roots.
+  if (roots.length === 1) return [element, ...element.querySelectorAll("*")];
   const children = [...(element.shadowRoot?.children ?? []), ...element.children];
   return [element, ...children.flatMap(selfAndDescendants)];
 }
@@ -49,7 +51,8 @@ export function visibleElements() {
  */
 export function ownText(element) {
   if (element instanceof HTMLInputElement) return /checkbox|radio/.test(element.type) ? "" : element.value;
-  if (element.matches("style, script")) return "";
+  if (element.localName === "style" || element.localName === "script") return "";
+  if (!element.firstChild && !element.shadowRoot) return "";
   let text = "";
   for (const node of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
     if (node instanceof Text) text += node.data;
@@ -94,7 +97,7 @@ export function findNamed(name) {
   if (!name) return [];
   const selector = `:is(${name})`;
   if (CSS.supports(`selector(${selector})`)) {
-    const selected = roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter(isVisible);
+    const selected = findVisible(selector);
     if (selected.length) return selected;
   }
   // Of the innermost elements that contain the text, take the one that says least besides.
@@ -137,10 +140,31 @@ export function distanceBetween(a, b) {
  * @returns {Element | null}
  */
 export function elementAt(point, root = document) {
-  const element = root.elementFromPoint(point.x, point.y);
+  let element = root.elementFromPoint(point.x, point.y);
+  if (element && isEdgeOn(element)) {
+    element = root.elementsFromPoint(point.x, point.y).find((lower) => !isEdgeOn(lower)) ?? null;
+  }
   // A shadow root can answer with an element outside itself, and following that would never end.
   if (element?.shadowRoot && element.shadowRoot !== root && element.getRootNode() === root) {
     return elementAt(point, element.shadowRoot) ?? element;
   }
   return element;
+}
+
+/**
+ * Return the visible elements that match a CSS selector.
+ * @param {string} selector
+ */
+export function findVisible(selector) {
+  return roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter(isVisible);
+}
+
+/**
+ * Return whether an element is turned so that only its edge shows, as the sides of a 3D die are.
+ * The browser can report such an element as lying over a point that is far away from it.
+ * @param {Element} element
+ */
+function isEdgeOn(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return element instanceof HTMLElement && Math.min(width, height) < 1 && element.offsetHeight > 1;
 }

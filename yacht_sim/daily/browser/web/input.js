@@ -8,6 +8,8 @@ const CLICKABLE_SELECTOR = `a[href], button, summary, label, input[type=button],
   input[type=image], [role=button], [role=link], [role=switch], [tabindex="0"]`;
 const DISABLED_SELECTOR = ':disabled, [inert], [aria-disabled="true"]';
 
+export const WINDOW_CORNER = { x: 2, y: 2 };
+
 /** @type {WeakSet<EventTarget>} */
 const hasClickListener = new WeakSet();
 
@@ -73,6 +75,8 @@ export function aimAt(element, across = 0.5) {
  * @param {number} across
  */
 function hitTest(element, across) {
+  // A dialog's backdrop reacts only to a click that misses the dialog.
+  if (elementAt(WINDOW_CORNER) === element) return { target: element, point: WINDOW_CORNER };
   // A link may run over two lines, and then the middle of its bounding box can miss it.
   const box = element.getClientRects()[0] ?? new DOMRect();
   const point = { x: box.x + across * box.width, y: box.y + box.height / 2 };

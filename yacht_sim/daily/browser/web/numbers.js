@@ -5,23 +5,55 @@
 // each number from play to play, so each needs a key that stays the same when the page is redrawn.
 // No one kind of key always does, so a number is reported under several: by its element's place in
 // the tree, by that element's id and class, and by the nearest words.
+//
+// A relic may be only an icon. Then its multiplier is read from its tooltip, or from a passing notice.
 
+import { onChanges } from "./changes.js";
+import { digest } from "./digest.js";
 import {
   captionOf,
   findNamed,
+  isVisible,
   ownText,
   parentOf,
   pathOf,
   selfAndDescendants,
-  visibleElements,
 } from "./elements.js";
 
 // A whole number, whose thousands may be set apart: 1234, 1,234, 1.234, 1'234 or 1 234.
 const WHOLE_NUMBER = /\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d+/g;
 // A relic's multiplier, in English or Korean: ×2, 2×, 2배, "Double" or "Triple".
 const RELIC_MULTIPLIER =
-  /(?<![a-z\d])[x×✕]\s?(?<afterSign>\d+)|(?<beforeSign>\d+)\s?(?:[x×✕](?![a-z\d])|배)|(?<double>double|더블)|triple|트리플/i;
+  /(?<![a-z\d])[x×✕]\s?(?<afterSign>\d+)|(?<beforeSign>\d+)\s?(?:[x×✕](?![a-z\d])|배)|(?<double>double|더블|두 ?배)|triple|트리플|세 ?배/i;
 const MAX_LABEL_LENGTH = 24;
+const MAX_NOTICE_LENGTH = 200;
+const TOOLTIP_ATTRIBUTE = /^(title|alt|aria-label|data-.*)$/;
+
+/**
+ * The multipliers named by what has appeared on the page since `forgetNotices`, by key.
+ * @type {Record<string, number>}
+ */
+let multipliersInNotices = {};
+
+/** Read each short text as it appears, because a notice is gone by the time that the page is quiet. */
+export function watchNotices() {
+  onChanges((changes) => {
+    for (const change of changes) {
+      for (const node of change.type === "characterData" ? [change.target] : change.addedNodes) {
+        const element = node instanceof Element ? node : node.parentElement;
+        const text = element?.textContent ?? "";
+        const multiplier = text.length <= MAX_NOTICE_LENGTH ? relicMultiplierIn(text) : null;
+        if (element && multiplier !== null) {
+          multipliersInNotices[digest(`notice ${element.localName}.${element.classList[0]}`)] = multiplier;
+        }
+      }
+    }
+  });
+}
+
+export function forgetNotices() {
+  multipliersInNotices = {};
+}
 
 /**
  * Return every visible number, by key.
@@ -29,7 +61,7 @@ const MAX_LABEL_LENGTH = 24;
  */
 export function readNumbers(names) {
   /** @type {Record<string, number>} */
-  const numbers = {};
+  const numbers = { ...multipliersInNotices };
   /** @type {Record<string, number>} */
   const timesUsed = {};
 
@@ -43,7 +75,7 @@ export function readNumbers(names) {
     const matches = text.match(WHOLE_NUMBER);
     if (!matches) return;
     timesUsed[description] = (timesUsed[description] ?? 0) + 1;
-    const prefix = `${description} ${timesUsed[description]}`;
+    const prefix = digest(`${description} ${timesUsed[description]}`);
     for (const [index, digits] of matches.entries()) {
       const value = Number(digits.replace(/\D/g, ""));
       numbers[`${prefix} ${index}`] = value;
@@ -51,16 +83,28 @@ export function readNumbers(names) {
     }
   }
 
-  for (const element of visibleElements()) {
-    const text = textWithNumbers(element);
+  /**
+   * A page may list the relics one by one and never show their product, so we work it out.
+   * @param {Element} element
+   * @param {string} place where in the element the text stands
+   * @param {string} text
+   */
+  function multiplyIn(element, place, text) {
     const multiplier = relicMultiplierIn(text);
-    if (multiplier !== null) {
-      // A page may list the relics one by one and never show their product, so we work it out.
-      // The items of a list have the same path once its indices are removed.
-      const key = `product of ${pathOf(element).replace(/\d/g, "")}`;
-      numbers[key] = (numbers[key] ?? 1) * multiplier;
+    if (multiplier === null) return;
+    // The items of a list have the same path once its indices are removed.
+    const key = digest(`product of ${place} ${pathOf(element).replace(/\d/g, "")}`);
+    numbers[key] = (numbers[key] ?? 1) * multiplier;
+  }
+
+  for (const element of document.body ? selfAndDescendants(document.body) : []) {
+    // A tooltip is hidden until the mouse is over its icon, so here hidden text counts too.
+    const text = textWithNumbers(element);
+    multiplyIn(element, "text", text);
+    for (const { name, value } of element.attributes) {
+      if (TOOLTIP_ATTRIBUTE.test(name)) multiplyIn(element, name, value.slice(0, MAX_NOTICE_LENGTH));
     }
-    if (/\d/.test(text)) {
+    if (/\d/.test(text) && isVisible(element)) {
       record(pathOf(element), text);
       record(`${element.localName}#${element.id}.${element.classList[0]}`, text);
       record(nearestWords(element), text);
