@@ -1,7 +1,7 @@
 """How long a day's verified plan takes from a saved game, compared with opening that game once.
 
-The games are the tests' own. Each is planned on three new dates, and then on the same dates again,
-when the answer comes from the cache.
+The games are the tests' own. Each is learnt once, and then planned on three new dates, and on the
+same dates again, when the answer comes from the cache.
 """
 
 import itertools
@@ -18,6 +18,8 @@ from yacht_sim.base.dates import noon_of, to_date
 from yacht_sim.base.har import read_har
 from yacht_sim.daily.browser.archive import Archive
 from yacht_sim.daily.browser.browser import Browser
+from yacht_sim.daily.browser.offline_site import OfflineSite
+from yacht_sim.daily.browser.opener import USUAL_PACE
 from yacht_sim.daily.browser.tab import Tab
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
@@ -32,7 +34,7 @@ class _Game(NamedTuple):
 
 
 _GAMES = (
-    _Game("a plain recipe", {"deal": "plain", "relics": "dice"}, max_runs=10),
+    _Game("a plain recipe", {"deal": "plain", "relics": "dice"}, max_runs=3),
     _Game("no recipe, and shuffled relics", {"deal": "stream"}, max_runs=100),
     _Game(
         "no recipe, and relics from the dice", {"deal": "stream", "relics": "dice"}, max_runs=100
@@ -62,6 +64,7 @@ def remarks() -> Iterator[str]:
 
 
 def _time_game(name: str, har_path: str) -> Iterator[Row]:
+    learning = make_timer(lambda: ys.load_source(har_path).explore_rules())()
     new_dates = iter(_DATES)
     planned_dates = itertools.cycle(_DATES)
 
@@ -81,16 +84,19 @@ def _time_game(name: str, har_path: str) -> Iterator[Row]:
         rounds=len(_DATES),
     )
     baseline = "opening it once"
-    yield Row(f"A saved game's day, with {name}", baseline, first_time, opening, as_cost=True)
+    yield Row(f"Learning a saved game with {name}", baseline, learning, opening, as_cost=True)
+    yield Row("A new day of that game", baseline, first_time, opening, as_cost=True)
     yield Row("The same, asked again", baseline, second_time, opening, as_cost=True)
 
 
 def _open_once(har_path: str) -> None:
     """Start a browser, open the game, and let its page settle."""
-    archive = Archive(read_har(har_path))
+    archive = Archive(read_har(har_path).responses)
     browser = Browser()
     try:
-        tab = Tab(browser, archive, archive.pages[0], noon_of(to_date(), None), names={})
+        site = OfflineSite(archive, archive.pages[0], use_stand_ins=False)
+        tab = Tab(browser, site, noon_of(to_date(), None), {}, USUAL_PACE)
+        tab.wait_until_open()
         tab.advance_clock()
     finally:
         browser.close()

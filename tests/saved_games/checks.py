@@ -1,5 +1,11 @@
 """What the tests that play our own saved game have in common."""
 
+import base64
+import json
+import re
+import zlib
+from pathlib import Path
+
 import yacht_sim as ys
 from saved_games import known_day_arguments
 
@@ -25,3 +31,9 @@ def assert_verified_and_best(plan, deal="each play", date=DATE, rules=None):
     assert list(plan.run.relics) == real["relics"]
     # The planner would refuse this record if the game did not deal every one of its dice.
     assert ys.plan_day(date, **real, record=plan.run).total == plan.total
+
+
+def plans_in_phone_page(path):
+    """Return the plans that are packed into a phone page, by date."""
+    packed = re.search('id="plans".*?>(.*?)<', Path(path).read_text())[1]
+    return json.loads(zlib.decompress(base64.b64decode(packed)))["dates"]

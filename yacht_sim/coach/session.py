@@ -243,8 +243,8 @@ def play(
         seed: A number, or `"random"`, to play on in place of a date.
         follow: Whether you will enter the real game's rolls and relics yourself.
         record: A file in which the run is saved after every move. If it exists, it is resumed.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
-            local one.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one. It decides which
+            date is today, and which of the game's days a date means.
         foresight: Whether the game has a `plan`. When following, that comes from calibrating on the
             run as it goes, helped by any `source` and `page`.
         page: The game's page as you saved it, which is searched for salts and constants.
@@ -290,6 +290,9 @@ def play(
     else:
         if foresight or not follow:
             rules = get_source().explore_rules(rules)
+        elif rules is None:
+            with suppress(YachtError):  # The real game's rules are used if they are known already.
+                rules = get_source().rules
         source_name = None if follow else _source_name(source)
         start = Record(new_run(load_rules(rules)), to_date(given_date, tz), source=source_name)
     objective = objective or start.objective or _default_objective_name(start.run)
@@ -325,7 +328,7 @@ def _deal_game(start: Record, path: Path | None, source: Source, foresight: bool
             f"{path} was played on other dice than its source now gives. Restore that source, "
             "or remove the record's source line to type the dice yourself."
         ) from None
-    notes = source.caveats(days) if start.date else []
+    notes = [*source.caveats(days), *source.assess(days).hours_notes] if start.date else []
     make_plan = functools.partial(source.explore_plan, days) if foresight else None
     return Game(start, days[0], path, notes, make_plan)
 

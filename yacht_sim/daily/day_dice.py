@@ -67,8 +67,8 @@ def day_dice(
         count: How many dice.
         source: Where the dice come from, as for `load_source`.
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
-            local one.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one. It decides which
+            date is today, and which of the game's days a date means.
 
     Returns:
         `Dice`, which also have a `trust`.

@@ -1,7 +1,8 @@
 """Saving a copy of the game as the user's default source of dice, and forgetting it again.
 
 The copy is recorded in a browser window, or taken from a HAR file, which is a browser's own
-recording. It becomes the default only once it has been played, so a bad one never replaces a good.
+recording. It becomes the default only once it has been played, so one that does not play at all
+replaces nothing.
 """
 
 import os
@@ -48,7 +49,10 @@ def save_game(address_or_file: str, controls: Mapping[str, str] | None = None) -
             f"{error} Your default source is unchanged. To try this recording again, give "
             "save-game that file in place of the address."
         ) from None
-    draft.replace(default_game_path())
+    stored = default_game_path()
+    if is_file(stored) and cache_folder_of(stored) != cache_folder_of(draft):
+        shutil.rmtree(cache_folder_of(stored), ignore_errors=True)
+    draft.replace(stored)
     return learnt
 
 

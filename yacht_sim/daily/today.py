@@ -47,8 +47,8 @@ def plan_day(
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
         source: Where the dice come from, as for `load_source`.
         relics: The first relics that you saw, in order.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
-            local one.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one. It decides which
+            date is today, and which of the game's days a date means.
         record: A run in progress. The plan goes on from where it stands, on its date.
 
     Returns:
@@ -104,8 +104,8 @@ def play_day(
         rules: As for `load_rules`. By default they are those that the source was calibrated under.
         source: Where the dice come from, as for `load_source`.
         relics: The first relics that you saw, in order.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
-            local one.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one. It decides which
+            date is today, and which of the game's days a date means.
 
     Returns:
         The `Run`.

@@ -21,6 +21,7 @@ from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import format_count
 from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.recipes.game_clock import DateMeaning
 from yacht_sim.daily.sources.plan import FORESIGHT
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import new_run
@@ -79,8 +80,8 @@ def compare_days(
         workers: How many threads to use; one a core by default. It never changes the result.
         executor: A `concurrent.futures` executor, such as Dask's, to do the work in place of
             threads.
-        tz: The time zone in which today is reckoned, as `Asia/Seoul` or `UTC+9`; by default the
-            local one.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one. It decides which
+            date is today, and which of the game's days a date means.
 
     Returns:
         A DataFrame with a row for each date and policy. `luck` is the day's total less the policy's
@@ -91,12 +92,16 @@ def compare_days(
     >>> days["policy"].tolist()
     ['foresight', 'stand']
     """
-    loaded = load_source(source).for_player(tz)
-    threads = count_workers(workers, executor)
+    loaded = load_source(source)
+    threads = loaded.limit_threads(count_workers(workers, executor))
     named = load_policies(policies)
     dates = _read_dates(start, end, tz, loaded.limit_default_days(DEFAULT_DAYS))
     if FORESIGHT in named:
         raise YachtError(f"'{FORESIGHT}' names the plan's rows. Give the policy another name.")
+    has_today = to_date(None, tz) in dates
+    loaded = loaded.for_player(
+        tz, DateMeaning.THIS_TIME_OF_DAY if has_today else DateMeaning.NOON_OR_NOW
+    )
     rules = loaded.explore_rules(rules)
     for date in dates:
         if reason := loaded.why_incomplete(date):
@@ -118,7 +123,10 @@ def compare_days(
         name: [getattr(row, name) for row in rows]
         for name in ("date", "policy", "stages_cleared", "total")
     }
-    notes = loaded.caveats(loaded.explore_date(dates[0], rules))
+    first_days = loaded.explore_date(dates[0], rules)
+    notes = loaded.caveats(first_days)
+    for hours in loaded.assess(first_days).hours_notes:
+        notes.append(f"The first date's hours, which each later date's follow: {hours}")
     frame = make_result_frame(columns, rules, policy=list(named), notes=notes)
     frame["date"] = frame["date"].astype("datetime64[ms]")
     frame["won"] = frame["stages_cleared"] == rules.stages

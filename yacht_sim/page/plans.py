@@ -58,10 +58,9 @@ def plan_dates(
     plans = {}
     errors = []
     plan_date = partial(_plan_date_if_known, source, rules)
+    threads = source.limit_threads(count_workers(None))
     with progress("Planning days", len(dates)) as advance:
-        for date, result in zip(
-            dates, run_jobs(plan_date, dates, count_workers(None)), strict=True
-        ):
+        for date, result in zip(dates, run_jobs(plan_date, dates, threads), strict=True):
             if isinstance(result, YachtError):
                 errors.append(result)
             else:

@@ -11,6 +11,7 @@ from yacht_sim.base.dates import DateLike, to_zone
 from yacht_sim.base.files import PathLike, check_writable, read_bytes, write_text
 from yacht_sim.base.scripts import bundle_scripts
 from yacht_sim.daily.loading import SourceLike, load_source
+from yacht_sim.daily.recipes.game_clock import DateMeaning
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.page.game_data import export_game_data
 from yacht_sim.page.plans import pack_plans, plan_dates
@@ -57,19 +58,19 @@ def write_page(
     ['2026-12-25', '2026-12-26']
     """
     check_writable(path)
-    dice_source = load_source(source).for_player(tz)
+    dice_source = load_source(source).for_player(tz, DateMeaning.GAME_DATE)
     with dice_source.session():
         rules = dice_source.explore_rules(rules)
         game = export_game_data(rules)
         # The page goes by the game's own dates, so that it turns to a new plan when the game does.
-        tz = dice_source.explore_zone_of_dates(tz)
-        plans = plan_dates(dice_source.for_player(tz), rules, start, end, tz)
+        zone_of_dates = dice_source.explore_zone_of_dates(tz)
+        plans = plan_dates(dice_source, rules, start, end, zone_of_dates)
 
     template = _read_web_file("index.html")
     parts = {
         "style": _without_comments(_read_web_file("style.css")),
         "script": '"use strict";\n' + _without_comments(bundle_scripts(_WEB_FOLDER)),
-        "data": _to_embeddable_json(game | {"timeZone": _time_zone_data(tz)}),
+        "data": _to_embeddable_json(game | {"timeZone": _time_zone_data(zone_of_dates)}),
     }
     bytes_used = sum(len(text.encode()) for text in [template, *parts.values()])
     parts["plans"] = pack_plans(plans, rules, MAX_BYTES - bytes_used)

@@ -5,12 +5,14 @@ import zoneinfo
 from pathlib import Path
 
 import pytest
+from saved_games.checks import plans_in_phone_page
 from support import SAMPLES, refused
 
 import yacht_sim as ys
 from yacht_sim.base import dates
 from yacht_sim.daily.browser.hours import discover_clock
 from yacht_sim.daily.recipes.game_clock import GameClock
+from yacht_sim.page.plans import encode_moves
 
 NEW_YORK = "America/New_York"
 KOREAN_SOURCE = SAMPLES / "source-3.toml"  # the built-in recipe, on Korean time
@@ -82,11 +84,32 @@ def test_every_way_of_asking_a_calibrated_source_for_today_agrees_with_the_game(
     assert '"timeZone":"Asia/Seoul"' in Path("yacht.html").read_text()
 
 
-def test_a_sources_clock_survives_saving_and_further_calibration():
+def test_a_range_of_dates_neither_repeats_nor_skips_a_day_of_the_game(set_time):
+    set_time("2027-03-04T08:00-05:00")  # Yesterday's noon was in the same day of the game as this.
+    days = ys.compare_days("2027-03-02", "today", "stand", source=KOREAN_SOURCE, tz=NEW_YORK)
+    assert days["total"].equals(ys.compare_days("2027-03-02", "2027-03-04", "stand")["total"])
+
+
+def test_a_page_goes_by_the_games_dates_even_if_its_day_starts_at_dawn(set_time):
+    text = KOREAN_SOURCE.read_text().replace('zone = "Asia/Seoul"', "").replace("00:00", "04:00")
+    Path("site.toml").write_text(text)
+    set_time("2027-03-04T05:00+00:00")
+    ys.write_page("yacht.html", source="site.toml", start="today", end="today", tz="UTC")
+    assert '"timeZone":-14400' in Path("yacht.html").read_text()
+    line = plans_in_phone_page("yacht.html")["2027-03-04"]["line"]
+    assert line == "".join(encode_moves(ys.plan_day("2027-03-04").run))
+
+
+@pytest.mark.slow
+def test_calibrating_on_an_evenings_record_keeps_the_clock_and_doubts_no_date():
     ys.save_source(KOREAN_SOURCE, "site.toml")
-    ys.calibrate(["site.toml", {"2027-03-04": ys.day_dice("2027-03-04")}]).save("site.toml")
-    assert ys.load_source("site.toml").explore_clock() == GameClock("Asia/Seoul")
-    assert "format = 3" in Path("site.toml").read_text()
+    evening = ys.Record(ys.plan_day("2027-03-05").run, dt.date(2027, 3, 4))
+    calibration = ys.calibrate(["site.toml", evening], search=False)
+    assert not calibration.slips
+    calibration.save("site.toml")
+    source = ys.load_source("site.toml")
+    assert source.explore_clock() == GameClock("Asia/Seoul")
+    assert {hypothesis.day_shift for hypothesis in source.data.hypotheses} == {0}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from support import refused
 
 import yacht_sim as ys
 from yacht_sim.daily.browser import tab
-from yacht_sim.daily.sources import learnt_game
+from yacht_sim.daily.recipes.game_clock import GameClock
+from yacht_sim.daily.sources import game_file, learnt_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.long, needs_chromium]
 
@@ -60,7 +61,7 @@ def test_named_rules_that_the_game_allows_but_exceeds_get_no_promise(short_game)
 def test_a_game_that_ends_before_the_rules_would_is_not_taken_for_a_missing_button(monkeypatch):
     assume_learnt(monkeypatch)
     plan = ys.plan_day(DATE, "no-relics", write_saved_game(**QUICK_STYLE))
-    assert re.search("gives the relic x.*Leave out --rules", plan.verdict.explanation)
+    assert re.search("gives the relic x.*name no rules", plan.verdict.explanation)
 
 
 @pytest.mark.usefixtures("skip_discovery")
@@ -81,6 +82,29 @@ def test_relics_that_differ_between_visits_are_never_verified(monkeypatch):
         assert plan.trust == "disputed"
         assert plan.dispute.roll is None
         assert "relics differ between visits" in plan.verdict.explanation
+
+
+@pytest.mark.usefixtures("skip_discovery")
+def test_a_date_on_which_learning_fails_is_passed_over():
+    unreadable = """
+    if (new Date().toISOString().startsWith("2027-01-05")) document.getElementById("game").remove();
+    """
+    assert_verified_and_best(ys.plan_day(DATE, source=write_saved_game(unreadable, **QUICK_STYLE)))
+
+
+@pytest.mark.usefixtures("skip_discovery")
+def test_rules_that_could_not_be_learnt_get_no_promise_and_are_not_tried_for_ever(monkeypatch):
+    guesses = []
+
+    def fail_to_learn(player, path, first_guess, show):
+        guesses.append(first_guess)
+        return learnt_game.LearntGame(GameClock())
+
+    monkeypatch.setattr(game_file, "learn_game", fail_to_learn)
+    rules = GUIDE.replace(targets=[2, 4])
+    verdict = ys.plan_day(DATE, rules, write_saved_game(**QUICK_STYLE, stages=2)).verdict
+    assert (verdict.trust, verdict.proven_best) == ("verified", False)
+    assert guesses == [GUIDE, rules]
 
 
 # The file has a reply only for another date than any that is played.

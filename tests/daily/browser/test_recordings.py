@@ -134,6 +134,7 @@ def test_the_games_page_comes_before_advert_frames_that_quote_it(mark):
         ("/daily.json?v=1", "/daily.json?v=2", "Fetch", False),
         ("/daily/41", "/daily/42", "Fetch", False),
         ("/seed.js?d=20261231", "/seed.js?d=20270304", "Script", False),
+        ("/seed.js?day=20881", "/seed.js?day=20882", "Script", False),
         ("/game.js?v=1", "/game.js?v=2", "Script", True),
         ("/dice.wasm?v=1", "/dice.wasm", "Fetch", True),
         ("/en?_rsc=1a2b", "/en?_rsc=3c4d", "Fetch", True),
@@ -166,7 +167,7 @@ def test_a_post_gets_only_the_reply_to_the_same_body():
 BACKDROP = """
 addEventListener("load", () => {
   document.body.insertAdjacentHTML("beforeend", `<div id="veil" style="position: fixed; inset: 0">
-    <div style="margin: 40px auto; width: 900px; height: 900px; background: white">Help</div></div>`);
+    <div style="margin: 40px auto; width: 900px; height: 900px">Help</div></div>`);
   onclick = (event) => event.target.id === "veil" && event.target.remove();
 });
 """

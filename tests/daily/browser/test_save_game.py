@@ -142,6 +142,7 @@ def test_the_stored_sample_is_the_default_for_every_command_until_it_is_forgotte
     ys.play(DATE, record="run.txt").confirm()
     assert ys.plan_day(record="run.txt").trust == "verified"
 
+    assert ys.play(follow=True).run.rules == rules
     assert ys.plan_day(DATE, source="default").trust == "guess"
     with monkeypatch.context() as patch:
         patch.setenv("YACHT_SIM_SOURCE", str(SAMPLES / "source-3.toml"))

@@ -5,7 +5,6 @@ chosen style. `known_day_arguments` tells the planner what it deals, which gives
 without a browser.
 """
 
-import base64
 import datetime as dt
 import errno
 import json
@@ -19,7 +18,6 @@ import sys
 import threading
 import time
 import uuid
-import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +29,7 @@ from saved_games.checks import (
     NEXT_DATE,
     QUICK_STYLE,
     assert_verified_and_best,
+    plans_in_phone_page,
     stages_total_and_rerolls,
 )
 from support import keep_pairs, refused, source_deals_plan
@@ -100,12 +99,6 @@ def run_every_command(command, game):
         "page": command("page", *over_dates).json,
         "review": command("review", "whole.txt", "--foresight", "--source", game).words,
     }
-
-
-def plans_in_phone_page(path):
-    """Return the plans that are packed into a phone page, by date."""
-    packed = re.search('id="plans".*?>(.*?)<', Path(path).read_text())[1]
-    return json.loads(zlib.decompress(base64.b64decode(packed)))["dates"]
 
 
 @pytest.mark.long
@@ -443,8 +436,9 @@ def test_a_page_that_was_saved_without_its_script_is_refused(monkeypatch):
 
 
 @pytest.mark.long
-def test_a_game_with_random_dice_is_refused(monkeypatch):
-    game = write_saved_game("STYLE.date = Math.random()", **QUICK_STYLE)
+@pytest.mark.parametrize("seed", ["Math.random()", "Date.now()"])
+def test_a_game_with_random_dice_is_refused(seed, monkeypatch):
+    game = write_saved_game(f"STYLE.date = {seed}", **QUICK_STYLE)
     assert_refused_cleanly(game, "other dice each time", monkeypatch)
 
 

@@ -77,7 +77,8 @@ def test_with_only_a_final_total_the_true_run_is_never_ruled_out():
         ({"targets": range(2, 20, 2)}, "total"),
         ({"targets": range(2, 12, 2)}, "multiplier"),
         ({"scores": {"full_house": 25}}, "multiplier"),
-        ({"scores": {"full_house": 25, "two_pair": 4}, "stage_bonus": 10}, "total"),
+        ({"scores": {"full_house": 25, "two_pair": 4}}, "total"),
+        ({"stage_bonus": 10}, "total"),
     ],
     ids=str,
 )

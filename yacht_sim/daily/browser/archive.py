@@ -12,7 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from yacht_sim.base.errors import SavedGameError
 from yacht_sim.base.har import Response
@@ -26,7 +26,8 @@ _MAX_PAGES = 4
 _STATIC_KINDS = ("Script", "Stylesheet", "Image", "Font", "Media", "Manifest")
 _STATIC_PATH = re.compile(r"\.(m?js|css|wasm|svg|png|jpe?g|gif|webp|woff2?|ttf|mp3|ogg|wav|glb)$")
 _DATE = re.compile(r"(?<!\d)20\d\d\D?[01]\d\D?[0-3]\d(?!\d)")
-_FRAMEWORK_PARAMETER = "_rsc="
+_VERSION_PARAMETERS = {"v", "ver", "version", "rev", "hash", "dpl", "t", "ts", "_", "cb", "r"}
+_FRAMEWORK_PARAMETER = "_rsc"
 
 
 class Request(NamedTuple):
@@ -87,12 +88,17 @@ def _answers(response: Response, request: Request) -> bool:
         return False
     if response.request_digest != request.body_digest:
         return False
-    return _is_static(request) or _parameters(response.url) == _parameters(request.url)
+    recorded, asked = _parameters(response.url), _parameters(request.url)
+    if not _is_static(request):
+        return recorded == asked
+    # Even a script can be made to order, so only a parameter that marks a version may differ.
+    differing = {name for name, value in asked.items() if recorded.get(name, value) != value}
+    return differing <= _VERSION_PARAMETERS
 
 
 def _is_static(request: Request) -> bool:
     path, _, query = request.url.partition("?")
-    if _DATE.search(query):  # Even a script can be made to order for a date.
+    if _DATE.search(query):
         return False
     return request.kind in _STATIC_KINDS or bool(_STATIC_PATH.search(path))
 
@@ -134,6 +140,7 @@ def _without_query(url: str) -> str:
     return url.partition("?")[0]
 
 
-def _parameters(url: str) -> list[str]:
-    parameters = url.partition("?")[2].split("&")
-    return [text for text in parameters if text and not text.startswith(_FRAMEWORK_PARAMETER)]
+def _parameters(url: str) -> dict[str, list[str]]:
+    parameters = parse_qs(url.partition("?")[2], keep_blank_values=True)
+    parameters.pop(_FRAMEWORK_PARAMETER, None)
+    return parameters

@@ -24,6 +24,9 @@ from yacht_sim.daily.browser.page_model import PageModel
 from yacht_sim.game.dice import POSITIONS, Faces, Positions
 from yacht_sim.game.limits import MAX_REROLLS
 
+# A second visit is this much later, so that dice which are seeded by the time will differ.
+SOME_MINUTES = dt.timedelta(seconds=123.456)
+
 _MAX_ROUTES_TRIED = 6
 _MAX_CONTROLS_TRIED = 6
 _ROUNDS_OF_TRIALS = 3  # for the controls, and for counting rerolls
@@ -78,7 +81,8 @@ def _find_route_to_dice(
                 first_failure = first_failure or (page.tab.screenshot(), page.tab.site.gaps)
                 dead_ends += page.pressed
                 continue
-        with opener.open_at_first_roll(model, moment, use_stand_ins=use_stand_ins) as page:
+        later = moment + SOME_MINUTES
+        with opener.open_at_first_roll(model, later, use_stand_ins=use_stand_ins) as page:
             if page.dice.peek(page.tab) == first_roll:
                 return model, first_roll
         found_random_dice = True

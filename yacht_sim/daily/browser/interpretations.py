@@ -58,6 +58,11 @@ class Interpretation(NamedTuple):
         return bool(self.keys.total or self.keys.multiplier)
 
     @property
+    def has_total(self) -> bool:
+        """Whether the page showed this run's total, either as it went or at its end."""
+        return self.final_total_shown or bool(self.keys.total)
+
+    @property
     def is_proven(self) -> bool:
         """Whether its numbers have matched for too long for that to be chance."""
         return self.is_supported and len(self.run.relics) >= _RELICS_TO_PROVE_A_NUMBER

@@ -175,18 +175,21 @@ class Player:
     def _visit_relearning(self, action: Callable[[PageModel], Result]) -> Result:
         """If the page seems to be misread, learn it again on other dates, and go more slowly."""
         model = self.model
-        was_slow = self._opener.pace.min_pause > 0
         try:
             model = model or self._discover(in_place_of=None)
             return action(model)
         except PartNotFoundError:
-            if was_slow:
-                raise
+            pass
         except GameDiffersError as error:
-            if was_slow or error.game_rules:
+            if error.game_rules:
                 raise
-        self._opener.pace = self._opener.pace._replace(min_pause=_SLOW_PAUSE)
-        return action(self._discover(in_place_of=model))
+        usual_pace = self._opener.pace
+        self._opener.pace = usual_pace._replace(min_pause=_SLOW_PAUSE)
+        try:
+            return action(self._discover(in_place_of=model))
+        except (PartNotFoundError, GameDiffersError):
+            self._opener.pace = usual_pace  # Going slowly did not help.
+            raise
 
     def _discover(self, in_place_of: PageModel | None) -> PageModel:
         with self._discovery_lock:
@@ -200,7 +203,8 @@ class Player:
     ) -> PlayedRun:
         """Return the run that the page showed, or raise an error that says why there is none."""
         if endings := scoreboard.finished_runs():
-            self._runs_shown = [scoreboard.plays, *self._runs_shown][:_MAX_RUNS_KEPT]
+            if all(ending.has_total for ending in endings):
+                self._runs_shown = [scoreboard.plays, *self._runs_shown][:_MAX_RUNS_KEPT]
             return _to_played_run(page.model, scoreboard, endings, page_stopped=True)
 
         runs_shown = [scoreboard.plays, *self._runs_shown]

@@ -104,7 +104,8 @@ def differing_settings(rules: Rules, other_rules: Rules) -> dict[str, Any]:
 def _endings(rules: Rules, plays: Sequence[ShownPlay], needs_support: bool) -> list[Interpretation]:
     """Return each interpretation by which these plays are a finished run under the rules."""
     *_, last = interpret_plays(rules, plays, needs_support=needs_support)
-    finished = [interpretation for interpretation in last if interpretation.run.finished]
+    # With no total to go by, almost any run could be called lost under some harder rules.
+    finished = [each for each in last if each.run.finished and each.has_total]
     return sorted(finished, key=lambda interpretation: not interpretation.final_total_shown)
 
 

@@ -11,7 +11,7 @@ plan, it plays that plan in the game to see which is right.
 import datetime as dt
 from collections.abc import Iterable, Sequence
 
-from yacht_sim.base.dates import DateLike, add_days, noon_of, to_date
+from yacht_sim.base.dates import DateLike, add_days
 from yacht_sim.base.errors import SavedGameError
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
 from yacht_sim.daily.browser.player import GameDiffersError
@@ -20,7 +20,7 @@ from yacht_sim.daily.calibration.calibration import Calibration, calibrate_evide
 from yacht_sim.daily.calibration.inputs import Inputs, data_of
 from yacht_sim.daily.calibration.merging import StatedRelics, merge_evidence
 from yacht_sim.daily.evidence.observed_run import ObservedRun, to_observed_run
-from yacht_sim.daily.recipes.game_clock import GameClock
+from yacht_sim.daily.recipes.game_clock import DateMeaning, GameClock
 from yacht_sim.daily.seed_search.clues import Clues
 from yacht_sim.daily.seed_search.search import CATALOGUE
 from yacht_sim.daily.sources.saved_game import SavedGame
@@ -51,16 +51,21 @@ def calibrate_saved_game(
     """Play `game`, and calibrate on its runs together with the other `inputs`."""
     rules = inputs.rules
     with game.session():
-        # The source is by the game's own dates, and carries the clock that leads to them.
-        zone = game.explore_zone_of_dates(game.player.zone)
-        game = game.for_player(zone)
-        today = to_date(None, zone)
-        earlier = list(inputs.earlier)
         clock = game.explore_clock()
+        if clock is None:
+            raise SavedGameError(
+                f"{game.game.path}: the hour at which its dice change was not found, so no recipe "
+                "could say which dice a date has. Plan on the saved game itself."
+            )
+        # The source is by the game's own dates, and carries the clock that leads to them.
+        today = clock.day_at(game.player.now).date
+        earlier = list(inputs.earlier)
         if clock != GameClock():
             earlier.insert(0, SourceData(clock=clock))
         played = [
-            _play(game, add_days(today, days_from_today), rules, _prolong_early_stages, number)
+            _play(
+                game, clock, add_days(today, days_from_today), rules, _prolong_early_stages, number
+            )
             for number, days_from_today in enumerate(_FIRST_DAYS, 1)
         ]
         evidence = merge_evidence([*played, *inputs.new_runs], earlier, rules, relics, drop)
@@ -71,12 +76,12 @@ def calibrate_saved_game(
                 break
             if fruitless_runs == _MOST_FRUITLESS_RUNS or len(played) == MOST_RUNS:
                 break
-            source = calibration.evidence.for_player(zone)
+            source = calibration.evidence.for_player(game.player.zone, DateMeaning.GAME_DATE)
             date = add_days(today, days_from_today)
             plan = source.explore_plan(source.explore_date(date, rules), new_run(rules))
             if not plan.dispute:
                 continue
-            played.append(_play(game, date, rules, repeat_keeps(plan.run), len(played) + 1))
+            played.append(_play(game, clock, date, rules, repeat_keeps(plan.run), len(played) + 1))
             before = data_of(source)
             new_runs = [played[-1], *inputs.new_runs]
             evidence = merge_evidence(new_runs, [*earlier, before], rules, relics)
@@ -88,10 +93,13 @@ def calibrate_saved_game(
     return calibration
 
 
-def _play(game: SavedGame, date: dt.date, rules: Rules, keeps: Keeps, number: int) -> ObservedRun:
+def _play(
+    game: SavedGame, clock: GameClock, date: dt.date, rules: Rules, keeps: Keeps, number: int
+) -> ObservedRun:
     game.game.show(f"Calibrating on the saved game: run {number}, on {date}")
+    start = clock.day_of(date, game.player.now.tzinfo).start
     try:
-        possible_runs = game.game.play(noon_of(date, game.player.zone), rules, keeps)
+        possible_runs = game.game.play(start, rules, keeps)
     except GameDiffersError as error:
         raise SavedGameError(
             f"{game.game.path}: it does not go by the rules '{rules.name}'. {error.dispute}"

@@ -16,6 +16,7 @@ from yacht_sim.base.dates import DateLike, to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.files import PathLike, real_path
 from yacht_sim.base.wording import join_items
+from yacht_sim.daily.evidence.check import check_runs
 from yacht_sim.daily.evidence.observed_run import ObservedRun, without_duplicates
 from yacht_sim.daily.recipes.hypothesis import Hypothesis
 from yacht_sim.daily.sources.known_relics import check_relics, warn_of_spare_relics
@@ -46,6 +47,7 @@ def merge_evidence(
     drop: Iterable[DateLike] = (),
 ) -> Evidence:
     """Merge, adding `relics` to the runs of their dates and taking out the runs of `drop`."""
+    new_runs = [_by_game_date(run, earlier) for run in new_runs]
     old_runs = []
     for data in earlier:
         # Its runs with their stand-ins (see below), and any dice that were typed into its file.
@@ -85,6 +87,16 @@ def merge_evidence(
     # An earlier chance of coincidence no longer holds once some of its evidence is dropped.
     coincidence = None if dropped else _highest_coincidence(earlier)
     return Evidence(runs, merged, tuple(hypotheses), coincidence)
+
+
+def _by_game_date(run: ObservedRun, earlier: Sequence[SourceData]) -> ObservedRun:
+    """A source with a clock goes by the game's dates, and a player's may be a day off those."""
+    for data in earlier:
+        if data.clock:
+            for result in check_runs(data.hypotheses, [run]):
+                if result.fits:
+                    return replace(run, date=result.day.game_date)
+    return run
 
 
 def add_live_run(

@@ -70,6 +70,12 @@ class Assessment:
         return self.trust == "calibrated"
 
     @property
+    def hours_notes(self) -> list[str]:
+        """A note on when the dice are dealt, unless that is from midnight to midnight."""
+        game_day = self.days[0].game_day
+        return [game_day.describe_hours()] if game_day and not game_day.is_calendar_day else []
+
+    @property
     def naming_notes(self) -> list[str]:
         """A note that names the source, unless `origin` already does."""
         if self.source.lower() in self.origin.lower():
@@ -81,13 +87,15 @@ class Assessment:
         return self.verdict(self.first_dispute(run, start) if self.rests_on_evidence else None)
 
     def verdict(self, dispute: Dispute | None) -> Verdict:
-        if not self.rests_on_evidence:
-            return Verdict(self.trust, self.origin)
-        if dispute:
-            explanation = f"{self.origin} The plainest reading is shown. {dispute}"
-            return Verdict("disputed", explanation, dispute)
-        explanation = f"{self.origin} Everything that fits them agrees on what is shown."
-        return Verdict(self.trust, explanation)
+        trust = self.trust
+        sentences = [self.origin]
+        if self.rests_on_evidence and dispute:
+            trust = "disputed"
+            sentences.append(f"The plainest reading is shown. {dispute}")
+        elif self.rests_on_evidence:
+            sentences.append("Everything that fits them agrees on what is shown.")
+        explanation = " ".join(sentences + self.hours_notes)
+        return Verdict(trust, explanation, dispute if self.rests_on_evidence else None)
 
     def first_dispute(self, run: Run, start: Run | None = None) -> Dispute | None:
         steps_played = len(list(retrace(start))) if start else 0

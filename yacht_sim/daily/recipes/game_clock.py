@@ -6,6 +6,7 @@ Today means the one that is being dealt now, and any other date the one that is 
 """
 
 import datetime as dt
+import enum
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,8 +52,13 @@ class GameClock:
         """Return the day that is dealt at a moment. One with no zone is in the system's zone."""
         in_game = moment.astimezone(to_zone(self.zone)) if self.zone else moment
         date = in_game.date() if in_game.time() >= self.day_starts else in_game.date() - _DAY
+        return self.day_of(date, moment.tzinfo)
+
+    def day_of(self, date: dt.date, player_zone: dt.tzinfo | None) -> GameDay:
+        """Return the day that the game calls by a date."""
+        zone = to_zone(self.zone) if self.zone else player_zone
         start, end = (
-            _in_zone_of(moment, dt.datetime.combine(day, self.day_starts, in_game.tzinfo))
+            _in_zone(dt.datetime.combine(day, self.day_starts, zone), player_zone)
             for day in (date, date + _DAY)
         )
         return GameDay(date, start, end)
@@ -85,23 +91,40 @@ class GameClock:
         return f"{self.day_starts:%H:%M} {zone}"
 
 
+class DateMeaning(enum.Enum):
+    """Which of the game's days a date stands for."""
+
+    NOON_OR_NOW = enum.auto()  # the one that is dealt at its noon, or now if the date is today
+    # The one dealt at the present time of day. Over a range of dates that includes today, this
+    # neither repeats one of the game's days nor skips one.
+    THIS_TIME_OF_DAY = enum.auto()
+    GAME_DATE = enum.auto()  # the one that the game itself calls by that date
+
+
 @dataclass(frozen=True)
 class PlayerClock:
     """The player's time zone, where None is the system's, and the time there."""
 
     zone: str | None
     now: dt.datetime
+    meaning: DateMeaning
 
     @classmethod
-    def in_zone(cls, zone: str | None) -> "PlayerClock":
-        return cls(zone, now_in(zone))
+    def in_zone(
+        cls, zone: str | None, meaning: DateMeaning = DateMeaning.NOON_OR_NOW
+    ) -> "PlayerClock":
+        return cls(zone, now_in(zone), meaning)
 
     def moment_of(self, date: dt.date) -> dt.datetime:
         """Return the moment that the player means by a date."""
-        return self.now if date == self.now.date() else noon_of(date, self.zone)
+        if date == self.now.date() or self.meaning is DateMeaning.THIS_TIME_OF_DAY:
+            return dt.datetime.combine(date, self.now.timetz())
+        return noon_of(date, self.zone)
 
     def game_days(self, date: dt.date, clock: GameClock) -> list[GameDay]:
         """Return the day that the player means by a date, and then any other that it meets."""
+        if self.meaning is DateMeaning.GAME_DATE:
+            return [clock.day_of(date, self.now.tzinfo)]
         moment = self.moment_of(date)
         moments = moment, moment.replace(hour=0, minute=0), moment.replace(hour=23, minute=59)
         return list(dict.fromkeys(map(clock.day_at, moments)))
@@ -116,6 +139,6 @@ def zone_with_midnight_at(moment: dt.datetime) -> str:
     return str(dt.timezone(offset))
 
 
-def _in_zone_of(example: dt.datetime, moment: dt.datetime) -> dt.datetime:
-    converted = moment.astimezone(example.tzinfo)
-    return converted if example.tzinfo else converted.replace(tzinfo=None)
+def _in_zone(moment: dt.datetime, zone: dt.tzinfo | None) -> dt.datetime:
+    converted = moment.astimezone(zone)
+    return converted if zone else converted.replace(tzinfo=None)

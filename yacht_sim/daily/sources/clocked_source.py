@@ -11,7 +11,7 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.recipes.game_clock import GameClock, GameDay, PlayerClock
+from yacht_sim.daily.recipes.game_clock import DateMeaning, GameClock, GameDay, PlayerClock
 from yacht_sim.daily.sources.source import RelicsLike, Source
 from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.engine import Run
@@ -51,17 +51,18 @@ class ClockedSource(Source):
         if game_day is None:
             return self.by_game_date.assess(days)
         assessment = self.by_game_date.assess(_dated(days, game_day.date, game_day))
-        origin = f"{game_day.describe_hours()} {assessment.origin}".strip()
-        return replace(assessment, days=days, origin=origin)
+        return replace(assessment, days=days)
 
     def why_incomplete(self, date: dt.date) -> str:
         return self.by_game_date.why_incomplete(self._game_day(date).date)
 
-    def for_player(self, zone: str | None) -> "ClockedSource":
-        return replace(self, player=PlayerClock.in_zone(zone))
+    def for_player(
+        self, zone: str | None, meaning: DateMeaning = DateMeaning.NOON_OR_NOW
+    ) -> "ClockedSource":
+        return replace(self, player=PlayerClock.in_zone(zone, meaning))
 
     def _game_day(self, date: dt.date) -> GameDay:
-        return self.clock.day_at(self.player.moment_of(date))
+        return self.player.game_days(date, self.clock)[0]
 
 
 def _dated(days: list[Day], date: dt.date, game_day: GameDay) -> list[Day]:

@@ -10,6 +10,7 @@ was found then does not serve for this day, the seed search is run again on this
 
 import datetime as dt
 import random
+import threading
 from typing import Any, NamedTuple
 
 from yacht_sim.base.errors import SavedGameError
@@ -39,7 +40,7 @@ class Exploration(NamedTuple):
     """What came of looking for the best run."""
 
     days: list[Day]  # the dice that are known, under each hypothesis that is left
-    origin: str  # sentences on where those come from, and when they are dealt
+    origin: str  # sentences on where those come from
     best_run: Run | None = None  # set if it is verified
     verdict: Verdict | None = None  # None if the plan has to be judged by the dice alone
 
@@ -47,7 +48,9 @@ class Exploration(NamedTuple):
 class ExploredDate:
     def __init__(self, game: GameFile, game_day: GameDay, rules: Rules) -> None:
         self.game = game
-        self.origin = f"These dice are from {game.name}. {game_day.describe_hours()}".strip()
+        self.origin = f"These dice are from {game.name}."
+        self._origin_and_hours = f"{self.origin} {game_day.describe_hours()}".strip()
+        self._lock = threading.Lock()  # Two of the player's dates can mean one day of the game.
         self._game_day = game_day
         self._explorations: dict[Run, Exploration] = {}
         self._has_failed = False
@@ -62,7 +65,7 @@ class ExploredDate:
         stored = game.load(self._cache_name, self._cache_key)
         cached = read_source_table(stored["source"]) if stored else SourceData()
         self._own_hypotheses = cached.hypotheses  # those found from this day's runs
-        self._may_search = learnt.has_recipe and not cached.hypotheses
+        self._may_search = learnt.search_succeeds and not cached.hypotheses
 
         self.explorer = Explorer(game_day.date, rules, cached.runs, learnt.layout_names)
         self.explorer.use_hypotheses(cached.hypotheses or learnt.hypotheses)
@@ -73,17 +76,10 @@ class ExploredDate:
 
     def explore_best_run(self, played: Run) -> Exploration:
         """Find the best way to go on from `played`."""
-        if played not in self._explorations:
-            try:
-                with self.game.session():
-                    self._play_requested_runs(played)
-                    self._play_best_run_again(played)
-                    self.game.player.discard_prepared(self._next_moment)
-            except SavedGameError as error:
-                self._explorations[played] = self._make_do(played, error)
-            else:
-                self._explorations[played] = self._sum_up(played)
-        return self._explorations[played]
+        with self._lock, self.game.session():
+            if played not in self._explorations:
+                self._explorations[played] = self._explore_best_run(played)
+            return self._explorations[played]
 
     def explore_next_step(self, run: Run, then: Keeps) -> Any:
         """Return the roll or relic that `run` is waiting for.
@@ -91,17 +87,28 @@ class ExploredDate:
         If it is not known yet, `run` is played in the game, and `then` chooses the later keeps.
         """
         explorer = self.explorer
-        step = explorer.known_next_step(run)
-        if step is None:
-            with self.game.session():
-                self._play(repeat_keeps(run, then), is_last=True)
+        with self._lock, self.game.session():
             step = explorer.known_next_step(run)
+            if step is None:
+                self._play(repeat_keeps(run, then), is_last=True)
+                step = explorer.known_next_step(run)
         if explorer.is_disputed:
             verdict = game_verdict.dispute(self.origin, explorer, self.game.explore_game())
             raise SavedGameError(
-                f"{self.game.path}: the day cannot be played. {verdict.explanation}"
+                f"{explorer.date} cannot be dealt. {verdict.explanation} For the built-in dice, "
+                "give --source default."
             )
         return step
+
+    def _explore_best_run(self, played: Run) -> Exploration:
+        try:
+            self._play_requested_runs(played)
+            self._play_best_run_again(played)
+        except SavedGameError as error:
+            return self._make_do(played, error)
+        finally:
+            self.game.player.discard_prepared(self._next_moment)
+        return self._sum_up(played)
 
     def _play_requested_runs(self, played: Run) -> None:
         for request in self.explorer.choose_runs(played):
@@ -140,7 +147,8 @@ class ExploredDate:
     def _choose_moment(self) -> dt.datetime:
         """Vary the time of day, so that no run can repeat merely because our clock does."""
         _, start, end = self._game_day
-        last_start = end - QUARTER_HOUR  # A run takes some minutes on the page's clock.
+        # A run takes some minutes on the page's clock, and must end within the day.
+        last_start = max(end - QUARTER_HOUR, start + dt.timedelta(minutes=1))
         return start + (last_start - start) * random.Random().random()
 
     def _search_for_recipe(self) -> bool:
@@ -170,13 +178,13 @@ class ExploredDate:
     def _sum_up(self, played: Run) -> Exploration:
         explorer = self.explorer
         learnt = self.game.explore_game()
-        if explorer.is_disputed:
-            verdict = game_verdict.dispute(self.origin, explorer, learnt)
+        if explorer.is_disputed or not learnt.repeats:
+            verdict = game_verdict.dispute(self._origin_and_hours, explorer, learnt)
             return Exploration(explorer.days(played), self.origin, verdict=verdict)
         best_run = explorer.best_run(played)
         if best_run is None or best_run not in explorer.repeated_runs:
             return Exploration(explorer.days(played), self.origin)
-        verdict = game_verdict.verify(self.origin, explorer, learnt, played)
+        verdict = game_verdict.verify(self._origin_and_hours, explorer, learnt, played)
         return Exploration(explorer.days(best_run), self.origin, best_run, verdict)
 
     def _make_do(self, played: Run, error: SavedGameError) -> Exploration:

@@ -72,7 +72,7 @@ class GameFile:
 
     def explore_game(self) -> LearntGame:
         """Return what holds for every date, learning it first if this game is new."""
-        return self.learnt or self._learn(Rules(), in_place_of=None)
+        return self.learnt or self._learn(Rules())
 
     def play(self, moment: dt.datetime, rules: Rules, keeps: Keeps) -> list[Run]:
         """Play one run with the game's clock at `moment`, and return what it could have been.
@@ -85,10 +85,10 @@ class GameFile:
                 played = self.player.play(moment, rules, keeps, game_rules=learnt.rules)
         except GameDiffersError as error:
             if error.game_rules and not _are_rules_of(learnt, error.game_rules):
-                self._learn(error.game_rules, in_place_of=learnt)
+                self._learn(error.game_rules)
             raise
         if learnt.rules is None and played.possible_runs[0].won:
-            self._learn(rules, in_place_of=learnt)  # The user's rules fit where ours did not.
+            self._learn(rules)  # The user's rules fit where ours did not.
         with self._learning_lock:
             if self.learnt and _are_rules_of(self.learnt, rules):
                 self.learnt = replace(self.learnt, unchecked=self.learnt.unchecked - played.checks)
@@ -102,10 +102,13 @@ class GameFile:
     def save(self, name: str, data: object, key: object = None) -> None:
         self._cache.save(name, [self._control_names, key], data)
 
-    def _learn(self, first_guess: Rules, in_place_of: LearntGame | None) -> LearntGame:
+    def _learn(self, first_guess: Rules) -> LearntGame:
+        """Learn the game, unless that has already been done from this guess at its rules."""
         with self.session(), prefix_errors(self.path), self._learning_lock:
-            if self.learnt is None or self.learnt is in_place_of:  # or another thread has done it
-                self.learnt = learn_game(self.player, self.path, first_guess, self.show)
+            earlier_guesses = self.learnt.first_guesses if self.learnt else ()
+            if self.learnt is None or first_guess not in earlier_guesses:
+                learnt = learn_game(self.player, self.path, first_guess, self.show)
+                self.learnt = replace(learnt, first_guesses=(*earlier_guesses, first_guess))
                 self._save_what_is_learnt()
             return self.learnt
 

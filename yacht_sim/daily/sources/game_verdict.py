@@ -18,7 +18,9 @@ from yacht_sim.game.engine import Run
 from yacht_sim.game.rules import Rules, same_game
 from yacht_sim.game.suggest_rules import describe_changes
 
-_USE_GAME_RULES = "Leave out --rules, and ask again, to plan under the game's own."
+_USE_GAME_RULES = (
+    "To plan under the game's own, ask again and name no rules, either with --rules or in a record."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +62,13 @@ def dispute(origin: str, explorer: Explorer, learnt: LearntGame) -> Verdict:
             explanation += f" {_USE_GAME_RULES}"
         return Verdict("disputed", explanation, found)
     found = explorer.visits_dispute
-    assert found
-    what = "relics" if found.roll is None else "dice"
+    what = "dice or relics"  # as they did when the game was learnt, even if not on this date
+    if found:
+        what = "relics" if found.roll is None else "dice"
     explanation = (
         f"{origin} This plan is not verified, and its total cannot be promised, because the "
-        f"game's {what} differ between visits. {found}"
-    )
+        f"game's {what} differ between visits. {found or ''}"
+    ).strip()
     return Verdict("disputed", explanation, found)
 
 

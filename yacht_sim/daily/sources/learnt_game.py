@@ -13,10 +13,11 @@ from yacht_sim.base.dates import noon_of
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.files import PathLike
 from yacht_sim.base.wording import format_count
+from yacht_sim.daily.browser.discovery import SOME_MINUTES
 from yacht_sim.daily.browser.exploring import Explorer
 from yacht_sim.daily.browser.hours import discover_clock
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps, reroll_all
-from yacht_sim.daily.browser.opener import NEEDS_MISSING_REPLY
+from yacht_sim.daily.browser.opener import NEEDS_MISSING_REPLY, PartNotFoundError
 from yacht_sim.daily.browser.player import GameDiffersError, Player
 from yacht_sim.daily.browser.rule_checks import (
     ALL_CHECKS,
@@ -40,8 +41,8 @@ from yacht_sim.game.rules_file import load_rules
 _LEARNING_DATES = (dt.date(2027, 1, 5), dt.date(2027, 1, 6), dt.date(2027, 11, 23))
 # These are played too, one at a time, while some rule is unchecked. Not every date has a Yacht.
 _SPARE_DATES = tuple(dt.date(2027, 3, day) for day in range(11, 17))
+_MOST_FAILED_DATES = 2
 _MOST_CHANGES_OF_RULES = 5
-_SOME_MINUTES = dt.timedelta(seconds=123.456)  # so that a second visit finds the clock changed
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,17 @@ class LearntGame:
     layout_names: tuple[str, ...] = ()  # the layouts that may be the game's; empty if any may
     # Whether the seed search can find how the game computes its dice, and what it found that holds
     # for every date. Knowing that, a date takes two runs: the best plan, and the same again.
-    has_recipe: bool = False
+    search_succeeds: bool = False
     hypotheses: tuple[Hypothesis, ...] = field(default=(), repr=False)
+    # The rules from which learning has started so far. Starting from them again would not help.
+    first_guesses: tuple[Rules, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         data = SourceData(hypotheses=self.hypotheses)
         return vars(self) | {
             "clock": self.clock.to_dict() if self.clock else None,
             "rules": self.rules.to_dict() if self.rules else None,
+            "first_guesses": [rules.to_dict() for rules in self.first_guesses],
             "unchecked": sorted(self.unchecked),
             "hypotheses": source_table(data) if self.hypotheses else None,
         }
@@ -72,9 +76,10 @@ class LearntGame:
             clock=GameClock.from_dict(table["clock"]) if table["clock"] else None,
             rules=load_rules(table["rules"]) if table["rules"] else None,
             unchecked=frozenset(table["unchecked"]),
+            first_guesses=tuple(map(load_rules, table["first_guesses"])),
             repeats=table["repeats"],
             layout_names=tuple(table["layout_names"]),
-            has_recipe=table["has_recipe"],
+            search_succeeds=table["search_succeeds"],
             hypotheses=read_source_table(hypotheses).hypotheses if hypotheses else (),
         )
 
@@ -86,7 +91,7 @@ def learn_game(
     show("Learning the saved game, which is done only once: its dice and buttons")
     rules = first_guess.replace(rerolls=player.explore_page().rerolls)
     show("Learning the saved game: the hour at which its day turns")
-    learnt = LearntGame(discover_clock(player.read_first_rolls))
+    learnt = LearntGame(_explore_clock(player))
 
     for _ in range(_MOST_CHANGES_OF_RULES):
         try:
@@ -101,7 +106,7 @@ def learn_game(
             show("Learning the saved game: how it computes its dice")
             hypotheses = search_for_recipe(runs, path)
             for_every_date = tuple(each for each in hypotheses if each.date is None)
-            return replace(learnt, has_recipe=bool(hypotheses), hypotheses=for_every_date)
+            return replace(learnt, search_succeeds=bool(hypotheses), hypotheses=for_every_date)
     return learnt
 
 
@@ -123,6 +128,15 @@ def search_for_recipe(runs: Sequence[ObservedRun], path: PathLike) -> tuple[Hypo
     return result.hypotheses
 
 
+def _explore_clock(player: Player) -> GameClock | None:
+    try:
+        return discover_clock(player.read_first_rolls)
+    except PartNotFoundError:  # Some roll could not be read, so try the same times a week later.
+        return discover_clock(
+            lambda moment: player.read_first_rolls(moment + dt.timedelta(weeks=1))
+        )
+
+
 def _check_rules(
     player: Player, clock: GameClock | None, rules: Rules, show: Callable[[str], None]
 ) -> tuple[LearntGame, list[ObservedRun]]:
@@ -130,26 +144,32 @@ def _check_rules(
     learnt = LearntGame(clock, rules)
     clock = clock or GameClock()
     runs: list[ObservedRun] = []
-    for date in _LEARNING_DATES + _SPARE_DATES:
-        if date in _SPARE_DATES and not is_worth_another_date(learnt.unchecked):
+    failed_dates = 0
+    run_to_repeat = None
+    for number, date in enumerate(_LEARNING_DATES + _SPARE_DATES):
+        has_enough_dates = number - failed_dates >= len(_LEARNING_DATES)
+        if has_enough_dates and not is_worth_another_date(learnt.unchecked):
             break
         show(f"Learning the saved game: its rules, after {format_count(len(runs), 'run')}")
         noon = noon_of(date, clock.zone or "UTC")
         explorer = Explorer(clock.day_at(noon).date, rules, layout_names=learnt.layout_names)
-        unchecked = _check_on_date(player, noon, explorer, learnt.unchecked)
+        try:
+            unchecked = _check_on_date(player, noon, explorer, learnt.unchecked)
+        except PartNotFoundError:
+            failed_dates += 1
+            if failed_dates > _MOST_FAILED_DATES:
+                raise
+            continue
         runs += explorer.observed_runs
         repeats = learnt.repeats and not explorer.visits_dispute
         learnt = replace(
             learnt, unchecked=unchecked, repeats=repeats, layout_names=explorer.layout_names
         )
+        if best_run := explorer.best_run(new_run(rules)):
+            run_to_repeat = noon, best_run
 
-    # The last date's best run is played again, to see that the game repeats itself.
-    if last_run := explorer.best_run(new_run(rules)):
-        again = player.play(noon + _SOME_MINUTES, rules, repeat_keeps(last_run))
-        if last_run not in again.possible_runs:
-            learnt = replace(learnt, repeats=False)
-        elif player.has_lacked_replies:
-            _refuse_if_replies_matter(player, noon, last_run)
+    if run_to_repeat and learnt.repeats:
+        learnt = replace(learnt, repeats=_check_second_visit(player, *run_to_repeat))
     return learnt, runs
 
 
@@ -174,12 +194,15 @@ def _check_on_date(
     return unchecked
 
 
-def _refuse_if_replies_matter(player: Player, moment: dt.datetime, run: Run) -> None:
-    """Play a run again, answering each unrecorded request with the reply to a similar one.
-
-    Such a request may be for a ranking, which changes nothing. But if the run comes out otherwise,
-    the game deals by a reply that we lack, and has been making do without it.
-    """
-    again = player.play(moment, run.rules, repeat_keeps(run), use_stand_ins=True)
+def _check_second_visit(player: Player, moment: dt.datetime, run: Run) -> bool:
+    """Play a run again, and return whether it comes out the same."""
+    again = player.play(moment + SOME_MINUTES, run.rules, repeat_keeps(run))
     if run not in again.possible_runs:
-        raise SavedGameError(NEEDS_MISSING_REPLY)
+        return False
+    if player.has_lacked_replies:
+        # An unrecorded request may be for a ranking, which changes nothing. But if the run changes
+        # when it gets the reply to a similar one, the game has been making do without its dice.
+        again = player.play(moment, run.rules, repeat_keeps(run), use_stand_ins=True)
+        if run not in again.possible_runs:
+            raise SavedGameError(NEEDS_MISSING_REPLY)
+    return True

@@ -227,8 +227,8 @@ def plan_headline(plan: Plan) -> str:
 
 
 def reading_notes(plan: Plan) -> list[str]:
-    """Return the notes on the plan's source, on what it aims for, and on where it has to guess."""
-    notes = plan._assessment.naming_notes
+    """Return the notes on what the plan aims for, on where it has to guess, and on its source."""
+    notes = []
     if not plan.played.finished:
         notes.append(
             "The plan goes for the furthest stage, and then the highest total. It knows the "
@@ -246,4 +246,4 @@ def reading_notes(plan: Plan) -> list[str]:
             f"over those that may come. It is shown for {join_items(plan.run.relics, ',')}; if you "
             "get others, plan again with --record or --relics."
         )
-    return notes
+    return notes + plan._assessment.naming_notes

@@ -20,7 +20,13 @@ from yacht_sim.daily.evidence.matching import describe_closest_miss, matching_da
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day, NoGuessDay
-from yacht_sim.daily.recipes.game_clock import QUARTER_HOUR, GameClock, GameDay, PlayerClock
+from yacht_sim.daily.recipes.game_clock import (
+    QUARTER_HOUR,
+    DateMeaning,
+    GameClock,
+    GameDay,
+    PlayerClock,
+)
 from yacht_sim.daily.sources.explored_date import ExploredDate
 from yacht_sim.daily.sources.game_file import GameFile
 from yacht_sim.daily.sources.plan import Plan, make_plan
@@ -32,6 +38,7 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 
 _DEFAULT_DAYS = 7  # few, because each date takes seconds
+_MAX_THREADS = 4  # Each has two tabs open, and so takes some hundreds of megabytes.
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,11 +126,16 @@ class SavedGame(Source):
             assessment = replace(assessment, days=known[:1], serves_other_keeps=serves)
         return make_plan(assessment, played, tested_run=found.best_run, verdict=found.verdict)
 
-    def for_player(self, zone: str | None) -> "SavedGame":
-        return replace(self, player=PlayerClock.in_zone(zone))
+    def for_player(
+        self, zone: str | None, meaning: DateMeaning = DateMeaning.NOON_OR_NOW
+    ) -> "SavedGame":
+        return replace(self, player=PlayerClock.in_zone(zone, meaning))
 
     def limit_default_days(self, count: int) -> int:
         return min(count, _DEFAULT_DAYS)
+
+    def limit_threads(self, count: int) -> int:
+        return min(count, _MAX_THREADS)
 
     def __repr__(self) -> str:
         return f"<dice source, {self.name}>"
@@ -145,7 +157,8 @@ class SavedGame(Source):
         rules = played.rules
         key = self.player.zone, game_day, rules
         if key not in self._explored:
-            self._explored[key] = ExploredDate(self.game, game_day, rules)
+            # If two threads get here at once, both take whichever is stored first.
+            self._explored.setdefault(key, ExploredDate(self.game, game_day, rules))
         explored = self._explored[key]
         return [
             _BrowserDay(date, rules, day.hypothesis, day.given_relics, game_day, explored=explored)

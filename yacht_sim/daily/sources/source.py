@@ -27,7 +27,7 @@ from yacht_sim.daily.evidence.matching import describe_closest_miss, matching_da
 from yacht_sim.daily.evidence.observed_run import ObservedRun
 from yacht_sim.daily.evidence.trust import Assessment
 from yacht_sim.daily.recipes.day import Day
-from yacht_sim.daily.recipes.game_clock import GameClock
+from yacht_sim.daily.recipes.game_clock import DateMeaning, GameClock
 from yacht_sim.daily.sources.source_data import SourceData
 from yacht_sim.game.engine import Run
 from yacht_sim.game.rules import Rules
@@ -87,11 +87,13 @@ class Source(ABC):
         """Say why some runs of `date` may meet dice that are not known; empty if none can."""
         return ""
 
-    def for_player(self, zone: str | None) -> Source:
+    def for_player(
+        self, zone: str | None, meaning: DateMeaning = DateMeaning.NOON_OR_NOW
+    ) -> Source:
         """Return this source as it is for a player in a time zone, where None is the system's.
 
         The game may change its dice at another zone's midnight, so the time of day can matter.
-        Today is taken at this moment, and any other date at the player's noon.
+        By default today is taken at this moment, and any other date at the player's noon.
         """
         return self
 
@@ -101,6 +103,10 @@ class Source(ABC):
 
     def limit_default_days(self, count: int) -> int:
         """Return how many dates a command should cover by default, given that it wants `count`."""
+        return count
+
+    def limit_threads(self, count: int) -> int:
+        """Return how many threads should ask for dates at once, given that `count` could."""
         return count
 
     def explore_rules(self, asked: RulesLike = None) -> Rules:
