@@ -265,7 +265,8 @@ def test_a_random_policy_is_played_with_a_warning(command):
         assert "nan" not in printed.out
 
 
-@pytest.mark.parametrize("name", COMMAND_NAMES)
+# `save-game` has no option that takes just one value.
+@pytest.mark.parametrize("name", [name for name in COMMAND_NAMES if name != "save-game"])
 def test_every_command_warns_of_an_option_given_twice(name, command):
     printed = command(name, "--rules=guide", "--rules", "nonsense")
     assert "Warning: --rules is given 2 times, and only the last counts: nonsense." in printed.err

@@ -16,6 +16,8 @@ const style = {
   dialog: false, // A dialog must be closed after each stage.
   rollFirst: false, // A play's first roll needs a press too.
   keepsLast: true, // Kept dice stay kept after a reroll.
+  keepsLock: false, // A die that was kept for a reroll cannot be released.
+  keptDiceMove: false, // At a reroll, the kept dice move to the left.
   animated: false, // The dice flicker for a while when they are rolled.
   scoresItself: false, // An animated last roll is scored without a confirm.
   loads: false, // Each roll makes a request.
@@ -45,7 +47,17 @@ const WORDS = style.korean
 const root = document.getElementById("game");
 // Swedish dates are written YYYY-MM-DD.
 const day = style.date ?? new Intl.DateTimeFormat("sv", { timeZone: style.zone }).format();
-const run = { stage: 1, playsUsed: 0, rollsUsed: 0, score: 0, total: 0, relics: [], dice: [], held: [] };
+const run = {
+  stage: 1,
+  playsUsed: 0,
+  rollsUsed: 0,
+  score: 0,
+  total: 0,
+  relics: [],
+  dice: [],
+  held: [],
+  locked: [],
+};
 let draw = style.deal === "plain" ? commonGenerator(`tavern:${day}`) : unknownGenerator(day);
 let currentScreen = style.hub ? "hub" : "play"; // or "dialog", or "over"
 let ignoresClicks = false;
@@ -114,7 +126,7 @@ function startPlay() {
 }
 
 function toggleHeld(index) {
-  if (run.rollsUsed === 0) return;
+  if (run.rollsUsed === 0 || run.locked[index]) return;
   run.held[index] = !run.held[index];
   render();
 }
@@ -122,6 +134,11 @@ function toggleHeld(index) {
 function roll() {
   if (style.deal === "each play" && run.rollsUsed === 0)
     draw = unknownGenerator(day, run.stage, run.playsUsed);
+  if (style.keptDiceMove) {
+    run.dice = run.dice.filter((_, index) => run.held[index]);
+    run.held = run.dice.map(() => true);
+  }
+  if (style.keepsLock) run.locked = [...run.held];
   run.dice = DIE_INDICES.map((index) => (run.held[index] ? run.dice[index] : toFace(draw())));
   run.rollsUsed++;
   if (style.loads) fetch("/game.js");
@@ -151,6 +168,7 @@ function confirmHand() {
   run.playsUsed++;
   run.rollsUsed = 0;
   run.held = [];
+  run.locked = [];
   ignoresClicks = false;
 
   const isOutOfPlays = run.playsUsed === PLAYS;

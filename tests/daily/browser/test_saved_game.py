@@ -452,6 +452,23 @@ def test_a_total_that_cannot_be_read_is_not_blamed_on_the_rules(short_game):
     assert "rules" not in str(caught.value)
 
 
+@pytest.mark.long
+def test_a_game_whose_kept_dice_move_says_so(monkeypatch):
+    game = write_saved_game(**QUICK_STYLE, keptDiceMove=True)
+    assert_refused_cleanly(game, "dice seem to change places", monkeypatch)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("skip_discovery")
+def test_a_game_whose_kept_dice_cannot_be_released_says_so(monkeypatch):
+    assume_learnt(monkeypatch)
+    game = write_saved_game(**QUICK_STYLE, keepsLock=True)
+    with refused("kept for one reroll could not be released"):
+        ys.play_day(
+            lambda state: state.dice[:2] if state.rerolls_left == 2 else (), DATE, source=game
+        )
+
+
 def test_an_empty_cut_or_oversized_file_is_refused_before_any_browser_starts(
     remove_browser, monkeypatch
 ):

@@ -8,11 +8,16 @@ The game's page can be built in any way, so its dice and buttons are found by tr
 modules that play one run are these, from the top down:
 
 - `player` plays whole runs, and is where to start reading.
-- `scoreboard` works out a run's relics and total from the numbers that the page showed. It is
-  helped by `interpretations`, and by `rule_differences` when the game does not follow the rules.
+- `scoreboard` works out a run's relics and total from the numbers that the page showed, with the
+  help of `interpretations`. `rule_checks` says which rules that run has put to the test, and
+  `rule_differences` finds other rules when the game does not follow them.
 - `discovery` finds out how a page works, and records that in a `page_model`.
 - `opener` opens the game, and `game_page` makes single moves in it.
 - `dice_reader` and `pips` read the dice, and `controls` ranks and recognises the buttons.
 - `tab` calls the scripts in `web/`, which run inside the page and report what it shows.
-- `browser` runs Chromium, and `archive` answers its requests from the saved file.
+- `offline_site` answers a tab's requests with what `archive` finds in the saved file.
+- `browser` runs Chromium, which `launching` finds.
+
+Two modules stand apart. `hours` finds when the game's day turns. `recording` makes the saved copy
+in the first place, and is the only one that lets the browser reach the network.
 """

@@ -32,6 +32,7 @@ _MAX_CONTROLS_TRIED = 6
 _ROUNDS_OF_TRIALS = 3  # for the controls, and for counting rerolls
 _RANDOM_GAME_FAILURES = 4  # Leading to random dice counts against a control as this many failures.
 _TRIAL_KEEP = (1, 2)
+_COUNTING_KEEP = (4, 5)  # other dice, which show whether kept ones move to the front
 
 # A later roll may take a little longer than the one that was timed.
 _ROLL_DURATION_FACTOR = 1.2
@@ -232,6 +233,12 @@ def _find_reroll_count(
             model.rerolls = count
             return
         counts.append(count)
+    if not any(counts):
+        raise SavedGameError(
+            "its dice seem to change places when some are kept. yacht_sim can plan only a game "
+            "whose dice stay where they are. For advice roll by roll, run 'yacht-sim play "
+            "--follow' beside the real game."
+        )
     with opener.open_at_first_roll(model, next(moments)):
         raise MissingPartError("reroll")
 
@@ -243,13 +250,13 @@ def _reroll_to_the_end(page: GamePage) -> tuple[int, bool]:
     assert model.confirm
     roll = dice.appearances(tab)
     for count in range(MAX_REROLLS):
-        if not page.can_press(model.reroll) or not page.keep(_TRIAL_KEEP):
+        if not page.can_press(model.reroll) or not page.keep(_COUNTING_KEEP):
             return count, False
         roll_kept = dice.appearances(tab)
         page.press(model.reroll)
         tab.advance_clock(model.roll_duration_ms)
         landed = dice.appearances(tab)
-        if not _is_reroll(roll, roll_kept, landed, _TRIAL_KEEP):
+        if not _is_reroll(roll, roll_kept, landed, _COUNTING_KEEP):
             return count, False
         # If the dice change again with nothing pressed, the game has gone on to the next play.
         tab.advance_clock()

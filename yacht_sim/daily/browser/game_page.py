@@ -18,6 +18,8 @@ from yacht_sim.daily.browser.page_model import PageModel
 from yacht_sim.daily.browser.tab import FULL_WAIT_MS, Tab
 from yacht_sim.game.dice import POSITIONS, Faces, Positions
 
+RELEASE = "release"  # in place of a role, if a die that was kept could not be released
+
 _MAX_PRESSES = 10  # between one play and the next
 _LOADING_PAUSE = 0.25  # real seconds that the page gets to load, before we try an unknown control
 _IMAGE_LOADING_PAUSE = 0.2  # real seconds
@@ -93,12 +95,14 @@ class GamePage:
         # If the game scores this roll itself, the next play will soon replace its dice.
         is_brief = is_last_roll and model.scores_last_roll_itself
         wait_ms = model.roll_duration_ms if is_brief else FULL_WAIT_MS
+        releases_a_die = not set(self._already_kept) <= set(keep)
         taps = self._taps_to_keep(keep)
         result, is_up_to_date = self.tab.move(
             "reroll", self.dice.key, taps, vars(model.reroll), wait_ms
         )
         if result and "failed" in result:
-            raise MissingPartError(result["failed"])
+            is_stuck = result["failed"] == "dice" and releases_a_die
+            raise MissingPartError(RELEASE if is_stuck else result["failed"])
         self._dice_reports = result["dice"] if is_up_to_date else None
         if not is_up_to_date:
             self.tab.advance_clock(0 if is_brief else FULL_WAIT_MS)

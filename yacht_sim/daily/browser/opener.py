@@ -13,7 +13,7 @@ from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.files import replace_atomically
 from yacht_sim.daily.browser.archive import SAVE_AGAIN, Archive
 from yacht_sim.daily.browser.browser import Browser
-from yacht_sim.daily.browser.game_page import GamePage, MissingPartError
+from yacht_sim.daily.browser.game_page import RELEASE, GamePage, MissingPartError
 from yacht_sim.daily.browser.offline_site import Gap, OfflineSite
 from yacht_sim.daily.browser.page_model import PageModel
 from yacht_sim.daily.browser.tab import Pace, Tab
@@ -31,7 +31,7 @@ _CUT_SCRIPT = (
 )
 _ROLE_DESCRIPTIONS = {
     "dice": "five dice that can be read and kept",
-    "reroll": "a control that rerolls the dice",
+    "reroll": "a control that rerolls the dice, and leaves the kept ones in their places",
     "confirm": "a control that scores the hand",
     "start": "a way on to the next play",
 }
@@ -112,6 +112,12 @@ class GameOpener:
         """Return an error that says why a part may be missing, or else how to point it out."""
         if Gap.CUT_SCRIPT in gaps:
             return PartNotFoundError(_CUT_SCRIPT)
+        if role == RELEASE:
+            return PartNotFoundError(
+                "a die that was kept for one reroll could not be released for the next. If that is "
+                "a rule of this game, yacht_sim has no setting for it, and cannot plan the game."
+                + self.point_to_screenshot(png)
+            )
         missing = _ROLE_DESCRIPTIONS[role]
         if role in self._names:
             missing += f" by the name {self._names[role]!r}"

@@ -30,20 +30,27 @@ let hasToggledDialog = false;
 export function trackAnimationsAndDialogs() {
   const { animate } = Element.prototype;
   Element.prototype.animate = function (...args) {
-    const animation = animate.apply(this, args);
-    newScriptedAnimations.push(animation);
-    animation.addEventListener("finish", (event) => {
-      // Whichever of our event and the browser's comes second is kept from the page.
-      if (finishedAnimations.has(animation)) event.stopImmediatePropagation();
-      finishedAnimations.add(animation);
-    });
-    return animation;
+    return trackScripted(animate.apply(this, args));
   };
+  window.Animation = new Proxy(Animation, {
+    construct: (target, args, newTarget) => trackScripted(Reflect.construct(target, args, newTarget)),
+  });
   onChanges((changes) => {
     hasToggledDialog ||= changes.some(
       ({ target, attributeName }) => target.nodeName === "DIALOG" && attributeName === "open",
     );
   });
+}
+
+/** @param {Animation} animation */
+function trackScripted(animation) {
+  newScriptedAnimations.push(animation);
+  animation.addEventListener("finish", (event) => {
+    // Whichever of our event and the browser's comes second is kept from the page.
+    if (finishedAnimations.has(animation)) event.stopImmediatePropagation();
+    finishedAnimations.add(animation);
+  });
+  return animation;
 }
 
 /** Return whether `finishAnimations` has something to do that may not have changed the page. */

@@ -13,6 +13,7 @@ const IDLE_TIME_MS = 50; // what an idle callback is told that it has
 const QUIET_MS = 3500; // A page that has not changed for this long is waiting for the player.
 
 const MAX_ANIMATION_ROUNDS = 10; // The end of one animation can start another.
+const CHAINED_ANIMATION_MS = 200;
 const QUIET_TURNS = 3; // A page has finished drawing once it is unchanged for this many event-loop turns.
 const MAX_TURNS = 200;
 const REAL_POLL_MS = 4;
@@ -55,8 +56,10 @@ export async function advanceClock(maxMs, onStep) {
     // An animation has a timer for every frame. What one frame leaves undone is done during the next.
     const isAnimating = [...timers.values()].some(({ due }) => due <= Math.min(clockMs + FRAME_MS, endMs()));
     await letPageDraw(isAnimating ? 1 : QUIET_TURNS);
-    if (changeCount() !== lastChangeCount || hasUnseenAnimation()) {
-      await skipAnimations();
+    const hasChanged = changeCount() !== lastChangeCount || hasUnseenAnimation();
+    // A script can also play an old animation again, unseen. So before any long jump, we look.
+    const hasSkipped = (hasChanged || !isAnimating) && (await skipAnimations());
+    if (hasChanged || hasSkipped) {
       lastChangeMs = clockMs;
       lastChangeCount = changeCount();
     }
@@ -65,7 +68,7 @@ export async function advanceClock(maxMs, onStep) {
     const [nextTimer] = [...timers.values()].sort((a, b) => a.due - b.due);
     if (!nextTimer || nextTimer.due > endMs()) {
       if (isAnimating) continue;
-      clockMs = endMs();
+      clockMs = Math.max(clockMs, endMs());
       return;
     }
     runTimer(nextTimer);
@@ -84,11 +87,16 @@ function runTimer(timer) {
   }
 }
 
+/** Finish the animations, and any that they lead to. Return whether there were any. */
 async function skipAnimations() {
-  for (let round = 0; round < MAX_ANIMATION_ROUNDS; round++) {
-    if (!(await finishAnimations())) return;
+  let rounds = 0;
+  while (rounds < MAX_ANIMATION_ROUNDS && (await finishAnimations())) {
     await letPageDraw(QUIET_TURNS);
+    // A library may start an animation again if its clock says that it ended early, so time has to pass.
+    if (rounds > 0) clockMs += CHAINED_ANIMATION_MS;
+    rounds++;
   }
+  return rounds > 0;
 }
 
 /**
