@@ -79,23 +79,29 @@ def status_line() -> Iterator[Callable[[str], None]]:
     """Yield a function that says what is going on, for slow work whose length is not known.
 
     Each message replaces the last, on one line that vanishes at the end. Where a line cannot be
-    redrawn, as in a log, only the first message is shown. Within a progress bar none is.
+    redrawn, as in a log, only the first message is shown. Any thread may give one. As with bars,
+    only the outermost block shows anything.
     """
+    if not _bar_lock.acquire(blocking=False):
+        yield lambda message: None
+        return
+
     with ExitStack() as cleanup:
+        cleanup.callback(_bar_lock.release)
+        can_redraw = _can_draw_a_bar()
+        message_lock = threading.Lock()
         redraw = None
         has_begun = False
 
         def show(message: str) -> None:
             nonlocal redraw, has_begun
-            if not has_begun and _bar_lock.acquire(blocking=False):
-                cleanup.callback(_bar_lock.release)
-                if _can_draw_a_bar():
-                    redraw = cleanup.enter_context(draw_status_line())
-                else:
+            with message_lock:
+                if can_redraw:
+                    redraw = redraw or cleanup.enter_context(draw_status_line())
+                    redraw(escape_unprintable(message))
+                elif not has_begun:
                     note(message)
-            has_begun = True
-            if redraw is not None:
-                redraw(escape_unprintable(message))
+                has_begun = True
 
         yield show
 

@@ -36,4 +36,4 @@ def page(
         output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
         dice = " on the built-in dice" if loaded.is_built_in else f" from {loaded.name}"
         days = f"{format_count(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
-        output.say(f"It has plans{dice} for {days}.")
+        output.paragraphs([f"It has plans{dice} for {days}."])

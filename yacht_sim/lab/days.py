@@ -126,7 +126,7 @@ def compare_days(
     first_days = loaded.explore_date(dates[0], rules)
     notes = loaded.caveats(first_days)
     for hours in loaded.assess(first_days).hours_notes:
-        notes.append(f"The first date's hours, which each later date's follow: {hours}")
+        notes.append(f"{hours} Those are the first date's, and each later date follows on.")
     frame = make_result_frame(columns, rules, policy=list(named), notes=notes)
     frame["date"] = frame["date"].astype("datetime64[ms]")
     frame["won"] = frame["stages_cleared"] == rules.stages

@@ -12,7 +12,6 @@ from typing import Any
 from yacht_sim.base.dates import noon_of
 from yacht_sim.base.errors import SavedGameError, YachtError
 from yacht_sim.base.files import PathLike
-from yacht_sim.base.wording import format_count
 from yacht_sim.daily.browser.discovery import SOME_MINUTES
 from yacht_sim.daily.browser.exploring import Explorer
 from yacht_sim.daily.browser.hours import discover_clock
@@ -150,7 +149,7 @@ def _check_rules(
         has_enough_dates = number - failed_dates >= len(_LEARNING_DATES)
         if has_enough_dates and not is_worth_another_date(learnt.unchecked):
             break
-        show(f"Learning the saved game: its rules, after {format_count(len(runs), 'run')}")
+        show(f"Learning the saved game: its rules, by playing {date}")
         noon = noon_of(date, clock.zone or "UTC")
         explorer = Explorer(clock.day_at(noon).date, rules, layout_names=learnt.layout_names)
         try:
