@@ -7,7 +7,8 @@ choosing a run's keeps. Nothing here knows of recipes or of dice sources.
 The game's page can be built in any way, so its dice and buttons are found by trying them. The
 modules that play one run are these, from the top down:
 
-- `player` plays whole runs, and is where to start reading.
+- `player` plays a run, and tries again if that fails. It is where to start reading.
+- `whole_run` makes the run's moves, and `judge` decides what it has shown.
 - `scoreboard` works out a run's relics and total from the numbers that the page showed, with the
   help of `interpretations`. `rule_checks` says which rules that run has put to the test, and
   `rule_differences` finds other rules when the game does not follow them.

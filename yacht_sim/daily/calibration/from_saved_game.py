@@ -13,8 +13,8 @@ from collections.abc import Iterable, Sequence
 
 from yacht_sim.base.dates import DateLike, add_days
 from yacht_sim.base.errors import SavedGameError
+from yacht_sim.daily.browser.judge import GameDiffersError
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
-from yacht_sim.daily.browser.player import GameDiffersError
 from yacht_sim.daily.browser.scoreboard import common_prefix
 from yacht_sim.daily.calibration.calibration import Calibration, calibrate_evidence
 from yacht_sim.daily.calibration.inputs import Inputs, data_of

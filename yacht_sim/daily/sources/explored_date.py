@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from yacht_sim.base.errors import SavedGameError
 from yacht_sim.daily.browser.exploring import Explorer
+from yacht_sim.daily.browser.judge import GameDiffersError
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps
-from yacht_sim.daily.browser.player import GameDiffersError
 from yacht_sim.daily.evidence.matching import matching_days
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.evidence.verdict import Verdict

@@ -19,9 +19,10 @@ from yacht_sim.base.names import match_keys
 from yacht_sim.base.progress import status_line
 from yacht_sim.daily.browser.archive import Archive
 from yacht_sim.daily.browser.controls import ROLES
+from yacht_sim.daily.browser.judge import GameDiffersError
 from yacht_sim.daily.browser.keeps import Keeps
 from yacht_sim.daily.browser.page_model import PageModel
-from yacht_sim.daily.browser.player import GameDiffersError, Player
+from yacht_sim.daily.browser.player import Player
 from yacht_sim.daily.sources.default_game import read_notes
 from yacht_sim.daily.sources.game_cache import GameCache
 from yacht_sim.daily.sources.learnt_game import LearntGame, learn_game

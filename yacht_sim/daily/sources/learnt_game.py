@@ -15,9 +15,10 @@ from yacht_sim.base.files import PathLike
 from yacht_sim.daily.browser.discovery import SOME_MINUTES
 from yacht_sim.daily.browser.exploring import Explorer
 from yacht_sim.daily.browser.hours import discover_clock
+from yacht_sim.daily.browser.judge import GameDiffersError
 from yacht_sim.daily.browser.keeps import Keeps, repeat_keeps, reroll_all
 from yacht_sim.daily.browser.opener import NEEDS_MISSING_REPLY, PartNotFoundError
-from yacht_sim.daily.browser.player import GameDiffersError, Player
+from yacht_sim.daily.browser.player import Player
 from yacht_sim.daily.browser.rule_checks import (
     ALL_CHECKS,
     HAND_CHECKS,
