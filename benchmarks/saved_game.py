@@ -59,8 +59,14 @@ def rows() -> Iterator[Row]:
 
 
 def remarks() -> Iterator[str]:
-    counts = [f"{min(runs)} to {max(runs)} with {name}" for name, runs in _runs_played.items()]
-    yield f"Runs that a saved game's day took, over {len(_DATES)} dates: {'; '.join(counts)}."
+    counts = []
+    for name, runs in _runs_played.items():
+        span = str(runs[0]) if min(runs) == max(runs) else f"{min(runs)} to {max(runs)}"
+        counts.append(f"{span} with {name}")
+    yield (
+        f"Different runs that a saved game's day took, over {len(_DATES)} dates: "
+        f"{'; '.join(counts)}. The best is then played once more."
+    )
 
 
 def _time_game(name: str, har_path: str) -> Iterator[Row]:
