@@ -43,11 +43,9 @@ def dice(
         return
     # The heading goes to standard error, so that the dice alone can be piped or saved as a source.
     which = "of the built-in dice for" if verdict.trust == "guess" else "dice of"
-    source_name = (
-        ""
-        if faces.source in verdict.explanation or verdict.trust == "guess"
-        else f", from {faces.source}"
-    )
+    source_name = ""
+    if verdict.trust != "guess" and faces.source not in verdict.explanation:
+        source_name = f", from {faces.source}"
     output.footnotes([f"The first {len(faces):,} {which} {day}{source_name}. {verdict}"])
     rolls = [join_items(faces[start : start + 5], "") for start in range(0, len(faces), 5)]
     starts = range(0, len(rolls), _ROLLS_A_LINE)

@@ -83,8 +83,7 @@ def _describe_findings(learnt: "LearntGame") -> list[str]:
 
 def _describe_rules(learnt: "LearntGame") -> str:
     from yacht_sim.daily.browser.rule_checks import describe_checks
-    from yacht_sim.daily.browser.rule_differences import differing_settings
-    from yacht_sim.game.rules import Rules
+    from yacht_sim.game.rules import Rules, differing_settings
     from yacht_sim.game.suggest_rules import describe_changes
 
     if learnt.rules is None:

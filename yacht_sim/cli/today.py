@@ -112,9 +112,7 @@ def _plan_json(
         | run_json(plan.run)
         | {
             "source": plan.source,
-            "hours": [hour.astimezone(hour.tzinfo).isoformat() for hour in plan.hours]
-            if plan.hours
-            else None,
+            "hours": _hours_json(plan),
             "trust": plan.trust,
             "dispute": asdict(plan.dispute) if plan.dispute else None,
             "horizon": asdict(plan.horizon) if plan.horizon else None,
@@ -124,6 +122,13 @@ def _plan_json(
             "notes": plan.notes,
         }
     )
+
+
+def _hours_json(plan: "ys.Plan") -> list[str] | None:
+    if plan.hours is None:
+        return None
+    # A time in the system's own zone has no offset until `astimezone` gives it one.
+    return [moment.astimezone(moment.tzinfo).isoformat() for moment in plan.hours]
 
 
 def _cost_of_keeps(plan: "ys.Plan", whole_day: "ys.Plan") -> dict[str, int] | None:

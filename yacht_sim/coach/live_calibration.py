@@ -65,7 +65,7 @@ class LiveCalibration:
     def plan(self, run: Run) -> Plan | None:
         """Return the best plan from here, or None if the dice to come are not known yet."""
         observed = to_observed_run(Record(run), self.date)
-        # A saved game, or a source that got its clock from one, is past guessing.
+        # A saved game needs no search, and nor does a source that got its clock from one.
         if self.source and (self.source.data is None or self.source.data.clock):
             return self._plan_without_calibrating(self.source, observed)
         self._collect_search(observed)

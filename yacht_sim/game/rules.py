@@ -121,7 +121,7 @@ class Rules(ScoringRules):
         """The name given; or else the nearest preset, and any settings that differ from it."""
         if self._given_name:
             return self._given_name
-        differences = {name: _differences(preset, self) for name, preset in PRESETS.items()}
+        differences = {name: differing_settings(preset, self) for name, preset in PRESETS.items()}
         nearest = min(differences, key=lambda name: len(differences[name]))
         return _name_with_changes(nearest, differences[nearest])
 
@@ -142,7 +142,7 @@ class Rules(ScoringRules):
 
         # The copy must not pass for the original, so the changes are added to any given name.
         if self._given_name and "name" not in changes:
-            name = _name_with_changes(self._given_name, _differences(self, new_rules))
+            name = _name_with_changes(self._given_name, differing_settings(self, new_rules))
             return new_rules.replace(name=shorten(name, limits.MAX_NAME, placeholder=" ..."))
         return new_rules
 
@@ -308,7 +308,7 @@ def _prepare_for_file(table: dict[str, Any], off_values: Mapping[str, Any]) -> d
     }
 
 
-def _differences(before: Rules, after: Rules) -> dict[str, Any]:
+def differing_settings(before: Rules, after: Rules) -> dict[str, Any]:
     """Return the settings of `after` that differ from `before`, keyed as in `flat_settings`."""
     old = flat_settings(before)
     return {key: value for key, value in flat_settings(after).items() if value != old[key]}

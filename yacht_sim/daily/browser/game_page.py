@@ -44,7 +44,7 @@ class View(NamedTuple):
     numbers: dict[str, int]  # every one, by the keys of `web/numbers.js`
     # None unless the dice can be kept, and reroll and confirm pressed as far as they are known.
     dice_in_play: list[DieReport] | None
-    ways_on: list[Control]  # those of the controls that have led to a play that can be pressed
+    leads_to_play: list[Control]  # those of the model's `leads_to_play` that can be pressed now
     was_pressed: bool = True  # False if the control that should have led here could not be pressed
     has_changed: bool = True  # False if that press did nothing
 
@@ -168,7 +168,9 @@ class GamePage:
                 self._remember_route(route)
                 return True
 
-            choice = next((way for way in view.ways_on if not way.is_among(self.pressed)), None)
+            choice = next(
+                (known for known in view.leads_to_play if not known.is_among(self.pressed)), None
+            )
             if not choice:
                 if self.final_numbers is not None:
                     return False
@@ -258,12 +260,12 @@ def _is_a_roll(faces: Faces | None) -> bool:
 
 
 def _to_view(report: dict[str, Any], leads_to_play: list[Control]) -> View:
-    ways_on = [
+    pressable = [
         known
         for known, traits in zip(leads_to_play, report.pop("lookalikes"), strict=False)
         if traits and known.is_same_as(replace(known, traits=tuple(traits)))
     ]
-    return View(**report, ways_on=ways_on)
+    return View(**report, leads_to_play=pressable)
 
 
 def _press_key(control: Control, pressable: list[Control]) -> object:

@@ -18,19 +18,19 @@ from yacht_sim.game.hands import HAND_NAMES, HANDS
 from yacht_sim.game.rules import Rules
 
 # The guide says that a straight starts from 1 or 2, which leaves this one open.
-HIGH_STRAIGHT = "3-4-5-6"
+STRAIGHT_FROM_3 = "3-4-5-6"
 WIN = "win"
 LOSS = "loss"
 TARGETS = "targets"
 
 _DESCRIPTIONS = {hand: f"the points for {HAND_NAMES[hand]}" for hand in HANDS} | {
-    HIGH_STRAIGHT: "whether 3-4-5-6 is a Small Straight",
+    STRAIGHT_FROM_3: "whether 3-4-5-6 is a Small Straight",
     WIN: "that the run ends after the last stage",
     LOSS: "that the run ends when a stage's plays run out",
     TARGETS: "the stages' targets",
 }
 ALL_CHECKS = frozenset(_DESCRIPTIONS)
-HAND_CHECKS = frozenset([*HANDS, HIGH_STRAIGHT])
+HAND_CHECKS = frozenset([*HANDS, STRAIGHT_FROM_3])
 _REROLL_KEEPS = [keep for size in range(len(POSITIONS)) for keep in combinations(POSITIONS, size)]
 
 
@@ -39,7 +39,7 @@ def describe_checks(checks: Collection[str]) -> str:
 
 
 def is_worth_another_date(unchecked: frozenset[str]) -> bool:
-    """Other dice may pass any check but the targets', if a won run did not show those."""
+    """Other dice can help with any check but the targets, which a page shows or does not."""
     return bool(unchecked - {TARGETS})
 
 
@@ -82,7 +82,7 @@ class CheckingKeeps:
         scored = {_check_made_by(play.rolls[-1], run.rules) for play in run.plays}
         wanted = {"chance"} if self._aims_to_lose else self._hands_wanted - scored
         if not self._aims_to_lose and run.situation.plays_left == 1:
-            wanted = {check for check in wanted if _is_enough(check, run)}
+            wanted = {check for check in wanted if _would_clear_stage(check, run)}
         if _check_made_by(run.rolls[-1], run.rules) in wanted:
             return POSITIONS
         if wanted and (match := first_matching_day(self._days, runs)):
@@ -93,20 +93,20 @@ class CheckingKeeps:
         dice = run.rolls[-1]
         if self._aims_to_lose:
             return tuple(sorted({dice.index(face) + 1 for face in dice}))[:3]  # no two alike
-        if run.situation.plays_left == 1 and _is_enough(run.rules.score(dice)[0], run):
+        if run.situation.plays_left == 1 and _would_clear_stage(run.rules.score(dice)[0], run):
             return POSITIONS
         commonest = max(dice, key=dice.count)
         return tuple(position for position in POSITIONS if dice[position - 1] == commonest)[:4]
 
 
 def _check_made_by(dice: Faces, rules: Rules) -> str:
-    is_high_straight = {3, 4, 5, 6} <= set(dice) and 2 not in dice
-    return HIGH_STRAIGHT if is_high_straight else rules.score(dice)[0]
+    starts_from_3 = {3, 4, 5, 6} <= set(dice) and 2 not in dice
+    return STRAIGHT_FROM_3 if starts_from_3 else rules.score(dice)[0]
 
 
-def _is_enough(check: str, run: Run) -> bool:
+def _would_clear_stage(check: str, run: Run) -> bool:
     """Return whether the hand of this check would clear the stage."""
-    hand = "small_straight" if check == HIGH_STRAIGHT else check
+    hand = "small_straight" if check == STRAIGHT_FROM_3 else check
     points = run.rules.scores.points[HANDS.index(hand)]
     situation = run.situation
     return situation.score + points * situation.multiplier >= run.rules.targets[situation.stage - 1]

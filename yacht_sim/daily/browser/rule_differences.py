@@ -7,6 +7,7 @@ under which they do fit. Then we find the first play at which those changes make
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product, takewhile
 from typing import Any, NamedTuple, TypeAlias
 
@@ -20,7 +21,7 @@ from yacht_sim.daily.browser.interpretations import (
 )
 from yacht_sim.game.engine import Awaits, Play, Run, new_run
 from yacht_sim.game.hands import HANDS
-from yacht_sim.game.rules import Rules, flat_settings
+from yacht_sim.game.rules import Rules, differing_settings
 from yacht_sim.game.suggest_rules import (
     apply_rule_changes,
     candidate_rule_changes,
@@ -57,8 +58,7 @@ def find_fitting_rules(guesses: Sequence[Rules], runs: _ShownRuns) -> Rules | No
     is the last resort, and the caller should test the result on further runs.
     """
 
-    def fits_running_totals(rules: Rules) -> bool:
-        return all(any(end.keys.total for end in _endings(rules, plays, True)) for plays in runs)
+    fits_running_totals = partial(_fit_running_totals, runs=runs)
 
     def fits_multipliers(rules: Rules) -> bool:
         return all(_endings(rules, plays, needs_support=True) for plays in runs)
@@ -93,12 +93,11 @@ def explain_difference(
     return difference._replace(reason=f"{difference.reason}.{suggestion}".removesuffix("."))
 
 
-def differing_settings(rules: Rules, other_rules: Rules) -> dict[str, Any]:
-    """Return those settings of `other_rules` that `rules` do not have."""
-    settings = flat_settings(rules)
-    return {
-        key: value for key, value in flat_settings(other_rules).items() if value != settings[key]
-    }
+def _fit_running_totals(rules: Rules, runs: _ShownRuns) -> bool:
+    return all(
+        any(ending.keys.total for ending in _endings(rules, plays, needs_support=True))
+        for plays in runs
+    )
 
 
 def _endings(rules: Rules, plays: Sequence[ShownPlay], needs_support: bool) -> list[Interpretation]:
@@ -131,8 +130,7 @@ def _change_in_turn(
         if plays_followed(best) <= plays_followed(changes):
             break
         changes = best
-        changed = apply_rule_changes(rules, changes)
-        if all(any(end.keys.total for end in _endings(changed, plays, True)) for plays in runs):
+        if _fit_running_totals(apply_rule_changes(rules, changes), runs):
             return [changes]
     return []
 

@@ -105,7 +105,7 @@ class ExploredDate:
             self._play_requested_runs(played)
             self._play_best_run_again(played)
         except SavedGameError as error:
-            return self._make_do(played, error)
+            return self._fall_back_on_known_dice(played, error)
         finally:
             self.game.player.discard_prepared(self._next_moment)
         return self._sum_up(played)
@@ -187,7 +187,7 @@ class ExploredDate:
         verdict = game_verdict.verify(self._origin_and_hours, explorer, learnt, played)
         return Exploration(explorer.days(best_run), self.origin, best_run, verdict)
 
-    def _make_do(self, played: Run, error: SavedGameError) -> Exploration:
+    def _fall_back_on_known_dice(self, played: Run, error: SavedGameError) -> Exploration:
         """A player in the middle of a run needs a plan now, so fall back on the known dice."""
         explorer = self.explorer
         self._has_failed |= has_begun(played)

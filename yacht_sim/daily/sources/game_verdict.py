@@ -11,11 +11,10 @@ from yacht_sim.base.wording import format_count
 from yacht_sim.daily.browser import exploring
 from yacht_sim.daily.browser.exploring import Explorer, StopReason
 from yacht_sim.daily.browser.rule_checks import describe_checks
-from yacht_sim.daily.browser.rule_differences import differing_settings
 from yacht_sim.daily.evidence.verdict import Verdict
 from yacht_sim.daily.sources.learnt_game import LearntGame
 from yacht_sim.game.engine import Run
-from yacht_sim.game.rules import Rules, same_game
+from yacht_sim.game.rules import Rules, differing_settings, same_game
 from yacht_sim.game.suggest_rules import describe_changes
 
 _USE_GAME_RULES = (
