@@ -19,6 +19,7 @@ from benchmarks.measure import Row
 
 NAMES = (
     "simulator",
+    "plays",
     "policies",
     "environment",
     "scoring",

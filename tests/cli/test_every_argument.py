@@ -56,7 +56,7 @@ VALUES_BY_NAMES = {
     "objective": ["score", *GOALS],
     "policy policies against": ["optimal", "greedy", "policy.npz", "own.npz", *GOALS],
     "source record seen page": [*FILES, "rules.toml", "policy.npz", "empty.txt", "."],
-    "out rows": ["a.csv", "a.json", "a.parquet", "."],
+    "out rows plays": ["a.csv", "a.json", "a.parquet", "."],
     "plot": ["a.png", "."],
     "save": ["a.toml", "a.npz", "."],
     "control": ["reroll=Go"],

@@ -106,3 +106,12 @@ def test_an_export_loads_with_its_figures_and_its_origin(extension):
     assert frame["lost_at_stage"].tolist() == near(expected)
     assert (frame.attrs["policy"], frame.attrs["seed"]) == (["optimal"], 1)
     assert ys.load_rules(frame.attrs["rules"]) == ys.Rules()
+
+
+@pytest.mark.parametrize("extension", ["csv", "json", "parquet"])
+def test_an_export_with_categories_loads_with_all_of_them_in_order(extension):
+    plays = ys.load_export(SAMPLES / f"export-2.{extension}")
+    assert tuple(plays["hand"].cat.categories) == ys.HANDS
+    assert plays["hand"][:2].tolist() == ["full_house", "small_straight"]
+    assert plays["kept_1"].isna()[:2].tolist() == [True, False]
+    assert plays["total"].iloc[-1] == 9340

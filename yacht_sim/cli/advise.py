@@ -36,7 +36,7 @@ def advise(
       yacht-sim advise 2 2 4 5 6 --stage 4 --multiplier 12 --all
       yacht-sim advise 11356 --rules no-relics --stage 8 --score 9 --plays-left 1
     """
-    from yacht_sim.strategy.results import result_metadata
+    from yacht_sim.game.result_frames import result_metadata
 
     files = OutputFiles(out)
     advice = ys.advise(

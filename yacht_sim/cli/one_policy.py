@@ -10,7 +10,7 @@ from yacht_sim.base.wording import format_chance_interval, format_number, format
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
 from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES
-from yacht_sim.cli.output_files import OutputFiles
+from yacht_sim.cli.output_files import OutputFiles, check_distinct_files
 from yacht_sim.cli.run_table import run_json, show_run
 from yacht_sim.game.hands import HAND_NAMES
 
@@ -62,26 +62,31 @@ def simulate(
         str | None, opt.option("RUN", "Show this run, from 0, roll by roll; --out gets its plays.")
     ] = None,
     rows: Annotated[str | None, opt.option("FILE", "Stream a row a run; .parquet is best.")] = None,
+    plays: Annotated[
+        str | None, opt.option("FILE", "Stream a row a play, with its dice; .parquet is best.")
+    ] = None,
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
     out: opt.Out = None,
     json: opt.Json = False,
     goal: opt.Goals = None,
 ) -> None:
-    """Simulate one policy; list its runs, or replay one.
+    """Simulate one policy; list its runs or its plays, or replay one run.
 
     Examples:
       yacht-sim simulate greedy --runs 100M --seed 1
       yacht-sim simulate optimal --runs 1M --seed 1 --rows runs.parquet
+      yacht-sim simulate greedy --runs 100k --seed 1 --plays plays.parquet
       yacht-sim simulate stand --runs 1000 --seed 1 --replay 42
     """
     from yacht_sim.lab.cluster import connect
     from yacht_sim.simulation.simulator import DEFAULT_RUNS, read_simulation_options
-    from yacht_sim.strategy.results import run_frame
 
     files = OutputFiles(out)
     goals = _read_goals(policy, goal)
-    OutputFiles(rows)  # to refuse a bad path before the simulation
+    check_distinct_files({"--out": out, "--rows": rows, "--plays": plays})
+    for path in (rows, plays):
+        OutputFiles(path)  # to refuse a bad path before the simulation
     run_number = None
     if replay is not None:
         if seed is None:
@@ -108,10 +113,15 @@ def simulate(
     if run is None:
         files.save(sample)
     elif out is not None:
-        files.save(run_frame(run, policy=sample.policy, seed=sample.seed, run=run_number))
+        frame = run.to_frame()
+        frame.attrs.update(policy=sample.policy, seed=sample.seed, run=run_number)
+        files.save(frame)
     if rows is not None:
         ys.export_rows(sample, rows)
         note(f"Wrote {rows}")
+    if plays is not None:
+        ys.export_rows(sample, plays, plays=True)
+        note(f"Wrote {plays}")
 
 
 def _read_goals(policy: str, typed: list[str] | None) -> list[int]:

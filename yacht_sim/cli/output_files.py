@@ -1,10 +1,12 @@
 """The files of `--out` and `--plot`. They are checked before the work, and written after it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import yacht_sim as ys
-from yacht_sim.base.files import check_writable, read_bytes, replace_atomically, to_path
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import check_writable, read_bytes, real_path, replace_atomically, to_path
 from yacht_sim.base.names import match_name
 from yacht_sim.base.progress import note
 
@@ -35,6 +37,16 @@ class OutputFiles:
         if self.plot is not None:
             _draw(self.plot, chart, result, settings)
             note(f"Wrote {self.plot}")
+
+
+def check_distinct_files(path_by_option: Mapping[str, str | None]) -> None:
+    """Refuse two options that name one file, since the second would overwrite the first."""
+    option_by_file: dict[object, str] = {}
+    for option, path in path_by_option.items():
+        if path is not None:
+            other = option_by_file.setdefault(real_path(path), option)
+            if other != option:
+                raise YachtError(f"{other} and {option} both name {path}. Give each its own file.")
 
 
 def _draw(path: str, chart: str, result: Any, settings: dict[str, Any]) -> None:

@@ -41,7 +41,7 @@ def play(
       yacht-sim play --follow --foresight --source site.toml
     """
     from yacht_sim.coach.session import read_game_seed, record_name
-    from yacht_sim.strategy.results import result_metadata
+    from yacht_sim.game.result_frames import result_metadata
 
     number = None if seed is None else read_game_seed(seed)
     if record is None:

@@ -47,7 +47,7 @@ def review(
 
 def _review_json(result: "ys.Review") -> dict[str, Any]:
     from yacht_sim.coach.review import review_figures
-    from yacht_sim.strategy.results import result_metadata
+    from yacht_sim.game.result_frames import result_metadata
 
     run = result.record.run
     document = (

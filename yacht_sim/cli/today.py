@@ -102,7 +102,7 @@ def today(
 def _plan_json(
     plan: "ys.Plan", whole_day: "ys.Plan | None", runs: dict[str, "ys.Run"]
 ) -> dict[str, Any]:
-    from yacht_sim.strategy.results import result_metadata
+    from yacht_sim.game.result_frames import result_metadata
 
     def figures(run: "ys.Run") -> dict[str, Any]:
         return {key: getattr(run, key) for key in ("stages_cleared", "total", "finished")}

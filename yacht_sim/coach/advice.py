@@ -19,12 +19,12 @@ from yacht_sim.coach.reasons import most_tempting, reason
 from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.keeps import keep_text
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, describe_state_without_dice, make_state
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import Objective, read_objective
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import Option, rank_keeps
 from yacht_sim.strategy.solver import solve_rules_cached

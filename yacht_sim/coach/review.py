@@ -31,11 +31,11 @@ from yacht_sim.game.hands import HANDS
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.game.record import Record, RecordLike, on_built_in_dice, read_record
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.occupancy import compute_occupancy
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.scores import compute_score_distribution
 from yacht_sim.strategy.single_play import keep_values
 from yacht_sim.strategy.solution import rank_keeps

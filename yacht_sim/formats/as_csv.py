@@ -53,22 +53,31 @@ _NUMBER_WITH_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECA
 
 def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) -> None:
     """Write the header and the rows of `chunks`, which are consecutive pieces of one table."""
-    rows = chain.from_iterable(map(json_safe_rows, chunks))
+    rows = chain.from_iterable(json_safe_rows(_escape_text(chunk, header)) for chunk in chunks)
     empty_row = (None,) * len(header["columns"])
     first_row = next(rows, empty_row)  # A table without rows still needs a line for its header.
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow([*map(_escape, header["columns"]), HEADER_KEY])
-        writer.writerow([*map(_escape, first_row), json.dumps(header)])
+        writer.writerow([*first_row, json.dumps(header)])
         for row in rows:
             # A row whose values are all missing gets a dot, or it would be skipped as blank.
             last_cell = "." if row == empty_row else None
-            writer.writerow([*map(_escape, row), last_cell])
+            writer.writerow([*row, last_cell])
 
     # Without a byte-order mark a spreadsheet takes UTF-8 for its local code page. ASCII is the
     # same in both, and needs no mark.
     if not _is_ascii(path):
         path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
+
+
+def _escape_text(chunk: pd.DataFrame, header: dict[str, Any]) -> pd.DataFrame:
+    """Escape the columns of text. The others are left alone, which saves most of the time."""
+    escaped = chunk.copy(deep=False)
+    for name, dtype in header["columns"].items():
+        if dtype == "str":
+            escaped[name] = chunk[name].map(_escape, na_action="ignore")
+    return escaped
 
 
 def _is_ascii(path: Path) -> bool:

@@ -32,17 +32,24 @@ def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) ->
     pyarrow, parquet = import_pyarrow()
     dtypes = header["columns"]
     arrow_types = {name: _arrow_type(pyarrow, dtype) for name, dtype in dtypes.items()}
+    categorical = list(header.get("categories", ()))
+    for name in categorical:
+        arrow_types[name] = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
     schema = pyarrow.schema(arrow_types, metadata={HEADER_KEY: json.dumps(header)})
     # Arrow is given an open file, since it takes any path with a colon for a URI.
     with (
         path.open("wb") as file,
-        parquet.ParquetWriter(file, schema, compression="zstd", use_dictionary=False) as writer,
+        parquet.ParquetWriter(
+            file, schema, compression="zstd", use_dictionary=categorical
+        ) as writer,
     ):
         for chunk in chunks:
             arrays = []
             for name, dtype in dtypes.items():
-                # pandas has several types of text column, and Arrow can convert plain objects.
-                column = chunk[name].astype(object) if dtype == "str" else chunk[name]
+                column = chunk[name]
+                if dtype == "str" and name not in categorical:
+                    # pandas has several types of text column, and Arrow can convert plain objects.
+                    column = column.astype(object)
                 arrays.append(pyarrow.array(column, arrow_types[name], from_pandas=True))
             writer.write_table(pyarrow.Table.from_arrays(arrays, schema=schema))
 
@@ -67,11 +74,21 @@ def read(path: PathLike) -> tuple[Any, dict[str, Any]]:
             table = reader.read()
         columns = {}
         for name, column in zip(table.column_names, table.columns, strict=True):
-            # `to_pandas` would turn integers into floats if some were missing.
-            columns[name] = column.to_pylist() if column.null_count else column.to_pandas()
+            columns[name] = _to_cells(pyarrow, column)
     except (pyarrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
         raise YachtError(f"it is not a whole Parquet file ({error}). Export it again.") from None
     return header, columns
+
+
+def _to_cells(pyarrow: Any, column: Any) -> Any:
+    import pandas as pd
+
+    if not column.null_count:
+        return column.to_pandas()
+    if pyarrow.types.is_integer(column.type):  # `to_pandas` would turn these into floats
+        values, missing = column.fill_null(0).to_numpy(), column.is_null().to_numpy()
+        return pd.Series(pd.arrays.IntegerArray(values, missing, copy=True))
+    return column.to_pylist()
 
 
 def has_header(path: PathLike) -> bool:

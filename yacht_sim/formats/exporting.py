@@ -40,8 +40,8 @@ def export(result: Any, path: PathLike) -> None:
     """Write a table in the format that the path's extension names.
 
     Args:
-        result: A DataFrame, a result with `to_frame()`, or a dict of them, whose keys become the
-            index, named `part`.
+        result: A DataFrame, a `Run` or another result with `to_frame()`, or a dict of them, whose
+            keys become the index, named `part`.
         path: A file ending in `.csv`, `.json` or `.parquet`.
 
     >>> import yacht_sim as ys
@@ -55,24 +55,29 @@ def export(result: Any, path: PathLike) -> None:
     _write(path, header, chunks)
 
 
-def export_rows(sample: Sample, path: PathLike) -> None:
+def export_rows(sample: Sample, path: PathLike, *, plays: bool = False) -> None:
     """Write one row for each run of a simulation, without holding all the rows in memory.
 
     Args:
         sample: The result of `simulate`.
         path: A file ending in `.csv`, `.json` or, fastest, `.parquet`.
+        plays: Whether to write a row for each play instead, as `Sample.plays` gives them.
 
     >>> import yacht_sim as ys
     >>> ys.export_rows(ys.simulate("greedy", runs=100), "runs.csv")
     """
-    from yacht_sim.simulation.sample import Sample, row_frames
+    from yacht_sim.simulation.sample import Sample, make_play_lister, row_frames, with_origin
 
     check_export(path)
     if not isinstance(sample, Sample):
         raise YachtError("only a simulation has rows. Pass the result of simulate().")
-    chunks = row_frames(sample, _ROWS_PER_CHUNK)
-    first_chunk = next(chunks)
-    header = make_header(first_chunk, sample.runs, index_names=[])
+    if plays:
+        lister = make_play_lister(sample)
+        row_count, chunks = lister.count, lister.frames()
+    else:
+        row_count, chunks = sample.runs, row_frames(sample, _ROWS_PER_CHUNK)
+    first_chunk = with_origin(next(chunks), sample)
+    header = make_header(first_chunk, row_count, index_names=[])
     _write(path, header, chain([first_chunk], chunks))
 
 

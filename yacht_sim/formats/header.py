@@ -2,11 +2,12 @@
 
 The header lets `restore.py` rebuild the DataFrame exactly. It is a JSON object with these keys:
 
-    format   the version of the export format
-    rows     the number of rows, which reveals a file that has been cut short
-    columns  each column's name and pandas dtype, with "str" for any kind of text
-    index    the names of the columns that were the frame's index
-    about    the frame's attrs, such as its rules, policy and seed
+    format      the version of the export format
+    rows        the number of rows, which reveals a file that has been cut short
+    columns     each column's name and pandas dtype, with "str" for any kind of text
+    categories  for each categorical column of text, its `values` and whether they are `ordered`
+    index       the names of the columns that were the frame's index
+    about       the frame's attrs, such as its rules, policy and seed
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,7 +27,7 @@ from yacht_sim.base.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 1
+FORMAT = 2  # format 2 adds `categories`; a table without any is written as format 1
 HEADER_KEY = "yacht_sim"  # the CSV column, JSON key or Parquet metadata key that holds the header
 
 # The dtypes that load back unchanged. Those with a capital, such as Int64, allow missing values.
@@ -69,12 +70,14 @@ def make_header(frame: pd.DataFrame, row_count: int, index_names: list[Any]) -> 
         dtypes[name] = _stored_dtype(name, column)
 
     header = {
-        "format": FORMAT,
+        "format": 1,
         "rows": row_count,
         "columns": dtypes,
         "index": index_names,
         "about": {"version": __version__, **frame.attrs},
     }
+    if categories := _stored_categories(frame):
+        header |= {"format": FORMAT, "categories": categories}
     try:
         # The round trip finds anything that JSON cannot hold, before a file is written.
         return dict(json.loads(json.dumps(header, allow_nan=False)))
@@ -82,12 +85,23 @@ def make_header(frame: pd.DataFrame, row_count: int, index_names: list[Any]) -> 
         raise YachtError(f"the frame's attrs cannot be stored: {error}. Remove that one.") from None
 
 
+def _stored_categories(frame: pd.DataFrame) -> dict[Any, dict[str, Any]]:
+    import pandas as pd
+
+    return {
+        name: {"values": dtype.categories.tolist(), "ordered": dtype.ordered}
+        for name, dtype in frame.dtypes.items()
+        if isinstance(dtype, pd.CategoricalDtype)
+    }
+
+
 def _stored_dtype(name: str, column: pd.Series[Any]) -> str:
     from pandas.api.types import infer_dtype
 
     if SUPPORTED_DTYPE.fullmatch(str(column.dtype)):
         return str(column.dtype)
-    if infer_dtype(column.dropna().astype(object)) in ("string", "empty"):
+    values = column.cat.categories if column.dtype == "category" else column.dropna()
+    if infer_dtype(values.astype(object)) in ("string", "empty"):
         return "str"
     raise YachtError(
         f"the column {name!r} holds {column.dtype} values, which would not load back. "
@@ -121,5 +135,10 @@ def json_safe_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
             return str(value)
         return value
 
-    columns = [map(simplify, column.tolist()) for _, column in frame.items()]
+    columns: list[Iterable[Any]] = []
+    for _, column in frame.items():
+        if column.dtype.kind in "iub":  # Whole numbers and booleans can be taken all at once.
+            columns.append(column.to_numpy(object, na_value=None).tolist())  # type: ignore[call-overload]
+        else:
+            columns.append(map(simplify, column.tolist()))
     return zip(*columns, strict=True)

@@ -27,6 +27,7 @@ _DATE_WITH_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
 class _ExportHeader(NamedTuple):
     row_count: int
     dtypes: dict[str, Any]  # by column name
+    categories: dict[str, Any]  # by column name
     index_names: list[Any]
     attrs: dict[Any, Any]
 
@@ -51,7 +52,10 @@ def restore_frame(raw_header: object, raw_columns: Mapping[str, Any]) -> pd.Data
                 "so the file is cut short or edited. Export it again, or read it with pandas."
             )
         with prefix_errors(f"column {name!r}"):
-            columns[name] = _restore_column(cells, dtype)
+            if name in header.categories:
+                columns[name] = _restore_categorical_column(cells, header.categories[name])
+            else:
+                columns[name] = _restore_column(cells, dtype)
 
     frame = pd.DataFrame(columns)
     if header.index_names:
@@ -71,13 +75,16 @@ def _check_header(header: object) -> _ExportHeader:
         raise YachtError(NOT_AN_EXPORT)
     check_format_version(versions[0], FORMAT)
 
-    fields = match_keys(header, ("format", "rows", "columns", "index", "about"), "header key")
-    for key, expected_type in [("columns", dict), ("index", list), ("about", dict)]:
+    types = {"columns": dict, "categories": dict, "index": list, "about": dict}
+    fields = match_keys(header, ("format", "rows", *types), "header key")
+    fields.setdefault("categories", {})
+    for key, expected_type in types.items():
         if not isinstance(fields.get(key), expected_type):
             raise YachtError(NOT_AN_EXPORT)
     return _ExportHeader(
         row_count=to_whole_number(fields.get("rows"), "rows", 0, _MAX_ROWS),
         dtypes=fields["columns"],
+        categories=fields["categories"],
         index_names=fields["index"],
         attrs=fields["about"],
     )
@@ -96,6 +103,20 @@ def _restore_column(cells: Any, dtype: str) -> pd.Series[Any]:
         raise
     except (ValueError, TypeError, OverflowError) as error:
         raise YachtError(f"a cell is not {dtype} ({error}). Correct it, or export again.") from None
+
+
+def _restore_categorical_column(cells: Any, stored: Any) -> pd.Series[Any]:
+    import pandas as pd
+
+    try:
+        dtype = pd.CategoricalDtype(stored["values"], stored["ordered"])
+    except (KeyError, TypeError, ValueError):
+        raise YachtError(NOT_AN_EXPORT) from None
+    texts = _restore_text_column(cells) if isinstance(cells, list) else cells
+    for text in texts.dropna().unique():
+        if text not in dtype.categories:
+            raise YachtError(f"{text!r} is not one of its categories. Correct it, or export again.")
+    return pd.Series(texts, dtype=dtype)
 
 
 def _restore_text_column(cells: Any) -> pd.Series[Any]:

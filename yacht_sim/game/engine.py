@@ -20,14 +20,16 @@ from __future__ import annotations
 import enum
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from yacht_sim.base import html
 from yacht_sim.base.errors import MisfitError, YachtError
 from yacht_sim.base.wording import format_count, join_items
-from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, dice_html, positions_of
+from yacht_sim.game.dice import POSITIONS, Dice, Faces, Positions, dice_html, faces_at, positions_of
 from yacht_sim.game.hands import HAND_NAMES, HANDS
+from yacht_sim.game.play_table import PlayArrays, faces_as_number
 from yacht_sim.game.policy import Mix, Policy, ask_policy
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules, under_rules
 from yacht_sim.game.state import State, TrackedTotal
 from yacht_sim.game.transition import (
@@ -37,6 +39,9 @@ from yacht_sim.game.transition import (
     score_hand,
     take_relic,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FACES = frozenset(range(1, 7))
 
@@ -210,6 +215,11 @@ class Run:
         plays = (*self.plays[:-1], replace(self.plays[-1], relic=relic))
         return Run(self.rules, take_relic(self.situation, relic), Awaits.DICE, plays)
 
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each finished play, with the columns of `Sample.plays` but for `run`."""
+        frame = _play_arrays(self).as_frame().drop(columns="run")
+        return make_result_frame(frame, self.rules)
+
     def __repr__(self) -> str:
         return f"<run under {self.rules.name}: {describe_run_outcome(self)}>"
 
@@ -307,7 +317,27 @@ def thrown_dice(run: Run) -> Faces:
     return tuple(faces)
 
 
-# Showing a run as text and as HTML.
+# Showing a run as a table, as text and as HTML.
+
+
+def _play_arrays(run: Run) -> PlayArrays:
+    arrays = PlayArrays.zeros(run.rules, len(run.plays))
+    for row, play in enumerate(run.plays):
+        kept = map(faces_at, play.keeps, play.rolls)
+        arrays.stage[row] = play.stage
+        arrays.play[row] = play.number
+        arrays.rolls[: len(play.rolls), row] = [faces_as_number(dice) for dice in play.rolls]
+        arrays.kept[: len(play.keeps), row] = [faces_as_number(faces) for faces in kept]
+        arrays.rerolls[row] = len(play.keeps)
+        arrays.hand[row] = HANDS.index(play.hand)
+        arrays.points[row] = play.points
+        arrays.multiplier[row] = play.multiplier
+        arrays.gain[row] = play.gain
+        arrays.stage_score[row] = play.score
+        arrays.total[row] = play.total
+        arrays.cleared[row] = play.cleared
+        arrays.relic[row] = play.relic or 0
+    return arrays
 
 
 def describe_run_outcome(run: Run) -> str:

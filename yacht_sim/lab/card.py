@@ -18,6 +18,7 @@ from yacht_sim.base.files import PathLike
 from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.game.dice import Faces
 from yacht_sim.game.lattice import KEEPS, ROLL_INDEX
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules, under_rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State
@@ -27,7 +28,6 @@ from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate_arrays
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.policies import save_policy
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.solver import solve_rules_cached
 from yacht_sim.strategy.tabulation import depends_on
 

@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yacht_sim.base.numbers import Count
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.simulation import intervals
@@ -26,7 +27,7 @@ from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import Exact, evaluate
 from yacht_sim.strategy.objectives import WIN, Objective
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
-from yacht_sim.strategy.results import HEADLINE_FIGURES, make_result_frame
+from yacht_sim.strategy.results import HEADLINE_FIGURES
 from yacht_sim.strategy.solver import OptimalPolicy
 
 if TYPE_CHECKING:

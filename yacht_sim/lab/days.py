@@ -26,12 +26,12 @@ from yacht_sim.daily.sources.plan import FORESIGHT
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import new_run
 from yacht_sim.game.policy import Policy
+from yacht_sim.game.result_frames import check_columns, make_result_frame
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.simulation.simulator import make_tables
 from yacht_sim.strategy.exact import evaluate
 from yacht_sim.strategy.policies import PoliciesLike, load_policies
-from yacht_sim.strategy.results import check_columns, make_result_frame
 
 if TYPE_CHECKING:
     import pandas as pd

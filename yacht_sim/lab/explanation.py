@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from yacht_sim.game.keeps import keep_text
 from yacht_sim.game.lattice import KEEPS
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import describe_state
 from yacht_sim.lab.keep_differences import DifferingDecision, KeepDifference, find_keep_differences
@@ -26,7 +27,6 @@ from yacht_sim.strategy.node_values import compute_node_values
 from yacht_sim.strategy.objectives import read_objective
 from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.policies import PolicyLike, check_tables_fit_rules, load_policies, tabulate
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.solver import solve_rules_cached
 from yacht_sim.strategy.table import policy_arrays_of

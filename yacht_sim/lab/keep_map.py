@@ -22,10 +22,10 @@ from yacht_sim.game.keeps import keep_kind
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.policy import Policy, ask_policy, chance_of_each_keep, policy_name
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State, TrackedTotal, make_state
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.solver import OptimalPolicy
 from yacht_sim.strategy.table import Table, policy_arrays_of

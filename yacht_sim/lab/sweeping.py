@@ -26,6 +26,7 @@ from yacht_sim.base.pool import count_workers, run_jobs
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import join_items
 from yacht_sim.game.policy import Policy, name_with_arguments
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules, flat_settings, with_settings
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.lab.policy_parameters import bind_parameters, parameter_names
@@ -33,7 +34,7 @@ from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.exact import evaluate
 from yacht_sim.strategy.objectives import Objective
 from yacht_sim.strategy.policies import PoliciesLike, check_tables_fit_rules, load_policies
-from yacht_sim.strategy.results import HEADLINE_FIGURES, make_result_frame
+from yacht_sim.strategy.results import HEADLINE_FIGURES
 from yacht_sim.strategy.runmap import map_run
 
 if TYPE_CHECKING:

@@ -26,12 +26,12 @@ from yacht_sim.base.numbers import to_list, to_probability
 from yacht_sim.base.progress import note, progress
 from yacht_sim.base.wording import format_percent, join_items
 from yacht_sim.game.relics import min_relic_set_count
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules, save_rules
 from yacht_sim.strategy.exact import Exact, evaluate, summarise_occupancy
 from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import map_run, max_situations
 from yacht_sim.strategy.table import Table, policy_arrays_of
 

@@ -14,11 +14,11 @@ from matplotlib.ticker import StrMethodFormatter
 
 from yacht_sim.base.names import match_name
 from yacht_sim.base.wording import format_number
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.days import all_built_in, rank_days, trust_notes
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
-from yacht_sim.strategy.results import check_columns
 
 _MAX_DAYS_BY_WEEK = 120
 _MAX_HEIGHT = 14  # inches

@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import format_count
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.card import Card
 from yacht_sim.plots import style
 from yacht_sim.strategy.objectives import read_objective
-from yacht_sim.strategy.results import check_columns
 
 _NEARLY_SURE = 0.99
 _REQUIRED_ATTRS = {"objective", "optimum", "tips", "value", "gap"}

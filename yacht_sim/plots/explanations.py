@@ -11,10 +11,10 @@ from matplotlib.patches import Patch
 
 from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.wording import format_count
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.explanation import describe_gap
 from yacht_sim.plots import style
 from yacht_sim.strategy.objectives import read_objective
-from yacht_sim.strategy.results import check_columns
 
 MOST_BARS = 40
 

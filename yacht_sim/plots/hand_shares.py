@@ -7,11 +7,11 @@ from matplotlib.ticker import PercentFormatter
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.hands import HAND_NAMES, HANDS
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
 from yacht_sim.strategy.exact import Exact
-from yacht_sim.strategy.results import check_columns
 
 
 def hands(data: Exact | pd.DataFrame, ax: Axes | None = None) -> Axes:

@@ -15,9 +15,10 @@ import pandas as pd
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.names import number_duplicates
 from yacht_sim.formats.frames import PART_INDEX, as_frame, frame_attrs, shared_attrs
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.simulation.sample import is_sample_of
 from yacht_sim.strategy.exact import Exact
-from yacht_sim.strategy.results import Result, check_columns
+from yacht_sim.strategy.results import Result
 
 ByStage: TypeAlias = pd.DataFrame | Result | Iterable[Result] | Mapping[Any, pd.DataFrame | Result]
 Exacts: TypeAlias = pd.DataFrame | Exact | Iterable[Exact] | Mapping[Any, pd.DataFrame | Exact]

@@ -15,10 +15,10 @@ from matplotlib.patches import Patch
 from yacht_sim.base.wording import format_count
 from yacht_sim.game.dice import Faces, read_faces
 from yacht_sim.game.hands import HAND_NAMES, HANDS
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import label_rows_and_columns, write_in_cell
 from yacht_sim.plots.inputs import check_one_value_per_cell
-from yacht_sim.strategy.results import check_columns
 
 # Paul Tol's "light" scheme, which is made to bear black text.
 _CATEGORY_COLOURS = {

@@ -7,10 +7,10 @@ from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
 from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.goal_tables import uncertain_goal_range
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import Exacts, to_score_frame
-from yacht_sim.strategy.results import check_columns
 
 _QUARTILES = (0.75, 0.5, 0.25)
 # The x axis leaves out the tails. It runs from the score that 97% of runs reach to the score that

@@ -18,13 +18,14 @@ from matplotlib.ticker import PercentFormatter
 
 from yacht_sim.base.names import match_name
 from yacht_sim.base.wording import format_number, format_odds, join_items
+from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.sweeping import column_as_text
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
 from yacht_sim.strategy.default_objective import SELDOM_LOST
 from yacht_sim.strategy.objectives import Objective, read_objective
-from yacht_sim.strategy.results import HEADLINE_FIGURES, check_columns
+from yacht_sim.strategy.results import HEADLINE_FIGURES
 
 _JUST_BELOW_ONE = 1 - 1e-15
 

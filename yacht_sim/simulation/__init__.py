@@ -33,6 +33,7 @@ The modules, from the top down:
     sample          `Sample`, the result
     intervals       standard errors and confidence intervals
     tally           the sums that are kept in place of the runs themselves
+    plays           listing every play of a sample, on the loop in `play_kernel`
     runners         playing a batch of runs, on the kernels or else on the plain Python engine
     dealer          the same draws as the kernels make, for that engine (`game.engine`)
     kernel_tables   the look-up tables

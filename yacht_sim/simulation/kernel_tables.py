@@ -139,6 +139,12 @@ def build_kernel_inputs(policy: PolicyArrays) -> KernelInputs:
     return KernelInputs(tables, next_split_node, mixes)
 
 
+def with_one_point_a_play(inputs: KernelInputs) -> KernelInputs:
+    """Return inputs that play the same runs, but give each run's number of plays as its total."""
+    packed_gains = np.full_like(inputs.tables.packed_gains, 1 << BLOCK_BITS)
+    return inputs._replace(tables=inputs.tables._replace(packed_gains=packed_gains))
+
+
 def build_draw_tables(run_map: RunMap) -> DrawTables:
     """Work out, for each situation, which draws its play uses and how one picks a relic."""
     stages = run_map.stage_of[: len(run_map)]

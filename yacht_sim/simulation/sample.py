@@ -1,8 +1,8 @@
 """`Sample`, the result of simulating one policy, and the functions that read its inner parts.
 
 A sample holds a tally, which is counts and sums over its runs, and not the runs themselves. The
-seed fixes every run, so whatever needs single runs, such as `rows` or `replay`, has the sample's
-runner play them again. Only a policy that is random or has memory has each run's result stored.
+seed fixes every run, so whatever needs single runs, such as `rows`, `plays` or `replay`, plays them
+again. Only a policy that is random or has memory has each run's result stored.
 """
 
 from __future__ import annotations
@@ -17,13 +17,15 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.progress import progress
 from yacht_sim.game.engine import Run, play_run
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.simulation import intervals
 from yacht_sim.simulation.dealer import dealer_for
 from yacht_sim.simulation.intervals import Interval
+from yacht_sim.simulation.plays import PlayLister
 from yacht_sim.simulation.runners import Runner, RunResults, batch_size
 from yacht_sim.simulation.tally import Tally, tally_chunk
 from yacht_sim.strategy.exact import Exact, evaluate
-from yacht_sim.strategy.results import Result, SampledResult, goal_chances, make_result_frame
+from yacht_sim.strategy.results import Result, SampledResult, goal_chances
 from yacht_sim.strategy.table import Table
 
 if TYPE_CHECKING:
@@ -95,22 +97,56 @@ class Sample(SampledResult):
 
     def rows(self) -> pd.DataFrame:
         """Return a row for each run. `export_rows` streams them to Parquet in less memory."""
-        if self.runs > MAX_ROWS_IN_MEMORY:
-            raise YachtError(
-                f"{self.runs:,} rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held "
-                "in memory. Stream them to a .parquet file with export_rows."
-            )
+        _check_fits_in_memory(self.runs, "export_rows(sample, path)")
         return next(row_frames(self, self.runs))
+
+    def plays(self) -> pd.DataFrame:
+        """Return a row for each play of each run, with its rolls, keeps and points.
+
+        Dice are numbers whose digits are the faces: `roll_1` may be 61166, and `kept_1` 666, or 0
+        if all five were rerolled. A reroll or a relic that did not come is missing. `stage_score`
+        and `total` include the play. `export_rows(..., plays=True)` streams these rows to a file.
+        """
+        lister = make_play_lister(self)
+        streaming_call = "export_rows(sample, path, plays=True)"
+        # Each stage cleared took a play or more, so a hopeless number is refused without counting.
+        _check_fits_in_memory(self.runs * self.mean_stages, streaming_call)
+        _check_fits_in_memory(lister.count, streaming_call)
+        return with_origin(lister.whole_frame(), self)
 
     def replay(self, run: Count) -> Run:
         """Play run number `run`, from 0, again on the readable engine, to show every roll."""
         number = to_whole_number(run, "the run", 0, self.runs - 1)
-        if self._table is None:
-            raise YachtError(
-                "a policy that is random or has memory would not make the same keeps again, so its "
-                "runs cannot be replayed. Use rows() for their results."
-            )
-        return play_run(self._table, dealer_for(self.seed, number), self._table.rules)
+        return play_run(_table_to_replay(self), dealer_for(self.seed, number), self.rules)
+
+
+def _check_fits_in_memory(rows: float, streaming_call: str) -> None:
+    if rows > MAX_ROWS_IN_MEMORY:
+        raise YachtError(
+            f"these rows are more than the {MAX_ROWS_IN_MEMORY:,} that may be held in memory. "
+            f"Simulate fewer runs, or stream them to a .parquet file with {streaming_call}."
+        )
+
+
+def _table_to_replay(sample: Sample) -> Table:
+    if sample._table is None:
+        raise YachtError(
+            "a policy that is random or has memory would not make the same keeps again, so its "
+            "runs cannot be replayed, nor their plays listed. Use rows() for their results, or "
+            "have it return the chance of each keep."
+        )
+    return sample._table
+
+
+def make_play_lister(sample: Sample) -> PlayLister:
+    return PlayLister(_table_to_replay(sample), sample.seed, sample.runs)
+
+
+def with_origin(frame: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+    """Return the frame with `attrs` that say which simulation its rows are from."""
+    return make_result_frame(
+        frame, sample.rules, policy=sample.policy, seed=sample.seed, runs=sample.runs
+    )
 
 
 @goal_chances.register
@@ -168,9 +204,7 @@ def row_frames(sample: Sample, size: int) -> Iterator[pd.DataFrame]:
                 "score": results.scores,
             }
             frame = pd.DataFrame(columns, copy=False)  # a copy would triple the memory
-            yield make_result_frame(
-                frame, rules, policy=sample.policy, seed=sample.seed, runs=sample.runs
-            )
+            yield with_origin(frame, sample)
 
 
 def paired_gaps(sample: Sample, baseline: Sample) -> dict[str, tuple[float, Interval]]:

@@ -20,12 +20,12 @@ from yacht_sim.base.wording import join_items
 from yacht_sim.game.dice import POSITIONS, positions_of
 from yacht_sim.game.hands import HANDS
 from yacht_sim.game.lattice import FIRST_FIVE_DICE_KEEP, KEEPS, ROLLS, allowed_keeps
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.kernels import TIE_TOLERANCE
 from yacht_sim.strategy.node_values import ValueColumn
 from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.policy_arrays import PolicyArrays
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap
 from yacht_sim.strategy.single_play import decision_chances, keep_values
 from yacht_sim.strategy.solver import SolvedMap

@@ -36,12 +36,13 @@ import numpy as np
 from yacht_sim.base.arrays import Floats, make_read_only
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.hands import HANDS
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.kernels import TIE_TOLERANCE
 from yacht_sim.strategy.occupancy import Occupancy, compute_occupancy
 from yacht_sim.strategy.policies import PolicyLike, tabulate
 from yacht_sim.strategy.policy_arrays import PolicyArrays
-from yacht_sim.strategy.results import Result, goal_chances, make_result_frame
+from yacht_sim.strategy.results import Result, goal_chances
 from yacht_sim.strategy.scores import ScoreDistribution, compute_score_distribution
 from yacht_sim.strategy.table import policy_arrays_of
 from yacht_sim.strategy.totalmap import TooManyTotalsError

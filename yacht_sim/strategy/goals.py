@@ -28,8 +28,8 @@ from yacht_sim.base.errors import YachtError
 from yacht_sim.base.jit import allocating_kernel, kernel_helper
 from yacht_sim.base.progress import progress
 from yacht_sim.game.lattice import KEEP_INDEX, KEEP_PLUS_DIE, KEEPS
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike, load_rules
-from yacht_sim.strategy.results import make_result_frame
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.totalmap import divide_rounding_up, gain_units
 

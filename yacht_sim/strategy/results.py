@@ -1,22 +1,19 @@
-"""The base class of exact and simulated results, and the means to present any result.
+"""The base class of exact and simulated results, and the words that present one.
 
 `Result` holds what both kinds have in common: the chance of surviving each stage, and the mean
-score. The functions below it word those figures, and make DataFrames whose `attrs` record the
-rules, policy, seed and version that produced them.
+score. The functions below it word those figures.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
-from yacht_sim.base.errors import YachtError
 from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.version import __version__
 from yacht_sim.base.wording import (
@@ -25,10 +22,9 @@ from yacht_sim.base.wording import (
     format_number,
     format_odds,
     format_percent,
-    join_items,
 )
-from yacht_sim.game.engine import Play, Run
 from yacht_sim.game.limits import MAX_SCORE
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules, under_rules
 
 if TYPE_CHECKING:
@@ -147,41 +143,3 @@ def stage_rows(result: Result) -> list[tuple[object, ...]]:
     stages = range(1, result.rules.stages + 1)
     survival_texts = map(format_percent, result.survival, result.lost_at_stage.cumsum())
     return list(zip(stages, result.rules.targets, survival_texts, loss_texts, strict=True))
-
-
-def result_metadata(rules: Rules, **facts: Any) -> dict[str, Any]:
-    """Return what every result records: its rules, policy, seed and version, and any `facts`."""
-    basics = {"rules_name": rules.name, "rules": rules.to_dict(), "policy": None, "seed": None}
-    return basics | facts | {"version": __version__}
-
-
-def make_result_frame(data: Any, rules: Rules, **facts: Any) -> pd.DataFrame:
-    """Return a DataFrame of `data`, whose `attrs` are what `result_metadata` returns."""
-    import pandas as pd
-
-    frame = pd.DataFrame(data)
-    frame.attrs.update(result_metadata(rules, **facts))
-    return frame
-
-
-def run_frame(run: Run, /, **facts: Any) -> pd.DataFrame:
-    """Return a row for each finished play of a run. A play that earned no relic has 0 there."""
-    names = [field.name for field in fields(Play)]
-    columns = {name: [getattr(play, name) for play in run.plays] for name in names}
-    columns["rolls"] = [_sequence_text(play.rolls) for play in run.plays]
-    columns["keeps"] = [_sequence_text(play.keeps) for play in run.plays]
-    columns["relic"] = [play.relic or 0 for play in run.plays]
-    return make_result_frame(columns, run.rules, **facts)
-
-
-def _sequence_text(steps: Iterable[Iterable[int]]) -> str:
-    """Format a play's rolls or keeps as text, such as "12356 > 23456" or "none > 125"."""
-    return join_items((join_items(digits, "") or "none" for digits in steps), " > ")
-
-
-def check_columns(frame: object, columns: Iterable[str], maker: str) -> None:
-    """Raise an error unless `frame` has rows and these columns, as the function `maker` gives."""
-    missing = [name for name in columns if name not in getattr(frame, "columns", ())]
-    if missing or not len(frame):  # type: ignore[arg-type]
-        cause = f"it lacks {join_items(missing, ', ')}" if missing else "it is empty"
-        raise YachtError(f"this needs a DataFrame from {maker}(), but {cause}.")

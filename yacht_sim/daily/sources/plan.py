@@ -10,7 +10,7 @@ from __future__ import annotations
 import datetime as dt
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from yacht_sim.base.wording import format_count, format_number, join_items
@@ -28,9 +28,9 @@ from yacht_sim.game.engine import (
     retrace,
     run_html,
 )
+from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules
 from yacht_sim.strategy.policies import load_policy
-from yacht_sim.strategy.results import run_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,9 +126,19 @@ class Plan:
         return [*reading_notes(self), self.verdict.explanation]
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a DataFrame with one row for each play."""
+        """Return a row for each play, with the fields of `Play`. No relic is shown as 0.
+
+        The keeps are positions, since the dice to come may depend on which of two equal dice is
+        kept. `plan.run.to_frame()` gives the faces instead.
+        """
+        plays = self.plays
+        names = [field.name for field in fields(Play)]
+        columns = {name: [getattr(play, name) for play in plays] for name in names}
+        columns["rolls"] = [_sequence_text(play.rolls) for play in plays]
+        columns["keeps"] = [_sequence_text(play.keeps) for play in plays]
+        columns["relic"] = [play.relic or 0 for play in plays]
         facts = {"date": str(self.date), "trust": self.trust, "notes": self.notes}
-        return run_frame(self.run, policy=FORESIGHT, **facts)
+        return make_result_frame(columns, self.rules, policy=FORESIGHT, **facts)
 
     def __repr__(self) -> str:
         return f"<{plan_headline(self)}>"
@@ -136,6 +146,11 @@ class Plan:
     def _repr_html_(self) -> str:
         title = f"{plan_headline(self)}. {self.verdict}"
         return run_html(self.run, title, *reading_notes(self))
+
+
+def _sequence_text(steps: Iterable[Iterable[int]]) -> str:
+    """Format a play's rolls or keeps as text, such as "12356 > 23456" or "none > 125"."""
+    return join_items((join_items(digits, "") or "none" for digits in steps), " > ")
 
 
 def make_plan(
