@@ -135,8 +135,10 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
 
 
 def _is_our_function(compile_event: Any) -> bool:
-    function = compile_event.data["dispatcher"].py_func
-    return str(function.__module__).startswith("yacht_sim.")
+    """Return whether it is a kernel or a kernel's helper, as against a user's code or its loop."""
+    dispatcher = compile_event.data["dispatcher"]
+    has_our_options = dispatcher.targetoptions.get("no_cfunc_wrapper", False)
+    return has_our_options and str(dispatcher.py_func.__module__).startswith("yacht_sim.")
 
 
 event.register("numba:compile", _CompileListener())

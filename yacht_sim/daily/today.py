@@ -20,6 +20,7 @@ from yacht_sim.daily.sources.source import Source
 from yacht_sim.game.engine import Run, new_run
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.strategy.mistaken_forms import explain_mistaken_form
 from yacht_sim.strategy.policies import PolicyLike, load_policy
 
 
@@ -82,7 +83,7 @@ def explore_request(
         if source is None and (named := source_named_by(played)):
             loaded = named.for_player(tz)
         file_name = str(record) if is_file(record) else ""
-        observed = to_observed_run(played, _date_of(played, date, tz), file_name)
+        observed = to_observed_run(played, date_of_record(played, date, tz), file_name)
         return PlanRequest(loaded, loaded.explore_run(observed, relics), played)
 
 
@@ -115,10 +116,13 @@ def play_day(
     'full_house'
     """
     request = explore_request(date, rules, source, relics, tz)
-    return request.days[0].play_with(load_policy(policy))
+    day, policy = request.days[0], load_policy(policy)
+    with explain_mistaken_form(policy, day.rules):
+        return day.play_with(policy)
 
 
-def _date_of(record: Record, date: DateLike, tz: str | None) -> dt.date:
+def date_of_record(record: Record, date: DateLike, tz: str | None) -> dt.date:
+    """Return the record's date, or else the one given, or else today. The two must not differ."""
     if record.date and date is not None and to_date(date, tz) != record.date:
         raise YachtError(f"the record is of {record.date}, not {date}. Leave out the date.")
     return record.date or to_date(date, tz)

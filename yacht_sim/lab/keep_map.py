@@ -25,6 +25,7 @@ from yacht_sim.game.policy import Policy, ask_policy, chance_of_each_keep, polic
 from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.game.state import State, TrackedTotal, make_state
+from yacht_sim.strategy.mistaken_forms import explain_mistaken_form
 from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.solver import OptimalPolicy
@@ -121,7 +122,8 @@ def keep_map(
 def _likeliest_keep(policy: Policy, state: State) -> Faces:
     if not state.rerolls_left:
         return state.dice
-    chance_of_keep = chance_of_each_keep(ask_policy(policy, state))
+    with explain_mistaken_form(policy, state.rules):
+        chance_of_keep = chance_of_each_keep(ask_policy(policy, state))
     return max(chance_of_keep, key=lambda keep: chance_of_keep[keep])
 
 

@@ -186,8 +186,8 @@ def _differ(fingerprints: Floats, others: Floats) -> Flags:
 def _unsteady_error(policy: Any, state: State) -> UnsteadyPolicyError:
     return UnsteadyPolicyError(
         f"the policy {policy_name(policy)!r} is random or has memory: it gave two answers at "
-        f"{state}. It has no table and no exact values. To choose at random, return a row of 32 "
-        "probabilities for each decision; that is exact and fast."
+        f"{state}. It has no table and no exact values. To choose at random, have a batched "
+        "function return a row of 32 probabilities for each decision; that is exact and fast."
     )
 
 

@@ -20,6 +20,7 @@ from yacht_sim.base.user_code import FileFunction
 from yacht_sim.game.lattice import ACTION_COUNT, ROLL_INDEX, keep_of_action
 from yacht_sim.game.policy import as_answer, policy_name
 from yacht_sim.game.state import State
+from yacht_sim.strategy.numba_policies import NumbaPolicy, is_numba_function
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.single_play import Mixes
 from yacht_sim.strategy.states import States, padded_relics
@@ -84,7 +85,7 @@ def batched(function: Callable[..., Any]) -> Batched:
     """
     if not callable(function):
         raise YachtError(f"batched takes a function of the state, not {function!r}.")
-    return Batched(function)
+    return Batched(NumbaPolicy(function) if is_numba_function(function) else function)
 
 
 def find_batched(policy: object) -> Batched | None:

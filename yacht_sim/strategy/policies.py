@@ -10,6 +10,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 from yacht_sim.base.errors import PolicyError, YachtError
@@ -21,8 +22,10 @@ from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike, load_rules
 from yacht_sim.strategy import policy_file
 from yacht_sim.strategy.batch_tabulation import tabulate_batched
-from yacht_sim.strategy.batching import find_batched
+from yacht_sim.strategy.batching import batched, find_batched
 from yacht_sim.strategy.builtin import BUILT_IN
+from yacht_sim.strategy.mistaken_forms import explain_mistaken_form
+from yacht_sim.strategy.numba_policies import is_numba_function
 from yacht_sim.strategy.objectives import read_reach
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import as_solution
@@ -42,7 +45,7 @@ def load_policy(policy: PolicyLike) -> Policy:
 
     Args:
         policy: A built-in's name, `reach-N`, `module:function`, `file.py:function` or a saved
-            table's path. A function is returned as it is.
+            table's path. A plain function is returned as it is.
 
     Returns:
         A function from a `State` to the faces to keep.
@@ -52,7 +55,7 @@ def load_policy(policy: PolicyLike) -> Policy:
     (5, 5)
     """
     if callable(policy):
-        return policy
+        return _wrap_numba(policy)
     if not isinstance(policy, str | os.PathLike):
         raise YachtError(f"a policy is a function of the state, or a name, not {policy!r}.")
     text = os.fspath(policy).strip()
@@ -73,7 +76,20 @@ def _load_user_policy(file_or_module: str, name: str) -> Policy:
     # so that `tabulate` recognises it and does not ask it about every decision.
     if isinstance(function, FileFunction) and isinstance(function.func, Table | OptimalPolicy):
         return function.func
-    return function
+    return _wrap_numba(function)
+
+
+def _wrap_numba(policy: Policy) -> Policy:
+    """Make a batched policy of a Numba function, even one within other wrappers."""
+    if is_numba_function(policy):
+        return batched(policy)
+    if isinstance(policy, partial | FileFunction):
+        inner = _wrap_numba(policy.func)
+        if inner is not policy.func and isinstance(policy, partial):
+            return partial(inner, *policy.args, **policy.keywords)
+        if inner is not policy.func and isinstance(policy, FileFunction):
+            return FileFunction(inner, policy.isolation)
+    return policy
 
 
 def load_policies(policies: PoliciesLike) -> dict[str, Policy]:
@@ -129,9 +145,9 @@ def tabulate(policy: PolicyLike, rules: RulesLike = None) -> Table:
         return as_solution(solve_rules_cached(rules, policy.objective))
     is_built_in = any(policy is built_in for built_in in BUILT_IN.values())
     # A policy from a file may import the modules beside that file.
-    with import_isolation_of(policy):
-        if batched := find_batched(policy):
-            arrays = tabulate_batched(policy, rules, batched.goals)
+    with import_isolation_of(policy), explain_mistaken_form(policy, rules):
+        if batched_policy := find_batched(policy):
+            arrays = tabulate_batched(policy, rules, batched_policy.goals)
         else:
             arrays = tabulate_function(policy, rules, check=not is_built_in)
         return Table(policy_name(policy), arrays)

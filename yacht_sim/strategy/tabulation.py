@@ -220,8 +220,8 @@ def _check_call_count(calls: int, policy: Policy, rules: Rules) -> None:
         raise YachtError(
             f"the policy {policy_name(policy)!r} reads state.total, so under "
             f"'{rules.name}' it would be called {calls:,} times; the limit is "
-            f"{MAX_CALLS_BY_TOTAL:,}. Write it for arrays with ys.batched, which has no such "
-            "limit, or read the total in fewer states."
+            f"{MAX_CALLS_BY_TOTAL:,}. Write it for arrays with ys.batched, or compile it "
+            "with numba.njit, which have no such limit; or read the total in fewer states."
         )
 
 
