@@ -11,6 +11,7 @@ from .coach.advice import Advice as Advice
 from .coach.advice import advise as advise
 from .coach.review import Review as Review
 from .coach.review import review as review
+from .coach.run_comparison import compare_runs as compare_runs
 from .coach.session import Game as Game
 from .coach.session import play as play
 from .daily.calibrating import calibrate as calibrate

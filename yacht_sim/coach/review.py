@@ -11,20 +11,23 @@ stage, plays left, stage score and relics as a play begins), and holds the best 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
 from yacht_sim.base.arrays import Floats
+from yacht_sim.base.dates import DateLike
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import format_count, join_items
+from yacht_sim.coach.day_scores import DayScores, describe_dice, explore_scores_of_record
 from yacht_sim.coach.reasons import reason
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import SourceLike, load_source, source_named_by
 from yacht_sim.daily.sources.plan import Plan
 from yacht_sim.daily.sources.source import Source
+from yacht_sim.daily.today import date_of_record
 from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
 from yacht_sim.game.engine import Awaits, Run, describe_run_outcome, new_run, retrace, run_title
 from yacht_sim.game.hands import HANDS
@@ -68,7 +71,8 @@ class Decision:
 class Review:
     """`result = expectation + luck + mistakes`, in points or in the chance of winning.
 
-    For an unfinished run, `result` is what best play can expect from where it stands.
+    For an unfinished run, `result` is what best play can expect from where it stands. `fair_total`
+    and `day_best` are None unless a source deals the run's dice.
     """
 
     record: Record
@@ -79,7 +83,18 @@ class Review:
     luck: float
     mistakes: float  # zero or less
     percentile: float | None  # of the score, over all possible days; None if it is not known
-    foresight: Plan | None
+    foresight: Plan | None = None
+    _day_scores: DayScores = field(default_factory=DayScores)
+
+    @property
+    def fair_total(self) -> int | None:
+        """What best play scores on the same dice, without knowing those to come."""
+        return self._day_scores.fair_total
+
+    @property
+    def day_best(self) -> int | None:
+        """The total of the best plan for the same dice, which does know those to come."""
+        return self._day_scores.day_best
 
     @property
     def mean_cost(self) -> float:
@@ -134,6 +149,8 @@ def review(
     objective: str | None = None,
     foresight: bool = False,
     source: SourceLike = None,
+    date: DateLike = None,
+    tz: str | None = None,
 ) -> Review:
     """Judge each decision of a run by what could be known then.
 
@@ -143,7 +160,10 @@ def review(
         objective: What best means: `win`, `score`, or a goal such as `reach-10000`. By default it
             is the one that the record names, or else as for `advise`.
         foresight: Whether to add the best plan for the same dice.
-        source: Where those dice come from, as for `load_source`.
+        source: Where the day's dice come from, as for `load_source`. A saved game is played in a
+            browser to find them.
+        date: The day of the run, if the record names none.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one.
 
     Returns:
         A `Review`, which splits the result into expectation, luck and mistakes.
@@ -155,6 +175,18 @@ def review(
     """
     loaded = load_source(source)
     record = read_record(record, rules, loaded.explore_rules() if foresight else loaded.rules)
+    if date is not None:
+        record = replace(record, date=date_of_record(record, date, tz))
+    result = judge_record(record, objective)
+    aim = read_objective(result.objective)
+    with loaded.session():
+        plan = _explore_best_plan(record, loaded, source is not None, tz) if foresight else None
+        scores = explore_scores_of_record(record, loaded, source is not None, aim, tz)
+    return replace(result, foresight=plan, _day_scores=scores)
+
+
+def judge_record(record: Record, objective: str | None) -> Review:
+    """Return the part of a review that needs no dice but the record's own."""
     run = record.run
     chosen_objective = choose_objective(
         record.objective if objective is None else objective, run.rules
@@ -180,13 +212,15 @@ def review(
         luck=math.fsum(luck),
         mistakes=0.0 - math.fsum(decision.cost for decision in decisions),  # never -0.0
         percentile=_percentile(run, best),
-        foresight=_explore_best_plan(record, loaded, source is not None) if foresight else None,
     )
 
 
 def review_figures(review: Review) -> dict[str, object]:
     names = ("objective", "result", "expectation", "luck", "mistakes", "percentile")
-    return {name: getattr(review, name) for name in (*names, "mean_cost", "grade")}
+    return {
+        name: getattr(review, name)
+        for name in (*names, "mean_cost", "grade", "fair_total", "day_best")
+    }
 
 
 def review_title(review: Review) -> str:
@@ -221,7 +255,7 @@ def mistake_notes(review: Review) -> list[str]:
 
 
 def summarise_review(review: Review) -> list[str]:
-    """Return a paragraph each on the split of the result, the grade and the percentile."""
+    """Return a paragraph each on the split of the result, the grade, the percentile and the day."""
     objective = read_objective(review.objective)
     result, expectation, luck, mistakes = (
         objective.amount_text(abs(value))
@@ -247,7 +281,30 @@ def summarise_review(review: Review) -> list[str]:
             f"The score is at percentile {review.percentile:.1f} of best play's scores over all "
             "possible days, not on these dice alone. A poor day ranks low however well you play it."
         )
+    if review._day_scores.trust:
+        notes.append(_compare_with_day(review))
     return notes
+
+
+def _compare_with_day(review: Review) -> str:
+    run, scores = review.record.run, review._day_scores
+    sentences = []
+    if scores.fair_total is not None:
+        sentences.append(
+            f"On the same dice, taking the best keep on average scores {scores.fair_total:,}."
+        )
+    if scores.day_best is not None:
+        sentences.append(f"The day's best, knowing the dice to come, is {scores.day_best:,}.")
+    if scores.day_best:
+        so_far = "" if run.finished else " so far"
+        sentences.append(f"This run has {run.total / scores.day_best:.1%} of that{so_far}.")
+    return join_items([*sentences, describe_dice(scores.trust, scores.source)])
+
+
+def missing_day_score_notes(review: Review) -> list[str]:
+    """Say why `fair_total` or `day_best` is missing, if either is."""
+    why = review._day_scores.why_unknown
+    return [f"The run is not fully compared with the day's best, because {why}"] if why else []
 
 
 def _judge(point: Run, kept: Faces, best: SolvedMap) -> Decision:
@@ -315,11 +372,13 @@ def _percentile(run: Run, best: SolvedMap) -> float | None:
     return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
 
 
-def _explore_best_plan(record: Record, source: Source, user_named_source: bool) -> Plan:
+def _explore_best_plan(
+    record: Record, source: Source, user_named_source: bool, tz: str | None
+) -> Plan:
     """Plan the whole day on a source that deals the record, or else on the record's own dice."""
     if not user_named_source:
         source = source_named_by(record) or source
-    source = source.for_player(None)
+    source = source.for_player(tz)
     observed = to_observed_run(record)
     start = new_run(observed.rules)
     try:

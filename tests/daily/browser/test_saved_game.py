@@ -98,6 +98,7 @@ def run_every_command(command, game):
         "days": command("days", "greedy", *over_dates).json["rows"],
         "page": command("page", *over_dates).json,
         "review": command("review", "whole.txt", "--foresight", "--source", game).words,
+        "table": command("review", "whole.txt", "begun.txt", "--total=me=9", *on_date).json["rows"],
     }
 
 
@@ -129,6 +130,9 @@ def test_every_command_takes_a_saved_game_and_needs_no_browser_the_second_time(
     assert first["page"]["dates"] == [DATE]
     assert plans_in_phone_page("yacht.html")[DATE]["trust"] == "verified"
     assert f"{best.total:,}" in first["review"]
+    fair_total = ys.play_day("optimal-score", DATE, **real).total
+    day_scores = [(row["fair_total"], row["day_best"], row["trust"]) for row in first["table"]]
+    assert day_scores == [(fair_total, best.total, "verified")] * 3
     assert ys.play_day(keep_pairs, DATE, source=game) == ordinary_run
 
     remove_browser()

@@ -90,6 +90,10 @@ class Day:
         """Return the relic that the run awaits."""
         return self.known_or_likeliest_relic(*self.relic_context(run))
 
+    def guesses_relic(self, run: Run) -> bool:
+        """Return whether the relic that the run awaits would be dealt only as the likeliest."""
+        return self.known_relic(*self.relic_context(run)) is None
+
     def pick_keep(self, run: Run, chances: Sequence[float]) -> int:
         """Choose among the keeps of a random policy, and return the index of the one chosen.
 
@@ -181,6 +185,9 @@ class NoGuessDay(Day):
 
     def relic(self, run: Run) -> int | None:
         return self.known_relic(*self.relic_context(run))
+
+    def guesses_relic(self, run: Run) -> bool:
+        return False
 
     def predicted_relic(self, held: tuple[int, ...], stage: int, ending: int) -> int | None:
         odds = self.hypothesis.relic_odds

@@ -1,0 +1,276 @@
+"""Put several runs side by side: friends' runs on one day, or one player's on many."""
+
+from __future__ import annotations
+
+import datetime as dt
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from yacht_sim.base.dates import DateLike, to_date
+from yacht_sim.base.errors import YachtError
+from yacht_sim.base.files import is_file, to_path
+from yacht_sim.base.names import number_duplicates
+from yacht_sim.base.numbers import Count, to_whole_number
+from yacht_sim.base.progress import progress
+from yacht_sim.base.wording import join_items
+from yacht_sim.coach.day_scores import (
+    DayScores,
+    describe_dice,
+    explore_scores_of_date,
+    explore_scores_of_record,
+)
+from yacht_sim.coach.review import judge_record
+from yacht_sim.daily.loading import SourceLike, default_source_name, load_source
+from yacht_sim.daily.sources.source import Source
+from yacht_sim.game.limits import MAX_SCORE
+from yacht_sim.game.record import Record, RecordLike, read_record
+from yacht_sim.game.result_frames import make_result_frame
+from yacht_sim.game.rules import Rules
+from yacht_sim.game.rules_file import RulesLike
+from yacht_sim.strategy.default_objective import choose_objective
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The types with a capital, and "boolean", allow missing values.
+_COLUMN_TYPES = {
+    "date": "datetime64[ms]",
+    "stages_cleared": "Int64",
+    "finished": "boolean",
+    "total": "int64",
+    "fair_total": "Int64",
+    "day_best": "Int64",
+    "share": "float64",
+}
+
+
+class _Entry(NamedTuple):
+    """One player's result. A bare total has none of the last three fields."""
+
+    name: str
+    date: dt.date | None
+    total: int
+    rules: Rules
+    objective: str
+    scores: DayScores
+    stages_cleared: int | None = None
+    finished: bool | None = None
+    grade: str | None = None
+
+
+def compare_runs(
+    records: Iterable[RecordLike] | Mapping[str, RecordLike] | RecordLike = (),
+    rules: RulesLike = None,
+    *,
+    totals: Mapping[str, Count] | None = None,
+    date: DateLike = None,
+    objective: str | None = None,
+    source: SourceLike = None,
+    tz: str | None = None,
+) -> pd.DataFrame:
+    """Review several runs in one table, each beside the best that its dice allowed.
+
+    Args:
+        records: Run records, as `review` takes them, or a dict of them by the player's name.
+        rules: As for `load_rules`, if a record names none. By default they are the source's.
+        totals: The final scores, by name, of players who shared no record. They need a source,
+            or a record of the same day.
+        date: The day of those totals, and of any record that names none. For the totals it is by
+            default the records' date, or today if there are no records.
+        objective: What best means, as for `review`.
+        source: Where the days' dice come from, as for `load_source`.
+        tz: Your time zone, as `Asia/Seoul` or `UTC+9`; by default the local one.
+
+    Returns:
+        A DataFrame with a row for each run, by date and then from the highest total. `fair_total`
+        and `day_best` are as in a `Review`, and `share` is the total divided by the day's best.
+        They are missing unless a source deals that day's dice, and `attrs["notes"]` says why.
+
+    >>> import yacht_sim as ys
+    >>> table = ys.compare_runs(totals={"me": 8200}, date="2026-12-25", source="default")
+    >>> int(table["day_best"][0]), round(float(table["share"][0]), 2)
+    (17439, 0.47)
+    """
+    loaded = load_source(source)
+    day = None if date is None else to_date(date, tz)
+    record_by_name = _read_records(records, rules, loaded, day)
+    total_by_name = _read_totals(totals or {})
+    if not record_by_name and not total_by_name:
+        raise YachtError("there is no run to review. Give a run record, or a total.")
+    if total_by_name and day is None:
+        day = _date_of_totals(record_by_name.values(), tz)
+    has_source = source is not None or default_source_name() is not None
+    has_record_beside = any(record.date == day for record in record_by_name.values())
+    if total_by_name and not has_source and not has_record_beside:
+        raise YachtError(
+            "a total alone does not say which dice it was scored on. Add a record of the same day, "
+            "name a source, or save the game with 'yacht-sim save-game'."
+        )
+
+    entries = []
+    with loaded.session():
+        with progress("Reviewing", len(record_by_name)) as advance:
+            for name, record in record_by_name.items():
+                entries.append(_explore_entry(name, record, objective, loaded, source, tz))
+                advance(1)
+        if total_by_name:
+            model = _model_for_totals([entry for entry in entries if entry.date == day])
+            if model is None:
+                assert day is not None  # it is None only as the date of some record
+                model = _explore_empty_entry(day, rules, objective, loaded, tz)
+            entries += [model._replace(name=name, total=n) for name, n in total_by_name.items()]
+    return _make_frame(entries)
+
+
+def _read_records(
+    records: Iterable[RecordLike] | Mapping[str, RecordLike] | RecordLike,
+    rules: RulesLike,
+    source: Source,
+    date: dt.date | None,
+) -> dict[str, Record]:
+    """Read the records, by name. Any that has no date takes `date`."""
+    if isinstance(records, Mapping):
+        names, given = [str(name) for name in records], list(records.values())
+    else:
+        is_several = isinstance(records, Iterable) and not isinstance(records, str)
+        given = list(records) if is_several else [records]  # type: ignore[arg-type]
+        names = _name_records(given)
+    read = [read_record(record, rules, source.rules) for record in given]
+    return {
+        name: replace(record, date=record.date or date)
+        for name, record in zip(number_duplicates(names), read, strict=True)
+    }
+
+
+def _name_records(records: list[RecordLike]) -> list[str]:
+    """Name each record after its file, or by its whole path if two files have one name."""
+    paths = {
+        number: to_path(record)
+        for number, record in enumerate(records, 1)
+        if isinstance(record, str | os.PathLike) and is_file(record)
+    }
+    stems = [path.stem for path in paths.values()]
+    names = []
+    for number in range(1, len(records) + 1):
+        if number not in paths:
+            names.append(f"run {number}")
+        elif stems.count(paths[number].stem) == 1:
+            names.append(paths[number].stem)
+        else:
+            names.append(str(paths[number]))
+    return names
+
+
+def _read_totals(totals: Mapping[str, Count]) -> dict[str, int]:
+    if not isinstance(totals, Mapping):
+        raise YachtError('totals must be a dict of scores by name, such as {"me": 8200}.')
+    return {
+        str(name): to_whole_number(total, f"the total of {name}", 0, MAX_SCORE)
+        for name, total in totals.items()
+    }
+
+
+def _date_of_totals(records: Iterable[Record], tz: str | None) -> dt.date | None:
+    """Return the one date of the records, which may be None; with no records, return today."""
+    dates = {record.date for record in records}
+    if len(dates) > 1:
+        raise YachtError(
+            "the records are not all of one date, so the totals' day is not clear. Give it with "
+            "--date."
+        )
+    return dates.pop() if dates else to_date(None, tz)
+
+
+def _explore_entry(
+    name: str,
+    record: Record,
+    objective: str | None,
+    loaded: Source,
+    named_source: SourceLike,
+    tz: str | None,
+) -> _Entry:
+    review, run = judge_record(record, objective), record.run
+    aim = choose_objective(review.objective, run.rules)
+    scores = explore_scores_of_record(record, loaded, named_source is not None, aim, tz)
+    grade = review.grade if review.decisions and review.expectation else None
+    return _Entry(
+        name,
+        record.date,
+        run.total,
+        run.rules,
+        aim.name,
+        scores,
+        run.stages_cleared,
+        run.finished,
+        grade,
+    )
+
+
+def _model_for_totals(same_day: list[_Entry]) -> _Entry | None:
+    """Return the entry that bare totals copy, which has the dice of the records of their day."""
+    if not same_day:
+        return None
+    model = same_day[0]._replace(stages_cleared=None, finished=None, grade=None)
+    if len({(entry.scores.day_best, entry.scores.trust) for entry in same_day}) > 1:
+        why_unknown = "the records of that day do not agree on which dice it had."
+        return model._replace(scores=DayScores(why_unknown=why_unknown))
+    return model
+
+
+def _explore_empty_entry(
+    date: dt.date, rules: RulesLike, objective: str | None, source: Source, tz: str | None
+) -> _Entry:
+    """Return the entry that bare totals copy if no record is of their day."""
+    rules = source.explore_rules(rules)
+    aim = choose_objective(objective, rules)
+    return _Entry(
+        "", date, 0, rules, aim.name, explore_scores_of_date(date, rules, source, aim, tz)
+    )
+
+
+def _make_frame(entries: list[_Entry]) -> pd.DataFrame:
+    entries = sorted(entries, key=lambda entry: (entry.date or dt.date.max, -entry.total))
+    names = number_duplicates(entry.name for entry in entries)
+    entries = [entry._replace(name=name) for entry, name in zip(entries, names, strict=True)]
+    rows = [
+        {
+            "name": entry.name,
+            "date": entry.date,
+            "stages_cleared": entry.stages_cleared,
+            "finished": entry.finished,
+            "total": entry.total,
+            "grade": entry.grade,
+            "fair_total": entry.scores.fair_total,
+            "day_best": entry.scores.day_best,
+            "share": entry.total / entry.scores.day_best if entry.scores.day_best else None,
+            "trust": entry.scores.trust,
+            "objective": entry.objective,
+            "rules_name": entry.rules.name,
+        }
+        for entry in entries
+    ]
+    frame = make_result_frame(rows, entries[0].rules, notes=_notes(entries))
+    if len({entry.rules for entry in entries}) > 1:
+        frame.attrs.update(rules=None, rules_name=None)  # each row names its own
+    return frame.astype(_COLUMN_TYPES)
+
+
+def _notes(entries: list[_Entry]) -> list[str]:
+    """Say where the dice are from, and why any figure is missing or looks wrong."""
+    names_by_note: dict[str, list[str]] = {}
+    for entry in entries:
+        scores, notes = entry.scores, []
+        if scores.trust:
+            notes.append(describe_dice(scores.trust, scores.source))
+        if scores.why_unknown:
+            notes.append(f"A figure is missing, because {scores.why_unknown}")
+        if scores.day_best is not None and entry.total > scores.day_best:
+            notes.append("The total is above the day's best. Check it, its date and the rules.")
+        for note in notes:
+            names_by_note.setdefault(note, []).append(entry.name)
+    return [
+        note if len(names) == len(entries) else f"{join_items(names, ', ')}: {note}"
+        for note, names in names_by_note.items()
+    ]
