@@ -25,7 +25,7 @@ QUICK_ARGUMENTS = {
     "dice": {"date": CHRISTMAS},
     "play": {"date": CHRISTMAS},
     "advise": {"dice": "11234", "stage": "4"},
-    "review": {"record": "run.txt"},
+    "review": {"records": "run.txt"},
     "calibrate": {"seen": f"{CHRISTMAS}={DICE}", "search": False},
     "page": {"start": CHRISTMAS, "end": CHRISTMAS},
     "compare": {"policies": "stand", "runs": "9"},
@@ -45,7 +45,7 @@ FILES = ["dice.txt", "source.toml", "day-source.toml", "source-2.toml", "run.txt
 # The values to try besides the awkward ones. A key names all the parameters that share them.
 VALUES_BY_NAMES = {
     "stage plays_left rerolls_left runs seed replay workers top size count": COUNTS,
-    "score multiplier total goal": [*COUNTS, "1e9", "1e15"],
+    "score multiplier total goal": [*COUNTS, "1e9", "1e15", "me=8200"],
     "relics": ["2", "3,3", "5", "1", "2,3,2", "2," * 12, "1e15", "none"],
     "dice": ["66666", "1234", DICE],
     "date": [CHRISTMAS, "0001-01-01", "9999-12-31"],
@@ -55,9 +55,10 @@ VALUES_BY_NAMES = {
     "tz": ["Asia/Seoul", "UTC+99"],
     "objective": ["score", *GOALS],
     "policy policies against": ["optimal", "greedy", "policy.npz", "own.npz", *GOALS],
-    "source record seen page": [*FILES, "rules.toml", "policy.npz", "empty.txt", "."],
-    "out rows plays": ["a.csv", "a.json", "a.parquet", "."],
+    "source record records seen page": [*FILES, "rules.toml", "policy.npz", "empty.txt", "."],
+    "out rows plays": ["a.csv", "a.json", "a.parquet", "a.html", "."],
     "plot": ["a.png", "."],
+    "title": ["$a$"],
     "save": ["a.toml", "a.npz", "."],
     "control": ["reroll=Go"],
     "scheduler": [],  # A value that could be an address would make the command connect to it.
@@ -76,7 +77,7 @@ VALUES_BY_NAMES = {
     ],
     "win": ["0", "1", "1e-9", "99.9999%"],
     "survival": ["1", "0.9,0.5", "0.5,0.9", "1,1,0"],
-    "kind": ["survival", "losses", "ranking", "scores", "hands"],
+    "kind": ["survival", "lost_at_stage", "losses", "ranking", "scores", "hands"],
 }
 VALUES = {name: values for names, values in VALUES_BY_NAMES.items() for name in names.split()}
 

@@ -19,6 +19,7 @@ from yacht_sim import plots
 CHART_INPUTS = {
     "survival": lambda rules: ys.survival(rules=rules, runs=100),
     "losses": lambda rules: ys.evaluate("optimal", rules),
+    "lost_at_stage": lambda rules: ys.survival(["optimal", "stand"], rules, runs=100),
     "scores": lambda rules: ys.score_distributions(["stand", "optimal"], rules),
     "ranking": lambda rules: ys.compare(rules=rules, runs=100),
     "chances": lambda rules: ys.best_chances(rules),
@@ -72,6 +73,12 @@ def test_each_chart_draws_on_the_axes_given_and_is_labelled(name, rules):
     assert ax.get_title("left")
     assert ax.get_xlabel()
     assert len(plt.get_fignums()) == 1
+
+
+@pytest.mark.parametrize("name", CHART_INPUTS)
+def test_each_chart_takes_a_title(name):
+    ax = getattr(plots, name)(CHART_INPUTS[name](NEVER_WON), title="Mine")
+    assert ax.get_title("left") == "Mine"
 
 
 def test_losses_are_drawn_at_their_exact_values_on_a_log_scale():

@@ -25,6 +25,7 @@ def card(
     ] = None,
     save: Annotated[str | None, opt.option("FILE", "Write it as a policy, in a .npz file.")] = None,
     plot: opt.Plot = None,
+    title: opt.Title = None,
 ) -> None:
     """Search for a strategy card that a person can remember.
 
@@ -41,7 +42,7 @@ def card(
     from yacht_sim.lab import card as cards
     from yacht_sim.strategy.policy_file import SUFFIX
 
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title)
     most_tips = to_whole_number(size, "the card's size", 1, cards.MAX_TIPS)
     dropped = cards.read_tip_numbers(" ".join(drop or ()).replace(",", " ").split(), most_tips)
     if save is not None:

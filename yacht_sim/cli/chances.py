@@ -15,6 +15,7 @@ def chances(
     goal: opt.Goals = None,
     rules: opt.Rules = None,
     plot: opt.Plot = None,
+    title: opt.Title = None,
     out: opt.Out = None,
     json: opt.Json = False,
 ) -> None:
@@ -35,7 +36,7 @@ def chances(
     )
     from yacht_sim.strategy.results import read_goal
 
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title)
     goals = sorted(set(map(read_goal, goal or ())))
     best_chances, others = compute_goal_and_score_chances(
         policies or ["optimal", "optimal-score"], rules

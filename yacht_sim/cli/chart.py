@@ -10,13 +10,14 @@ from yacht_sim.cli import output
 from yacht_sim.cli.objective import objective_note
 from yacht_sim.cli.output_files import OutputFiles
 
-_KINDS = ("survival", "losses", "ranking", "scores", "hands", "keeps")
+_KINDS = ("survival", "lost_at_stage", "losses", "ranking", "scores", "hands", "keeps")
 
 
 def chart(
     kind: Annotated[str, opt.argument("KIND", f"One of {', '.join(_KINDS)}.")],
     policies: opt.Policies = None,
     plot: Annotated[str | None, opt.option("FILE", "Where to draw; KIND.png if unset.")] = None,
+    title: opt.Title = None,
     rules: opt.Rules = None,
     runs: opt.Runs = None,
     seed: opt.Seed = None,
@@ -30,10 +31,13 @@ def chart(
 ) -> None:
     """Draw one chart; --out and --json give its data.
 
-    The charts hands and keeps show one policy, optimal unless named. For a
-    calendar use 'days --plot', and for a heat map 'sweep --plot'.
+    lost_at_stage shows where runs die, and losses shows risks that are too
+    small to see there. The charts hands and keeps show one policy, optimal
+    unless named. For a calendar use 'days --plot', and for a heat map
+    'sweep --plot'.
 
     Examples:
+      yacht-sim chart lost_at_stage --rules no-relics --title "Where runs die"
       yacht-sim chart scores optimal-score most-common stand
       yacht-sim chart keeps --rules no-relics --plot keeps.svg
       yacht-sim chart keeps reach-10000 --multiplier 972
@@ -41,7 +45,7 @@ def chart(
     kind = match_name(kind, _KINDS, "chart")
     if objective is not None and kind != "ranking":
         raise YachtError(f"the chart '{kind}' ranks nothing, so it takes no --objective.")
-    files = OutputFiles(out, plot or f"{kind}.png")
+    files = OutputFiles(out, plot or f"{kind}.png", title)
     if kind in ("hands", "keeps"):
         if policies and len(policies) > 1:
             raise YachtError(f"the chart '{kind}' shows one policy. Name just one.")

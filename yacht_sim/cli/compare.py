@@ -1,5 +1,6 @@
 """The `compare` command: rank policies, with each simulated figure beside the exact one."""
 
+import inspect
 import math
 from typing import Any
 
@@ -7,8 +8,10 @@ import yacht_sim as ys
 from yacht_sim.base.wording import format_count, format_number, pick_chance_formatter
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.blocks import Block, Heading, Paragraph, TextTable
 from yacht_sim.cli.objective import TWO_OPTIMAL_POLICIES, objective_note
 from yacht_sim.cli.output_files import OutputFiles
+from yacht_sim.cli.policy_summaries import POLICY_SUMMARIES
 
 
 def compare(
@@ -20,7 +23,8 @@ def compare(
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
     plot: opt.Plot = None,
-    out: opt.Out = None,
+    title: opt.Title = None,
+    out: opt.OutOrReport = None,
     json: opt.Json = False,
 ) -> None:
     """Rank policies, with exact values beside simulated ones.
@@ -29,27 +33,18 @@ def compare(
     come.
 
     The built-in policies:
-      optimal-score     Has the highest mean score over the whole run.
-      optimal           Loses the run least often, and then scores most.
-      max-points        Makes each play score most on average.
-      greedy            Makes the very next roll score most on average.
-      most-common       Keeps the commonest face, and rerolls the rest.
-      triple-or-better  As most-common, but stops at Three of a Kind or better.
-      target-aware      As most-common, but stops if it can clear the stage.
-      straight-chaser   Keeps one of each face, towards a Large Straight.
-      stand             Never rerolls.
-      reroll-all        Rerolls all five dice, every time.
+      {built_in_policies}
       reach-N           Is likeliest to total N or more, as reach-10000.
 
     Examples:
       yacht-sim compare
       yacht-sim compare --rules no-relics --runs 10M --plot ranking.png
       yacht-sim compare optimal mine.py:keep_pairs --objective win
-      yacht-sim compare --objective reach-10000
+      yacht-sim compare --objective reach-10000 --out report.html
     """
     from yacht_sim.lab.cluster import connect
 
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title, has_report=True)
     with connect(scheduler) as executor:
         frame = ys.compare(
             policies or None, rules, runs, seed, workers, objective=objective, executor=executor
@@ -59,9 +54,29 @@ def compare(
     else:
         _show_ranking(frame)
     files.save(frame, "ranking")
+    if files.report:
+        from yacht_sim.cli.report import write_comparison_report
+
+        results = [*_ranking_table(frame), Paragraph(_simulation_note(frame))]
+        write_comparison_report(files.report, title, frame, results, policies or [], rules)
+
+
+# Reports use the same summaries. The docstring's indentation depends on the version of Python.
+compare.__doc__ = inspect.cleandoc(compare.__doc__ or "").format(
+    built_in_policies="\n  ".join(f"{name:17} {text}" for name, text in POLICY_SUMMARIES.items())
+)
 
 
 def _show_ranking(frame: Any) -> None:
+    notes = [objective_note(frame.attrs["objective"]), _simulation_note(frame)]
+    if {"optimal", "optimal-score"} <= set(frame["policy"]):
+        notes.append(TWO_OPTIMAL_POLICIES)
+    notes.append("'yacht-sim compare --help' says what each built-in policy does.")
+    output.show(_ranking_table(frame))
+    output.paragraphs(notes)
+
+
+def _ranking_table(frame: Any) -> list[Block]:
     from yacht_sim.game.rules import under_rules
     from yacht_sim.strategy.default_objective import SELDOM_LOST
     from yacht_sim.strategy.objectives import read_objective
@@ -79,13 +94,10 @@ def _show_ranking(frame: Any) -> None:
         "Mean score\nsimulated": [format_number(score) for score in frame["sim_mean_score"]],
     }
     figures = chances | scores if objective.chance_first else scores | chances
-    output.heading(f"Policies ranked by {objective.quantity}, {under_rules(facts['rules_name'])}")
-    output.columns({"#": frame["rank"], "Policy": frame["policy"], **figures}, "><")
-    notes = [objective_note(objective.name), _simulation_note(frame)]
-    if {"optimal", "optimal-score"} <= set(frame["policy"]):
-        notes.append(TWO_OPTIMAL_POLICIES)
-    notes.append("'yacht-sim compare --help' says what each built-in policy does.")
-    output.paragraphs(notes)
+    return [
+        Heading(f"Policies ranked by {objective.quantity}, {under_rules(facts['rules_name'])}"),
+        TextTable.from_columns({"#": frame["rank"], "Policy": frame["policy"], **figures}, "><"),
+    ]
 
 
 def _chance_columns(frame: Any, name: str, heading: str) -> dict[str, list[str]]:

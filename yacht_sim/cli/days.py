@@ -30,6 +30,7 @@ def days(
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
     plot: opt.Plot = None,
+    title: opt.Title = None,
     out: opt.Out = None,
     json: opt.Json = False,
 ) -> None:
@@ -42,7 +43,7 @@ def days(
     """
     from yacht_sim.lab.cluster import connect
 
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title)
     with connect(scheduler) as executor:
         frame = ys.compare_days(
             start, end, policies or None, rules, source, workers=workers, executor=executor, tz=tz

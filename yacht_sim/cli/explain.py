@@ -24,6 +24,7 @@ def explain(
     json: opt.Json = False,
     against: Annotated[str | None, opt.option("POLICY", "In place of the optimum.")] = None,
     plot: opt.Plot = None,
+    title: opt.Title = None,
 ) -> None:
     """Where a policy loses ground to the optimum, or to another.
 
@@ -32,7 +33,7 @@ def explain(
       yacht-sim explain mine.py:keep_pairs --objective win --top 20
       yacht-sim explain greedy --against max-points --plot why.png
     """
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title)
     count = to_whole_number(top, "--top", 1, 10**6)
     frame = ys.explain(policy, rules, objective, against=against)
     if json:

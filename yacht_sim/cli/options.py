@@ -82,6 +82,10 @@ Page = Annotated[
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Out = Annotated[str | None, option("FILE", "Also write a .csv, .json or .parquet file.")]
 Plot = Annotated[str | None, option("FILE", "Also draw a chart: .png, .svg or .pdf.")]
+Title = Annotated[str | None, option("TEXT", "Your own title for the chart, or for a report.")]
+OutOrReport = Annotated[
+    str | None, option("FILE", "Also write a .csv, .json or .parquet file, or an .html report.")
+]
 
 
 def read_controls(given: list[str] | None) -> dict[str, str]:

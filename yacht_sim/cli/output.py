@@ -15,6 +15,7 @@ from rich.text import Text
 from yacht_sim.base.files import normalize_text
 from yacht_sim.base.progress import note
 from yacht_sim.base.wording import escape_unprintable
+from yacht_sim.cli.blocks import Block, Heading, Paragraph, TextTable
 
 _reserved_stdouts: list[TextIO] = []  # the real standard output, while it is reserved
 
@@ -96,7 +97,18 @@ def table(
 
 def columns(cells: Mapping[str, Iterable[object]], align: str = "<") -> None:
     """Print a table that is given as the cells under each heading."""
-    table(list(cells), zip(*cells.values(), strict=True), align)
+    show([TextTable.from_columns(cells, align)])
+
+
+def show(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        match block:
+            case Heading(text):
+                heading(text)
+            case Paragraph(text):
+                paragraphs([text])
+            case TextTable(header, rows, align, tight):
+                table(header, rows, align, tight=tight)
 
 
 def dice_text(dice: Iterable[int], kept: Sequence[int] = ()) -> Text:

@@ -13,29 +13,51 @@ from yacht_sim.base.progress import note
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 # This goes in a picture's metadata. A file without it is backed up before it is drawn over.
 _MARK = "yacht-sim chart"
+_MAX_TITLE = 300  # characters; more would leave no room for the chart
 
 
 @dataclass(frozen=True)
 class OutputFiles:
     out: str | None = None
     plot: str | None = None
+    title: str | None = None
+    has_report: bool = False  # whether the command can write a report to an `out` that is HTML
 
     def __post_init__(self) -> None:
-        if self.out is not None:
+        if self.report is not None:
+            if not self.has_report:
+                raise YachtError(
+                    "only compare and survival write an HTML report. Name a .csv, .json or "
+                    ".parquet file."
+                )
+            check_writable(self.report)
+        elif self.out is not None:
             from yacht_sim.formats.exporting import check_export
 
             check_export(self.out)
         if self.plot is not None:
             match_name(to_path(self.plot).suffix, _PICTURES, "picture extension")
             check_writable(self.plot)
+        if self.title is not None:
+            if self.plot is None and self.report is None:
+                raise YachtError("--title has no chart to go on. Add --plot chart.png.")
+            if len(self.title) > _MAX_TITLE:
+                raise YachtError(f"--title takes up to {_MAX_TITLE} characters. Shorten it.")
+
+    @property
+    def report(self) -> str | None:
+        """The path of `--out`, if that asks for a report. The command must write that itself."""
+        if self.out is not None and to_path(self.out).suffix.lower() in (".html", ".htm"):
+            return self.out
+        return None
 
     def save(self, result: Any, chart: str = "", **settings: Any) -> None:
         """Export `result`, and draw it with the function of `yacht_sim.plots` named `chart`."""
-        if self.out is not None:
+        if self.out is not None and self.report is None:
             ys.export(result, self.out)
             note(f"Wrote {self.out}")
         if self.plot is not None:
-            _draw(self.plot, chart, result, settings)
+            _draw(self.plot, chart, result, settings | {"title": self.title})
             note(f"Wrote {self.plot}")
 
 

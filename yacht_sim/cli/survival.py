@@ -1,5 +1,6 @@
 """The `survival` command: how many runs clear each stage."""
 
+from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
@@ -13,9 +14,11 @@ from yacht_sim.base.wording import (
 )
 from yacht_sim.cli import options as opt
 from yacht_sim.cli import output
+from yacht_sim.cli.blocks import Block, Heading, Paragraph, TextTable
 from yacht_sim.cli.output_files import OutputFiles
 
 _STAGES_A_TABLE = 8
+_STAGES_A_TABLE_IN_A_REPORT = 4  # so that it fits a phone
 _MOST_POLICIES_IN_FULL = 3  # with more, they share one table
 
 
@@ -27,7 +30,8 @@ def survival(
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
     plot: opt.Plot = None,
-    out: opt.Out = None,
+    title: opt.Title = None,
+    out: opt.OutOrReport = None,
     json: opt.Json = False,
 ) -> None:
     """Survival and losses, stage by stage.
@@ -37,32 +41,48 @@ def survival(
     Examples:
       yacht-sim survival --plot survival.png
       yacht-sim survival optimal greedy --rules no-relics --out stages.csv
+      yacht-sim survival --rules no-relics --out report.html
     """
     from yacht_sim.lab.cluster import connect
 
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title, has_report=True)
     with connect(scheduler) as executor:
         frame = ys.survival(policies or None, rules, runs, seed, workers, executor=executor)
     if json:
         output.print_json(output.frame_json(frame))
-    elif frame["policy"].nunique() <= _MOST_POLICIES_IN_FULL:
-        _show_each_policy(frame)
     else:
-        _show_all_policies(frame)
+        output.show(_tables(frame, _STAGES_A_TABLE))
+        if not _has_few_policies(frame):
+            output.paragraphs(["For each stage's risk once reached, see 'yacht-sim chart losses'."])
     files.save(frame, "overview")
+    if files.report:
+        from yacht_sim.cli.report import write_survival_report
+
+        results = list(_tables(frame, _STAGES_A_TABLE_IN_A_REPORT))
+        write_survival_report(files.report, title, frame, results, policies or [], rules)
 
 
-def _show_each_policy(frame: Any) -> None:
+def _has_few_policies(frame: Any) -> bool:
+    return bool(frame["policy"].nunique() <= _MOST_POLICIES_IN_FULL)
+
+
+def _tables(frame: Any, stages_a_table: int) -> Iterator[Block]:
+    if _has_few_policies(frame):
+        return _table_for_each_policy(frame)
+    return _tables_of_all_policies(frame, stages_a_table)
+
+
+def _table_for_each_policy(frame: Any) -> Iterator[Block]:
     from yacht_sim.game.rules import under_rules
     from yacht_sim.lab.comparison import fill_with_simulated
     from yacht_sim.strategy.results import STAGE_HEADINGS, STAGE_LEGEND
 
     facts = frame.attrs
-    output.heading(f"Survival {under_rules(facts['rules_name'])}\n")
+    yield Heading(f"Survival {under_rules(facts['rules_name'])}\n")
     chance_text = pick_chance_formatter(frame["lost_at_stage"])
     for policy, stages in frame.groupby("policy", sort=False):
         score = fill_with_simulated(stages)["mean_score"].iloc[0]
-        output.heading(f"{policy}: mean score {format_number(score)}")
+        yield Heading(f"{policy}: mean score {format_number(score)}")
         rows = [
             (
                 row.stage,
@@ -73,28 +93,28 @@ def _show_each_policy(frame: Any) -> None:
             )
             for row, lost in zip(stages.itertuples(), stages["lost_at_stage"].cumsum(), strict=True)
         ]
-        output.table((*STAGE_HEADINGS, "Clear it, simulated"), rows)
+        yield TextTable((*STAGE_HEADINGS, "Clear it, simulated"), rows)
     simulated = f"95% intervals from {facts['runs']:,} runs a policy, with seed {facts['seed']}"
-    output.paragraphs([f"{STAGE_LEGEND} They are exact. The simulated ranges are {simulated}."])
+    yield Paragraph(f"{STAGE_LEGEND} They are exact. The simulated ranges are {simulated}.")
 
 
-def _show_all_policies(frame: Any) -> None:
+def _tables_of_all_policies(frame: Any, stages_a_table: int) -> Iterator[Block]:
     from yacht_sim.game.rules import under_rules
     from yacht_sim.lab.comparison import fill_with_simulated, worst_stages
 
     known = fill_with_simulated(frame)
     rules_phrase = under_rules(frame.attrs["rules_name"])
-    output.heading(f"Percentage of runs that clear each stage {rules_phrase}")
-    for _, block in known.groupby((known["stage"] - 1) // _STAGES_A_TABLE):
+    yield Heading(f"Percentage of runs that clear each stage {rules_phrase}")
+    for _, block in known.groupby((known["stage"] - 1) // stages_a_table):
         rows = [
             (policy, *map(format_percent, stages["survival"], stages["lost_so_far"], repeat("")))
             for policy, stages in block.groupby("policy", sort=False)
         ]
-        output.table(("Safest first", *map(str, block["stage"].unique())), rows, tight=True)
-    output.heading("Where most runs are lost, as shares of all runs")
+        yield TextTable(("Safest first", *map(str, block["stage"].unique())), rows, tight=True)
+    yield Heading("Where most runs are lost, as shares of all runs")
     worst = worst_stages(known)
     worst_losses = zip(worst["stage"], worst["lost_at_stage"], strict=True)
-    output.columns(
+    yield TextTable.from_columns(
         {
             "Policy": worst["policy"],
             "Lost in all": format_chance_column(worst["loss"]),
@@ -103,8 +123,4 @@ def _show_all_policies(frame: Any) -> None:
             "Mean\nscore": map(format_number, worst["mean_score"]),
         }
     )
-    note = (
-        "A later stage can be riskier and yet end fewer runs, since fewer reach it. For each "
-        "stage's risk once reached, see 'yacht-sim chart losses'."
-    )
-    output.paragraphs([note])
+    yield Paragraph("A later stage can be riskier and yet end fewer runs, since fewer reach it.")

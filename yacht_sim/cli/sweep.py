@@ -22,6 +22,7 @@ def sweep(
     workers: opt.Workers = None,
     scheduler: opt.Scheduler = None,
     plot: opt.Plot = None,
+    title: opt.Title = None,
     out: opt.Out = None,
     json: opt.Json = False,
     objective: opt.Objective = None,
@@ -40,7 +41,7 @@ def sweep(
     from yacht_sim.lab.cluster import connect
     from yacht_sim.lab.sweeping import read_grid
 
-    files = OutputFiles(out, plot)
+    files = OutputFiles(out, plot, title)
     axes = read_grid(grid or ["plays=2..4", "rerolls=0..3"])
     with connect(scheduler) as executor:
         frame = ys.sweep(

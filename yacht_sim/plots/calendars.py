@@ -19,6 +19,7 @@ from yacht_sim.lab.days import all_built_in, rank_days, trust_notes
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
+from yacht_sim.plots.titles import add_title, rules_suffix
 
 _MAX_DAYS_BY_WEEK = 120
 _MAX_HEIGHT = 14  # inches
@@ -27,13 +28,20 @@ _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _TRUST_MARKERS = {"o": "○", "s": "□", "^": "△", "v": "▽", "D": "◇"}
 
 
-def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresight_total") -> Axes:
+def calendar(
+    days: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    value: str = "foresight_total",
+    title: str | None = None,
+) -> Axes:
     """Draw a coloured cell for each date, and mark the days whose dice are less trusted.
 
     Args:
         days: The result of `compare_days` or `rank_days`.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         value: The column of `rank_days` to colour by.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -74,7 +82,7 @@ def calendar(days: pd.DataFrame, ax: Axes | None = None, *, value: str = "foresi
     colour_bar.formatter = StrMethodFormatter(style.NUMBER_FORMAT)
     trust_key = _mark_less_trusted_days(ax, cells, grid)
     dice = " on the built-in dice," if all_built_in(ranked) else ""
-    style.add_title(ax, f"{caption}{dice}{style.rules_suffix(ranked)}", trust_key)
+    add_title(ax, title, f"{caption}{dice}{rules_suffix(ranked)}", trust_key)
     return ax
 
 

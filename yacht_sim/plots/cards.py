@@ -13,13 +13,17 @@ from yacht_sim.base.wording import format_count
 from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.card import Card
 from yacht_sim.plots import style
+from yacht_sim.plots.policy_styles import COLOURS
+from yacht_sim.plots.titles import add_title, rules_suffix
 from yacht_sim.strategy.objectives import read_objective
 
 _NEARLY_SURE = 0.99
 _REQUIRED_ATTRS = {"objective", "optimum", "tips", "value", "gap"}
 
 
-def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
+def card_sizes(
+    card: Card | pd.DataFrame, ax: Axes | None = None, *, title: str | None = None
+) -> Axes:
     """Draw the value of the card found for each size, beside the optimum.
 
     If the optimum hardly ever fails, the chart shows the gap to the optimum, on a log scale.
@@ -27,6 +31,7 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     Args:
         card: The result of `strategy_card`, or its `by_size()`.
         ax: The matplotlib Axes to draw on; a new figure's by default.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -49,10 +54,10 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     tips_found = frame["tips"].iloc[-1]
 
     ax = style.prepare_axes(ax)
-    ax.plot(frame["size"], frame[column], "o-", color=style.INDIGO, label="the card found")
+    ax.plot(frame["size"], frame[column], "o-", color=COLOURS["navy"], label="the card found")
     if attrs["tips"] < tips_found:  # the user has dropped some tips
         label = f"yours, of {format_count(attrs['tips'], 'tip')}"
-        ax.plot(attrs["tips"], attrs[column], "D", color=style.ORANGE, label=label)
+        ax.plot(attrs["tips"], attrs[column], "D", color=COLOURS["orange"], label=label)
     if show_gap:
         ax.set(yscale="log", ylabel=f"Gap to the optimal {objective.quantity} (log scale)")
         style.set_odds_ticks(ax.yaxis, format_chance=objective.cost_text)
@@ -67,5 +72,5 @@ def card_sizes(card: Card | pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.grid(axis="y", color="0.9")
     ax.legend(frameon=False, fontsize=9)
     subtitle = f"Exact; the best card found has {format_count(tips_found, 'tip')}"
-    style.add_title(ax, f"Strategy cards by size{style.rules_suffix(frame)}", subtitle)
+    add_title(ax, title, f"Strategy cards by size{rules_suffix(frame)}", subtitle)
     return ax

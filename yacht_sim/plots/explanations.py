@@ -14,6 +14,7 @@ from yacht_sim.base.wording import format_count
 from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.explanation import describe_gap
 from yacht_sim.plots import style
+from yacht_sim.plots.titles import add_title, rules_suffix
 from yacht_sim.strategy.objectives import read_objective
 
 MOST_BARS = 40
@@ -22,13 +23,16 @@ _COST_COLOUR = "#CC6677"
 _GAIN_COLOUR = "#44AA99"
 
 
-def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) -> Axes:
+def explanation(
+    frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8, title: str | None = None
+) -> Axes:
     """Draw a bar for each kind of decision. The bars add up to the gap between two policies.
 
     Args:
         frame: The result of `explain`.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         top: How many kinds get a bar of their own, up to 40. The rest share one.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -73,7 +77,7 @@ def explanation(frame: pd.DataFrame, ax: Axes | None = None, *, top: Count = 8) 
     subtitle = ""
     if "gap" in frame.attrs:
         subtitle = style.make_label(f"{our_name} {describe_gap(frame)}", max_length=200)
-    style.add_title(ax, f"Where the keeps differ{style.rules_suffix(frame)}", subtitle)
+    add_title(ax, title, f"Where the keeps differ{rules_suffix(frame)}", subtitle)
     return ax
 
 

@@ -11,15 +11,17 @@ from yacht_sim.game.result_frames import check_columns
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
+from yacht_sim.plots.titles import add_title, rules_suffix
 from yacht_sim.strategy.exact import Exact
 
 
-def hands(data: Exact | pd.DataFrame, ax: Axes | None = None) -> Axes:
+def hands(data: Exact | pd.DataFrame, ax: Axes | None = None, *, title: str | None = None) -> Axes:
     """Draw the share of each stage's plays that end on each hand, for one policy.
 
     Args:
         data: A result of `evaluate`, or its `hands()`.
         ax: The matplotlib Axes to draw on; a new figure's by default.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -42,5 +44,5 @@ def hands(data: Exact | pd.DataFrame, ax: Axes | None = None) -> Axes:
     colour_bar.formatter = PercentFormatter(xmax=1)
     ax.set(xlabel="Stage", ylabel="Hand")
     policy = style.make_label(policies[0])
-    style.add_title(ax, f"Hands that {policy} scores{style.rules_suffix(frame)}")
+    add_title(ax, title, f"Hands that {policy} scores{rules_suffix(frame)}")
     return ax

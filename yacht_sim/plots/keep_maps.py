@@ -19,6 +19,7 @@ from yacht_sim.game.result_frames import check_columns
 from yacht_sim.plots import style
 from yacht_sim.plots.heat_maps import label_rows_and_columns, write_in_cell
 from yacht_sim.plots.inputs import check_one_value_per_cell
+from yacht_sim.plots.titles import add_title, rules_suffix
 
 # Paul Tol's "light" scheme, which is made to bear black text.
 _CATEGORY_COLOURS = {
@@ -43,12 +44,13 @@ class _RowKey(NamedTuple):
     categories: tuple[int, ...]  # for each column, an index into `_CATEGORIES`
 
 
-def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def keeps(frame: pd.DataFrame, ax: Axes | None = None, *, title: str | None = None) -> Axes:
     """Draw a `keep_map`. Rolls of one hand that are treated alike share a row, named by the first.
 
     Args:
         frame: The result of `keep_map`.
         ax: The matplotlib Axes to draw on; a new figure's by default.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -62,7 +64,7 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     keep_grid = frame.pivot(index="dice", columns="needed", values="keep")
     rows = _group_rolls(frame)
 
-    width = 5.5 + 0.42 * len(keep_grid.columns)
+    width = 6 + 0.42 * len(keep_grid.columns)
     ax = style.prepare_axes(ax, width, height=1.8 + 0.24 * len(rows))
     categories = np.array([key.categories for key in rows])
     colour_map = ListedColormap(list(_CATEGORY_COLOURS.values()))
@@ -78,11 +80,11 @@ def keeps(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     goal = frame.attrs.get("goal")
     purpose = f" to reach {goal:,}" if goal else ""
-    ax.set(xlabel=f"Hand points still needed{purpose}", ylabel="Roll (+ rolls treated alike)")
+    ax.set(xlabel=f"Hand points still needed{purpose}", ylabel="Rolls that are treated alike")
     used = [_CATEGORIES[index] for index in np.unique(categories)]
     style.add_legend(ax, [Patch(color=_CATEGORY_COLOURS[name]) for name in used], used)
     policy = style.make_label(frame.attrs.get("policy", "the policy"))
-    style.add_title(ax, f"What {policy} keeps{style.rules_suffix(frame)}", _subtitle(frame))
+    add_title(ax, title, f"What {policy} keeps{rules_suffix(frame)}", _subtitle(frame))
     return ax
 
 
@@ -119,9 +121,9 @@ def _cell_text(keep: str) -> str:
 
 
 def _row_label(hand: int, rolls: list[str]) -> str:
-    label = f"{HAND_NAMES[HANDS[hand]]} {rolls[0]}"
+    label = f"{HAND_NAMES[HANDS[hand]]}: {rolls[0]}"
     if len(rolls) > 1:
-        label += f" (+{len(rolls) - 1})"
+        label += f" and {len(rolls) - 1} more"
     return label
 
 

@@ -12,19 +12,23 @@ from yacht_sim.base.wording import (
     format_percent,
     pick_chance_formatter,
 )
-from yacht_sim.plots import style
+from yacht_sim.plots import policy_styles, style
 from yacht_sim.plots.inputs import Rankings, exact_or_simulated, to_ranking_frame
+from yacht_sim.plots.titles import add_title, rules_suffix
 from yacht_sim.strategy.default_objective import SELDOM_LOST
 from yacht_sim.strategy.objectives import Objective, read_objective
 
 
-def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = None) -> Axes:
+def ranking(
+    comparison: Rankings, ax: Axes | None = None, *, by: str | None = None, title: str | None = None
+) -> Axes:
     """Draw policies side by side, the best at the top.
 
     Args:
         comparison: The result of `compare`, or a dict of them.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         by: `win` or `score`; the comparison's own objective by default.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -36,24 +40,24 @@ def ranking(comparison: Rankings, ax: Axes | None = None, *, by: str | None = No
     objective = read_objective(by or frame.attrs.get("objective", "win"))
     ax = style.prepare_axes(ax, height=1.6 + 0.34 * len(frame))
     if not objective.chance_first:  # the objective is the mean score, and not a chance of success
-        draw_mean_scores(ax, frame)
+        draw_mean_scores(ax, frame, title)
     elif objective.column == "win":
-        _draw_wins_or_losses(ax, frame)
+        _draw_wins_or_losses(ax, frame, title)
     else:
-        _draw_goal_chances(ax, frame, objective)
+        _draw_goal_chances(ax, frame, objective, title)
     return ax
 
 
-def draw_mean_scores(ax: Axes, frame: pd.DataFrame) -> None:
+def draw_mean_scores(ax: Axes, frame: pd.DataFrame, title: str | None = None) -> None:
     """Draw a bar for each policy's mean score. The frame has one row for each policy."""
     frame = _fill_with_simulated(frame, "mean_score")
     _draw_bars(ax, frame, "mean_score", [format_number(score) for score in frame["mean_score"]])
     ax.set_xlabel("Mean final score")
     ax.xaxis.set_major_formatter(style.NUMBER_FORMAT)
-    style.add_title(ax, f"Mean score{style.rules_suffix(frame)}")
+    add_title(ax, title, f"Mean score{rules_suffix(frame)}")
 
 
-def _draw_wins_or_losses(ax: Axes, frame: pd.DataFrame) -> None:
+def _draw_wins_or_losses(ax: Axes, frame: pd.DataFrame, title: str | None) -> None:
     """Draw the win rates, or the losses on a log scale if the win rates would all look alike."""
     frame = _fill_with_simulated(frame, "win", "loss")
     # Round before sorting, so that equally safe policies stay in the order given.
@@ -65,10 +69,12 @@ def _draw_wins_or_losses(ax: Axes, frame: pd.DataFrame) -> None:
         _draw_bars(ax, frame, "win", list(map(format_percent, frame["win"], frame["loss"])))
         ax.set_xlabel("Chance of winning")
         ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
-    style.add_title(ax, f"Policies{style.rules_suffix(frame)}, the safest first")
+    add_title(ax, title, f"Policies{rules_suffix(frame)}, the safest first")
 
 
-def _draw_goal_chances(ax: Axes, frame: pd.DataFrame, objective: Objective) -> None:
+def _draw_goal_chances(
+    ax: Axes, frame: pd.DataFrame, objective: Objective, title: str | None
+) -> None:
     if frame.attrs.get("objective") != objective.name:
         raise YachtError(
             f"this comparison lacks that goal. Pass objective={objective.name!r} to it."
@@ -77,7 +83,7 @@ def _draw_goal_chances(ax: Axes, frame: pd.DataFrame, objective: Objective) -> N
     _draw_bars(ax, frame, "chance", format_chance_column(frame["chance"]))
     ax.set_xlabel(objective.quantity.capitalize())
     ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
-    style.add_title(ax, f"Policies{style.rules_suffix(frame)}, the likeliest first")
+    add_title(ax, title, f"Policies{rules_suffix(frame)}, the likeliest first")
 
 
 def _fill_with_simulated(frame: pd.DataFrame, *columns: str) -> pd.DataFrame:
@@ -88,18 +94,18 @@ def _fill_with_simulated(frame: pd.DataFrame, *columns: str) -> pd.DataFrame:
 
 def _draw_bars(ax: Axes, frame: pd.DataFrame, column: str, bar_texts: list[str]) -> None:
     """Draw a column as bars, the longest first. `bar_texts` is in the order of the frame."""
-    line_styles = style.line_styles(frame["policy"])
+    line_styles = policy_styles.line_styles(frame["policy"])
     order = np.argsort(-frame[column].to_numpy(), kind="stable")
     frame = frame.iloc[order]
     colours = [line_styles[policy]["color"] for policy in frame["policy"]]
     bars = ax.barh(range(len(frame)), frame[column], color=colours, height=0.7)
     ax.bar_label(bars, [bar_texts[row] for row in order], padding=3, fontsize=9)
-    ax.margins(x=0.15)
+    ax.margins(x=0.35 if style.is_narrow(ax.figure.figure) else 0.15)  # room for the texts
     _label_rows(ax, frame)
 
 
 def _draw_loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
-    line_styles = style.line_styles(frame["policy"])
+    line_styles = policy_styles.line_styles(frame["policy"])
     format_chance = pick_chance_formatter(frame["loss"])
     # A log scale has no 0, so such a loss gets text but no dot, to the left of all the others.
     x_for_zero = frame["loss"][frame["loss"] > 0].min() / 10
@@ -113,7 +119,7 @@ def _draw_loss_dots(ax: Axes, frame: pd.DataFrame) -> None:
     ax.set(xscale="log", xlabel="Chance of losing the run (log scale)")
     ax.margins(x=0.2)
     ax.grid(axis="x", color="0.9")
-    style.set_odds_ticks(ax.xaxis, max_ticks=5)
+    style.set_odds_ticks(ax.xaxis, max_ticks=2 if style.is_narrow(ax.figure.figure) else 5)
     _label_rows(ax, frame)
 
 

@@ -9,8 +9,9 @@ from yacht_sim.base.arrays import Floats, Ints
 from yacht_sim.base.errors import YachtError
 from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.goal_tables import uncertain_goal_range
-from yacht_sim.plots import style
+from yacht_sim.plots import policy_styles, style
 from yacht_sim.plots.inputs import Exacts, to_score_frame
+from yacht_sim.plots.titles import add_title, rules_suffix
 
 _QUARTILES = (0.75, 0.5, 0.25)
 # The x axis leaves out the tails. It runs from the score that 97% of runs reach to the score that
@@ -21,12 +22,13 @@ _LOG_SCALE_ABOVE = 20
 _FINE_TICKS_BELOW = 300
 
 
-def scores(data: Exacts, ax: Axes | None = None) -> Axes:
+def scores(data: Exacts, ax: Axes | None = None, *, title: str | None = None) -> Axes:
     """Draw the exact distribution of the final score, as the share of runs that reach each score.
 
     Args:
         data: A frame from `score_distributions`, or results of `evaluate`; or a dict of either.
         ax: The matplotlib Axes to draw on; a new figure's by default.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -36,7 +38,7 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
     """
     frame = to_score_frame(data)
     ax = style.prepare_axes(ax)
-    line_styles = style.line_styles(frame["policy"])
+    line_styles = policy_styles.line_styles(frame["policy"])
     lines = []
     lowest, highest = np.inf, 1.0
     for policy, line_style in line_styles.items():
@@ -59,17 +61,24 @@ def scores(data: Exacts, ax: Axes | None = None) -> Axes:
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     ax.grid(color="0.9")
     style.add_legend(ax, lines, line_styles.keys())
-    style.add_title(ax, f"Scores{style.rules_suffix(frame)}", "Exact; the marks are the quartiles")
+    add_title(ax, title, f"Scores{rules_suffix(frame)}", "Exact; the marks are the quartiles")
     return ax
 
 
-def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None = None) -> Axes:
+def chances(
+    best: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    beside: Exacts | None = None,
+    title: str | None = None,
+) -> Axes:
     """Draw the best chance of reaching each total, as a curve that no policy can rise above.
 
     Args:
         best: The result of `best_chances`.
         ax: The matplotlib Axes to draw on; a new figure's by default.
         beside: Other policies to draw, as `scores` takes them.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -80,15 +89,14 @@ def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None
     """
     check_columns(best, ("goal", "chance"), "best_chances")
     ax = style.prepare_axes(ax)
-    lines = ax.plot(
-        best["goal"], best["chance"], color="#E66100", linewidth=2.6, drawstyle="steps-pre"
-    )
+    # No policy is ever grey, so this line cannot be taken for one.
+    lines = ax.plot(best["goal"], best["chance"], color="0.68", linewidth=4, drawstyle="steps-pre")
     names = ["best for each goal"]
     if beside is not None:
         frame = to_score_frame(beside)
         if frame.attrs.get("rules") != best.attrs.get("rules"):
             raise YachtError("the policies beside the best chances must be under the same rules.")
-        for policy, line_style in style.line_styles(frame["policy"]).items():
+        for policy, line_style in policy_styles.line_styles(frame["policy"]).items():
             score, at_least = _chance_of_at_least(frame, policy)
             lines += ax.step(score, at_least, linewidth=1.2, markersize=0, **line_style)
             names.append(policy)
@@ -100,7 +108,7 @@ def chances(best: pd.DataFrame, ax: Axes | None = None, *, beside: Exacts | None
     ax.grid(color="0.9")
     style.add_legend(ax, lines, names, loc="upper right")
     subtitle = "Exact; each point of the thick line has its own policy, reach-N"
-    style.add_title(ax, f"Reaching a goal{style.rules_suffix(best)}", subtitle)
+    add_title(ax, title, f"Reaching a goal{rules_suffix(best)}", subtitle)
     return ax
 
 

@@ -1,54 +1,28 @@
-"""The look that all charts share: axes, colours, labels, titles, legends and ticks."""
+"""The look that all charts share: axes, labels, legends and ticks."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count, zip_longest
-from textwrap import fill
+from itertools import zip_longest
 from typing import Any
 
-import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from yacht_sim.base.names import number_duplicates
 from yacht_sim.base.wording import escape_unprintable, format_odds
-from yacht_sim.formats.frames import frame_attrs
-from yacht_sim.game.rules import under_rules
 from yacht_sim.plots.fonts import add_fallback_fonts
-from yacht_sim.strategy.policies import POLICIES
 
 NUMBER_FORMAT = "{x:,.10g}"  # for ticks, as in 12,500
-
-INDIGO = "#332288"
-ORANGE = "#EE7733"
-# Paul Tol's "muted" scheme, which stays distinct under colour blindness, with black and orange.
-_COLOURS = (
-    "#999933",
-    "#DDCC77",
-    "#CC6677",
-    "#AA4499",
-    "#882255",
-    "#44AA99",
-    "#117733",
-    "#88CCEE",
-    "#000000",
-    INDIGO,
-    ORANGE,
-)
-_MARKERS = "vxs^P<D>o*h"
-_DASHES = ("-", "--", "-.", ":")
-_FIRST_CUSTOM_STYLE = 2  # the index at which the styles of a user's own policies start
 
 # These are numbers of characters.
 _MAX_LABEL_LENGTH = 36
 _CONTEXT_BEFORE_DIFFERENCE = 5
-_MIN_WRAP_WIDTH = 17
 
 _ELLIPSIS = "..."
+_NARROW_BELOW = 6  # inches
 # A log axis gets ticks at 2 and 5 as well as 1 if its top is less than this many times its bottom.
 _FINE_TICKS_BELOW = 30
 
@@ -68,25 +42,9 @@ def new_figure(width: float, height: float) -> Figure:
     return plt.figure(figsize=(width, height), layout="constrained")
 
 
-def line_styles(policies: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """Return each policy's colour, marker and dashes, as keyword arguments for `plot`.
-
-    A built-in policy has the same style in every chart. Others take styles that are still free.
-    """
-    names = list(dict.fromkeys(policies))
-    built_in = {name: POLICIES.index(name) for name in names if name in POLICIES}
-    free_numbers = (n for n in count(_FIRST_CUSTOM_STYLE) if n not in built_in.values())
-    styles = {}
-    for name in names:
-        number = built_in[name] if name in built_in else next(free_numbers)
-        # The markers shift by one each time the colours run out, and the dashes each time that they
-        # run out themselves, so that two lines of the same colour still look different.
-        styles[name] = {
-            "color": _COLOURS[number % len(_COLOURS)],
-            "marker": _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)],
-            "linestyle": _DASHES[(number + number // len(_DASHES)) % len(_DASHES)],
-        }
-    return styles
+def as_plain_text(text: object) -> str:
+    """Return a user's text safe from being read as a formula."""
+    return escape_unprintable(text).replace("$", r"\$")
 
 
 def make_label(text: object, max_length: int = _MAX_LABEL_LENGTH) -> str:
@@ -110,7 +68,7 @@ def make_labels(texts: Iterable[object], max_length: int = _MAX_LABEL_LENGTH) ->
                 shortened[text] = _shorten(text, max_length, resume_at)
 
     distinct = dict(zip(shortened, number_duplicates(shortened.values()), strict=True))
-    return [distinct[text].replace("$", r"\$") for text in full_texts]
+    return [as_plain_text(distinct[text]) for text in full_texts]
 
 
 def _first_difference(texts: list[str]) -> int:
@@ -131,57 +89,37 @@ def _shorten(text: str, max_length: int, resume_at: int | None = None) -> str:
     return text[:head_length] + _ELLIPSIS + tail
 
 
-def rules_suffix(frame: pd.DataFrame) -> str:
-    """Return words such as " under the rules 'no-relics'", or "" if the frame names no rules."""
-    name = frame_attrs(frame).get("rules_name")
-    return f" {under_rules(make_label(name, max_length=100))}" if name else ""
-
-
-def add_title(ax: Axes, title: str, subtitle: str = "") -> None:
-    """Add a title and a subtitle. Call this last, as they wrap to the width that is left."""
-    add_fallback_fonts(ax.figure)
-    ax.figure.figure.draw_without_rendering()  # lays out the whole figure, even from a subfigure
-    width = (ax.get_tightbbox() or ax.bbox).x1 - ax.bbox.x0
-    subtitle_lines = 0
-    if subtitle:
-        annotation = ax.annotate(
-            subtitle,
-            xy=(0, 1),
-            xycoords="axes fraction",
-            xytext=(0, 5),
-            textcoords="offset points",
-            fontsize=8.5,
-            color="0.35",
-        )
-        _wrap_to_width(annotation, width)
-        subtitle_lines = len(annotation.get_text().splitlines())
-    pad = 6 + 12 * subtitle_lines  # in points, to clear the subtitle
-    _wrap_to_width(ax.set_title(title, loc="left", fontsize=11, fontweight="bold", pad=pad), width)
-
-
-def _wrap_to_width(text: Text, pixels: float) -> None:
-    """Wrap the text to ever shorter lines until it fits."""
-    add_fallback_fonts(text)
-    lines = text.get_text().splitlines()
-    for characters in range(max(map(len, lines)), _MIN_WRAP_WIDTH - 1, -2):
-        text.set_text("\n".join(fill(line, characters, break_on_hyphens=False) for line in lines))
-        if text.get_window_extent().width <= pixels:
-            break
-
-
 def add_legend(
     owner: Axes | Figure | SubFigure,
     handles: Sequence[Artist],
     names: Iterable[str],
     **placement: Any,
 ) -> None:
-    """Add a legend, to the right of the chart unless `placement` says where."""
-    placement = placement or {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
+    """Add a legend, beside the chart unless `placement` says where."""
+    labels = make_labels(names)
+    placement = placement or _place_legend_beside(owner.figure.figure, labels)
     # Matplotlib would drop a name that starts with an underscore, so the names are set afterwards.
     legend = owner.legend(handles, ["-"] * len(handles), frameon=False, fontsize=9, **placement)
-    for text, label in zip(legend.get_texts(), make_labels(names), strict=True):
+    for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set_text(label)
     add_fallback_fonts(legend)
+
+
+def _place_legend_beside(figure: Figure, labels: list[str]) -> dict[str, Any]:
+    """Place a legend to the right of its chart or, in a narrow figure, below it."""
+    if not is_narrow(figure):
+        return {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
+    fits_two_columns = all(len(label) <= _MAX_LABEL_LENGTH // 2 for label in labels)
+    return {
+        "loc": "upper center",
+        "bbox_to_anchor": (0.5, 0),
+        "borderaxespad": 4,  # in lines of text, to clear the x axis's label
+        "ncols": 2 if fits_two_columns else 1,
+    }
+
+
+def is_narrow(figure: Figure) -> bool:
+    return figure.get_figwidth() < _NARROW_BELOW
 
 
 def set_odds_ticks(

@@ -20,9 +20,10 @@ from yacht_sim.base.names import match_name
 from yacht_sim.base.wording import format_number, format_odds, join_items
 from yacht_sim.game.result_frames import check_columns
 from yacht_sim.lab.sweeping import column_as_text
-from yacht_sim.plots import style
+from yacht_sim.plots import policy_styles, style
 from yacht_sim.plots.heat_maps import CAPTIONS, add_colour_bar, draw_heat_map
 from yacht_sim.plots.inputs import check_one_value_per_cell
+from yacht_sim.plots.titles import add_title, rules_suffix
 from yacht_sim.strategy.default_objective import SELDOM_LOST
 from yacht_sim.strategy.objectives import Objective, read_objective
 from yacht_sim.strategy.results import HEADLINE_FIGURES
@@ -43,7 +44,12 @@ class _Quantity(NamedTuple):
 
 
 def sweep(
-    frame: pd.DataFrame, ax: Axes | None = None, *, value: str = "", policy: str | None = None
+    frame: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    value: str = "",
+    policy: str | None = None,
+    title: str | None = None,
 ) -> Axes:
     """Draw a sweep as a heat map, or as lines if it is of one parameter. A family's best is marked.
 
@@ -53,6 +59,7 @@ def sweep(
         value: The column to draw: by default the objective's or, where nearly every run is won,
             `loss`.
         policy: Whose rows to draw in a heat map; the first policy's by default.
+        title: Words to use in place of the chart's own title.
 
     Returns:
         The Axes.
@@ -88,10 +95,10 @@ def sweep(
     ax.set_xlabel(style.make_label(column_key))
 
     policies_shown = style.make_label(policy or join_items(families.unique(), ", "))
-    subtitle = f"Exact; other settings as{style.rules_suffix(frame) or ' given'}"
+    subtitle = f"Exact; other settings as{rules_suffix(frame) or ' given'}"
     if "rank" in frame:
         subtitle += f"; the highest {objective.quantity} is marked"
-    style.add_title(ax, f"{quantity.caption}: {policies_shown}", subtitle)
+    add_title(ax, title, f"{quantity.caption}: {policies_shown}", subtitle)
     return ax
 
 
@@ -119,7 +126,7 @@ def _draw_lines(ax: Axes | None, frame: pd.DataFrame, key: str, quantity: _Quant
         frame = frame.assign(x=frame[key])
     else:
         frame = frame.assign(x=style.make_labels(frame[key]))
-    line_styles = style.line_styles(frame["family"])
+    line_styles = policy_styles.line_styles(frame["family"])
     lines = []
     for family, line_style in line_styles.items():
         rows = frame[frame["family"] == family]

@@ -185,7 +185,7 @@ def _position_tables() -> dict[str, Ints]:
     """Return the fields of `PlayTables` that track where each die lies. No rule affects them."""
     digits = np.arange(_DICE_COUNT)[:, None] // _PLACE_VALUES % 6  # [dice, position]
 
-    # One table by [dice, keep] would not fit the processor's cache, so there are two. Of equal
+    # One table by [dice, keep] would take megabytes, so there are two. Of equal
     # dice the leftmost are kept: lower masks are written last, and the sort is stable.
     sorted_positions = np.zeros((len(ROLLS), len(KEEPS)), np.uint8)
     for positions in reversed(range(len(DICE_KEPT_BY_ACTION))):

@@ -1,0 +1,182 @@
+"""What goes into the report of `compare` or `survival`, which is for a reader with no Python.
+
+It has the command's own tables, charts that are narrow enough for a phone, and all that is needed
+to understand and repeat them. `report_html` turns it into a page.
+"""
+
+import io
+import os
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib.axes import Axes
+
+import yacht_sim as ys
+from yacht_sim.base.files import is_file, to_path
+from yacht_sim.base.wording import format_count, join_items
+from yacht_sim.cli.blocks import Block, Heading, Paragraph, TextTable
+from yacht_sim.cli.policy_summaries import POLICY_SUMMARIES
+from yacht_sim.cli.report_html import Command, Picture, write_report
+from yacht_sim.game.policy import policy_name
+from yacht_sim.game.rules import under_rules
+from yacht_sim.game.rules_in_words import describe_rules
+from yacht_sim.plots import style
+from yacht_sim.plots.inputs import to_stage_frame
+from yacht_sim.plots.rankings import draw_mean_scores
+from yacht_sim.plots.stages import are_losses_visible
+from yacht_sim.strategy.objectives import read_objective
+
+_CHART_WIDTH = 4.4  # inches; its text is then readable at the width of a phone
+
+_INTRODUCTION = (
+    "Yacht Roguelike is a daily game of five dice. A policy is a way of playing it: a rule for "
+    "which dice to keep, with no knowledge of the dice to come. An exact figure here is worked out "
+    "over every way that the dice can fall. A simulated one comes from playing random runs."
+)
+
+
+def write_comparison_report(
+    path: str,
+    title: str | None,
+    frame: pd.DataFrame,
+    results: Sequence[Block],
+    policies: Sequence[str],
+    rules: str | None,
+) -> None:
+    """Write the report of `compare`. `policies` and `rules` are as the user typed them."""
+    objective = read_objective(frame.attrs["objective"])
+    other = read_objective("score" if objective.chance_first else "win")
+    pictures = [
+        _draw(
+            partial(ys.plots.ranking, frame, by=ranking.name),
+            f"The policies, by {ranking.quantity}",
+            height=_height_for_rows(len(frame)),
+        )
+        for ranking in (objective, other)
+    ]
+    options = ["--objective", objective.name, *_report_options(path, title)]
+    repeat = _how_to_repeat("compare", policies, rules, frame, options)
+    _write(path, title or "Policies compared", frame, [*results, *pictures], policies, repeat)
+
+
+def write_survival_report(
+    path: str,
+    title: str | None,
+    frame: pd.DataFrame,
+    results: Sequence[Block],
+    policies: Sequence[str],
+    rules: str | None,
+) -> None:
+    """Write the report of `survival`. `policies` and `rules` are as the user typed them."""
+    one_row_each = to_stage_frame(frame).drop_duplicates("policy")
+    height_with_legend = 3.9 + 0.16 * len(one_row_each)
+    losses = ys.plots.lost_at_stage if are_losses_visible(frame) else ys.plots.losses
+    pictures = [
+        _draw(partial(ys.plots.survival, frame), "Runs that clear each stage", height_with_legend),
+        _draw(partial(losses, frame), "Losses at each stage", height_with_legend),
+        _draw(
+            partial(draw_mean_scores, frame=one_row_each),
+            "Each policy's mean score",
+            height=_height_for_rows(len(one_row_each)),
+        ),
+    ]
+    repeat = _how_to_repeat("survival", policies, rules, frame, _report_options(path, title))
+    _write(path, title or "Survival by stage", frame, [*pictures, *results], policies, repeat)
+
+
+def _write(
+    path: str,
+    title: str,
+    frame: pd.DataFrame,
+    findings: Sequence[Block | Picture],
+    policies: Sequence[str],
+    repeat: Sequence[Block | Command],
+) -> None:
+    rules = ys.load_rules(frame.attrs["rules"])
+    summaries = [(name, _summarise_policy(name, policies)) for name in frame["policy"].unique()]
+    parts = [
+        Paragraph(_INTRODUCTION),
+        *findings,
+        Heading("The policies"),
+        TextTable(("Policy", "What it does"), summaries, "<<"),
+        Heading("The rules"),
+        Paragraph(f"These figures are {under_rules(rules.name)}, which go as follows."),
+        *map(Paragraph, describe_rules(rules)),
+        Heading("To repeat this"),
+        *repeat,
+    ]
+    write_report(path, title, parts)
+
+
+def _summarise_policy(name: str, typed_policies: Sequence[str]) -> str:
+    # A user's function may be named like a built-in, so this goes by what was typed. Only a user's
+    # function or saved table has a colon or a file's extension.
+    typed_built_ins = [typed for typed in typed_policies if not re.search(r":|\.[a-zA-Z]", typed)]
+    built_ins = {policy_name(ys.load_policy(typed)) for typed in typed_built_ins}
+    if typed_policies and name not in built_ins:
+        return "The author's own policy."
+    return POLICY_SUMMARIES.get(name) or f"Has the highest {read_objective(name).quantity}."
+
+
+def _height_for_rows(count: int) -> float:
+    return 1.5 + 0.28 * count
+
+
+def _draw(chart: Callable[[Axes], Any], description: str, height: float) -> Picture:
+    figure = style.new_figure(_CHART_WIDTH, height)
+    try:
+        chart(style.prepare_axes(figure.add_subplot()))
+        svg = io.BytesIO()
+        # With a fixed salt for its ids, and no date, the same command writes the same file.
+        with plt.rc_context({"svg.hashsalt": "report", "svg.fonttype": "path"}):
+            figure.savefig(svg, format="svg", metadata={"Date": None})
+    finally:
+        plt.close(figure)
+    return Picture(svg.getvalue(), description)
+
+
+def _report_options(path: str, title: str | None) -> list[str]:
+    options = ["--out", to_path(path).name]
+    return [*options, "--title", title] if title else options
+
+
+def _how_to_repeat(
+    command: str,
+    policies: Sequence[str],
+    rules: str | None,
+    frame: pd.DataFrame,
+    options: Sequence[str],
+) -> list[Block | Command]:
+    """Give a command that fixes whatever was left to chance or to a default."""
+    policies = [_without_own_folders(policy) for policy in policies]
+    rules = _without_own_folders(rules or "guide")
+    runs, seed = frame.attrs["runs"], frame.attrs["seed"]
+    words = ["yacht-sim", command, *policies, "--rules", rules, "--runs", runs, "--seed", seed]
+
+    sentences = [
+        f"Made with yacht_sim {frame.attrs['version']}, from {format_count(runs, 'simulated run')} "
+        f"of each policy. The seed, which fixes the simulated dice, was {seed}."
+    ]
+    paths = [policy.rpartition(":")[0] or policy for policy in policies]
+    if files := dict.fromkeys(path for path in (*paths, rules) if is_file(path)):
+        sentences.append(f"The command needs the author's {join_items(files, ' and ')}.")
+    if frame["mean_score"].isna().any():
+        sentences.append(
+            "A policy with no exact figures is random or has memory, and may not repeat its runs."
+        )
+    return [Paragraph(join_items(sentences)), Command(shlex.join(map(str, [*words, *options])))]
+
+
+def _without_own_folders(typed: str) -> str:
+    """Make a path relative, so that a report does not give away the author's home folder."""
+    if not to_path(typed).is_absolute():
+        return typed
+    try:
+        return os.path.relpath(typed)
+    except ValueError:  # on Windows, it is on another drive
+        return to_path(typed).name
