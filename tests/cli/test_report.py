@@ -15,6 +15,9 @@ from yacht_sim.game.rules_in_words import describe_rules
 MARKUP = "<script>alert(1)</script>"
 POLICY_FILE = f"""
 def greedy(state):
+    '''Keeps the <b>top</b> three.
+
+    A private remark.'''
     return state.dice[2:]
 def odd(state):
     return ()
@@ -42,12 +45,25 @@ def test_the_command_in_a_report_writes_the_same_report(name, command, tmp_path)
     assert "The targets are 5 and 9." in text
     assert "needs the author's my bot.py and house.toml" in text
     assert POLICY_SUMMARIES["most-common"] in text
+    assert "Keeps the <b>top</b> three." in text
+    assert "private" not in page
     assert POLICY_SUMMARIES["greedy"] not in text  # the user's function only shares its name
 
     program, *words = shlex.split(html.unescape(re.search("<pre>(.*)</pre>", page)[1]))
     assert (program, command(*words).status) == ("yacht-sim", 0)
     assert Path("report.html").read_text(encoding="utf-8") == page
     assert not list(Path().glob("*.bak"))
+
+
+def test_a_report_does_not_name_folders_outside_the_current_one(command, monkeypatch):
+    Path("private").mkdir()
+    Path("private/bot.py").write_text(POLICY_FILE)
+    policy = f"{Path('private/bot.py').resolve()}:greedy"
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    command("compare", policy, "--runs=9", "--out=report.html")
+    assert "private" not in text_of("report.html")
+    assert "needs the author's bot.py." in text_of("report.html")
 
 
 def test_another_page_in_the_way_is_backed_up(command):
@@ -57,7 +73,7 @@ def test_another_page_in_the_way_is_backed_up(command):
 
 
 def test_other_commands_say_that_they_have_no_report(command):
-    assert "only compare and survival" in command("evaluate", "--out=a.html").err
+    assert "yacht-sim compare" in command("evaluate", "--out=a.html").err
 
 
 def test_every_built_in_policy_has_a_summary():
@@ -65,7 +81,9 @@ def test_every_built_in_policy_has_a_summary():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("words", [("compare",), ("survival",), ("survival", "mine.py:odd")])
+@pytest.mark.parametrize(
+    "words", [("compare",), ("survival",), ("compare", "mine.py:odd", "optimal")]
+)
 def test_a_report_fits_a_small_phone(words, command):
     Path("mine.py").write_text(POLICY_FILE)
     command(*words, "--runs=1000", "--seed=1", "--out=report.html")

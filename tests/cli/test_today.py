@@ -152,7 +152,7 @@ def test_the_built_in_dice_are_named_in_the_heading(command, arguments, monkeypa
 def test_other_dice_are_not_called_built_in(command):
     assert "built-in dice" not in command("today", "--dice", "61166 64226").words
     assert "built-in dice" not in command("play", "--seed", "1").words
-    assert "built-in dice" not in command("review", RUN_WITH_A_MISTAKE).words
+    assert "built-in dice" not in command("review", f"date: {CHRISTMAS}\n12345\n").words
 
 
 def test_notebooks_and_the_calendar_name_the_built_in_dice_too():

@@ -110,15 +110,33 @@ def test_a_bare_total_needs_a_source_or_a_record_of_its_day():
         ys.compare_runs("run.txt", totals={"me": 8200}, date=NEXT_DAY)
 
 
-def test_a_bare_total_gets_no_figures_if_the_records_beside_it_had_different_dice():
+def test_a_record_of_other_dice_is_pointed_out_and_spoils_no_other_row():
     write_run("a.txt")
     write_run("b.txt", source="default")
-    table = ys.compare_runs(["a.txt", "b.txt"], totals={"me": 5}, source="site.toml")
-    assert table.set_index("name")["day_best"].notna().to_dict() == {
-        "a": True,
-        "b": False,
-        "me": False,
-    }
+    table = ys.compare_runs(["b.txt", "a.txt"], totals={"me": 5}, source="site.toml")
+    has_best = table.set_index("name")["day_best"].notna().to_dict()
+    assert has_best == {"a": True, "b": False, "me": True}
+    assert "b 61166" in table.attrs["notes"][-1]
+
+
+def test_a_bare_total_gets_no_figures_from_records_that_two_sources_dealt():
+    for name, source in (("a.txt", "site.toml"), ("b.txt", "default")):
+        ys.play(DAY, source=source, record=name).confirm()
+    table = ys.compare_runs(["a.txt", "b.txt"], totals={"me": 5}).set_index("name")
+    assert table["day_best"].notna().to_dict() == {"a": True, "b": True, "me": False}
+
+
+@pytest.mark.parametrize("records", [["a.txt", "b.txt"], ["b.txt", "a.txt"]])
+def test_a_bare_total_goes_by_the_usual_objective_if_the_records_differ(records):
+    run = write_run("a.txt", source="default")
+    ys.Record(run, DAY, objective="win").save("b.txt")
+    table = ys.compare_runs(records, totals={"me": 5}).set_index("name")
+    assert table["fair_total"].to_dict() == {"a": 8338, "b": 4560, "me": 8338}
+
+
+def test_an_undated_record_is_tried_on_todays_dice():
+    record = ys.Record(ys.play_day("greedy", source="site.toml"))
+    assert ys.review(record, source="site.toml").day_best == ys.plan_day(source="site.toml").total
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
@@ -128,10 +146,11 @@ def test_a_bare_total_is_of_today_in_the_players_zone(zone):
 
 
 def test_an_undated_record_takes_the_date_given(command):
-    ys.Record(ys.play_day("greedy", DAY, source="site.toml")).save("run.txt")
+    long_ago = dt.date(2020, 1, 1)
+    ys.Record(ys.play_day("greedy", long_ago, source="site.toml")).save("run.txt")
     words = ["review", "run.txt", "--source=site.toml", "--json"]
-    assert command(*words).json["day_best"] is None
-    assert command(*words, "--date", CHRISTMAS).json["day_best"] == day_figures()[1]
+    assert "has no date" in command(*words[:-1]).words
+    assert command(*words, "--date", long_ago).json["day_best"] == day_figures(long_ago)[1]
 
 
 @pytest.mark.parametrize(

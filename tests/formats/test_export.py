@@ -134,6 +134,8 @@ ODD_FRAMES = {
     "describe": lambda: optimal_frame().describe(),
     "filtered": lambda: optimal_frame().iloc[3:],
     "a missing row": lambda: pd.DataFrame({"a": [1.0, None, 3, None], "b": ["x", None, "z", None]}),
+    "bins": lambda: pd.DataFrame({"a": pd.cut([1, 9, 99], [0, 3, 6, 9], labels=["z", "=a", "b"])}),
+    "no categories": lambda: pd.DataFrame({"a": pd.Categorical(["x", None]), "b": 1}).iloc[1:],
     "a long cell": lambda: pd.DataFrame({"a": ["x" * 200_000]}),
 }
 

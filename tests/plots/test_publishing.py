@@ -12,14 +12,16 @@ from support import KNOWN, near, run_python
 
 import yacht_sim as ys
 from yacht_sim import plots
+from yacht_sim.plots import policy_styles
 from yacht_sim.plots.policy_styles import COLOURS, line_styles
 
 SMALL = ys.Rules([5, 9])
 
 
 @pytest.fixture(autouse=True)
-def close_earlier_figures():
+def start_afresh(monkeypatch):
     plt.close("all")
+    monkeypatch.setattr(policy_styles, "_remembered_styles", {})
 
 
 def titles_of(ax):
@@ -52,21 +54,46 @@ def test_a_policy_has_one_colour_in_every_kind_of_chart():
     assert curve.get_marker() == alone.get_marker()
 
 
-def test_a_style_changes_only_to_avoid_a_clash():
+NAMES = [*ys.POLICIES, *(f"policy_{number}" for number in range(40))]
+
+
+def fresh_styles(names):
+    """Return the styles that a new process would give."""
+    policy_styles._remembered_styles.clear()
+    return line_styles(names)
+
+
+def test_thirteen_policies_keep_their_styles_whatever_stands_beside_them():
     rng = random.Random(1)
-    names = [*ys.POLICIES, *(f"policy_{number}" for number in range(40))]
-    alone = {name: line_styles([name])[name] for name in names}
-    for _ in range(300):
-        chosen = rng.sample(names, rng.randint(2, len(COLOURS)))
-        styles = line_styles(chosen)
-        assert styles == line_styles(reversed(chosen))
+    for _ in range(30):
+        policy_styles._remembered_styles.clear()
+        article, seen = rng.sample(NAMES, len(COLOURS)), {}
+        for _ in range(20):
+            for name, style in line_styles(rng.sample(article, rng.randint(1, 5))).items():
+                assert seen.setdefault(name, style) == style
         for key in ("color", "marker"):
-            assert len({style[key] for style in styles.values()}) == len(chosen)
+            assert len({style[key] for style in seen.values()}) == len(seen)
+
+
+def test_between_commands_a_style_changes_only_to_avoid_a_clash():
+    rng = random.Random(1)
+    alone = {name: fresh_styles([name])[name] for name in NAMES}
+    for _ in range(200):
+        chosen = rng.sample(NAMES, rng.randint(2, len(COLOURS)))
+        styles = fresh_styles(chosen)
+        assert styles == fresh_styles(reversed(chosen))
         for name in chosen:
             clashes = [other for other in chosen if other != name and alone[other] == alone[name]]
             if not clashes or name in ys.POLICIES:
                 assert styles[name] == alone[name]
-    assert len({tuple(style.values()) for style in line_styles(names).values()}) == len(names)
+
+
+def test_no_two_policies_of_a_chart_look_alike_once_the_colours_have_run_out():
+    rng = random.Random(1)
+    for count in [3, 12, 5, 50, 4, 13, 20, 2]:
+        styles = line_styles(rng.sample(NAMES, count)).values()
+        assert len({tuple(style.values()) for style in styles}) == count
+        assert len({style["color"] for style in styles}) == min(count, len(COLOURS))
 
 
 @pytest.mark.long
@@ -96,6 +123,13 @@ def test_matplotlibs_own_title_replaces_ours_and_clears_the_subtitle(retitle):
     assert titles_of(ax) == ["Mine"]
     texts = {text.get_text(): text.get_window_extent() for text in ax.findobj(Text)}
     assert texts["Mine"].y0 >= texts["Lines are exact"].y1
+
+
+def test_the_users_own_titles_can_stand_side_by_side():
+    ax = plots.survival(ys.evaluate("stand", SMALL))
+    ax.set_title("A", loc="left")
+    ax.set_title("B", loc="right")
+    assert titles_of(ax) == ["A", "B"]
 
 
 def test_drawing_on_axes_that_have_a_title_leaves_one_title_and_one_subtitle():

@@ -72,7 +72,7 @@ def test_the_plays_are_those_of_the_engine_and_add_up_to_the_rows(case):
 
 def test_a_play_takes_few_bytes():
     plays = ys.simulate("greedy", runs=1000, seed=1).plays()
-    assert plays.memory_usage(deep=True).sum() / len(plays) < 64
+    assert plays.memory_usage(deep=True).sum() / len(plays) < 70
 
 
 def test_a_typed_run_has_a_row_for_each_finished_play():

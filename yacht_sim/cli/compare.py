@@ -43,11 +43,13 @@ def compare(
       yacht-sim compare --objective reach-10000 --out report.html
     """
     from yacht_sim.lab.cluster import connect
+    from yacht_sim.strategy.policies import load_policies
 
     files = OutputFiles(out, plot, title, has_report=True)
+    named = load_policies(policies) if policies else None
     with connect(scheduler) as executor:
         frame = ys.compare(
-            policies or None, rules, runs, seed, workers, objective=objective, executor=executor
+            named, rules, runs, seed, workers, objective=objective, executor=executor
         )
     if json:
         output.print_json(output.frame_json(frame))
@@ -55,10 +57,12 @@ def compare(
         _show_ranking(frame)
     files.save(frame, "ranking")
     if files.report:
-        from yacht_sim.cli.report import write_comparison_report
+        from yacht_sim.cli.report import ReportInputs, write_comparison_report
 
         results = [*_ranking_table(frame), Paragraph(_simulation_note(frame))]
-        write_comparison_report(files.report, title, frame, results, policies or [], rules)
+        named = named or load_policies(frame["policy"].unique())
+        inputs = ReportInputs(named, policies or [], rules)
+        write_comparison_report(files.report, title, frame, results, inputs)
 
 
 # Reports use the same summaries. The docstring's indentation depends on the version of Python.

@@ -25,11 +25,6 @@ class OutputFiles:
 
     def __post_init__(self) -> None:
         if self.report is not None:
-            if not self.has_report:
-                raise YachtError(
-                    "only compare and survival write an HTML report. Name a .csv, .json or "
-                    ".parquet file."
-                )
             check_writable(self.report)
         elif self.out is not None:
             from yacht_sim.formats.exporting import check_export
@@ -40,16 +35,19 @@ class OutputFiles:
             check_writable(self.plot)
         if self.title is not None:
             if self.plot is None and self.report is None:
-                raise YachtError("--title has no chart to go on. Add --plot chart.png.")
+                or_report = ", or --out report.html" if self.has_report else ""
+                raise YachtError(f"--title has no chart to go on. Add --plot chart.png{or_report}.")
             if len(self.title) > _MAX_TITLE:
                 raise YachtError(f"--title takes up to {_MAX_TITLE} characters. Shorten it.")
 
     @property
     def report(self) -> str | None:
         """The path of `--out`, if that asks for a report. The command must write that itself."""
-        if self.out is not None and to_path(self.out).suffix.lower() in (".html", ".htm"):
-            return self.out
-        return None
+        if self.out is None or not self.has_report:
+            return None
+        from yacht_sim.formats.exporting import REPORT_EXTENSIONS
+
+        return self.out if to_path(self.out).suffix.lower() in REPORT_EXTENSIONS else None
 
     def save(self, result: Any, chart: str = "", **settings: Any) -> None:
         """Export `result`, and draw it with the function of `yacht_sim.plots` named `chart`."""

@@ -4,13 +4,13 @@ It has the command's own tables, charts that are narrow enough for a phone, and 
 to understand and repeat them. `report_html` turns it into a page.
 """
 
+import inspect
 import io
-import os
-import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -22,14 +22,17 @@ from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.cli.blocks import Block, Heading, Paragraph, TextTable
 from yacht_sim.cli.policy_summaries import POLICY_SUMMARIES
 from yacht_sim.cli.report_html import Command, Picture, write_report
-from yacht_sim.game.policy import policy_name
+from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_in_words import describe_rules
 from yacht_sim.plots import style
 from yacht_sim.plots.inputs import to_stage_frame
 from yacht_sim.plots.rankings import draw_mean_scores
 from yacht_sim.plots.stages import are_losses_visible
+from yacht_sim.strategy.builtin import BUILT_IN
 from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.solver import OptimalPolicy
+from yacht_sim.strategy.table import Table
 
 _CHART_WIDTH = 4.4  # inches; its text is then readable at the width of a phone
 
@@ -40,15 +43,22 @@ _INTRODUCTION = (
 )
 
 
+class ReportInputs(NamedTuple):
+    """What the command was given."""
+
+    policies: Mapping[str, Policy]  # by their names in the results
+    typed_policies: Sequence[str]
+    typed_rules: str | None
+
+
 def write_comparison_report(
     path: str,
     title: str | None,
     frame: pd.DataFrame,
     results: Sequence[Block],
-    policies: Sequence[str],
-    rules: str | None,
+    inputs: ReportInputs,
 ) -> None:
-    """Write the report of `compare`. `policies` and `rules` are as the user typed them."""
+    """Write the report of `compare`."""
     objective = read_objective(frame.attrs["objective"])
     other = read_objective("score" if objective.chance_first else "win")
     pictures = [
@@ -60,8 +70,8 @@ def write_comparison_report(
         for ranking in (objective, other)
     ]
     options = ["--objective", objective.name, *_report_options(path, title)]
-    repeat = _how_to_repeat("compare", policies, rules, frame, options)
-    _write(path, title or "Policies compared", frame, [*results, *pictures], policies, repeat)
+    repeat = _how_to_repeat("compare", inputs, frame, options)
+    _write(path, title or "Policies compared", frame, [*results, *pictures], inputs, repeat)
 
 
 def write_survival_report(
@@ -69,10 +79,9 @@ def write_survival_report(
     title: str | None,
     frame: pd.DataFrame,
     results: Sequence[Block],
-    policies: Sequence[str],
-    rules: str | None,
+    inputs: ReportInputs,
 ) -> None:
-    """Write the report of `survival`. `policies` and `rules` are as the user typed them."""
+    """Write the report of `survival`."""
     one_row_each = to_stage_frame(frame).drop_duplicates("policy")
     height_with_legend = 3.9 + 0.16 * len(one_row_each)
     losses = ys.plots.lost_at_stage if are_losses_visible(frame) else ys.plots.losses
@@ -85,8 +94,8 @@ def write_survival_report(
             height=_height_for_rows(len(one_row_each)),
         ),
     ]
-    repeat = _how_to_repeat("survival", policies, rules, frame, _report_options(path, title))
-    _write(path, title or "Survival by stage", frame, [*pictures, *results], policies, repeat)
+    repeat = _how_to_repeat("survival", inputs, frame, _report_options(path, title))
+    _write(path, title or "Survival by stage", frame, [*pictures, *results], inputs, repeat)
 
 
 def _write(
@@ -94,11 +103,13 @@ def _write(
     title: str,
     frame: pd.DataFrame,
     findings: Sequence[Block | Picture],
-    policies: Sequence[str],
+    inputs: ReportInputs,
     repeat: Sequence[Block | Command],
 ) -> None:
     rules = ys.load_rules(frame.attrs["rules"])
-    summaries = [(name, _summarise_policy(name, policies)) for name in frame["policy"].unique()]
+    summaries = [
+        (name, _summarise_policy(inputs.policies[name])) for name in frame["policy"].unique()
+    ]
     parts = [
         Paragraph(_INTRODUCTION),
         *findings,
@@ -113,14 +124,16 @@ def _write(
     write_report(path, title, parts)
 
 
-def _summarise_policy(name: str, typed_policies: Sequence[str]) -> str:
-    # A user's function may be named like a built-in, so this goes by what was typed. Only a user's
-    # function or saved table has a colon or a file's extension.
-    typed_built_ins = [typed for typed in typed_policies if not re.search(r":|\.[a-zA-Z]", typed)]
-    built_ins = {policy_name(ys.load_policy(typed)) for typed in typed_built_ins}
-    if typed_policies and name not in built_ins:
-        return "The author's own policy."
-    return POLICY_SUMMARIES.get(name) or f"Has the highest {read_objective(name).quantity}."
+def _summarise_policy(policy: Policy) -> str:
+    """Say what a policy does. A user's function says so in the first line of its docstring."""
+    if policy in BUILT_IN.values():
+        return POLICY_SUMMARIES[policy_name(policy)]
+    if isinstance(policy, OptimalPolicy):
+        return f"Has the highest {policy.objective.quantity}."
+    while hasattr(policy, "func"):  # a function from a file is wrapped, and so is a `partial`
+        policy = policy.func
+    docstring = None if isinstance(policy, Table) else inspect.getdoc(policy)
+    return docstring.splitlines()[0] if docstring else "The author's own policy."
 
 
 def _height_for_rows(count: int) -> float:
@@ -147,14 +160,14 @@ def _report_options(path: str, title: str | None) -> list[str]:
 
 def _how_to_repeat(
     command: str,
-    policies: Sequence[str],
-    rules: str | None,
+    inputs: ReportInputs,
     frame: pd.DataFrame,
     options: Sequence[str],
 ) -> list[Block | Command]:
     """Give a command that fixes whatever was left to chance or to a default."""
-    policies = [_without_own_folders(policy) for policy in policies]
-    rules = _without_own_folders(rules or "guide")
+    typed_rules = inputs.typed_rules or "guide"
+    policies = [_without_own_folders(policy) for policy in inputs.typed_policies]
+    rules = _without_own_folders(typed_rules)
     runs, seed = frame.attrs["runs"], frame.attrs["seed"]
     words = ["yacht-sim", command, *policies, "--rules", rules, "--runs", runs, "--seed", seed]
 
@@ -162,8 +175,9 @@ def _how_to_repeat(
         f"Made with yacht_sim {frame.attrs['version']}, from {format_count(runs, 'simulated run')} "
         f"of each policy. The seed, which fixes the simulated dice, was {seed}."
     ]
-    paths = [policy.rpartition(":")[0] or policy for policy in policies]
-    if files := dict.fromkeys(path for path in (*paths, rules) if is_file(path)):
+    paths = [policy.rpartition(":")[0] or policy for policy in inputs.typed_policies]
+    files = dict.fromkeys(map(_without_own_folders, filter(is_file, [*paths, typed_rules])))
+    if files:
         sentences.append(f"The command needs the author's {join_items(files, ' and ')}.")
     if frame["mean_score"].isna().any():
         sentences.append(
@@ -173,10 +187,8 @@ def _how_to_repeat(
 
 
 def _without_own_folders(typed: str) -> str:
-    """Make a path relative, so that a report does not give away the author's home folder."""
-    if not to_path(typed).is_absolute():
-        return typed
-    try:
-        return os.path.relpath(typed)
-    except ValueError:  # on Windows, it is on another drive
-        return to_path(typed).name
+    """Leave out any folders above the current one, which could give away the author's name."""
+    path = Path(typed)
+    if path.is_absolute() and path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    return path.name if path.is_absolute() or ".." in path.parts else str(path)

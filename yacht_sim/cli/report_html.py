@@ -22,13 +22,13 @@ h1, h2, p, pre { overflow-wrap: anywhere; }
 img { display: block; width: 100%; max-width: 32rem; margin: 1.5rem auto; }
 pre { padding: 0.75rem; background: #f2f2f2; white-space: pre-wrap; user-select: all; }
 .table { overflow-x: auto; margin: 1rem 0; }
-table { width: 100%; border-collapse: collapse; font-size: min(0.95rem, 3.4vw); line-height: 1.3;
-  font-variant-numeric: tabular-nums; }
-th, td { padding: 0.35em 0.3em; text-align: right; }
-th { font-size: 0.85em; vertical-align: bottom; border-bottom: 2px solid #444; }
+table { width: 100%; border-collapse: collapse; line-height: 1.3;
+  font-size: min(0.95rem, 4.6vw - 4.5px); font-variant-numeric: tabular-nums; }
+th, td { padding: 0.35em 0.25em; text-align: right; }
+th { font-size: 0.8em; vertical-align: bottom; border-bottom: 2px solid #444; }
 td { border-bottom: 1px solid #ddd; }
 .left { text-align: left; }
-td.left { overflow-wrap: anywhere; min-width: 5em; }
+td.left { overflow-wrap: anywhere; min-width: 7em; }
 """
 
 

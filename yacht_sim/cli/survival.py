@@ -44,10 +44,12 @@ def survival(
       yacht-sim survival --rules no-relics --out report.html
     """
     from yacht_sim.lab.cluster import connect
+    from yacht_sim.strategy.policies import load_policies
 
     files = OutputFiles(out, plot, title, has_report=True)
+    named = load_policies(policies) if policies else None
     with connect(scheduler) as executor:
-        frame = ys.survival(policies or None, rules, runs, seed, workers, executor=executor)
+        frame = ys.survival(named, rules, runs, seed, workers, executor=executor)
     if json:
         output.print_json(output.frame_json(frame))
     else:
@@ -56,10 +58,12 @@ def survival(
             output.paragraphs(["For each stage's risk once reached, see 'yacht-sim chart losses'."])
     files.save(frame, "overview")
     if files.report:
-        from yacht_sim.cli.report import write_survival_report
+        from yacht_sim.cli.report import ReportInputs, write_survival_report
 
         results = list(_tables(frame, _STAGES_A_TABLE_IN_A_REPORT))
-        write_survival_report(files.report, title, frame, results, policies or [], rules)
+        named = named or load_policies(frame["policy"].unique())
+        inputs = ReportInputs(named, policies or [], rules)
+        write_survival_report(files.report, title, frame, results, inputs)
 
 
 def _has_few_policies(frame: Any) -> bool:
@@ -110,7 +114,8 @@ def _tables_of_all_policies(frame: Any, stages_a_table: int) -> Iterator[Block]:
             (policy, *map(format_percent, stages["survival"], stages["lost_so_far"], repeat("")))
             for policy, stages in block.groupby("policy", sort=False)
         ]
-        yield TextTable(("Safest first", *map(str, block["stage"].unique())), rows, tight=True)
+        headings = [f"Stage\n{stage}" for stage in block["stage"].unique()]
+        yield TextTable(("Safest first", *headings), rows, tight=True)
     yield Heading("Where most runs are lost, as shares of all runs")
     worst = worst_stages(known)
     worst_losses = zip(worst["stage"], worst["lost_at_stage"], strict=True)
@@ -123,4 +128,7 @@ def _tables_of_all_policies(frame: Any, stages_a_table: int) -> Iterator[Block]:
             "Mean\nscore": map(format_number, worst["mean_score"]),
         }
     )
-    yield Paragraph("A later stage can be riskier and yet end fewer runs, since fewer reach it.")
+    yield Paragraph(
+        "The figures are exact, unless a policy is marked as simulated. A later stage can be "
+        "riskier and yet end fewer runs, since fewer reach it."
+    )

@@ -9,6 +9,7 @@ relic that the total rests on.
 import datetime as dt
 from dataclasses import dataclass
 
+from yacht_sim.base.dates import to_date
 from yacht_sim.base.errors import YachtError
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import default_source_name, source_named_by
@@ -36,12 +37,26 @@ class DayScores:
     source: str = ""  # its name
     why_unknown: str = ""  # the end of a sentence, if either total is missing
 
+    @property
+    def missing_note(self) -> str:
+        """A sentence on which total is missing and why, or "" if neither is."""
+        if self.fair_total is None and self.day_best is None:
+            missing = "Fair play's total and the day's best are"
+        elif self.fair_total is None:
+            missing = "Fair play's total is"
+        elif self.day_best is None:
+            missing = "The day's best is"
+        else:
+            return ""
+        return f"{missing} left out, because {self.why_unknown}"
+
 
 def explore_scores_of_record(
     record: Record, source: Source, user_named_source: bool, objective: Objective, tz: str | None
 ) -> DayScores:
     """Find the totals for a record's dice. Unless the user named a source, the record may."""
-    observed = to_observed_run(record)
+    today = to_date(None, tz)
+    observed = to_observed_run(record, record.date or today)
     is_last_resort = not user_named_source and default_source_name() is None
     try:
         if not user_named_source and (named := source_named_by(record)):
@@ -54,7 +69,10 @@ def explore_scores_of_record(
             return _explore_scores(source, source.explore_run(observed), objective)
     except YachtError as error:
         # Nobody has said that the built-in dice are the player's, so a mismatch is no fault.
-        return DayScores(why_unknown=_NO_SOURCE if is_last_resort else str(error))
+        if is_last_resort:
+            return DayScores(why_unknown=_NO_SOURCE)
+        hint = "" if record.date else " The record has no date, so today was tried; see --date."
+        return DayScores(why_unknown=f"{error}{hint}")
 
 
 def explore_scores_of_date(

@@ -303,8 +303,8 @@ def _compare_with_day(review: Review) -> str:
 
 def missing_day_score_notes(review: Review) -> list[str]:
     """Say why `fair_total` or `day_best` is missing, if either is."""
-    why = review._day_scores.why_unknown
-    return [f"The run is not fully compared with the day's best, because {why}"] if why else []
+    note = review._day_scores.missing_note
+    return [note] if note else []
 
 
 def _judge(point: Run, kept: Faces, best: SolvedMap) -> Decision:

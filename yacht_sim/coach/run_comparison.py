@@ -21,15 +21,18 @@ from yacht_sim.coach.day_scores import (
     explore_scores_of_date,
     explore_scores_of_record,
 )
-from yacht_sim.coach.review import judge_record
+from yacht_sim.coach.review import Review, judge_record
 from yacht_sim.daily.loading import SourceLike, default_source_name, load_source
 from yacht_sim.daily.sources.source import Source
+from yacht_sim.game.dice import Faces
+from yacht_sim.game.engine import thrown_dice
 from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.record import Record, RecordLike, read_record
 from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import Rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.default_objective import choose_objective
+from yacht_sim.strategy.objectives import read_objective
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +50,7 @@ _COLUMN_TYPES = {
 
 
 class _Entry(NamedTuple):
-    """One player's result. A bare total has none of the last three fields."""
+    """One player's result. A bare total has none of the last four fields."""
 
     name: str
     date: dt.date | None
@@ -58,6 +61,7 @@ class _Entry(NamedTuple):
     stages_cleared: int | None = None
     finished: bool | None = None
     grade: str | None = None
+    first_roll: Faces = ()
 
 
 def compare_runs(
@@ -105,7 +109,7 @@ def compare_runs(
     has_record_beside = any(record.date == day for record in record_by_name.values())
     if total_by_name and not has_source and not has_record_beside:
         raise YachtError(
-            "a total alone does not say which dice it was scored on. Add a record of the same day, "
+            f"a total alone does not say which dice it was scored on. Add a record of {day}, "
             "name a source, or save the game with 'yacht-sim save-game'."
         )
 
@@ -113,14 +117,19 @@ def compare_runs(
     with loaded.session():
         with progress("Reviewing", len(record_by_name)) as advance:
             for name, record in record_by_name.items():
-                entries.append(_explore_entry(name, record, objective, loaded, source, tz))
+                review = judge_record(record, objective)
+                aim = read_objective(review.objective)
+                scores = explore_scores_of_record(record, loaded, source is not None, aim, tz)
+                entries.append(_entry_of_review(name, review, scores))
                 advance(1)
         if total_by_name:
-            model = _model_for_totals([entry for entry in entries if entry.date == day])
-            if model is None:
+            same_day = [entry for entry in entries if entry.date == day]
+            if same_day:
+                blank = _blank_entry_beside(same_day)
+            else:
                 assert day is not None  # it is None only as the date of some record
-                model = _explore_empty_entry(day, rules, objective, loaded, tz)
-            entries += [model._replace(name=name, total=n) for name, n in total_by_name.items()]
+                blank = _explore_blank_entry(day, rules, objective, loaded, tz)
+            entries += [blank._replace(name=name, total=n) for name, n in total_by_name.items()]
     return _make_frame(entries)
 
 
@@ -183,51 +192,45 @@ def _date_of_totals(records: Iterable[Record], tz: str | None) -> dt.date | None
     return dates.pop() if dates else to_date(None, tz)
 
 
-def _explore_entry(
-    name: str,
-    record: Record,
-    objective: str | None,
-    loaded: Source,
-    named_source: SourceLike,
-    tz: str | None,
-) -> _Entry:
-    review, run = judge_record(record, objective), record.run
-    aim = choose_objective(review.objective, run.rules)
-    scores = explore_scores_of_record(record, loaded, named_source is not None, aim, tz)
-    grade = review.grade if review.decisions and review.expectation else None
+def _entry_of_review(name: str, review: Review, scores: DayScores) -> _Entry:
+    run = review.record.run
     return _Entry(
         name,
-        record.date,
+        review.record.date,
         run.total,
         run.rules,
-        aim.name,
+        review.objective,
         scores,
-        run.stages_cleared,
-        run.finished,
-        grade,
+        stages_cleared=run.stages_cleared,
+        finished=run.finished,
+        grade=review.grade if review.decisions and review.expectation else None,
+        first_roll=thrown_dice(run)[:5],
     )
 
 
-def _model_for_totals(same_day: list[_Entry]) -> _Entry | None:
-    """Return the entry that bare totals copy, which has the dice of the records of their day."""
-    if not same_day:
-        return None
-    model = same_day[0]._replace(stages_cleared=None, finished=None, grade=None)
-    if len({(entry.scores.day_best, entry.scores.trust) for entry in same_day}) > 1:
-        why_unknown = "the records of that day do not agree on which dice it had."
-        return model._replace(scores=DayScores(why_unknown=why_unknown))
-    return model
+def _blank_entry_beside(same_day: list[_Entry]) -> _Entry:
+    """Return an entry for a bare total to fill in, with the figures of its day's records."""
+    # If a source deals some of the records, the others are the ones in error. If it deals none, it
+    # is not to be believed for a bare total either.
+    candidates = [entry for entry in same_day if entry.scores.trust] or same_day
+    usual_objective = choose_objective(None, candidates[0].rules).name
+    chosen = min(
+        candidates, key=lambda entry: (entry.objective != usual_objective, entry.objective)
+    )
+    scores = chosen.scores
+    if len({entry.scores.day_best for entry in candidates}) > 1:
+        scores = DayScores(why_unknown="the records of that day differ in their dice or rules.")
+    return _Entry("", chosen.date, 0, chosen.rules, chosen.objective, scores)
 
 
-def _explore_empty_entry(
+def _explore_blank_entry(
     date: dt.date, rules: RulesLike, objective: str | None, source: Source, tz: str | None
 ) -> _Entry:
-    """Return the entry that bare totals copy if no record is of their day."""
+    """Return an entry for a bare total to fill in, with the figures that the source gives."""
     rules = source.explore_rules(rules)
     aim = choose_objective(objective, rules)
-    return _Entry(
-        "", date, 0, rules, aim.name, explore_scores_of_date(date, rules, source, aim, tz)
-    )
+    scores = explore_scores_of_date(date, rules, source, aim, tz)
+    return _Entry("", date, 0, rules, aim.name, scores)
 
 
 def _make_frame(entries: list[_Entry]) -> pd.DataFrame:
@@ -264,8 +267,8 @@ def _notes(entries: list[_Entry]) -> list[str]:
         scores, notes = entry.scores, []
         if scores.trust:
             notes.append(describe_dice(scores.trust, scores.source))
-        if scores.why_unknown:
-            notes.append(f"A figure is missing, because {scores.why_unknown}")
+        if scores.missing_note:
+            notes.append(scores.missing_note)
         if scores.day_best is not None and entry.total > scores.day_best:
             notes.append("The total is above the day's best. Check it, its date and the rules.")
         for note in notes:
@@ -273,4 +276,18 @@ def _notes(entries: list[_Entry]) -> list[str]:
     return [
         note if len(names) == len(entries) else f"{join_items(names, ', ')}: {note}"
         for note, names in names_by_note.items()
-    ]
+    ] + _different_dice_notes(entries)
+
+
+def _different_dice_notes(entries: list[_Entry]) -> list[str]:
+    """Point out records of one date that begin differently, as no two of the same dice can."""
+    notes = []
+    for date in dict.fromkeys(entry.date for entry in entries if entry.date):
+        begun = [entry for entry in entries if entry.date == date and entry.first_roll]
+        if len({entry.first_roll for entry in begun}) > 1:
+            rolls = [f"{entry.name} {join_items(entry.first_roll, '')}" for entry in begun]
+            notes.append(
+                f"The runs of {date} did not all have the same dice. Their first rolls are: "
+                f"{join_items(rolls, ', ')}. Check their dates."
+            )
+    return notes

@@ -34,7 +34,8 @@ def write(path: Path, header: dict[str, Any], chunks: Iterable[pd.DataFrame]) ->
     arrow_types = {name: _arrow_type(pyarrow, dtype) for name, dtype in dtypes.items()}
     categorical = list(header.get("categories", ()))
     for name in categorical:
-        arrow_types[name] = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
+        ordered = header["categories"][name]["ordered"]
+        arrow_types[name] = pyarrow.dictionary(pyarrow.int32(), pyarrow.string(), ordered)
     schema = pyarrow.schema(arrow_types, metadata={HEADER_KEY: json.dumps(header)})
     # Arrow is given an open file, since it takes any path with a colon for a URI.
     with (

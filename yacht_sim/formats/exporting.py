@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
     from yacht_sim.simulation.sample import Sample
 
+REPORT_EXTENSIONS = (".html", ".htm")
+
 _MODULE_BY_EXTENSION = {".csv": as_csv, ".json": as_json, ".parquet": as_parquet}
 _ROWS_PER_CHUNK = 2**18
 
@@ -102,6 +104,11 @@ def load_export(path: PathLike) -> pd.DataFrame:
 
 def check_export(path: PathLike) -> None:
     """Raise if an export could not be written to `path`. Call this before any long work."""
+    if to_path(path).suffix.lower() in REPORT_EXTENSIONS:
+        raise YachtError(
+            "an HTML report comes from 'yacht-sim compare' or 'yacht-sim survival', with --out. "
+            "Here, name a .csv, .json or .parquet file."
+        )
     if _format_module(path) is as_parquet:
         as_parquet.import_pyarrow()
     check_writable(path)

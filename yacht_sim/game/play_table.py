@@ -40,14 +40,15 @@ class PlayArrays(NamedTuple):
     @classmethod
     def zeros(cls, rules: Rules, plays: int) -> PlayArrays:
         # The amounts share one type that holds any total, so that their products cannot overflow.
+        # The counts would fit in eight bits, but a user's `stage * 100` would not.
         amount = np.int32 if _highest_amount(rules) < 2**31 else np.int64
         return cls(
             run=np.zeros(plays, np.int64),
-            stage=np.zeros(plays, np.int8),
-            play=np.zeros(plays, np.int8),
+            stage=np.zeros(plays, np.int16),
+            play=np.zeros(plays, np.int16),
             rolls=np.zeros((rules.rerolls + 1, plays), np.int32),
             kept=np.zeros((rules.rerolls, plays), np.int32),
-            rerolls=np.zeros(plays, np.int8),
+            rerolls=np.zeros(plays, np.int16),
             hand=np.zeros(plays, np.int8),
             points=np.zeros(plays, amount),
             multiplier=np.zeros(plays, amount),

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import (
@@ -68,7 +67,7 @@ def _draw_wins_or_losses(ax: Axes, frame: pd.DataFrame, title: str | None) -> No
     else:
         _draw_bars(ax, frame, "win", list(map(format_percent, frame["win"], frame["loss"])))
         ax.set_xlabel("Chance of winning")
-        ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
+        ax.xaxis.set_major_formatter(style.ShareFormatter())
     add_title(ax, title, f"Policies{rules_suffix(frame)}, the safest first")
 
 
@@ -82,7 +81,7 @@ def _draw_goal_chances(
     frame = _fill_with_simulated(frame, "chance")
     _draw_bars(ax, frame, "chance", format_chance_column(frame["chance"]))
     ax.set_xlabel(objective.quantity.capitalize())
-    ax.xaxis.set_major_formatter(PercentFormatter(xmax=1))
+    ax.xaxis.set_major_formatter(style.ShareFormatter())
     add_title(ax, title, f"Policies{rules_suffix(frame)}, the likeliest first")
 
 

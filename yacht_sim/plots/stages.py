@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import format_one_in
@@ -19,7 +19,8 @@ _NEARLY_ALL = 0.9999
 _OFFSET_STEP = 0.03
 _MAX_OFFSET_SPREAD = 0.3
 _BAR_GROUP_WIDTH = 0.84
-_MIN_INCHES_FOR_BAR_TEXT = 0.21  # a narrower bar has no room for its percentage
+_MIN_INCHES_FOR_BAR_TEXT = 0.26  # a narrower bar has no room for its percentage
+_MIN_SHARE_WITH_TEXT = 0.001  # a smaller percentage is too long for any bar
 
 
 def survival(
@@ -45,7 +46,7 @@ def survival(
     _draw_lines(ax, frame, "survival", legend)
     _draw_survival_intervals(ax, frame)
     ax.set_ylabel("Runs that clear the stage")
-    ax.yaxis.set_major_formatter(_ShareFormatter())
+    ax.yaxis.set_major_formatter(style.ShareFormatter())
     if np.ptp(ax.get_ylim()) < _MIN_SURVIVAL_RANGE:
         # Widen the axis, but by only a thin margin above 100%.
         top = min(max(ax.get_ylim()) + _MIN_SURVIVAL_RANGE / 2, 1 + _MIN_SURVIVAL_RANGE / 20)
@@ -98,7 +99,7 @@ def lost_at_stage(
         style.write_in_centre(ax, "No run is lost")
     if legend:
         style.add_legend(ax, [group[0] for group in bars], legend_names(frame))
-    subtitle = "Shares of all runs, so a policy's bars add up to its chance of losing"
+    subtitle = "Shares of all runs, not of those that reach the stage"
     add_title(ax, title, f"Where runs are lost{rules_suffix(frame)}", subtitle)
     _write_shares_above(ax, bars)
     return ax
@@ -162,29 +163,23 @@ def _format_share_lost(share: float, _position: float) -> str:
 
 
 def _write_shares_above(ax: Axes, bars: list[BarContainer]) -> None:
-    """Write each share of 1% or more above its bar, if the bars are wide enough."""
+    """Write the share above each bar that can be seen, if the bars are wide enough."""
     inches = bars[0][0].get_window_extent().width / ax.figure.dpi
-    if inches >= _MIN_INCHES_FOR_BAR_TEXT:
-        for group in bars:
-            shares = [bar.get_height() for bar in group]
-            texts = [f"{share:.0%}" if share >= 0.01 else "" for share in shares]
-            ax.bar_label(group, texts, padding=2, fontsize=7)
+    if inches < _MIN_INCHES_FOR_BAR_TEXT:
+        return
+    least_visible = max(ax.get_ylim()[1] / 100, _MIN_SHARE_WITH_TEXT)
+    for group in bars:
+        shares = [bar.get_height() for bar in group]
+        texts = [
+            f"{100 * share:.2g}%" if least_visible <= share < 0.995 else "" for share in shares
+        ]
+        ax.bar_label(group, texts, padding=2, fontsize=7)
 
 
 def _set_stage_axis(ax: Axes, frame: pd.DataFrame) -> None:
     ax.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
-    ax.set(xlabel="Stage", xlim=(0.5, frame["stage"].max() + 0.5))
+    ax.set(xlabel="Stage", xlim=(frame["stage"].min() - 0.5, frame["stage"].max() + 0.5))
     ax.grid(axis="y", color="0.9")
-
-
-class _ShareFormatter(PercentFormatter):
-    """Writes percentages, but leaves ticks blank in the margins below 0% and above 100%."""
-
-    def __init__(self) -> None:
-        super().__init__(xmax=1)
-
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return super().__call__(x, pos) if 0 <= x <= 1 + 1e-12 else ""
 
 
 def _draw_lines(ax: Axes, frame: pd.DataFrame, column: str, legend: bool) -> None:

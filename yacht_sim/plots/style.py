@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
 
 from yacht_sim.base.names import number_duplicates
 from yacht_sim.base.wording import escape_unprintable, format_odds
@@ -107,7 +107,8 @@ def add_legend(
 
 def _place_legend_beside(figure: Figure, labels: list[str]) -> dict[str, Any]:
     """Place a legend to the right of its chart or, in a narrow figure, below it."""
-    if not is_narrow(figure):
+    # Only a layout engine would make room below.
+    if not is_narrow(figure) or figure.get_layout_engine() is None:
         return {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
     fits_two_columns = all(len(label) <= _MAX_LABEL_LENGTH // 2 for label in labels)
     return {
@@ -135,6 +136,16 @@ def set_odds_ticks(
     axis.set_major_locator(LogLocator(subs=ticks_per_decade, numticks=max_ticks))
     axis.set_major_formatter(FuncFormatter(format_tick))
     axis.set_minor_locator(NullLocator())
+
+
+class ShareFormatter(PercentFormatter):
+    """Writes percentages, but leaves ticks blank in the margins below 0% and above 100%."""
+
+    def __init__(self) -> None:
+        super().__init__(xmax=1)
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return super().__call__(x, pos) if 0 <= x <= 1 + 1e-12 else ""
 
 
 def write_in_centre(ax: Axes, message: str) -> None:

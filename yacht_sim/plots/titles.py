@@ -42,7 +42,7 @@ def add_title(ax: Axes, title: str | None, default: str, subtitle: str = "") -> 
     _wrap_to_width(heading, width)
     # An Axes has a left, a centre and a right title. Ours is the left one, so the user's own call
     # of `set_title` would print the centre one on top of it.
-    ax.set_title = partial(_replace_title, ax, pad)  # type: ignore[method-assign]
+    ax.set_title = partial(_replace_title, ax, heading.get_text(), pad)  # type: ignore[method-assign]
 
 
 def add_figure_title(figure: Figure, title: str) -> None:
@@ -69,6 +69,7 @@ def _add_subtitle(ax: Axes, subtitle: str, width: float) -> int:
 
 def _replace_title(
     ax: Axes,
+    our_title: str,
     subtitle_pad: float,
     label: str,
     fontdict: Any = None,
@@ -76,9 +77,9 @@ def _replace_title(
     pad: float | None = None,
     **text_style: Any,
 ) -> Text:
-    """Do as `Axes.set_title`, but remove any other title, and stay clear of the subtitle."""
-    for side in ("left", "center", "right"):
-        Axes.set_title(ax, "", loc=side)
+    """Do as `Axes.set_title`, but remove our title, and stay clear of the subtitle."""
+    if ax.get_title("left") == our_title:
+        Axes.set_title(ax, "", loc="left")
     pad = subtitle_pad if pad is None else pad
     heading = Axes.set_title(ax, label, fontdict, loc, pad, **text_style)
     add_fallback_fonts(heading)

@@ -66,6 +66,7 @@ class NumbaPolicy:
         if not (is_jitted(function) or inspect.isfunction(function)):
             raise _form_error(self.name, "is not made with @njit")
         parameters = inspect.signature(getattr(function, "py_func", function)).parameters
+        self.__doc__ = function.__doc__
         self._names = tuple(parameters)
 
         # A parameter that is not a field is a setting of the policy's own, which `sweep` can vary.
@@ -156,5 +157,6 @@ def _numba_complaint(error: NumbaError) -> str:
 def _form_error(name: str, problem: str) -> PolicyError:
     return PolicyError(
         f"the Numba policy {name!r} {problem}. {NUMBA_FORM}\n"
-        f"The fields are {join_items(FIELDS, ', ')}. The dice are a sorted array."
+        f"The fields are {join_items(FIELDS, ', ')}. The dice are a sorted array, and "
+        "dice[:0] keeps none of them."
     )
