@@ -135,7 +135,7 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
 
 
 def _is_our_function(compile_event: Any) -> bool:
-    """Return whether it is a kernel or a kernel's helper, as against a user's code or its loop."""
+    """Return whether it was made by this module's decorators. A user's Numba policy is not."""
     dispatcher = compile_event.data["dispatcher"]
     has_our_options = dispatcher.targetoptions.get("no_cfunc_wrapper", False)
     return has_our_options and str(dispatcher.py_func.__module__).startswith("yacht_sim.")

@@ -57,12 +57,11 @@ def compare(
         _show_ranking(frame)
     files.save(frame, "ranking")
     if files.report:
-        from yacht_sim.cli.report import ReportInputs, write_comparison_report
+        from yacht_sim.cli.report import ReportRequest, write_comparison_report
 
         results = [*_ranking_table(frame), Paragraph(_simulation_note(frame))]
-        named = named or load_policies(frame["policy"].unique())
-        inputs = ReportInputs(named, policies or [], rules)
-        write_comparison_report(files.report, title, frame, results, inputs)
+        request = ReportRequest(files.report, title, named, policies or [], rules)
+        write_comparison_report(request, frame, results)
 
 
 # Reports use the same summaries. The docstring's indentation depends on the version of Python.

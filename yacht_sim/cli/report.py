@@ -26,11 +26,11 @@ from yacht_sim.game.policy import Policy, policy_name
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_in_words import describe_rules
 from yacht_sim.plots import style
-from yacht_sim.plots.inputs import to_stage_frame
 from yacht_sim.plots.rankings import draw_mean_scores
 from yacht_sim.plots.stages import are_losses_visible
 from yacht_sim.strategy.builtin import BUILT_IN
 from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.policies import load_policies
 from yacht_sim.strategy.solver import OptimalPolicy
 from yacht_sim.strategy.table import Table
 
@@ -43,20 +43,18 @@ _INTRODUCTION = (
 )
 
 
-class ReportInputs(NamedTuple):
+class ReportRequest(NamedTuple):
     """What the command was given."""
 
-    policies: Mapping[str, Policy]  # by their names in the results
+    path: str
+    title: str | None
+    policies: Mapping[str, Policy] | None  # by their names in the results; None for the built-ins
     typed_policies: Sequence[str]
     typed_rules: str | None
 
 
 def write_comparison_report(
-    path: str,
-    title: str | None,
-    frame: pd.DataFrame,
-    results: Sequence[Block],
-    inputs: ReportInputs,
+    request: ReportRequest, frame: pd.DataFrame, results: Sequence[Block]
 ) -> None:
     """Write the report of `compare`."""
     objective = read_objective(frame.attrs["objective"])
@@ -69,20 +67,15 @@ def write_comparison_report(
         )
         for ranking in (objective, other)
     ]
-    options = ["--objective", objective.name, *_report_options(path, title)]
-    repeat = _how_to_repeat("compare", inputs, frame, options)
-    _write(path, title or "Policies compared", frame, [*results, *pictures], inputs, repeat)
+    repeat = _how_to_repeat(request, frame, "compare", "--objective", objective.name)
+    _write(request, frame, "Policies compared", [*results, *pictures], repeat)
 
 
 def write_survival_report(
-    path: str,
-    title: str | None,
-    frame: pd.DataFrame,
-    results: Sequence[Block],
-    inputs: ReportInputs,
+    request: ReportRequest, frame: pd.DataFrame, results: Sequence[Block]
 ) -> None:
     """Write the report of `survival`."""
-    one_row_each = to_stage_frame(frame).drop_duplicates("policy")
+    one_row_each = frame.drop_duplicates("policy")
     height_with_legend = 3.9 + 0.16 * len(one_row_each)
     losses = ys.plots.lost_at_stage if are_losses_visible(frame) else ys.plots.losses
     pictures = [
@@ -94,22 +87,21 @@ def write_survival_report(
             height=_height_for_rows(len(one_row_each)),
         ),
     ]
-    repeat = _how_to_repeat("survival", inputs, frame, _report_options(path, title))
-    _write(path, title or "Survival by stage", frame, [*pictures, *results], inputs, repeat)
+    repeat = _how_to_repeat(request, frame, "survival")
+    _write(request, frame, "Survival by stage", [*pictures, *results], repeat)
 
 
 def _write(
-    path: str,
-    title: str,
+    request: ReportRequest,
     frame: pd.DataFrame,
+    default_title: str,
     findings: Sequence[Block | Picture],
-    inputs: ReportInputs,
     repeat: Sequence[Block | Command],
 ) -> None:
     rules = ys.load_rules(frame.attrs["rules"])
-    summaries = [
-        (name, _summarise_policy(inputs.policies[name])) for name in frame["policy"].unique()
-    ]
+    names = frame["policy"].unique()
+    policies = request.policies or load_policies(names)
+    summaries = [(name, _summarise_policy(policies[name])) for name in names]
     parts = [
         Paragraph(_INTRODUCTION),
         *findings,
@@ -121,7 +113,7 @@ def _write(
         Heading("To repeat this"),
         *repeat,
     ]
-    write_report(path, title, parts)
+    write_report(request.path, request.title or default_title, parts)
 
 
 def _summarise_policy(policy: Policy) -> str:
@@ -153,29 +145,24 @@ def _draw(chart: Callable[[Axes], Any], description: str, height: float) -> Pict
     return Picture(svg.getvalue(), description)
 
 
-def _report_options(path: str, title: str | None) -> list[str]:
-    options = ["--out", to_path(path).name]
-    return [*options, "--title", title] if title else options
-
-
 def _how_to_repeat(
-    command: str,
-    inputs: ReportInputs,
-    frame: pd.DataFrame,
-    options: Sequence[str],
+    request: ReportRequest, frame: pd.DataFrame, command: str, *options: str
 ) -> list[Block | Command]:
     """Give a command that fixes whatever was left to chance or to a default."""
-    typed_rules = inputs.typed_rules or "guide"
-    policies = [_without_own_folders(policy) for policy in inputs.typed_policies]
+    typed_rules = request.typed_rules or "guide"
+    policies = [_without_own_folders(policy) for policy in request.typed_policies]
     rules = _without_own_folders(typed_rules)
     runs, seed = frame.attrs["runs"], frame.attrs["seed"]
     words = ["yacht-sim", command, *policies, "--rules", rules, "--runs", runs, "--seed", seed]
+    words += [*options, "--out", to_path(request.path).name]
+    if request.title:
+        words += ["--title", request.title]
 
     sentences = [
         f"Made with yacht_sim {frame.attrs['version']}, from {format_count(runs, 'simulated run')} "
         f"of each policy. The seed, which fixes the simulated dice, was {seed}."
     ]
-    paths = [policy.rpartition(":")[0] or policy for policy in inputs.typed_policies]
+    paths = [policy.rpartition(":")[0] or policy for policy in request.typed_policies]
     files = dict.fromkeys(map(_without_own_folders, filter(is_file, [*paths, typed_rules])))
     if files:
         sentences.append(f"The command needs the author's {join_items(files, ' and ')}.")
@@ -183,7 +170,7 @@ def _how_to_repeat(
         sentences.append(
             "A policy with no exact figures is random or has memory, and may not repeat its runs."
         )
-    return [Paragraph(join_items(sentences)), Command(shlex.join(map(str, [*words, *options])))]
+    return [Paragraph(join_items(sentences)), Command(shlex.join(map(str, words)))]
 
 
 def _without_own_folders(typed: str) -> str:

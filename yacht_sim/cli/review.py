@@ -105,7 +105,7 @@ def _review_json(result: "ys.Review") -> dict[str, Any]:
 def _show_review(result: "ys.Review") -> None:
     from yacht_sim.coach.review import (
         cost_cells,
-        missing_day_score_notes,
+        missing_day_total_notes,
         mistake_notes,
         review_title,
         summarise_review,
@@ -126,7 +126,7 @@ def _show_review(result: "ys.Review") -> None:
     ]
     output.table(("Stage,\nplay", "Dice", "You chose", "Best", "Cost"), rows, "<<<<>")
     output.paragraphs([*mistake_notes(result), "", *summarise_review(result)])
-    output.paragraphs([*missing_day_score_notes(result), objective_note(result.objective)])
+    output.paragraphs([*missing_day_total_notes(result), objective_note(result.objective)])
     if plan := result.foresight:
         output.heading(f"\n{plan_headline(plan)}")
         output.paragraphs([str(plan.verdict)])

@@ -43,8 +43,8 @@ def show_review_table(frame: Any) -> None:
         "Total": _column_text(frame["total"], "{:,}".format),
         "Grade": _column_text(frame["grade"], str),
     }
-    has_day_scores = frame["trust"].notna().any()
-    if has_day_scores:
+    has_day_totals = frame["trust"].notna().any()
+    if has_day_totals:
         cells |= {
             "Fair\nplay": _column_text(frame["fair_total"], "{:,}".format),
             "Day's\nbest": _column_text(frame["day_best"], "{:,}".format),
@@ -52,7 +52,7 @@ def show_review_table(frame: Any) -> None:
         }
     output.heading(title)
     output.columns(cells)
-    if has_day_scores:
+    if has_day_totals:
         output.paragraphs(
             [
                 "Fair play is what those dice give if you take the best keep on average at every "

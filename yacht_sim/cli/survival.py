@@ -58,12 +58,11 @@ def survival(
             output.paragraphs(["For each stage's risk once reached, see 'yacht-sim chart losses'."])
     files.save(frame, "overview")
     if files.report:
-        from yacht_sim.cli.report import ReportInputs, write_survival_report
+        from yacht_sim.cli.report import ReportRequest, write_survival_report
 
         results = list(_tables(frame, _STAGES_A_TABLE_IN_A_REPORT))
-        named = named or load_policies(frame["policy"].unique())
-        inputs = ReportInputs(named, policies or [], rules)
-        write_survival_report(files.report, title, frame, results, inputs)
+        request = ReportRequest(files.report, title, named, policies or [], rules)
+        write_survival_report(request, frame, results)
 
 
 def _has_few_policies(frame: Any) -> bool:
@@ -109,12 +108,12 @@ def _tables_of_all_policies(frame: Any, stages_a_table: int) -> Iterator[Block]:
     known = fill_with_simulated(frame)
     rules_phrase = under_rules(frame.attrs["rules_name"])
     yield Heading(f"Percentage of runs that clear each stage {rules_phrase}")
-    for _, block in known.groupby((known["stage"] - 1) // stages_a_table):
+    for _, some_stages in known.groupby((known["stage"] - 1) // stages_a_table):
         rows = [
             (policy, *map(format_percent, stages["survival"], stages["lost_so_far"], repeat("")))
-            for policy, stages in block.groupby("policy", sort=False)
+            for policy, stages in some_stages.groupby("policy", sort=False)
         ]
-        headings = [f"Stage\n{stage}" for stage in block["stage"].unique()]
+        headings = [f"Stage\n{stage}" for stage in some_stages["stage"].unique()]
         yield TextTable(("Safest first", *headings), rows, tight=True)
     yield Heading("Where most runs are lost, as shares of all runs")
     worst = worst_stages(known)

@@ -21,7 +21,7 @@ from yacht_sim.base.arrays import Floats
 from yacht_sim.base.dates import DateLike
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import format_count, join_items
-from yacht_sim.coach.day_scores import DayScores, describe_dice, explore_scores_of_record
+from yacht_sim.coach.day_totals import DayTotals, explore_totals_of_record
 from yacht_sim.coach.reasons import reason
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import SourceLike, load_source, source_named_by
@@ -82,19 +82,19 @@ class Review:
     expectation: float
     luck: float
     mistakes: float  # zero or less
-    percentile: float | None  # of the score, over all possible days; None if it is not known
+    percentile: float | None = None  # of the score, over all possible days; None if not known
     foresight: Plan | None = None
-    _day_scores: DayScores = field(default_factory=DayScores)
+    _day_totals: DayTotals = field(default_factory=DayTotals)
 
     @property
     def fair_total(self) -> int | None:
         """What best play scores on the same dice, without knowing those to come."""
-        return self._day_scores.fair_total
+        return self._day_totals.fair_total
 
     @property
     def day_best(self) -> int | None:
         """The total of the best plan for the same dice, which does know those to come."""
-        return self._day_scores.day_best
+        return self._day_totals.day_best
 
     @property
     def mean_cost(self) -> float:
@@ -178,15 +178,18 @@ def review(
     if date is not None:
         record = replace(record, date=date_of_record(record, date, tz))
     result = judge_record(record, objective)
-    aim = read_objective(result.objective)
+    chosen_objective = read_objective(result.objective)
+    percentile = _percentile(record.run, solve_rules_cached(record.run.rules, chosen_objective))
     with loaded.session():
         plan = _explore_best_plan(record, loaded, source is not None, tz) if foresight else None
-        scores = explore_scores_of_record(record, loaded, source is not None, aim, tz)
-    return replace(result, foresight=plan, _day_scores=scores)
+        day_totals = explore_totals_of_record(
+            record, loaded, source is not None, chosen_objective, tz
+        )
+    return replace(result, percentile=percentile, foresight=plan, _day_totals=day_totals)
 
 
 def judge_record(record: Record, objective: str | None) -> Review:
-    """Return the part of a review that needs no dice but the record's own."""
+    """Return a review with only the decisions judged, and the split of the result."""
     run = record.run
     chosen_objective = choose_objective(
         record.objective if objective is None else objective, run.rules
@@ -211,7 +214,6 @@ def judge_record(record: Record, objective: str | None) -> Review:
         expectation=values[0],
         luck=math.fsum(luck),
         mistakes=0.0 - math.fsum(decision.cost for decision in decisions),  # never -0.0
-        percentile=_percentile(run, best),
     )
 
 
@@ -281,29 +283,29 @@ def summarise_review(review: Review) -> list[str]:
             f"The score is at percentile {review.percentile:.1f} of best play's scores over all "
             "possible days, not on these dice alone. A poor day ranks low however well you play it."
         )
-    if review._day_scores.trust:
+    if review._day_totals.trust:
         notes.append(_compare_with_day(review))
     return notes
 
 
 def _compare_with_day(review: Review) -> str:
-    run, scores = review.record.run, review._day_scores
+    run, totals = review.record.run, review._day_totals
     sentences = []
-    if scores.fair_total is not None:
+    if totals.fair_total is not None:
         sentences.append(
-            f"On the same dice, taking the best keep on average scores {scores.fair_total:,}."
+            f"On the same dice, taking the best keep on average scores {totals.fair_total:,}."
         )
-    if scores.day_best is not None:
-        sentences.append(f"The day's best, knowing the dice to come, is {scores.day_best:,}.")
-    if scores.day_best:
+    if totals.day_best is not None:
+        sentences.append(f"The day's best, knowing the dice to come, is {totals.day_best:,}.")
+    if totals.day_best:
         so_far = "" if run.finished else " so far"
-        sentences.append(f"This run has {run.total / scores.day_best:.1%} of that{so_far}.")
-    return join_items([*sentences, describe_dice(scores.trust, scores.source)])
+        sentences.append(f"This run has {run.total / totals.day_best:.1%} of that{so_far}.")
+    return join_items([*sentences, totals.source_note])
 
 
-def missing_day_score_notes(review: Review) -> list[str]:
+def missing_day_total_notes(review: Review) -> list[str]:
     """Say why `fair_total` or `day_best` is missing, if either is."""
-    note = review._day_scores.missing_note
+    note = review._day_totals.missing_note
     return [note] if note else []
 
 

@@ -15,11 +15,10 @@ from yacht_sim.base.names import number_duplicates
 from yacht_sim.base.numbers import Count, to_whole_number
 from yacht_sim.base.progress import progress
 from yacht_sim.base.wording import join_items
-from yacht_sim.coach.day_scores import (
-    DayScores,
-    describe_dice,
-    explore_scores_of_date,
-    explore_scores_of_record,
+from yacht_sim.coach.day_totals import (
+    DayTotals,
+    explore_totals_of_date,
+    explore_totals_of_record,
 )
 from yacht_sim.coach.review import Review, judge_record
 from yacht_sim.daily.loading import SourceLike, default_source_name, load_source
@@ -50,14 +49,14 @@ _COLUMN_TYPES = {
 
 
 class _Entry(NamedTuple):
-    """One player's result. A bare total has none of the last four fields."""
+    """One player's result. A bare total, shared with no record, lacks the last four fields."""
 
     name: str
     date: dt.date | None
     total: int
     rules: Rules
     objective: str
-    scores: DayScores
+    day_totals: DayTotals
     stages_cleared: int | None = None
     finished: bool | None = None
     grade: str | None = None
@@ -118,9 +117,11 @@ def compare_runs(
         with progress("Reviewing", len(record_by_name)) as advance:
             for name, record in record_by_name.items():
                 review = judge_record(record, objective)
-                aim = read_objective(review.objective)
-                scores = explore_scores_of_record(record, loaded, source is not None, aim, tz)
-                entries.append(_entry_of_review(name, review, scores))
+                chosen_objective = read_objective(review.objective)
+                day_totals = explore_totals_of_record(
+                    record, loaded, source is not None, chosen_objective, tz
+                )
+                entries.append(_entry_of_review(name, review, day_totals))
                 advance(1)
         if total_by_name:
             same_day = [entry for entry in entries if entry.date == day]
@@ -192,7 +193,7 @@ def _date_of_totals(records: Iterable[Record], tz: str | None) -> dt.date | None
     return dates.pop() if dates else to_date(None, tz)
 
 
-def _entry_of_review(name: str, review: Review, scores: DayScores) -> _Entry:
+def _entry_of_review(name: str, review: Review, day_totals: DayTotals) -> _Entry:
     run = review.record.run
     return _Entry(
         name,
@@ -200,7 +201,7 @@ def _entry_of_review(name: str, review: Review, scores: DayScores) -> _Entry:
         run.total,
         run.rules,
         review.objective,
-        scores,
+        day_totals,
         stages_cleared=run.stages_cleared,
         finished=run.finished,
         grade=review.grade if review.decisions and review.expectation else None,
@@ -212,15 +213,15 @@ def _blank_entry_beside(same_day: list[_Entry]) -> _Entry:
     """Return an entry for a bare total to fill in, with the figures of its day's records."""
     # If a source deals some of the records, the others are the ones in error. If it deals none, it
     # is not to be believed for a bare total either.
-    candidates = [entry for entry in same_day if entry.scores.trust] or same_day
+    candidates = [entry for entry in same_day if entry.day_totals.trust] or same_day
     usual_objective = choose_objective(None, candidates[0].rules).name
     chosen = min(
         candidates, key=lambda entry: (entry.objective != usual_objective, entry.objective)
     )
-    scores = chosen.scores
-    if len({entry.scores.day_best for entry in candidates}) > 1:
-        scores = DayScores(why_unknown="the records of that day differ in their dice or rules.")
-    return _Entry("", chosen.date, 0, chosen.rules, chosen.objective, scores)
+    day_totals = chosen.day_totals
+    if len({entry.day_totals.day_best for entry in candidates}) > 1:
+        day_totals = DayTotals(why_unknown="the records of that day differ in their dice or rules.")
+    return _Entry("", chosen.date, 0, chosen.rules, chosen.objective, day_totals)
 
 
 def _explore_blank_entry(
@@ -228,9 +229,9 @@ def _explore_blank_entry(
 ) -> _Entry:
     """Return an entry for a bare total to fill in, with the figures that the source gives."""
     rules = source.explore_rules(rules)
-    aim = choose_objective(objective, rules)
-    scores = explore_scores_of_date(date, rules, source, aim, tz)
-    return _Entry("", date, 0, rules, aim.name, scores)
+    chosen_objective = choose_objective(objective, rules)
+    day_totals = explore_totals_of_date(date, rules, source, chosen_objective, tz)
+    return _Entry("", date, 0, rules, chosen_objective.name, day_totals)
 
 
 def _make_frame(entries: list[_Entry]) -> pd.DataFrame:
@@ -245,10 +246,10 @@ def _make_frame(entries: list[_Entry]) -> pd.DataFrame:
             "finished": entry.finished,
             "total": entry.total,
             "grade": entry.grade,
-            "fair_total": entry.scores.fair_total,
-            "day_best": entry.scores.day_best,
-            "share": entry.total / entry.scores.day_best if entry.scores.day_best else None,
-            "trust": entry.scores.trust,
+            "fair_total": entry.day_totals.fair_total,
+            "day_best": entry.day_totals.day_best,
+            "share": entry.total / entry.day_totals.day_best if entry.day_totals.day_best else None,
+            "trust": entry.day_totals.trust,
             "objective": entry.objective,
             "rules_name": entry.rules.name,
         }
@@ -264,15 +265,13 @@ def _notes(entries: list[_Entry]) -> list[str]:
     """Say where the dice are from, and why any figure is missing or looks wrong."""
     names_by_note: dict[str, list[str]] = {}
     for entry in entries:
-        scores, notes = entry.scores, []
-        if scores.trust:
-            notes.append(describe_dice(scores.trust, scores.source))
-        if scores.missing_note:
-            notes.append(scores.missing_note)
-        if scores.day_best is not None and entry.total > scores.day_best:
+        day_best = entry.day_totals.day_best
+        notes = [entry.day_totals.source_note, entry.day_totals.missing_note]
+        if day_best is not None and entry.total > day_best:
             notes.append("The total is above the day's best. Check it, its date and the rules.")
         for note in notes:
-            names_by_note.setdefault(note, []).append(entry.name)
+            if note:
+                names_by_note.setdefault(note, []).append(entry.name)
     return [
         note if len(names) == len(entries) else f"{join_items(names, ', ')}: {note}"
         for note, names in names_by_note.items()

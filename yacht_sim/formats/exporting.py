@@ -8,7 +8,7 @@ result's origin, from which the same DataFrame is rebuilt.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -75,10 +75,11 @@ def export_rows(sample: Sample, path: PathLike, *, plays: bool = False) -> None:
         raise YachtError("only a simulation has rows. Pass the result of simulate().")
     if plays:
         lister = make_play_lister(sample)
-        row_count, chunks = lister.count, lister.frames()
+        row_count = lister.count
+        chunks: Iterator[pd.DataFrame] = (with_origin(frame, sample) for frame in lister.frames())
     else:
         row_count, chunks = sample.runs, row_frames(sample, _ROWS_PER_CHUNK)
-    first_chunk = with_origin(next(chunks), sample)
+    first_chunk = next(chunks)
     header = make_header(first_chunk, row_count, index_names=[])
     _write(path, header, chain([first_chunk], chunks))
 

@@ -21,7 +21,7 @@ from yacht_sim.base.names import resembles
 FIRST_LINE = re.compile(r"yacht[ _-]?sim\s+run\s+(\S+)", re.IGNORECASE)
 HEADERS = ("date", "rules", "seed", "source", "objective")
 
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _COMMENT = re.compile(r"(?:^|\s)(#.*)")
 _CODE_FENCE_OR_DIVIDER = re.compile(r"(```|~~~)[A-Za-z]*|[-=_*|: ]{3,}")
 
@@ -54,7 +54,7 @@ class PastedLine(NamedTuple):
 
 def pasted_lines(text: str) -> list[PastedLine]:
     """Return the lines of `text` without their decoration, leaving out any that become blank."""
-    text = _TERMINAL_COLOUR.sub("", text)
+    text = TERMINAL_COLOUR.sub("", text)
     lines = [_clean_line(number, typed) for number, typed in enumerate(text.splitlines(), 1)]
     lines = [line for line in lines if line.content or line.comment]
     return _remove_index_column(_turn_titles_into_comments(lines))

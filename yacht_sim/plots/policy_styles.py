@@ -51,7 +51,7 @@ _remembered_styles: dict[str, int] = {}  # by policy, in the order in which they
 def line_styles(policies: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Return each policy's colour, marker and dashes, as keyword arguments for `plot`."""
     names = list(dict.fromkeys(policies))
-    style_of: dict[str, int] = {}
+    style_of: dict[str, int] = {}  # A style is a number, which `_style` turns into its look.
     for name, number in list(_remembered_styles.items()):
         if name in names and number not in style_of.values():
             style_of[name] = number
@@ -70,7 +70,8 @@ def line_styles(policies: Iterable[str]) -> dict[str, dict[str, Any]]:
             style_of[name] = _free_style(name, set(style_of.values()))
 
     for name in rest:
-        if style_of[name] < len(COLOURS):  # a higher one repeats a colour, as only a crowd needs
+        # A style past the last colour repeats one, so it is used only while a chart is that full.
+        if style_of[name] < len(COLOURS):
             _remembered_styles.setdefault(name, style_of[name])
     return {name: _style(style_of[name]) for name in names}
 

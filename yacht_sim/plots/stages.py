@@ -21,6 +21,7 @@ _MAX_OFFSET_SPREAD = 0.3
 _BAR_GROUP_WIDTH = 0.84
 _MIN_INCHES_FOR_BAR_TEXT = 0.26  # a narrower bar has no room for its percentage
 _MIN_SHARE_WITH_TEXT = 0.001  # a smaller percentage is too long for any bar
+_MAX_SHARE_WITH_TEXT = 0.995  # a larger one would be rounded to a certainty
 
 
 def survival(
@@ -141,9 +142,8 @@ def losses(
     return ax
 
 
-def are_losses_visible(data: ByStage) -> bool:
-    """Return whether the middle policy loses enough runs to show on a linear scale."""
-    frame = to_stage_frame(data)
+def are_losses_visible(frame: pd.DataFrame) -> bool:
+    """Return whether the median policy loses enough runs to show on a linear scale."""
     losses_by_policy = exact_or_simulated(frame, "lost_at_stage").groupby(frame["policy"]).sum()
     return bool(losses_by_policy.median() >= SELDOM_LOST)
 
@@ -171,7 +171,8 @@ def _write_shares_above(ax: Axes, bars: list[BarContainer]) -> None:
     for group in bars:
         shares = [bar.get_height() for bar in group]
         texts = [
-            f"{100 * share:.2g}%" if least_visible <= share < 0.995 else "" for share in shares
+            f"{100 * share:.2g}%" if least_visible <= share < _MAX_SHARE_WITH_TEXT else ""
+            for share in shares
         ]
         ax.bar_label(group, texts, padding=2, fontsize=7)
 

@@ -7,7 +7,6 @@ calls the function for each row.
 """
 
 import inspect
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +18,7 @@ from numba.extending import is_jitted
 from yacht_sim.base.arrays import Flags, Ints
 from yacht_sim.base.errors import PolicyError
 from yacht_sim.base.wording import join_items
+from yacht_sim.game.pasting import TERMINAL_COLOUR
 from yacht_sim.game.policy import policy_name
 from yacht_sim.strategy.states import FIELDS, States
 
@@ -149,7 +149,7 @@ def _mark_kept(answer: Any, dice: Ints, mask: Flags) -> bool:
 
 def _numba_complaint(error: NumbaError) -> str:
     """Return the first line of Numba's long message that says what is wrong."""
-    lines = [line.strip() for line in re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()]
+    lines = [line.strip() for line in TERMINAL_COLOUR.sub("", str(error)).splitlines()]
     causes = [line for line in lines if line and not line.startswith("Failed in ")]
     return causes[0].rstrip(":. ") if causes else type(error).__name__
 

@@ -83,13 +83,14 @@ def _wrap_numba(policy: Policy) -> Policy:
     """Make a batched policy of a Numba function, even one within other wrappers."""
     if is_numba_function(policy):
         return batched(policy)
-    if isinstance(policy, partial | FileFunction):
-        inner = _wrap_numba(policy.func)
-        if inner is not policy.func and isinstance(policy, partial):
-            return partial(inner, *policy.args, **policy.keywords)
-        if inner is not policy.func and isinstance(policy, FileFunction):
-            return FileFunction(inner, policy.isolation)
-    return policy
+    if not isinstance(policy, partial | FileFunction):
+        return policy
+    inner = _wrap_numba(policy.func)
+    if inner is policy.func:
+        return policy
+    if isinstance(policy, FileFunction):
+        return FileFunction(inner, policy.isolation)
+    return partial(inner, *policy.args, **policy.keywords)
 
 
 def load_policies(policies: PoliciesLike) -> dict[str, Policy]:

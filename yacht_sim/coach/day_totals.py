@@ -28,7 +28,7 @@ _NO_SOURCE = (
 
 
 @dataclass(frozen=True)
-class DayScores:
+class DayTotals:
     """The two totals, each None if it is not known."""
 
     fair_total: int | None = None
@@ -36,6 +36,16 @@ class DayScores:
     trust: str | None = None  # as for a plan; None if neither total is known
     source: str = ""  # its name
     why_unknown: str = ""  # the end of a sentence, if either total is missing
+
+    @property
+    def source_note(self) -> str:
+        """A sentence on which dice the totals are for, or "" if neither total is known."""
+        if self.trust is None:
+            return ""
+        if self.trust == "guess":
+            return "These are the built-in dice, which are not known to be the site's."
+        origin = f" The dice are from {self.source}." if self.source else ""
+        return f"Trust: {self.trust}.{origin}"
 
     @property
     def missing_note(self) -> str:
@@ -51,41 +61,44 @@ class DayScores:
         return f"{missing} left out, because {self.why_unknown}"
 
 
-def explore_scores_of_record(
+def explore_totals_of_record(
     record: Record, source: Source, user_named_source: bool, objective: Objective, tz: str | None
-) -> DayScores:
-    """Find the totals for a record's dice. Unless the user named a source, the record may."""
+) -> DayTotals:
+    """Find the totals for a record's dice. If the user named no source, the record may name one."""
     today = to_date(None, tz)
     observed = to_observed_run(record, record.date or today)
-    is_last_resort = not user_named_source and default_source_name() is None
+    # If nobody has chosen a source, it is the built-in dice.
+    nobody_chose_source = not user_named_source and default_source_name() is None
     try:
         if not user_named_source and (named := source_named_by(record)):
-            source, is_last_resort = named, False
-        if is_last_resort and not observed.dice:  # there is nothing to test the built-in dice on
-            return DayScores(why_unknown=_NO_SOURCE)
+            source, nobody_chose_source = named, False
+        if (
+            nobody_chose_source and not observed.dice
+        ):  # there is nothing to test the built-in dice on
+            return DayTotals(why_unknown=_NO_SOURCE)
         source = source.for_player(tz)
         with source.session():
             _check_knows_whole_day(source, observed.date)
-            return _explore_scores(source, source.explore_run(observed), objective)
+            return _explore_totals(source, source.explore_run(observed), objective)
     except YachtError as error:
         # Nobody has said that the built-in dice are the player's, so a mismatch is no fault.
-        if is_last_resort:
-            return DayScores(why_unknown=_NO_SOURCE)
+        if nobody_chose_source:
+            return DayTotals(why_unknown=_NO_SOURCE)
         hint = "" if record.date else " The record has no date, so today was tried; see --date."
-        return DayScores(why_unknown=f"{error}{hint}")
+        return DayTotals(why_unknown=f"{error}{hint}")
 
 
-def explore_scores_of_date(
+def explore_totals_of_date(
     date: dt.date, rules: Rules, source: Source, objective: Objective, tz: str | None
-) -> DayScores:
+) -> DayTotals:
     """Find the totals for a date, when there is no record to check the source against."""
     source = source.for_player(tz)
     try:
         with source.session():
             _check_knows_whole_day(source, date)
-            return _explore_scores(source, source.explore_date(date, rules), objective)
+            return _explore_totals(source, source.explore_date(date, rules), objective)
     except YachtError as error:
-        return DayScores(why_unknown=str(error))
+        return DayTotals(why_unknown=str(error))
 
 
 def _check_knows_whole_day(source: Source, date: dt.date) -> None:
@@ -94,14 +107,14 @@ def _check_knows_whole_day(source: Source, date: dt.date) -> None:
         raise YachtError(reason)
 
 
-def _explore_scores(source: Source, days: list[Day], objective: Objective) -> DayScores:
+def _explore_totals(source: Source, days: list[Day], objective: Objective) -> DayTotals:
     plan = source.explore_plan(days, new_run(days[0].rules))
     best_is_known = is_certain(plan) and plan.trust != "disputed"
     fair = days[0].play_with(OptimalPolicy(objective))
     fair_verdict = source.assess(days).judge(fair)
     # Where a plan is verified, the fair run has been played in the game itself too.
     fair_is_disputed = fair_verdict.dispute is not None and plan.trust != "verified"
-    fair_is_known = _met_no_guess(fair, days[0]) and not fair_is_disputed
+    fair_is_known = _finished_without_guessing(fair, days[0]) and not fair_is_disputed
 
     trust = None
     if best_is_known:
@@ -111,7 +124,7 @@ def _explore_scores(source: Source, days: list[Day], objective: Objective) -> Da
     why_unknown = ""
     if not (best_is_known and fair_is_known):
         why_unknown = "the source is not sure of some dice or relics that other keeps would meet."
-    return DayScores(
+    return DayTotals(
         fair_total=fair.total if fair_is_known else None,
         day_best=plan.total if best_is_known else None,
         trust=trust,
@@ -120,15 +133,7 @@ def _explore_scores(source: Source, days: list[Day], objective: Objective) -> Da
     )
 
 
-def _met_no_guess(run: Run, day: Day) -> bool:
+def _finished_without_guessing(run: Run, day: Day) -> bool:
     """Return whether the run ended without the day having to guess at a relic."""
     before_relics = [point for point, _ in retrace(run) if point.awaits is Awaits.RELIC]
     return run.finished and not any(day.guesses_relic(point) for point in before_relics)
-
-
-def describe_dice(trust: str | None, source: str) -> str:
-    """Say in a sentence which dice some totals are for, and how far to trust them."""
-    if trust == "guess":
-        return "These are the built-in dice, which are not known to be the site's."
-    origin = f" The dice are from {source}." if source else ""
-    return f"Trust: {trust}.{origin}"
