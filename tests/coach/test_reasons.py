@@ -1,10 +1,19 @@
 """Advice and reviews explain in a sentence why one keep is better than another."""
 
+import random
+import re
 from itertools import combinations_with_replacement
 
+import pytest
+from close_keeps import CLOSE_KEEPS, reason_for
 from support import SAMPLES, refused
 
 import yacht_sim as ys
+from yacht_sim.coach.reasons import reason
+from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.solution import rank_keeps
+from yacht_sim.strategy.solver import solve_rules_cached
 
 # With four 6s kept and two rerolls left, this is the chance of a fifth.
 CHANCE_OF_YACHT = 11 / 36
@@ -27,7 +36,7 @@ def test_under_a_goal_more_plays_mean_more_tries_and_not_more_points():
     every_roll = combinations_with_replacement(range(1, 7), 5)
     reasons = [ys.advise(dice, **situation).reason for dice in every_roll]
     # The ending is empty for a reason that does not speak of more plays.
-    endings = {reason.partition("More plays mean ")[2] for reason in reasons}
+    endings = {sentence.partition("More plays mean ")[2] for sentence in reasons}
     assert endings == {"", "more tries at the hand that the goal needs."}
 
 
@@ -58,8 +67,47 @@ def test_for_a_goal_the_reason_compares_the_chances_of_the_hand_that_it_needs():
 
 
 def test_the_hand_that_is_named_is_one_that_the_better_keep_can_make():
-    reason = reason_against_confirming("65345", objective="reach-10k")
-    assert "chance of Large Straight or better" in reason
+    sentence = reason_against_confirming("65345", objective="reach-10k")
+    assert "chance of Large Straight or better" in sentence
+
+
+@pytest.mark.parametrize("case", CLOSE_KEEPS, ids=lambda case: case.dice)
+def test_keeps_whose_figures_look_alike_are_told_apart_in_words(case):
+    assert reason_for(case) == case.reason
+
+
+def figures_in(sentence):
+    """Return the chances and the points that a reason quotes, as they are written."""
+    chances = re.findall(r"1 in [\d.,e]+(?: \w+llion)?|[<>]?[\d.]+%", sentence)
+    points = re.findall(r"(?:[Ss]cor(?:es|ing)|averages|, for) ([\d,]+(?:\.\d+)?)", sentence)
+    return chances + points
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("preset", ["guide", "one-each", "no-relics"])
+def test_no_reason_compares_two_figures_that_look_alike(preset, sweeping):
+    rules = ys.load_rules(preset)
+    rng = random.Random(0)
+    greedy = ys.evaluate("greedy", rules)
+    easy_goal, hard_goal = greedy.percentile(5), greedy.percentile(80)
+    goals = {"win": 0, "score": 0, f"reach-{easy_goal}": easy_goal, f"reach-{hard_goal}": hard_goal}
+    for objective, goal in goals.items():
+        best = solve_rules_cached(rules, read_objective(objective))
+        for situation in rng.choices(map_run(rules).situations, k=3000 if sweeping else 250):
+            state = ys.make_state(
+                rng.choices(range(1, 7), k=5),
+                rules,
+                **situation._asdict(),
+                rerolls_left=rng.randint(1, rules.rerolls),
+                total=situation.score + rng.randint(0, goal) * situation.stage // rules.stages,
+            )
+            options = rank_keeps(best, state)
+            for yours in (None, *options[1:4], rng.choice(options)):
+                sentence = reason(best, state, options, yours)
+                figures = figures_in(sentence)
+                assert len(set(figures)) == len(figures), (state, objective, sentence)
+                # Nothing is a little more than certain, or a little less than impossible.
+                assert not re.search(r" 100% .* little higher| 0% .* little lower", sentence)
 
 
 def test_a_goal_that_no_run_can_reach_gets_no_grade():
@@ -67,11 +115,11 @@ def test_a_goal_that_no_run_can_reach_gets_no_grade():
 
 
 def test_the_commands_give_the_reason(command, tmp_path):
-    reason = reason_against_confirming("66661")
+    sentence = reason_against_confirming("66661")
     (tmp_path / "run.txt").write_text("66661\n")
-    assert reason in command("review", "run.txt").words
+    assert sentence in command("review", "run.txt").words
     advice = command("advise", "66661", "--objective", "score")
-    assert reason.replace("yours", "confirming") in advice.words
+    assert sentence.replace("yours", "confirming") in advice.words
 
 
 def test_luck_and_mistakes_can_exceed_a_hundred_per_cent():

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 from cases import sweep_only
+from close_keeps import CLOSE_KEEPS, state_of
 from phone import in_a_browser
 from support import SAMPLES, small_rules
 
@@ -154,6 +155,27 @@ def test_the_reasons_are_pythons_word_for_word(open_page, rules):
                 [reason(best_play, state, options, yours) for yours in (None, *your_options)]
             )
         assert phone.page.evaluate(EXPLAIN_ON_PAGE, [aim, cases]) == python_reasons
+
+
+@in_a_browser
+@pytest.mark.parametrize("preset", sorted({case.preset for case in CLOSE_KEEPS}))
+def test_keeps_whose_figures_look_alike_are_told_apart_in_words(open_page, preset):
+    phone = open_page(preset)
+    for case in CLOSE_KEEPS:
+        if case.preset != preset:
+            continue
+        state = state_of(case)
+        goals = read_objective(case.objective).goals
+        aim = goals[0] if goals else case.objective
+        page_state = {
+            "node": map_run(state.rules).node_of_state(state),
+            "dice": list(state.dice),
+            "total": state.total,
+            "rerollsLeft": state.rerolls_left,
+        }
+        cases = [{"state": page_state, "keeps": [KEEP_INDEX[case.keep]]}]
+        [[_, against_yours]] = phone.page.evaluate(EXPLAIN_ON_PAGE, [aim, cases])
+        assert against_yours == case.reason
 
 
 @in_a_browser

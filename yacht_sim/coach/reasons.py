@@ -11,6 +11,7 @@ step's size, times how much more often that keep reaches the higher hand or a be
 Most steps gain value. A step loses value when the higher hand ends the stage, or nearly does, and
 so gives up plays that would have scored more. The sentence names whatever gives most of the lead:
 keeping the stage open, the risk of failing it, this play's points, or the chance of one hand.
+Where the two keeps' figures would be written alike, it says in words which is the greater.
 
 The phone page's `reasons.js` writes the same sentences, and a test compares the two.
 """
@@ -31,6 +32,7 @@ from yacht_sim.strategy.solver import SolvedMap
 LEAST_POINTS = 0.005  # mean scores that are closer than this count as equal
 # Multiplying by this makes halves round up and ties go to the higher hand, despite rounding errors.
 _NUDGE = 1 + 1e-9
+_LEAST_CHANCE_GAP = 1e-12  # two chances of a hand that are closer differ only by rounding
 _LEAST_RISK_IN_PERCENT = 0.01  # a smaller risk reads better as "1 in 500"
 
 
@@ -86,6 +88,8 @@ def reason(best: SolvedMap, state: State, options: Sequence[Option], yours: Opti
         hand_values = solved.hand_values(slice(situation, situation + 1)).ravel()
     steps = np.diff(hand_values[hands])
     more_often = (better.passes - worse.passes) * _NUDGE ** np.arange(len(steps))
+    # A rounding error at a large step could otherwise outweigh a real lead that is tiny.
+    more_often[abs(more_often) < _LEAST_CHANCE_GAP] = 0
     # Split the lead between the steps that gain value and those that lose it. The better keep
     # profits from a losing step by passing it less often.
     from_gains = steps.clip(min=0) * more_often
@@ -121,8 +125,8 @@ def _measure(option: Option, name: str, gains: Ints, hands: Ints) -> _Keep:
 
 def _about_room_under_target(worse: _Keep, better: _Keep) -> str:
     return (
-        f"{worse.name.capitalize()} {_scores(worse)}. {_name_holding_back(better)} leaves more "
-        "room under the target, so that the next play need not end the stage."
+        f"{worse.name.capitalize()} {_scores(worse)}. {_name_holding_back(better, worse)} leaves "
+        "more room under the target, so that the next play need not end the stage."
     )
 
 
@@ -138,26 +142,38 @@ def _about_keeping_stage_open(
     clears = _how_often(worse.passes[step]) or price
     verb = "keeps" if better.confirms else "leaves"
     plays = _plays(state.plays_left - 1, "more ")
+    stays_open = _how_often(1 - better.passes[step])
+    # The better keep's figure would puzzle a reader if it, or its complement, matched the other's.
+    if stays_open and clears in (stays_open, _how_often(better.passes[step])):
+        effect = f"is likelier to leave it open for {plays}"
+    else:
+        effect = f"{verb} it open for {plays}{stays_open}"
     benefit = "more points" if by_points else "more tries at the hand that the goal needs"
     return (
         f"{worse.name.capitalize()} clears the stage {when}{clears}. "
-        f"{_name_holding_back(better)} {verb} it open for {plays}"
-        f"{_how_often(1 - better.passes[step])}. More plays mean {benefit}."
+        f"{_name_holding_back(better, worse)} {effect}. More plays mean {benefit}."
     )
 
 
 def _about_risk(state: State, worse: _Keep, better: _Keep) -> str:
     losses = worse.option.stage_loss, better.option.stage_loss
     if worse.option.stage_loss >= _LEAST_RISK_IN_PERCENT:
-        event = "clearing the stage"
+        event, direction = "clearing the stage", "higher"
         chances = [_percent(1 - loss) for loss in losses]
     else:
-        event = "failing the stage"
+        event, direction = "failing the stage", "lower"
         chances = [format_odds(loss * _NUDGE) if loss else "0%" for loss in losses]
-    return _contrast(f"With {_plays(state.plays_left)} left", event, chances, worse, better)
+    contrast = _contrast(chances, direction, worse, better)
+    return f"With {_plays(state.plays_left)} left, the chance of {event} is {contrast}."
 
 
 def _about_points(worse: _Keep, better: _Keep) -> str:
+    in_full = [_points(keep.mean_points, more_digits=True) for keep in (worse, better)]
+    if in_full[0] == in_full[1]:
+        return (
+            f"In this play, {better.name} scores more than {worse.name} on average, but by less "
+            "than 0.01 points."
+        )
     look_alike = _points(worse.mean_points) == _points(better.mean_points)
     return (
         f"In this play, {worse.name} {_scores(worse, look_alike)}, and {better.name} "
@@ -173,14 +189,15 @@ def _about_hand(worse: _Keep, better: _Keep, hands: Ints, step: int) -> str:
     if step + 1 < len(hands) - 1:
         hand += " or better"
     chances = [_percent(worse.passes[step]), _percent(better.passes[step])]
-    return _contrast("In this play", hand, chances, worse, better)
+    return f"In this play, the chance of {hand} is {_contrast(chances, 'higher', worse, better)}."
 
 
-def _contrast(when: str, event: str, chances: list[str], worse: _Keep, better: _Keep) -> str:
-    return (
-        f"{when}, the chance of {event} is {chances[0]} for {worse.name}, and {chances[1]} for "
-        f"{better.name}."
-    )
+def _contrast(chances: list[str], direction: str, worse: _Keep, better: _Keep) -> str:
+    """Set the worse keep's chance beside the better keep's, which is `direction` than it."""
+    worse_chance, better_chance = chances
+    if better_chance == worse_chance:
+        better_chance = f"a little {direction}"
+    return f"{worse_chance} for {worse.name}, and {better_chance} for {better.name}"
 
 
 def _hand_chances(option: Option) -> Floats:
@@ -197,9 +214,9 @@ def _name(option: Option) -> str:
     return f"keeping {join_items(option.keep)}"
 
 
-def _name_holding_back(keep: _Keep) -> str:
-    """Name a keep that scores less on purpose, to start a sentence."""
-    if keep.confirms:
+def _name_holding_back(keep: _Keep, other: _Keep) -> str:
+    """Name a keep that scores less on purpose, by its points if they tell it from `other`."""
+    if keep.confirms and _points(keep.mean_points) != _points(other.mean_points):
         return f"Scoring {_points(keep.mean_points)}"
     return keep.name.capitalize()
 

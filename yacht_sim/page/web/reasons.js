@@ -7,7 +7,8 @@
 // higher hand ends the stage early and so forfeits its remaining plays.
 //
 // The sentence names whichever cause gives most of the lead: keeping the stage open, the risk of failing
-// it, this play's points, or the chance of one hand.
+// it, this play's points, or the chance of one hand. Where the two keeps' figures would be written alike,
+// it says in words which is the greater.
 //
 // The aim is what the player plays for: "win", "score", or a total to reach. A keep's cost is how far it
 // falls below the best keep in that aim. A situation is the number of the run's position between plays.
@@ -45,6 +46,7 @@ import { risksOf, solveSituation } from "./solver.js";
 
 // Multiplying by this makes halves round up, whatever the rounding noise. It also breaks ties in `handSteps`.
 const NUDGE = 1 + 1e-9;
+const LEAST_CHANCE_GAP = 1e-12; // Two chances of a hand that are closer differ only by rounding.
 
 /**
  * Return why the best keep beats the player's, or "" if the two are as good as each other.
@@ -124,8 +126,10 @@ function handSteps(situation, worthOfHand, best, worse) {
     const bestChance = sumOf(thisHandOrHigher.map((above) => best.handChances[above]));
     const worseChance = sumOf(thisHandOrHigher.map((above) => worse.handChances[above]));
     const change = worthOfHand[hand] - worthOfHand[lowerHand];
+    // A rounding error at a large step could otherwise outweigh a real lead that is tiny.
+    const moreOften = Math.abs(bestChance - worseChance) < LEAST_CHANCE_GAP ? 0 : bestChance - worseChance;
     // Each higher step is nudged a little more, so that of two equal steps the higher one is named.
-    const lead = change * (bestChance - worseChance) * NUDGE ** index;
+    const lead = change * moreOften * NUDGE ** index;
     return {
       hand,
       bestChance,
@@ -147,7 +151,8 @@ function handSteps(situation, worthOfHand, best, worse) {
 function explainHoldingBack(situation, steps, best, worse, byPoints) {
   const step = steps[indexOfMax(steps.map(({ leadByAvoiding }) => leadByAvoiding))];
   const worseName = capitalize(worse.name);
-  const bestName = capitalize(best.confirms ? `scoring ${formatGain(best.gain)}` : best.name);
+  const isNamedByPoints = best.confirms && formatGain(best.gain) !== formatGain(worse.gain);
+  const bestName = capitalize(isNamedByPoints ? `scoring ${formatGain(best.gain)}` : best.name);
   // A hand leads to another situation of this stage, unless it clears or fails the stage.
   const stageGoesOn = isSituation(GAME.links[situation][step.hand]);
   if (stageGoesOn) {
@@ -162,11 +167,14 @@ function explainHoldingBack(situation, steps, best, worse, byPoints) {
   const verb = best.confirms ? "keeps" : "leaves";
   const morePlays = describePlayCount(GAME.playsLeft[situation] - 1, "more play");
   const benefit = byPoints ? "more points" : "more tries at the hand that the goal needs";
-  return (
-    `${worseName} clears the stage ${when}${howOften(step.worseChance) || points}. ` +
-    `${bestName} ${verb} it open for ${morePlays}${howOften(1 - step.bestChance)}. ` +
-    `More plays mean ${benefit}.`
-  );
+  const clears = howOften(step.worseChance) || points;
+  const staysOpen = howOften(1 - step.bestChance);
+  // The best keep's figure would puzzle a reader if it, or its complement, matched the other's.
+  const lookAlike = staysOpen !== "" && [staysOpen, howOften(step.bestChance)].includes(clears);
+  const effect = lookAlike
+    ? `is likelier to leave it open for ${morePlays}`
+    : `${verb} it open for ${morePlays}${staysOpen}`;
+  return `${worseName} clears the stage ${when}${clears}. ${bestName} ${effect}. More plays mean ${benefit}.`;
 }
 
 /**
@@ -175,15 +183,13 @@ function explainHoldingBack(situation, steps, best, worse, byPoints) {
  */
 function explainStageRisk(situation, best, worse) {
   const isOftenLost = worse.option.stageLoss >= 0.01;
-  /** @param {ComparedKeep} keep */
-  const chanceFor = ({ option, name }) => {
-    const chance = isOftenLost ? formatChance(1 - option.stageLoss) : formatOdds(option.stageLoss * NUDGE);
-    return `${chance} for ${name}`;
-  };
+  const chances = [worse, best].map(({ option }) =>
+    isOftenLost ? formatChance(1 - option.stageLoss) : formatOdds(option.stageLoss * NUDGE),
+  );
   return (
     `With ${describePlayCount(GAME.playsLeft[situation], "play")} left, ` +
     `the chance of ${isOftenLost ? "clearing" : "failing"} the stage is ` +
-    `${chanceFor(worse)}, and ${chanceFor(best)}.`
+    `${contrastChances(chances, isOftenLost ? "higher" : "lower", best, worse)}.`
   );
 }
 
@@ -192,6 +198,9 @@ function explainStageRisk(situation, best, worse) {
  * @param {ComparedKeep} best @param {ComparedKeep} worse
  */
 function explainPointsNow(best, worse) {
+  if (formatGain(worse.gain, true) === formatGain(best.gain, true)) {
+    return `In this play, ${best.name} scores more than ${worse.name} on average, but by less than 0.01 points.`;
+  }
   const lookAlike = formatGain(worse.gain) === formatGain(best.gain);
   return (
     `In this play, ${worse.name} ${describeGain(worse, lookAlike)}, ` +
@@ -209,10 +218,19 @@ function explainDecisiveHand(steps, best, worse) {
   const step = steps.slice(decisive).find(({ hand }) => best.option.handChances[hand] > 0) ?? steps[decisive];
   const handName = GAME.handNames[step.hand];
   const hands = step === steps.at(-1) ? handName : `${handName} or better`;
-  return (
-    `In this play, the chance of ${hands} is ${formatChance(step.worseChance)} for ${worse.name}, ` +
-    `and ${formatChance(step.bestChance)} for ${best.name}.`
-  );
+  const chances = [formatChance(step.worseChance), formatChance(step.bestChance)];
+  return `In this play, the chance of ${hands} is ${contrastChances(chances, "higher", best, worse)}.`;
+}
+
+/**
+ * Set the worse keep's chance beside the best keep's.
+ * @param {string[]} chances As they are written, the worse keep's first.
+ * @param {"higher" | "lower"} direction How the best keep's chance differs from the other.
+ * @param {ComparedKeep} best @param {ComparedKeep} worse
+ */
+function contrastChances([worseChance, bestChance], direction, best, worse) {
+  const bestText = bestChance === worseChance ? `a little ${direction}` : bestChance;
+  return `${worseChance} for ${worse.name}, and ${bestText} for ${best.name}`;
 }
 
 /** @param {Option} option */
