@@ -19,14 +19,13 @@ from yacht_sim.strategy.objectives import OBJECTIVES
 
 __all__ = ["advisor"]
 
-# The whole-number arguments of `advise`, each with the lowest value that its control allows.
+# The arguments of `advise` that have a number box, each with the lowest value that it allows.
 _MINIMUMS = {
     "stage": 1,
     "score": 0,
     "multiplier": 1,
     "plays_left": 1,
     "rerolls_left": 0,
-    "total": 0,
 }
 _DEFAULT_GOAL = 10_000
 
@@ -95,6 +94,10 @@ def _make_controls(widgets: Any, rules: Rules) -> dict[str, Any]:
         )
         for name, minimum in _MINIMUMS.items()
     }
+    # A number box cannot be left empty, and the total matters only for a goal.
+    controls["total"] = widgets.Text(
+        description="Total", placeholder="optional", continuous_update=False, layout=layout
+    )
     controls["objective"] = widgets.Dropdown(
         options=(*OBJECTIVES, "goal"),
         value=default_objective(rules).name,
@@ -135,8 +138,6 @@ def _read_controls(controls: dict[str, Any]) -> dict[str, Any]:
     goal = arguments.pop("goal")
     if arguments["objective"] == "goal":
         arguments["objective"] = f"reach-{goal}"
-    if arguments["total"] == 0:  # the user has not entered one
+    if not arguments["total"].strip():
         arguments["total"] = None
-    else:  # the run's total includes the stage's score
-        arguments["total"] = max(arguments["total"], arguments["score"])
     return arguments

@@ -94,6 +94,10 @@ def test_an_impossible_situation_is_refused(dice, situation, message):
         ({"stage": 3, "relics": [6]}, "not relics that can come by stage 3"),
         ({"stage": 2, "multiplier": 2, "score": 1}, "No plays lead to this score"),
         ({"stage": 2, "multiplier": 2, "objective": "reach-9000"}, "Give the total"),
+        ({"total": 500}, "The total here is 0 under the game guide's rules, and cannot be 500"),
+        # Stage 1 is cleared with 2 points at least, and at most with a pair and then a Yacht.
+        ({"stage": 2, "multiplier": 2, "total": 1}, "The total here is from 2 to 13 "),
+        ({"stage": 2, "multiplier": 2, "total": 14}, "The total here is from 2 to 13 "),
     ],
 )
 def test_a_doubtful_situation_is_answered_with_a_warning(situation, warning):
@@ -104,6 +108,25 @@ def test_a_doubtful_situation_is_answered_with_a_warning(situation, warning):
 
 def test_an_ordinary_situation_gets_no_warning():
     assert ys.advise("33456", stage=3, multiplier=6).notes == ()
+
+
+@pytest.mark.parametrize("rules", ["guide", "one-each", "no-relics", {"stage_bonus": 100}])
+def test_a_total_that_a_real_run_has_gets_no_warning(rules):
+    rules = ys.load_rules(rules)
+    for play in ys.simulate("greedy", rules, runs=5, seed=1).plays().itertuples():
+        if not play.cleared and play.play < rules.plays:
+            situation = {"stage": play.stage, "plays_left": rules.plays - play.play}
+            figures = {"score": play.stage_score, "multiplier": play.multiplier}
+            assert ys.advise("33456", rules, **situation, **figures, total=play.total).notes == ()
+
+
+def test_a_total_below_the_stages_score_is_refused_with_the_reason(command):
+    message = "at least 3, not 1, because it includes this stage's score"
+    for ask in (ys.advise, ys.make_state):
+        with refused(message):
+            ask("33456", stage=2, multiplier=3, plays_left=2, score=3, total=1)
+    printed = command("advise", "33456", "--stage=2", "--score=3", "--total=1")
+    assert message in " ".join(printed.err.split())
 
 
 def test_the_command_prints_the_warning(command):

@@ -51,5 +51,19 @@ def test_the_advisors_limits_follow_the_rules_chosen():
         assert rules_name in advice_shown(advisor)
 
 
+def test_the_advisor_refuses_a_total_below_the_stages_score():
+    advisor = ys.widgets.advisor(rules="no-relics")
+    controls = controls_by_label(advisor)
+    controls["Stage"].value = 3
+    controls["Plays left"].value = 2
+    controls["Score"].value = 5
+    assert "Best: " in advice_shown(advisor)  # The total may be left out.
+    for total in ("4", "0"):
+        controls["Total"].value = total
+        assert f"the total must be at least 5, not {total}," in advice_shown(advisor)
+    controls["Total"].value = "20"
+    assert "from 20 so far" in advice_shown(advisor)
+
+
 def test_a_small_cost_in_points_is_a_plain_decimal():
     assert [SCORE.cost_text(cost) for cost in (0.0029, 3e-9, 1.5)] == ["0.0029", "<0.0001", "1.50"]

@@ -8,24 +8,29 @@ that scores most in this play.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from yacht_sim.base import html
+from yacht_sim.base.arrays import Ints
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import format_chance_column, format_number, format_percent, join_items
 from yacht_sim.coach.reasons import most_tempting, reason
 from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.keeps import keep_text
+from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, describe_state_without_dice, make_state
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import Objective, read_objective
-from yacht_sim.strategy.runmap import map_run
+from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.solution import Option, rank_keeps
 from yacht_sim.strategy.solver import solve_rules_cached
 
@@ -131,6 +136,8 @@ def advise(
     )
     chosen = choose_objective(objective, state.rules)
     notes = list(_doubts(state))
+    if total is not None and not notes:
+        notes.extend(_doubts_about_total(state))
     if chosen.goals and total is None and state.stage > 1:
         notes.append(
             f"A goal hangs on the run's total, taken to be {state.total:,}. Give the total."
@@ -164,6 +171,47 @@ def _doubts(state: State) -> Iterator[str]:
         )
     elif run_map.node_of_state(state) is None:
         yield f"No plays lead to this score {under_these_rules}. Check it, and the plays left."
+
+
+def _doubts_about_total(state: State) -> Iterator[str]:
+    """Yield a warning if the total is out of the range that runs have in this reachable state."""
+    run_map = map_run(state.rules)
+    # Different relics can have the same product, and the user may have given only that.
+    matching = (
+        (run_map.stage_of[: len(run_map)] == state.stage)
+        & (run_map.plays_left == state.plays_left)
+        & (run_map.scores == state.score)
+        & (run_map.multipliers == state.multiplier)
+    )
+    least_by_node, most_by_node = _total_ranges(run_map)
+    least = int(least_by_node[: len(run_map)][matching].min())
+    most = int(most_by_node[: len(run_map)][matching].max())
+    if not least <= state.total <= most:
+        possible = f"{least:,}" if least == most else f"from {least:,} to {most:,}"
+        yield (
+            f"The total here is {possible} {under_rules(state.rules.name)}, and cannot be "
+            f"{state.total:,}. Check it."
+        )
+
+
+@functools.lru_cache(maxsize=16)
+def _total_ranges(run_map: RunMap) -> tuple[Ints, Ints]:
+    """Return, for each node, the least and the most that a run's total can be there."""
+    least = np.full(run_map.node_count, MAX_SCORE, np.int64)
+    most = np.zeros(run_map.node_count, np.int64)
+    least[0] = 0
+    # Visit the nodes in the order in which a run does, so that each is settled before it is read.
+    for clears, layers in reversed(list(run_map.stages_in_reverse())):
+        for layer in reversed(layers):
+            after_hand, gains = run_map.successors[layer], run_map.gains[layer]
+            np.minimum.at(least, after_hand, least[layer, None] + gains)
+            np.maximum.at(most, after_hand, most[layer, None] + gains)
+        rows, branches = np.nonzero(run_map.next_chances[clears])
+        cleared = len(run_map) + clears[rows]
+        after_relic = run_map.next_entries[clears[rows], branches]
+        np.minimum.at(least, after_relic, least[cleared])
+        np.maximum.at(most, after_relic, most[cleared])
+    return least, most
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:

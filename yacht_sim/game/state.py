@@ -181,7 +181,7 @@ def make_state(
     if rerolls_left is None:
         rerolls_left = rules.rerolls
     rerolls_left = to_whole_number(rerolls_left, "rerolls left", 0, rules.rerolls)
-    total = score if total is None else to_whole_number(total, "the total", score, MAX_SCORE)
+    total = score if total is None else _read_total(total, score)
 
     return State(
         dice=Dice(sorted(roll)),
@@ -218,6 +218,17 @@ def _read_score(given: Count, rules: Rules, stage: int, plays_left: int) -> int:
             f"not {score:,}, which would have ended it. Give this stage's score, not the run's."
         )
     return score
+
+
+def _read_total(given: Count, score: int) -> int:
+    """Return the run's total, after checking that it is enough to include the stage's score."""
+    total = to_whole_number(given, "the total", 0, MAX_SCORE)
+    if total < score:
+        raise YachtError(
+            f"the total must be at least {score:,}, not {total:,}, because it includes this "
+            "stage's score. Give the whole run's total so far."
+        )
+    return total
 
 
 def _guess_relics(rules: Rules, stage: int, multiplier: int) -> tuple[int, ...]:
