@@ -181,32 +181,58 @@ def test_ctrl_c_stops_endless_work(work):
             process.kill()
 
 
-# Imitates a Ctrl-C that arrives in a finaliser while Numba is compiling. Python drops it there.
+# Freeing this imitates a Ctrl-C that arrives in a finaliser. Python drops it there.
 CTRL_C_IN_A_FINALISER = """
-import time, yacht_sim as ys
-from numba.core import event
+import sys, time, yacht_sim as ys
 
 class InterruptsWhenFreed:
     def __del__(self):
         raise KeyboardInterrupt
 
-class FreesDuringCompiling(event.Listener):
-    def on_start(self, compile_event):
+last_reference = [InterruptsWhenFreed()]
+"""
+FREE_IT_INSIDE_NUMBA = """
+from numba.core import event
+
+class FreesInsideNumba(event.Listener):
+    def on_start(self, numba_event):
         last_reference.clear()
     on_end = on_start
 
-last_reference = [InterruptsWhenFreed()]
-event.register("numba:run_pass", FreesDuringCompiling())
-ys.score_hands("33456")
+score_hands = ys.score_hands
+event.register(sys.argv[1], FreesInsideNumba())
+score_hands("33456")
 time.sleep(5)
+"""
+FREE_IT_INSIDE_A_COMMAND = """
+from yacht_sim import cli
+
+cli.run = lambda arguments: last_reference.clear()
+cli.main()
 """
 
 
-def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
-    script = HEED_CTRL_C + CTRL_C_IN_A_FINALISER
-    done = run_python("-c", script, check=False, NUMBA_CACHE_DIR=str(tmp_path))
+def test_ctrl_c_is_not_lost_while_a_kernel_is_compiled(tmp_path):
+    assert_interrupted_at("numba:run_pass", tmp_path)
+
+
+def test_ctrl_c_is_not_lost_while_a_kernel_is_loaded_from_the_disk(tmp_path):
+    fill_cache = "import yacht_sim as ys; ys.score_hands('33456')"
+    run_python("-c", fill_cache, NUMBA_CACHE_DIR=str(tmp_path))
+    assert_interrupted_at("numba:llvm_lock", tmp_path)
+
+
+def assert_interrupted_at(numba_event, cache):
+    script = HEED_CTRL_C + CTRL_C_IN_A_FINALISER + FREE_IT_INSIDE_NUMBA
+    done = run_python("-c", script, numba_event, check=False, NUMBA_CACHE_DIR=str(cache))
     assert done.returncode != 0
     assert done.stderr.split()[-1] == "KeyboardInterrupt"
+
+
+def test_ctrl_c_is_not_lost_anywhere_in_a_command():
+    script = HEED_CTRL_C + CTRL_C_IN_A_FINALISER + FREE_IT_INSIDE_A_COMMAND
+    done = run_python("-c", script, check=False)
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 @pytest.mark.long

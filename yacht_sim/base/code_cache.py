@@ -19,6 +19,8 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
+from yacht_sim.base.interrupts import rescue_ctrl_c
+
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 # Code that was compiled in one environment is not used in another.
 _ENVIRONMENT = (sys.version, numba.__version__, numba.config.BOUNDSCHECK)
@@ -33,12 +35,13 @@ class CodeCache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, *args: Any) -> Any:
         try:
-            return super().load_overload(*args)
+            with rescue_ctrl_c():
+                return super().load_overload(*args)
         except Exception:
             return None  # Numba then compiles the function.
 
     def save_overload(self, *args: Any) -> None:
-        with suppress(Exception):
+        with suppress(Exception), rescue_ctrl_c():
             super().save_overload(*args)
 
 

@@ -4,10 +4,7 @@ A kernel is a compiled function that Python calls. Importing this module also re
 with Numba, which tells the user why there is a wait and makes Ctrl-C work during it.
 """
 
-import _thread
 import functools
-import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar, cast
@@ -15,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from yacht_sim.base.interrupts import rescue_ctrl_c
 from yacht_sim.base.progress import note
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,9 +25,6 @@ _NUMBA_OPTIONS = {
     # Without it a kernel cannot allocate, so scratch arrays come from the caller.
     "_nrt": False,
 }
-
-# A dropped Ctrl-C is sent again after this delay, when the code that dropped it has returned.
-_SECONDS_BEFORE_RESENDING = 0.05
 
 
 def kernel(function: Function) -> Function:
@@ -95,43 +90,25 @@ class _CompileListener(event.Listener):  # type: ignore[misc]
 
     - It tells the user why there is a wait.
     - It overrides NUMBA_DISABLE_JIT, since Numba compiles helpers of its own along the way.
-    - It rescues Ctrl-C. That often arrives in one of LLVM's finalisers or callbacks, where Python
-      cannot raise an exception, and hands it to `sys.unraisablehook` instead.
+    - It rescues Ctrl-C, which often arrives in one of LLVM's finalisers or callbacks.
     """
 
     def __init__(self) -> None:
         # This is a stack, because compiling a function compiles those that it calls. It needs no
         # lock, because Numba compiles on one thread at a time.
-        self.saved_hooks: list[Callable[[Any], Any]] = []
-        self.resend_timer: threading.Timer | None = None
-        self.jit_overrides = ExitStack()
+        self.cleanups: list[ExitStack] = []
 
     def on_start(self, compile_event: Any) -> None:
-        if not _is_our_function(compile_event):
-            return
-        _explain_the_wait()
-        self.jit_overrides.enter_context(_jit_enabled())
-        self.saved_hooks.append(sys.unraisablehook)
-        sys.unraisablehook = self.resend_ctrl_c
+        if _is_our_function(compile_event):
+            _explain_the_wait()
+            cleanup = ExitStack()
+            cleanup.enter_context(_jit_enabled())
+            cleanup.enter_context(rescue_ctrl_c())
+            self.cleanups.append(cleanup)
 
     def on_end(self, compile_event: Any) -> None:
-        if not _is_our_function(compile_event):
-            return
-        sys.unraisablehook = self.saved_hooks.pop()
-        if not self.saved_hooks:
-            self.jit_overrides.close()
-        # A dropped Ctrl-C can make the compiling fail. Raise it now, ahead of any such error.
-        if self.resend_timer and self.resend_timer.is_alive():
-            self.resend_timer.cancel()
-            raise KeyboardInterrupt
-
-    def resend_ctrl_c(self, unraisable: Any) -> None:
-        """Send a dropped Ctrl-C again, and pass any other exception to the original hook."""
-        if issubclass(unraisable.exc_type, KeyboardInterrupt):
-            self.resend_timer = threading.Timer(_SECONDS_BEFORE_RESENDING, _thread.interrupt_main)
-            self.resend_timer.start()
-        else:
-            self.saved_hooks[0](unraisable)
+        if _is_our_function(compile_event):
+            self.cleanups.pop().close()
 
 
 def _is_our_function(compile_event: Any) -> bool:

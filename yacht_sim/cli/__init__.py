@@ -13,6 +13,7 @@ import warnings
 from contextlib import suppress
 
 from yacht_sim.base.errors import YachtError
+from yacht_sim.base.interrupts import rescue_ctrl_c
 from yacht_sim.base.pool import is_busy_in_background
 from yacht_sim.base.wording import escape_unprintable
 
@@ -39,7 +40,8 @@ def main() -> None:
 def _run_and_flush() -> None:
     try:
         try:
-            run(sys.argv[1:])
+            with rescue_ctrl_c():
+                run(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
