@@ -105,7 +105,7 @@ def test_an_exact_and_a_simulated_result_share_one_line():
 
 
 def test_a_policy_with_no_exact_values_is_marked_as_simulated():
-    with pytest.warns(UserWarning, match="readable engine"):
+    with pytest.warns(UserWarning, match="plain Python"):
         frame = ys.survival({"coin": coin_flip}, ys.Rules([5]), runs=50)
     assert plots.overview(frame).legends[0].texts[0].get_text() == "coin (simulated)"
 
@@ -171,7 +171,7 @@ def test_a_grid_does_not_average_two_results(name):
 @pytest.mark.parametrize("by", ["win", "score"])
 @pytest.mark.parametrize("target", [1, 20])
 def test_a_ranking_marks_what_is_simulated(by, target):
-    with pytest.warns(UserWarning, match="readable engine"):
+    with pytest.warns(UserWarning, match="plain Python"):
         frame = ys.compare({"coin": coin_flip, "best": "optimal"}, ys.Rules([target]), runs=50)
     row_names = texts_of(plots.ranking(frame, by=by).get_yticklabels())
     assert set(row_names) == {"best", "coin (simulated)"}

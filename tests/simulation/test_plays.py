@@ -117,7 +117,7 @@ def test_too_many_plays_for_memory_are_refused(limit, monkeypatch):
 
 
 def test_a_policy_that_would_not_repeat_its_keeps_has_no_plays():
-    with pytest.warns(UserWarning, match="readable engine"):
+    with pytest.warns(UserWarning, match="plain Python"):
         sample = ys.simulate(lambda state: random.choice([(), state.dice]), ys.Rules([5]), runs=5)
     with refused("nor their plays listed"):
         sample.plays()

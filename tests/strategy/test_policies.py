@@ -122,7 +122,7 @@ def test_a_policy_that_is_random_or_has_memory_is_not_tabulated(make_policy):
 
 
 def test_a_random_policy_is_simulated_on_the_engine_with_a_warning():
-    with pytest.warns(UserWarning, match="readable engine"):
+    with pytest.warns(UserWarning, match="plain Python"):
         sample = ys.simulate(make_coin_flipper(), "no-relics", runs=2000, seed=1)
     # Confirming or throwing all five at random is as good as never rerolling.
     expected = ys.evaluate("stand", "no-relics").mean_score

@@ -57,21 +57,37 @@ class Awaits(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """A finished play, with its rolls and keeps and what it scored."""
+    """A finished play, with its rolls and keeps and what it scored.
+
+    Attributes:
+        stage: The stage, from 1.
+        number: The play's number within the stage, from 1.
+        rolls: All five dice as shown after each roll.
+        keeps: The positions, from 1 to 5, that were kept at each reroll.
+        hand: The name of the hand that was scored.
+        points: The hand's points, before the multiplier.
+        multiplier: The product of the relics held.
+        gain: The points times the multiplier.
+        score: The stage's score after the play.
+        total: The run's total after the play.
+        cleared: Whether the play cleared its stage.
+        relic: The multiplier of the relic that it earned, if any.
+        bonus: Points that count in the total, but not in the gain or the score.
+    """
 
     stage: int
-    number: int  # within the stage, from 1
-    rolls: tuple[Dice, ...]  # all five dice as shown after each roll
-    keeps: tuple[Positions, ...]  # the positions, from 1 to 5, that were kept at each reroll
+    number: int
+    rolls: tuple[Dice, ...]
+    keeps: tuple[Positions, ...]
     hand: str
-    points: int  # of the hand, before the multiplier
+    points: int
     multiplier: int
-    gain: int  # the points times the multiplier
-    score: int  # in this stage, after the play
-    total: int  # of the run, after the play
-    cleared: bool  # whether the play cleared its stage
-    relic: int | None = None  # the multiplier of the relic that it earned
-    bonus: int = 0  # counted in the total, but not in the gain or the score
+    gain: int
+    score: int
+    total: int
+    cleared: bool
+    relic: int | None = None
+    bonus: int = 0
 
 
 class Dealer(Protocol):
@@ -89,14 +105,23 @@ class Dealer(Protocol):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Run:
-    """A run, finished or not, with every step that led here."""
+    """A run, finished or not, with every step that led here.
+
+    Attributes:
+        rules: The rules that it is played under.
+        situation: The stage, plays left, score and relics, which change between plays.
+        awaits: What must come next, such as dice, a keep or a relic.
+        plays: The finished plays.
+        rolls: The rolls of the play in progress.
+        keeps: The positions that were kept at each reroll of the play in progress.
+    """
 
     rules: Rules
-    situation: Situation  # the stage, plays left, score and relics, which change between plays
+    situation: Situation
     awaits: Awaits = Awaits.DICE
-    plays: tuple[Play, ...] = ()  # the finished ones
-    rolls: tuple[Dice, ...] = ()  # of the play in progress
-    keeps: tuple[Positions, ...] = ()  # of the play in progress
+    plays: tuple[Play, ...] = ()
+    rolls: tuple[Dice, ...] = ()
+    keeps: tuple[Positions, ...] = ()
 
     @property
     def total(self) -> int:
@@ -128,7 +153,7 @@ class Run:
 
     @property
     def thrown(self) -> Positions:
-        """The positions of the dice that the next roll throws: all but those just kept."""
+        """The positions of the dice that the next roll throws, which are those not just kept."""
         kept = self.keeps[-1] if self.keeps else ()
         return tuple(position for position in POSITIONS if position not in kept)
 

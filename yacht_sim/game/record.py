@@ -65,18 +65,23 @@ class _Comment(NamedTuple):
 class Record:
     """A run, with what is known of how it was played. `str` gives the record's text.
 
-    `seed` or `source` tells where the dice came from. With neither, a player saw and typed them.
+    Attributes:
+        run: The run itself.
+        date: The day on which it was played, if that is known.
+        seed: The seed that supplied its dice, if one did.
+        source: The path of the file that supplied its dice, or `default` for the built-in dice.
+            With no seed and no source, a player saw the dice and typed them.
+        lines: The line number of each play, if the record was read from text.
+        objective: What the run was played for, such as `win` or `score`.
     """
 
     run: Run
     date: dt.date | None = None
     seed: int | None = None
-    # The path of the file that supplied the day's dice, or "default" for the package's own guess.
     source: str | None = None
-    # The line number of each play, if the record was read from text.
     lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
     _comments: tuple[_Comment, ...] = field(default=(), compare=False, repr=False)
-    objective: str | None = None  # what the run was played for, such as "win" or "score"
+    objective: str | None = None
 
     def __str__(self) -> str:
         return "\n".join([*self._header_lines(), *self._play_and_comment_lines()]) + "\n"

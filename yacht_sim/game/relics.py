@@ -27,13 +27,21 @@ DRAWS = ("random", "unique", "cycle", "none")
 
 @dataclass(frozen=True, init=False)
 class Relics:
-    """The settings for which relic a cleared stage earns. A relic is named by its multiplier."""
+    """The settings for which relic a cleared stage earns. A relic is named by its multiplier.
+
+    Attributes:
+        draw: How a relic is chosen: `random`, `unique`, `cycle` or `none`.
+        multipliers: The relics that there are.
+        weights: The relative chance of each of `multipliers`.
+        slots: No more relics come once this many are held. None means no limit.
+        offer: This many are drawn, with replacement, and the largest is taken.
+    """
 
     draw: str
     multipliers: tuple[int, ...]
-    weights: tuple[float, ...]  # the relative chance of each of `multipliers`
-    slots: int | None = None  # no more relics come once this many are held
-    offer: int = 1  # this many are drawn, with replacement, and the largest is taken
+    weights: tuple[float, ...]
+    slots: int | None = None
+    offer: int = 1
 
     def __init__(
         self,

@@ -51,17 +51,29 @@ _GUIDE_POINTS = dict(zip(HANDS, (12, 8, 7, 6, 5, 3, 2, 1, 0), strict=True))
 
 @dataclass(frozen=True, init=False)
 class Rules(ScoringRules):
-    """The settings of a game. Any that is left out is as in the preset `guide`."""
+    """The settings of a game. Any that is left out is as in the preset `guide`.
 
-    targets: tuple[int, ...]  # the score that clears each stage
-    plays: int  # in each stage
-    rerolls: int  # in each play
-    small_straight_starts: tuple[int, ...]  # the faces from which a small straight may begin
-    scores: Scores  # the points of each hand
+    Attributes:
+        targets: The score that clears each stage.
+        plays: The plays in each stage.
+        rerolls: The rerolls in each play.
+        small_straight_starts: The faces from which a Small Straight may begin.
+        scores: The points of each hand.
+        relics: Which relic a cleared stage earns.
+        use_all_plays: Whether a stage goes on after its target is reached.
+        stage_bonus: Added to the run's total for each stage cleared.
+        spare_play_bonus: Added to the run's total for each play left when a stage is cleared.
+    """
+
+    targets: tuple[int, ...]
+    plays: int
+    rerolls: int
+    small_straight_starts: tuple[int, ...]
+    scores: Scores
     relics: Relics
-    use_all_plays: bool = False  # whether a stage goes on after its target is reached
-    stage_bonus: int = 0  # added to the run's total for each stage cleared
-    spare_play_bonus: int = 0  # added to the run's total for each play left when a stage is cleared
+    use_all_plays: bool = False
+    stage_bonus: int = 0
+    spare_play_bonus: int = 0
     _given_name: str = field(default="", repr=False, init=False)
 
     def __init__(
@@ -113,7 +125,7 @@ class Rules(ScoringRules):
 
     @property
     def stages(self) -> int:
-        """How many stages a run has: one for each target."""
+        """How many stages a run has, which is one for each target."""
         return len(self.targets)
 
     @functools.cached_property

@@ -63,7 +63,15 @@ class TrackedTotal:
 class State:
     """What a policy is shown at one decision.
 
-    `dice` and `relics` are sorted. `plays_left` counts this play, and `score` is this stage's.
+    Attributes:
+        dice: The five faces, sorted.
+        rerolls_left: The rerolls left in this play.
+        stage: The stage, from 1.
+        plays_left: The plays left in the stage, counting this one.
+        score: What this stage has gained so far.
+        multiplier: The product of the relics held.
+        relics: The multipliers of the relics held, sorted.
+        rules: The rules of the game.
     """
 
     dice: Dice

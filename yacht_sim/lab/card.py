@@ -50,12 +50,19 @@ class _SizeResult(NamedTuple):
 @depends_on("plays_left", "needed")
 @dataclass(frozen=True, eq=False, repr=False)
 class Card:
-    """Tips that a person can remember, with their exact results. It is a policy too."""
+    """Tips that a person can remember, with their exact results. It is a policy too.
+
+    Attributes:
+        objective: What the tips play for, such as `score` or `win`.
+        exact: The results of playing by the card.
+        optimum: The results of the best possible policy.
+        worth: For each tip, what the card loses without it, in the unit of `gap`.
+    """
 
     objective: str
-    exact: Exact  # the results of playing by the card
-    optimum: Exact  # the results of the best possible policy
-    worth: tuple[float, ...]  # for each tip, what the card loses without it, in the unit of `gap`
+    exact: Exact
+    optimum: Exact
+    worth: tuple[float, ...]
     _tips: tuple[Tip, ...] = field(repr=False)
     _size_results: tuple[_SizeResult, ...] = field(repr=False)
 

@@ -117,8 +117,8 @@ def survival(
             threads.
 
     Returns:
-        A DataFrame with a row for each policy and stage: exact figures, and simulated ones with 95%
-        intervals.
+        A DataFrame with a row for each policy and stage. It has exact figures, and simulated ones
+        with 95% intervals.
 
     >>> import yacht_sim as ys
     >>> ys.survival("optimal", "no-relics", runs=1000)["survival"].round(2).tolist()[-2:]

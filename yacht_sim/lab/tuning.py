@@ -57,13 +57,21 @@ _LARGE_RELIC_LUCK = 0.5  # the win rate with the best relics, less that with the
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning:
-    """The nearest rules found. Whole-number targets cannot give every rate: see `miss`."""
+    """The nearest rules found. Whole-number targets cannot give every rate: see `miss`.
+
+    Attributes:
+        rules: The rules with the new targets.
+        exact: The policy's results under them.
+        wanted: The survival that was aimed at, by stage.
+        miss: The error in the win rate or, for a curve, the largest error at any stage.
+        relic_luck: The win rates if every relic is the smallest, and if every one is the largest.
+    """
 
     rules: Rules
     exact: Exact
-    wanted: Floats  # survival by stage
-    miss: float  # the error in the win rate or, for a curve, the largest error at any stage
-    relic_luck: tuple[float, float]  # the win rates if every relic is the smallest, and the largest
+    wanted: Floats
+    miss: float
+    relic_luck: tuple[float, float]
 
     def save(self, path: PathLike) -> None:
         """Write the rules file."""

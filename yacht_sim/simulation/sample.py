@@ -38,7 +38,17 @@ _BATCHES_PER_PROGRESS_STEP = 16
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample(SampledResult):
-    """A policy's simulated results, with standard errors and 95% intervals."""
+    """A policy's simulated results, with standard errors and 95% intervals.
+
+    Attributes:
+        policy: The policy's name.
+        rules: The rules that it played under.
+        survival: For each stage, the share of all runs that clear it.
+        lost_at_stage: For each stage, the share of all runs that are lost there.
+        mean_score: The final total, on average.
+        runs: How many runs were played.
+        seed: The seed that gives these same runs again.
+    """
 
     _tally: Tally = field(repr=False)
     _table: Table | None = field(repr=False)  # None if the policy is random or has memory
@@ -115,7 +125,7 @@ class Sample(SampledResult):
         return with_origin(lister.whole_frame(), self)
 
     def replay(self, run: Count) -> Run:
-        """Play run number `run`, from 0, again on the readable engine, to show every roll."""
+        """Play run number `run`, from 0, again, and return it as a `Run` with every roll."""
         number = to_whole_number(run, "the run", 0, self.runs - 1)
         return play_run(_table_to_replay(self), dealer_for(self.seed, number), self.rules)
 

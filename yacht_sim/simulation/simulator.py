@@ -86,8 +86,8 @@ def simulate(
 ) -> Sample:
     """Play many runs of one policy.
 
-    A policy that is random or has memory is played on the readable engine, with a warning, and by
-    default for 10,000 runs.
+    A policy that is random or has memory is played in plain Python, which is far slower. You then
+    get a warning, and by default only 10,000 runs.
 
     Args:
         policy: A function of the state, a name such as `greedy` or `reach-10000`,
@@ -193,8 +193,8 @@ def _choose_run_count(requested: int | None, needs_engine: bool) -> int:
         return DEFAULT_ENGINE_RUNS if needs_engine else DEFAULT_RUNS
     if needs_engine and requested > MAX_ENGINE_RUNS:
         raise YachtError(
-            f"the readable engine plays at most {MAX_ENGINE_RUNS:,} runs, not {requested:,}. "
-            "Ask for fewer, or make the policy depend on the state alone."
+            f"a policy that is random or has memory plays at most {MAX_ENGINE_RUNS:,} runs, not "
+            f"{requested:,}. Ask for fewer, or make the policy depend on the state alone."
         )
     return requested
 

@@ -53,7 +53,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Exact(Result):
-    """A policy's exact results. Every chance is a share of all runs."""
+    """A policy's exact results. Every chance is a share of all runs.
+
+    Attributes:
+        policy: The policy's name.
+        rules: The rules that it played under.
+        survival: For each stage, the share of all runs that clear it.
+        lost_at_stage: For each stage, the share of all runs that are lost there.
+        mean_score: The final total, on average.
+    """
 
     _occupancy: Occupancy = field(repr=False)
 

@@ -36,24 +36,43 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Option:
-    """One keep, and what it leads to if the best policy plays on from there."""
+    """One keep, and what it leads to if the best policy plays on from there.
+
+    Attributes:
+        keep: The faces to keep.
+        positions: Where those dice are in the roll, counting from 1.
+        rank: 1 is best. Keeps that the objective cannot tell apart share a rank.
+        stage_loss: The chance of failing the current stage.
+        loss: The chance of losing the run.
+        win: The chance of winning the run.
+        mean_score: The points so far, plus the mean points still to come in the run.
+        cost: How much worse it is than the best keep, in the objective's chance or points.
+        hands: The chance that this play ends on each hand.
+        success: The chance of reaching the objective's goal or, with no goal, of winning.
+        failure: The chance of not succeeding.
+    """
 
     keep: Faces
-    positions: Positions  # where those dice are in the roll, counting from 1
-    rank: int  # 1 is best; keeps that the objective cannot tell apart share a rank
-    stage_loss: float  # the chance of failing the current stage
+    positions: Positions
+    rank: int
+    stage_loss: float
     loss: float
     win: float
-    mean_score: float  # the stage's score so far, plus the mean points still to come in the run
-    cost: float  # how much worse it is than the best keep, in the objective's chance or points
-    hands: dict[str, float]  # the chance that this play ends on each hand
-    success: float = 0.0  # the chance of reaching the objective's goal; with no goal, of winning
+    mean_score: float
+    cost: float
+    hands: dict[str, float]
+    success: float = 0.0
     failure: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Solution(Table):
-    """The best policy for an objective. It answers in any legal state."""
+    """The best policy for an objective. It answers in any legal state.
+
+    Attributes:
+        name: The policy's name, such as `optimal`.
+        objective: What it plays for, such as `score` or `win`.
+    """
 
     objective: str
     _best: SolvedMap = field(repr=False)
@@ -82,7 +101,7 @@ def solve(rules: RulesLike = None, objective: str = "win") -> Solution:
             and breaks ties by safety. `reach-N` has the best chance of a total of N or more.
 
     Returns:
-        A `Solution`: a policy that can also give the value of every keep.
+        A `Solution`, which is a policy that can also give the value of every keep.
 
     >>> import yacht_sim as ys
     >>> ys.solve("no-relics")(ys.make_state("22345", "no-relics", stage=8))

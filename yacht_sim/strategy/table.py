@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A policy's keep at every decision that one set of rules can reach. It is a policy too."""
+    """A policy's keep at every decision that one set of rules can reach. It is a policy too.
+
+    Attributes:
+        name: The policy's name.
+    """
 
     name: str
     _policy_arrays: PolicyArrays = field(repr=False)

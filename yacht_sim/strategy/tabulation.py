@@ -270,7 +270,7 @@ def _unsteady_error(
         f"{_choice_text(first)} and then {_choice_text(second)} at {state}. It has no table and no "
         "exact values. To choose at random, return the chance of each keep, as "
         "{(6, 6): 0.9, (): 0.1}; that is exact and fast. Until then only simulate and "
-        "compare take it, and they play it on the readable engine, which is far slower."
+        "compare take it, and they play it in plain Python, which is far slower."
     )
 
 

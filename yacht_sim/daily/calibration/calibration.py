@@ -40,21 +40,30 @@ _NO_SALT = (
 
 @dataclass(frozen=True, repr=False)
 class Calibration:
-    """What `calibrate` found. `status` is `every-date`, `seen-dates`, `too-few-dice` or `no-match`.
+    """What `calibrate` found.
 
-    `source` is None unless a recipe was found. `evidence` is always a source, and is what `save`
-    writes. Even without a recipe, it can plan a day whose dice were seen.
+    Attributes:
+        status: `every-date`, `seen-dates`, `too-few-dice` or `no-match`.
+        summary: The finding, in words.
+        source: The source that deals by the recipe, or None if no recipe was found.
+        coincidence: The chance that the recipe fits by accident.
+        settled: The claims on which all the hypotheses that fit agree.
+        assumed: The claims that the evidence leaves open.
+        next_steps: What to record next, to settle more.
+        evidence: A source in every case, and what `save` writes. Even without a recipe, it can plan
+            a day whose dice were seen.
+        slips: What was mistyped or set aside. `assumed` starts with these.
     """
 
     status: str
     summary: str
     source: Source | None = None
-    coincidence: float | None = None  # the chance that the recipe fits by accident
-    settled: tuple[str, ...] = ()  # claims on which all the hypotheses that fit agree
-    assumed: tuple[str, ...] = ()  # claims that the evidence leaves open
+    coincidence: float | None = None
+    settled: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
     next_steps: tuple[str, ...] = ()
     evidence: Source = field(default_factory=lambda: ObservedDice(SourceData()))
-    slips: tuple[str, ...] = ()  # what was mistyped or set aside; `assumed` starts with them
+    slips: tuple[str, ...] = ()
 
     @property
     def found(self) -> bool:

@@ -55,7 +55,12 @@ class Horizon:
 class Plan:
     """The keeps that reach the furthest stage, then the highest total, with the fewest rerolls.
 
-    Its figures and plays cover the whole run. `played` is the part that had already been played.
+    Attributes:
+        date: The day that is planned.
+        rules: The rules that it is planned under.
+        stages_cleared: How many stages the whole run clears.
+        total: The whole run's total.
+        played: The part of the run that had already been played.
     """
 
     date: dt.date
@@ -77,7 +82,7 @@ class Plan:
 
     @functools.cached_property
     def verdict(self) -> Verdict:
-        """How far to trust the plan: its `trust`, an `explanation`, and any `dispute`."""
+        """How far to trust the plan. It holds a `trust`, an `explanation`, and any `dispute`."""
         return self._known_verdict or self._assessment.judge(self.run, self.played)
 
     @property

@@ -4,7 +4,7 @@ The file stores hypotheses of how the game deals, and the runs that are evidence
 likeliest hypothesis is written as two tables: `recipe` says how a date becomes random numbers, and
 `draws` says which number becomes which die or relic. `days` holds what applies to one date only.
 
-`docs/formats.md` describes the file. Format 2 added `rules`, `evidence` and `rivals`, and format 3
+`docs/dice-sources.md` describes it. Format 2 added `rules`, `evidence` and `rivals`, and format 3
 `clock`, so the same code reads all. `rivals` is the file's word for the alternative hypotheses.
 """
 
