@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all quick sweep lab bench browsers notebooks test-oldest
+.PHONY: demo test test-all docs quick sweep lab bench browsers notebooks test-oldest
 
 demo: .venv/has-parquet .venv/has-browser
-	$(BIN)/yacht-sim compare --runs 5M
-	$(BIN)/yacht-sim today --source default
 	$(BIN)/yacht-sim survival --plot survival.png
 	$(BIN)/yacht-sim page --source default --out yacht.html
+	$(BIN)/yacht-sim compare
+	$(BIN)/yacht-sim advise 33456
+	@echo
+	@echo "The chart is in survival.png, and the phone page is yacht.html."
+	@echo "Next, type 'source .venv/bin/activate', and follow docs/tutorial.md."
 
 test: .venv/has-dev
 	$(BIN)/ruff check .
@@ -15,8 +18,11 @@ test: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist worksteal -m "not long"
 
-test-all: test
+test-all: test docs
 	$(BIN)/pytest -n auto --dist worksteal -m long
+
+docs: .venv/has-docs
+	$(BIN)/python docs/site/build.py
 
 quick: .venv/has-dev
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow and not long"

@@ -4,6 +4,7 @@ import doctest
 import inspect
 import re
 import shlex
+from dataclasses import fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
 from types import FunctionType, MethodType
@@ -21,7 +22,8 @@ from yacht_sim.daily.recipes.steps import STEPS
 
 pytestmark = pytest.mark.slow
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "notebooks" / "README.md", *MANUAL]
 PAGES_WITH_EXAMPLES = [
     page for page in PAGES if re.search("```(console|pycon)", page.read_text(encoding="utf-8"))
 ]
@@ -89,13 +91,38 @@ def test_links_lead_to_a_file_and_a_heading_that_exist(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
+def test_the_readme_leads_to_every_page_of_the_manual():
+    linked = {ROOT / path for path, _ in LINK_TARGET.findall(read_page(ROOT / "README.md"))}
+    assert set(MANUAL) <= linked
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
+def test_a_file_that_examples_use_is_named_where_the_reader_can_see_it(page):
+    """Markdown viewers do not show a block's title."""
+    text = read_page(page)
+    for block in CODE_BLOCK.finditer(text):
+        if title := block[2]:
+            paragraph_before = text[: block.start()].rstrip().split("\n\n")[-1]
+            assert f"`{title}`" in paragraph_before
+
+
+def test_the_table_of_hands_is_the_rules():
+    rows = re.findall(
+        r"^\| (.+) \| ([\d* ]+) \| (\d+) \|$", read_page(ROOT / "docs/rules.md"), re.M
+    )
+    assert len(rows) == len(ys.HANDS)
+    for hand, example, points in rows:
+        state = ys.make_state(example.replace("*", ""))
+        assert (state.hand, state.points) == (hand.lower().replace(" ", "_"), int(points))
+
+
 @pytest.mark.parametrize(
     ("page", "names"),
     [
         ("reference.md", set(ys.__all__) - {"__version__"}),
         ("policies.md", ys.POLICIES),
         ("analysis.md", ys.plots.__all__),
-        ("recipes.md", [*GENERATORS, *HASHES, *NAMED_FORMS, *STEPS, *RELIC_SOURCES]),
+        ("dice-sources.md", [*GENERATORS, *HASHES, *NAMED_FORMS, *STEPS, *RELIC_SOURCES]),
     ],
 )
 def test_a_page_mentions_every_name_that_it_should_list(page, names):
@@ -125,3 +152,25 @@ def test_every_public_method_and_property_has_a_docstring(class_name):
 
     members = inspect.getmembers(getattr(ys, class_name), is_method_or_property)
     assert not [name for name, member in members if not name.startswith("_") and not member.__doc__]
+
+
+@pytest.mark.parametrize(
+    "class_name", [name for name in PUBLIC_CLASS_NAMES if is_dataclass(getattr(ys, name))]
+)
+def test_a_docstring_describes_every_public_field(class_name):
+    public_class = getattr(ys, class_name)
+    described = re.findall(r"^    (\w+): ", inspect.getdoc(public_class), re.MULTILINE)
+    public = [field.name for field in fields(public_class) if not field.name.startswith("_")]
+    assert sorted(described) == sorted(public)
+
+
+def test_no_description_of_a_value_has_a_colon_in_its_first_line():
+    """Sphinx would take the words before the colon for the value's type."""
+    first_lines = []
+    for function in PUBLIC_FUNCTIONS.values():
+        first_lines += re.findall(r"^Returns:\n(.*)", inspect.getdoc(function), re.MULTILINE)
+    for class_name in PUBLIC_CLASS_NAMES:
+        for name, member in inspect.getmembers(getattr(ys, class_name)):
+            if isinstance(member, property | cached_property) and not name.startswith("_"):
+                first_lines.append(member.__doc__.splitlines()[0])
+    assert not [line for line in first_lines if ": " in line]
