@@ -105,6 +105,7 @@ def _review_json(result: "ys.Review") -> dict[str, Any]:
 def _show_review(result: "ys.Review") -> None:
     from yacht_sim.coach.review import (
         cost_cells,
+        is_mistake,
         missing_day_total_notes,
         mistake_notes,
         review_title,
@@ -119,7 +120,7 @@ def _show_review(result: "ys.Review") -> None:
             f"{decision.stage}.{decision.play}",
             join_items(decision.dice),
             keep_text(decision.kept),
-            keep_text(decision.best) if decision.cost else "the same",
+            keep_text(decision.best) if is_mistake(decision) else "the same",
             cost,
         )
         for decision, cost in zip(result.decisions, cost_cells(result), strict=True)

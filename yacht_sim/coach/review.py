@@ -4,6 +4,9 @@ At every point of a run, its value is the result that best play would average fr
 knowing the dice to come. The value at the start is the expectation. Each roll or relic changes the
 value by luck, and each keep lowers it by that keep's cost, which is zero for a best keep.
 
+Once a goal or a win is out of reach, the value is zero whatever is kept. The keeps from there on
+are judged by the mean score. What they cost counts towards the grade, but is no part of the split.
+
 Values come from the solver's `SolvedMap`, called `best` here. It numbers every situation (the
 stage, plays left, stage score and relics as a play begins), and holds the best keeps for each.
 """
@@ -37,7 +40,7 @@ from yacht_sim.game.record import Record, RecordLike, on_built_in_dice, read_rec
 from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.default_objective import choose_objective
-from yacht_sim.strategy.objectives import read_objective
+from yacht_sim.strategy.objectives import SCORE, read_objective
 from yacht_sim.strategy.occupancy import compute_occupancy
 from yacht_sim.strategy.scores import compute_score_distribution
 from yacht_sim.strategy.single_play import keep_values
@@ -54,7 +57,11 @@ MISTAKES_EXPLAINED = 5
 
 @dataclass(frozen=True)
 class Decision:
-    """One keep that the player made, beside the best one."""
+    """One keep that the player made, beside the best one.
+
+    If the goal or the win was already out of reach, `cost` is zero, and `best` and `reason` go by
+    the mean score.
+    """
 
     stage: int
     play: int
@@ -65,6 +72,9 @@ class Decision:
     cost: float
     random_cost: float = 0.0  # the mean cost of all the keeps that could have been made
     reason: str = ""  # why `best` is better
+    out_of_reach: bool = False
+    points_cost: float = 0.0  # if out of reach, the mean score that the keep gave up
+    random_points_cost: float = 0.0  # the mean of that over all the keeps
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,9 +113,27 @@ class Review:
 
     @property
     def grade(self) -> str:
-        """From `A+` to `F`, by `mean_cost` against that of keeping at random on the same dice."""
-        random_cost = math.fsum(decision.random_cost for decision in self.decisions)
-        share = -self.mistakes / random_cost if random_cost else 0.0
+        """From `A+` to `F`, by the keeps' cost against that of keeping at random on the same dice.
+
+        Chances and points cannot be added. So the decisions before and after a goal or a win goes
+        out of reach are measured apart, and each part counts by its number of decisions.
+        """
+        within_reach = [
+            (decision.cost, decision.random_cost)
+            for decision in self.decisions
+            if not decision.out_of_reach
+        ]
+        out_of_reach = [
+            (decision.points_cost, decision.random_points_cost)
+            for decision in self.decisions
+            if decision.out_of_reach
+        ]
+        share = 0.0
+        for part in (within_reach, out_of_reach):
+            cost = math.fsum(cost for cost, _ in part)
+            if cost:
+                random_cost = math.fsum(random_cost for _, random_cost in part)
+                share += cost / random_cost * (len(part) / len(self.decisions))
         return next(grade for grade, most in GRADES.items() if share <= most)
 
     def to_frame(self) -> pd.DataFrame:
@@ -128,7 +156,7 @@ class Review:
             (
                 f"{decision.stage}.{decision.play}",
                 dice_html(decision.dice, positions_of(decision.kept, decision.dice)),
-                keep_text(decision.best) if decision.cost else "",
+                keep_text(decision.best) if is_mistake(decision) else "",
                 cost,
             )
             for decision, cost in zip(self.decisions, cost_cells(self), strict=True)
@@ -229,26 +257,37 @@ def review_title(review: Review) -> str:
     return run_title(review.record.run, on_built_in_dice(review.record))
 
 
+def is_mistake(decision: Decision) -> bool:
+    return decision.cost > 0 or decision.points_cost > 0
+
+
 def cost_cells(review: Review) -> list[str]:
     """Return each decision's cost as text, which is empty for a keep as good as any."""
     costs = [decision.cost for decision in review.decisions]
     cells = read_objective(review.objective).cost_column(costs)
-    return [cell if cost else "" for cell, cost in zip(cells, costs, strict=True)]
+    for row, decision in enumerate(review.decisions):
+        if decision.points_cost:
+            cells[row] = f"{SCORE.cost_text(decision.points_cost)} points"
+        elif not decision.cost:
+            cells[row] = ""
+    return cells
 
 
 def mistake_notes(review: Review) -> list[str]:
     """Say how many mistakes there were, and give the reasons for the worst few."""
-    mistakes = [decision for decision in review.decisions if decision.cost]
-    mistakes.sort(key=lambda mistake: -mistake.cost)
+    mistakes = [decision for decision in review.decisions if is_mistake(decision)]
+    mistakes.sort(key=lambda mistake: (-mistake.cost, -mistake.points_cost))
     decisions = format_count(len(review.decisions), "decision")
     count = f"{format_count(len(mistakes), 'mistake')} in {decisions}."
     if mistakes:
         objective = read_objective(review.objective)
-        unit = objective.cost_unit([mistake.cost for mistake in mistakes])
+        unit = objective.cost_unit([mistake.cost for mistake in mistakes if mistake.cost])
         count += (
             " Each keep is judged without knowing the dice to come. Its cost is how far it "
             f"lowered the {objective.quantity}{unit}."
         )
+    if any(mistake.out_of_reach for mistake in mistakes):
+        count += " Once that chance was gone, it is how far it lowered the mean score."
     reasons = [
         f"Play {mistake.stage}.{mistake.play}, with {join_items(mistake.dice)}: {mistake.reason}"
         for mistake in mistakes[:MISTAKES_EXPLAINED]
@@ -274,10 +313,7 @@ def summarise_review(review: Review) -> list[str]:
     if not review.expectation:
         notes.append("No grade: no run can reach that aim.")
     elif review.decisions:
-        cost = objective.cost_text(review.mean_cost, in_full=True) if review.mistakes else "nothing"
-        notes.append(
-            f"Grade {review.grade} for the {objective.quantity}: a decision cost {cost} on average."
-        )
+        notes.append(_explain_grade(review))
     if review.percentile is not None:
         notes.append(
             f"The score is at percentile {review.percentile:.1f} of best play's scores over all "
@@ -286,6 +322,23 @@ def summarise_review(review: Review) -> list[str]:
     if review._day_totals.trust:
         notes.append(_compare_with_day(review))
     return notes
+
+
+def _explain_grade(review: Review) -> str:
+    objective = read_objective(review.objective)
+    cost = objective.cost_text(review.mean_cost, in_full=True) if review.mistakes else "nothing"
+    out_of_reach = [decision for decision in review.decisions if decision.out_of_reach]
+    if not out_of_reach:
+        return (
+            f"Grade {review.grade} for the {objective.quantity}: a decision cost {cost} on average."
+        )
+    points = math.fsum(decision.points_cost for decision in out_of_reach)
+    points_text = f"{SCORE.cost_text(points)} points in all" if points else "no points"
+    return (
+        f"Grade {review.grade} for the {objective.quantity}, and then for the mean score. In that "
+        f"chance, a decision cost {cost} on average. The aim was out of reach for "
+        f"{format_count(len(out_of_reach), 'decision')}, which cost {points_text}."
+    )
 
 
 def _compare_with_day(review: Review) -> str:
@@ -312,6 +365,16 @@ def missing_day_total_notes(review: Review) -> list[str]:
 def _judge(point: Run, kept: Faces, best: SolvedMap) -> Decision:
     state = point.state
     options = rank_keeps(best, state)
+    if best.objective.chance_first and options[0].success == 0:
+        for_score = _judge(point, kept, solve_rules_cached(point.rules, SCORE))
+        return replace(
+            for_score,
+            cost=0.0,
+            random_cost=0.0,
+            out_of_reach=True,
+            points_cost=for_score.cost,
+            random_points_cost=for_score.random_cost,
+        )
     chosen = next(option for option in options if option.keep == kept)
     return Decision(
         stage=state.stage,
