@@ -10,7 +10,10 @@ The `Game` type in `web/run_map.js` describes each key of the data.
 """
 
 import hashlib
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from yacht_sim.base.errors import YachtError
 from yacht_sim.coach.review import GRADES, MISTAKES_EXPLAINED
@@ -19,7 +22,7 @@ from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.lattice import ROLLS
 from yacht_sim.game.record import Record
 from yacht_sim.game.rules import Rules
-from yacht_sim.lab.keep_differences import find_keep_differences
+from yacht_sim.lab.keep_differences import KeepDifference, find_keep_differences
 from yacht_sim.strategy.default_objective import default_objective
 from yacht_sim.strategy.objectives import SCORE, WIN, Objective
 from yacht_sim.strategy.occupancy import compute_occupancy
@@ -32,7 +35,9 @@ MAX_SITUATIONS = 3_000
 
 # The page's Drill tab has flash cards of the mistakes of these policies, which play as people do.
 _ORDINARY_POLICIES = ("triple-or-better", "most-common", "greedy")
-_CARDS_PER_POLICY = 15
+_CARDS_PER_DECK = 32
+# Each stage takes a pass over the whole run map, so in a longer run neighbouring stages share one.
+_MOST_STAGE_GROUPS = 8
 
 _JSON_INFINITY = 1e9  # JSON has no infinity, so the lowest grade's limit is written as this
 
@@ -116,27 +121,46 @@ def _stage_entry_data(run_map: RunMap, entry: StageEntry) -> dict[str, Any]:
 
 
 def _drill_cards(rules: Rules, objective: Objective) -> list[_DrillCard]:
-    """Return the decisions at which ordinary play loses most against best play, costliest first.
+    """Return the decisions at which ordinary play loses most against best play, in each stage.
 
-    Each card is the costliest case of one habit, which is one kind of mistake that a policy makes.
+    A habit is one kind of mistake that a policy makes. Nearly every habit costs most in the same
+    situation, such as the one with the largest multiplier. So the stages take turns, and each gives
+    a card for its costliest habit that has none yet.
     """
+    habits_by_stage = _habits_by_stage(rules, objective)
+    card_of_habit: dict[tuple[str, ...], _DrillCard] = {}
+    while any(habits_by_stage):
+        for habits in habits_by_stage:
+            while habits:
+                habit = habits.pop(0)
+                kind = (habit.hand, habit.when, habit.our_keep, habit.their_keep)
+                case = habit.example
+                rerolls_left = case.reroll_index + 1  # tables are indexed by rerolls left, less one
+                card = _DrillCard(case.situation, rerolls_left, ROLLS[case.roll])
+                if kind not in card_of_habit and card not in card_of_habit.values():
+                    card_of_habit[kind] = card
+                    break
+    return list(card_of_habit.values())[:_CARDS_PER_DECK]
+
+
+def _habits_by_stage(rules: Rules, objective: Objective) -> list[list[KeepDifference]]:
+    """Return each stage's habits, the costliest first. The stages are in that order too."""
     best_play = solve_rules_cached(rules, objective)
-    habits = []
+    stage_groups = np.array_split(range(1, rules.stages + 1), min(rules.stages, _MOST_STAGE_GROUPS))
+    habits_by_stage: list[list[KeepDifference]] = [[] for _ in stage_groups]
     for policy_name in _ORDINARY_POLICIES:
         policy = policy_arrays_of(tabulate(policy_name, rules))
         # How often the policy reaches each situation, so that common mistakes count for more.
         occupancy = compute_occupancy(policy.map, policy.hand_chances())
-        policy_habits = find_keep_differences(
-            policy, occupancy, best_play.policy_arrays, best_play.hand_values
-        )
-        habits += policy_habits[:_CARDS_PER_POLICY]
-    habits.sort(key=lambda habit: habit.cost, reverse=True)
-
-    cards = []
-    for habit in habits:
-        case = habit.example
-        rerolls_left = case.reroll_index + 1  # tables are indexed by rerolls left, less one
-        card = _DrillCard(case.situation, rerolls_left, ROLLS[case.roll])
-        if card not in cards:
-            cards.append(card)
-    return cards
+        for stages, habits in zip(stage_groups, habits_by_stage, strict=True):
+            is_in_stage = np.isin(policy.map.stage_of, stages)
+            chances_in_stage = np.where(is_in_stage, occupancy.node_chances, 0)
+            habits += find_keep_differences(
+                policy,
+                replace(occupancy, node_chances=chances_in_stage),
+                best_play.policy_arrays,
+                best_play.hand_values,
+            )
+    for habits in habits_by_stage:
+        habits.sort(key=lambda habit: habit.cost, reverse=True)
+    return sorted(filter(None, habits_by_stage), key=lambda habits: habits[0].cost, reverse=True)
