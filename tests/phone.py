@@ -56,6 +56,13 @@ _POINT_TO_TAP = """(id) => {
   return control.contains(document.elementFromPoint(...middle)) ? middle : null;
 }"""
 
+# This returns whether all of an element is on the screen, with nothing drawn over its top or foot.
+_IS_IN_VIEW = """(element) => {
+  const { x, width, top, bottom } = element.getBoundingClientRect();
+  const shows = (y) => element.contains(document.elementFromPoint(x + width / 2, y));
+  return shows(top + 2) && shows(bottom - 2);
+}"""
+
 
 def in_a_browser(test):
     """Mark a test as slow, and skip it where Chromium is not installed."""
@@ -159,6 +166,21 @@ class Phone:
         self.tap("aim-goal")
         self.page.fill("#goal", goal)
         self.tap("submit")
+
+    def choose_date(self, date):
+        """Choose a date in the Today tab, and agree to put aside any run that is under way."""
+        self.page.select_option("#date", date)
+        if self.page.is_visible("#dialog"):
+            self.tap("submit")
+
+    def set_text_size(self, percent):
+        self.page.evaluate(f"document.documentElement.style.fontSize = '{percent}%'")
+
+    def hidden_parts(self, selector):
+        """Return the text of each matching element that cannot be seen whole without scrolling."""
+        parts = self.settled_page().locator(selector).all()
+        assert parts, selector
+        return [part.inner_text() for part in parts if not part.evaluate(_IS_IN_VIEW)]
 
     def settled_page(self):
         """Return Playwright's page once the solver is done. Until then it shows the old screen."""

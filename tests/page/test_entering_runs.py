@@ -200,3 +200,86 @@ def test_keys_typed_while_it_solves_wait_but_are_dropped_if_the_tab_changes(
     assert phone.page.evaluate("memory.tally") == [0, 0]  # the keys answered no card of the drill
     phone.tap("tab-advice")
     assert phone.headline() == headline
+
+
+@pytest.mark.long
+@in_a_browser
+@pytest.mark.parametrize(
+    "taps",
+    [["tab-practice"], ["tab-drill"], ["tab-today", "spoilers", "differs", "kept-others"]],
+    ids=["practice", "drill", "today"],
+)
+def test_enter_makes_the_keep_that_was_typed_or_clicked_on_every_tab(open_page, taps):
+    clicked, typed, mixed = (open_page(setup_script=FIXED_SEED, **DESKTOP) for _ in range(3))
+    clicked.tap(*taps, "die-0", "reroll")
+    typed.tap(*taps)
+    typed.press_keys(str(typed.dice()[0]), "Enter")
+    mixed.tap(*taps, "die-0")
+    mixed.press_keys("Enter")
+    assert typed.text("main") == mixed.text("main") == clicked.text("main")
+
+
+@in_a_browser
+def test_enter_presses_a_button_that_was_reached_with_the_tab_key(open_page):
+    phone = open_page(setup_script=FIXED_SEED, **DESKTOP)
+    phone.tap("tab-practice", "die-0")
+    phone.press_keys("Tab", "Enter")
+    assert phone.kept_positions() == (1, 2)
+
+
+@in_a_browser
+def test_quick_taps_on_undo_redo_and_an_earlier_roll_all_count(open_page):
+    phone = open_page()
+    phone.enter_dice("6116")
+    phone.double_tap("undo")
+    assert phone.dice() == [6, 1, 0, 0, 0]
+    phone.double_tap("redo")
+    assert phone.dice() == [6, 1, 1, 6, 0]
+
+    phone.tap("new", "tab-today", "spoilers", *["next"] * 4, "differs", "kept-others")
+    phone.double_tap("earlier")
+    assert phone.dice() == [6, 1, 1, 6, 6]
+
+
+@in_a_browser
+def test_a_quick_second_tap_on_undo_does_not_press_what_has_taken_its_place(open_page):
+    phone = open_page(viewport={"width": 390, "height": 844})
+    phone.tap("tab-today", "spoilers", "next", "differs", "kept-others")
+    # Closing this question takes away a row, and so moves the toolbar. Put a button where it was.
+    phone.page.add_style_tag(content="main:not(:has(#earlier)) #differs { height: 400px }")
+    phone.double_tap("undo")
+    assert phone.has("differs")
+
+
+@in_a_browser
+@pytest.mark.parametrize(
+    "taps",
+    [["fix", "cancel"], ["fix", "die-3", "undo"], ["fix", "face-1"], ["aim-win"]],
+    ids=["leave it", "undo", "the same face", "another aim"],
+)
+def test_the_players_own_keep_lasts_while_the_dice_stay_the_same(open_page, taps):
+    phone = open_page()
+    phone.enter_dice("61166")
+    phone.tap("die-0", "die-1", *taps)
+    assert phone.kept_positions() == (2, 4, 5)
+
+
+@in_a_browser
+def test_a_die_is_corrected_by_keyboard_after_a_keep_was_picked(open_page):
+    phone = open_page(**DESKTOP)
+    phone.enter_dice("61166")
+    phone.tap("die-1", "fix")
+    phone.press_keys("2")
+    assert phone.dice() == [6, 2, 1, 6, 6]
+
+
+@in_a_browser
+def test_a_face_is_never_written_like_a_count_of_dice(open_page):
+    phone = open_page()
+    phone.enter_dice("41126")
+    for position in set(phone.kept_positions()) ^ {1}:
+        phone.tap(f"die-{position - 1}")
+    assert phone.text("#reroll") == "Reroll keep the 4"
+    assert phone.headline() == "Keep the 4"
+    phone.tap("fix", "die-3")
+    assert phone.headline() == "Correct the fourth die"

@@ -1,5 +1,7 @@
 """The page loses no run to a reload, an undo or a change of date, and it knows which day it is."""
 
+import json
+
 import pytest
 from phone import DESKTOP, face_keys, in_a_browser
 from support import CHRISTMAS, SAMPLES
@@ -133,3 +135,108 @@ def test_the_record_is_copied_where_the_clipboard_interface_is_missing(open_page
     phone.page.fill("#record", "")
     phone.press_keys("ControlOrMeta+v")
     assert phone.page.input_value("#record") == record
+
+
+@in_a_browser
+def test_a_correction_that_is_undone_can_be_redone(open_page):
+    phone = open_page()
+    phone.enter_dice("61166")
+    phone.tap("fix", "face-2", "undo", "undo")
+    assert phone.dice() == [6, 1, 1, 6, 0]
+    phone.reload()
+    for control_id, last_die in [("redo", 6), ("redo", 2), ("undo", 6), ("redo", 2)]:
+        assert phone.page.is_enabled(f"#{control_id}")
+        phone.tap(control_id)
+        assert phone.dice() == [6, 1, 1, 6, last_die]
+    assert phone.page.is_disabled("#redo")
+
+
+@in_a_browser
+def test_an_undo_and_a_correction_that_the_first_version_stored_still_work(open_page):
+    key = next(iter(json.loads((SAMPLES / "page-storage.json").read_text())))
+    undone = {"moves": ["d6"], "date": CHRISTMAS, "undone": [["d1"]]}
+    corrected = {"moves": ["d5"], "date": CHRISTMAS, "undone": [], "unmended": ["d4"]}
+    for run, control_id, dice in [(undone, "redo", [6, 1]), (corrected, "undo", [4, 0])]:
+        stored = json.dumps({key: json.dumps({"real": run})})
+        phone = open_page(setup_script=f"Object.assign(localStorage, {stored})")
+        phone.tap(control_id)
+        assert phone.dice()[:2] == dice
+
+
+@in_a_browser
+@pytest.mark.parametrize(
+    ("tz", "phones_zone", "later_date", "morning"),
+    [
+        (None, "Europe/London", "2026-12-28", NEXT_DAY),
+        ("Asia/Seoul", "America/New_York", "2026-12-30", "2026-12-27"),
+    ],
+)
+def test_after_a_look_at_a_later_date_the_next_morning_opens_on_its_own(
+    open_page, tz, phones_zone, later_date, morning
+):
+    phone = open_page(end="2026-12-30", tz=tz, timezone_id=phones_zone)
+    phone.tap("tab-today")
+    phone.choose_date(later_date)
+    phone.tap("spoilers", "next")
+    phone.reload()
+    assert phone.page.input_value("#date") == later_date
+    phone.reload(time=f"{NEXT_DAY}T11:00")
+    assert phone.page.input_value("#date") == morning
+
+
+@in_a_browser
+@pytest.mark.parametrize("dates_looked_at", [[NEXT_DAY], [NEXT_DAY, "2026-12-27"]])
+def test_steps_that_were_taken_ahead_of_their_day_are_not_that_days_run(open_page, dates_looked_at):
+    phone = open_page(end="2026-12-27")
+    phone.tap("tab-today")
+    for date in dates_looked_at:
+        phone.choose_date(date)
+        phone.tap("spoilers", "next")
+    phone.reload(time=f"{NEXT_DAY}T08:00")
+    phone.tap("tab-advice")
+    assert phone.headline() == "Tap the roll"
+    record = ys.load_record(phone.read_record())
+    assert (str(record.date), record.run.total) == (NEXT_DAY, 0)
+
+
+@in_a_browser
+def test_each_date_resumes_its_own_run_and_a_rest_returns_to_todays(open_page):
+    phone = open_page(end="2026-12-30")
+    phone.tap("tab-today")
+    record_by_date = {}
+    for day in range(25, 31):
+        date = f"2026-12-{day}"
+        phone.choose_date(date)
+        phone.tap("spoilers", "next")
+        record_by_date[date] = phone.read_record()
+
+    for date in (CHRISTMAS, "2026-12-28"):
+        phone.choose_date(date)
+        phone.tap("spoilers")
+        assert phone.read_record() == record_by_date[date]
+
+    phone.reload(time=f"{CHRISTMAS}T18:00")
+    phone.tap("tab-advice")
+    assert phone.read_record() == record_by_date[CHRISTMAS]
+
+
+@in_a_browser
+def test_today_can_be_chosen_again_even_if_it_has_no_plan(open_page):
+    phone = open_page(today="2030-01-01")
+    phone.enter_dice("61")
+    phone.tap("tab-today")
+    phone.choose_date(CHRISTMAS)
+    assert "2030-01-01" in phone.text("#date")
+    phone.choose_date("2030-01-01")
+    phone.tap("tab-advice")
+    assert phone.dice() == [6, 1, 0, 0, 0]
+
+
+@in_a_browser
+def test_a_stored_deck_keeps_the_players_cards_and_takes_this_pages_for_the_rest(open_page):
+    stored = (SAMPLES / "page-storage.json").read_text()
+    phone = open_page(setup_script=f"Object.assign(localStorage, {stored})")
+    missed_card, *other_cards = phone.page.evaluate("memory.decks.score")
+    assert missed_card == [2, 2, [2, 6, 5, 5, 2], True]
+    assert sorted(other_cards) == sorted(phone.page.evaluate("GAME.drills.score"))
+    assert len({situation for situation, *_ in other_cards}) >= 8

@@ -7,6 +7,8 @@ from phone import FIXED_SEED, in_a_browser
 from support import KNOWN
 
 import yacht_sim as ys
+from yacht_sim.page.game_data import export_game_data
+from yacht_sim.strategy.runmap import map_run
 
 REVIEW_PRACTICE_RUN = "reviewRun(memory.aim, replay(dealUntilDecision(memory.practice)))"
 
@@ -14,6 +16,17 @@ REVIEW_PRACTICE_RUN = "reviewRun(memory.aim, replay(dealUntilDecision(memory.pra
 SET_UP_RECKLESS_AND_LUCKY_RUN = """() => {
   const play = ["d6", "d6", "d6", "d6", "d6", "k0", "d1", "d1", "d1", "d1", "d1", "k31"];
   update({ practice: { moves: Array(10).fill(play).flat(), seed: 1 } });
+}"""
+
+# This stores a practice run of best keeps while the aim can be reached, and of worst keeps after.
+PLAY_WELL_AND_THEN_BADLY = """() => {
+  let run = dealUntilDecision(memory.practice);
+  while (replay(run).awaits === "decision") {
+    const options = rankKeeps(memory.aim, replay(run));
+    const option = options[0].success > 0 ? options[0] : options.at(-1);
+    run = dealUntilDecision(appendMoves(run, [keepMove(option.mask)]));
+  }
+  update({ practice: run });
 }"""
 
 FIRST_ROLL_OF_EACH_SEED = """(count) => Array.from({ length: count }, (_, seed) => {
@@ -113,6 +126,7 @@ def test_the_practice_dice_are_fair(open_page):
         assert abs(hand_counts[hand] - expected) < 4 * standard_deviation
 
 
+@pytest.mark.long
 @in_a_browser
 def test_a_goal_that_no_run_can_reach_is_said_to_be_so_and_gets_no_grade(open_page):
     phone = open_page(setup_script=FIXED_SEED)
@@ -167,3 +181,85 @@ def test_a_warning_under_a_goal_becomes_a_card_and_undo_only_drops_the_warning(o
     phone.tap("confirm")
     assert phone.text(".reason") == tutor_reason
     assert "4,000" in phone.text("#aim")
+
+
+def throw_everything_away_once_out_of_reach(phone):
+    """Confirm each roll until the aim is out of reach, and then reroll all five every time.
+
+    Return the tutor's reason at each decision, or None where it did not stop the run.
+    """
+    tutor_reasons = []
+    while not phone.has("grade"):
+        phone.tap("reroll" if "Out of reach" in phone.text("#aim") else "confirm")
+        if phone.has("anyway"):
+            tutor_reasons.append(phone.text(".tutor .reason"))
+            phone.tap("anyway")
+        else:
+            tutor_reasons.append(None)
+    return tutor_reasons
+
+
+@pytest.mark.long
+@in_a_browser
+@pytest.mark.parametrize(
+    ("rules", "goal"), [("guide", "20k"), (ys.Rules([30], plays=3), None)], ids=["goal", "win"]
+)
+def test_once_the_aim_is_out_of_reach_keeps_are_judged_for_points(open_page, rules, goal):
+    phone = open_page(rules, setup_script=FIXED_SEED)
+    if goal:
+        phone.set_goal(goal)
+    phone.tap("tab-practice")
+    tutor_reasons = throw_everything_away_once_out_of_reach(phone)
+
+    review = ys.review(phone.read_record())
+    decisions = zip(tutor_reasons, review.decisions, strict=True)
+    stops = [(reason, decision) for reason, decision in decisions if reason is not None]
+    assert any(decision.cost == 0 for _, decision in stops)
+    for tutor_reason, decision in stops:
+        assert tutor_reason == decision.reason
+    assert phone.text("#grade") == review.grade != "A+"
+    page_review = phone.page.evaluate(REVIEW_PRACTICE_RUN)
+    assert page_review["mistakes"] == pytest.approx(-review.mistakes)
+    points_lost = sum(decision.points_cost for decision in review.decisions)
+    assert page_review["pointsLost"] == pytest.approx(points_lost)
+    assert points_lost > 0
+
+
+@in_a_browser
+def test_faultless_play_for_a_goal_and_then_blunders_get_pythons_grade(open_page):
+    phone = open_page(setup_script=FIXED_SEED)
+    phone.set_goal("20k")
+    phone.tap("tab-practice")
+    phone.settled_page().evaluate(PLAY_WELL_AND_THEN_BADLY)
+    review = ys.review(phone.read_record())
+    assert review.mistakes == 0 < review.expectation
+    assert phone.text("#grade") == review.grade
+    assert review.grade in ("C", "D", "F")
+    costliest = max(review.decisions, key=lambda decision: decision.points_cost)
+    assert phone.text(".options .reason") == costliest.reason
+
+
+@in_a_browser
+def test_the_advice_and_the_drill_also_count_points_once_a_goal_is_out_of_reach(open_page):
+    phone = open_page(setup_script=FIXED_SEED)
+    phone.set_goal("1m")
+    phone.enter_dice("66666")
+    assert "As sure" not in phone.text(".options")
+
+    phone.tap("tab-practice")
+    phone.settled_page().evaluate("update({ practice: { moves: Array(5).fill('d6'), seed: 1 } })")
+    phone.tap("reroll")
+    assert phone.has("anyway")
+    phone.tap("tab-drill")
+    assert "Out of reach" in phone.text("#aim")
+    phone.tap("reroll")
+    assert "yours costs" in phone.text("#headline")
+
+
+def test_the_drills_cards_are_spread_over_the_run():
+    rules = ys.load_rules("guide")
+    cards = export_game_data(rules)["drills"]["score"]
+    situations = [map_run(rules).situations[card.situation] for card in cards]
+    assert len(set(cards)) == len(cards) >= 28
+    assert max(Counter(situations).values()) <= 4
+    assert {situation.stage for situation in situations[:8]} == set(range(1, 9))

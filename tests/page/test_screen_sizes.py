@@ -25,7 +25,8 @@ FIND_LAYOUT_FAULTS = """(notch) => {
     if (isTooWide && !mayScrollSideways) faults.push(`too wide: ${name}`);
 
     const isTooTall = element.clientHeight > 0 && element.scrollHeight > element.clientHeight + 3;
-    if (isContent && isTooTall) faults.push(`too tall: ${name}`);
+    const mayScrollDown = element.matches(".frame, nav, .dialog-body");
+    if (isTooTall && !mayScrollDown) faults.push(`too tall: ${name}`);
 
     const isTooSmall = Math.min(box.width, box.height) < 43.5;
     if (element.matches("button") && isTooSmall) faults.push(`too small to tap: ${name}`);
@@ -44,7 +45,7 @@ TOPS_OF_CONTROLS = """[".dice", ".keypad", ".tools"]
 TOUR = [
     # Advice, a correction, and a relic.
     *face_keys("61166"),
-    *("die-1", "fix", "cancel", "face-6", "face-2", "face-4", "relic-3", "face-3"),
+    *("die-1", "fix", "cancel", "die-1", "face-6", "face-2", "face-4", "relic-3", "face-3"),
     # The dialogs.
     *("join", "close", "copy", "close", "aim-goal", "close", "new"),
     # The plan, and both ways of leaving it.
@@ -53,6 +54,9 @@ TOUR = [
     # Practice and the drill.
     *("tab-practice", "reroll", "tab-drill", "confirm", "aim-win"),
 ]
+
+# What a player must see, without scrolling, to make the next move.
+ESSENTIALS = "#headline, .dice, .grade, main .actions, .tutor, .controls .reason, #earlier"
 
 
 @pytest.mark.long
@@ -68,7 +72,7 @@ def test_nothing_is_cut_off_or_hidden(open_page, width, height, notch, text_perc
     devtools = phone.page.context.new_cdp_session(phone.page)
     insets = {"left": notch, "right": notch}
     devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
-    phone.page.evaluate(f"document.documentElement.style.fontSize = '{text_percent}%'")
+    phone.set_text_size(text_percent)
     phone.set_goal("123456789")
     phone.tap("aim-score")
 
@@ -104,7 +108,76 @@ def test_the_keys_stay_in_place_and_in_view_for_a_whole_run(open_page, width):
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320)])
 def test_the_keys_scroll_into_view_below_a_long_notice(open_page, width, height):
     phone = open_page(viewport={"width": width, "height": height})
-    phone.tap("tab-today", "spoilers", "differs", "rolled-others")
+    phone.tap("tab-today", "spoilers", "differs", "rolled-others", *face_keys("12346"))
     keypad = phone.page.locator(".keypad").bounding_box()
     tabs = phone.page.locator("nav").bounding_box()
     assert keypad["y"] + keypad["height"] <= tabs["y"] + 1
+
+
+@pytest.mark.long
+@in_a_browser
+@pytest.mark.parametrize("text_percent", [100, 130])
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320)])
+def test_what_the_next_move_needs_is_in_view_on_every_screen(
+    open_page, width, height, text_percent
+):
+    phone = open_page(setup_script=FIXED_SEED, viewport={"width": width, "height": height})
+    phone.set_text_size(text_percent)
+    for control_id in TOUR:
+        phone.tap(control_id)
+        is_dialog = phone.page.is_visible("#dialog")
+        parts = "#dialog-title, dialog .actions" if is_dialog else ESSENTIALS
+        assert phone.hidden_parts(parts) == [], control_id
+
+    phone.set_goal("10k")
+    phone.tap("tab-practice")
+    while not phone.has("grade"):
+        phone.tap("anyway" if phone.has("anyway") else "confirm")
+        assert phone.hidden_parts(ESSENTIALS) == []
+        if phone.has("confirm"):  # with no advice, the player needs the scoreboard to choose
+            assert phone.hidden_parts(".scoreboard") == []
+
+
+@in_a_browser
+def test_a_dialogs_buttons_and_warning_are_in_view_on_a_short_screen(open_page):
+    phone = open_page(viewport={"width": 568, "height": 320})
+    phone.set_text_size(130)
+    phone.tap("copy")
+    assert phone.hidden_parts("dialog .actions, dialog .note") == []
+    phone.tap("close", "join")
+    phone.page.fill("#total", "70")
+    phone.tap("submit")
+    assert phone.hidden_parts("dialog .actions, #query") == []
+
+
+@in_a_browser
+@pytest.mark.parametrize(
+    ("width", "height", "text_percent"), [(390, 844, 100), (320, 568, 130), (568, 320, 130)]
+)
+def test_the_keypad_stays_still_while_a_differing_roll_is_typed(
+    open_page, width, height, text_percent
+):
+    phone = open_page(viewport={"width": width, "height": height})
+    phone.set_text_size(text_percent)
+    phone.tap("tab-today", "spoilers", "differs", "rolled-others")
+    tops_seen = []
+    for face in "12346":
+        tops_seen.append(phone.settled_page().locator(".keypad").bounding_box()["y"])
+        phone.enter_dice(face)
+    assert max(tops_seen) - min(tops_seen) < 1, tops_seen
+
+
+@pytest.mark.long
+@in_a_browser
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320)])
+def test_the_tutors_longest_kind_of_reason_is_in_view_with_large_text(open_page, width, height):
+    phone = open_page(viewport={"width": width, "height": height})
+    phone.set_text_size(130)
+    phone.set_goal("12k")
+    phone.tap("tab-practice")
+    last_stage = {"place": 110, "total": 2826, "rerollsLeft": 2}
+    run = {"joined": last_stage, "moves": ["d5", "d4", "d4", "d6", "d2"], "seed": 1}
+    phone.settled_page().evaluate("(practice) => update({ practice })", run)
+    phone.keep((2, 3))
+    assert len(phone.text(".tutor .reason")) > 170
+    assert phone.hidden_parts(ESSENTIALS) == []

@@ -62,7 +62,7 @@ def test_the_plan_is_hidden_until_asked_for_and_its_steps_are_pythons(open_page)
 
 @pytest.mark.long
 @in_a_browser
-@pytest.mark.parametrize("taps_to_another_roll", [[], ["later"], ["earlier"]])
+@pytest.mark.parametrize("taps_to_another_roll", [[], ["earlier"], ["earlier", "earlier"]])
 def test_after_a_wrong_keep_the_plan_is_the_best_that_is_left(open_page, taps_to_another_roll):
     phone = open_page()
     show_plan(phone, steps_taken=10)
@@ -99,7 +99,7 @@ def test_a_wrong_guess_is_said_to_be_wrong_on_every_date_until_a_first_roll_matc
     phone.enter_dice("12345")
     phone.tap("tab-today")
     assert "plans are of no use" in phone.text(".trust")
-    assert "yacht-sim calibrate" in phone.text(".trust")
+    assert "yacht-sim save-game" in phone.text(".trust")
     assert "knows" not in phone.text("main")
 
     phone.page.select_option("#date", "2026-12-26")
@@ -118,7 +118,6 @@ def test_a_mistaken_correction_is_taken_back_whole(open_page):
     dice = phone.dice()
     record = phone.read_record()
     phone.tap("differs", "kept-others")
-    # The step before was a relic that matched, so it is this roll's keep that is asked about.
     assert phone.dice() == dice
     phone.tap("earlier", "earlier", "reroll", "undo")
     assert phone.read_record() == record
@@ -162,7 +161,7 @@ def test_a_saved_games_line_is_verified_and_a_new_one_is_not(open_page, monkeypa
     show_plan(phone, steps_taken=1)
     assert "Trust: verified" in phone.text(".trust")
 
-    phone.tap("differs", "kept-others", "reroll")
+    phone.tap("differs", "kept-others", "earlier", "reroll")
     assert "verified" not in phone.text("main")
     assert "very plan" not in phone.text("main")
 
@@ -181,3 +180,65 @@ def test_a_date_with_no_plan_says_so(open_page):
     assert phone.headline() == "No plan for this date"
     phone.page.select_option("#date", "2026-12-26")
     assert phone.headline() == "Spoilers ahead"
+
+
+@in_a_browser
+def test_a_slip_is_asked_about_the_roll_on_the_screen_and_the_one_before_is_offered(open_page):
+    phone = open_page()
+    show_plan(phone)
+    first_roll = phone.dice()
+    phone.tap("next")
+    second_roll = phone.dice()
+    phone.tap("differs", "kept-others")
+    assert phone.dice() == second_roll
+    phone.tap("earlier")
+    assert phone.dice() == first_roll
+
+    phone.tap("later", "confirm")
+    record = ys.load_record(phone.read_record())
+    assert record.run.plays[0].rolls == (tuple(first_roll), tuple(second_roll))
+    assert phone.text(".promise").endswith(f"total of {ys.plan_day(record=record).total:,}.")
+
+
+@in_a_browser
+def test_on_a_last_roll_which_has_no_keep_a_slip_is_said_to_be_an_earlier_one(open_page):
+    phone = open_page()
+    show_plan(phone, steps_taken=1)
+    second_roll = phone.dice()
+    phone.tap("next", "differs")
+    assert "earlier" in phone.text("#kept-others")
+    phone.tap("kept-others")
+    assert phone.dice() == second_roll
+
+
+@in_a_browser
+def test_a_slip_that_is_taken_back_can_be_redone(open_page):
+    phone = open_page()
+    show_plan(phone, steps_taken=4)
+    phone.tap("differs", "kept-others", "earlier", "reroll")
+    screen = phone.text("main")
+    phone.tap("undo")
+    assert phone.page.is_enabled("#redo")
+    phone.tap("redo")
+    assert phone.text("main") == screen
+
+
+@in_a_browser
+def test_backing_out_of_a_differing_roll_loses_nothing(open_page):
+    phone = open_page()
+    show_plan(phone, steps_taken=2)
+    phone.tap("undo")
+    screen = phone.text("main")
+    phone.tap("differs", "rolled-others", "undo")
+    assert phone.text("main") == screen
+    assert phone.page.is_enabled("#redo")
+
+
+@in_a_browser
+@pytest.mark.parametrize("is_guess", [True, False])
+def test_a_first_roll_that_is_not_the_plans_sends_the_player_to_save_the_game(open_page, is_guess):
+    phone = open_page(source=None if is_guess else source_from(""))
+    phone.enter_dice("12345")
+    show_plan(phone)
+    assert "yacht-sim save-game" in phone.text(".trust")
+    assert "calibrate" not in phone.text(".trust")

@@ -12,7 +12,7 @@ import { FACES } from "./keeps.js";
 import { DICE_COUNT, maskOfDie, thrownCount, toggleDie } from "./masks.js";
 import { dieMove, isDieMove, keepMove, relicMove } from "./moves.js";
 import { comparisonSentence, describeOutlook, keepInstruction } from "./phrases.js";
-import { findOption, rankKeeps } from "./ranking.js";
+import { aimInForce, findOption, rankKeeps } from "./ranking.js";
 import { explainBestKeep } from "./reasons.js";
 import { BLANK, blankCount, lastScoredDice, latestMask, replay } from "./run.js";
 import { appendMoves, correctMoves } from "./run_editing.js";
@@ -29,7 +29,7 @@ import {
   reasonParagraph,
   scoreboard,
 } from "./screen_parts.js";
-import { cancelInteraction, gameDate, memory, startRealRun, update } from "./store.js";
+import { continueInteraction, gameDate, memory, startRealRun, stopCorrecting, update } from "./store.js";
 import { realRunToolbar } from "./toolbar.js";
 
 /**
@@ -40,6 +40,7 @@ import { realRunToolbar } from "./toolbar.js";
 const HOW_TO_USE_ADVICE =
   "The advice knows nothing of the dice to come. If you follow it, just tap the next die. " +
   "If not, first tap dice to hold or release them, until the gold ones are yours.";
+const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 
 export function adviceScreen() {
   const progress = replay(memory.real);
@@ -68,7 +69,8 @@ export function realRunContents(progress) {
  * @returns {ScreenContents}
  */
 function adviceContents(progress) {
-  const { aim, real } = memory;
+  const { real } = memory;
+  const aim = aimInForce(memory.aim, progress);
   const { dice, total } = progress;
   const options = rankKeeps(aim, progress);
   const best = options[0];
@@ -87,7 +89,7 @@ function adviceContents(progress) {
     view: [headline(keepInstruction(mask, dice), detail, keepClass(mask)), diceRow(dice, mask, { onTap })],
     controls: [
       actionRow(
-        ...decisionButtons(mask, dice, onKeep, { highlight: true }),
+        ...decisionButtons(mask, dice, onKeep),
         button("fix", "minor", onFix, "Fix", span("hint", "a die")),
       ),
       // The keypad takes the keep as made, which saves the player a tap on every roll.
@@ -95,19 +97,13 @@ function adviceContents(progress) {
     ],
     aside: [
       reasonParagraph(explainBestKeep(aim, progress, options, yours)),
-      ...keepList(aim, options, dice, chosen, pickFromKeepList),
+      ...keepList(aim, options, dice, chosen, (picked) => update({ picked })),
     ],
   };
 }
 
-/** @param {number} mask */
-function pickFromKeepList(mask) {
-  update({ picked: mask });
-  document.querySelector(".frame")?.scrollTo({ top: 0 });
-}
-
 /** @param {number} position */
-const startCorrecting = (position) => update({ fixing: position });
+const startCorrecting = (position) => continueInteraction({ fixing: position });
 
 /**
  * Ask for the next dice or relic, or show that the run is over.
@@ -120,7 +116,7 @@ function entryContents(progress) {
   const hint = dice.some((face) => face !== BLANK) ? "Tap a die above to correct it." : "";
   const action =
     progress.awaits === "nothing"
-      ? button("again", "primary", () => startRealRun(), "Start a new run")
+      ? button("again", "primary", startRealRun, "Start a new run")
       : paragraph("note", hint);
   const dateNote = real.date === gameDate() ? "" : `This run is for ${real.date}. `;
   return {
@@ -206,15 +202,18 @@ function correctionContents(progress, position) {
   /** @param {number} face */
   const onFace = (face) => {
     const moves = real.moves.with(progress.moveIndexOfDie[position], dieMove(face));
-    update({ real: correctMoves(real, moves) });
+    const corrected = correctMoves(real, moves);
+    // Other dice call for fresh advice, so only then is the player's own keep dropped.
+    if (corrected === real) stopCorrecting();
+    else update({ real: corrected, mending: memory.mending });
   };
   const rowOptions = /** @type {const} */ ({ onTap: startCorrecting, verb: "Correct", tag: "fix" });
   return {
     view: [
-      headline(`Correct die ${position + 1}`, "Tap the face that the game shows, or choose another die."),
+      headline(`Correct the ${ORDINALS[position]} die`, "Tap the face that the game shows."),
       diceRow(diceOnShow(progress), maskOfDie(position), rowOptions),
     ],
-    controls: [actionRow(button("cancel", "", cancelInteraction, "Leave it")), faceKeypad("key", onFace)],
+    controls: [actionRow(button("cancel", "", stopCorrecting, "Leave it")), faceKeypad("key", onFace)],
     aside: [],
   };
 }

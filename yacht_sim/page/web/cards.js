@@ -40,3 +40,21 @@ export function cardKey(card) {
   const { state, goal } = readCard(card);
   return [state.node, state.rerollsLeft, state.dice.toSorted(), goal, state.total].join();
 }
+
+/**
+ * Return a stored deck with this page's cards in it, since it may have been stored by a page with others.
+ *
+ * The player's part of it is the cards that they have answered, or that the tutor added. Those all stay.
+ * @param {Card[]} storedDeck @param {Card[]} pagesDeck
+ */
+export function mergeDecks(storedDeck, pagesDeck) {
+  const storedKeys = new Set(storedDeck.map(cardKey));
+  if (pagesDeck.every((card) => storedKeys.has(cardKey(card)))) return storedDeck;
+
+  // A card that was never dealt has no `missed` element.
+  const missedCards = storedDeck.filter(([, , , missed]) => missed === true);
+  const learntCards = storedDeck.filter(([, , , missed]) => missed === false);
+  const playersKeys = new Set([...missedCards, ...learntCards].map(cardKey));
+  const newCards = pagesDeck.filter((card) => !playersKeys.has(cardKey(card)));
+  return [...missedCards, ...newCards, ...learntCards];
+}

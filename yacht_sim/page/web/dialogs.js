@@ -5,7 +5,8 @@
 import { button, element, paragraph } from "./elements.js";
 import { DIALOG, labelledField, numberInput, openDialog, readNumber } from "./forms.js";
 import { formatRecord } from "./record.js";
-import { memory, startRealRun, update } from "./store.js";
+import { storedRunFor } from "./run_editing.js";
+import { chooseAim, memory, switchToDate, update } from "./store.js";
 
 /** @import { Run } from "./run.js" */
 
@@ -21,15 +22,14 @@ export function openGoalDialog() {
     submitLabel: "Play for it",
     onSubmit() {
       DIALOG.close();
-      const goal = readNumber(input);
-      update({ aim: goal, goal });
+      chooseAim(readNumber(input));
     },
   });
   input.select();
 }
 
 /**
- * Ask whether to start a new run for another date, or to give that date to the run under way.
+ * Ask whether to switch to the run of another date, or to give that date to the run under way.
  * @param {string} date
  */
 export function openDateDialog(date) {
@@ -38,15 +38,15 @@ export function openDateDialog(date) {
     DIALOG.close();
     update({ real: { ...real, date } });
   };
-  const reassurance = "You can go back to it until you begin the new one.";
-  const warning = `Your run of ${real.date} will be put aside. ${reassurance}`;
+  const warning = `Your run of ${real.date} will be put aside. Choose that date again to resume it.`;
+  const hasStoredRun = storedRunFor(real, date) !== undefined;
   openDialog({
-    title: `Start a run for ${date}?`,
+    title: hasStoredRun ? `Resume the run of ${date}?` : `Start a run for ${date}?`,
     body: [paragraph("", warning), button("redate", "", changeDateOfRun, "No, give this run that date")],
-    submitLabel: "Start it",
+    submitLabel: hasStoredRun ? "Resume it" : "Start it",
     onSubmit() {
       DIALOG.close();
-      startRealRun(date);
+      switchToDate(date);
     },
   });
 }

@@ -8,12 +8,12 @@ import { cardKey, makeCard, readCard } from "./cards.js";
 import { diceRow } from "./dice_views.js";
 import { button, div, paragraph } from "./elements.js";
 import { describeCost, keepInstruction } from "./phrases.js";
-import { findOption, isWorse, rankKeeps } from "./ranking.js";
+import { aimInForce, findOption, isWorse, rankKeeps } from "./ranking.js";
 import { explainBestKeep } from "./reasons.js";
 import { GAME } from "./run_map.js";
 import {
   actionRow,
-  aimLine,
+  cardAimLine,
   decisionButtons,
   headline,
   keepClass,
@@ -59,7 +59,8 @@ export function drillScreen() {
   }
   const { state, goal } = readCard(card);
   // The goal deck starts as a copy of the default aim's, and those cards are judged by that aim.
-  const aim = goal ?? (isGoal(memory.aim) ? GAME.defaultAim : memory.aim);
+  const aimOfCard = goal ?? (isGoal(memory.aim) ? GAME.defaultAim : memory.aim);
+  const aim = aimInForce(aimOfCard, state);
   const options = rankKeeps(aim, state);
   const { view, controls, aside } =
     answered && offered !== null
@@ -67,7 +68,11 @@ export function drillScreen() {
       : questionContents(card, options);
   const [rightCount, askedCount] = tally;
   return layOutScreen({
-    view: [aimLine(aim), scoreboard(state, { showTotal: goal !== undefined }), ...view],
+    view: [
+      cardAimLine(aimOfCard, aim !== aimOfCard),
+      scoreboard(state, { showTotal: goal !== undefined, isEssential: !answered }),
+      ...view,
+    ],
     controls: [...controls, div("last-play", `${rightCount} right of ${askedCount}`)],
     aside,
   });

@@ -16,7 +16,7 @@ const WHOLE_NUMBER_FORMS = [
 const SUFFIX_MULTIPLIERS = { k: 1e3, m: 1e6, b: 1e9 };
 
 /**
- * Show a form in the dialog, with a Close button and a submit button.
+ * Show a form in the dialog, with a Close button and a submit button. Only its body ever scrolls.
  * @param {object} form
  * @param {string} form.title
  * @param {Child[]} form.body
@@ -35,7 +35,9 @@ export function openDialog({ title, body, submitLabel, onSubmit }) {
     button("close", "", () => DIALOG.close(), "Close"),
     element("button", { id: "submit", class: "primary" }, submitLabel),
   );
-  DIALOG.replaceChildren(element("form", { onsubmit: submit }, heading, ...body, buttons));
+  DIALOG.replaceChildren(
+    element("form", { onsubmit: submit }, heading, div("dialog-body", ...body), buttons),
+  );
   DIALOG.showModal();
 }
 

@@ -2,7 +2,7 @@
 //
 //   a digit     enters a die or a relic; after K, or if neither is awaited, it keeps a die with that face
 //   K           releases all the dice, so that a keep can be typed
-//   Enter       presses the highlighted button
+//   Enter       presses the highlighted button or, after the Tab key, the button in focus
 //   Backspace   undoes
 //
 // Keys that are typed while the solver is busy wait in a queue, because one that was dropped would
@@ -11,7 +11,7 @@
 import { byId, firstMatch } from "./elements.js";
 import { DIALOG } from "./forms.js";
 import { KEEP_NONE } from "./masks.js";
-import { memory, update } from "./store.js";
+import { continueInteraction, memory } from "./store.js";
 
 const SHORTCUT_KEYS = /^([\dkK]|Enter|Backspace)$/;
 const KEYS_THAT_MUST_NOT_REPEAT = /^(\d|Enter|Backspace)$/;
@@ -22,9 +22,17 @@ const KEYS_THAT_MUST_NOT_REPEAT = /^(\d|Enter|Backspace)$/;
  */
 const keyQueue = [];
 
+// A click leaves the focus on its button, but the player does not mean Enter to press that one again.
+let focusCameByPointer = false;
+
+export function onPointerDown() {
+  focusCameByPointer = true;
+}
+
 /** @param {KeyboardEvent} event */
 export function onKeyDown(event) {
   const { key, target } = event;
+  if (key === "Tab") focusCameByPointer = false;
   if (DIALOG.open) return;
   if (event.repeat && KEYS_THAT_MUST_NOT_REPEAT.test(key)) {
     event.preventDefault();
@@ -32,8 +40,9 @@ export function onKeyDown(event) {
   }
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
   if (hasModifier || target instanceof HTMLSelectElement || !SHORTCUT_KEYS.test(key)) return;
-  // Enter on a focused button presses that button as usual, unless earlier keys are waiting.
-  if (key === "Enter" && target instanceof HTMLButtonElement && keyQueue.length === 0) return;
+  // Enter presses a button that the keyboard has moved to as usual, unless earlier keys are waiting.
+  const isOnChosenButton = target instanceof HTMLButtonElement && !focusCameByPointer;
+  if (key === "Enter" && isOnChosenButton && keyQueue.length === 0) return;
   event.preventDefault();
   keyQueue.push({ key, tab: memory.tab });
   handleQueuedKeys();
@@ -52,7 +61,7 @@ export function handleQueuedKeys() {
 function handleKey(key) {
   if (key.toLowerCase() === "k") {
     const canKeepDice = document.querySelector("main .slot[aria-pressed]") !== null;
-    if (canKeepDice) update({ picked: KEEP_NONE, mending: memory.mending });
+    if (canKeepDice) continueInteraction({ picked: KEEP_NONE });
     return;
   }
   const control = firstMatch(selectorsForKey(key));
@@ -71,6 +80,6 @@ function selectorsForKey(key) {
   if (key === "Enter") return ["main .actions .primary"];
   // A "slot" is the button round one of the five dice. Once a keep is being picked, digits only add to it.
   const unkeptDie = `main .slot[aria-pressed=false]:has([aria-label="${key}"])`;
-  if (memory.picked !== null) return [unkeptDie];
+  if (memory.picked !== null && memory.fixing === null) return [unkeptDie];
   return [`main #face-${key}`, `main #relic-${key}`, unkeptDie];
 }

@@ -11,13 +11,21 @@ import { ignoreDoubleTap } from "./double_tap.js";
 import { drillScreen } from "./drill_screen.js";
 import { button, byId, div, element, firstMatch, paragraph } from "./elements.js";
 import { DIALOG } from "./forms.js";
-import { handleQueuedKeys, onKeyDown } from "./keyboard.js";
+import { handleQueuedKeys, onKeyDown, onPointerDown } from "./keyboard.js";
 import { formatNumber } from "./number_format.js";
 import { practiceScreen } from "./practice_screen.js";
 import { GAME } from "./run_map.js";
 import { headline, layOutScreen } from "./screen_parts.js";
 import { isGoal, kindOfAim, TooMuchWork } from "./solver.js";
-import { loadMemory, memory, saveMemory, startNewDayIfDue, storageWorks, update } from "./store.js";
+import {
+  chooseAim,
+  loadMemory,
+  memory,
+  returnToTodayIfDue,
+  saveMemory,
+  storageWorks,
+  update,
+} from "./store.js";
 import { tryWithinTime } from "./time_limit.js";
 import { todayScreen } from "./today_screen.js";
 
@@ -31,9 +39,11 @@ const TABS = [
 const SOLVING_SLICE_MS = 60; // How long the solver may run before the browser gets a chance to paint.
 const NEW_DAY_CHECK_MS = 60_000;
 const NO_STORAGE_WARNING = "This browser is storing nothing, so a reload forgets the run.";
+// The parts of a screen that the player must see to make the next move.
+const ESSENTIALS = "#headline, .dice, .grade, .actions, .tutor, .controls .reason, .essential";
 
 let redrawTimer = 0;
-let lastScrollKey = "";
+let lastTabShown = "";
 
 /** Draw the page. If the solver needs more time, show that it is busy and try again at once. */
 function redraw() {
@@ -79,34 +89,30 @@ function announce(source) {
 }
 
 /**
- * Replace the page's contents, and keep the scroll position unless the tab or the run is a new one.
+ * Replace the page's contents, and keep the scroll position unless the tab is a new one.
  * @param {HTMLElement} main
  */
 function showScreen(main) {
-  const isNewRun = main.querySelector("#restore") !== null; // Only a new run links to the one before.
-  const scrollKey = `${memory.tab} ${isNewRun}`;
   const oldScrollTop = document.querySelector(".frame")?.scrollTop ?? 0;
-
   const warning = storageWorks ? null : paragraph("note unsaved", NO_STORAGE_WARNING);
   const frame = div("frame", pageHeader(), warning, main);
   byId("app").replaceChildren(frame, tabBar());
 
-  frame.scrollTop = scrollKey === lastScrollKey ? oldScrollTop : 0;
-  lastScrollKey = scrollKey;
-  scrollToControls(frame);
+  frame.scrollTop = memory.tab === lastTabShown ? oldScrollTop : 0;
+  lastTabShown = memory.tab;
+  scrollToEssentials(frame);
 }
 
 /**
- * On a short screen, scroll down until the last row of large buttons shows, but not past the headline.
+ * Scroll as little as it takes to show all that the next move needs. If that is too tall, show its top.
  * @param {HTMLElement} frame
  */
-function scrollToControls(frame) {
-  const lastRow = [...frame.querySelectorAll(".actions")].at(-1);
-  if (!lastRow) return;
+function scrollToEssentials(frame) {
   const visible = frame.getBoundingClientRect();
-  const hiddenBelow = lastRow.getBoundingClientRect().bottom - visible.bottom;
-  const roomAboveHeadline = byId("headline").getBoundingClientRect().top - visible.top;
-  frame.scrollTop += Math.max(0, Math.min(hiddenBelow, roomAboveHeadline));
+  const boxes = [...frame.querySelectorAll(ESSENTIALS)].map((part) => part.getBoundingClientRect());
+  const hiddenBelow = Math.max(...boxes.map((box) => box.bottom)) - visible.bottom;
+  const roomAbove = Math.min(...boxes.map((box) => box.top)) - visible.top;
+  frame.scrollTop += Math.min(Math.max(0, hiddenBelow), roomAbove);
 }
 
 /**
@@ -122,8 +128,8 @@ function restoreFocus(id) {
 function pageHeader() {
   const { aim } = memory;
   const aimButtons = [
-    button("aim-win", "", () => update({ aim: "win" }), "Win"),
-    button("aim-score", "", () => update({ aim: "score" }), "Score"),
+    button("aim-win", "", () => chooseAim("win"), "Win"),
+    button("aim-score", "", () => chooseAim("score"), "Score"),
     button("aim-goal", "", openGoalDialog, isGoal(aim) ? formatNumber(aim) : "Goal"),
   ];
   for (const aimButton of aimButtons) {
@@ -150,7 +156,7 @@ function tabBar() {
 /** Catch up with what another browser tab has stored, and with the date, and then redraw. */
 function refresh() {
   loadMemory();
-  startNewDayIfDue();
+  returnToTodayIfDue();
   redraw();
 }
 
@@ -159,12 +165,13 @@ async function startPage() {
   addEventListener("changed", redraw);
   addEventListener("click", ignoreDoubleTap, { capture: true });
   addEventListener("keydown", onKeyDown);
+  addEventListener("pointerdown", onPointerDown);
   addEventListener("storage", refresh);
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) refresh();
   });
   setInterval(() => {
-    if (!document.hidden && !DIALOG.open) startNewDayIfDue();
+    if (!document.hidden && !DIALOG.open) returnToTodayIfDue();
   }, NEW_DAY_CHECK_MS);
   loadMemory();
   saveMemory(); // This finds out, before the first screen is drawn, whether storage works.

@@ -29,13 +29,16 @@ export function describeAim(aim) {
 }
 
 /**
- * Return a keep's short name: "Keep 3 3 5", "Reroll all" or "Confirm".
+ * Return a keep's short name: "Keep 3 3 5", "Keep the 4", "Reroll all" or "Confirm".
  * @param {number} mask @param {number[]} dice
  */
 export function describeKeep(mask, dice) {
   if (mask === KEEP_ALL) return "Confirm";
   if (mask === KEEP_NONE) return "Reroll all";
-  return `Keep ${keptFaces(mask, dice).sort().join(" ")}`;
+  const faces = keptFaces(mask, dice).sort();
+  // "Keep 4" could be read as keeping four dice.
+  if (faces.length === 1) return `Keep the ${faces[0]}`;
+  return `Keep ${faces.join(" ")}`;
 }
 
 /**

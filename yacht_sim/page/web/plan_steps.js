@@ -96,8 +96,9 @@ function rerollReminder(mask) {
  * @returns {StepContents}
  */
 function whichDifferedContents({ line }, step, keepSteps) {
-  // A wrong keep shows only in the roll after it, so the first suspect is the step just before this one.
-  const suspect = keepSteps.find(({ end }) => end === step.start) ?? keepSteps.at(-1);
+  // A play's last roll has no keep, and nor has a relic. There the latest keep is an earlier step's.
+  const latestKeepStep = keepSteps.at(-1);
+  const keptLabel = latestKeepStep === step ? "I kept other dice" : "I kept others earlier";
   const onRolledOthers = () => {
     update({ real: correctMoves(memory.real, line.slice(0, step.start)), mending: "dice" });
   };
@@ -106,7 +107,7 @@ function whichDifferedContents({ line }, step, keepSteps) {
     view: [headline("Which was it?", "The plan expected this."), diceRow(step.state.dice, KEEP_NONE)],
     controls: [
       actionRow(
-        askAboutStepButton("kept-others", suspect, "I kept other dice"),
+        askAboutStepButton("kept-others", "", latestKeepStep, keptLabel),
         button(
           "rolled-others",
           "",
@@ -132,18 +133,21 @@ function whatWasKeptContents({ line, steps }, keepSteps, askedIndex) {
   const onKeep = (mask) => {
     update({ real: correctMoves(memory.real, [...line.slice(0, end - 1), keepMove(mask)]) });
   };
+  // A wrong keep may be noticed only at a later step, whose planned dice the game then never rolled.
+  const earlierStep = keepSteps[askedIndex - 1];
+  const hint = earlierStep ? "Tap them. Not your dice? Try an earlier roll." : "Tap them, in their places.";
   return {
     state,
     view: [
-      headline("What did you keep?", `Step ${steps.indexOf(step) + 1}. Tap those dice, in their places.`),
+      headline("Which dice did you keep?", `Step ${steps.indexOf(step) + 1}. ${hint}`),
       diceRow(state.dice, pickedMask(), { onTap }),
     ],
     controls: [
       actionRow(...decisionButtons(pickedMask(), state.dice, onKeep)),
       div(
-        "tools",
-        askAboutStepButton("earlier", keepSteps[askedIndex - 1], "An earlier roll"),
-        askAboutStepButton("later", keepSteps[askedIndex + 1], "A later roll"),
+        "tools essential",
+        askAboutStepButton("earlier", "repeats", earlierStep, "An earlier roll"),
+        askAboutStepButton("later", "repeats", keepSteps[askedIndex + 1], "A later roll"),
       ),
     ],
   };
@@ -151,8 +155,8 @@ function whatWasKeptContents({ line, steps }, keepSteps, askedIndex) {
 
 /**
  * Return a button that asks what was kept in a step. With no step, it is disabled.
- * @param {string} id @param {Step | undefined} step @param {string} label
+ * @param {string} id @param {string} className @param {Step | undefined} step @param {string} label
  */
-function askAboutStepButton(id, step, label) {
-  return button(id, "", step ? () => update({ mending: step.end }) : null, label);
+function askAboutStepButton(id, className, step, label) {
+  return button(id, className, step ? () => update({ mending: step.end }) : null, label);
 }

@@ -2,16 +2,18 @@
 //
 // A tutor stops the player only before a costly mistake, and adds that decision to the drill. When the
 // run ends, the tab shows its grade, its luck and its costliest decisions. A keep's cost is what it gives
-// up against the best keep, in mean points or in chance of success, according to the player's aim.
+// up against the best keep, in mean points or in chance of success, according to the player's aim. Once
+// a goal or a win is out of reach, the keeps are judged for score.
 
 import { openRecordDialog } from "./dialogs.js";
 import { diceRow, smallDiceRow } from "./dice_views.js";
 import { addMissedCard } from "./drill_screen.js";
 import { button, descriptionList, div, element, paragraph, span, strong } from "./elements.js";
 import { isKeepMove, keepMove } from "./moves.js";
+import { formatCount } from "./number_format.js";
 import { comparisonSentence, describeAim, describeAmount, describeCost, describeKeep } from "./phrases.js";
 import { dealUntilDecision } from "./practice_dice.js";
-import { findOption, rankKeeps } from "./ranking.js";
+import { aimInForce, findOption, rankKeeps } from "./ranking.js";
 import { explainBestKeep } from "./reasons.js";
 import { reviewRun } from "./review.js";
 import { replay } from "./run.js";
@@ -34,6 +36,7 @@ import { toolbarFor } from "./toolbar.js";
  * @import { JudgedDecision } from "./review.js"
  * @import { Progress, Run } from "./run.js"
  * @import { ScreenContents } from "./screen_parts.js"
+ * @import { Aim } from "./solver.js"
  */
 
 const ABOUT_PRACTICE =
@@ -43,7 +46,8 @@ const ABOUT_PRACTICE =
 export function practiceScreen() {
   const run = dealUntilDecision(memory.practice);
   const progress = replay(run);
-  const status = [aimLine(memory.aim, progress), scoreboard(progress)];
+  const isChoosing = progress.awaits === "decision" && memory.offered === null;
+  const status = [aimLine(memory.aim, progress), scoreboard(progress, { isEssential: isChoosing })];
   let contents;
   if (progress.awaits === "nothing") contents = reviewContents(progress);
   else if (memory.offered !== null) contents = tutorContents(run, progress, memory.offered);
@@ -81,10 +85,11 @@ function makePracticeKeep(run, mask) {
  */
 function yourMoveContents(run, progress) {
   const { dice } = progress;
-  const options = rankKeeps(memory.aim, progress);
+  const aim = aimInForce(memory.aim, progress);
+  const options = rankKeeps(aim, progress);
   /** @param {number} mask */
   const onKeep = (mask) => {
-    if (isCostly(findOption(options, mask, dice), options[0], progress.node)) {
+    if (isCostly(aim, findOption(options, mask, dice), options[0], progress.node)) {
       addMissedCard(progress);
       update({ offered: mask });
     } else {
@@ -106,11 +111,11 @@ function yourMoveContents(run, progress) {
  *
  * For score, that is one point of a hand times the multiplier. For any other aim it is one run in a
  * hundred, or a tenth of the chance of success if that is less.
- * @param {Option} chosen @param {Option} best @param {number} situation
+ * @param {Aim} aim @param {Option} chosen @param {Option} best @param {number} situation
  */
-function isCostly(chosen, best, situation) {
+function isCostly(aim, chosen, best, situation) {
   if (chosen.cost === 0) return false;
-  if (memory.aim === "score") return chosen.cost >= stageEntryAt(situation).multiplier;
+  if (aim === "score") return chosen.cost >= stageEntryAt(situation).multiplier;
   return chosen.cost >= Math.min(0.01, best.success / 10);
 }
 
@@ -120,7 +125,7 @@ function isCostly(chosen, best, situation) {
  * @returns {ScreenContents}
  */
 function tutorContents(run, progress, mask) {
-  const { aim } = memory;
+  const aim = aimInForce(memory.aim, progress);
   const { dice } = progress;
   const options = rankKeeps(aim, progress);
   const chosen = findOption(options, mask, dice);
@@ -169,6 +174,7 @@ function reviewContents(progress) {
     controls: [actionRow(button("again", "primary", startPracticeRun, "Play again"))],
     aside: [
       sums,
+      outOfReachNote(review),
       mistakeItems.length > 0 ? element("h3", {}, "Your costliest decisions") : null,
       element("ol", { class: "options" }, ...mistakeItems),
     ],
@@ -176,21 +182,28 @@ function reviewContents(progress) {
 }
 
 /** @param {ReturnType<typeof reviewRun>} review */
-function gradeBadge({ expectation, mistakes, meanCost, grade }) {
+function gradeBadge({ expectation, mistakes, meanCost, outOfReachCount, grade }) {
   if (expectation === 0) {
     return div("grade", element("strong", { id: "grade" }, "–"), "No grade: no run can reach that aim.");
   }
   const { aim } = memory;
-  const cost =
-    mistakes > 0
-      ? `A decision cost you ${describeCost(aim, meanCost)} on average.`
-      : "No decision cost you anything.";
-  return div("grade", element("strong", { id: "grade" }, grade), `Graded for ${describeAim(aim)}. ${cost}`);
+  const graded = `Graded for ${describeAim(aim)}`;
+  let text = `${graded}. No decision cost you anything.`;
+  if (outOfReachCount > 0) text = `${graded}, and then for score.`;
+  else if (mistakes > 0) text = `${graded}. A decision cost you ${describeCost(aim, meanCost)} on average.`;
+  return div("grade", element("strong", { id: "grade" }, grade), text);
+}
+
+/** @param {ReturnType<typeof reviewRun>} review */
+function outOfReachNote({ outOfReachCount, pointsLost }) {
+  if (outOfReachCount === 0) return null;
+  const decisions = formatCount(outOfReachCount, "decision");
+  const cost = describeAmount("score", pointsLost);
+  return paragraph("note", `With your aim out of reach, ${decisions} cost you ${cost} in all.`);
 }
 
 /** @param {JudgedDecision} mistake */
-function mistakeItem({ decision, options, chosen }) {
-  const { aim } = memory;
+function mistakeItem({ decision, aim, options, chosen }) {
   const { dice, mask, node } = decision;
   const when = `Stage ${stageEntryAt(node).stage}, play ${playsMadeInStage(node) + 1}`;
   const row = div(

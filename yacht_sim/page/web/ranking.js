@@ -68,6 +68,17 @@ export function rankKeeps(aim, { node, total, dice, rerollsLeft }) {
 }
 
 /**
+ * Return the aim by which a decision is judged. That is score once the player's own is out of reach,
+ * because every keep is then as good as any other for it.
+ * @param {Aim} aim @param {State} state
+ * @returns {Aim}
+ */
+export function aimInForce(aim, state) {
+  if (aim === "score" || rankKeeps(aim, state)[0].success > 0) return aim;
+  return "score";
+}
+
+/**
  * Return the number of each keep that can be made from five dice, once each.
  * @param {number[]} dice
  * @returns {number[]}

@@ -19,10 +19,12 @@ import { GAME, isCleared, isSituation, isTerminal, START_NODE, stageEntryAt } fr
  * @typedef {object} Run
  * @property {string[]} moves
  * @property {string} [date] The date of a real game.
+ * @property {string} [changedOn] The game's date when the player last changed a real run.
  * @property {number} [seed] The seed of a practice game's dice.
  * @property {{place: number, total: number, rerollsLeft: number}} [joined] Where the moves start, if
  *   the player began to enter them in mid-run. `place` is a situation of the run map.
- * @property {string[][]} [undone] The groups of moves that were undone, the latest first.
+ * @property {(string[] | {corrected: string[]})[]} [undone] What was undone, the latest first. Each is
+ *   either a group of moves that were dropped, or all the moves as a correction had left them.
  * @property {string[]} [unmended] The moves as they were, if the last change was a correction.
  * @property {Run} [earlier] The run that this one replaced.
  */

@@ -4,7 +4,8 @@
 
 /** @import { Run } from "./run.js" */
 
-const EARLIER_RUNS_KEPT = 3;
+// This many, so that a look through a few weeks of plans does not push out the run that is being played.
+const EARLIER_RUNS_KEPT = 30;
 
 /**
  * Return the run with more moves. What was undone can then no longer be redone.
@@ -17,10 +18,13 @@ export function appendMoves(run, moves) {
 
 /**
  * Return the run with `moves` in place of its own, which a single undo brings back.
+ *
+ * If they are the same moves, the run is returned as it is, with all that it can undo and redo.
  * @param {Run} run @param {string[]} moves
  * @returns {Run}
  */
 export function correctMoves(run, moves) {
+  if (moves.join() === run.moves.join()) return run;
   return { ...run, moves, undone: [], unmended: run.moves };
 }
 
@@ -32,18 +36,21 @@ export function correctMoves(run, moves) {
  */
 export function undoMoves(run, count) {
   const { moves, undone = [], unmended } = run;
-  if (unmended) return { ...run, moves: unmended, undone: [], unmended: undefined };
+  if (unmended) {
+    return { ...run, moves: unmended, undone: [{ corrected: moves }, ...undone], unmended: undefined };
+  }
   return { ...run, moves: moves.slice(0, count), undone: [moves.slice(count), ...undone] };
 }
 
 /**
- * Return the run with the moves of its latest undo put back.
+ * Return the run with the moves or the correction of its latest undo put back.
  * @param {Run} run
  * @returns {Run}
  */
 export function redoMoves(run) {
   const [latest, ...undone] = run.undone ?? [];
-  return { ...run, moves: [...run.moves, ...latest], undone };
+  if (Array.isArray(latest)) return { ...run, moves: [...run.moves, ...latest], undone, unmended: undefined };
+  return { ...run, moves: latest.corrected, undone, unmended: run.moves };
 }
 
 /** @param {Run} run */
@@ -57,14 +64,22 @@ export const hasBegun = (run) => run.moves.length > 0 || Boolean(run.joined);
 export const recentRuns = (run) => (run ? [run, ...recentRuns(run.earlier)] : []);
 
 /**
- * Return `newRun`, linked to the last few runs that were begun so that the player can go back to them.
- * @param {Run} oldRun @param {Run} newRun
+ * Return the latest run for a date that has been begun, out of a run and those that it replaced.
+ * @param {Run} run @param {string} date
+ */
+export const storedRunFor = (run, date) =>
+  recentRuns(run).find((other) => other.date === date && hasBegun(other));
+
+/**
+ * Return `newRun`, linked to the latest runs that were begun so that the player can go back to them.
+ * @param {Run} oldRun
+ * @param {Run} newRun It may be one of those runs, which then moves to the front.
  * @returns {Run}
  */
 export function replaceRun(oldRun, newRun) {
-  const keptRuns = recentRuns(oldRun).filter(hasBegun).slice(0, EARLIER_RUNS_KEPT);
+  const otherRuns = recentRuns(oldRun).filter((run) => run !== newRun && hasBegun(run));
   /** @type {Run | undefined} */
   let earlier;
-  for (const run of keptRuns.reverse()) earlier = { ...run, earlier };
+  for (const run of otherRuns.slice(0, EARLIER_RUNS_KEPT).reverse()) earlier = { ...run, earlier };
   return { ...newRun, earlier };
 }

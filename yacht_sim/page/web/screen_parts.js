@@ -8,7 +8,7 @@
 import { smallDiceRow } from "./dice_views.js";
 import { button, descriptionList, div, element, paragraph, span, strong } from "./elements.js";
 import { handOf } from "./keeps.js";
-import { KEEP_ALL, KEEP_NONE, thrownCount } from "./masks.js";
+import { KEEP_ALL, KEEP_NONE } from "./masks.js";
 import { formatCount, formatNumber, formatOdds } from "./number_format.js";
 import { comparisonLabel, describeKeep, describeLikelyHands } from "./phrases.js";
 import { currentOutlook } from "./ranking.js";
@@ -30,8 +30,10 @@ import { isGoal } from "./solver.js";
  * @property {Child[]} aside Further reading, which goes last or, on a wide screen, to the side.
  */
 
+const OUT_OF_REACH = ". Out of reach, so now for points";
+
 /**
- * Lay out a screen. On a phone held sideways, the preface and the controls go beside the view.
+ * Lay out a screen. On a phone held sideways, the controls go beside the view.
  * @param {Partial<ScreenContents> & {preface?: Child[]}} contents
  */
 export function layOutScreen({ preface = [], view = [], controls = [], aside = [] }) {
@@ -45,32 +47,44 @@ export function layOutScreen({ preface = [], view = [], controls = [], aside = [
 }
 
 /**
- * Return the line that says what the aim means and, if a run is given, its chance of success.
- * @param {Aim} aim @param {Progress} [progress]
+ * Return the line that says what the aim means, and gives a run's chance of success.
+ * @param {Aim} aim @param {Progress} progress
  */
 export function aimLine(aim, progress) {
-  return element("p", { id: "aim", class: "note" }, aimLineText(aim, progress));
-}
-
-/** @param {Aim} aim @param {Progress} [progress] */
-function aimLineText(aim, progress) {
   // This is worked out even when it is not shown, so that any wait for the solver comes before the
   // player starts to enter a roll and not after the fifth die.
-  const outlook = progress ? currentOutlook(aim, progress) : null;
-  if (aim === "score") return "Score: the highest total on average";
-  const meaning = aim === "win" ? "Win: clear every stage" : `Goal: a total of ${formatNumber(aim)}`;
-  if (!outlook) return `${meaning}, as surely as can be`;
-  const isOutOfReach = outlook.success === 0 && progress?.awaits !== "nothing";
-  if (isOutOfReach) return `${meaning}. Out of reach, so now for points`;
-  return `${meaning}. Chance ${formatOdds(outlook.success, outlook.failure)}`;
+  const { success, failure } = currentOutlook(aim, progress);
+  const isOutOfReach = success === 0 && progress.awaits !== "nothing";
+  return aimParagraph(aim, isOutOfReach ? OUT_OF_REACH : `. Chance ${formatOdds(success, failure)}`);
 }
 
-/** @param {State} state */
-export function scoreboard({ node, total, rerollsLeft }, { showTotal = true } = {}) {
+/**
+ * Return that line for a card of the drill, which gives no chance.
+ * @param {Aim} aim @param {boolean} isOutOfReach
+ */
+export function cardAimLine(aim, isOutOfReach) {
+  return aimParagraph(aim, isOutOfReach ? OUT_OF_REACH : ", as surely as can be");
+}
+
+/** @param {Aim} aim @param {string} ending What follows an aim that a run can miss, as score cannot be. */
+function aimParagraph(aim, ending) {
+  let text = "Score: the highest total on average";
+  if (aim === "win") text = `Win: clear every stage${ending}`;
+  else if (isGoal(aim)) text = `Goal: a total of ${formatNumber(aim)}${ending}`;
+  return element("p", { id: "aim", class: "note" }, text);
+}
+
+/**
+ * @param {State} state
+ * @param {object} [options]
+ * @param {boolean} [options.showTotal]
+ * @param {boolean} [options.isEssential] Whether the player must read it to choose a keep without advice.
+ */
+export function scoreboard({ node, total, rerollsLeft }, { showTotal = true, isEssential = false } = {}) {
   const { stage, target, multiplier } = stageEntryAt(node);
   const inPlay = isSituation(node);
   const stageResult = isLost(node) ? "Lost" : "Cleared";
-  return descriptionList("scoreboard", {
+  return descriptionList(isEssential ? "scoreboard essential" : "scoreboard", {
     Stage: `${stage}/${GAME.stages}`,
     Score: inPlay ? `${formatNumber(GAME.scores[node])}/${formatNumber(target)}` : stageResult,
     Relics: `×${formatNumber(multiplier)}`,
@@ -118,26 +132,26 @@ export const actionRow = (...buttons) => div("actions", ...buttons);
 
 /**
  * Return the Reroll and Confirm buttons. They are always in that order, so that a thumb can learn them.
- * @param {number} mask The dice that Reroll would keep.
+ *
+ * The one that keeps the dice in `mask` is highlighted, which makes it the button that Enter presses.
+ * @param {number} mask The dice that are shown as kept.
  * @param {number[]} dice
  * @param {(mask: number) => void} onKeep
- * @param {{highlight?: boolean}} [options] Whether to highlight the button that carries out `mask`.
  */
-export function decisionButtons(mask, dice, onKeep, { highlight = false } = {}) {
+export function decisionButtons(mask, dice, onKeep) {
   const keepsAll = mask === KEEP_ALL;
-  const { label, hint } = rerollButtonText(mask, dice);
   const hand = handOf(dice);
   return [
     button(
       "reroll",
-      highlight && !keepsAll ? "reroll primary" : "reroll",
+      keepsAll ? "reroll" : "reroll primary",
       keepsAll ? null : () => onKeep(mask),
-      label,
-      span("hint", hint),
+      "Reroll",
+      span("hint", rerollHint(mask, dice)),
     ),
     button(
       "confirm",
-      highlight && keepsAll ? "confirm primary" : "confirm",
+      keepsAll ? "confirm primary" : "confirm",
       () => onKeep(KEEP_ALL),
       "Confirm",
       span("hint", `${GAME.handNames[hand]}, ${formatCount(GAME.handPoints[hand], "point")}`),
@@ -146,10 +160,10 @@ export function decisionButtons(mask, dice, onKeep, { highlight = false } = {}) 
 }
 
 /** @param {number} mask @param {number[]} dice */
-function rerollButtonText(mask, dice) {
-  if (mask === KEEP_ALL) return { label: "Reroll", hint: "tap a die first" };
-  if (mask === KEEP_NONE) return { label: "Reroll all", hint: "keeping none" };
-  return { label: `Reroll ${thrownCount(mask)}`, hint: describeKeep(mask, dice).toLowerCase() };
+function rerollHint(mask, dice) {
+  if (mask === KEEP_ALL) return "tap a die first";
+  if (mask === KEEP_NONE) return "all five";
+  return describeKeep(mask, dice).toLowerCase();
 }
 
 /**

@@ -52,6 +52,7 @@ export function openSetRunDialog() {
       // The player can overrule a warning by submitting the same total again.
       if (warning && warningLine.textContent !== warning) {
         warningLine.textContent = warning;
+        warningLine.scrollIntoView({ block: "nearest" });
         return;
       }
       DIALOG.close();

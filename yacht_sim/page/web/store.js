@@ -8,10 +8,12 @@
 // drill is a deck of flash cards, each a roll to choose a keep for. The aim is what the player plays for:
 // to win, to score most, or to reach a goal.
 
+import { mergeDecks } from "./cards.js";
 import { KEEP_NONE, toggleDie } from "./masks.js";
 import { replay } from "./run.js";
-import { hasBegun, replaceRun } from "./run_editing.js";
+import { hasBegun, replaceRun, storedRunFor } from "./run_editing.js";
 import { GAME } from "./run_map.js";
+import { isGoal } from "./solver.js";
 
 /**
  * @import { Card } from "./cards.js"
@@ -72,8 +74,7 @@ export const memory = {
   practice: newPracticeRun(),
   touched: 0,
   spoiled: "",
-  // No deck is made for a goal, since the player may choose any. It uses the default aim's cards.
-  decks: structuredClone({ ...GAME.drills, goal: GAME.drills[GAME.defaultAim] }),
+  decks: decksFrom({}),
   tally: [0, 0],
 };
 
@@ -94,11 +95,25 @@ export function loadMemory() {
     // Replaying a damaged run throws, before any of it is taken over.
     replay(stored.real);
     replay(stored.practice);
-    Object.assign(memory, stored, { decks: { ...memory.decks, ...stored.decks } });
+    Object.assign(memory, stored, { decks: decksFrom(stored.decks) });
     lastStoredText = text;
   } catch {
     // Storage is barred or its contents are damaged, so the page goes on with what it has.
   }
+}
+
+/**
+ * Return the page's decks, merged with any that were stored.
+ * @param {Partial<Memory["decks"]>} stored
+ * @returns {Memory["decks"]}
+ */
+function decksFrom({ win = [], score = [], goal = [] }) {
+  return {
+    win: mergeDecks(win, GAME.drills.win),
+    score: mergeDecks(score, GAME.drills.score),
+    // No deck is made for a goal, since the player may choose any. It uses the default aim's cards.
+    goal: mergeDecks(goal, GAME.drills[GAME.defaultAim]),
+  };
 }
 
 export function saveMemory() {
@@ -120,9 +135,33 @@ export function saveMemory() {
  */
 export function update(changes) {
   Object.assign(memory, NO_INTERACTION, changes);
-  if (changes.real) memory.touched = Date.now();
+  if (changes.real) {
+    memory.real = { ...changes.real, changedOn: gameDate() };
+    memory.touched = Date.now();
+  }
   saveMemory();
   dispatchEvent(new Event("changed"));
+}
+
+/**
+ * Change a part of what the player is in the middle of, and keep the rest of it.
+ * @param {Partial<Interaction>} changes
+ */
+export function continueInteraction(changes) {
+  const { picked, tapped, offered, answered, fixing, mending } = memory;
+  update({ picked, tapped, offered, answered, fixing, mending, ...changes });
+}
+
+/** Stop correcting a die, and return to the screen as it was before. */
+export const stopCorrecting = () => continueInteraction({ fixing: null });
+
+/**
+ * Change the aim. The dice that the player has picked stay, since they may be held in the real game.
+ * @param {Aim} aim
+ */
+export function chooseAim(aim) {
+  const picked = memory.tab === "drill" ? null : memory.picked; // Another aim has another card.
+  update({ aim, goal: isGoal(aim) ? aim : memory.goal, picked });
 }
 
 /** Drop whatever the player was in the middle of, and change nothing else. */
@@ -139,19 +178,41 @@ export function newPracticeRun() {
   return { moves: [], seed: crypto.getRandomValues(new Uint32Array(1))[0] };
 }
 
-export function startRealRun(date = gameDate()) {
-  update({ real: replaceRun(memory.real, { moves: [], date }) });
+/** Put the real run aside, and start a blank one for today. */
+export function startRealRun() {
+  update({ real: replaceRun(memory.real, { moves: [], date: gameDate() }) });
 }
 
-/** Start today's run if the real run is for an earlier date, unless the player is still playing it. */
-export function startNewDayIfDue() {
+/**
+ * Put the real run aside, and resume the run of a date. If it has none, start one.
+ * @param {string} date
+ */
+export function switchToDate(date) {
+  const run = storedRunFor(memory.real, date) ?? { moves: [], date };
+  update({ real: replaceRun(memory.real, run) });
+}
+
+/** Switch to today's run if the real run is some other, unless the player is still using it. */
+export function returnToTodayIfDue() {
   const { real, touched } = memory;
   const today = gameDate();
-  const isForEarlierDate = (real.date ?? "") < today;
+  if (real.date === today && !isLookAhead(real)) return;
   const isIdle = Date.now() - touched > LONGEST_PAUSE_MS;
-  // An empty run that was touched today is one whose earlier date the player chose on purpose.
+  // An empty run that was touched today is one whose date the player chose on purpose.
   const isUnused = !hasBegun(real) && gameDate(new Date(touched)) < today;
-  if (isForEarlierDate && (isIdle || isUnused)) startRealRun();
+  if (!isIdle && !isUnused) return;
+
+  const todaysRun = storedRunFor(real, today);
+  if (todaysRun && isLookAhead(todaysRun)) startRealRun();
+  else switchToDate(today);
+}
+
+/**
+ * Return whether a run was entered before its date came, so that it cannot be a copy of that day's game.
+ * @param {Run} run
+ */
+function isLookAhead({ date = "", changedOn = date }) {
+  return changedOn < date;
 }
 
 /** Return the game's date at a time, as YYYY-MM-DD, in the page's time zone or else the device's. */

@@ -18,7 +18,7 @@ import { blankCount, latestMask, replay, stagesCleared } from "./run.js";
 import { hasBegun, recentRuns } from "./run_editing.js";
 import { firstRollContradictsPlan, planForRun } from "./run_plan.js";
 import { headline, layOutScreen, scoreboard } from "./screen_parts.js";
-import { memory, startRealRun, update } from "./store.js";
+import { gameDate, memory, switchToDate, update } from "./store.js";
 import { realRunToolbar } from "./toolbar.js";
 
 /**
@@ -37,9 +37,10 @@ const MEANING_OF_TRUST = {
 };
 const AIM_OF_PLAN =
   "The plan goes for the furthest stage and then the highest total, whatever the aim above.";
-const HOW_TO_GET_REAL_PLANS =
-  "For real plans, run yacht-sim page again with --source, " +
-  "and the file that calibrate saves or a saved copy of the game.";
+const SAVE_THE_GAME = "Run yacht-sim save-game, and make the page again.";
+const IF_SAVING_FAILS =
+  "If the game cannot be saved, give this run's Record to yacht-sim calibrate, " +
+  "and make the page with the file that it saves as --source.";
 
 export function todayScreen() {
   const date = memory.real.date ?? "";
@@ -73,7 +74,7 @@ function shownPlanScreen(dayPlan, bar) {
 
   const toolbar = realRunToolbar(progress, "Back", movesLeftByGoingBack(plan));
   const wrongGuess = wrongGuessNotice(dayPlan);
-  const remedy = wrongGuess ? paragraph("", HOW_TO_GET_REAL_PLANS) : null;
+  const remedy = wrongGuess ? paragraph("", IF_SAVING_FAILS) : null;
 
   // `mending` is "dice" once the player has said that the game rolled other dice than the plan's, and
   // `fixing` is set while they correct a die.
@@ -92,8 +93,8 @@ function shownPlanScreen(dayPlan, bar) {
   const promise = mending === null && !wrongGuess ? describePlanResult(plan) : "No total is promised.";
   const wasPlayed = plan.isOriginal && dayPlan.savedGameResult !== "";
   return layOutScreen({
-    preface: [bar, wrongGuess ?? trustNotice(plan.trust)],
-    view: [paragraph("promise", promise), scoreboard(state), ...view],
+    preface: [bar, wrongGuess ?? trustNotice(plan.trust), paragraph("promise", promise)],
+    view: [scoreboard(state), ...view],
     controls: [...controls, ...toolbar],
     aside: [
       remedy ?? paragraph("note", AIM_OF_PLAN),
@@ -139,23 +140,21 @@ const trustNotice = (trust) => notice(trust, `Trust: ${trust}.`, MEANING_OF_TRUS
 /**
  * Return a notice if the plans were made on guessed dice and the game has rolled others, or else null.
  *
- * The same guess lies behind every date's plan, so the latest first roll decides for all of them.
+ * The same guess lies behind every date's plan, so the latest first roll decides for all of them. Only a
+ * whole roll counts, so the notice cannot come or go, and move the keypad, while one is being entered.
  * @param {DayPlan} dayPlan
  */
 function wrongGuessNotice(dayPlan) {
   if (dayPlan.trust !== "guess") return null;
-  const { real, mending } = memory;
-  const playerSaysItDiffers = mending === "dice" && real.moves.length < DICE_COUNT;
+  const { real } = memory;
   const latestRun = recentRuns(real).find((run) => !run.joined && run.moves.length >= DICE_COUNT);
-  const latestRunDiffers = latestRun !== undefined && firstRollContradictsPlan(latestRun);
-  if (!playerSaysItDiffers && !latestRunDiffers) return null;
+  if (!latestRun || !firstRollContradictsPlan(latestRun)) return null;
 
-  const isAboutThisRun = playerSaysItDiffers || latestRun === real;
-  const text = isAboutThisRun
-    ? "If the date is right, this page's plans are of no use. " +
-      "Play on with the advice, then give the Record to yacht-sim calibrate."
-    : "Your last run began otherwise, so this page's plans are of no use, unless this first roll matches.";
-  return notice("wrong", "The guess was wrong.", text);
+  const verdict =
+    latestRun === real
+      ? "If the date is right, this page's plans are of no use."
+      : "Your last run began otherwise, so this page's plans are of no use, unless this first roll matches.";
+  return notice("wrong", "The guess was wrong.", `${verdict} ${SAVE_THE_GAME}`);
 }
 
 /**
@@ -175,10 +174,7 @@ function noStepNotice(plan, progress) {
 function whyThereIsNoPlan() {
   if (memory.real.joined) return "A plan needs the run's rolls from the start.";
   if (!firstRollContradictsPlan(memory.real)) return "The page does not know the dice from here.";
-  return (
-    "The first roll is not this date's. Check the date. " +
-    "If the game has changed, give the Record to yacht-sim calibrate."
-  );
+  return `The first roll is not this date's. If the date is right, the plans are wrong. ${SAVE_THE_GAME}`;
 }
 
 /** @param {string} date @param {boolean} isShown */
@@ -195,18 +191,18 @@ function spoilerSwitch(date, isShown) {
 }
 
 /**
- * Return a drop-down list of the run's date and all the dates that have a plan.
+ * Return a drop-down list of the run's date, today's, and all the dates that have a plan.
  * @param {string} runDate
  */
 function dateList(runDate) {
-  const dates = [...new Set([runDate, ...Object.keys(DAY_PLANS.dates)])].sort();
+  const dates = [...new Set([runDate, gameDate(), ...Object.keys(DAY_PLANS.dates)])].sort();
   const options = dates.map((date) => element("option", { selected: date === runDate }, date));
   const list = element("select", { id: "date", "aria-label": "The game's date" }, ...options);
   list.addEventListener("change", () => {
     const chosenDate = list.value;
     list.value = runDate; // The player may yet close the dialog and stay on this date.
     if (hasBegun(memory.real)) openDateDialog(chosenDate);
-    else startRealRun(chosenDate);
+    else switchToDate(chosenDate);
   });
   return list;
 }

@@ -8,7 +8,7 @@ import { describePlay } from "./phrases.js";
 import { lastScoredDice } from "./run.js";
 import { redoMoves, undoMoves } from "./run_editing.js";
 import { openSetRunDialog } from "./set_run_dialog.js";
-import { cancelInteraction, memory, startRealRun, update } from "./store.js";
+import { cancelInteraction, memory, startRealRun, stopCorrecting, update } from "./store.js";
 
 /**
  * @import { Child } from "./elements.js"
@@ -27,7 +27,7 @@ export function realRunToolbar(progress, undoLabel, undoTo) {
     otherButtons: [
       button("join", "", openSetRunDialog, "Set run"),
       button("copy", "", () => openRecordDialog(memory.real), "Record"),
-      button("new", "", () => startRealRun(), "New run"),
+      button("new", "", startRealRun, "New run"),
     ],
   });
 }
@@ -46,14 +46,14 @@ export function realRunToolbar(progress, undoLabel, undoTo) {
  * @param {Child[]} options.otherButtons
  */
 export function toolbarFor(run, progress, { setRun, undoLabel, undoTo, otherButtons }) {
-  const canUndo = undoTo >= 0;
-  const isAsking = memory.offered !== null || memory.fixing !== null || memory.mending !== null;
+  const canUndo = undoTo >= 0 || run.unmended !== undefined;
   let onUndo = null;
-  if (isAsking) onUndo = cancelInteraction;
+  if (memory.fixing !== null) onUndo = stopCorrecting;
+  else if (memory.offered !== null || memory.mending !== null) onUndo = cancelInteraction;
   else if (canUndo) onUndo = () => setRun(undoMoves(run, undoTo));
   const onRedo = run.undone?.length ? () => setRun(redoMoves(run)) : null;
-  const undoButton = button("undo", "", onUndo, undoLabel);
-  const buttons = div("tools", undoButton, button("redo", "", onRedo, "Redo"), ...otherButtons);
+  const undoButton = button("undo", "repeats", onUndo, undoLabel);
+  const buttons = div("tools", undoButton, button("redo", "repeats", onRedo, "Redo"), ...otherButtons);
 
   const { earlier } = run;
   if (canUndo || !earlier) return [buttons, lastPlayLine(progress)];
