@@ -9,10 +9,24 @@ import tempfile
 import nbformat
 from nbclient import NotebookClient
 
+SETTINGS_TAG = "parameters"  # Papermill knows this tag too, so it can run the notebooks.
 
-def run_notebook(path):
-    """Run a notebook in a temporary folder, and return it with its new outputs."""
+
+def read_notebook(path, **settings):
+    """Read a notebook, and give new values to any of the names in its cell of settings."""
     notebook = nbformat.read(path, as_version=4)
+    for name, value in settings.items():
+        settings_cell(notebook).source += f"\n{name} = {value!r}"
+    return notebook
+
+
+def settings_cell(notebook):
+    [cell] = [cell for cell in notebook.cells if SETTINGS_TAG in cell.metadata.get("tags", ())]
+    return cell
+
+
+def run_notebook(notebook):
+    """Run a notebook in a temporary folder, and return it with its new outputs."""
     notebook.metadata.pop("widgets", None)  # This is the state of an earlier run's widgets.
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(
@@ -23,4 +37,4 @@ def run_notebook(path):
 
 if __name__ == "__main__":
     for notebook_path in sys.argv[1:]:
-        nbformat.write(run_notebook(notebook_path), notebook_path)
+        nbformat.write(run_notebook(read_notebook(notebook_path)), notebook_path)
