@@ -1,5 +1,6 @@
 """Playing in the terminal with `yacht-sim play`."""
 
+import pytest
 from support import CHRISTMAS
 
 import yacht_sim as ys
@@ -10,7 +11,7 @@ def test_the_game_survives_typing_mistakes_and_can_be_resumed(command):
     typed = ["555", "hnit", "", "666", "h", "u", "c", "q"]
     first = command("play", "--date", CHRISTMAS, typed=typed)
     assert first.status == 0
-    assert "no 5 left to keep" in first.words
+    assert "the roll has no 5" in first.words
     assert "Did you mean 'hint'" in first.words
     assert "Best: keep 6 6 6 6" in first.words
     assert "may not be" in first.words  # This is the warning about the built-in dice.
@@ -19,6 +20,15 @@ def test_the_game_survives_typing_mistakes_and_can_be_resumed(command):
     second = command("play", "--date", CHRISTMAS, typed=["c"] * 30)
     assert "Resumed: 1 of 8 stages cleared so far, total 6." in second.words
     assert f"total {ys.play_day('stand', CHRISTMAS).total:,}" in second.words
+
+
+@pytest.mark.parametrize("roll", ["11234", "1 1 2 3 4"])
+def test_a_roll_that_is_typed_in_place_of_a_relic_is_called_a_roll(command, roll):
+    printed = command(
+        "play", "--follow", "--record", "run.txt", typed=["66666", "c", roll, "3", "q"]
+    )
+    assert f"{roll} looks like a roll" in printed.words
+    assert ys.load_record("run.txt").run.relics == (3,)
 
 
 def test_following_the_real_game_gives_advice_and_tracks_relics(command):

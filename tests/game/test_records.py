@@ -66,7 +66,9 @@ def test_a_keep_of_one_die_rather_than_an_equal_one_reads_back_the_same():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("61166 keep 555 55566", "line 2: .*no 5 left to keep"),
+        ("61166 keep 555 55566", "line 2: cannot keep 5 5 5, because the roll has no 5"),
+        ("61165 keep 666 66466", "line 2: cannot keep 6 6 6, because only 2 dice show a 6"),
+        ("61155 keep 66 66466", "line 2: cannot keep 6 6, because only 1 die shows a 6"),
         ("61166 keep 666 12345", "line 2: .*kept dice do not change"),
         ("61166 keep 6 61166 keep 6 61166 keep 6 61166", "line 2: .*2 rerolls"),
         ("61167", "line 2: '7'"),

@@ -167,6 +167,8 @@ def test_policies_are_found_by_module_and_misspellings_are_named():
         ys.load_policy("gredy")
     with refused("cannot load nowhere"):
         ys.load_policy("nowhere:policy")
+    with refused("Name the function too, as in mine.py:FUNCTION"):
+        ys.load_policy("mine.py")
 
 
 def test_a_table_refuses_other_rules():

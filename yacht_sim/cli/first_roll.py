@@ -22,9 +22,7 @@ _MATCHED = (
     "That roll matches the built-in dice. One roll can match by chance, so if a later one "
     "differs, go on with: yacht-sim play --follow --foresight\n"
 )
-_NOT_MATCHED = (
-    "As expected, your game has dice of its own, so yacht_sim will advise you roll by roll.\n"
-)
+_NOT_MATCHED = "Your game's dice are not the built-in ones, so you will get advice roll by roll.\n"
 
 
 class NextStep(Enum):

@@ -34,6 +34,12 @@ def page(
     else:
         output.say(f"Wrote {out}. Open it in a browser, or put it on any static host.")
         output.say("An iPhone cannot open it as a file, so host it: see docs/page.md.")
-        dice = " on the built-in dice" if loaded.is_built_in else f" from {loaded.name}"
         days = f"{format_count(len(dates), 'day')}, {dates[0]} to {dates[-1]}"
-        output.paragraphs([f"It has plans{dice} for {days}."])
+        if loaded.is_built_in:
+            plans = (
+                f"It has plans on the built-in dice for {days}. Those dice are yacht_sim's own, "
+                "and may not be the site's. Its advice holds for any dice."
+            )
+        else:
+            plans = f"It has plans from {loaded.name} for {days}."
+        output.paragraphs([plans])

@@ -52,8 +52,8 @@ if TYPE_CHECKING:
 # code, so that resuming the record asks for the source again.
 _PYTHON_OBJECT = "python.py:source"
 _RULES_THAT_MAY_FIT = (
-    "If the stage went on, the game fits use_all_plays; if no relic came, relics.slots; and if "
-    "another did, relics.multipliers."
+    "If the game really went otherwise, it has other rules: see use_all_plays (the stage goes "
+    "on), relics.slots (no relic comes) and relics.multipliers in docs/rules.md."
 )
 
 

@@ -71,6 +71,7 @@ def read_roll(dice: DiceLike) -> Dice:
 
 def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
     """Return the positions in `dice` of the kept faces, taking the leftmost of equal dice."""
+    kept = tuple(kept)
     wanted = list(kept)
     positions = []
     for position, face in enumerate(dice, 1):
@@ -79,10 +80,19 @@ def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
             positions.append(position)
     if wanted:
         raise YachtError(
-            f"the dice {join_items(dice)} have no {wanted[0]!r} left to keep. Keep only faces "
-            "shown."
+            f"cannot keep {join_items(kept)}, because {_describe_shortage(wanted[0], dice)}. "
+            "Check the keep and the roll."
         )
     return tuple(positions)
+
+
+def _describe_shortage(face: int, dice: Faces) -> str:
+    count = dice.count(face)
+    if count == 0:
+        return f"the roll has no {face!r}"
+    if count == 1:
+        return f"only 1 die shows a {face}"
+    return f"only {count} dice show a {face}"
 
 
 def faces_at(positions: Positions, dice: Faces) -> Faces:

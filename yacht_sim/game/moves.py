@@ -121,6 +121,12 @@ def apply_typed_relic(run: Run, typed: str) -> Run:
             f"under '{run.rules.name}'. Check the dice and the rules."
         )
     relics = read_relics(typed)
+    is_known_relic = len(relics) == 1 and relics[0] in run.rules.relics.multipliers
+    if not is_known_relic and re.fullmatch("[1-6]{5}", join_items(relics, "")):
+        raise MisfitError(
+            f"{typed} looks like a roll, but the stage was cleared, so its relic comes first. "
+            f"Type the relic's multiplier, such as {run.rules.relics.multipliers[0]}."
+        )
     if len(relics) != 1:
         raise YachtError("a relic is one multiplier, such as: relic 3")
     return run.take(relics[0])

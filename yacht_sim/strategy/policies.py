@@ -61,6 +61,8 @@ def load_policy(policy: PolicyLike) -> Policy:
     text = os.fspath(policy).strip()
     if text.lower().endswith(policy_file.SUFFIX):
         return policy_file.read_table(text)
+    if text.lower().endswith(".py"):
+        raise YachtError(f"{text} is a file. Name the function too, as in {text}:FUNCTION.")
     file_or_module, _, name = text.rpartition(":")
     if file_or_module:
         return _load_user_policy(file_or_module, name)
