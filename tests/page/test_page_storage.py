@@ -123,6 +123,15 @@ def test_what_the_first_version_stored_still_opens(open_page):
 
 
 @in_a_browser
+def test_a_stored_correction_that_was_undone_still_opens(open_page):
+    stored = (SAMPLES / "page-storage-undone.json").read_text()
+    phone = open_page(setup_script=f"Object.assign(localStorage, {stored})")
+    assert phone.dice() == [6, 1, 1, 6, 6]
+    phone.tap("redo")
+    assert phone.dice() == [6, 1, 1, 6, 2]
+
+
+@in_a_browser
 def test_the_record_is_copied_where_the_clipboard_interface_is_missing(open_page):
     phone = open_page(setup_script="delete Navigator.prototype.clipboard", **DESKTOP)
     phone.enter_dice("61166")

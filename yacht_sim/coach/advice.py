@@ -8,31 +8,27 @@ that scores most in this play.
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from yacht_sim.base import html
-from yacht_sim.base.arrays import Ints
 from yacht_sim.base.numbers import Count
 from yacht_sim.base.wording import format_chance_column, format_number, format_percent, join_items
 from yacht_sim.coach.reasons import most_tempting, reason
 from yacht_sim.game.dice import Dice, DiceLike, Faces, dice_html, positions_of, read_roll
 from yacht_sim.game.hands import HAND_NAMES
 from yacht_sim.game.keeps import keep_text
-from yacht_sim.game.limits import MAX_SCORE
 from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, describe_state_without_dice, make_state
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import Objective, read_objective
-from yacht_sim.strategy.runmap import RunMap, map_run
+from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import Option, rank_keeps
 from yacht_sim.strategy.solver import solve_rules_cached
+from yacht_sim.strategy.total_ranges import total_ranges
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,15 +39,25 @@ _MOST_MULTIPLIERS_LISTED = 8
 
 @dataclass(frozen=True, repr=False)
 class Advice:
-    """Every distinct keep, best first. Positions count from 1 along `dice`, as shown."""
+    """What `advise` says about one roll.
+
+    Attributes:
+        dice: The roll, in the order given.
+        state: The decision that was asked about.
+        total: The run's total so far, which each mean score includes.
+        objective: What "best" means here, such as `score` or `win`.
+        options: Every distinct keep, best first.
+        notes: Doubts about the situation as it was given.
+        reason: Why the best keep beats the most tempting of the worse ones.
+    """
 
     dice: Dice
     state: State
-    total: int  # the run's score so far, which each mean score includes
+    total: int
     objective: str
     options: tuple[Option, ...]
-    notes: tuple[str, ...] = ()  # doubts about the situation as it was given
-    reason: str = ""  # why the best keep beats the most tempting of the worse ones
+    notes: tuple[str, ...] = ()
+    reason: str = ""
     _tempting: Faces | None = None  # the keep that `reason` compares the best one with
 
     @property
@@ -183,35 +189,15 @@ def _doubts_about_total(state: State) -> Iterator[str]:
         & (run_map.scores == state.score)
         & (run_map.multipliers == state.multiplier)
     )
-    least_by_node, most_by_node = _total_ranges(run_map)
-    least = int(least_by_node[: len(run_map)][matching].min())
-    most = int(most_by_node[: len(run_map)][matching].max())
+    ranges = total_ranges(run_map)
+    least = int(ranges.lowest[: len(run_map)][matching].min())
+    most = int(ranges.highest[: len(run_map)][matching].max())
     if not least <= state.total <= most:
         possible = f"{least:,}" if least == most else f"from {least:,} to {most:,}"
         yield (
             f"The total here is {possible} {under_rules(state.rules.name)}, and cannot be "
             f"{state.total:,}. Check it."
         )
-
-
-@functools.lru_cache(maxsize=16)
-def _total_ranges(run_map: RunMap) -> tuple[Ints, Ints]:
-    """Return, for each node, the least and the most that a run's total can be there."""
-    least = np.full(run_map.node_count, MAX_SCORE, np.int64)
-    most = np.zeros(run_map.node_count, np.int64)
-    least[0] = 0
-    # Visit the nodes in the order in which a run does, so that each is settled before it is read.
-    for clears, layers in reversed(list(run_map.stages_in_reverse())):
-        for layer in reversed(layers):
-            after_hand, gains = run_map.successors[layer], run_map.gains[layer]
-            np.minimum.at(least, after_hand, least[layer, None] + gains)
-            np.maximum.at(most, after_hand, most[layer, None] + gains)
-        rows, branches = np.nonzero(run_map.next_chances[clears])
-        cleared = len(run_map) + clears[rows]
-        after_relic = run_map.next_entries[clears[rows], branches]
-        np.minimum.at(least, after_relic, least[cleared])
-        np.maximum.at(most, after_relic, most[cleared])
-    return least, most
 
 
 def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:

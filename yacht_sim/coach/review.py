@@ -79,10 +79,23 @@ class Decision:
 
 @dataclass(frozen=True, repr=False)
 class Review:
-    """`result = expectation + luck + mistakes`, in points or in the chance of winning.
+    """A run's result, split as `result = expectation + luck + mistakes`.
 
-    For an unfinished run, `result` is what best play can expect from where it stands. `fair_total`
-    and `day_best` are None unless a source deals the run's dice.
+    Those four are in points, or in the chance of success. `fair_total` and `day_best` are None
+    unless a source deals the run's dice.
+
+    Attributes:
+        record: The record that was reviewed.
+        objective: What its keeps were judged by, such as `score` or `win`.
+        decisions: Each decision, with the keep made, the best keep and the cost.
+        result: The run's outcome. For an unfinished run, it is what best play can expect from where
+            the run stands.
+        expectation: What best play averages over all possible days.
+        luck: How much the rolls and relics added to that.
+        mistakes: How much the keeps added, which is zero or less.
+        percentile: Where the score ranks among those of best play on all possible days, or None if
+            that is not known.
+        foresight: The best plan for the day's dice, if it was asked for.
     """
 
     record: Record
@@ -91,8 +104,8 @@ class Review:
     result: float
     expectation: float
     luck: float
-    mistakes: float  # zero or less
-    percentile: float | None = None  # of the score, over all possible days; None if not known
+    mistakes: float
+    percentile: float | None = None
     foresight: Plan | None = None
     _day_totals: DayTotals = field(default_factory=DayTotals)
 

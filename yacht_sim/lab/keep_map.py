@@ -30,6 +30,7 @@ from yacht_sim.strategy.policies import PolicyLike, load_policy, tabulate
 from yacht_sim.strategy.runmap import RunMap, map_run
 from yacht_sim.strategy.solver import OptimalPolicy
 from yacht_sim.strategy.table import Table, policy_arrays_of
+from yacht_sim.strategy.total_ranges import total_ranges
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +87,7 @@ def keep_map(
         run_map = map_run(rules)
     goal = max(run_map.goals) if run_map.goals else 0
     nodes = _find_matching_nodes(run_map, requested, multiplier)
-    totals = _lowest_totals(run_map)
+    totals = total_ranges(run_map).lowest
 
     rows = []
     for needed, node in _pick_node_for_each_need(run_map, nodes, totals, goal).items():
@@ -153,26 +154,6 @@ def _choose_multiplier(multiplier: Count | None, possible: list[int], requested:
             f"Choose a multiplier that it can, as x{join_items(suggested, ', x')}."
         )
     return chosen
-
-
-def _lowest_totals(run_map: RunMap) -> Ints:
-    """Return, for each node, the lowest total with which a run can arrive there.
-
-    This is a shortest-path pass over the map, in the order in which a run visits it.
-    """
-    lowest = np.full(run_map.node_count, MAX_SCORE, np.int64)
-    lowest[0] = 0
-    for clears, situations_by_plays_left in reversed(list(run_map.stages_in_reverse())):
-        # Within the stage, scoring a hand adds its gain to the total.
-        for situations in reversed(situations_by_plays_left):
-            totals_after_hand = lowest[situations, None] + run_map.gains[situations]
-            np.minimum.at(lowest, run_map.successors[situations], totals_after_hand)
-        # Clearing it carries the total into the next stage, with each relic that can be drawn.
-        rows, branches = np.nonzero(run_map.next_chances[clears])
-        next_starts = run_map.next_entries[clears[rows], branches]
-        cleared_nodes = len(run_map) + clears[rows]
-        np.minimum.at(lowest, next_starts, lowest[cleared_nodes])
-    return lowest
 
 
 def _pick_node_for_each_need(

@@ -57,13 +57,13 @@ export function formatOdds(chance, opposite = 1 - chance) {
 }
 
 /**
- * Return roughly the N of "1 in N", such as "1,200" or "5 billion".
+ * Return roughly the N of "1 in N", such as "1,200", "5 billion" or "2.5e15".
  * @param {number} chance
  */
 export function formatReciprocal(chance) {
   const significantDigits = chance < 1e-3 ? 2 : 3;
   const count = Number((1 / chance).toPrecision(significantDigits));
-  if (count >= 1e15) return "over 1,000 trillion";
+  if (count >= 1e15) return count.toExponential().replace("e+", "e");
   if (count >= 1e6) return MILLIONS_FORMAT.format(count);
   return formatNumber(count, 0);
 }
