@@ -69,8 +69,9 @@ def check_console_examples(text, command):
 
 @pytest.mark.long
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
-def test_a_pages_examples_print_what_they_show(page, command):
+def test_a_pages_examples_print_what_they_show(page, command, monkeypatch):
     """The blocks run in order, and share their variables and their folder."""
+    monkeypatch.syspath_prepend(Path.cwd())  # as it is at Python's own prompt
     variables = {}
     for language, title, text in CODE_BLOCK.findall(read_page(page)):
         if title:  # A block with a title is a file that later examples use.
