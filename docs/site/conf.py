@@ -25,8 +25,8 @@ smartquotes = False  # It would turn the two hyphens of an option into a dash.
 
 # The notebooks are shown with their stored outputs. The tests run them.
 nb_execution_mode = "off"
-# A widget does nothing without Python behind it, and showing one would load scripts from the web.
-nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
+# A widget does nothing without Python behind it, so its cell has the tag "remove-output". This
+# stops the page from loading the widgets' scripts from the web all the same.
 nb_ipywidgets_js: dict[str, dict[str, str]] = {}
 
 default_role = "literal"  # Docstrings put code in single backticks, as Markdown does.

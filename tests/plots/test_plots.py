@@ -339,3 +339,8 @@ def test_one_part_of_a_loaded_export_is_drawn_under_its_own_rules():
 def test_a_heat_map_does_not_round_to_a_certainty():
     ax = plots.sweep(ys.sweep({"plays": [4], "rerolls": [3]}), value="win")
     assert ax.texts[0].get_text() == ">99.99%"
+
+
+def test_a_drawn_run_never_writes_a_count_of_dice_like_a_face():
+    run = ys.load_record("61166 keep 6 64226 keep 6422 64221 ...").run
+    assert re.findall("reroll (.*?) →", run._repr_html_()) == ["4 dice", "1 die"]

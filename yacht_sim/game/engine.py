@@ -430,7 +430,7 @@ def _rolls_html(rolls: tuple[Dice, ...], keeps: tuple[Positions, ...]) -> html.H
     for index, dice in enumerate(rolls):
         if index < len(keeps):
             kept = keeps[index]
-            rerolled = 5 - len(kept) if kept else "all"
+            rerolled = format_count(5 - len(kept), "die", "dice") if kept else "all"
             parts += [dice_html(dice, kept), f"reroll {rerolled} →"]
         else:
             parts.append(dice_html(dice))
