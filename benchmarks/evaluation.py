@@ -1,6 +1,7 @@
 """Time `evaluate` against the dice library icepool.
 
 Both work out the chance that one play ends on each hand, under a policy that is already tabulated.
+Our side builds no DataFrame. Theirs maps a die of rolls through the same table.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """Time the special kinds of policy against ordinary ones, and `best_chances` against C.
 
 The special kinds pick a keep at random, decide a batch of states at once, or play for a goal total.
+Simulations run on one thread, from a table that was made beforehand.
 """
 
 from collections.abc import Iterator

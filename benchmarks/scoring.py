@@ -1,4 +1,7 @@
-"""Time `score_hands` against NumPy's `sum`, which reads the same dice but only adds them up."""
+"""Time `score_hands` against NumPy's `sum`, which reads the same dice but only adds them up.
+
+Our time includes the check that every face is from 1 to 6.
+"""
 
 from collections.abc import Iterator
 from functools import partial
