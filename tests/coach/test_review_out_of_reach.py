@@ -51,3 +51,19 @@ def test_the_hints_of_play_are_the_keeps_that_the_review_calls_best(objective):
         hints.append(game.hint().best.keep)
         game.keep([])
     assert [decision.best for decision in ys.review(game.record).decisions[1:]] == hints
+
+
+def test_the_hints_go_for_points_when_only_a_later_stage_is_out_of_reach():
+    # After a x2 relic, stage 3 can score at most 216. Stage 2 can still be cleared.
+    game = ys.play(rules=ys.Rules([2, 20, 250]), follow=True, objective="win")
+    game.roll("66666")
+    game.confirm()
+    game.take(2)
+    game.roll("11112")
+    hint = game.hint()
+    safest_keep = ys.solve(game.run.rules, "win")(game.run.state)
+    assert hint.best.keep == game.hint("score").best.keep != safest_keep
+    assert (hint.objective, hint.best.win, hint.options[-1].cost) == ("win", 0, 0)
+
+    game.keep(hint.best.keep)
+    assert ys.review(game.record).decisions[-1].points_cost == 0

@@ -155,7 +155,7 @@ def test_set_run_questions_an_impossible_total_and_keeps_the_dice_and_rerolls(op
 @in_a_browser
 @pytest.mark.parametrize("rules", ["guide", UNUSUAL_RULES], ids=["guide", "unusual"])
 def test_every_real_total_is_within_the_range_that_set_run_allows(open_page, rules):
-    range_by_situation = open_page(rules).page.evaluate("totalRanges()")
+    range_by_situation = open_page(rules).page.evaluate("GAME.totalRanges")
     assert range_by_situation[0] == {"least": 0, "most": 0}
     run_map = map_run(ys.load_rules(rules))
     for day in range(10, 30):
@@ -247,8 +247,11 @@ def test_a_quick_second_tap_on_undo_does_not_press_what_has_taken_its_place(open
     phone.tap("tab-today", "spoilers", "next", "differs", "kept-others")
     # Closing this question takes away a row, and so moves the toolbar. Put a button where it was.
     phone.page.add_style_tag(content="main:not(:has(#earlier)) #differs { height: 400px }")
+    undo = phone.page.locator("#undo").bounding_box()
     phone.double_tap("undo")
     assert phone.has("differs")
+    differs = phone.page.locator("#differs").bounding_box()
+    assert differs["y"] < undo["y"] + undo["height"] / 2 < differs["y"] + differs["height"]
 
 
 @in_a_browser

@@ -209,6 +209,19 @@ def test_steps_that_were_taken_ahead_of_their_day_are_not_that_days_run(open_pag
 
 
 @in_a_browser
+def test_steps_that_were_taken_ahead_are_not_resumed_when_their_day_is_chosen(open_page):
+    phone = open_page(end="2026-12-27")
+    phone.tap("tab-today")
+    phone.choose_date(NEXT_DAY)
+    phone.tap("spoilers", "next")
+    phone.reload(time=f"{NEXT_DAY}T08:00")
+    phone.choose_date("2026-12-27")
+    phone.choose_date(NEXT_DAY)
+    phone.tap("tab-advice")
+    assert phone.dice() == [0, 0, 0, 0, 0]
+
+
+@in_a_browser
 def test_each_date_resumes_its_own_run_and_a_rest_returns_to_todays(open_page):
     phone = open_page(end="2026-12-30")
     phone.tap("tab-today")

@@ -236,7 +236,15 @@ def test_the_players_notebook_plays_the_saved_game_inside_a_kernel(monkeypatch, 
     best = ys.plan_day(DATE, **known_day_arguments(DATE, "each play", rules))
     found = run_and_inspect(notebook, "plan.trust, plan.total, rules.stages")
     assert found == ("verified", best.total, 2)
-    assert "no calendar" not in str(outputs_of(notebook))
+    if sweeping:
+        assert "no calendar" not in str(outputs_of(notebook))
+
+
+@pytest.mark.long
+def test_the_players_notebook_reviews_a_run_on_the_date_of_its_plan():
+    notebook = read_notebook(PLAYERS_NOTEBOOK, DATE="2026-12-25")
+    notebook.cells.remove(code_cells(notebook)[-1])  # the calendar, to save time
+    assert "knowing the dice to come, is 17,439" in str(outputs_of(run_notebook(notebook)))
 
 
 def test_the_lab_extra_brings_what_the_notebooks_need():

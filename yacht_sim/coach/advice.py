@@ -24,7 +24,7 @@ from yacht_sim.game.rules import under_rules
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.game.state import State, describe_state_without_dice, make_state
 from yacht_sim.strategy.default_objective import choose_objective
-from yacht_sim.strategy.objectives import Objective, read_objective
+from yacht_sim.strategy.objectives import SCORE, WIN, Objective, read_objective
 from yacht_sim.strategy.runmap import map_run
 from yacht_sim.strategy.solution import Option, rank_keeps
 from yacht_sim.strategy.solver import solve_rules_cached
@@ -205,6 +205,12 @@ def advise_state(shown: Dice, state: State, objective: Objective) -> Advice:
     total = state.total
     solution = solve_rules_cached(state.rules, objective)
     ranked = rank_keeps(solution, state)
+    if objective is WIN and ranked[0].win == 0:
+        # No keep can win, so all are equal and the mean score orders them. The solver for winning
+        # would instead go on guarding this stage, even if a later one cannot be cleared.
+        for_score = advise_state(shown, state, SCORE)
+        tied = tuple(replace(option, rank=1, cost=0.0) for option in for_score.options)
+        return replace(for_score, objective=objective.name, options=tied)
     options = [
         replace(
             option,

@@ -2,7 +2,7 @@
 
 A run is a series of stages, each with a target score. A stage allows a few plays. In a play, five
 dice are rolled, some are kept and the rest rerolled, and the hand that they end on is scored.
-Clearing a stage earns a relic, which multiplies all later scores. A policy is a function that
+A stage's prize is a relic, which multiplies all the later scores. A policy is a function that
 plays: it is shown the state of the run, and chooses which dice to keep.
 
     dice, hands, keeps, lattice   faces, the nine hands, and keeps in words and by number

@@ -1,6 +1,6 @@
 """The settings for how relics are dealt, and the chances that follow from them.
 
-Clearing a stage earns a relic, which multiplies every later score and is named by its multiplier.
+A stage's prize is a relic, which multiplies every later score and is named by its multiplier.
 The game's guide does not say how one is chosen, so `Relics.draw` offers four readings:
 
     random   each relic is drawn by weight, and the same one may come again

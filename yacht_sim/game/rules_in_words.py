@@ -63,7 +63,7 @@ def _describe_relics(relics: Relics) -> str:
         return "There are no relics, so points are never multiplied."
     names = [f"×{multiplier:,}" for multiplier in relics.multipliers]
     sentences = [
-        "Clearing a stage earns a relic, which multiplies the points of every later hand.",
+        "A cleared stage's prize is a relic, which multiplies the points of every later hand.",
         "The multipliers of several relics are multiplied together.",
     ]
     if relics.draw == "cycle":

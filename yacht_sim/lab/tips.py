@@ -48,7 +48,7 @@ _ALIKE_NOTE = (
 )
 _IN_A_ROW_NOTE = "'In a row' is one die of each face in your longest run."
 _TWO_PAIRS_NOTE = "'Two pairs' are two dice each of two different faces, even out of a Full House."
-_FULL_HOUSE_NOTE = "'A Full House' is three of one face and two of another."
+_FULL_HOUSE_NOTE = "'A Full House' is three alike, with a pair of a different face."
 _MIDDLE_FACES_NOTE = "'One each of 2, 3, 4 and 5' is as many of those as you have, even none."
 _ONE_PAIR_OR_LESS_NOTE = "'One Pair or less' is no two pairs, no three alike and no four in a row."
 _TWO_PAIR_OR_LESS_NOTE = "'Two Pair or less' is no three alike and no four in a row."

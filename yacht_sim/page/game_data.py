@@ -30,6 +30,7 @@ from yacht_sim.strategy.policies import tabulate
 from yacht_sim.strategy.runmap import RunMap, StageEntry, map_run
 from yacht_sim.strategy.solver import solve_rules_cached
 from yacht_sim.strategy.table import policy_arrays_of
+from yacht_sim.strategy.total_ranges import total_ranges
 
 MAX_SITUATIONS = 3_000
 
@@ -75,6 +76,7 @@ def export_game_data(rules: Rules) -> dict[str, Any]:
         "scores": run_map.scores.tolist(),
         "links": run_map.successors.tolist(),
         "gains": run_map.gains.tolist(),
+        "totalRanges": _total_range_data(run_map),
         "firstLostNode": run_map.lost_nodes.start,
         "defaultAim": default_objective(rules).name,
         # The most that the keeps may cost for each grade, as a share of what random keeps would.
@@ -100,6 +102,14 @@ def _record_header(rules: Rules) -> str:
     """Return a run record's header, cut off where the page adds the name of the objective."""
     empty_record = str(Record(new_run(rules), objective=WIN.name))
     return empty_record.removesuffix(f"{WIN.name}\n")
+
+
+def _total_range_data(run_map: RunMap) -> list[dict[str, int]]:
+    lowest, highest = total_ranges(run_map)
+    return [
+        {"least": lowest.item(situation), "most": highest.item(situation)}
+        for situation in range(len(run_map))
+    ]
 
 
 def _stage_entry_data(run_map: RunMap, entry: StageEntry) -> dict[str, Any]:

@@ -43,6 +43,7 @@
  * @property {number[]} scores By situation, the score so far in the stage.
  * @property {number[][]} links By situation and hand, the node that scoring the hand leads to.
  * @property {number[][]} gains By situation and hand, what scoring the hand adds to the run's total.
+ * @property {{least: number, most: number}[]} totalRanges By situation, the totals that a run can have.
  * @property {number} firstLostNode
  * @property {"win" | "score"} defaultAim
  * @property {{grade: string, maxShare: number}[]} grades The best first; see `review.js`.
@@ -82,33 +83,3 @@ export function isTerminal(node) {
  * @param {number} situation
  */
 export const playsMadeInStage = (situation) => GAME.plays - GAME.playsLeft[situation];
-
-/**
- * Return, by situation, the least and the most that a run's total can be there.
- *
- * One pass is enough, because every situation is numbered after all those that lead to it.
- */
-export function totalRanges() {
-  const ranges = GAME.links.map(() => ({ least: Infinity, most: -Infinity }));
-  ranges[START_NODE] = { least: 0, most: 0 };
-  for (const [situation, { least, most }] of ranges.entries()) {
-    for (const [hand, node] of GAME.links[situation].entries()) {
-      const gain = GAME.gains[situation][hand];
-      for (const next of nextSituations(node)) {
-        ranges[next].least = Math.min(ranges[next].least, least + gain);
-        ranges[next].most = Math.max(ranges[next].most, most + gain);
-      }
-    }
-  }
-  return ranges;
-}
-
-/**
- * Return the situations in which the next play can start, once a hand has led to `node`.
- * @param {number} node
- */
-function nextSituations(node) {
-  if (isSituation(node)) return [node];
-  if (isLost(node)) return [];
-  return stageEntryAt(node).branches.map((branch) => branch.situation);
-}

@@ -10,7 +10,7 @@ import { dieMove } from "./moves.js";
 import { formatNumber } from "./number_format.js";
 import { replay } from "./run.js";
 import { replaceRun } from "./run_editing.js";
-import { GAME, START_NODE, stageEntryAt, totalRanges } from "./run_map.js";
+import { GAME, START_NODE, stageEntryAt } from "./run_map.js";
 import { memory, update } from "./store.js";
 
 /** @import { Progress } from "./run.js" */
@@ -116,7 +116,7 @@ function fillList(list, values, wanted, prefix = "") {
  * @param {number} situation @param {number} total
  */
 function impossibleTotalWarning(situation, total) {
-  const { least, most } = totalRanges()[situation];
+  const { least, most } = GAME.totalRanges[situation];
   if (least <= total && total <= most) return "";
   const range = least === most ? formatNumber(least) : `from ${formatNumber(least)} to ${formatNumber(most)}`;
   return (

@@ -185,10 +185,13 @@ export function startRealRun() {
 
 /**
  * Put the real run aside, and resume the run of a date. If it has none, start one.
+ *
+ * Once a date has come, a look ahead at its plan does not count as its run.
  * @param {string} date
  */
 export function switchToDate(date) {
-  const run = storedRunFor(memory.real, date) ?? { moves: [], date };
+  let run = storedRunFor(memory.real, date);
+  if (!run || (date <= gameDate() && isLookAhead(run))) run = { moves: [], date };
   update({ real: replaceRun(memory.real, run) });
 }
 
@@ -200,11 +203,7 @@ export function returnToTodayIfDue() {
   const isIdle = Date.now() - touched > LONGEST_PAUSE_MS;
   // An empty run that was touched today is one whose date the player chose on purpose.
   const isUnused = !hasBegun(real) && gameDate(new Date(touched)) < today;
-  if (!isIdle && !isUnused) return;
-
-  const todaysRun = storedRunFor(real, today);
-  if (todaysRun && isLookAhead(todaysRun)) startRealRun();
-  else switchToDate(today);
+  if (isIdle || isUnused) switchToDate(today);
 }
 
 /**
