@@ -1,5 +1,6 @@
 """The manual and the public docstrings are complete, and their examples print what they show."""
 
+import code
 import doctest
 import inspect
 import re
@@ -105,6 +106,16 @@ def test_a_file_that_examples_use_is_named_where_the_reader_can_see_it(page):
         if title := block[2]:
             paragraph_before = text[: block.start()].rstrip().split("\n\n")[-1]
             assert f"`{title}`" in paragraph_before
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
+def test_python_examples_can_be_typed_at_the_prompt(page):
+    """The prompt needs an empty line to end a `def` or a loop, though doctest does not."""
+    for language, _, text in CODE_BLOCK.findall(read_page(page)):
+        if language == "pycon":
+            for statement in re.findall(r"^>>> .*\n(?:\.\.\..*\n)*", text, re.MULTILINE):
+                typed = "\n".join(line[4:] for line in statement.splitlines())
+                assert code.compile_command(typed), statement
 
 
 def test_the_table_of_hands_is_the_rules():
