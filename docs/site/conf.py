@@ -25,8 +25,8 @@ smartquotes = False  # It would turn the two hyphens of an option into a dash.
 
 # The notebooks are shown with their stored outputs. The tests run them.
 nb_execution_mode = "off"
-# A widget does nothing without Python behind it, so its cell has the tag "remove-output". This
-# stops the page from loading the widgets' scripts from the web all the same.
+# A widget does nothing without Python behind it, so the site shows none: the cell that makes one
+# has the tag "remove-output". By default the page would still load their scripts from the web.
 nb_ipywidgets_js: dict[str, dict[str, str]] = {}
 
 default_role = "literal"  # Docstrings put code in single backticks, as Markdown does.

@@ -46,8 +46,8 @@ def members_by_package() -> dict[str, list[tuple[ModuleType, str]]]:
     """Sort the public functions and classes by package, each as its public module and its name."""
     members: dict[str, list[tuple[ModuleType, str]]] = {package: [] for package in TITLES}
     for module in PUBLIC_MODULES:
-        # Sorted, the classes' capitals come first. A reader wants the functions first.
-        for name in sorted(module.__all__, key=str.swapcase):
+        # The functions come first, and then the classes, whose names start with a capital.
+        for name in sorted(module.__all__, key=lambda name: (name[0].isupper(), name)):
             member = getattr(module, name)
             if inspect.isfunction(member) or inspect.isclass(member):
                 package = member.__module__.split(".")[1]

@@ -34,6 +34,15 @@ FIRST_ROLL_OF_EACH_SEED = """(count) => Array.from({ length: count }, (_, seed) 
 })"""
 
 
+def play_on_past_the_tutor(phone):
+    """If the tutor has stopped the run, play on and return its reason. Otherwise return None."""
+    if not phone.has("anyway"):
+        return None
+    reason = phone.text(".tutor .reason")
+    phone.tap("anyway")
+    return reason
+
+
 def play_practice_run(phone):
     """Keep the commonest face until the run ends, whatever the tutor says.
 
@@ -46,11 +55,7 @@ def play_practice_run(phone):
         dice = phone.dice()
         commonest = max(dice, key=dice.count)
         phone.keep([position for position, face in enumerate(dice, 1) if face == commonest])
-        if phone.has("anyway"):
-            tutor_reasons.append(phone.text(".tutor .reason"))
-            phone.tap("anyway")
-        else:
-            tutor_reasons.append(None)
+        tutor_reasons.append(play_on_past_the_tutor(phone))
     return tutor_reasons
 
 
@@ -191,11 +196,7 @@ def throw_everything_away_once_out_of_reach(phone):
     tutor_reasons = []
     while not phone.has("grade"):
         phone.tap("reroll" if "Out of reach" in phone.text("#aim") else "confirm")
-        if phone.has("anyway"):
-            tutor_reasons.append(phone.text(".tutor .reason"))
-            phone.tap("anyway")
-        else:
-            tutor_reasons.append(None)
+        tutor_reasons.append(play_on_past_the_tutor(phone))
     return tutor_reasons
 
 

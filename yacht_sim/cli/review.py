@@ -103,9 +103,9 @@ def _review_json(result: "ys.Review") -> dict[str, Any]:
 
 
 def _show_review(result: "ys.Review") -> None:
+    from yacht_sim.coach.judging import is_mistake
     from yacht_sim.coach.review import (
         cost_cells,
-        is_mistake,
         missing_day_total_notes,
         mistake_notes,
         review_title,

@@ -7,8 +7,7 @@ value by luck, and each keep lowers it by that keep's cost, which is zero for a 
 Once a goal or a win is out of reach, the value is zero whatever is kept. The keeps from there on
 are judged by the mean score. What they cost counts towards the grade, but is no part of the split.
 
-Values come from the solver's `SolvedMap`, called `best` here. It numbers every situation (the
-stage, plays left, stage score and relics as a play begins), and holds the best keeps for each.
+`judging.py` works out those values and costs. This module adds them up, grades them and words them.
 """
 
 from __future__ import annotations
@@ -16,36 +15,35 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from yacht_sim.base import html
-from yacht_sim.base.arrays import Floats
 from yacht_sim.base.dates import DateLike
 from yacht_sim.base.errors import YachtError
 from yacht_sim.base.wording import format_count, join_items
 from yacht_sim.coach.day_totals import DayTotals, explore_totals_of_record
-from yacht_sim.coach.reasons import reason
+from yacht_sim.coach.judging import (
+    Decision,
+    is_mistake,
+    judge_keep,
+    percentile_of_total,
+    value_of_finished_run,
+    value_of_run,
+)
 from yacht_sim.daily.evidence.observed_run import to_observed_run
 from yacht_sim.daily.loading import SourceLike, load_source, source_named_by
 from yacht_sim.daily.sources.plan import Plan
 from yacht_sim.daily.sources.source import Source
 from yacht_sim.daily.today import date_of_record
-from yacht_sim.game.dice import Dice, Faces, dice_html, faces_at, positions_of
-from yacht_sim.game.engine import Awaits, Run, describe_run_outcome, new_run, retrace, run_title
-from yacht_sim.game.hands import HANDS
+from yacht_sim.game.dice import dice_html, faces_at, positions_of
+from yacht_sim.game.engine import Awaits, describe_run_outcome, new_run, retrace, run_title
 from yacht_sim.game.keeps import keep_text
-from yacht_sim.game.lattice import KEEP_INDEX
 from yacht_sim.game.record import Record, RecordLike, on_built_in_dice, read_record
 from yacht_sim.game.result_frames import make_result_frame
 from yacht_sim.game.rules_file import RulesLike
 from yacht_sim.strategy.default_objective import choose_objective
 from yacht_sim.strategy.objectives import SCORE, read_objective
-from yacht_sim.strategy.occupancy import compute_occupancy
-from yacht_sim.strategy.scores import compute_score_distribution
-from yacht_sim.strategy.single_play import keep_values
-from yacht_sim.strategy.solution import rank_keeps
-from yacht_sim.strategy.solver import SolvedMap, solve_rules_cached
+from yacht_sim.strategy.solver import solve_rules_cached
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,28 +51,6 @@ if TYPE_CHECKING:
 # For each grade, the most that the player's keeps may cost, as a share of what random keeps would.
 GRADES = {"A+": 0.0, "A": 0.04, "B": 0.12, "C": 0.25, "D": 0.5, "F": math.inf}
 MISTAKES_EXPLAINED = 5
-
-
-@dataclass(frozen=True)
-class Decision:
-    """One keep that the player made, beside the best one.
-
-    If the goal or the win was already out of reach, `cost` is zero, and `best` and `reason` go by
-    the mean score.
-    """
-
-    stage: int
-    play: int
-    rerolls_left: int
-    dice: Dice
-    kept: Faces
-    best: Faces  # `kept` itself if that is as good as any
-    cost: float
-    random_cost: float = 0.0  # the mean cost of all the keeps that could have been made
-    reason: str = ""  # why `best` is better
-    out_of_reach: bool = False
-    points_cost: float = 0.0  # if out of reach, the mean score that the keep gave up
-    random_points_cost: float = 0.0  # the mean of that over all the keeps
 
 
 @dataclass(frozen=True, repr=False)
@@ -220,7 +196,9 @@ def review(
         record = replace(record, date=date_of_record(record, date, tz))
     result = judge_record(record, objective)
     chosen_objective = read_objective(result.objective)
-    percentile = _percentile(record.run, solve_rules_cached(record.run.rules, chosen_objective))
+    percentile = percentile_of_total(
+        record.run, solve_rules_cached(record.run.rules, chosen_objective)
+    )
     with loaded.session():
         plan = _explore_best_plan(record, loaded, source is not None, tz) if foresight else None
         day_totals = explore_totals_of_record(
@@ -238,13 +216,15 @@ def judge_record(record: Record, objective: str | None) -> Review:
     best = solve_rules_cached(run.rules, chosen_objective)
 
     steps = list(retrace(run))
-    values = [_value(point, best) for point, _ in steps]
-    values.append(_final_value(steps[-1][0], run, best) if run.finished else _value(run, best))
+    values = [value_of_run(point, best) for point, _ in steps]
+    values.append(
+        value_of_finished_run(steps[-1][0], run, best) if run.finished else value_of_run(run, best)
+    )
     decisions = []
     luck = []
     for (point, step), (before, after) in zip(steps, pairwise(values), strict=True):
         if point.awaits is Awaits.DECISION:
-            decisions.append(_judge(point, faces_at(step, point.rolls[-1]), best))
+            decisions.append(judge_keep(point, faces_at(step, point.rolls[-1]), best))
         else:
             luck.append(after - before)
     return Review(
@@ -268,10 +248,6 @@ def review_figures(review: Review) -> dict[str, object]:
 
 def review_title(review: Review) -> str:
     return run_title(review.record.run, on_built_in_dice(review.record))
-
-
-def is_mistake(decision: Decision) -> bool:
-    return decision.cost > 0 or decision.points_cost > 0
 
 
 def cost_cells(review: Review) -> list[str]:
@@ -373,81 +349,6 @@ def missing_day_total_notes(review: Review) -> list[str]:
     """Say why `fair_total` or `day_best` is missing, if either is."""
     note = review._day_totals.missing_note
     return [note] if note else []
-
-
-def _judge(point: Run, kept: Faces, best: SolvedMap) -> Decision:
-    state = point.state
-    options = rank_keeps(best, state)
-    if best.objective.chance_first and options[0].success == 0:
-        for_score = _judge(point, kept, solve_rules_cached(point.rules, SCORE))
-        return replace(
-            for_score,
-            cost=0.0,
-            random_cost=0.0,
-            out_of_reach=True,
-            points_cost=for_score.cost,
-            random_points_cost=for_score.random_cost,
-        )
-    chosen = next(option for option in options if option.keep == kept)
-    return Decision(
-        stage=state.stage,
-        play=point.rules.plays - state.plays_left + 1,
-        rerolls_left=state.rerolls_left,
-        dice=point.rolls[-1],
-        kept=kept,
-        best=options[0].keep if chosen.cost else kept,
-        cost=chosen.cost,
-        random_cost=fmean(option.cost for option in options),
-        reason=reason(best, state, options, chosen) if chosen.cost else "",
-    )
-
-
-def _value(run: Run, best: SolvedMap) -> float:
-    """Return the result that best play averages from an unfinished run."""
-    if run.awaits is Awaits.RELIC:
-        chances = run.rules.relics.chances(run.situation.relics)
-        return sum(chance * _value(run.take(relic), best) for relic, chance in chances.items())
-    # The value is that of a keep: the best one if a decision is due, or else the one just made.
-    # A play's first roll counts as a reroll that keeps nothing.
-    if run.awaits is Awaits.DECISION:
-        keep = best.keep(run.state)
-        rerolls_after = run.state.rerolls_left - 1
-    else:
-        keep = faces_at(run.keeps[-1], run.rolls[-1]) if run.keeps else ()
-        rerolls_after = run.rules.rerolls - len(run.keeps)
-    situation, hand_values = _hand_values(run, best)
-    arrays = best.policy_arrays
-    # The result is indexed by [situation, rerolls left after this one, keep].
-    values = keep_values(arrays.keeps([situation]), hand_values[None], arrays.map.hand_of_roll)
-    return float(values[0, rerolls_after, KEEP_INDEX[keep]])
-
-
-def _final_value(before_last_step: Run, run: Run, best: SolvedMap) -> float:
-    """Return a finished run's result, which is the value of its last hand."""
-    _, hand_values = _hand_values(before_last_step, best)
-    return float(hand_values[HANDS.index(run.plays[-1].hand)])
-
-
-def _hand_values(run: Run, best: SolvedMap) -> tuple[int, Floats]:
-    """Return the number of the run's situation, and the value of ending this play on each hand."""
-    situation = best.policy_arrays.map.node_of(run.situation, run.total)
-    assert situation is not None
-    return situation, best.objective.expected_result(
-        best.node_values.after_each_hand(situation), run.total
-    )
-
-
-def _percentile(run: Run, best: SolvedMap) -> float | None:
-    """Return the percentage of best-played runs that score less, counting ties as half."""
-    if not run.finished:
-        return None
-    try:
-        scores, chances = compute_score_distribution(
-            compute_occupancy(best.policy_arrays.map, best.policy_arrays.hand_chances())
-        )
-    except YachtError:  # these rules have too many possible scores to list
-        return None
-    return 100 * float(chances[scores < run.total].sum() + chances[scores == run.total].sum() / 2)
 
 
 def _explore_best_plan(

@@ -5,7 +5,7 @@ roll 6 1 1 6 6, keeping the faces (6, 6, 6) means keeping the positions (1, 4, 5
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from yacht_sim.base.errors import YachtError
@@ -69,9 +69,8 @@ def read_roll(dice: DiceLike) -> Dice:
     return faces
 
 
-def positions_of(kept: Iterable[int], dice: Faces) -> Positions:
+def positions_of(kept: Sequence[int], dice: Faces) -> Positions:
     """Return the positions in `dice` of the kept faces, taking the leftmost of equal dice."""
-    kept = tuple(kept)
     wanted = list(kept)
     positions = []
     for position, face in enumerate(dice, 1):
